@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(padcheck VERSION 0.1.0 LANGUAGES C)
+
+option(PADCHECK_TESTS "Build the Criterion tests" OFF)
+option(PADCHECK_BENCH "Build the benchmarks" OFF)
+option(PADCHECK_WERROR "Treat warnings as errors" OFF)
+option(PADCHECK_SANITIZE "Build with ASan and UBSan" OFF)
+option(PADCHECK_LIBFUZZER "Build the libFuzzer targets (needs clang; turns OpenMP off)" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Flags.cmake)
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(interp)
+add_subdirectory(gpu)
+add_subdirectory(fuzz)
+add_subdirectory(cli)
+
+if(PADCHECK_BENCH)
+  add_subdirectory(bench)
+endif()
+if(PADCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

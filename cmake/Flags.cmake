@@ -1,0 +1,24 @@
+# Flags for every C target of the project.
+function(padcheck_c_options)
+  foreach(option IN LISTS ARGN)
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:${option}>)
+  endforeach()
+endfunction()
+
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+add_compile_definitions(_GNU_SOURCE)
+
+# Without contraction, gcc and clang give the same floating-point bits.
+padcheck_c_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
+                   -fno-semantic-interposition)
+if(PADCHECK_WERROR)
+  padcheck_c_options(-Werror)
+endif()
+
+if(PADCHECK_SANITIZE)
+  padcheck_c_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(PADCHECK_LIBFUZZER)
+  padcheck_c_options(-fsanitize=fuzzer-no-link)
+endif()

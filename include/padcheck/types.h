@@ -1,0 +1,78 @@
+// Plain data shared by the C API and the backend interface.
+#ifndef PADCHECK_TYPES_H
+#define PADCHECK_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PC_MAX_RANK 8
+
+typedef enum pc_status {
+  PC_OK,
+  PC_WRONG,       // The code under test is at fault: a stray access, a failed launch.
+  PC_INVALID,     // Bad usage, or malformed input.
+  PC_UNSUPPORTED, // Well-formed, but not something that padcheck or this backend does.
+  PC_LIMIT,       // Past a stated limit, or out of memory.
+  PC_SYSTEM,      // A file, library or device could not be used.
+  PC_UNDEFINED,   // The program has undefined behaviour on these inputs.
+} pc_status;
+
+// Owned by the caller. Filled whenever a function returns anything but PC_OK.
+typedef struct pc_diag {
+  int line, column;   // 1-based place in the program text, or 0.
+  char message[1024]; // Ready to print; has the source line and a caret when there is a place.
+} pc_diag;
+
+// An i1 takes one byte that holds 0 or 1, and an index takes eight.
+typedef enum pc_dtype {
+  PC_I1,
+  PC_I8,
+  PC_I16,
+  PC_I32,
+  PC_I64,
+  PC_INDEX,
+  PC_F16,
+  PC_BF16,
+  PC_F32,
+  PC_F64,
+  PC_F8E5M2,
+  PC_F8E4M3,
+  PC_F8E4M3FN,
+  PC_F8E5M2FNUZ,
+  PC_F8E4M3FNUZ,
+  PC_F8E4M3B11FNUZ,
+  PC_F8E3M4,
+  PC_F8E8M0FNU,
+  PC_DTYPE_COUNT,
+} pc_dtype;
+
+static inline size_t pc_dtype_size(pc_dtype dtype) {
+  switch (dtype) {
+  case PC_I16:
+  case PC_F16:
+  case PC_BF16:
+    return 2;
+  case PC_I32:
+  case PC_F32:
+    return 4;
+  case PC_I64:
+  case PC_INDEX:
+  case PC_F64:
+    return 8;
+  default:
+    return 1;
+  }
+}
+
+// A window on host memory that owns nothing. `data` points at element [0, ..., 0] and is aligned
+// to the element size only. Rank and extents may be 0.
+typedef struct pc_view {
+  void *data;
+  pc_dtype dtype;
+  int rank;
+  int64_t shape[PC_MAX_RANK];
+  int64_t strides[PC_MAX_RANK]; // In elements, never negative.
+} pc_view;
+
+#endif

@@ -1,0 +1,16 @@
+pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+
+# One Criterion program from every .c file in the calling folder.
+function(padcheck_add_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  add_executable(test_${name} ${sources})
+  target_link_libraries(test_${name} PRIVATE PkgConfig::CRITERION ${ARGN})
+  add_test(NAME ${name} COMMAND test_${name})
+  # Criterion itself lets leaks, UBSan findings and an empty suite pass.
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT ASAN_OPTIONS=abort_on_error=1
+    FAIL_REGULAR_EXPRESSION "Tested: 0 ;LeakSanitizer;runtime error:"
+    TIMEOUT 600)
+endfunction()
+
+add_subdirectory(gpu)
