@@ -1,0 +1,28 @@
+include(${PROJECT_SOURCE_DIR}/cmake/GpuModules.cmake)
+
+# The static library where there is one, so that a built tree runs on a machine without Boost.
+find_library(PADCHECK_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.c runtime/*.c)
+list(FILTER sources EXCLUDE REGEX "/runtime/module\\.c$")
+add_library(padcheck_gpu STATIC ${sources})
+target_link_libraries(padcheck_gpu PUBLIC padcheck_base
+                      PRIVATE ${PADCHECK_BOOST_CONTEXT} ${CMAKE_DL_LIBS})
+list(JOIN PADCHECK_GPU_VENDORS "," vendors)
+set_source_files_properties(runtime/device.c PROPERTIES
+                            COMPILE_DEFINITIONS PADCHECK_GPU_MODULES="${vendors}")
+
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*_kernel.c)
+if(PADCHECK_LIBFUZZER)
+  # Tracing every comparison of every simulated thread would cost most of the fuzzer's rate.
+  set_source_files_properties(${kernels} PROPERTIES
+                              COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp,stack-depth)
+endif()
+foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)
+  padcheck_gpu_module(${vendor} ${vendor} SOURCES ${kernels})
+  add_dependencies(padcheck_gpu padcheck_${vendor})
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lower/CMakeLists.txt)
+  add_subdirectory(lower)
+endif()

@@ -1,0 +1,195 @@
+// Laying a convolution out as a matrix product, and choosing its tiles.
+#include "gpu/kernels/launch.h"
+#include "gpu/kernels/space_plan.h"
+#include "gpu/kernels/view.h"
+#include "interp/base/diag.h"
+
+// Dims of the three views.
+enum { BATCH = 0, GROUP = 1, CHANNEL = 2, SPATIAL = 3, FILTER_GROUP = 0, FILTER_OUTPUT = 1 };
+
+static pc_status find_number(const pc_conv_desc *op, gpu_number *number, pc_diag *diag) {
+  static const pc_dtype operands[] = {
+      [GPU_F32] = PC_F32, [GPU_F16] = PC_F16, [GPU_BF16] = PC_BF16, [GPU_I8] = PC_I8};
+  for (*number = GPU_F32; *number <= GPU_I8; ++*number)
+    if (op->input.dtype == operands[*number] && op->filter.dtype == op->input.dtype &&
+        op->output.dtype == (*number == GPU_I8 ? PC_I32 : PC_F32))
+      return PC_OK;
+  return PC_FAIL(diag, PC_UNSUPPORTED,
+                 "the GPU convolution takes f32, f16 or bf16 into f32, or i8 into i32");
+}
+
+// How many of `count` positions, `step` apart, start before `end`. The rest read only padding, and
+// leaving them out keeps coordinates within 64 bits.
+static int64_t count_reaching(int64_t count, int64_t step, int64_t end) {
+  return GPU_MIN(count, end == 0 ? 0 : (end - 1) / step + 1);
+}
+
+static void add_axis(gpu_space *space, int64_t extent, int64_t live, uint64_t target,
+                     uint64_t filter, gpu_digit step) {
+  if (extent <= 1)
+    return;
+  gpu_axis *axis = gpu_add_axis(space, extent, target, step);
+  axis->extra = filter;
+  gpu_limit_axis(axis, 0, live);
+}
+
+// Sorts the axes from `begin` on by their stride in the target or the filter, whichever they walk.
+static void sort_axes(gpu_space *space, int begin) {
+  const gpu_axis *axes = space->axes;
+  for (int a = begin + 1; a < space->axis_count; a++) {
+    int slot = a;
+    while (slot > begin &&
+           axes[slot - 1].target + axes[slot - 1].extra > axes[a].target + axes[a].extra)
+      slot--;
+    gpu_move_axis(space, a, slot);
+  }
+}
+
+static void describe_space(const pc_conv_desc *op, gpu_conv *conv) {
+  const pc_view *input = &op->input, *filter = &op->filter, *output = &op->output;
+  gpu_space *space = &conv->space;
+  gpu_begin_space(space);
+  if (gpu_is_empty(input))
+    gpu_pad_everything(space);
+
+  gpu_digit unit[PC_CONV_SPATIAL];
+  int64_t positions[PC_CONV_SPATIAL], taps[PC_CONV_SPATIAL];
+  for (int i = 0; i < PC_CONV_SPATIAL; i++) {
+    int64_t extent = input->shape[SPATIAL + i], end = op->pad_low[i] + extent;
+    positions[i] = count_reaching(output->shape[SPATIAL + i], op->strides[i], end);
+    taps[i] = count_reaching(filter->shape[SPATIAL + i], op->dilations[i], end);
+    int64_t above = GPU_MAX(positions[i] - 1, 0) * op->strides[i] - end +
+                    GPU_MAX(taps[i] - 1, 0) * op->dilations[i] + 1;
+    unit[i] = gpu_add_source_dim(space, gpu_byte_stride(input, SPATIAL + i), extent,
+                                 -op->pad_low[i], op->pad_low[i], above);
+  }
+
+  add_axis(space, filter->shape[CHANNEL], INT64_MAX, 0, gpu_byte_stride(filter, CHANNEL),
+           gpu_plain_step(gpu_byte_stride(input, CHANNEL)));
+  // Channels stay innermost where the input has them so; else the filter's order decides.
+  int fixed = input->strides[CHANNEL] == 1 ? space->axis_count : 0;
+  for (int i = 0; i < PC_CONV_SPATIAL; i++)
+    add_axis(space, filter->shape[SPATIAL + i], taps[i], 0, gpu_byte_stride(filter, SPATIAL + i),
+             gpu_scale_step(unit[i], op->dilations[i]));
+  sort_axes(space, fixed);
+  conv->depth = gpu_make_side(space, 0, space->axis_count);
+  if (gpu_is_empty(filter))
+    conv->depth.count = 0;
+
+  add_axis(space, output->shape[BATCH], INT64_MAX, gpu_byte_stride(output, BATCH), 0,
+           gpu_plain_step(gpu_byte_stride(input, BATCH)));
+  for (int i = 0; i < PC_CONV_SPATIAL; i++)
+    add_axis(space, output->shape[SPATIAL + i], positions[i], gpu_byte_stride(output, SPATIAL + i),
+             0, gpu_scale_step(unit[i], op->strides[i]));
+  sort_axes(space, conv->depth.axis_end);
+  conv->rows = gpu_make_side(space, conv->depth.axis_end, space->axis_count);
+  gpu_finish_space(space);
+
+  conv->columns = (uint64_t)output->shape[CHANNEL];
+  conv->column_step = conv->group_step = (gpu_place){0};
+  if (conv->columns > 1)
+    conv->column_step = (gpu_place){.target = gpu_byte_stride(output, CHANNEL),
+                                    .extra = gpu_byte_stride(filter, FILTER_OUTPUT)};
+  if (output->shape[GROUP] > 1)
+    conv->group_step = (gpu_place){.source = gpu_byte_stride(input, GROUP),
+                                   .target = gpu_byte_stride(output, GROUP),
+                                   .extra = gpu_byte_stride(filter, FILTER_GROUP)};
+}
+
+// `offsets` is the bitwise or of the operand's address and of its steps outside the space, and
+// `line_step` is the distance between neighbouring rows or columns.
+static gpu_feed choose_feed(gpu_conv *conv, gpu_tensor tensor, uint64_t width, uint64_t offsets,
+                            uint64_t line_step) {
+  gpu_space *space = &conv->space;
+  uint64_t run = width, depth_step = 0;
+  bool is_run = true;
+  for (int a = 0; a < space->axis_count; a++) {
+    const gpu_axis *axis = &space->axes[a];
+    const gpu_digit *digit = gpu_low_digit(space, a);
+    uint64_t step = tensor == GPU_SOURCE ? digit->source : axis->extra;
+    bool is_tested = digit->guard != 0 || digit->bound != GPU_NO_BOUND ||
+                     axis->live_end < (int64_t)axis->extent.value;
+    is_run &= a < conv->depth.axis_end && step == run && !(tensor == GPU_SOURCE && is_tested);
+    if (is_run)
+      run *= axis->extent.value;
+    else
+      offsets |= step;
+    if (a == 0)
+      depth_step = step;
+  }
+  if ((offsets | run) % GPU_CHUNK == 0)
+    return GPU_FEED_CHUNKS;
+  // Neighbouring threads along the depth are a chunk of elements apart.
+  return line_step <= depth_step * (GPU_CHUNK / width) ? GPU_FEED_ALONG_LINES
+                                                       : GPU_FEED_ALONG_DEPTH;
+}
+
+static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
+  gpu_space *space = &conv->space;
+  uint64_t width = pc_dtype_size(op->input.dtype);
+  int first_row_axis = conv->rows.axis_begin;
+  conv->input_feed = choose_feed(
+      conv, GPU_SOURCE, width,
+      ((uintptr_t)op->input.data + space->origin.source) | conv->group_step.source,
+      first_row_axis < space->axis_count ? gpu_low_digit(space, first_row_axis)->source : 0);
+  conv->filter_feed =
+      choose_feed(conv, GPU_EXTRA, width,
+                  (uintptr_t)op->filter.data | conv->group_step.extra | conv->column_step.extra,
+                  conv->column_step.extra);
+  bool all_chunks = conv->input_feed == GPU_FEED_CHUNKS && conv->filter_feed == GPU_FEED_CHUNKS;
+  conv->depth_shift = all_chunks ? gpu_log2_up(GPU_CHUNK / width) : 0;
+
+  uint64_t offsets = (uintptr_t)op->output.data | conv->group_step.target;
+  for (int a = first_row_axis; a < space->axis_count; a++)
+    offsets |= space->axes[a].target;
+  conv->has_target_chunks = op->output.strides[CHANNEL] == 1 && offsets % GPU_CHUNK == 0;
+}
+
+// Log2 of the warps that cover `count` lines with `share` each, up to `limit`.
+static uint32_t warps_shift(uint64_t count, uint32_t share, uint32_t limit) {
+  return gpu_log2_up(GPU_MIN(gpu_divide_up(count, share), limit));
+}
+
+static void choose_tile(gpu_launch *launch, gpu_number number) {
+  gpu_conv *conv = &launch->parameters.conv;
+  uint32_t warp_rows = GPU_LARGE_PATCH_ROWS * GPU_PATCH;
+  uint32_t warp_columns = GPU_LARGE_PATCH_COLUMNS * GPU_PATCH;
+  // Bounds make the table too big to go beside a large stage.
+  bool is_large = conv->rows.count >= warp_rows && conv->columns > warp_columns - GPU_PATCH / 2 &&
+                  conv->space.bound_count == 0;
+  if (!is_large)
+    warp_rows = warp_columns = GPU_PATCH;
+  launch->kernel = (is_large ? GPU_ID_conv_large_f32 : GPU_ID_conv_small_f32) + number;
+
+  uint32_t rows_shift = warps_shift(conv->rows.count, warp_rows, is_large ? 2 : 4);
+  conv->warp_columns_shift = warps_shift(conv->columns, warp_columns, is_large ? 4 : 2);
+  conv->rows.tile = warp_rows << rows_shift;
+  conv->columns_tile = warp_columns << conv->warp_columns_shift;
+  launch->threads = GPU_WARP << (rows_shift + conv->warp_columns_shift);
+  conv->lines_at_once_shift = gpu_log2_up(launch->threads / (GPU_STEP_BYTES / GPU_CHUNK));
+  conv->depth.tile = GPU_MAX(launch->threads, GPU_STEP_BYTES);
+
+  launch->table_slots = gpu_table_slots(&conv->space, conv->rows.tile + conv->depth.tile);
+  conv->stage_offset = launch->table_slots * (uint32_t)sizeof(gpu_pair);
+  launch->stage_bytes = GPU_STEPS_STAGED * (conv->rows.tile + conv->columns_tile) * GPU_STEP_BYTES;
+}
+
+pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag) {
+  gpu_number number;
+  PC_TRY(find_number(op, &number, diag));
+  gpu_begin_plan(plan, &op->input, &op->output, &op->filter);
+  if (gpu_is_empty(&op->output))
+    return PC_OK;
+
+  gpu_launch *launch = &plan->launches[plan->launch_count++];
+  gpu_conv *conv = &launch->parameters.conv;
+  describe_space(op, conv);
+  conv->pad = gpu_repeat_bits(op->pad_bits, pc_dtype_size(op->input.dtype));
+  choose_feeds(op, conv);
+  choose_tile(launch, number);
+  conv->column_tiles = gpu_make_divider(gpu_divide_up(conv->columns, conv->columns_tile));
+  conv->row_tiles = gpu_make_divider(gpu_divide_up(conv->rows.count, conv->rows.tile));
+  conv->tile_count =
+      conv->column_tiles.value * conv->row_tiles.value * (uint64_t)op->output.shape[GROUP];
+  return gpu_set_grid(launch, conv->tile_count, diag);
+}

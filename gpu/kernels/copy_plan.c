@@ -1,0 +1,227 @@
+#include "gpu/kernels/copy_plan.h"
+
+#define CACHE_LINE 128
+// A direct tile wants this many columns, so that a warp stays within one row.
+#define DIRECT_COLUMNS 32
+#define DIRECT_ROWS_A_THREAD 8
+#define MAX_TILE_ROWS 128
+#define STAGE_BYTES 16384
+// A block's threads each want this many positions before the block grows by a warp.
+#define POSITIONS_A_THREAD 32
+
+gpu_space *gpu_begin_copy(gpu_plan *plan) {
+  gpu_space *space = &plan->launches[plan->launch_count].parameters.copy.space;
+  gpu_begin_space(space);
+  return space;
+}
+
+// The size of the fewest equal tiles of at most `limit` that cover `count`; a multiple of `unit`
+// if there are several.
+static uint32_t even_tile(uint64_t count, uint64_t limit, uint32_t unit) {
+  if (count <= limit)
+    return (uint32_t)count;
+  uint64_t tile = gpu_divide_up(count, gpu_divide_up(count, limit));
+  return (uint32_t)GPU_MIN(gpu_divide_up(tile, unit) * unit, limit);
+}
+
+static void split_sides(gpu_copy *copy, int column_axes) {
+  copy->columns = gpu_make_side(&copy->space, 0, column_axes);
+  copy->rows = gpu_make_side(&copy->space, column_axes, copy->space.axis_count);
+}
+
+static uint32_t thread_limit(const gpu_copy *copy) {
+  uint64_t warps = copy->rows.count * copy->columns.count / POSITIONS_A_THREAD / GPU_WARP;
+  return (uint32_t)GPU_MIN(GPU_MAX(warps, 1) * GPU_WARP, GPU_MAX_THREADS);
+}
+
+// Seats the threads in groups of `abreast`, as many groups as fit and have work.
+static void seat_threads(gpu_launch *launch, uint32_t abreast, uint64_t work) {
+  gpu_copy *copy = &launch->parameters.copy;
+  copy->abreast = gpu_make_divider(abreast);
+  copy->ranks = (uint32_t)GPU_MIN(thread_limit(copy) / abreast, work);
+  launch->threads = (uint32_t)gpu_divide_up((uint64_t)abreast * copy->ranks, GPU_WARP) * GPU_WARP;
+}
+
+// Replaces an axis by one that counts its chunks. `slack` lanes allow for chunks that start early.
+static void cut_into_chunks(gpu_copy *copy, int a, uint32_t slack) {
+  gpu_axis *axis = &copy->space.axes[a];
+  gpu_digit *digit = gpu_low_digit(&copy->space, a);
+  uint32_t lanes = GPU_CHUNK / copy->width;
+  copy->run = (gpu_run){.length = (int64_t)axis->extent.value,
+                        .live_begin = axis->live_begin,
+                        .live_end = axis->live_end,
+                        .digit = *digit,
+                        .target = axis->target,
+                        .extra = axis->extra,
+                        .axis = a};
+  axis->extent.value = gpu_divide_up(axis->extent.value + slack, lanes);
+  axis->live_begin = 0;
+  axis->live_end = (int64_t)axis->extent.value;
+  axis->target *= lanes;
+  axis->extra *= lanes;
+  *digit = gpu_scale_step(*digit, lanes);
+}
+
+static void tile_direct(gpu_launch *launch) {
+  gpu_copy *copy = &launch->parameters.copy;
+  int axes = GPU_MIN(copy->space.axis_count, 1);
+  while (axes + 1 < copy->space.axis_count &&
+         gpu_make_side(&copy->space, 0, axes).count < DIRECT_COLUMNS)
+    axes++;
+  split_sides(copy, axes);
+  uint32_t threads = thread_limit(copy);
+  uint32_t widest = copy->rows.count < DIRECT_ROWS_A_THREAD ? threads : GPU_MAX(threads / 2, 32);
+  copy->columns.tile = even_tile(copy->columns.count, widest, CACHE_LINE / GPU_CHUNK);
+  seat_threads(launch, copy->columns.tile, copy->rows.count);
+  uint32_t rows = GPU_MIN(copy->ranks * DIRECT_ROWS_A_THREAD, MAX_TILE_ROWS);
+  copy->rows.tile = even_tile(copy->rows.count, rows, 1);
+}
+
+static uint64_t low_digit_values(gpu_space *space, int a) {
+  const gpu_axis *axis = &space->axes[a];
+  return axis->digit_count > 1 ? GPU_MIN(gpu_low_digit(space, a)->size.value, axis->extent.value)
+                               : axis->extent.value;
+}
+
+// How many neighbouring positions along an axis read the same cache line, up to a warp's worth.
+static uint64_t line_sharing(gpu_space *space, int a) {
+  uint64_t step = gpu_low_digit(space, a)->source;
+  uint64_t fitting = step == 0 ? GPU_WARP : GPU_MAX(CACHE_LINE / step, 1);
+  return GPU_MIN(GPU_MIN(low_digit_values(space, a), fitting), GPU_WARP);
+}
+
+// The axis that is denser in the source than the target's own order is, or 0 if there is none.
+static int find_crossing_axis(gpu_space *space, uint32_t width) {
+  uint64_t run = 1;
+  for (int a = 0; a < space->axis_count && gpu_low_digit(space, a)->source == run * width; a++)
+    run *= low_digit_values(space, a);
+  uint64_t best = GPU_MAX(run, line_sharing(space, 0));
+  int crossing = 0;
+  for (int a = 1; a < space->axis_count; a++) {
+    if (gpu_low_digit(space, a)->source != 0 && line_sharing(space, a) > best) {
+      best = line_sharing(space, a);
+      crossing = a;
+    }
+  }
+  return crossing;
+}
+
+// How many leading axes, of at most `limit`, make a dense stretch of the target that is long
+// enough.
+static int count_dense_axes(const gpu_copy *copy, int limit) {
+  uint64_t count = 1;
+  int axes = 0;
+  while (axes < limit && count < GPU_MAX_THREADS &&
+         copy->space.axes[axes].target == count * copy->width)
+    count *= copy->space.axes[axes++].extent.value;
+  return axes;
+}
+
+static bool is_source_run(gpu_copy *copy, int a) {
+  return copy->space.axes[a].digit_count == 1 &&
+         gpu_low_digit(&copy->space, a)->source == copy->width &&
+         copy->space.axes[a].extent.value * copy->width >= GPU_CHUNK;
+}
+
+static void tile_staged(gpu_launch *launch, int column_axes, int crossing) {
+  gpu_copy *copy = &launch->parameters.copy;
+  uint32_t width = copy->width, chunk_lanes = GPU_CHUNK / width, lanes = 1;
+  if (crossing != 0) {
+    gpu_move_axis(&copy->space, crossing, column_axes);
+    copy->gather = is_source_run(copy, column_axes) ? GPU_GATHER_ROW_RUNS : GPU_GATHER_ROWS;
+  }
+  if (copy->gather == GPU_GATHER_ROW_RUNS) {
+    cut_into_chunks(copy, column_axes, 0);
+    lanes = chunk_lanes;
+  }
+  split_sides(copy, column_axes);
+
+  // Bounds make the table larger, so the tile shrinks to leave it room.
+  uint32_t longest = copy->space.bound_count == 0 ? GPU_MAX_THREADS : GPU_MAX_THREADS / 4;
+  uint32_t abreast = GPU_MIN(thread_limit(copy), longest);
+  if (crossing == 0) {
+    copy->columns.tile = even_tile(copy->columns.count, abreast, GPU_WARP);
+    uint32_t rows = GPU_MIN(STAGE_BYTES / (copy->columns.tile * width), longest / 2);
+    copy->rows.tile = even_tile(copy->rows.count, rows, 1);
+    seat_threads(launch, copy->columns.tile, copy->rows.tile);
+  } else {
+    uint32_t columns = GPU_MIN(2 * CACHE_LINE / GPU_MAX(width, 2), longest);
+    copy->columns.tile = even_tile(copy->columns.count, columns, 2 * chunk_lanes);
+    uint32_t rows = STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes);
+    rows = GPU_MIN(1U << (gpu_log2_up(rows + 1) - 1), abreast);
+    copy->rows.tile = (uint32_t)GPU_MIN(copy->rows.count, rows);
+    seat_threads(launch, copy->rows.tile, copy->columns.tile);
+  }
+  uint32_t word = GPU_MAX(width, 4);
+  copy->stage_pitch = ((copy->columns.tile * width + word - 1) / word | 1) * word;
+  launch->stage_bytes = copy->rows.tile * lanes * copy->stage_pitch;
+}
+
+// The most lanes by which a run along the first axis may start past a chunk boundary of the target.
+static uint32_t worst_skew(const gpu_copy *copy, const void *target) {
+  uint64_t steps = GPU_CHUNK;
+  for (int a = 1; a < copy->space.axis_count; a++)
+    steps |= copy->space.axes[a].target;
+  uint64_t period = steps & (0 - steps);
+  uint64_t phase = ((uintptr_t)target + copy->space.origin.target) % period;
+  return (uint32_t)(GPU_CHUNK - period + phase) / copy->width;
+}
+
+static void choose_kernel(gpu_launch *launch, const void *target) {
+  gpu_copy *copy = &launch->parameters.copy;
+  gpu_space *space = &copy->space;
+  uint32_t width = copy->width;
+  launch->kernel = GPU_ID_copy_elements;
+  if (width == GPU_CHUNK || space->axis_count == 0 || space->axes[0].target != width) {
+    tile_direct(launch);
+    return;
+  }
+
+  int crossing = find_crossing_axis(space, width);
+  // A mask that skips is read along the stage's rows, which must then be a single axis.
+  int limit = crossing != 0 ? crossing : GPU_MAX(space->axis_count - 1, 1);
+  int dense_axes = count_dense_axes(copy, copy->masking == GPU_MASK_SKIPS ? 1 : limit);
+  uint32_t skew = worst_skew(copy, target);
+  bool has_few_edges = skew == 0 || space->axes[0].extent.value * width >= 2 * (uint64_t)CACHE_LINE;
+  if (is_source_run(copy, 0) && (has_few_edges || dense_axes == 1)) {
+    launch->kernel = GPU_ID_copy_runs_1 + gpu_log2_up(width);
+    cut_into_chunks(copy, 0, skew);
+    tile_direct(launch);
+  } else if (gpu_make_side(space, 0, dense_axes).count * width >= GPU_CHUNK) {
+    launch->kernel = GPU_ID_copy_staged_1 + gpu_log2_up(width);
+    tile_staged(launch, dense_axes, crossing);
+  } else {
+    tile_direct(launch);
+  }
+}
+
+pc_status gpu_end_copy(gpu_plan *plan, uint64_t pad_bits, gpu_masking masking, pc_diag *diag) {
+  gpu_launch *launch = &plan->launches[plan->launch_count];
+  gpu_copy *copy = &launch->parameters.copy;
+  gpu_space *space = &copy->space;
+  const pc_view *source = plan->tensors[GPU_SOURCE], *target = plan->tensors[GPU_TARGET];
+  for (int a = 0; a < space->axis_count; a++)
+    if (space->axes[a].extent.value == 0)
+      return PC_OK;
+
+  gpu_simplify_space(space);
+  bool reads = !(space->origin.guard & GPU_GUARD_PADDED);
+  copy->width = (uint32_t)pc_dtype_size(target->dtype);
+  copy->pad = gpu_repeat_bits(pad_bits, copy->width);
+  copy->masking = reads ? masking : GPU_UNMASKED;
+  copy->dense_source_bytes = reads ? gpu_dense_bytes(source) : 0;
+  copy->gather = GPU_GATHER_COLUMNS;
+  copy->run = (gpu_run){0};
+  copy->stage_pitch = launch->stage_bytes = 0;
+  if (copy->masking == GPU_UNMASKED)
+    copy->width = gpu_widen_elements(space, copy->width, source->data, target->data);
+  choose_kernel(launch, target->data);
+  gpu_finish_space(space);
+
+  launch->table_slots = gpu_table_slots(space, copy->rows.tile + copy->columns.tile);
+  copy->stage_offset = launch->table_slots * (uint32_t)sizeof(gpu_pair);
+  copy->column_tiles = gpu_make_divider(gpu_divide_up(copy->columns.count, copy->columns.tile));
+  copy->tile_count = copy->column_tiles.value * gpu_divide_up(copy->rows.count, copy->rows.tile);
+  plan->launch_count++;
+  return gpu_set_grid(launch, copy->tile_count, diag);
+}

@@ -1,0 +1,87 @@
+// The steps that the masked copy kernels have in common.
+#ifndef PADCHECK_KERNELS_COPY_TILE_H
+#define PADCHECK_KERNELS_COPY_TILE_H
+
+#include "gpu/kernels/copy.h"
+#include "gpu/kernels/lanes.h"
+#include "gpu/kernels/table.h"
+
+// The table has the tile's rows first, then its columns.
+typedef struct gpu_tile {
+  gpu_table table;
+  uint64_t first_row, first_column;
+  uint32_t rows, columns; // Fewer than planned at a ragged edge, and none in a spare block.
+  uint32_t file, rank;    // This thread's place in its group, and the group's number.
+} gpu_tile;
+
+GPU_FUNCTION gpu_tile gpu_begin_tile(gpu_thread *thread, const gpu_copy *plan) {
+  gpu_division block = gpu_divide(gpu_block_index(thread), &plan->column_tiles);
+  gpu_division seat = gpu_divide(gpu_thread_index(thread), &plan->abreast);
+  gpu_tile tile = {{thread, &plan->space, plan->rows.tile + plan->columns.tile},
+                   block.quotient * plan->rows.tile,
+                   block.remainder * plan->columns.tile,
+                   0,
+                   0,
+                   (uint32_t)seat.remainder,
+                   (uint32_t)seat.quotient};
+  if (gpu_block_index(thread) < plan->tile_count) {
+    tile.rows = (uint32_t)GPU_MIN(plan->rows.count - tile.first_row, plan->rows.tile);
+    tile.columns = (uint32_t)GPU_MIN(plan->columns.count - tile.first_column, plan->columns.tile);
+  }
+  GPU_NO_UNROLL
+  for (uint32_t i = gpu_thread_index(thread); i < tile.rows + tile.columns;
+       i += gpu_thread_count(thread)) {
+    bool is_row = i < tile.rows;
+    uint32_t local = is_row ? i : i - tile.rows;
+    gpu_table_fill(tile.table, is_row ? local : plan->rows.tile + local,
+                   is_row ? &plan->rows : &plan->columns,
+                   (is_row ? tile.first_row : tile.first_column) + local, is_row);
+  }
+  gpu_barrier(thread);
+  return tile;
+}
+
+// Whether the element at `place`, the sum of two entries, comes from the source.
+GPU_FUNCTION bool gpu_is_read(const gpu_tile *tile, uint32_t one, uint32_t other, gpu_place place,
+                              bool masked) {
+  return gpu_is_inside(tile->table, one, other, place.guard) &&
+         (!masked || gpu_load(tile->table.thread, GPU_EXTRA, place.extra, 1).word[0] != 0);
+}
+
+// Where along the run a chunk starts, given its index on the side that the run's axis leads.
+GPU_FUNCTION int64_t gpu_run_position(const gpu_copy *plan, uint64_t index, uint32_t width) {
+  uint64_t chunk = gpu_divide(index, &plan->space.axes[plan->run.axis].extent).remainder;
+  return (int64_t)(chunk * (GPU_CHUNK / width));
+}
+
+typedef struct gpu_masked_chunk {
+  gpu_chunk value; // The pad value in lanes that were not read.
+  uint32_t read;
+} gpu_masked_chunk;
+
+// Reads the chunk that starts `back` lanes before `place`, which is the sum of two entries and lies
+// at `position` along the run. Input padding, output padding and the mask give one set of lanes.
+GPU_FUNCTION gpu_masked_chunk gpu_read_run(const gpu_tile *tile, const gpu_copy *plan, uint32_t one,
+                                           uint32_t other, gpu_place place, int64_t position,
+                                           uint32_t back, bool masked, uint32_t width) {
+  const gpu_run *run = &plan->run;
+  gpu_thread *thread = tile->table.thread;
+  gpu_place step = {run->digit.source, run->digit.guard, run->target, run->extra};
+  uint64_t first_lane = 0 - (uint64_t)back;
+  place = gpu_advance(place, step, first_lane);
+  position -= back;
+
+  uint32_t lanes = gpu_lane_range(run->live_begin - position, run->live_end - position, width);
+  lanes = gpu_inside_lanes(tile->table, one, other, place.guard, &run->digit, first_lane, lanes,
+                           GPU_CHUNK / width);
+  if (masked)
+    lanes = gpu_unmasked_lanes(thread, place.extra, step.extra, lanes, width);
+  gpu_masked_chunk chunk = {gpu_load_lanes(thread, GPU_SOURCE, plan->dense_source_bytes,
+                                           place.source, step.source, lanes, width),
+                            lanes};
+  if (lanes != gpu_all_lanes(width))
+    chunk.value = gpu_select_lanes(lanes, chunk.value, gpu_repeat(plan->pad), width);
+  return chunk;
+}
+
+#endif

@@ -1,0 +1,151 @@
+// All that a kernel may ask of the machine. The simulator implements the same functions, with
+// checks, in gpu/runtime/sim_thread.h.
+//
+// Offsets are in bytes. A width is 1, 2, 4, 8 or 16, and the value lies in a chunk's low bytes.
+// Shared memory is a table of pairs followed by a stage of bytes; a stage offset counts the table.
+#ifndef PADCHECK_KERNELS_THREAD_H
+#define PADCHECK_KERNELS_THREAD_H
+
+#include "gpu/kernels/dialect.h"
+
+#if !GPU_COMPILER
+#include "gpu/runtime/sim_thread.h"
+
+#define GPU_KERNEL_SIGNATURE(name, type) void gpu_##name(gpu_thread *thread, const void *parameters)
+#define GPU_KERNEL(name, type, blocks, call)                                                       \
+  GPU_KERNEL_SIGNATURE(name, type) {                                                               \
+    const type *plan = parameters;                                                                 \
+    call;                                                                                          \
+  }
+#else
+
+#ifdef __HIP__
+#define GPU_IN_PLACE
+#define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS)
+#define GPU_READ_ONLY(pointer) (*(pointer))
+#else
+#define GPU_IN_PLACE __grid_constant__
+#define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS, blocks)
+#define GPU_READ_ONLY(pointer) __ldg(pointer)
+#endif
+
+#define GPU_KERNEL_SIGNATURE(name, type)                                                           \
+  extern "C" __global__ void gpu_##name(char *source, char *target, char *extra,                   \
+                                        const GPU_IN_PLACE type parameters)
+
+// Defines a kernel whose body is `call`, with `thread` and `plan` in scope. Registers are rationed
+// so that `blocks` blocks fit on one NVIDIA multiprocessor.
+#define GPU_KERNEL(name, type, blocks, call)                                                       \
+  extern "C" __global__ void GPU_RESIDENT(blocks)                                                  \
+      gpu_##name(char *source, char *target, char *extra, const GPU_IN_PLACE type parameters) {    \
+    gpu_thread operands = {{source, target, extra}}, *thread = &operands;                          \
+    const type *plan = &parameters;                                                                \
+    call;                                                                                          \
+  }
+
+typedef struct gpu_thread {
+  char *tensor[GPU_TENSOR_COUNT];
+} gpu_thread;
+
+extern __shared__ gpu_pair gpu_shared[];
+
+#define gpu_barrier(thread) __syncthreads()
+
+GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *) { return threadIdx.x; }
+GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *) { return blockDim.x; }
+GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *) { return blockIdx.y * gridDim.x + blockIdx.x; }
+
+// How far an address lies past a chunk boundary.
+GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, uint64_t offset) {
+  return ((uint32_t)(uintptr_t)thread->tensor[tensor] + (uint32_t)offset) % GPU_CHUNK;
+}
+
+#define GPU_READ(type) (read_only ? GPU_READ_ONLY((const type *)address) : *(const type *)address)
+
+GPU_FUNCTION gpu_chunk gpu_read(const char *address, uint32_t width, bool read_only) {
+  uint4 value = make_uint4(0, 0, 0, 0);
+  if (width == 16) {
+    value = GPU_READ(uint4);
+  } else if (width == 8) {
+    uint2 half = GPU_READ(uint2);
+    value = make_uint4(half.x, half.y, 0, 0);
+  } else {
+    value.x = width == 4 ? GPU_READ(uint32_t) : width == 2 ? GPU_READ(uint16_t) : GPU_READ(uint8_t);
+  }
+  gpu_chunk chunk = {{value.x, value.y, value.z, value.w}};
+  return chunk;
+}
+
+GPU_FUNCTION void gpu_write(char *address, uint32_t width, gpu_chunk value) {
+  if (width == 16)
+    *(uint4 *)address = make_uint4(value.word[0], value.word[1], value.word[2], value.word[3]);
+  else if (width == 8)
+    *(uint2 *)address = make_uint2(value.word[0], value.word[1]);
+  else if (width == 4)
+    *(uint32_t *)address = value.word[0];
+  else if (width == 2)
+    *(uint16_t *)address = (uint16_t)value.word[0];
+  else
+    *(uint8_t *)address = (uint8_t)value.word[0];
+}
+
+GPU_FUNCTION gpu_chunk gpu_load(gpu_thread *thread, gpu_tensor tensor, uint64_t offset,
+                                uint32_t width) {
+  return gpu_read(thread->tensor[tensor] + offset, width, tensor != GPU_TARGET);
+}
+
+GPU_FUNCTION void gpu_store(gpu_thread *thread, uint64_t offset, uint32_t width, gpu_chunk value) {
+  gpu_write(thread->tensor[GPU_TARGET] + offset, width, value);
+}
+
+GPU_FUNCTION gpu_pair gpu_table_load(gpu_thread *, uint32_t slot) { return gpu_shared[slot]; }
+
+GPU_FUNCTION void gpu_table_store(gpu_thread *, uint32_t slot, gpu_pair value) {
+  gpu_shared[slot] = value;
+}
+
+GPU_FUNCTION gpu_chunk gpu_stage_load(gpu_thread *, uint32_t offset, uint32_t width) {
+  return gpu_read((char *)gpu_shared + offset, width, false);
+}
+
+// A word of which only the bytes in [begin, end) are used, so only those need to have been written.
+GPU_FUNCTION uint32_t gpu_stage_load_part(gpu_thread *thread, uint32_t offset, uint32_t, uint32_t) {
+  return gpu_stage_load(thread, offset, 4).word[0];
+}
+
+GPU_FUNCTION void gpu_stage_store(gpu_thread *, uint32_t offset, uint32_t width, gpu_chunk value) {
+  gpu_write((char *)gpu_shared + offset, width, value);
+}
+
+#if __CUDA_ARCH__ >= 800
+GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
+  return (uint32_t)__cvta_generic_to_shared(gpu_shared) + stage;
+}
+#endif
+
+// Starts copying a chunk to the stage. It is there once its thread has waited for its batch.
+GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor,
+                            uint64_t offset) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(gpu_shared_address(stage)),
+               "l"(thread->tensor[tensor] + offset));
+#else
+  gpu_stage_store(thread, stage, GPU_CHUNK, gpu_load(thread, tensor, offset, GPU_CHUNK));
+#endif
+}
+
+GPU_FUNCTION void gpu_end_fetch_batch(gpu_thread *) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;");
+#endif
+}
+
+// Waits for every batch that has ended, except the latest.
+GPU_FUNCTION void gpu_await_older_fetches(gpu_thread *) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group 1;" ::: "memory");
+#endif
+}
+
+#endif
+#endif

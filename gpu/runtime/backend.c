@@ -1,0 +1,54 @@
+// The backend table: each entry point plans its op and hands the plan to an executor.
+#include "gpu/runtime/executor.h"
+#include "interp/base/diag.h"
+
+#include <string.h>
+
+#define ENTRY_POINT(name, type)                                                                    \
+  static pc_status run_##name(void *state, const type *op, pc_diag *diag) {                        \
+    gpu_executor *executor = state;                                                                \
+    PC_TRY(gpu_plan_##name(op, &executor->plan, diag));                                            \
+    return executor->run(executor, &executor->plan, diag);                                         \
+  }
+
+ENTRY_POINT(im2col, pc_im2col_desc)
+ENTRY_POINT(pad, pc_pad_desc)
+ENTRY_POINT(transfer_read, pc_transfer_desc)
+ENTRY_POINT(transfer_write, pc_transfer_desc)
+ENTRY_POINT(conv, pc_conv_desc)
+
+static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *diag) {
+  static const char *const gpus[] = {"cuda", "hip"};
+  for (size_t i = 0; i < sizeof gpus / sizeof *gpus; i++) {
+    if (name && strcmp(name, gpus[i]) != 0)
+      continue;
+    bool has_device = false;
+    backend->name = gpus[i];
+    pc_status status = gpu_open_device(gpus[i], backend, &has_device, diag);
+    if (name || has_device)
+      return status;
+  }
+  if (name && strcmp(name, "sim") != 0)
+    return PC_FAIL(diag, PC_INVALID, "unknown backend '%s': expected sim, hip or cuda", name);
+  backend->name = "sim";
+  return gpu_open_sim(backend, diag);
+}
+
+pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) {
+  *backend = (pc_backend){0};
+  pc_backend opened = {.version = PC_BACKEND_VERSION,
+                       .im2col = run_im2col,
+                       .pad = run_pad,
+                       .transfer_read = run_transfer_read,
+                       .transfer_write = run_transfer_write,
+                       .conv = run_conv};
+  PC_TRY(open_executor(name, &opened, diag));
+  *backend = opened;
+  return PC_OK;
+}
+
+void pc_backend_close(pc_backend *backend) {
+  if (backend->close)
+    backend->close(backend->state);
+  *backend = (pc_backend){0};
+}

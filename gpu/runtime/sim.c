@@ -1,0 +1,57 @@
+#include "gpu/runtime/sim.h"
+
+#include "gpu/kernels/thread.h"
+#include "gpu/runtime/sim_tensor.h"
+
+#include <stdlib.h>
+
+typedef struct sim {
+  gpu_executor executor;
+  sim_shadow shadows[GPU_TENSOR_COUNT];
+  sim_grid grid;
+} sim;
+
+#define DECLARE(name, type) GPU_KERNEL_SIGNATURE(name, type);
+GPU_KERNELS(DECLARE)
+
+pc_status sim_run_plan(gpu_executor *executor, const gpu_plan *plan, const sim_kernel *kernels,
+                       pc_diag *diag) {
+  sim *self = (sim *)executor;
+  sim_tensor *tensors = self->grid.thread.tensors;
+  for (int t = 0; t < GPU_TENSOR_COUNT; t++)
+    PC_TRY(sim_bind_tensor(&tensors[t], &self->shadows[t], plan->tensors[t], t == GPU_TARGET,
+                           t == GPU_TARGET ? plan->partial_write : NULL, diag));
+  for (int i = 0; i < plan->launch_count; i++)
+    PC_TRY(sim_run_grid(&self->grid, kernels[plan->launches[i].kernel], &plan->launches[i], diag));
+  return sim_check_all_written(&tensors[GPU_TARGET], diag);
+}
+
+static pc_status run(gpu_executor *executor, const gpu_plan *plan, pc_diag *diag) {
+#define ENTRY(name, type) {#name, gpu_##name},
+  static const sim_kernel kernels[] = {GPU_KERNELS(ENTRY)};
+  return sim_run_plan(executor, plan, kernels, diag);
+}
+
+static void report_traffic(void *state, pc_traffic *traffic) {
+  *traffic = ((sim *)state)->grid.thread.traffic;
+}
+
+static void close_sim(void *state) {
+  sim *self = state;
+  for (int t = 0; t < GPU_TENSOR_COUNT; t++)
+    sim_free_shadow(&self->shadows[t]);
+  sim_free_grid(&self->grid);
+  free(self);
+}
+
+pc_status gpu_open_sim(pc_backend *backend, pc_diag *diag) {
+  sim *self = calloc(1, sizeof *self);
+  if (!self)
+    return PC_OUT_OF_MEMORY(diag);
+  self->executor.run = run;
+  backend->device = "a GPU simulated on the CPU";
+  backend->state = self;
+  backend->traffic = report_traffic;
+  backend->close = close_sim;
+  return PC_OK;
+}
