@@ -28,15 +28,14 @@ GPU_FUNCTION gpu_tile gpu_begin_tile(gpu_thread *thread, const gpu_copy *plan) {
     tile.rows = (uint32_t)GPU_MIN(plan->rows.count - tile.first_row, plan->rows.tile);
     tile.columns = (uint32_t)GPU_MIN(plan->columns.count - tile.first_column, plan->columns.tile);
   }
+  // Rows go to the first threads and columns to the last, so that different warps share the work.
+  uint32_t index = gpu_thread_index(thread), count = gpu_thread_count(thread);
   GPU_NO_UNROLL
-  for (uint32_t i = gpu_thread_index(thread); i < tile.rows + tile.columns;
-       i += gpu_thread_count(thread)) {
-    bool is_row = i < tile.rows;
-    uint32_t local = is_row ? i : i - tile.rows;
-    gpu_table_fill(tile.table, is_row ? local : plan->rows.tile + local,
-                   is_row ? &plan->rows : &plan->columns,
-                   (is_row ? tile.first_row : tile.first_column) + local, is_row);
-  }
+  for (uint32_t i = index; i < tile.rows; i += count)
+    gpu_table_fill(tile.table, i, &plan->rows, tile.first_row + i, true);
+  GPU_NO_UNROLL
+  for (uint32_t i = count - 1 - index; i < tile.columns; i += count)
+    gpu_table_fill(tile.table, plan->rows.tile + i, &plan->columns, tile.first_column + i, false);
   gpu_barrier(thread);
   return tile;
 }

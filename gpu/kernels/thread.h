@@ -23,28 +23,30 @@
 #define GPU_IN_PLACE
 #define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS)
 #define GPU_READ_ONLY(pointer) (*(pointer))
+#define GPU_BLOCK_SIZE __builtin_amdgcn_workgroup_size_x()
 #else
 #define GPU_IN_PLACE __grid_constant__
 #define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS, blocks)
 #define GPU_READ_ONLY(pointer) __ldg(pointer)
+#define GPU_BLOCK_SIZE blockDim.x
 #endif
 
-#define GPU_KERNEL_SIGNATURE(name, type)                                                           \
-  extern "C" __global__ void gpu_##name(char *source, char *target, char *extra,                   \
-                                        const GPU_IN_PLACE type parameters)
+#define GPU_ARGUMENTS(type)                                                                        \
+  char *source, char *target, char *extra, uint32_t grid_x, const GPU_IN_PLACE type parameters
+#define GPU_KERNEL_SIGNATURE(name, type) extern "C" __global__ void gpu_##name(GPU_ARGUMENTS(type))
 
 // Defines a kernel whose body is `call`, with `thread` and `plan` in scope. Registers are rationed
 // so that `blocks` blocks fit on one NVIDIA multiprocessor.
 #define GPU_KERNEL(name, type, blocks, call)                                                       \
-  extern "C" __global__ void GPU_RESIDENT(blocks)                                                  \
-      gpu_##name(char *source, char *target, char *extra, const GPU_IN_PLACE type parameters) {    \
-    gpu_thread operands = {{source, target, extra}}, *thread = &operands;                          \
+  extern "C" __global__ void GPU_RESIDENT(blocks) gpu_##name(GPU_ARGUMENTS(type)) {                \
+    gpu_thread operands = {{source, target, extra}, grid_x}, *thread = &operands;                  \
     const type *plan = &parameters;                                                                \
     call;                                                                                          \
   }
 
 typedef struct gpu_thread {
   char *tensor[GPU_TENSOR_COUNT];
+  uint32_t grid_x; // AMD's gridDim costs a division.
 } gpu_thread;
 
 extern __shared__ gpu_pair gpu_shared[];
@@ -52,8 +54,10 @@ extern __shared__ gpu_pair gpu_shared[];
 #define gpu_barrier(thread) __syncthreads()
 
 GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *) { return threadIdx.x; }
-GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *) { return blockDim.x; }
-GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *) { return blockIdx.y * gridDim.x + blockIdx.x; }
+GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *) { return GPU_BLOCK_SIZE; }
+GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *thread) {
+  return blockIdx.y * thread->grid_x + blockIdx.x;
+}
 
 // How far an address lies past a chunk boundary.
 GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, uint64_t offset) {

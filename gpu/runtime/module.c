@@ -7,10 +7,8 @@
 
 #include <stdio.h>
 
-// A module of other kernels names a header that defines their list.
-#ifdef GPU_MODULE_HEADER
-#include GPU_MODULE_HEADER
-#else
+// A module of other kernels defines its own list first.
+#ifndef GPU_MODULE_KERNELS
 #define GPU_MODULE_KERNELS GPU_KERNELS
 #endif
 
@@ -84,7 +82,7 @@ static int copy(void *stream, void *to, const void *from, size_t size) {
 
 static int launch_kernel(void *stream, const gpu_launch *launch, char *const *tensors) {
   const void *arguments[] = {&tensors[GPU_SOURCE], &tensors[GPU_TARGET], &tensors[GPU_EXTRA],
-                             &launch->parameters};
+                             &launch->grid_x, &launch->parameters};
   return VENDOR(LaunchKernel)(kernels[launch->kernel], dim3(launch->grid_x, launch->grid_y),
                               dim3(launch->threads), (void **)arguments, gpu_shared_bytes(launch),
                               (stream_handle)stream);

@@ -1,0 +1,8 @@
+add_executable(padcheck_gpu_bench cases.c main.c measure.c rig.c sample.c scan_plan.c)
+target_link_libraries(padcheck_gpu_bench PRIVATE padcheck_gpu)
+
+foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)
+  padcheck_gpu_module(scan_${vendor} ${vendor} SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/scan_kernel.c
+                      FLAGS -include ${CMAKE_CURRENT_SOURCE_DIR}/scan.h)
+  add_dependencies(padcheck_gpu_bench padcheck_scan_${vendor})
+endforeach()

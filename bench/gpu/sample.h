@@ -1,0 +1,21 @@
+// A case's data. The batch repeats a few random images, so the simulator can give the whole result
+// at small cost.
+#ifndef PADCHECK_BENCH_SAMPLE_H
+#define PADCHECK_BENCH_SAMPLE_H
+
+#include "bench/gpu/cases.h"
+
+// Not a power of two, so that no tile lines up with the repeat.
+#define BENCH_SAMPLE_IMAGES 3
+
+typedef struct bench_sample {
+  void *tensors[GPU_TENSOR_COUNT]; // Before the op.
+  uint64_t sizes[GPU_TENSOR_COUNT];
+  void *result;
+} bench_sample;
+
+// The sample is to be freed also after a failure.
+pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_diag *diag);
+void bench_free_sample(bench_sample *sample);
+
+#endif
