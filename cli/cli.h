@@ -1,0 +1,76 @@
+// What the subcommands share: options, exit codes and error messages.
+#ifndef PADCHECK_CLI_CLI_H
+#define PADCHECK_CLI_CLI_H
+
+#include "interp/base/diag.h"
+#include "padcheck/padcheck.h"
+
+#include <jansson.h>
+
+typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED } cli_exit;
+
+// OPTION(id, name, argument): a null argument makes a flag; a name that ends in "..." may repeat.
+#define CLI_OPTIONS(OPTION)                                                                        \
+  OPTION(FUNCTION, "function", "NAME")                                                             \
+  OPTION(INPUT, "input", "VALUE...")                                                               \
+  OPTION(OUTPUT, "output", "@PATH...")                                                             \
+  OPTION(BACKEND, "backend", "NAME")                                                               \
+  OPTION(PLACEMENT, "placement", "N")                                                              \
+  OPTION(PASS, "pass", "NAME[=ARGS]...")                                                           \
+  OPTION(GENERIC, "generic", NULL)                                                                 \
+  OPTION(SEED, "seed", "N")                                                                        \
+  OPTION(CASES, "cases", "N")                                                                      \
+  OPTION(TIME, "time", "SECONDS")                                                                  \
+  OPTION(OPS, "ops", "LIST")                                                                       \
+  OPTION(JOBS, "jobs", "N")                                                                        \
+  OPTION(OUT, "out", "DIR")                                                                        \
+  OPTION(JSON, "json", NULL)
+
+typedef enum cli_option {
+#define OPTION(id, name, argument) OPTION_##id,
+  CLI_OPTIONS(OPTION)
+#undef OPTION
+      OPTION_COUNT
+} cli_option;
+
+typedef struct cli_list {
+  int count;
+  const char **items;
+} cli_list;
+
+typedef struct cli_arguments {
+  cli_list files, options[OPTION_COUNT];
+} cli_arguments;
+
+typedef struct cli_option_use {
+  cli_option option;
+  const char *help;
+} cli_option_use;
+
+typedef struct cli_command {
+  const char *name, *files; // "diff", "FILE [OTHER]"
+  int least_files, most_files;
+  const char *summary, *example;
+  cli_option_use options[OPTION_COUNT]; // Ends at the first without help.
+  cli_exit (*run)(const cli_arguments *arguments);
+} cli_command;
+
+extern const cli_command cli_verify, cli_run, cli_diff, cli_opt, cli_fuzz;
+
+// Parses argv, which starts at the subcommand's name, and runs it.
+cli_exit cli_dispatch(const cli_command *command, int argc, char **argv);
+
+// Null if the option was not given; "" for a flag that was.
+const char *cli_text(const cli_arguments *arguments, cli_option option);
+// Leaves `*value` alone if the option was not given.
+pc_status cli_integer(const cli_arguments *arguments, cli_option option, int64_t least,
+                      int64_t most, int64_t *value, pc_diag *diag);
+
+// Prints the error, also as an object under --json, and gives its exit code.
+cli_exit cli_fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag);
+// Under --json, prints `fields` (which may be null) after the verdict. Takes the reference.
+cli_exit cli_finish(const cli_arguments *arguments, cli_exit code, json_t *fields);
+// Bytes that are not UTF-8 become '?'.
+json_t *cli_json_text(const char *text);
+
+#endif

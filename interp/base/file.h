@@ -1,0 +1,22 @@
+// Whole files, in and out.
+#ifndef PADCHECK_BASE_FILE_H
+#define PADCHECK_BASE_FILE_H
+
+#include "interp/base/names.h"
+
+#include <stdio.h>
+
+// "cannot ACTION PATH: reason", from errno.
+pc_status pc_file_error(pc_diag *diag, const char *action, const char *path);
+
+// Reads at most `limit` bytes of text; "-" is standard input. The caller frees `*text`.
+pc_status pc_file_read(const char *path, size_t limit, char **text, size_t *length, pc_diag *diag);
+
+// Writes the pieces end to end. The file appears whole or not at all.
+pc_status pc_file_write(const char *path, const pc_span *pieces, int count, pc_diag *diag);
+
+// Calls write(context, stream) and gives what it wrote. The caller frees `*text`.
+pc_status pc_capture(void (*write)(const void *, FILE *), const void *context, char **text,
+                     pc_diag *diag);
+
+#endif

@@ -1,0 +1,25 @@
+#include "interp/base/parallel.h"
+
+#include "interp/base/checked.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+void pc_parallel_for(int64_t count, int64_t cost, void (*body)(const void *, int64_t, int64_t),
+                     const void *context) {
+#ifdef _OPENMP
+  enum { COST_WORTH_A_THREAD = 128 << 10 };
+  int64_t wanted = pc_min(count, cost / COST_WORTH_A_THREAD);
+  if (wanted > 1 && !omp_in_parallel()) {
+    int threads = (int)pc_min(wanted, omp_get_max_threads());
+    int64_t share = pc_ceil_div(count, threads);
+#pragma omp parallel for num_threads(threads)
+    for (int64_t begin = 0; begin < count; begin += share)
+      body(context, begin, pc_min(begin + share, count));
+    return;
+  }
+#endif
+  (void)cost;
+  body(context, 0, count);
+}

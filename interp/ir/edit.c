@@ -1,0 +1,119 @@
+#include "interp/ir/edit.h"
+
+pc_function *pc_function_create(pc_program *program, const char *name) {
+  pc_function *function = PC_NEW(&program->arena, pc_function, 1);
+  function->name = name;
+  function->location = PC_NO_LOCATION;
+  function->program = program;
+  function->body = PC_NEW(&program->arena, pc_block, 1);
+  PC_APPEND(&program->arena, program->functions, program->function_count, function);
+  return function;
+}
+
+void pc_values_append(pc_arena *arena, pc_values *values, pc_value *value) {
+  PC_APPEND(arena, values->items, values->count, value);
+}
+
+void pc_attrs_set(pc_arena *arena, pc_attrs *attrs, const char *name, const pc_attr *attr) {
+  for (int i = 0; i < attrs->count; i++) {
+    pc_named_attr *item = &attrs->items[i];
+    if (item->name[0] != name[0] || strcmp(item->name, name) != 0)
+      continue;
+    if (attr)
+      item->attr = attr;
+    else
+      memmove(item, item + 1, (size_t)(--attrs->count - i) * sizeof *item);
+    return;
+  }
+  if (attr)
+    PC_APPEND(arena, attrs->items, attrs->count, ((pc_named_attr){name, attr}));
+}
+
+pc_op *pc_op_create(pc_arena *arena, pc_op_kind kind, size_t location) {
+  pc_op *op = PC_NEW(arena, pc_op, 1);
+  op->kind = kind;
+  op->location = location;
+  return op;
+}
+
+static pc_value *add_value(pc_arena *arena, pc_values *values, pc_value value) {
+  pc_value *added = PC_NEW(arena, pc_value, 1);
+  *added = value;
+  pc_values_append(arena, values, added);
+  return added;
+}
+
+pc_value *pc_op_add_result(pc_arena *arena, pc_op *op, const pc_type *type) {
+  return add_value(arena, &op->results, (pc_value){.type = type, .op = op});
+}
+
+pc_value *pc_block_add_argument(pc_arena *arena, pc_block *block, const pc_type *type) {
+  return add_value(arena, &block->arguments, (pc_value){.type = type, .block = block});
+}
+
+pc_block *pc_op_add_region(pc_arena *arena, pc_op *op) {
+  pc_block *block = PC_NEW(arena, pc_block, 1);
+  block->parent = op;
+  op->regions[op->regions[0] != NULL] = block;
+  return block;
+}
+
+void pc_block_insert(pc_block *block, pc_op *before, pc_op *op) {
+  op->parent = block;
+  op->next = before;
+  op->previous = before ? before->previous : block->last;
+  *(op->previous ? &op->previous->next : &block->first) = op;
+  *(before ? &before->previous : &block->last) = op;
+}
+
+void pc_op_unlink(pc_op *op) {
+  *(op->previous ? &op->previous->next : &op->parent->first) = op->next;
+  *(op->next ? &op->next->previous : &op->parent->last) = op->previous;
+}
+
+void pc_replace_uses(pc_block *block, const pc_value *old_value, pc_value *new_value) {
+  PC_FOR_EACH_OP (op, block) {
+    for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+      for (int i = 0; i < op->operands[group].count; i++)
+        if (op->operands[group].items[i] == old_value)
+          op->operands[group].items[i] = new_value;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      pc_replace_uses(op->regions[r], old_value, new_value);
+  }
+}
+
+// `copies` maps the original's slots to the clone's values.
+static void clone_block(pc_arena *arena, pc_block *clone, const pc_block *block,
+                        pc_value **copies) {
+  for (int i = 0; i < block->arguments.count; i++) {
+    const pc_value *argument = block->arguments.items[i];
+    copies[argument->slot] = pc_block_add_argument(arena, clone, argument->type);
+  }
+  PC_FOR_EACH_OP (op, block) {
+    pc_op *copy = pc_op_create(arena, op->kind, op->location);
+    copy->callee = op->callee;
+    for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+      for (int i = 0; i < op->operands[group].count; i++)
+        pc_values_append(arena, &copy->operands[group], copies[op->operands[group].items[i]->slot]);
+    for (int i = 0; i < op->attrs.count; i++)
+      PC_APPEND(arena, copy->attrs.items, copy->attrs.count, op->attrs.items[i]);
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      clone_block(arena, pc_op_add_region(arena, copy), op->regions[r], copies);
+    for (int i = 0; i < op->results.count; i++)
+      copies[op->results.items[i]->slot] =
+          pc_op_add_result(arena, copy, op->results.items[i]->type);
+    pc_block_insert(clone, NULL, copy);
+  }
+}
+
+pc_function *pc_function_clone(pc_program *program, const pc_function *function) {
+  pc_arena *arena = &program->arena;
+  pc_function *clone = pc_function_create(program, function->name);
+  clone->module = function->module;
+  program->source = function->program->source;
+  for (int i = 0; i < function->result_types.count; i++)
+    PC_APPEND(arena, clone->result_types.items, clone->result_types.count,
+              function->result_types.items[i]);
+  clone_block(arena, clone->body, function->body, PC_NEW(arena, pc_value *, function->slot_count));
+  return clone;
+}

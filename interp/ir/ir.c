@@ -1,0 +1,46 @@
+#include "interp/ir/ir.h"
+
+const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name) {
+  for (int i = 0; i < attrs->count; i++)
+    if (attrs->items[i].name[0] == name[0] && strcmp(attrs->items[i].name, name) == 0)
+      return attrs->items[i].attr;
+  return NULL;
+}
+
+const pc_attr *pc_op_ints(const pc_op *op, const char *name) {
+  static const int64_t nothing[1];
+  static const pc_attr empty = {.kind = PC_ATTR_INTS, .ints = nothing};
+  const pc_attr *attr = pc_op_attr(op, name);
+  return attr ? attr : &empty;
+}
+
+bool pc_match_constant(const pc_value *value, uint64_t *bits) {
+  const pc_op *constant = pc_defined_by(value, PC_OP_CONSTANT);
+  if (!constant || value->type->kind != PC_SCALAR)
+    return false;
+  *bits = pc_op_attr(constant, "value")->bits;
+  return true;
+}
+
+int pc_count_uses(const pc_op *op, const pc_value *value) {
+  int uses = 0;
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+    for (int i = 0; i < op->operands[group].count; i++)
+      uses += op->operands[group].items[i] == value;
+  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+    PC_FOR_EACH_OP (inner, op->regions[r])
+      uses += pc_count_uses(inner, value);
+  return uses;
+}
+
+pc_transfer_parts pc_transfer_parts_of(const pc_op *op) {
+  if (op->kind == PC_OP_TRANSFER_READ)
+    return (pc_transfer_parts){pc_operand(op, 0), pc_result(op), pc_operand(op, 2),
+                               pc_operand(op, 3), op->operands[1]};
+  return (pc_transfer_parts){pc_operand(op, 1), pc_operand(op, 0), NULL, pc_operand(op, 3),
+                             op->operands[2]};
+}
+
+int pc_slice_first_group(const pc_op *op) {
+  return op->kind == PC_OP_INSERT_SLICE || op->kind == PC_OP_PARALLEL_INSERT_SLICE ? 2 : 1;
+}

@@ -1,0 +1,147 @@
+// Programs in memory: one op structure for every op, as in MLIR. A region is a single block.
+// All of it lives in the program's arena, and attributes have their names from the generic syntax.
+#ifndef PADCHECK_IR_IR_H
+#define PADCHECK_IR_IR_H
+
+#include "interp/ir/attr.h"
+#include "padcheck/padcheck.h"
+
+#define PC_MAX_OPERAND_GROUPS 10
+#define PC_MAX_REGIONS 2
+#define PC_NO_LOCATION SIZE_MAX
+
+typedef enum pc_op_kind {
+#define OP(id, ...) PC_OP_##id,
+#include "interp/ir/op_list.def"
+#undef OP
+  PC_OP_KIND_COUNT
+} pc_op_kind;
+
+// The operand groups of im2col.
+enum {
+  PC_IM2COL_INPUT,
+  PC_IM2COL_OUTPUT,
+  PC_IM2COL_KERNEL_SIZE,
+  PC_IM2COL_OFFSETS,
+  PC_IM2COL_OUTPUT_SIZES,
+  PC_IM2COL_INPUT_PAD_LOW,
+  PC_IM2COL_INPUT_PAD_HIGH,
+  PC_IM2COL_OUTPUT_PAD_LOW,
+  PC_IM2COL_OUTPUT_PAD_HIGH,
+  PC_IM2COL_PAD_VALUE,
+};
+
+typedef struct pc_op pc_op;
+typedef struct pc_block pc_block;
+
+typedef struct pc_value {
+  const pc_type *type;
+  pc_op *op;       // What defines it, or null for a block argument.
+  pc_block *block; // For a block argument.
+  int slot;        // Its number in the function, set by pc_function_finish().
+} pc_value;
+
+typedef struct pc_values {
+  int count;
+  pc_value **items;
+} pc_values;
+
+typedef struct pc_named_attr {
+  const char *name;
+  const pc_attr *attr;
+} pc_named_attr;
+
+typedef struct pc_attrs {
+  int count;
+  pc_named_attr *items;
+} pc_attrs;
+
+struct pc_op {
+  pc_op_kind kind;
+  size_t location; // An offset in the program's source, or PC_NO_LOCATION.
+  pc_values operands[PC_MAX_OPERAND_GROUPS];
+  pc_values results;
+  pc_attrs attrs;
+  pc_block *regions[PC_MAX_REGIONS]; // Null for an empty region.
+  pc_block *parent;
+  pc_op *previous, *next;
+
+  // Set by pc_function_finish().
+  const struct pc_structured *structured;
+  const pc_function *callee;
+  pc_values dying;    // Tensors, vectors and memrefs that nothing needs after this op.
+  pc_values consumed; // Those of them that it uses just once, and so may change in place.
+};
+
+struct pc_block {
+  pc_values arguments;
+  pc_op *first, *last;
+  pc_op *parent; // Null for a function's body.
+};
+
+typedef struct pc_types {
+  int count;
+  const pc_type **items;
+} pc_types;
+
+struct pc_function {
+  const char *name;
+  size_t location;
+  pc_program *program;
+  int module; // Names are unique, and calls resolve, among functions with the same number.
+  pc_block *body;
+  pc_types result_types;
+  int slot_count;
+  const pc_diag *refusal; // Why it cannot be used, if it cannot. It may then have no body.
+};
+
+struct pc_program {
+  pc_arena arena;
+  pc_source source;
+  int function_count;
+  pc_function **functions;
+};
+
+#define PC_FOR_EACH_OP(op, block) for (pc_op * (op) = (block)->first; op; (op) = (op)->next)
+
+const char *pc_op_name(pc_op_kind kind);
+
+static inline pc_value *pc_operand(const pc_op *op, int group) {
+  return op->operands[group].count ? op->operands[group].items[0] : NULL;
+}
+static inline const pc_type *pc_operand_type(const pc_op *op, int group) {
+  return op->operands[group].items[0]->type;
+}
+static inline pc_value *pc_result(const pc_op *op) { return op->results.items[0]; }
+static inline pc_block *pc_defining_block(const pc_value *value) {
+  return value->op ? value->op->parent : value->block;
+}
+// The op that defines `value`, if it is of that kind.
+static inline pc_op *pc_defined_by(const pc_value *value, pc_op_kind kind) {
+  return value->op && value->op->kind == kind ? value->op : NULL;
+}
+
+// Null if absent.
+const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name);
+static inline const pc_attr *pc_op_attr(const pc_op *op, const char *name) {
+  return pc_attrs_get(&op->attrs, name);
+}
+// Of a verified op. An absent list is empty.
+const pc_attr *pc_op_ints(const pc_op *op, const char *name);
+
+// Whether `value` is a scalar arith.constant.
+bool pc_match_constant(const pc_value *value, uint64_t *bits);
+// How often `op` and the ops inside it use `value`.
+int pc_count_uses(const pc_op *op, const pc_value *value);
+
+// A transfer's operands by role, since reads and writes order them differently.
+typedef struct pc_transfer_parts {
+  pc_value *memory, *vector, *padding, *mask; // The last two may be null.
+  pc_values indices;
+} pc_transfer_parts;
+pc_transfer_parts pc_transfer_parts_of(const pc_op *op);
+
+// The offsets, sizes and strides of a slice op are operand groups from this one on.
+int pc_slice_first_group(const pc_op *op);
+
+#endif

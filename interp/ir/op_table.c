@@ -1,0 +1,50 @@
+#include "interp/ir/op_table.h"
+
+static const pc_op_info infos[] = {
+#define FORMAT(text) text, NULL, NULL
+#define CUSTOM(name) NULL, pc_parse_##name, pc_print_##name
+#define OP(id, name, signature, syntax, verifier, evaluator)                                       \
+  {name, signature, syntax, pc_verify_##verifier},
+#include "interp/ir/op_list.def"
+#undef OP
+};
+
+static const uint8_t name_lengths[] = {
+#define OP(id, name, ...) sizeof(name) - 1,
+#include "interp/ir/op_list.def"
+#undef OP
+};
+
+const pc_op_info *pc_op_info_of(pc_op_kind kind) { return &infos[kind]; }
+
+const char *pc_op_name(pc_op_kind kind) { return infos[kind].name; }
+
+bool pc_op_kind_from_name(pc_span name, pc_op_kind *kind) {
+  for (int i = 0; i < PC_OP_KIND_COUNT; i++) {
+    if (name_lengths[i] == name.length && memcmp(infos[i].name, name.start, name.length) == 0) {
+      *kind = (pc_op_kind)i;
+      return true;
+    }
+  }
+  return false;
+}
+
+pc_signature pc_signature_of(pc_op_kind kind) {
+  pc_signature signature = {0};
+  bool in_results = false;
+  for (const char *c = infos[kind].signature; *c; c++) {
+    in_results |= *c == '>';
+    signature.is_terminator |= *c == '.';
+    signature.region_count += *c == '{';
+    if (*c < 'A' || *c > 'z')
+      continue;
+    pc_group_rule rule = {*c, (char)(c[1] == '*' || c[1] == '?' ? c[1] : '1')};
+    if (in_results) {
+      signature.results = rule;
+    } else {
+      signature.groups[signature.group_count++] = rule;
+      signature.flexible_group_count += rule.arity != '1';
+    }
+  }
+  return signature;
+}

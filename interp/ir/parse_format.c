@@ -1,0 +1,159 @@
+// Reading an op by its format.
+#include "interp/ir/format.h"
+#include "interp/ir/parser.h"
+
+static void set_attr(pc_parser *parser, pc_op *op, const char *name, const pc_attr *attr) {
+  if (pc_op_attr(op, name))
+    pc_parse_fail(parser, PC_INVALID, parser->at, "'%s' is given twice", name);
+  pc_attrs_set(parser->arena, &op->attrs, pc_arena_string(parser->arena, name, strlen(name)), attr);
+}
+
+static void parse_literal(pc_parser *parser, const pc_op *op, const char *literal) {
+  if (op->kind == PC_OP_IM2COL && pc_next_is(parser, "m_offset"))
+    pc_parse_fail(parser, PC_INVALID, parser->at,
+                  "this is im2col's older syntax, with m_offset and k_offset; padcheck reads the "
+                  "current one, with offsets and output_sizes");
+  pc_expect(parser, literal);
+}
+
+static void parse_nested(pc_parser *parser, pc_op *op, const pc_format_item *item) {
+  const pc_attr **lists = NULL;
+  int count = 0;
+  pc_expect(parser, "[");
+  while (pc_list_continues(parser, count, "]"))
+    PC_APPEND(parser->arena, lists, count,
+              pc_parse_indices(parser, "[]", &op->operands[item->group]));
+  set_attr(parser, op, item->text, pc_attr_list(parser->arena, lists, count));
+}
+
+// Keeps `word<...>` as the attribute #arith.word<...>.
+static bool parse_flag_set(pc_parser *parser, pc_op *op, const char *word, const char *name) {
+  static const char dialect[] = "#arith.";
+  const char *start = pc_peek(parser);
+  if (!pc_accept(parser, word))
+    return false;
+  pc_skip_item(parser);
+  size_t length = (size_t)(parser->at - start);
+  char *text = PC_NEW(parser->arena, char, sizeof dialect + length);
+  memcpy(stpcpy(text, dialect), start, length);
+  set_attr(parser, op, name, pc_attr_text(parser->arena, PC_ATTR_OPAQUE, text));
+  return true;
+}
+
+static void parse_flags(pc_parser *parser, pc_op *op) {
+  for (;;) {
+    const char *unit = pc_accept(parser, "exact")  ? "isExact"
+                       : pc_accept(parser, "nneg") ? "nonNeg"
+                                                   : NULL;
+    if (unit)
+      set_attr(parser, op, unit, pc_attr_unit());
+    else if (!pc_accept(parser, "to_nearest_even") &&
+             !parse_flag_set(parser, op, "overflow", "overflowFlags") &&
+             !parse_flag_set(parser, op, "fastmath", "fastmath"))
+      break;
+  }
+  pc_span rounding = pc_scan_word(parser);
+  if (rounding.length)
+    pc_parse_fail(parser, PC_UNSUPPORTED, rounding.start, "the flag '%.*s' is not supported",
+                  PC_SPAN_ARGS(rounding));
+}
+
+static const pc_type *inferred_type(pc_parser *parser, const pc_op *op,
+                                    const pc_format_item *item) {
+  if (item->group >= 0)
+    return pc_operand_type(op, item->group);
+  if (strcmp(item->text, "index") == 0)
+    return pc_scalar_type(PC_INDEX);
+  if (strcmp(item->text, "element") == 0)
+    return pc_scalar_type(pc_operand_type(op, 0)->dtype);
+  const pc_attr *value = pc_op_attr(op, "value");
+  const char *place = parser->program->source.text + op->location;
+  if (pc_attr_mentions(value, "__elided__"))
+    pc_parse_fail(parser, PC_UNSUPPORTED, place,
+                  "this constant's data was elided; print the IR without --mlir-elide-* flags");
+  if (value->kind != PC_ATTR_SCALAR && value->kind != PC_ATTR_DENSE)
+    pc_parse_fail(parser, PC_UNSUPPORTED, place,
+                  "a constant of this kind or type is not supported");
+  return value->type;
+}
+
+static void parse_group(pc_parser *parser, pc_op *op, int group) {
+  pc_signature signature = pc_signature_of(op->kind);
+  if (signature.groups[group].arity == '*' || signature.is_terminator)
+    pc_parse_operands(parser, &op->operands[group]);
+  else
+    pc_values_append(parser->arena, &op->operands[group], pc_parse_operand(parser));
+}
+
+static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item) {
+  pc_values *group = item->group < 0 ? NULL : &op->operands[item->group];
+  switch (item->kind) {
+  case PC_FORMAT_LITERAL:
+    parse_literal(parser, op, item->text);
+    break;
+  case PC_FORMAT_OPERANDS:
+    parse_group(parser, op, item->group);
+    break;
+  case PC_FORMAT_TYPES:
+    for (int i = 0; group && i < group->count; i++) {
+      if (i > 0)
+        pc_expect(parser, ",");
+      pc_parse_type_of(parser, group->items[i]);
+    }
+    break;
+  case PC_FORMAT_RESULT_TYPES:
+    pc_parse_result_types(parser, op);
+    break;
+  case PC_FORMAT_INFER:
+    pc_op_add_result(parser->arena, op, inferred_type(parser, op, item));
+    break;
+  case PC_FORMAT_EXTRA_ATTRS:
+    if (!pc_accept(parser, "attrs"))
+      break;
+    pc_expect(parser, "=");
+    __attribute__((fallthrough));
+  case PC_FORMAT_DICTIONARY:
+    pc_parse_attr_dict(parser, &op->attrs);
+    break;
+  case PC_FORMAT_ATTR:
+    set_attr(parser, op, item->text, pc_parse_attr(parser));
+    break;
+  case PC_FORMAT_UNIT:
+    if (pc_accept(parser, item->text))
+      set_attr(parser, op, item->text, pc_attr_unit());
+    break;
+  case PC_FORMAT_INTS:
+  case PC_FORMAT_MIXED:
+  case PC_FORMAT_TUPLE:
+    set_attr(parser, op, item->text,
+             pc_parse_indices(parser, item->kind == PC_FORMAT_TUPLE ? "()" : "[]", group));
+    break;
+  case PC_FORMAT_NESTED:
+    parse_nested(parser, op, item);
+    break;
+  case PC_FORMAT_FLAGS:
+    parse_flags(parser, op);
+    break;
+  case PC_FORMAT_REGION:
+    pc_parse_block(parser, pc_op_add_region(parser->arena, op));
+    break;
+  default:
+    break;
+  }
+}
+
+static bool optional_part_is_next(pc_parser *parser, const char *format) {
+  pc_format_item first;
+  while (pc_format_next(&format, &first) && first.kind == PC_FORMAT_BREAK)
+    ;
+  return pc_next_is(parser, first.kind == PC_FORMAT_OPERANDS ? "%" : first.text);
+}
+
+void pc_parse_format(pc_parser *parser, pc_op *op, const char *format) {
+  for (pc_format_item item; pc_format_next(&format, &item);) {
+    if (item.kind == PC_FORMAT_OPEN && !optional_part_is_next(parser, format))
+      format = strstr(format, "?)");
+    else
+      parse_item(parser, op, &item);
+  }
+}

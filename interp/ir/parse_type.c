@@ -1,0 +1,150 @@
+// Types. One that padcheck cannot hold becomes opaque, and is refused where an op uses it.
+#include "interp/base/checked.h"
+#include "interp/ir/parser.h"
+
+#include <ctype.h>
+
+static const pc_type *opaque_since(pc_parser *parser, const char *start) {
+  pc_type *type = PC_NEW(parser->arena, pc_type, 1);
+  type->kind = PC_OPAQUE;
+  type->text = pc_arena_string(parser->arena, start, (size_t)(parser->at - start));
+  return type;
+}
+
+static int64_t parse_stride(pc_parser *parser) {
+  return pc_accept(parser, "?") ? PC_DYNAMIC : pc_scan_integer(parser);
+}
+
+// layout = "strided" "<" "[" stride,* "]" ("," "offset" ":" stride)? ">"
+static void parse_layout(pc_parser *parser, pc_type *type) {
+  const char *start = parser->at;
+  type->has_layout = true;
+  pc_expect(parser, "<");
+  pc_expect(parser, "[");
+  int count = 0;
+  for (; pc_list_continues(parser, count, "]"); count++)
+    type->strides[count % PC_MAX_RANK] = parse_stride(parser);
+  if (count != type->rank)
+    pc_parse_fail(parser, PC_INVALID, start, "%d strides for a memref of rank %d", count,
+                  type->rank);
+  if (pc_accept(parser, ",")) {
+    pc_expect(parser, "offset");
+    pc_expect(parser, ":");
+    type->offset = parse_stride(parser);
+  }
+  pc_expect(parser, ">");
+}
+
+// extents = ((digit+ | "?") "x")*
+static bool parse_extents(pc_parser *parser, pc_type *type) {
+  for (const char *at; *(at = pc_peek(parser)) == '?' || isdigit((unsigned char)*at);) {
+    uint64_t extent = (uint64_t)PC_DYNAMIC;
+    pc_span digits = {at, *at == '?' ? 1 : strspn(at, "0123456789")};
+    if (*at != '?' && (!pc_scalar_parse(digits, PC_INDEX, &extent) || extent >= PC_INDEX_LIMIT))
+      pc_parse_fail(parser, PC_LIMIT, at, "an extent is past the limit of 2^60");
+    if (type->kind == PC_VECTOR && (int64_t)extent <= 0)
+      pc_parse_fail(parser, PC_INVALID, at, "a vector's extents are static and positive");
+    if (type->rank == PC_MAX_RANK)
+      return false;
+    type->shape[type->rank++] = (int64_t)extent;
+    parser->at += digits.length;
+    if (*pc_peek(parser) != 'x')
+      pc_parse_expected(parser, "'x'");
+    parser->at++;
+  }
+  return *parser->at != '*' && *parser->at != '[';
+}
+
+// shaped = "<" extents type ("," layout)? ("," memory-space)? ">"; false if it must be opaque.
+static bool parse_shaped(pc_parser *parser, pc_type *type) {
+  pc_expect(parser, "<");
+  if (!parse_extents(parser, type))
+    return false;
+  const pc_type *element = pc_parse_type(parser);
+  if (element->kind != PC_SCALAR)
+    return false;
+  type->dtype = element->dtype;
+  while (pc_accept(parser, ",")) {
+    const char *start = pc_peek(parser);
+    if (type->kind != PC_MEMREF)
+      return false;
+    if (pc_accept(parser, "strided")) {
+      parse_layout(parser, type);
+    } else {
+      const pc_attr *space = pc_parse_attr(parser);
+      if (space->kind == PC_ATTR_MAP || pc_attr_mentions(space, "strided<"))
+        return false;
+      type->text = space->kind == PC_ATTR_OPAQUE
+                       ? space->text
+                       : pc_arena_string(parser->arena, start, strcspn(start, ",>"));
+    }
+  }
+  pc_expect(parser, ">");
+  return true;
+}
+
+// The built-in types that padcheck does not hold: i4, ui8, f128, complex<f32> and the like.
+static bool is_other_builtin(pc_span word) {
+  const char *width = word.start + strspn(word.start, "sutif");
+  return (width > word.start && isdigit((unsigned char)*width)) || pc_span_is(word, "complex") ||
+         pc_span_is(word, "tuple") || pc_span_is(word, "none");
+}
+
+static const pc_type *parse_named_type(pc_parser *parser, const char *start) {
+  pc_span word = pc_scan_word(parser);
+  pc_dtype dtype;
+  if (pc_dtype_from_name(word, &dtype))
+    return pc_scalar_type(dtype);
+
+  pc_type_kind kind = pc_span_is(word, "tensor")   ? PC_TENSOR
+                      : pc_span_is(word, "vector") ? PC_VECTOR
+                      : pc_span_is(word, "memref") ? PC_MEMREF
+                                                   : PC_OPAQUE;
+  if (kind != PC_OPAQUE) {
+    pc_type *type = PC_NEW(parser->arena, pc_type, 1);
+    type->kind = kind;
+    if (parse_shaped(parser, type))
+      return type;
+    parser->at = word.start + word.length;
+  } else if (!is_other_builtin(word)) {
+    parser->at = start;
+    pc_parse_expected(parser, "a type");
+  }
+  if (kind != PC_OPAQUE || *parser->at == '<')
+    pc_skip_item(parser);
+  return opaque_since(parser, start);
+}
+
+const pc_type *pc_parse_type(pc_parser *parser) {
+  const char *start = pc_peek(parser);
+  if (*start != '!') {
+    pc_enter_nesting(parser);
+    const pc_type *type = parse_named_type(parser, start);
+    parser->depth--;
+    return type;
+  }
+  pc_span name = pc_scan_name(parser, '!');
+  if (*parser->at == '<') {
+    pc_skip_item(parser);
+  } else if (!memchr(name.start, '.', name.length)) {
+    const pc_type *type = pc_names_get(parser->type_aliases, name);
+    if (!type)
+      pc_parse_fail(parser, PC_INVALID, start, "the alias !%.*s is not defined",
+                    PC_SPAN_ARGS(name));
+    return type;
+  }
+  return opaque_since(parser, start);
+}
+
+pc_types pc_parse_types(pc_parser *parser) {
+  pc_types types = {0};
+  if (pc_accept(parser, "(")) {
+    while (pc_list_continues(parser, types.count, ")"))
+      PC_APPEND(parser->arena, types.items, types.count, pc_parse_type(parser));
+    return types;
+  }
+  do
+    PC_APPEND(parser->arena, types.items, types.count, pc_parse_type(parser));
+  while (pc_accept(parser, ","));
+  return types;
+}

@@ -1,0 +1,87 @@
+// Reading MLIR text. The parser runs under the arena's guard and gives up at the first error.
+#ifndef PADCHECK_IR_PARSER_H
+#define PADCHECK_IR_PARSER_H
+
+#include "interp/ir/edit.h"
+#include "interp/ir/op_table.h"
+
+#define PC_MAX_NESTING 200
+
+struct pc_parser {
+  pc_program *program;
+  pc_arena *arena;
+  const char *at; // The text ends in a NUL and holds no other.
+  int depth;
+  pc_names *attr_aliases, *type_aliases;
+  pc_names *values; // Each name's pc_values, for the function being read.
+  pc_span *scope;   // The names that are defined, oldest first.
+  int scope_size;
+  bool saw_alias; // Set when skipped text names an alias.
+};
+
+// ---- Characters (scanner.c). All skip white space and comments first.
+
+_Noreturn void pc_parse_fail(pc_parser *parser, pc_status status, const char *place,
+                             const char *format, ...) PC_PRINTF(4);
+// "expected WHAT, found ..." at the next token.
+_Noreturn void pc_parse_expected(pc_parser *parser, const char *what);
+// Where the next token starts.
+const char *pc_peek(pc_parser *parser);
+// Punctuation, or a whole word.
+bool pc_accept(pc_parser *parser, const char *token);
+bool pc_accept_span(pc_parser *parser, pc_span token);
+bool pc_next_is(pc_parser *parser, const char *token);
+void pc_expect(pc_parser *parser, const char *token);
+// For `for (int i = 0; pc_list_continues(parser, i, "]"); i++)`, after the opening bracket.
+bool pc_list_continues(pc_parser *parser, int index, const char *closer);
+// Empty if none is next.
+pc_span pc_scan_word(pc_parser *parser);
+pc_span pc_scan_number(pc_parser *parser);
+// What follows a sigil such as '%' or '#', which must be next.
+pc_span pc_scan_name(pc_parser *parser, char sigil);
+// Without the quotes.
+pc_span pc_scan_string(pc_parser *parser);
+int64_t pc_scan_integer(pc_parser *parser);
+// One token, or a bracket and everything up to its partner.
+void pc_skip_item(pc_parser *parser);
+void pc_skip_location(pc_parser *parser);
+void pc_enter_nesting(pc_parser *parser);
+
+// ---- Types and attributes (parse_type.c, parse_attr.c, parse_map.c)
+
+const pc_type *pc_parse_type(pc_parser *parser);
+// "(a, b)", "()" or "a, b".
+pc_types pc_parse_types(pc_parser *parser);
+const pc_attr *pc_parse_attr(pc_parser *parser);
+const char *pc_parse_symbol(pc_parser *parser);
+// After "affine_map".
+const pc_map *pc_parse_map(pc_parser *parser);
+// Adds "{a = 1, b}" to `attrs`, if a brace is next.
+void pc_parse_attr_dict(pc_parser *parser, pc_attrs *attrs);
+
+// ---- Values, regions and ops (parse_op.c)
+
+pc_value *pc_parse_operand(pc_parser *parser);
+// None or more, with commas between.
+void pc_parse_operands(pc_parser *parser, pc_values *operands);
+// A type, which must be the value's.
+void pc_parse_type_of(pc_parser *parser, const pc_value *value);
+void pc_parse_result_types(pc_parser *parser, pc_op *op);
+// "[1, %a]" with either bracket. SSA entries go to `operands`, and are refused if that is null.
+const pc_attr *pc_parse_indices(pc_parser *parser, const char *brackets, pc_values *operands);
+
+// Makes a block argument, in scope until pc_close_scope().
+pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name, const pc_type *type);
+void pc_close_scope(pc_parser *parser, int size);
+// "{ ^bb0(arguments): ops }", where the label is optional.
+void pc_parse_block(pc_parser *parser, pc_block *block);
+// Adds a terminator without operands if the block lacks one.
+void pc_ensure_terminator(pc_parser *parser, pc_block *block, pc_op_kind kind);
+
+// Reads the rest of an op by a format: see format.h.
+void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);
+
+// After the op name, in either syntax (parse_function.c).
+void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic);
+
+#endif

@@ -1,0 +1,58 @@
+// linalg.generic and the named ops in one form: loops, a map for each operand, and a body.
+#ifndef PADCHECK_IR_STRUCTURED_H
+#define PADCHECK_IR_STRUCTURED_H
+
+#include "interp/ir/op_table.h"
+
+#define PC_MAX_STRUCTURED_OPERANDS 16
+
+typedef struct pc_structured {
+  int loop_count;
+  bool is_reduction[PC_MAX_MAP_SIZE];
+  int input_count, operand_count; // Inputs, then outputs.
+  pc_value *operands[PC_MAX_STRUCTURED_OPERANDS];
+  const pc_map *maps[PC_MAX_STRUCTURED_OPERANDS];
+  // Whether the body is `output += cast(input 0) * cast(input 1)`. A null cast is none.
+  bool is_multiply_add;
+  const pc_op *casts[2];
+} pc_structured;
+
+// Each loop's trip count, from the first operand dim that it alone indexes. `shapes` has one entry
+// an operand, and may hold PC_DYNAMIC. False, with the reason, if the shapes do not fit the maps.
+bool pc_structured_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
+                               int64_t *counts, pc_diag *diag);
+
+// A named op's row in named_ops.def, or null.
+const char *pc_named_op_layout(pc_op_kind kind);
+// Gives a named op the body that its text leaves out.
+void pc_add_implicit_body(pc_verifier *verifier, pc_op *op);
+void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured);
+
+// ---- Convolutions and contractions, whatever their spelling
+
+enum { PC_CONV_IMAGE, PC_CONV_FILTER, PC_CONV_OUTPUT };
+
+typedef enum pc_conv_role {
+  PC_ROLE_BATCH,   // image and output: a GEMM's M
+  PC_ROLE_GROUP,   // all three: a GEMM's batch
+  PC_ROLE_FEATURE, // filter and output: N
+  PC_ROLE_CHANNEL, // image and filter: K
+  PC_ROLE_SPATIAL, // the image is at output * stride + window * dilation
+} pc_conv_role;
+
+typedef struct pc_conv_axis {
+  pc_conv_role role;
+  int dims[3]; // In the image, filter and output; or -1.
+  int64_t stride, dilation;
+} pc_conv_axis;
+
+typedef struct pc_conv_form {
+  int image, filter; // Which input each is.
+  int axis_count;
+  pc_conv_axis axes[2 * PC_MAX_RANK]; // In the image's dim order, then the features.
+} pc_conv_form;
+
+// Whether the op is a multiply-add in which every operand dim belongs to one such axis.
+bool pc_match_conv(const pc_structured *structured, pc_conv_form *form);
+
+#endif

@@ -1,0 +1,45 @@
+// What the op verifiers share. A verifier also fills in what the text may leave out, such as a
+// default map. It runs under the arena's guard and gives up at the first error.
+#ifndef PADCHECK_IR_VERIFIER_H
+#define PADCHECK_IR_VERIFIER_H
+
+#include "interp/base/checked.h"
+#include "interp/ir/build.h"
+#include "interp/ir/op_table.h"
+
+struct pc_verifier {
+  pc_function *function;
+  pc_arena *arena;
+  const pc_op *op;
+  pc_values visible; // By slot; null once the value's block has ended.
+};
+
+// Puts the op's name before the message, and its place if it has one.
+void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op);
+
+_Noreturn void pc_reject(pc_verifier *verifier, pc_status status, const char *format, ...)
+    PC_PRINTF(3);
+#define PC_REQUIRE(verifier, condition, ...)                                                       \
+  ((condition) ? (void)0 : pc_reject(verifier, PC_INVALID, __VA_ARGS__))
+
+const pc_attr *pc_require_attr(pc_verifier *verifier, const char *name, pc_attr_kind kind);
+// An array<i64>, to which a list of integers is converted. A negative `count` takes any length.
+const pc_attr *pc_require_ints(pc_verifier *verifier, const char *name, int count);
+// The same, with an operand in `group` for each dynamic entry.
+const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *name, int count);
+int64_t pc_require_integer(pc_verifier *verifier, const char *name);
+void pc_require_type(pc_verifier *verifier, const char *what, const pc_type *type,
+                     const pc_type *wanted);
+void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_values *values,
+                           const pc_values *wanted);
+// The block's terminator, which must be of this kind.
+const pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
+bool pc_is_permutation(const int64_t *values, int count);
+
+// Finds each call's function, once all are read, and passes refusals on to callers.
+void pc_link_calls(pc_program *program);
+
+// Fills each op's `dying` and `consumed` (lifetimes.c).
+void pc_mark_lifetimes(pc_function *function);
+
+#endif

@@ -1,0 +1,193 @@
+#include "interp/ops/arith.h"
+
+#include "interp/ir/predicates.h"
+
+#include <math.h>
+
+pc_arith pc_arith_of(const pc_op *op) {
+  pc_arith arith = {op->kind, pc_operand_type(op, 0)->dtype, pc_result(op)->type->dtype,
+                    .predicate = 0};
+  if (op->attrs.count == 0)
+    return arith;
+  const pc_attr *predicate = pc_op_attr(op, "predicate"),
+                *overflow = pc_op_attr(op, "overflowFlags");
+  arith.predicate = predicate ? (int)predicate->bits : 0;
+  arith.no_signed_wrap = pc_attr_mentions(overflow, "nsw");
+  arith.no_unsigned_wrap = pc_attr_mentions(overflow, "nuw");
+  arith.is_exact = pc_op_attr(op, "isExact");
+  arith.is_non_negative = pc_op_attr(op, "nonNeg");
+  return arith;
+}
+
+static pc_scalar defined(uint64_t bits) { return (pc_scalar){bits, false}; }
+
+// From the exact result on signed operands, and whether the one on unsigned operands fits.
+static pc_scalar wrap(const pc_arith *arith, __int128 exact, unsigned __int128 exact_unsigned) {
+  uint64_t bits = pc_truncate(arith->to, (uint64_t)exact);
+  return (pc_scalar){bits, (arith->no_signed_wrap && pc_sign_extend(arith->to, bits) != exact) ||
+                               (arith->no_unsigned_wrap && bits != exact_unsigned)};
+}
+
+static bool compare_integers(int predicate, int64_t a, int64_t b, uint64_t ua, uint64_t ub) {
+  const bool answers[] = {a == b,  a != b, a<b, a <= b, a> b, a >= b, ua<ub, ua <= ub, ua> ub,
+                          ua >= ub};
+  return answers[predicate];
+}
+
+static pc_scalar shift(const pc_arith *arith, int64_t a, uint64_t ua, uint64_t amount) {
+  if (amount >= (uint64_t)pc_dtype_bits(arith->to))
+    return (pc_scalar){.is_undefined = true};
+  if (arith->kind == PC_OP_SHLI)
+    return wrap(arith, a * ((__int128)1 << amount), (unsigned __int128)ua << amount);
+  uint64_t bits =
+      arith->kind == PC_OP_SHRSI ? pc_truncate(arith->to, (uint64_t)(a >> amount)) : ua >> amount;
+  return (pc_scalar){bits, arith->is_exact && ua >> amount << amount != ua};
+}
+
+static pc_scalar apply_integer(const pc_arith *arith, uint64_t ua, uint64_t ub) {
+  int64_t a = pc_sign_extend(arith->from, ua), b = pc_sign_extend(arith->from, ub);
+  switch (arith->kind) {
+  case PC_OP_ADDI:
+    return wrap(arith, (__int128)a + b, (unsigned __int128)ua + ub);
+  case PC_OP_SUBI:
+    return wrap(arith, (__int128)a - b, (unsigned __int128)ua - ub);
+  case PC_OP_MULI:
+    return wrap(arith, (__int128)a * b, (unsigned __int128)ua * ub);
+  case PC_OP_MINSI:
+    return defined(a < b ? ua : ub);
+  case PC_OP_MAXSI:
+    return defined(a > b ? ua : ub);
+  case PC_OP_MINUI:
+    return defined(ua < ub ? ua : ub);
+  case PC_OP_MAXUI:
+    return defined(ua > ub ? ua : ub);
+  case PC_OP_ANDI:
+    return defined(ua & ub);
+  case PC_OP_ORI:
+    return defined(ua | ub);
+  case PC_OP_XORI:
+    return defined(ua ^ ub);
+  case PC_OP_CMPI:
+    return defined(compare_integers(arith->predicate, a, b, ua, ub));
+  default:
+    return shift(arith, a, ua, ub);
+  }
+}
+
+static const char *divide(const pc_arith *arith, pc_scalar left, pc_scalar right,
+                          pc_scalar *result) {
+  if (right.is_undefined || right.bits == 0)
+    return "the divisor is zero or undefined";
+  pc_op_kind kind = arith->kind;
+  bool is_unsigned = kind == PC_OP_DIVUI || kind == PC_OP_REMUI || kind == PC_OP_CEILDIVUI;
+  bool wants_remainder = kind == PC_OP_REMSI || kind == PC_OP_REMUI;
+  __int128 a = is_unsigned ? (__int128)left.bits : pc_sign_extend(arith->from, left.bits);
+  __int128 b = is_unsigned ? (__int128)right.bits : pc_sign_extend(arith->from, right.bits);
+  __int128 quotient = a / b, remainder = a % b;
+  if (remainder != 0 && (kind == PC_OP_CEILDIVSI || kind == PC_OP_CEILDIVUI))
+    quotient += (remainder < 0) == (b < 0);
+  if (remainder != 0 && kind == PC_OP_FLOORDIVSI)
+    quotient -= (remainder < 0) != (b < 0);
+  *result = (pc_scalar){pc_truncate(arith->to, (uint64_t)(wants_remainder ? remainder : quotient)),
+                        left.is_undefined || (arith->is_exact && remainder != 0)};
+  bool overflows =
+      !is_unsigned && !wants_remainder && pc_sign_extend(arith->to, result->bits) != quotient;
+  return overflows && !left.is_undefined ? "the signed division overflows" : NULL;
+}
+
+// After "false", the predicates ask for =, >, >=, <, <=, != and any; first ordered, then not.
+static bool compare_floats(int predicate, double a, double b) {
+  const bool ordered[] = {false, a == b, a > b,          a >= b,
+                          a < b, a <= b, a < b || a > b, a <= b || a > b};
+  if (predicate < 8)
+    return ordered[predicate];
+  return isunordered(a, b) || predicate == 15 || (predicate < 14 && ordered[predicate - 7]);
+}
+
+static uint64_t pick_float(const pc_arith *arith, uint64_t left, uint64_t right) {
+  double a = pc_float_decode(arith->from, left), b = pc_float_decode(arith->from, right);
+  bool keeps_nan = arith->kind == PC_OP_MAXIMUMF || arith->kind == PC_OP_MINIMUMF;
+  bool wants_larger = arith->kind == PC_OP_MAXIMUMF || arith->kind == PC_OP_MAXNUMF;
+  if (isunordered(a, b))
+    return (isnan(a) != 0) == keeps_nan ? left : right;
+  bool left_is_larger = a == b ? signbit(b) != 0 : a > b;
+  return left_is_larger == wants_larger ? left : right;
+}
+
+// A double has over twice the digits of the narrower types, so rounding twice does no harm here.
+static uint64_t apply_float(const pc_arith *arith, uint64_t left, uint64_t right) {
+  double a = pc_float_decode(arith->from, left), b = pc_float_decode(arith->from, right);
+  switch (arith->kind) {
+  case PC_OP_ADDF:
+    return pc_float_encode(arith->to, a + b);
+  case PC_OP_SUBF:
+    return pc_float_encode(arith->to, a - b);
+  case PC_OP_MULF:
+    return pc_float_encode(arith->to, a * b);
+  case PC_OP_DIVF:
+    return pc_float_encode(arith->to, a / b);
+  case PC_OP_NEGF:
+    return pc_float_encode(arith->to, -a);
+  case PC_OP_CMPF:
+    return compare_floats(arith->predicate, a, b);
+  default:
+    return pick_float(arith, left, right);
+  }
+}
+
+static uint64_t integer_to_float(pc_dtype to, uint64_t magnitude, bool is_negative) {
+  // A sticky bit keeps the rounding to a double from deciding a tie in the narrower type.
+  if (to != PC_F64 && magnitude >> 53 && (magnitude & 0xFFF))
+    magnitude = (magnitude & ~(uint64_t)0xFFF) | 0x800;
+  return pc_float_encode(to, is_negative ? -(double)magnitude : (double)magnitude);
+}
+
+static pc_scalar float_to_integer(const pc_arith *arith, uint64_t bits) {
+  double value = trunc(pc_float_decode(arith->from, bits)),
+         range = ldexp(1, pc_dtype_bits(arith->to));
+  double lowest = arith->kind == PC_OP_FPTOSI ? -range / 2 : 0;
+  if (!(value >= lowest && value < lowest + range))
+    return (pc_scalar){.is_undefined = true};
+  return defined(pc_truncate(arith->to, (uint64_t)(__int128)value));
+}
+
+static pc_scalar apply_cast(const pc_arith *arith, uint64_t bits) {
+  int64_t value = pc_sign_extend(arith->from, bits);
+  if (arith->is_non_negative && value < 0)
+    return (pc_scalar){.is_undefined = true};
+  switch (arith->kind) {
+  case PC_OP_EXTSI:
+  case PC_OP_TRUNCI:
+  case PC_OP_INDEX_CAST:
+    return wrap(arith, value, bits);
+  case PC_OP_EXTF:
+  case PC_OP_TRUNCF:
+    return defined(pc_float_encode(arith->to, pc_float_decode(arith->from, bits)));
+  case PC_OP_SITOFP:
+    return defined(integer_to_float(arith->to, value < 0 ? -(uint64_t)value : bits, value < 0));
+  case PC_OP_UITOFP:
+    return defined(integer_to_float(arith->to, bits, false));
+  case PC_OP_FPTOSI:
+  case PC_OP_FPTOUI:
+    return float_to_integer(arith, bits);
+  default:
+    return defined(pc_truncate(arith->to, bits));
+  }
+}
+
+// The ranges follow the order of op_list.def.
+const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
+                           pc_scalar *result) {
+  pc_op_kind kind = arith->kind;
+  if (kind >= PC_OP_DIVSI && kind <= PC_OP_FLOORDIVSI)
+    return divide(arith, left, right, result);
+  if (left.is_undefined || right.is_undefined)
+    *result = (pc_scalar){.is_undefined = true};
+  else if (kind >= PC_OP_EXTSI && kind <= PC_OP_BITCAST)
+    *result = apply_cast(arith, left.bits);
+  else if (pc_dtype_is_float(arith->from))
+    *result = defined(apply_float(arith, left.bits, right.bits));
+  else
+    *result = apply_integer(arith, left.bits, right.bits);
+  return NULL;
+}

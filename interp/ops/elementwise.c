@@ -1,0 +1,63 @@
+// The arith ops, on scalars and element by element.
+#include "interp/ops/arith.h"
+#include "interp/ops/exec.h"
+
+static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
+                       pc_scalar *result) {
+  const char *fault = pc_arith_apply(arith, left, right, result);
+  return fault ? PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault) : PC_OK;
+}
+
+static pc_status create_result(const pc_exec *exec, const pc_op *op, pc_tensor **result) {
+  const pc_view *first = &pc_tensor_operand(exec, op, 0)->view;
+  for (int group = 1; op->operands[group].count; group++) {
+    const pc_view *other = &pc_tensor_operand(exec, op, group)->view;
+    if (!pc_view_same_shape(first, other))
+      return PC_UNDEFINED_BEHAVIOUR(exec, "the operands %s and %s differ in shape",
+                                    pc_view_format_type(first).text,
+                                    pc_view_format_type(other).text);
+  }
+  return pc_create_result(exec, op, first->shape, result);
+}
+
+pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
+  pc_arith arith = pc_arith_of(op);
+  int second = op->operands[1].count;
+  if (pc_result(op)->type->kind == PC_SCALAR)
+    return apply(exec, &arith, pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, second),
+                 &pc_cell_of(exec, pc_result(op))->scalar);
+
+  const pc_tensor *left = pc_tensor_operand(exec, op, 0),
+                  *right = pc_tensor_operand(exec, op, second);
+  pc_tensor *result = NULL;
+  PC_TRY(create_result(exec, op, &result));
+  for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
+    pc_scalar element;
+    PC_TRY(apply(exec, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));
+    PC_TRY(pc_tensor_set(result, i, element, exec->diag));
+  }
+  return PC_OK;
+}
+
+// What is not chosen may be undefined without harm.
+pc_status pc_eval_select(pc_exec *exec, const pc_op *op) {
+  if (pc_operand_type(op, 0)->kind == PC_SCALAR) {
+    pc_scalar condition = pc_scalar_operand(exec, op, 0);
+    if (condition.is_undefined && pc_result(op)->type->kind != PC_SCALAR)
+      return PC_UNDEFINED_BEHAVIOUR(exec, "the condition is an undefined value");
+    pc_cell *result = pc_cell_of(exec, pc_result(op));
+    pc_take(exec, op, pc_operand(op, condition.bits ? 1 : 2), result);
+    result->scalar.is_undefined |= condition.is_undefined;
+    return PC_OK;
+  }
+
+  pc_tensor *result = NULL;
+  PC_TRY(create_result(exec, op, &result));
+  for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
+    pc_scalar condition = pc_tensor_get(pc_tensor_operand(exec, op, 0), i);
+    pc_scalar element = pc_tensor_get(pc_tensor_operand(exec, op, condition.bits ? 1 : 2), i);
+    element.is_undefined |= condition.is_undefined;
+    PC_TRY(pc_tensor_set(result, i, element, exec->diag));
+  }
+  return PC_OK;
+}

@@ -1,0 +1,122 @@
+// Entering and leaving functions.
+#include "interp/ops/exec.h"
+#include "interp/ops/memref.h"
+
+#include <stdlib.h>
+
+enum { MAX_CALL_DEPTH = 64 };
+
+static pc_status open_frame(pc_exec *frame) {
+  frame->cells = calloc((size_t)frame->function->slot_count + 1, sizeof(pc_cell));
+  return frame->cells ? PC_OK : PC_OUT_OF_MEMORY(frame->diag);
+}
+
+static void close_frame(const pc_exec *frame) {
+  for (int slot = 0; slot < frame->function->slot_count; slot++)
+    if (frame->cells[slot].tensor.storage)
+      pc_tensor_release(&frame->cells[slot].tensor);
+  free(frame->cells);
+}
+
+pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
+  pc_exec frame = *exec;
+  frame.function = op->callee;
+  if (++frame.call_depth > MAX_CALL_DEPTH)
+    return PC_FAIL(exec->diag, PC_LIMIT, "calls nest past the limit of %d", MAX_CALL_DEPTH);
+  PC_TRY(open_frame(&frame));
+  const pc_block *body = op->callee->body;
+  for (int i = 0; i < body->arguments.count; i++)
+    pc_take(exec, op, op->operands[0].items[i], pc_cell_of(&frame, body->arguments.items[i]));
+  pc_status status = pc_run_block(&frame, body);
+  for (int i = 0; i < op->results.count && status == PC_OK; i++)
+    pc_take(&frame, body->last, body->last->operands[0].items[i],
+            pc_cell_of(exec, op->results.items[i]));
+  close_frame(&frame);
+  return status;
+}
+
+static pc_status check_input(const pc_view *view, const pc_type *type, pc_diag *diag) {
+  int64_t count;
+  PC_TRY(pc_check_shape(view->dtype, view->rank, view->shape, &count, diag));
+  if (view->dtype != type->dtype || !pc_type_admits_shape(type, view->rank, view->shape))
+    return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
+                   pc_view_format_type(view).text, pc_type_format(type).text);
+  if (count > 0 && (!view->data || (uintptr_t)view->data % pc_dtype_size(view->dtype) != 0))
+    return PC_FAIL(diag, PC_INVALID, "its data is null, or not aligned to an element");
+  return PC_OK;
+}
+
+static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const pc_tensor *input) {
+  PC_TRY(check_input(&input->view, argument->type, exec->diag));
+  pc_cell *cell = pc_cell_of(exec, argument);
+  if (argument->type->kind == PC_SCALAR) {
+    cell->scalar = pc_tensor_get(input, 0);
+    return PC_OK;
+  }
+  if (argument->type->kind == PC_MEMREF) {
+    PC_TRY(pc_memref_allocate(argument->type, input->view.shape, &cell->tensor, exec->diag));
+    return pc_tensor_copy(&cell->tensor, input, NULL, exec->diag);
+  }
+  if (!pc_view_is_dense(&input->view) || pc_tensor_may_be_undefined(input))
+    return pc_tensor_clone(input, &cell->tensor, exec->diag);
+  // Borrowed, so that threads which share an input do not share its reference count.
+  cell->tensor.view = input->view;
+  pc_view_set_dense_strides(&cell->tensor.view);
+  return PC_OK;
+}
+
+static pc_status take_output(const pc_exec *exec, const pc_value *value, pc_tensor *output) {
+  pc_cell cell = {0};
+  pc_take(exec, exec->function->body->last, value, &cell);
+  *output = cell.tensor;
+  if (value->type->kind != PC_SCALAR)
+    return pc_tensor_make_private(output, exec->diag);
+  PC_TRY(pc_tensor_create(value->type->dtype, 0, NULL, output, exec->diag));
+  return pc_tensor_set(output, 0, cell.scalar, exec->diag);
+}
+
+static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, pc_tensor *outputs) {
+  const pc_block *body = exec->function->body;
+  const pc_values *returned = &body->last->operands[0];
+  int output_count = returned->count;
+  for (int i = 0; i < body->arguments.count; i++) {
+    const pc_value *argument = body->arguments.items[i];
+    pc_status status = bind_input(exec, argument, &inputs[i]);
+    if (status != PC_OK) {
+      pc_diag_prefix(exec->diag, "input %d", i);
+      return status;
+    }
+    if (argument->type->kind == PC_MEMREF)
+      outputs[output_count++] = pc_tensor_share(&pc_cell_of(exec, argument)->tensor);
+  }
+  PC_TRY(pc_run_block(exec, body));
+  for (int i = 0; i < output_count; i++)
+    PC_TRY(i < returned->count ? take_output(exec, returned->items[i], &outputs[i])
+                               : pc_tensor_make_private(&outputs[i], exec->diag));
+  return PC_OK;
+}
+
+pc_status pc_run(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
+                 int input_count, pc_tensor *outputs, pc_run_report *report, pc_diag *diag) {
+  int output_count = pc_function_output_count(function);
+  for (int i = 0; i < output_count; i++)
+    outputs[i] = (pc_tensor){0};
+  pc_run_report unwanted;
+  pc_exec exec = {function, .backend = backend, .report = report ? report : &unwanted,
+                  .diag = diag};
+  *exec.report = (pc_run_report){0};
+  if (input_count != pc_function_input_count(function))
+    return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
+                   pc_function_input_count(function), input_count);
+  if (backend && backend->version != PC_BACKEND_VERSION)
+    return PC_FAIL(diag, PC_INVALID,
+                   "the backend has interface version %u, but this padcheck has %d",
+                   backend->version, PC_BACKEND_VERSION);
+
+  PC_TRY(open_frame(&exec));
+  pc_status status = run_entry(&exec, inputs, outputs);
+  close_frame(&exec);
+  for (int i = 0; i < output_count && status != PC_OK; i++)
+    pc_tensor_release(&outputs[i]);
+  return status;
+}

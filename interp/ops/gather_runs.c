@@ -1,0 +1,265 @@
+// The last result dims form a row. Rows differ only in where they start in the source, so a row is
+// cut into segments once, and a row that lies wholly inside the source reuses one list of runs.
+#include "interp/base/checked.h"
+#include "interp/base/parallel.h"
+#include "interp/ops/gather.h"
+
+enum { SHORTEST_ROW = 24, MAX_SEGMENTS = 192, MAX_RUNS = 3 * MAX_SEGMENTS, ROWS_TO_SHARE = 64 };
+
+typedef struct walk {
+  const pc_gather *gather;
+  pc_run_consumer *consume;
+  void *context;
+  int first_row_dim;
+  int64_t row_count, row_length;
+  int moving_dim;        // The last result dim that has more than one position; or -1.
+  pc_digit moving_digit; // Its last digit that has more than one value.
+} walk;
+
+// Part of a row along which only the moving digit changes.
+typedef struct segment {
+  int64_t at, length;
+  bool is_output_padding;
+  int64_t start[PC_MAX_RANK]; // What the row's own dims add to the source coordinate.
+} segment;
+
+typedef struct run_list {
+  int count;
+  pc_span_run runs[MAX_RUNS];
+} run_list;
+
+// As many segments as fit, and the box of source coordinates that they span.
+typedef struct piece {
+  int count;
+  segment segments[MAX_SEGMENTS];
+  int64_t lowest[PC_MAX_RANK], highest[PC_MAX_RANK];
+} piece;
+
+// Adds what one result dim's position contributes. False in output padding.
+static bool add_position(const pc_gather *gather, int dim, int64_t position, int64_t *coordinate) {
+  const pc_gather_dim *axis = &gather->dims[dim];
+  if (position < axis->begin || position >= axis->end)
+    return false;
+  int64_t index = axis->offset + position;
+  for (int i = axis->digit_count - 1; i >= 0; i--) {
+    const pc_digit *digit = &gather->digits[axis->first_digit + i];
+    coordinate[digit->source_dim] += (i ? index % digit->size : index) * digit->step;
+    index = i ? index / digit->size : 0;
+  }
+  return true;
+}
+
+static void cut_segment(const walk *state, int64_t at, int64_t end, segment *part) {
+  const pc_gather *gather = state->gather;
+  int first = state->first_row_dim, moving = state->moving_dim;
+  int64_t position[PC_MAX_RANK] = {0};
+  pc_position_at(at, gather->shape + first, gather->rank - first, position + first);
+  *part = (segment){.at = at, .length = 1};
+  for (int d = first; d < gather->rank; d++)
+    part->is_output_padding |= !add_position(gather, d, position[d], part->start);
+  if (moving < 0)
+    return;
+
+  const pc_gather_dim *axis = &gather->dims[moving];
+  int64_t here = position[moving], size = state->moving_digit.size;
+  int64_t stop = here < axis->begin ? axis->begin
+                 : here >= axis->end
+                     ? gather->shape[moving]
+                     : pc_min(axis->end, here + size - (axis->offset + here) % size);
+  part->length = pc_min(stop - here, end - at);
+}
+
+// Returns where the piece ends in the row.
+static int64_t cut_piece(const walk *state, int64_t at, int64_t end, piece *cut) {
+  const pc_digit *digit = &state->moving_digit;
+  bool is_first = true;
+  memset(cut->lowest, 0, sizeof cut->lowest);
+  memset(cut->highest, 0, sizeof cut->highest);
+  for (cut->count = 0; at < end && cut->count < MAX_SEGMENTS; cut->count++) {
+    segment *part = &cut->segments[cut->count];
+    cut_segment(state, at, end, part);
+    at += part->length;
+    if (part->is_output_padding)
+      continue;
+    for (int d = 0; d < state->gather->source.rank; d++) {
+      int64_t last =
+          part->start[d] + (d == digit->source_dim ? (part->length - 1) * digit->step : 0);
+      cut->lowest[d] = is_first ? part->start[d] : pc_min(cut->lowest[d], part->start[d]);
+      cut->highest[d] = is_first ? last : pc_max(cut->highest[d], last);
+    }
+    is_first = false;
+  }
+  return at;
+}
+
+static inline void add_run(run_list *list, pc_span_run run) {
+  if (run.length == 0)
+    return;
+  if (list->count > 0) {
+    pc_span_run *last = &list->runs[list->count - 1];
+    if (last->is_padding == run.is_padding && last->step == run.step &&
+        last->from + last->length * last->step == run.from) {
+      last->length += run.length;
+      return;
+    }
+  }
+  list->runs[list->count++] = run;
+}
+
+static inline void add_padding(run_list *list, int64_t at, int64_t length) {
+  add_run(list, (pc_span_run){at, length, .is_padding = true});
+}
+
+// Adds the padding before the source, the part inside it, and the padding after.
+static void clip_segment(const walk *state, const segment *part, const int64_t *base,
+                         run_list *list) {
+  const pc_view *source = &state->gather->source;
+  const pc_digit *digit = &state->moving_digit;
+  int64_t begin = 0, end = part->is_output_padding ? 0 : part->length, from = 0;
+  for (int d = 0; d < source->rank && begin < end; d++) {
+    int64_t at = base[d] + part->start[d], extent = source->shape[d];
+    if (d == digit->source_dim && digit->step > 0) {
+      if (at + (end - 1) * digit->step >= extent)
+        end = pc_max(pc_ceil_div(extent - at, digit->step), 0);
+      if (at < 0)
+        begin = pc_ceil_div(-at, digit->step);
+      at += begin * digit->step;
+    }
+    if (at < 0 || at >= extent)
+      end = 0;
+    else
+      from += at * source->strides[d];
+  }
+  if (begin >= end) {
+    add_padding(list, part->at, part->length);
+    return;
+  }
+  int64_t step = end - begin > 1 ? digit->step * source->strides[digit->source_dim] : 1;
+  add_padding(list, part->at, begin);
+  add_run(list, (pc_span_run){part->at + begin, end - begin, from, step, false});
+  add_padding(list, part->at + end, part->length - end);
+}
+
+static void clip_piece(const walk *state, const piece *cut, const int64_t *base, run_list *list) {
+  list->count = 0;
+  for (int i = 0; i < cut->count; i++)
+    clip_segment(state, &cut->segments[i], base, list);
+}
+
+// If the piece lies inside the source, gives the offset of its box's first corner.
+static bool lies_inside(const pc_view *source, const piece *cut, const int64_t *base,
+                        int64_t *corner) {
+  *corner = 0;
+  for (int d = 0; d < source->rank; d++) {
+    if (base[d] + cut->lowest[d] < 0 || base[d] + cut->highest[d] >= source->shape[d])
+      return false;
+    *corner += (base[d] + cut->lowest[d]) * source->strides[d];
+  }
+  return true;
+}
+
+// Where a row starts. Entry d holds the sum over the dims before d, so a step redoes little.
+typedef struct row_cursor {
+  int64_t position[PC_MAX_RANK];
+  int64_t base[PC_MAX_RANK + 1][PC_MAX_RANK];
+  bool is_output_padding[PC_MAX_RANK + 1];
+} row_cursor;
+
+static void update_cursor(const walk *state, row_cursor *cursor, int changed_dim) {
+  for (int d = changed_dim; d < state->first_row_dim; d++) {
+    memcpy(cursor->base[d + 1], cursor->base[d], sizeof cursor->base[d]);
+    cursor->is_output_padding[d + 1] =
+        cursor->is_output_padding[d] ||
+        !add_position(state->gather, d, cursor->position[d], cursor->base[d + 1]);
+  }
+}
+
+static void advance_cursor(const walk *state, row_cursor *cursor) {
+  int d = state->first_row_dim - 1;
+  for (; d > 0 && cursor->position[d] + 1 == state->gather->shape[d]; d--)
+    cursor->position[d] = 0;
+  if (d >= 0) {
+    cursor->position[d]++;
+    update_cursor(state, cursor, d);
+  }
+}
+
+static void walk_piece(const walk *state, const piece *cut, pc_span_run whole, int64_t row,
+                       int64_t end_row) {
+  const pc_gather *gather = state->gather;
+  int outer = state->first_row_dim;
+  row_cursor cursor;
+  pc_position_at(row, gather->shape, outer, cursor.position);
+  memcpy(cursor.base[0], gather->origin, sizeof gather->origin);
+  cursor.is_output_padding[0] = false;
+  update_cursor(state, &cursor, 0);
+
+  run_list inside, clipped;
+  int64_t corner, inside_corner = -1;
+  for (; row < end_row; row++, advance_cursor(state, &cursor)) {
+    int64_t target = row * state->row_length;
+    if (cursor.is_output_padding[outer]) {
+      state->consume(state->context, &whole, 1, target, 0);
+    } else if (lies_inside(&gather->source, cut, cursor.base[outer], &corner)) {
+      if (inside_corner < 0) {
+        clip_piece(state, cut, cursor.base[outer], &inside);
+        inside_corner = corner;
+      }
+      state->consume(state->context, inside.runs, inside.count, target, corner - inside_corner);
+    } else {
+      clip_piece(state, cut, cursor.base[outer], &clipped);
+      state->consume(state->context, clipped.runs, clipped.count, target, 0);
+    }
+  }
+}
+
+static void walk_block(const walk *state, int64_t row, int64_t end_row, int64_t at, int64_t end) {
+  piece cut;
+  while (at < end) {
+    int64_t stop = cut_piece(state, at, end, &cut);
+    walk_piece(state, &cut, (pc_span_run){at, stop - at, .is_padding = true}, row, end_row);
+    at = stop;
+  }
+}
+
+static void walk_rows(const void *context, int64_t begin, int64_t end) {
+  const walk *state = context;
+  walk_block(state, begin, end, 0, state->row_length);
+}
+
+static void walk_columns(const void *context, int64_t begin, int64_t end) {
+  const walk *state = context;
+  walk_block(state, 0, state->row_count, begin, end);
+}
+
+void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *context) {
+  int64_t count = pc_shape_count(gather->shape, gather->rank);
+  if (count == 0)
+    return;
+  walk state = {gather,
+                consume,
+                context,
+                gather->rank,
+                .row_length = 1,
+                .moving_dim = -1,
+                .moving_digit = {.size = 1}};
+  while (state.first_row_dim > 0 && state.row_length < SHORTEST_ROW) {
+    int dim = --state.first_row_dim;
+    state.row_length *= gather->shape[dim];
+    if (state.moving_dim < 0 && gather->shape[dim] > 1)
+      state.moving_dim = dim;
+  }
+  state.row_count = count / state.row_length;
+  if (state.moving_dim >= 0) {
+    const pc_gather_dim *axis = &gather->dims[state.moving_dim];
+    for (int i = 0; i < axis->digit_count; i++)
+      if (gather->digits[axis->first_digit + i].size > 1)
+        state.moving_digit = gather->digits[axis->first_digit + i];
+  }
+
+  int64_t bytes = count * (int64_t)pc_dtype_size(gather->source.dtype);
+  if (state.row_count >= ROWS_TO_SHARE)
+    pc_parallel_for(state.row_count, bytes, walk_rows, &state);
+  else
+    pc_parallel_for(state.row_length, bytes, walk_columns, &state);
+}

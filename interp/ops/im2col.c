@@ -1,0 +1,208 @@
+// iree_linalg_ext.im2col
+#include "interp/ops/gather.h"
+#include "interp/ops/offload.h"
+#include "interp/ops/origin.h"
+
+#include <inttypes.h>
+
+static int read_dims(const pc_op *op, const char *name, int *dims) {
+  const pc_attr *list = pc_op_ints(op, name);
+  for (int i = 0; i < list->count; i++)
+    dims[i] = (int)list->ints[i];
+  return list->count;
+}
+
+static pc_status read_limited(const pc_exec *exec, const pc_op *op, int group, const char *name,
+                              int64_t *values) {
+  PC_TRY(pc_read_list(exec, op, group, name, values));
+  return pc_check_index_limit(exec, name + strlen("static_"), values, pc_op_ints(op, name)->count);
+}
+
+static pc_status read_steps(const pc_exec *exec, const pc_op *op, const char *name,
+                            int64_t *steps) {
+  const pc_attr *list = pc_op_ints(op, name);
+  for (int i = 0; i < list->count; i++)
+    if ((steps[i] = list->ints[i]) < 0)
+      return PC_FAIL(exec->diag, PC_UNSUPPORTED, "negative %s are not supported", name);
+  return pc_check_index_limit(exec, name, steps, list->count);
+}
+
+static pc_status read_output_sizes(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
+  const pc_attr *lists = pc_op_attr(op, "static_output_sizes");
+  int total = 0;
+  for (int c = 0; c < lists->count; c++) {
+    desc->output_size_counts[c] = lists->items[c]->count;
+    for (int i = 0; i < lists->items[c]->count; i++)
+      desc->output_sizes[total++] = lists->items[c]->ints[i];
+  }
+  int64_t *sizes = desc->output_sizes, product;
+  PC_TRY(pc_fill_dynamic(exec, sizes, total, &op->operands[PC_IM2COL_OUTPUT_SIZES], sizes));
+  for (int c = 0; c < lists->count; sizes += desc->output_size_counts[c++]) {
+    int count = desc->output_size_counts[c];
+    for (int i = 0; i < count; i++)
+      if (sizes[i] < 0)
+        return PC_UNDEFINED_BEHAVIOUR(exec, "output_sizes %s has a negative entry",
+                                      pc_format_list(sizes, count).text);
+    if (!pc_checked_product(sizes, count, &product))
+      return PC_FAIL(exec->diag, PC_LIMIT, "output_sizes %s multiply past the limit of 2^60",
+                     pc_format_list(sizes, count).text);
+  }
+  return PC_OK;
+}
+
+static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
+  desc->batch_count = read_dims(op, "batch_pos", desc->batch_pos);
+  desc->m_count = read_dims(op, "m_pos", desc->m_pos);
+  desc->k_count = read_dims(op, "k_pos", desc->k_pos);
+  read_dims(op, "input_k_perm", desc->input_k_perm);
+  read_dims(op, "output_perm", desc->output_perm);
+  PC_TRY(read_steps(exec, op, "strides", desc->strides));
+  PC_TRY(read_steps(exec, op, "dilations", desc->dilations));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_KERNEL_SIZE, "static_kernel_size", desc->kernel_size));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_OFFSETS, "static_offsets", desc->offsets));
+  PC_TRY(
+      read_limited(exec, op, PC_IM2COL_INPUT_PAD_LOW, "static_input_pad_low", desc->input_pad_low));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_INPUT_PAD_HIGH, "static_input_pad_high",
+                      desc->input_pad_high));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_LOW, "static_output_pad_low",
+                      desc->output_pad_low));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_HIGH, "static_output_pad_high",
+                      desc->output_pad_high));
+  return read_output_sizes(exec, op, desc);
+}
+
+// What a window offset or a channel does: entry e is the e-th non-batch dim, in ascending order.
+static void list_k_entries(const pc_im2col_desc *desc, pc_digit *entries) {
+  uint32_t m_dims = 0, k_dims = 0;
+  for (int i = 0; i < desc->m_count; i++)
+    m_dims |= 1U << desc->m_pos[i];
+  for (int i = 0; i < desc->k_count; i++)
+    k_dims |= 1U << desc->k_pos[i];
+  for (int d = 0, m = 0, k = 0; d < desc->input.rank; d++) {
+    if (m_dims >> d & 1) {
+      *entries++ = (pc_digit){.step = desc->dilations[m], .source_dim = desc->m_pos[m]};
+      m++;
+    } else if (k_dims >> d & 1) {
+      *entries++ = (pc_digit){.step = 1, .source_dim = desc->k_pos[k++]};
+    }
+  }
+}
+
+static void plan_gather(const pc_im2col_desc *desc, pc_gather *gather) {
+  *gather = (pc_gather){.rank = desc->output.rank, .source = desc->input};
+  pc_digit entries[PC_MAX_RANK] = {0}, *digit = gather->digits;
+  list_k_entries(desc, entries);
+  for (int i = 0; i < desc->batch_count; i++)
+    *digit++ = (pc_digit){.step = 1, .source_dim = desc->batch_pos[i]};
+  for (int i = 0; i < desc->m_count; i++)
+    *digit++ = (pc_digit){.step = desc->strides[i], .source_dim = desc->m_pos[i]};
+  for (int j = 0; j < desc->m_count + desc->k_count; j++)
+    *digit++ = entries[desc->input_k_perm[j]];
+  for (int i = 0; i < digit - gather->digits; i++)
+    gather->digits[i].size = desc->output_sizes[i];
+
+  int first_digit[PC_MAX_RANK] = {0};
+  for (int c = 1; c < gather->rank; c++)
+    first_digit[c] = first_digit[c - 1] + desc->output_size_counts[c - 1];
+  for (int a = 0; a < gather->rank; a++) {
+    int c = desc->output_perm[a];
+    int64_t extent = gather->shape[a] = desc->output.shape[a];
+    gather->dims[a] =
+        (pc_gather_dim){pc_clamp(desc->output_pad_low[a], 0, extent),
+                        pc_clamp(extent - desc->output_pad_high[a], 0, extent), desc->offsets[c],
+                        first_digit[c], desc->output_size_counts[c]};
+  }
+  for (int d = 0; d < desc->input.rank; d++)
+    gather->origin[d] = -desc->input_pad_low[d];
+}
+
+static pc_status check_position(const pc_exec *exec, const pc_im2col_desc *desc,
+                                const int64_t *position) {
+  pc_origin origin = pc_im2col_origin(desc, position);
+  if (origin.kind == PC_BAD_INDEX)
+    return PC_UNDEFINED_BEHAVIOUR(exec,
+                                  "at result position %s, dim %d has the index %" PRId64
+                                  ", which is outside its output_sizes",
+                                  pc_format_list(position, desc->output.rank).text, origin.dim,
+                                  origin.index);
+  if (origin.kind == PC_BAD_COORDINATE)
+    return PC_UNDEFINED_BEHAVIOUR(exec,
+                                  "result position %s reads input coordinate %s, which in dim %d "
+                                  "is outside the %s input and its padding",
+                                  pc_format_list(position, desc->output.rank).text,
+                                  pc_format_list(origin.coordinate, desc->input.rank).text,
+                                  origin.dim, pc_view_format_type(&desc->input).text);
+  return PC_OK;
+}
+
+// The unpadded position of a result dim at which its digit `i` is largest.
+static int64_t position_of_largest(const pc_gather *gather, const pc_gather_dim *axis, int i) {
+  int64_t period = 1;
+  for (; i < axis->digit_count; i++)
+    period *= gather->digits[axis->first_digit + i].size;
+  int64_t before_wrap = axis->begin + period - 1 - (axis->offset + axis->begin) % period;
+  return pc_min(before_wrap, axis->end - 1);
+}
+
+// Indices and coordinates only grow with the digits, so a few extreme positions speak for all.
+// A source dim's digits, one of M and one of K, lie in different result dims and peak together.
+static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
+                               const pc_gather *gather) {
+  int64_t first[PC_MAX_RANK] = {0}, last[PC_MAX_RANK] = {0};
+  for (int a = 0; a < gather->rank; a++) {
+    first[a] = gather->dims[a].begin;
+    last[a] = gather->dims[a].end - 1;
+    if (first[a] > last[a])
+      return PC_OK;
+  }
+  PC_TRY(check_position(exec, desc, first));
+  PC_TRY(check_position(exec, desc, last));
+  for (int d = 0; d < desc->input.rank; d++) {
+    int64_t position[PC_MAX_RANK];
+    memcpy(position, first, sizeof position);
+    for (int a = 0; a < gather->rank; a++)
+      for (int i = 0; i < gather->dims[a].digit_count; i++)
+        if (gather->digits[gather->dims[a].first_digit + i].source_dim == d)
+          position[a] = position_of_largest(gather, &gather->dims[a], i);
+    PC_TRY(check_position(exec, desc, position));
+  }
+  return PC_OK;
+}
+
+// With no element to read, nothing has bounded the digits; so no digit may be computed.
+static void pad_all_if_any_dim_is(pc_gather *gather) {
+  bool is_all_padding = false;
+  for (int a = 0; a < gather->rank; a++)
+    is_all_padding |= gather->dims[a].begin >= gather->dims[a].end;
+  for (int a = 0; a < gather->rank && is_all_padding; a++)
+    gather->dims[a].begin = gather->dims[a].end = 0;
+}
+
+pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
+  const pc_tensor *input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT);
+  const pc_tensor *outs = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT);
+  pc_scalar padding = pc_operand(op, PC_IM2COL_PAD_VALUE)
+                          ? pc_scalar_operand(exec, op, PC_IM2COL_PAD_VALUE)
+                          : (pc_scalar){0};
+  pc_im2col_desc desc = {.input = input->view, .output = outs->view, .pad_bits = padding.bits};
+  PC_TRY(describe(exec, op, &desc));
+  pc_gather gather;
+  plan_gather(&desc, &gather);
+  PC_TRY(check_defined(exec, &desc, &gather));
+  pad_all_if_any_dim_is(&gather);
+
+  PC_SCOPED pc_tensor result = {0};
+  PC_TRY(pc_tensor_create_like(&outs->view, &result, exec->diag));
+  desc.output = result.view;
+  pc_poison_for_backend(exec, &result);
+  bool ran;
+  PC_TRY(PC_OFFLOAD(exec, op, im2col, &desc, &ran));
+  if (!ran)
+    pc_gather_data(&gather, &result, input, padding.bits);
+  PC_TRY(pc_gather_undefined(&gather, &result, input, padding.is_undefined, exec->diag));
+
+  if (!op->results.count)
+    return pc_tensor_copy(outs, &result, NULL, exec->diag);
+  *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&result);
+  return PC_OK;
+}

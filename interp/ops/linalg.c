@@ -1,0 +1,159 @@
+// linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
+// that only copy, or multiply and add, have faster ways.
+#include "interp/ops/loop_nest.h"
+#include "interp/ops/offload.h"
+
+bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset) {
+  const pc_map *map = nest->structured->maps[operand];
+  *offset = (pc_linear){0};
+  for (int d = 0; d < map->result_count; d++) {
+    pc_linear index;
+    if (!pc_expr_as_linear(map->results[d], &index))
+      return false;
+    int64_t stride = nest->tensors[operand]->view.strides[d];
+    offset->constant += index.constant * stride;
+    for (int loop = 0; loop < map->dim_count; loop++)
+      offset->factors[loop] += nest->counts[loop] > 1 ? index.factors[loop] * stride : 0;
+  }
+  return true;
+}
+
+static pc_status locate(const pc_exec *exec, const pc_loop_nest *nest, int operand,
+                        const int64_t *point, int64_t *offset) {
+  const pc_map *map = nest->structured->maps[operand];
+  const pc_view *view = &nest->tensors[operand]->view;
+  int64_t position[PC_MAX_RANK] = {0};
+  bool is_valid = true;
+  for (int d = 0; d < map->result_count; d++)
+    is_valid &= pc_expr_evaluate(map->results[d], point, NULL, &position[d]);
+  if (!is_valid || !pc_view_contains(view, position))
+    return PC_UNDEFINED_BEHAVIOUR(
+        exec, "at loop position %s, coordinate %s is outside operand %d, %s",
+        pc_format_list(point, map->dim_count).text, pc_format_list(position, view->rank).text,
+        operand, pc_view_format_type(view).text);
+  *offset = pc_view_offset(view, position);
+  return PC_OK;
+}
+
+static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
+                           const int64_t *point) {
+  const pc_structured *structured = nest->structured;
+  int64_t offsets[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  for (int i = 0; i < structured->operand_count; i++) {
+    if (nest->tensors[i])
+      PC_TRY(locate(exec, nest, i, point, &offsets[i]));
+    pc_cell_of(exec, body->arguments.items[i])->scalar =
+        nest->tensors[i] ? pc_tensor_get(nest->tensors[i], offsets[i])
+                         : pc_cell_of(exec, structured->operands[i])->scalar;
+  }
+  PC_TRY(pc_run_block(exec, body));
+  for (int i = structured->input_count; i < structured->operand_count; i++) {
+    const pc_value *yielded = body->last->operands[0].items[i - structured->input_count];
+    PC_TRY(
+        pc_tensor_set(nest->tensors[i], offsets[i], pc_cell_of(exec, yielded)->scalar, exec->diag));
+  }
+  return PC_OK;
+}
+
+static pc_status run_points(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest) {
+  int64_t point[PC_MAX_MAP_SIZE] = {0};
+  const int64_t *outer = exec->loop_position;
+  exec->loop_position = point;
+  pc_status status;
+  do
+    status = run_point(exec, body, nest, point);
+  while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
+  exec->loop_position = outer;
+  return status;
+}
+
+// An operand seen with one dim for each loop.
+static bool view_by_loops(const pc_loop_nest *nest, int operand, pc_tensor *tensor) {
+  pc_linear offset;
+  if (!pc_linear_offset(nest, operand, &offset))
+    return false;
+  *tensor = *nest->tensors[operand];
+  pc_view *view = &tensor->view;
+  view->data = (char *)view->data + offset.constant * (int64_t)pc_dtype_size(view->dtype);
+  view->rank = nest->structured->loop_count;
+  memcpy(view->shape, nest->counts, sizeof view->shape);
+  memcpy(view->strides, offset.factors, sizeof view->strides);
+  return true;
+}
+
+// Takes a body that only passes a value on, to an output in which each point has its own element.
+static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
+                          bool *is_done) {
+  const pc_structured *structured = nest->structured;
+  int output = structured->input_count, dims[PC_MAX_MAP_SIZE];
+  pc_tensor target, source;
+  if (body->first != body->last || structured->operand_count != output + 1 ||
+      structured->maps[output]->result_count != structured->loop_count ||
+      !pc_map_as_dims(structured->maps[output], dims) || !view_by_loops(nest, output, &target))
+    return PC_OK;
+  for (int d = 0; d < structured->loop_count; d++)
+    if (dims[d] < 0)
+      return PC_OK;
+
+  const pc_value *value = pc_operand(body->last, 0);
+  for (int i = 0; i < structured->operand_count; i++) {
+    if (value != body->arguments.items[i])
+      continue;
+    value = structured->operands[i];
+    if (!nest->tensors[i])
+      break;
+    *is_done = nest->tensors[i]->storage != target.storage && view_by_loops(nest, i, &source);
+    return *is_done ? pc_tensor_copy(&target, &source, NULL, exec->diag) : PC_OK;
+  }
+  *is_done = true;
+  return pc_tensor_fill(&target, pc_cell_of(exec, value)->scalar, exec->diag);
+}
+
+static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                                 bool *is_done) {
+  pc_linear offset;
+  int dims[PC_MAX_MAP_SIZE];
+  for (int i = 0; i < 3; i++)
+    if (!nest->tensors[i] || !pc_linear_offset(nest, i, &offset))
+      return pc_decline(exec, op, "an operand is a scalar, or its map is not linear");
+  if (!pc_map_as_dims(nest->structured->maps[2], dims))
+    return pc_decline(exec, op, "its output map is not a list of loops");
+  PC_TRY(pc_offload_conv(exec, op, nest, is_done));
+  if (*is_done)
+    return PC_OK;
+  *is_done = true;
+  return pc_contract(exec, nest);
+}
+
+pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
+  const pc_structured *structured = op->structured;
+  pc_loop_nest nest = {.structured = structured};
+  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  for (int i = 0; i < structured->operand_count; i++) {
+    const pc_value *operand = structured->operands[i];
+    pc_tensor *tensor = &pc_cell_of(exec, operand)->tensor;
+    if (i >= structured->input_count)
+      PC_TRY(pc_take_destination(
+          exec, op, operand,
+          op->results.count ? op->results.items[i - structured->input_count] : NULL, &tensor));
+    nest.tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
+    shapes[i] = tensor->view.shape;
+  }
+  if (!pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag)) {
+    pc_diag_prefix(exec->diag, "undefined behaviour");
+    return PC_UNDEFINED;
+  }
+  for (int loop = 0; loop < structured->loop_count; loop++)
+    if (nest.counts[loop] == 0)
+      return PC_OK;
+
+  bool is_done = false;
+  PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
+                                     : try_copy(exec, op->regions[0], &nest, &is_done));
+  return is_done ? PC_OK : run_points(exec, op->regions[0], &nest);
+}
+
+pc_status pc_eval_linalg_index(pc_exec *exec, const pc_op *op) {
+  pc_set_index(exec, pc_result(op), exec->loop_position[pc_op_attr(op, "dim")->bits]);
+  return PC_OK;
+}

@@ -1,0 +1,23 @@
+// A structured op at run time: trip counts, and its operands as tensors.
+#ifndef PADCHECK_OPS_LOOP_NEST_H
+#define PADCHECK_OPS_LOOP_NEST_H
+
+#include "interp/ir/structured.h"
+#include "interp/ops/exec.h"
+
+typedef struct pc_loop_nest {
+  const pc_structured *structured;
+  int64_t counts[PC_MAX_MAP_SIZE];
+  const pc_tensor *tensors[PC_MAX_STRUCTURED_OPERANDS]; // Null for a scalar; outputs are writable.
+} pc_loop_nest;
+
+// An operand's element offset as a linear function of the loops, which all run at least once.
+// False if its map is not linear.
+bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset);
+
+// For a multiply-add of tensors whose maps are linear (contraction.c).
+pc_status pc_contract(pc_exec *exec, const pc_loop_nest *nest);
+// Offers a multiply-add to the backend (offload_conv.c).
+pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran);
+
+#endif

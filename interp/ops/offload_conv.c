@@ -1,0 +1,114 @@
+// Describing a multiply-add as the backend's convolution.
+#include "interp/ops/loop_nest.h"
+#include "interp/ops/offload.h"
+#include "interp/ops/pad.h"
+
+enum { FIRST_SPATIAL = 3, CONV_RANK = FIRST_SPATIAL + PC_CONV_SPATIAL };
+
+// Where an axis of each role but the spatial one lies in the image, the filter and the output.
+static const int places[][3] = {[PC_ROLE_BATCH] = {0, -1, 0},
+                                [PC_ROLE_GROUP] = {1, 0, 1},
+                                [PC_ROLE_FEATURE] = {-1, 1, 2},
+                                [PC_ROLE_CHANNEL] = {2, 2, -1}};
+
+// Gives each axis a spatial place, or -1 for its role's own. A further batch or channel axis is a
+// spatial one with a single window or output position. False if there are too many.
+static bool assign_places(const pc_conv_form *form, int *spatial_place) {
+  bool is_taken[PC_ROLE_SPATIAL] = {0};
+  int free_place = CONV_RANK;
+  for (int i = form->axis_count - 1; i >= 0; i--) {
+    pc_conv_role role = form->axes[i].role;
+    bool has_own_place = role != PC_ROLE_SPATIAL && !is_taken[role];
+    spatial_place[i] = has_own_place ? -1 : --free_place;
+    if (has_own_place)
+      is_taken[role] = true;
+    else if (role == PC_ROLE_GROUP || role == PC_ROLE_FEATURE || free_place < FIRST_SPATIAL)
+      return false;
+  }
+  return true;
+}
+
+// If a tensor.pad made the image and pads only spatial places, the kernel gets the inside alone and
+// pads by masking.
+static pc_status leave_padding_to_kernel(const pc_exec *exec, const pc_value *image,
+                                         const pc_conv_form *form, const int *spatial_place,
+                                         pc_conv_desc *desc) {
+  const pc_op *pad = pc_defined_by(image, PC_OP_PAD);
+  if (!pad || !pc_pad_is_uniform(pad))
+    return PC_OK;
+  pc_pad_desc amounts = {0};
+  PC_TRY(pc_pad_amounts(exec, pad, &amounts));
+  for (int d = 0; d < image->type->rank; d++)
+    if (amounts.low[d] < 0 || amounts.high[d] < 0 ||
+        (amounts.low[d] + amounts.high[d] > 0 &&
+         (spatial_place[d] < 0 || form->axes[d].role != PC_ROLE_SPATIAL)))
+      return PC_OK;
+  desc->pad_bits = pc_scalar_operand(exec, pad->regions[0]->last, 0).bits;
+  for (int d = 0; d < image->type->rank; d++) {
+    int place = spatial_place[d];
+    if (place < 0)
+      continue;
+    desc->pad_low[place - FIRST_SPATIAL] = amounts.low[d];
+    pc_view_narrow(&desc->input, place, amounts.low[d],
+                   desc->input.shape[place] - amounts.low[d] - amounts.high[d], 1);
+  }
+  return PC_OK;
+}
+
+static void describe(const pc_loop_nest *nest, const pc_conv_form *form, const int *spatial_place,
+                     pc_conv_desc *desc) {
+  const pc_view *operands[] = {&nest->tensors[form->image]->view,
+                               &nest->tensors[form->filter]->view, &nest->tensors[2]->view};
+  pc_view *views[] = {&desc->input, &desc->filter, &desc->output};
+  *desc = (pc_conv_desc){.strides = {1, 1, 1}, .dilations = {1, 1, 1}};
+  for (int operand = 0; operand < 3; operand++)
+    *views[operand] = (pc_view){
+        operands[operand]->data, operands[operand]->dtype, CONV_RANK, {1, 1, 1, 1, 1, 1}, {0}};
+  for (int i = 0; i < form->axis_count; i++) {
+    const pc_conv_axis *axis = &form->axes[i];
+    for (int operand = 0; operand < 3; operand++) {
+      int dim = axis->dims[operand],
+          place = spatial_place[i] < 0 ? places[axis->role][operand] : spatial_place[i];
+      if (dim >= 0) {
+        views[operand]->shape[place] = operands[operand]->shape[dim];
+        views[operand]->strides[place] = operands[operand]->strides[dim];
+      }
+    }
+    if (spatial_place[i] >= 0) {
+      desc->strides[spatial_place[i] - FIRST_SPATIAL] = axis->stride;
+      desc->dilations[spatial_place[i] - FIRST_SPATIAL] = axis->dilation;
+    }
+  }
+}
+
+static const char *obstacle(const pc_loop_nest *nest) {
+  for (int operand = 0; operand < 3; operand++)
+    if (pc_tensor_count_undefined(nest->tensors[operand], NULL))
+      return "an operand has undefined elements";
+  for (int input = 0; input < 2; input++) {
+    const pc_op *cast = nest->structured->casts[input];
+    if (cast && cast->kind != PC_OP_EXTF && cast->kind != PC_OP_EXTSI)
+      return "an input is cast by something other than extf or extsi";
+    if (nest->tensors[input]->storage == nest->tensors[2]->storage)
+      return "an input shares its buffer with the output";
+  }
+  return NULL;
+}
+
+pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran) {
+  if (!exec->backend)
+    return PC_OK;
+  pc_conv_form form;
+  int spatial_place[2 * PC_MAX_RANK] = {0};
+  if (!pc_match_conv(nest->structured, &form) || !assign_places(&form, spatial_place))
+    return pc_decline(exec, op,
+                      "its loops are not those of a convolution with up to 3 spatial dims");
+  const char *reason = obstacle(nest);
+  if (reason)
+    return pc_decline(exec, op, reason);
+  pc_conv_desc desc;
+  describe(nest, &form, spatial_place, &desc);
+  PC_TRY(leave_padding_to_kernel(exec, nest->structured->operands[form.image], &form, spatial_place,
+                                 &desc));
+  return PC_OFFLOAD(exec, op, conv, &desc, ran);
+}

@@ -1,0 +1,12 @@
+// What other evaluators need to know of a tensor.pad.
+#ifndef PADCHECK_OPS_PAD_H
+#define PADCHECK_OPS_PAD_H
+
+#include "interp/ops/exec.h"
+
+// Whether the region gives one value wherever it is asked.
+bool pc_pad_is_uniform(const pc_op *pad);
+// Reads the amounts; the views are left alone.
+pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *desc);
+
+#endif

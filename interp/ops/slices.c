@@ -1,0 +1,86 @@
+// Slices and reshapes.
+#include "interp/ops/slices.h"
+
+#include "interp/ir/shapes.h"
+
+pc_status pc_slice_window(const pc_exec *exec, const pc_op *op, const pc_tensor *whole,
+                          pc_tensor *window) {
+  int group = pc_slice_first_group(op), rank = whole->view.rank, kept[PC_MAX_RANK] = {0};
+  int64_t offsets[PC_MAX_RANK] = {0}, sizes[PC_MAX_RANK] = {0}, strides[PC_MAX_RANK] = {0};
+  PC_TRY(pc_read_list(exec, op, group, "static_offsets", offsets));
+  PC_TRY(pc_read_list(exec, op, group + 1, "static_sizes", sizes));
+  PC_TRY(pc_read_list(exec, op, group + 2, "static_strides", strides));
+
+  // An empty slice touches nothing, so it may lie anywhere.
+  bool is_empty = false, is_negative = false, fits = true;
+  for (int d = 0; d < rank; d++) {
+    is_empty |= sizes[d] == 0;
+    is_negative |= sizes[d] < 0;
+    fits &= !is_negative && pc_slice_fits(offsets[d], sizes[d], strides[d], whole->view.shape[d]);
+  }
+  if (is_negative || (!is_empty && !fits))
+    return PC_UNDEFINED_BEHAVIOUR(
+        exec, "the slice at %s with sizes %s and strides %s is not inside %s",
+        pc_format_list(offsets, rank).text, pc_format_list(sizes, rank).text,
+        pc_format_list(strides, rank).text, pc_view_format_type(&whole->view).text);
+  int64_t count;
+  PC_TRY(pc_check_shape(whole->view.dtype, rank, sizes, &count, exec->diag));
+  pc_view full = whole->view;
+  for (int d = 0; d < rank && !is_empty; d++)
+    pc_view_narrow(&full, d, offsets[d], sizes[d], strides[d]);
+  memcpy(full.shape, sizes, sizeof sizes);
+
+  const pc_type *slice = group == 1 ? pc_result(op)->type : pc_operand_type(op, 0);
+  pc_match_slice_shape(pc_op_ints(op, "static_sizes"), slice, kept);
+  full.rank = slice->rank;
+  *window = (pc_tensor){pc_view_permuted(&full, kept), whole->storage};
+  if (group == 2 && !pc_view_same_shape(&window->view, &pc_tensor_operand(exec, op, 0)->view))
+    return PC_UNDEFINED_BEHAVIOUR(exec, "%s does not have the slice's sizes %s",
+                                  pc_view_format_type(&pc_tensor_operand(exec, op, 0)->view).text,
+                                  pc_format_list(sizes, rank).text);
+  return PC_OK;
+}
+
+pc_status pc_eval_extract_slice(pc_exec *exec, const pc_op *op) {
+  pc_tensor window;
+  PC_TRY(pc_slice_window(exec, op, pc_tensor_operand(exec, op, 0), &window));
+  // A copy, so that the source stays free to be updated in place.
+  return pc_tensor_clone(&window, pc_vacate(exec, pc_result(op)), exec->diag);
+}
+
+pc_status pc_eval_insert_slice(pc_exec *exec, const pc_op *op) {
+  pc_tensor *result, window;
+  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), pc_result(op), &result));
+  PC_TRY(pc_slice_window(exec, op, result, &window));
+  return pc_tensor_copy(&window, pc_tensor_operand(exec, op, 0), NULL, exec->diag);
+}
+
+pc_status pc_eval_reshape(pc_exec *exec, const pc_op *op) {
+  const pc_view *source = &pc_tensor_operand(exec, op, 0)->view;
+  const pc_type *type = pc_result(op)->type;
+  bool expands = op->kind == PC_OP_EXPAND_SHAPE;
+  int64_t shape[PC_MAX_RANK] = {0}, count;
+  if (expands) {
+    PC_TRY(pc_read_list(exec, op, 1, "static_output_shape", shape));
+    PC_TRY(pc_check_result_shape(exec, type, shape));
+    PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &count, exec->diag));
+  }
+  const pc_attr *groups = pc_op_attr(op, "reassociation");
+  for (int d = 0, first = 0; d < groups->count; first += groups->items[d++]->count) {
+    int64_t product =
+        pc_shape_count((expands ? shape : source->shape) + first, groups->items[d]->count);
+    if (!expands)
+      shape[d] = product;
+    else if (product != source->shape[d])
+      return PC_UNDEFINED_BEHAVIOUR(exec, "%s cannot be expanded to %s",
+                                    pc_view_format_type(source).text,
+                                    pc_format_list(shape, type->rank).text);
+  }
+
+  pc_cell *result = pc_cell_of(exec, pc_result(op));
+  pc_take(exec, op, pc_operand(op, 0), result);
+  result->tensor.view.rank = type->rank;
+  memcpy(result->tensor.view.shape, shape, sizeof shape);
+  pc_view_set_dense_strides(&result->tensor.view);
+  return PC_OK;
+}

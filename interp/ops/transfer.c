@@ -1,0 +1,150 @@
+// vector.transfer_read and transfer_write. The lanes that lie in memory form a box, which is copied
+// under the mask.
+#include "interp/ops/masks.h"
+#include "interp/ops/offload.h"
+#include "interp/ops/origin.h"
+
+// The part of a transfer that touches memory, as three tensors of one shape.
+typedef struct box {
+  bool is_empty;
+  pc_tensor memory, vector;
+  pc_view mask;
+} box;
+
+static pc_status describe(const pc_exec *exec, const pc_op *op, pc_transfer_desc *desc,
+                          pc_tensor *mask) {
+  pc_transfer_parts parts = pc_transfer_parts_of(op);
+  PC_TRY(pc_read_indices(exec, &parts.indices, desc->indices));
+  // Past the limit all indices behave alike, and so need not be refused.
+  for (int d = 0; d < parts.indices.count; d++)
+    desc->indices[d] = pc_clamp(desc->indices[d], -PC_INDEX_LIMIT, PC_INDEX_LIMIT);
+  pc_map_as_dims(pc_op_attr(op, "permutation_map")->map, desc->memory_dim);
+  const pc_attr *in_bounds = pc_op_attr(op, "in_bounds");
+  for (int j = 0; j < in_bounds->count; j++)
+    desc->in_bounds[j] = in_bounds->items[j]->bits;
+
+  PC_TRY(pc_active_lanes(exec, op, parts.mask, mask));
+  desc->has_mask = mask->view.data != NULL;
+  desc->mask = mask->view;
+  desc->mask.rank = pc_walked_dim_count(desc->memory_dim, desc->vector.rank);
+  return PC_OK;
+}
+
+// Whether some lane, if it is active, might be undefined behaviour.
+static bool might_fault(const pc_transfer_desc *desc) {
+  int64_t reach[PC_MAX_RANK];
+  for (int d = 0; d < desc->memory.rank; d++)
+    reach[d] = desc->indices[d];
+  for (int j = 0; j < desc->vector.rank; j++)
+    if (desc->memory_dim[j] != PC_BROADCAST)
+      reach[desc->memory_dim[j]] =
+          desc->in_bounds[j] ? reach[desc->memory_dim[j]] + desc->vector.shape[j] - 1 : -1;
+  for (int d = 0; d < desc->memory.rank; d++)
+    if (desc->indices[d] < 0 || reach[d] >= desc->memory.shape[d])
+      return true;
+  return false;
+}
+
+static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc) {
+  if (!might_fault(desc))
+    return PC_OK;
+  PC_FOR_EACH_POSITION (lane, &desc->vector) {
+    pc_origin origin = pc_transfer_origin(desc, lane);
+    if (origin.kind == PC_BAD_COORDINATE)
+      return PC_UNDEFINED_BEHAVIOUR(exec,
+                                    "the active lane at position %s touches coordinate %s, which "
+                                    "in dim %d is outside the %s source",
+                                    pc_format_list(lane, desc->vector.rank).text,
+                                    pc_format_list(origin.coordinate, desc->memory.rank).text,
+                                    origin.dim, pc_view_format_type(&desc->memory).text);
+  }
+  return PC_OK;
+}
+
+static box find_box(const pc_transfer_desc *desc, const pc_tensor *memory,
+                    const pc_tensor *vector) {
+  box inside = {false, *memory, *vector, {0}};
+  if (desc->has_mask)
+    inside.mask = pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector);
+  int64_t start[PC_MAX_RANK];
+  memcpy(start, desc->indices, sizeof start);
+  for (int j = 0; j < vector->view.rank; j++) {
+    int d = desc->memory_dim[j];
+    inside.memory.view.strides[j] = d == PC_BROADCAST ? 0 : memory->view.strides[d];
+    if (d == PC_BROADCAST)
+      continue;
+    int64_t begin = pc_max(-start[d], 0),
+            end = pc_min(memory->view.shape[d] - start[d], vector->view.shape[j]);
+    if (begin >= end)
+      return (box){.is_empty = true};
+    start[d] += begin;
+    pc_view_narrow(&inside.vector.view, j, begin, end - begin, 1);
+    if (desc->has_mask)
+      pc_view_narrow(&inside.mask, j, begin, end - begin, 1);
+  }
+  if (!pc_view_contains(&memory->view, start))
+    return (box){.is_empty = true};
+  pc_view *view = &inside.memory.view;
+  view->data = (char *)view->data +
+               (size_t)pc_view_offset(&memory->view, start) * pc_dtype_size(view->dtype);
+  view->rank = vector->view.rank;
+  memcpy(view->shape, inside.vector.view.shape, sizeof view->shape);
+  return inside;
+}
+
+pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
+  const pc_tensor *memory = pc_tensor_operand(exec, op, 0);
+  pc_scalar padding = pc_scalar_operand(exec, op, 2);
+  pc_tensor *vector;
+  PC_TRY(pc_create_result(exec, op, NULL, &vector));
+  pc_transfer_desc desc = {
+      .memory = memory->view, .vector = vector->view, .pad_bits = padding.bits};
+  PC_SCOPED pc_tensor mask = {0};
+  PC_TRY(describe(exec, op, &desc, &mask));
+  PC_TRY(check_defined(exec, &desc));
+
+  box inside = find_box(&desc, memory, vector);
+  const pc_view *active = desc.has_mask ? &inside.mask : NULL;
+  if (inside.is_empty || active || !pc_view_same_shape(&inside.vector.view, &vector->view))
+    PC_TRY(pc_tensor_fill(vector, padding, exec->diag));
+  if (!inside.is_empty)
+    PC_TRY(pc_tensor_copy(&inside.vector, &inside.memory, active, exec->diag));
+  if (!exec->backend)
+    return PC_OK;
+
+  // The backend writes every lane anew, and only the undefinedness found above is kept.
+  PC_SCOPED pc_tensor lanes = {0};
+  PC_TRY(pc_tensor_create_like(&vector->view, &lanes, exec->diag));
+  pc_poison_for_backend(exec, &lanes);
+  desc.vector = lanes.view;
+  bool ran;
+  PC_TRY(PC_OFFLOAD(exec, op, transfer_read, &desc, &ran));
+  if (ran)
+    pc_view_copy(&vector->view, &lanes.view, NULL);
+  return PC_OK;
+}
+
+pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
+  const pc_tensor *vector = pc_tensor_operand(exec, op, 0);
+  pc_tensor *memory;
+  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
+                             &memory));
+  pc_transfer_desc desc = {.memory = memory->view, .vector = vector->view};
+  PC_SCOPED pc_tensor mask = {0};
+  PC_TRY(describe(exec, op, &desc, &mask));
+  PC_TRY(check_defined(exec, &desc));
+
+  box inside = find_box(&desc, memory, vector);
+  const pc_view *active = desc.has_mask ? &inside.mask : NULL;
+  bool ran = false;
+  if (exec->backend) {
+    if (pc_tensor_may_be_undefined(memory))
+      PC_TRY(pc_tensor_track_undefined(memory, exec->diag));
+    if (!inside.is_empty)
+      PC_TRY(pc_tensor_copy_undefined(&inside.memory, &inside.vector, active, exec->diag));
+    PC_TRY(PC_OFFLOAD(exec, op, transfer_write, &desc, &ran));
+  }
+  return ran || inside.is_empty
+             ? PC_OK
+             : pc_tensor_copy(&inside.memory, &inside.vector, active, exec->diag);
+}

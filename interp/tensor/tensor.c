@@ -1,0 +1,227 @@
+#include "interp/tensor/tensor.h"
+
+#include "interp/base/checked.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { DATA_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+
+struct pc_storage {
+  int64_t references;
+  char *data;
+  size_t count, element_size;
+  uint8_t *flags;    // One an element, set where it is undefined; or null, and then:
+  bool is_undefined; // whether all are.
+};
+
+pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
+                         pc_diag *diag) {
+  if ((unsigned)dtype >= PC_DTYPE_COUNT)
+    return PC_FAIL(diag, PC_INVALID, "%d is not an element type", (int)dtype);
+  if (rank < 0 || rank > PC_MAX_RANK)
+    return PC_FAIL(diag, PC_LIMIT, "rank %d is past the limit of %d", rank, PC_MAX_RANK);
+  for (int d = 0; d < rank; d++)
+    if (shape[d] < 0)
+      return PC_FAIL(diag, PC_INVALID, "the shape %s has a negative extent",
+                     pc_format_list(shape, rank).text);
+  if (!pc_checked_product(shape, rank, count) ||
+      *count > PC_MAX_TENSOR_BYTES / (int64_t)pc_dtype_size(dtype))
+    return PC_FAIL(diag, PC_LIMIT, "a %s tensor of shape %s is past the limit of %d GiB",
+                   pc_dtype_name(dtype), pc_format_list(shape, rank).text,
+                   (int)(PC_MAX_TENSOR_BYTES >> 30));
+  return PC_OK;
+}
+
+static char *align_up(char *pointer, size_t alignment) {
+  return pointer + (-(uintptr_t)pointer & (alignment - 1));
+}
+
+pc_status pc_tensor_create(pc_dtype dtype, int rank, const int64_t *shape, pc_tensor *tensor,
+                           pc_diag *diag) {
+  *tensor = (pc_tensor){0};
+  int64_t count;
+  PC_TRY(pc_check_shape(dtype, rank, shape, &count, diag));
+  size_t bytes = (size_t)count * pc_dtype_size(dtype);
+  struct pc_storage *storage = malloc(sizeof *storage + DATA_ALIGNMENT + bytes);
+  if (!storage)
+    return PC_FAIL(diag, PC_LIMIT, "out of memory for a tensor of %zu bytes", bytes);
+  *storage = (struct pc_storage){.references = 1,
+                                 .data = align_up((char *)(storage + 1), DATA_ALIGNMENT),
+                                 .count = (size_t)count,
+                                 .element_size = pc_dtype_size(dtype)};
+  // With small pages, faults cost more than the copy that fills the tensor.
+  if (bytes >= 2 * (size_t)HUGE_PAGE)
+    madvise(align_up(storage->data, HUGE_PAGE), (bytes / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
+
+  tensor->storage = storage;
+  tensor->view.data = storage->data;
+  tensor->view.dtype = dtype;
+  tensor->view.rank = rank;
+  for (int d = 0; d < rank; d++)
+    tensor->view.shape[d] = shape[d];
+  pc_view_set_dense_strides(&tensor->view);
+  return PC_OK;
+}
+
+pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
+                                     pc_tensor *tensor, pc_diag *diag) {
+  PC_TRY(pc_tensor_create(dtype, rank, shape, tensor, diag));
+  tensor->storage->is_undefined = true;
+  return PC_OK;
+}
+
+pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
+  return pc_tensor_create(like->dtype, like->rank, like->shape, tensor, diag);
+}
+
+void pc_tensor_release(pc_tensor *tensor) {
+  if (tensor->storage && --tensor->storage->references == 0) {
+    free(tensor->storage->flags);
+    free(tensor->storage);
+  }
+  *tensor = (pc_tensor){0};
+}
+
+pc_tensor pc_tensor_share(const pc_tensor *tensor) {
+  if (tensor->storage)
+    tensor->storage->references++;
+  return *tensor;
+}
+
+pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *diag) {
+  PC_TRY(pc_tensor_create_like(&source->view, clone, diag));
+  pc_status status = pc_tensor_copy(clone, source, NULL, diag);
+  if (status != PC_OK)
+    pc_tensor_release(clone);
+  return status;
+}
+
+pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag) {
+  if (tensor->storage && tensor->storage->references == 1 && pc_view_is_dense(&tensor->view))
+    return PC_OK;
+  pc_tensor clone;
+  PC_TRY(pc_tensor_clone(tensor, &clone, diag));
+  pc_tensor_release(tensor);
+  *tensor = clone;
+  return PC_OK;
+}
+
+int64_t pc_tensor_count(const pc_tensor *tensor) { return pc_view_count(&tensor->view); }
+
+static bool has_flags(const pc_tensor *tensor) { return tensor->storage && tensor->storage->flags; }
+
+static bool is_wholly_undefined(const pc_tensor *tensor) {
+  return tensor->storage && tensor->storage->is_undefined;
+}
+
+bool pc_tensor_may_be_undefined(const pc_tensor *tensor) {
+  return has_flags(tensor) || is_wholly_undefined(tensor);
+}
+
+static uint8_t *first_flag(const pc_tensor *tensor) {
+  const struct pc_storage *storage = tensor->storage;
+  size_t bytes = (size_t)((char *)tensor->view.data - storage->data);
+  return storage->flags + (bytes >> __builtin_ctzll(storage->element_size));
+}
+
+pc_view pc_tensor_undefined_view(const pc_tensor *tensor) {
+  static const uint64_t flag[] = {false, true};
+  pc_view flags = tensor->view;
+  flags.dtype = PC_I1;
+  if (!has_flags(tensor))
+    return pc_view_splat(&flags, &flag[is_wholly_undefined(tensor)]);
+  flags.data = first_flag(tensor);
+  return flags;
+}
+
+pc_status pc_tensor_track_undefined(const pc_tensor *tensor, pc_diag *diag) {
+  struct pc_storage *storage = tensor->storage;
+  if (storage->flags)
+    return PC_OK;
+  storage->flags = malloc(storage->count + 1);
+  if (!storage->flags)
+    return PC_OUT_OF_MEMORY(diag);
+  memset(storage->flags, storage->is_undefined, storage->count);
+  if (storage->is_undefined)
+    memset(storage->data, PC_POISON_BYTE, storage->count * storage->element_size);
+  storage->is_undefined = false;
+  return PC_OK;
+}
+
+int64_t pc_tensor_count_undefined(const pc_tensor *tensor, int64_t *first) {
+  if (!pc_tensor_may_be_undefined(tensor))
+    return 0;
+  pc_view flags = pc_tensor_undefined_view(tensor);
+  if (has_flags(tensor) && pc_view_is_dense(&flags) &&
+      !memchr(flags.data, true, (size_t)pc_view_count(&flags)))
+    return 0;
+  int64_t count = 0;
+  PC_FOR_EACH_POSITION (position, &flags) {
+    if (pc_view_load(&flags, position) && count++ == 0 && first)
+      memcpy(first, position, (size_t)flags.rank * sizeof *first);
+  }
+  return count;
+}
+
+// Gives every element of `target`, or of the mask, the same state.
+static pc_status mark(const pc_tensor *target, bool is_undefined, const pc_view *mask,
+                      pc_diag *diag) {
+  struct pc_storage *storage = target->storage;
+  if (!storage->flags && storage->is_undefined == is_undefined)
+    return PC_OK;
+  if (!mask && (size_t)pc_tensor_count(target) == storage->count &&
+      pc_view_is_dense(&target->view)) {
+    free(storage->flags);
+    storage->flags = NULL;
+    storage->is_undefined = is_undefined;
+    return PC_OK;
+  }
+  PC_TRY(pc_tensor_track_undefined(target, diag));
+  uint64_t flag = is_undefined;
+  pc_view flags = pc_tensor_undefined_view(target), splat = pc_view_splat(&flags, &flag);
+  pc_view_copy(&flags, &splat, mask);
+  return PC_OK;
+}
+
+pc_status pc_tensor_copy_undefined(const pc_tensor *target, const pc_tensor *source,
+                                   const pc_view *mask, pc_diag *diag) {
+  if (!has_flags(source))
+    return mark(target, is_wholly_undefined(source), mask, diag);
+  PC_TRY(pc_tensor_track_undefined(target, diag));
+  pc_view target_flags = pc_tensor_undefined_view(target);
+  pc_view source_flags = pc_tensor_undefined_view(source);
+  pc_view_copy(&target_flags, &source_flags, mask);
+  return PC_OK;
+}
+
+pc_status pc_tensor_copy(const pc_tensor *target, const pc_tensor *source, const pc_view *mask,
+                         pc_diag *diag) {
+  PC_TRY(pc_tensor_copy_undefined(target, source, mask, diag));
+  if (!is_wholly_undefined(source))
+    pc_view_copy(&target->view, &source->view, mask);
+  return PC_OK;
+}
+
+pc_status pc_tensor_fill(const pc_tensor *target, pc_scalar value, pc_diag *diag) {
+  PC_TRY(mark(target, value.is_undefined, NULL, diag));
+  pc_view splat = pc_view_splat(&target->view, &value.bits);
+  pc_view_copy(&target->view, &splat, NULL);
+  return PC_OK;
+}
+
+pc_scalar pc_tensor_get(const pc_tensor *tensor, int64_t offset) {
+  if (has_flags(tensor) ? first_flag(tensor)[offset] : is_wholly_undefined(tensor))
+    return (pc_scalar){.is_undefined = true};
+  return (pc_scalar){pc_load_bits(tensor->view.data, pc_dtype_size(tensor->view.dtype), offset),
+                     false};
+}
+
+pc_status pc_tensor_set(const pc_tensor *tensor, int64_t offset, pc_scalar value, pc_diag *diag) {
+  if (value.is_undefined || pc_tensor_may_be_undefined(tensor)) {
+    PC_TRY(pc_tensor_track_undefined(tensor, diag));
+    first_flag(tensor)[offset] = value.is_undefined;
+  }
+  pc_store_bits(tensor->view.data, pc_dtype_size(tensor->view.dtype), offset, value.bits);
+  return PC_OK;
+}

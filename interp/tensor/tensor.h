@@ -1,0 +1,52 @@
+// Tensors: views on counted storage that knows which of its elements are undefined.
+#ifndef PADCHECK_TENSOR_TENSOR_H
+#define PADCHECK_TENSOR_TENSOR_H
+
+#include "interp/tensor/view.h"
+#include "padcheck/padcheck.h"
+
+#define PC_MAX_TENSOR_BYTES ((int64_t)1 << 36)
+
+// What undefined and not yet written memory holds. It is no valid i1.
+#define PC_POISON_BYTE 0xA5
+
+typedef struct pc_scalar {
+  uint64_t bits;
+  bool is_undefined;
+} pc_scalar;
+
+// The element count of a shape, if a tensor may have it.
+pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
+                         pc_diag *diag);
+
+// A tensor whose elements are all undefined. It costs nothing until it is partly written.
+pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
+                                     pc_tensor *tensor, pc_diag *diag);
+pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag *diag);
+// A dense copy with storage of its own.
+pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *diag);
+
+// Another reference to the same elements, to be released too.
+pc_tensor pc_tensor_share(const pc_tensor *tensor);
+// Replaces a shared, borrowed or strided tensor by a dense copy that may be changed.
+pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag);
+
+bool pc_tensor_may_be_undefined(const pc_tensor *tensor);
+// An i1 view that is set where `tensor` is undefined. Read-only unless it was just tracked.
+pc_view pc_tensor_undefined_view(const pc_tensor *tensor);
+// Gives each element of the storage its own writable flag.
+pc_status pc_tensor_track_undefined(const pc_tensor *tensor, pc_diag *diag);
+
+// These move undefinedness with the data. Written tensors need storage; `mask` may be null.
+pc_status pc_tensor_copy(const pc_tensor *target, const pc_tensor *source, const pc_view *mask,
+                         pc_diag *diag);
+pc_status pc_tensor_fill(const pc_tensor *target, pc_scalar value, pc_diag *diag);
+// Moves undefinedness alone, for data that something else moves.
+pc_status pc_tensor_copy_undefined(const pc_tensor *target, const pc_tensor *source,
+                                   const pc_view *mask, pc_diag *diag);
+
+// `offset` counts elements from `view.data`.
+pc_scalar pc_tensor_get(const pc_tensor *tensor, int64_t offset);
+pc_status pc_tensor_set(const pc_tensor *tensor, int64_t offset, pc_scalar value, pc_diag *diag);
+
+#endif

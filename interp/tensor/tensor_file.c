@@ -1,0 +1,106 @@
+#include "interp/tensor/tensor_file.h"
+
+#include "interp/base/file.h"
+#include "interp/tensor/npy_header.h"
+
+#include <inttypes.h>
+
+bool pc_path_is_npy(const char *path) {
+  const char *extension = strrchr(path, '.');
+  return extension && strcasecmp(extension, ".npy") == 0;
+}
+
+// Reads the rest of the stream, which must be exactly the tensor's elements.
+static pc_status read_elements(FILE *stream, const pc_view *view, pc_diag *diag) {
+  size_t wanted = (size_t)pc_view_count(view) * pc_dtype_size(view->dtype);
+  size_t found = fread(view->data, 1, wanted, stream);
+  if (ferror(stream))
+    return PC_FAIL(diag, PC_SYSTEM, "%m");
+  if (found < wanted || fgetc(stream) != EOF)
+    return PC_FAIL(diag, PC_INVALID, "%s takes %zu bytes, but it holds %s%zu",
+                   pc_view_format_type(view).text, wanted, found < wanted ? "only " : "more than ",
+                   found);
+  const uint8_t *bytes = view->data;
+  for (size_t i = 0; view->dtype == PC_I1 && i < wanted; i++)
+    if (bytes[i] > 1)
+      return PC_FAIL(diag, PC_INVALID, "its i1 element %zu is %d, not 0 or 1", i, bytes[i]);
+  return PC_OK;
+}
+
+static void swap_bytes(const pc_view *view) {
+  size_t size = pc_dtype_size(view->dtype);
+  for (int64_t i = 0, count = pc_view_count(view); i < count; i++)
+    pc_store_bits(view->data, size, i,
+                  __builtin_bswap64(pc_load_bits(view->data, size, i)) >> (64 - 8 * size));
+}
+
+static pc_status read_npy(FILE *stream, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {
+  pc_npy_header header;
+  PC_TRY(pc_npy_read_header(stream, &header, diag));
+  PC_TRY(pc_npy_check_dtype(&header, dtype, diag));
+  PC_TRY(pc_tensor_create(dtype, header.rank, header.shape, tensor, diag));
+  PC_TRY(read_elements(stream, &tensor->view, diag));
+  if (header.descr[0] == '>')
+    swap_bytes(&tensor->view);
+  if (header.is_fortran_order)
+    for (int d = 0; d < header.rank; d++)
+      tensor->view.strides[d] = pc_shape_count(header.shape, d);
+  return pc_tensor_make_private(tensor, diag);
+}
+
+static pc_status read_raw(FILE *stream, const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
+  PC_TRY(pc_tensor_create_like(like, tensor, diag));
+  return read_elements(stream, &tensor->view, diag);
+}
+
+static pc_status finish_reading(pc_status status, const char *name, pc_tensor *tensor,
+                                pc_diag *diag) {
+  if (status != PC_OK) {
+    pc_tensor_release(tensor);
+    pc_diag_prefix(diag, "%s", name);
+  }
+  return status;
+}
+
+pc_status pc_npy_read(FILE *stream, const char *name, pc_dtype dtype, pc_tensor *tensor,
+                      pc_diag *diag) {
+  *tensor = (pc_tensor){0};
+  return finish_reading(read_npy(stream, dtype, tensor, diag), name, tensor, diag);
+}
+
+pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {
+  FILE *stream = fopen(path, "rbe");
+  if (!stream)
+    return pc_file_error(diag, "open", path);
+  pc_status status = pc_npy_read(stream, path, dtype, tensor, diag);
+  fclose(stream);
+  return status;
+}
+
+pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
+  FILE *stream = fopen(path, "rbe");
+  if (!stream)
+    return pc_file_error(diag, "open", path);
+  pc_status status = finish_reading(read_raw(stream, like, tensor, diag), path, tensor, diag);
+  fclose(stream);
+  return status;
+}
+
+pc_status pc_tensor_save(const pc_tensor *tensor, const char *path, pc_diag *diag) {
+  int64_t first[PC_MAX_RANK], undefined = pc_tensor_count_undefined(tensor, first);
+  if (undefined > 0)
+    return PC_FAIL(diag, PC_UNDEFINED,
+                   "%s not written: %" PRId64 " elements are undefined, the first at %s", path,
+                   undefined, pc_format_list(first, tensor->view.rank).text);
+
+  pc_tensor dense = {0};
+  if (!pc_view_is_dense(&tensor->view))
+    PC_TRY(pc_tensor_clone(tensor, &dense, diag));
+  const pc_view *view = dense.storage ? &dense.view : &tensor->view;
+  char header[PC_NPY_HEADER_ROOM];
+  pc_span pieces[] = {{header, pc_path_is_npy(path) ? pc_npy_write_header(view, header) : 0},
+                      {view->data, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype)}};
+  pc_status status = pc_file_write(path, pieces, 2, diag);
+  pc_tensor_release(&dense);
+  return status;
+}

@@ -1,0 +1,19 @@
+// Tensors in .npy and raw files. pc_tensor_save() writes both.
+#ifndef PADCHECK_TENSOR_TENSOR_FILE_H
+#define PADCHECK_TENSOR_TENSOR_FILE_H
+
+#include "interp/tensor/tensor.h"
+
+#include <stdio.h>
+
+bool pc_path_is_npy(const char *path);
+
+// The file's element type must be one that can hold `dtype`. `name` stands in messages.
+pc_status pc_npy_read(FILE *stream, const char *name, pc_dtype dtype, pc_tensor *tensor,
+                      pc_diag *diag);
+pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag);
+
+// The file must hold exactly the elements of a dense tensor of `like`'s type and shape.
+pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag);
+
+#endif

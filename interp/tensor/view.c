@@ -1,0 +1,177 @@
+#include "interp/tensor/view.h"
+
+#include "interp/base/checked.h"
+#include "interp/base/parallel.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "padcheck takes an element's bits from the first bytes of a 64-bit word"
+#endif
+
+void pc_view_set_dense_strides(pc_view *view) {
+  int64_t stride = 1;
+  for (int d = view->rank - 1; d >= 0; d--) {
+    view->strides[d] = stride;
+    stride *= pc_max(view->shape[d], 1);
+  }
+}
+
+bool pc_view_is_dense(const pc_view *view) {
+  int64_t stride = 1;
+  bool is_dense = true;
+  for (int d = view->rank - 1; d >= 0; d--) {
+    is_dense &= view->shape[d] == 1 || view->strides[d] == stride;
+    stride *= view->shape[d];
+  }
+  return is_dense || stride == 0;
+}
+
+bool pc_view_same_shape(const pc_view *a, const pc_view *b) {
+  return a->rank == b->rank && !memcmp(a->shape, b->shape, (size_t)a->rank * sizeof(int64_t));
+}
+
+bool pc_view_contains(const pc_view *view, const int64_t *position) {
+  for (int d = 0; d < view->rank; d++)
+    if (position[d] < 0 || position[d] >= view->shape[d])
+      return false;
+  return true;
+}
+
+int64_t pc_view_span(const pc_view *view) {
+  if (pc_view_count(view) == 0)
+    return 0;
+  int64_t span = 1;
+  for (int d = 0; d < view->rank; d++)
+    span += (view->shape[d] - 1) * view->strides[d];
+  return span;
+}
+
+void pc_view_narrow(pc_view *view, int dim, int64_t start, int64_t count, int64_t step) {
+  view->shape[dim] = count;
+  if (pc_view_count(view) == 0)
+    return;
+  view->data =
+      (char *)view->data + (size_t)(start * view->strides[dim]) * pc_dtype_size(view->dtype);
+  if (count > 1)
+    view->strides[dim] *= step;
+}
+
+pc_view pc_view_permuted(const pc_view *view, const int *order) {
+  pc_view permuted = *view;
+  for (int d = 0; d < view->rank; d++) {
+    permuted.shape[d] = view->shape[order[d]];
+    permuted.strides[d] = view->strides[order[d]];
+  }
+  return permuted;
+}
+
+// Inlined with a constant size, so that each loop is compiled for its element type.
+static inline __attribute__((always_inline)) void
+copy_sized(void *restrict target, int64_t target_step, const void *restrict source,
+           int64_t source_step, int64_t count, size_t size) {
+  if (target_step == 1 && source_step == 0) {
+    uint64_t bits = pc_load_bits(source, size, 0);
+    for (int64_t i = 0; i < count; i++)
+      pc_store_bits(target, size, i, bits);
+  } else if (target_step == 1 && source_step == 2) {
+    for (int64_t i = 0; i < count; i++)
+      pc_store_bits(target, size, i, pc_load_bits(source, size, 2 * i));
+  } else {
+    for (int64_t i = 0; i < count; i++)
+      pc_store_bits(target, size, i * target_step, pc_load_bits(source, size, i * source_step));
+  }
+}
+
+void pc_copy_run(void *target, int64_t target_step, const void *source, int64_t source_step,
+                 int64_t count, size_t size) {
+  if (target_step == 1 && source_step == 1)
+    memcpy(target, source, (size_t)count * size);
+  else if (size == 1)
+    copy_sized(target, target_step, source, source_step, count, 1);
+  else if (size == 2)
+    copy_sized(target, target_step, source, source_step, count, 2);
+  else if (size == 4)
+    copy_sized(target, target_step, source, source_step, count, 4);
+  else
+    copy_sized(target, target_step, source, source_step, count, 8);
+}
+
+enum { TARGET, SOURCE, MASK, SIDES };
+
+// The views of a copy, with unit dims dropped and adjacent dims joined.
+typedef struct copy_plan {
+  char *data[SIDES];
+  size_t size;
+  int rank;
+  int64_t shape[PC_MAX_RANK], strides[PC_MAX_RANK][SIDES];
+} copy_plan;
+
+static void copy_rows(const void *context, int64_t begin, int64_t end) {
+  const copy_plan *plan = context;
+  int outer = plan->rank - 1;
+  const int64_t *step = plan->strides[outer];
+  int64_t position[PC_MAX_RANK] = {0}, length = plan->shape[outer];
+  if (begin > 0)
+    pc_position_at(begin, plan->shape, outer, position);
+  for (int64_t row = begin; row < end; row++, pc_next_position(position, plan->shape, outer)) {
+    int64_t at[SIDES] = {0};
+    for (int d = 0; d < outer; d++)
+      for (int side = 0; side < SIDES; side++)
+        at[side] += position[d] * plan->strides[d][side];
+    char *target = plan->data[TARGET] + at[TARGET] * (int64_t)plan->size;
+    const char *source = plan->data[SOURCE] + at[SOURCE] * (int64_t)plan->size;
+    if (!plan->data[MASK]) {
+      pc_copy_run(target, step[TARGET], source, step[SOURCE], length, plan->size);
+      continue;
+    }
+    for (int64_t i = 0; i < length; i++)
+      if (plan->data[MASK][at[MASK] + i * step[MASK]])
+        pc_store_bits(target, plan->size, i * step[TARGET],
+                      pc_load_bits(source, plan->size, i * step[SOURCE]));
+  }
+}
+
+void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *mask) {
+  int64_t count = pc_view_count(target);
+  if (count == 0)
+    return;
+  copy_plan plan = {.data = {target->data, source->data, mask ? mask->data : NULL},
+                    .size = pc_dtype_size(target->dtype),
+                    .shape = {1}};
+  for (int d = 0; d < target->rank; d++) {
+    int64_t extent = target->shape[d];
+    if (extent == 1)
+      continue;
+    int64_t strides[SIDES] = {target->strides[d], source->strides[d], mask ? mask->strides[d] : 0};
+    bool joins = plan.rank > 0;
+    for (int side = 0; side < SIDES && joins; side++)
+      joins = plan.strides[plan.rank - 1][side] == strides[side] * extent;
+    if (joins)
+      plan.shape[plan.rank - 1] *= extent;
+    else
+      plan.shape[plan.rank++] = extent;
+    memcpy(plan.strides[plan.rank - 1], strides, sizeof strides);
+  }
+  plan.rank += plan.rank == 0;
+  pc_parallel_for(pc_shape_count(plan.shape, plan.rank - 1), count * (int64_t)plan.size, copy_rows,
+                  &plan);
+}
+
+pc_view pc_view_splat(const pc_view *like, const uint64_t *bits) {
+  pc_view splat = *like;
+  splat.data = (void *)bits;
+  memset(splat.strides, 0, sizeof splat.strides);
+  return splat;
+}
+
+pc_shape_text pc_view_format_type(const pc_view *view) {
+  pc_shape_text out;
+  size_t used = 0;
+  for (int d = 0; d < view->rank; d++)
+    used +=
+        (size_t)snprintf(out.text + used, sizeof out.text - used, "%" PRId64 "x", view->shape[d]);
+  snprintf(out.text + used, sizeof out.text - used, "%s", pc_dtype_name(view->dtype));
+  return out;
+}
