@@ -95,5 +95,7 @@ pc_status bench_measure(bench_rig *rig, const bench_case *item, const bench_samp
   }
   if (item->op == BENCH_CONV || item->m_multiple)
     return time_explicit_padding(&run, result);
-  return item->op == BENCH_PAD && item->pad == 1 ? time_borders(&run, result) : PC_OK;
+  // With thin slabs the interior's launch writes part of the border, which cannot be timed alone.
+  bool has_whole_border = item->op == BENCH_PAD && run.path.steps[0].launch_count == 5;
+  return has_whole_border ? time_borders(&run, result) : PC_OK;
 }

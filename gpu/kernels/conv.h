@@ -13,10 +13,9 @@ typedef enum gpu_number { GPU_F32, GPU_F16, GPU_BF16, GPU_I8 } gpu_number;
 #define GPU_STEP_BYTES 64
 #define GPU_STEPS_STAGED 3
 
-// A warp's share of the tile is made of square patches.
+// A warp's share of the tile is square: one patch in the small kernels, several in the large ones.
 #define GPU_PATCH 16
-#define GPU_LARGE_PATCH_ROWS 4
-#define GPU_LARGE_PATCH_COLUMNS 2
+#define GPU_LARGE_PATCHES 4
 
 // How an operand reaches the stage: as whole chunks, or element by element with neighbouring
 // threads on neighbouring depths or lines (rows or columns), whichever is denser in memory.
@@ -34,7 +33,7 @@ typedef struct gpu_conv {
   gpu_divider column_tiles, row_tiles;
   uint64_t tile_count;
   gpu_feed input_feed, filter_feed;
-  uint32_t stage_offset;
+  uint32_t first_column_slot, stage_offset;
   bool has_target_chunks; // Every four columns are an aligned chunk of the target.
   uint64_t pad;
   gpu_space space;

@@ -7,135 +7,197 @@
 #define STEP_CHUNKS (GPU_STEP_BYTES / GPU_CHUNK)
 #define SUM_BYTES 4
 
-// The table has the tile's rows first, then a window of the depth. Rows and columns past a ragged
-// edge repeat the last real one, and their sums are dropped.
+// The table has the tile's rows first, then a window of the depth. After it, a slot for each column
+// has its offset in the filter. Rows, columns and depths past a ragged edge repeat the last real
+// one, so that they can be read without a test.
 typedef struct conv_tile {
   gpu_table table;
-  gpu_place origin; // Of the group and the first column.
   uint32_t rows, columns;
   uint32_t warp_row, warp_column;
+  bool is_large;
 } conv_tile;
-
-GPU_FUNCTION conv_tile begin_tile(gpu_thread *thread, const gpu_conv *plan, gpu_warp_shape shape) {
-  gpu_division across = gpu_divide(gpu_block_index(thread), &plan->column_tiles);
-  gpu_division down = gpu_divide(across.quotient, &plan->row_tiles);
-  uint64_t first_row = down.remainder * plan->rows.tile;
-  uint64_t first_column = across.remainder * plan->columns_tile;
-  uint32_t warp = gpu_thread_index(thread) / GPU_WARP;
-  gpu_place zero = {0, 0, 0, 0};
-  conv_tile tile = {{thread, &plan->space, plan->rows.tile + plan->depth.tile},
-                    gpu_advance(gpu_advance(zero, plan->group_step, down.quotient),
-                                plan->column_step, first_column),
-                    (uint32_t)GPU_MIN(plan->rows.count - first_row, plan->rows.tile),
-                    (uint32_t)GPU_MIN(plan->columns - first_column, plan->columns_tile),
-                    (warp >> plan->warp_columns_shift) * shape.patch_rows * GPU_PATCH,
-                    (warp & ((1U << plan->warp_columns_shift) - 1)) * shape.patch_columns *
-                        GPU_PATCH};
-  GPU_NO_UNROLL
-  for (uint32_t row = gpu_thread_index(thread); row < plan->rows.tile;
-       row += gpu_thread_count(thread))
-    gpu_table_fill(tile.table, row, &plan->rows, first_row + GPU_MIN(row, tile.rows - 1), true);
-  gpu_barrier(thread);
-  return tile;
-}
 
 // Columns are staged in an order that leaves each thread with four neighbouring ones.
 GPU_FUNCTION uint32_t column_of_line(uint32_t line) {
   return (line & ~14U) | (line & 6) << 1 | (line & 8) >> 2;
 }
 
-// The elements of one chunk of the stage, of which those past the end of the depth are zero.
-typedef struct conv_depths {
-  uint32_t entry, count;
-} conv_depths;
+GPU_FUNCTION conv_tile begin_tile(gpu_thread *thread, const gpu_conv *plan, gpu_warp_shape shape) {
+  gpu_division across = gpu_divide(gpu_block_index(thread), &plan->column_tiles);
+  gpu_division down = gpu_divide(across.quotient, &plan->row_tiles);
+  uint64_t first_row = down.remainder * plan->rows.tile;
+  uint64_t first_column = across.remainder * plan->columns_tile;
+  uint32_t index = gpu_thread_index(thread), warp = index / GPU_WARP;
+  conv_tile tile = {{thread, &plan->space, plan->rows.tile + plan->depth.tile},
+                    (uint32_t)GPU_MIN(plan->rows.count - first_row, plan->rows.tile),
+                    (uint32_t)GPU_MIN(plan->columns - first_column, plan->columns_tile),
+                    (warp >> plan->warp_columns_shift) * shape.patches * GPU_PATCH,
+                    (warp & ((1U << plan->warp_columns_shift) - 1)) * shape.patches * GPU_PATCH,
+                    shape.patches > 1};
 
-GPU_FUNCTION void feed_input(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                             uint32_t row, conv_depths depths, uint32_t stage, uint32_t width) {
-  gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, row);
-  uint64_t source = tile->origin.source + down.first;
-  gpu_chunk value = {{0, 0, 0, 0}};
-  if (plan->input_feed != GPU_FEED_CHUNKS) {
-    gpu_chunk pad = {{(uint32_t)plan->pad >> (32 - 8 * width), 0, 0, 0}};
-    GPU_UNROLL
-    for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++) {
-      if (lane >= depths.count)
-        continue;
-      gpu_pair deep = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, depths.entry + lane);
-      gpu_chunk element = pad;
-      if (gpu_is_inside(tile->table, row, depths.entry + lane, down.second + deep.second))
-        element = gpu_load(thread, GPU_SOURCE, source + deep.first, width);
-      gpu_put_lane(&value, lane, width, element);
-    }
-  } else if (depths.count != 0) {
-    gpu_pair deep = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, depths.entry);
-    if (gpu_is_inside(tile->table, row, depths.entry, down.second + deep.second)) {
-      gpu_fetch(thread, stage, GPU_SOURCE, source + deep.first);
-      return;
-    }
-    value = gpu_repeat(plan->pad);
+  gpu_place origin = gpu_advance(plan->space.origin, plan->group_step, down.quotient);
+  origin = gpu_advance(origin, plan->column_step, first_column);
+  GPU_NO_UNROLL
+  for (uint32_t row = index; row < plan->rows.tile; row += gpu_thread_count(thread))
+    gpu_table_fill(tile.table, row, &plan->rows, first_row + GPU_MIN(row, tile.rows - 1), origin);
+  GPU_NO_UNROLL
+  for (; index < plan->columns_tile; index += gpu_thread_count(thread)) {
+    uint32_t column = GPU_MIN(column_of_line(index), tile.columns - 1);
+    gpu_pair filter = {origin.extra + column * plan->column_step.extra, 0};
+    gpu_table_store(thread, plan->first_column_slot + index, filter);
   }
-  gpu_stage_store(thread, stage, GPU_CHUNK, value);
+  gpu_barrier(thread);
+  return tile;
 }
 
-GPU_FUNCTION void feed_filter(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                              uint32_t line, conv_depths depths, uint32_t stage, uint32_t width) {
-  uint32_t column = GPU_MIN(column_of_line(line), tile->columns - 1);
-  uint64_t filter = tile->origin.extra + column * plan->column_step.extra;
-  gpu_chunk value = {{0, 0, 0, 0}};
-  if (plan->filter_feed != GPU_FEED_CHUNKS) {
-    GPU_UNROLL
-    for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++) {
-      if (lane >= depths.count)
-        continue;
-      gpu_pair deep = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, depths.entry + lane);
-      gpu_put_lane(&value, lane, width, gpu_load(thread, GPU_EXTRA, filter + deep.second, width));
-    }
-  } else if (depths.count != 0) {
-    gpu_pair deep = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, depths.entry);
-    gpu_fetch(thread, stage, GPU_EXTRA, filter + deep.second);
+// One thread's share of staging one operand: the same chunk of every few lines.
+typedef struct conv_share {
+  uint32_t line, line_step, line_end;
+  uint32_t stage;
+  uint32_t depth; // Of the chunk, within a step.
+  // These two change from step to step.
+  uint32_t entry; // Of the chunk's first depth.
+  uint32_t count; // Of the chunk's elements that are within the depth. The others must be zero.
+} conv_share;
+
+GPU_FUNCTION conv_share find_share(gpu_thread *thread, const gpu_conv *plan, gpu_feed feed,
+                                   uint32_t first_line, uint32_t lines, uint32_t width) {
+  uint32_t index = gpu_thread_index(thread), line_step = 1U << plan->lines_at_once_shift;
+  bool along_lines = feed == GPU_FEED_ALONG_LINES;
+  uint32_t line = along_lines ? index & (line_step - 1) : index / STEP_CHUNKS;
+  uint32_t chunk = along_lines ? index >> plan->lines_at_once_shift : index % STEP_CHUNKS;
+  conv_share share = {gpu_keep(line),
+                      line_step,
+                      lines,
+                      gpu_keep(gpu_staged_chunk(first_line + line, chunk)),
+                      gpu_keep(chunk * (GPU_CHUNK / width)),
+                      0,
+                      0};
+  return share;
+}
+
+// Where a line starts in the input or the filter, and its term of the guard word.
+GPU_FUNCTION gpu_pair line_term(const gpu_conv *plan, const conv_tile *tile, gpu_tensor tensor,
+                                uint32_t line) {
+  return gpu_table_load(tile->table.thread,
+                        tensor == GPU_SOURCE ? line : plan->first_column_slot + line);
+}
+
+GPU_FUNCTION gpu_pair depth_term(const conv_tile *tile, gpu_tensor tensor, uint32_t entry) {
+  if (tensor == GPU_SOURCE)
+    return gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, entry);
+  gpu_pair term = {gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, entry).second, 0};
+  return term;
+}
+
+GPU_FUNCTION bool is_read(const gpu_conv *plan, const conv_tile *tile, gpu_tensor tensor,
+                          uint32_t line, uint32_t entry, uint64_t guard) {
+  if (tensor != GPU_SOURCE)
+    return true;
+  return tile->is_large ? (guard & plan->space.guard_mask) == 0
+                        : gpu_is_inside(tile->table, line, entry, guard);
+}
+
+// Lines are staged a few at a time so that their latencies overlap. A thread's share is a whole
+// number of pairs, and in the large kernels of fours.
+#define PAIR 2
+#define MOST_FETCHES 4
+
+GPU_FUNCTION void fetch_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                               gpu_tensor tensor, conv_share share) {
+  uint32_t batch = tile->is_large ? MOST_FETCHES : PAIR,
+           stage_step = share.line_step * GPU_STEP_BYTES;
+  if (share.count == 0) {
+    GPU_NO_UNROLL
+    for (; share.line < share.line_end; share.line += share.line_step, share.stage += stage_step)
+      gpu_stage_store(thread, share.stage, GPU_CHUNK, gpu_repeat(0));
     return;
   }
-  gpu_stage_store(thread, stage, GPU_CHUNK, value);
+  gpu_pair deep = depth_term(tile, tensor, share.entry);
+  GPU_NO_UNROLL
+  do {
+    gpu_pair start[MOST_FETCHES];
+    GPU_FOR (i, batch, MOST_FETCHES)
+      start[i] = line_term(plan, tile, tensor, share.line + i * share.line_step);
+    GPU_FOR (i, batch, MOST_FETCHES) {
+      if (is_read(plan, tile, tensor, share.line, share.entry, start[i].second + deep.second))
+        gpu_fetch(thread, share.stage, tensor, start[i].first + deep.first);
+      else
+        gpu_stage_store(thread, share.stage, GPU_CHUNK, gpu_repeat(plan->pad));
+      share.line += share.line_step;
+      share.stage += stage_step;
+    }
+  } while (share.line < share.line_end);
 }
+
+GPU_FUNCTION void gather_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                                gpu_tensor tensor, conv_share share, uint32_t width) {
+  const gpu_chunk zero = {{0, 0, 0, 0}}, pad = {{(uint32_t)plan->pad >> (32 - 8 * width), 0, 0, 0}};
+  uint32_t batch = width == 1 ? 1 : PAIR;
+  GPU_NO_UNROLL
+  do {
+    gpu_pair start[PAIR];
+    gpu_chunk value[PAIR];
+    GPU_FOR (i, batch, PAIR) {
+      start[i] = line_term(plan, tile, tensor, share.line + i * share.line_step);
+      value[i] = zero;
+    }
+    if (share.count != 0) {
+      GPU_UNROLL
+      for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++) {
+        gpu_pair deep = depth_term(tile, tensor, share.entry + lane);
+        GPU_FOR (i, batch, PAIR) {
+          gpu_chunk element = pad;
+          if (is_read(plan, tile, tensor, share.line + i * share.line_step, share.entry + lane,
+                      start[i].second + deep.second))
+            element = gpu_load(thread, tensor, start[i].first + deep.first, width);
+          gpu_put_lane(&value[i], lane, width, element);
+        }
+      }
+    }
+    GPU_FOR (i, batch, PAIR) {
+      gpu_stage_store(thread, share.stage, GPU_CHUNK,
+                      gpu_select_lanes((1U << share.count) - 1, value[i], zero, width));
+      share.line += share.line_step;
+      share.stage += share.line_step * GPU_STEP_BYTES;
+    }
+  } while (share.line < share.line_end);
+}
+
+// A step's place in the depth, in elements.
+typedef struct conv_step {
+  uint32_t in_window; // Since the table's first.
+  uint32_t left;      // From here on, as far as one step reaches.
+} conv_step;
 
 GPU_FUNCTION void feed_operand(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                               gpu_tensor tensor, uint64_t depth, uint32_t stage, uint32_t width) {
-  bool is_input = tensor == GPU_SOURCE;
-  uint32_t index = gpu_thread_index(thread), lines_at_once = gpu_thread_count(thread) / STEP_CHUNKS;
-  uint32_t chunk = index % STEP_CHUNKS, line = index / STEP_CHUNKS;
-  if ((is_input ? plan->input_feed : plan->filter_feed) == GPU_FEED_ALONG_LINES) {
-    line = index & (lines_at_once - 1);
-    chunk = index >> plan->lines_at_once_shift;
-  }
-  depth += (uint64_t)chunk * (GPU_CHUNK / width);
-  conv_depths depths = {plan->rows.tile +
-                            ((uint32_t)depth >> plan->depth_shift & (plan->depth.tile - 1)),
-                        gpu_clamp_lane((int64_t)(plan->depth.count - depth), width)};
-  GPU_NO_UNROLL
-  for (; line < (is_input ? plan->rows.tile : plan->columns_tile); line += lines_at_once) {
-    if (is_input)
-      feed_input(thread, plan, tile, line, depths, stage + gpu_staged_chunk(line, chunk), width);
-    else
-      feed_filter(thread, plan, tile, line, depths, stage + gpu_staged_chunk(line, chunk), width);
-  }
+                               gpu_tensor tensor, conv_share share, conv_step step, uint32_t stage,
+                               uint32_t width) {
+  share.stage += stage;
+  share.entry = plan->rows.tile + ((step.in_window + share.depth) >> plan->depth_shift);
+  share.count = GPU_MIN(GPU_MAX(step.left, share.depth) - share.depth, GPU_CHUNK / width);
+  if ((tensor == GPU_SOURCE ? plan->input_feed : plan->filter_feed) == GPU_FEED_CHUNKS)
+    fetch_chunks(thread, plan, tile, tensor, share);
+  else
+    gather_chunks(thread, plan, tile, tensor, share, width);
 }
 
-// Starts staging the step at `depth`. No thread may still be reading the table or the stage.
-GPU_FUNCTION void feed_step(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                            uint64_t depth, uint32_t stage, uint32_t width) {
-  if (((uint32_t)depth >> plan->depth_shift & (plan->depth.tile - 1)) == 0) {
-    GPU_NO_UNROLL
-    for (uint32_t i = gpu_thread_index(thread); i < plan->depth.tile;
-         i += gpu_thread_count(thread)) {
-      uint64_t index = depth + (i << plan->depth_shift);
-      if (index < plan->depth.count)
-        gpu_table_fill(tile->table, plan->rows.tile + i, &plan->depth, index, false);
-    }
-    gpu_barrier(thread);
+// Moves the table's window on when a step starts past it. No thread may still be reading it.
+GPU_FUNCTION conv_step begin_step(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                                  uint64_t depth, uint32_t width) {
+  conv_step step = {(uint32_t)depth & ((plan->depth.tile << plan->depth_shift) - 1),
+                    (uint32_t)GPU_MIN(plan->depth.count - depth, GPU_STEP_BYTES)};
+  if (step.in_window != 0)
+    return step;
+  GPU_NO_UNROLL
+  for (uint32_t i = gpu_thread_index(thread); i < plan->depth.tile; i += gpu_thread_count(thread)) {
+    uint64_t index = depth + (i << plan->depth_shift);
+    if (index < plan->depth.count + GPU_STEP_BYTES / width)
+      gpu_table_fill(tile->table, plan->rows.tile + i, &plan->depth,
+                     GPU_MIN(index, plan->depth.count - 1), gpu_nowhere());
   }
-  feed_operand(thread, plan, tile, GPU_SOURCE, depth, stage, width);
-  feed_operand(thread, plan, tile, GPU_EXTRA, depth, stage + plan->rows.tile * GPU_STEP_BYTES,
-               width);
+  gpu_barrier(thread);
+  return step;
 }
 
 // Moves four neighbouring sums, of which `count` are within the tile, from or to the target.
@@ -160,15 +222,13 @@ GPU_FUNCTION gpu_chunk move_sums(gpu_thread *thread, const gpu_conv *plan, uint6
 GPU_FUNCTION void move_all_sums(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
                                 gpu_warp_shape shape, gpu_sums *sums, bool stores) {
   uint32_t lane = gpu_thread_index(thread) % GPU_WARP;
-  GPU_UNROLL
-  for (uint32_t r = 0; r < shape.patch_rows * 2; r++) {
+  GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
     uint32_t row = tile->warp_row + r * 8 + lane / 4;
-    uint64_t target =
-        tile->origin.target + gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, row).first;
-    GPU_UNROLL
-    for (uint32_t c = 0; c < shape.patch_columns; c++) {
+    uint32_t columns = row < tile->rows + gpu_late_zero() ? tile->columns : 0;
+    uint64_t target = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, row).first;
+    GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES) {
       uint32_t column = tile->warp_column + c * GPU_PATCH + lane % 4 * 4;
-      uint32_t count = row < tile->rows && column < tile->columns ? tile->columns - column : 0;
+      uint32_t count = GPU_MAX(columns, column) - column;
       gpu_chunk value;
       GPU_UNROLL
       for (uint32_t i = 0; i < 4; i++)
@@ -186,31 +246,37 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
                            bool is_large) {
   if (gpu_block_index(thread) >= plan->tile_count)
     return;
-  gpu_warp_shape shape = {number, is_large ? GPU_LARGE_PATCH_ROWS : 1U,
-                          is_large ? GPU_LARGE_PATCH_COLUMNS : 1U};
+  gpu_warp_shape shape = {number, is_large ? GPU_LARGE_PATCHES : 1U};
   uint32_t width = number == GPU_F32 ? 4 : number == GPU_I8 ? 1 : 2;
   conv_tile tile = begin_tile(thread, plan, shape);
   gpu_sums sums;
-  move_all_sums(thread, plan, &tile, shape, &sums, false);
+  move_all_sums(thread, GPU_AFRESH(plan), &tile, shape, &sums, false);
 
+  conv_share input = find_share(thread, plan, plan->input_feed, 0, plan->rows.tile, width);
+  conv_share filter =
+      find_share(thread, plan, plan->filter_feed, plan->rows.tile, plan->columns_tile, width);
+  gpu_reading from =
+      gpu_find_reading(thread, number, tile.warp_row, plan->rows.tile + tile.warp_column);
   uint32_t step_bytes = (plan->rows.tile + plan->columns_tile) * GPU_STEP_BYTES;
   uint32_t last_stage = plan->stage_offset + (GPU_STEPS_STAGED - 1) * step_bytes;
-  uint32_t stage = plan->stage_offset, step = GPU_STEP_BYTES / width;
-  uint64_t lead = (uint64_t)(GPU_STEPS_STAGED - 1) * step;
+  uint32_t stage = plan->stage_offset, stride = GPU_STEP_BYTES / width;
+  uint64_t lead = (uint64_t)(GPU_STEPS_STAGED - 1) * stride;
   GPU_NO_UNROLL
-  for (uint64_t depth = 0; depth < plan->depth.count + lead; depth += step) {
+  for (uint64_t depth = 0; depth < plan->depth.count + lead; depth += stride) {
     gpu_await_older_fetches(thread);
     gpu_barrier(thread);
-    if (depth < plan->depth.count)
-      feed_step(thread, plan, &tile, depth, stage, width);
+    if (depth < plan->depth.count) {
+      conv_step step = begin_step(thread, GPU_AFRESH(plan), &tile, depth, width);
+      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_SOURCE, input, step, stage, width);
+      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_EXTRA, filter, step, stage, width);
+    }
     gpu_end_fetch_batch(thread);
     // The next place in the ring holds the oldest step.
     stage = stage == last_stage ? plan->stage_offset : stage + step_bytes;
     if (depth >= lead)
-      gpu_multiply(thread, shape, stage + tile.warp_row * GPU_STEP_BYTES,
-                   stage + (plan->rows.tile + tile.warp_column) * GPU_STEP_BYTES, &sums);
+      gpu_multiply(thread, shape, stage, from, &sums);
   }
-  move_all_sums(thread, plan, &tile, shape, &sums, true);
+  move_all_sums(thread, GPU_AFRESH(plan), &tile, shape, &sums, true);
 }
 
 GPU_KERNEL(conv_small_f32, gpu_conv, 2, convolve(thread, plan, GPU_F32, false))
@@ -218,6 +284,6 @@ GPU_KERNEL(conv_small_f16, gpu_conv, 2, convolve(thread, plan, GPU_F16, false))
 GPU_KERNEL(conv_small_bf16, gpu_conv, 2, convolve(thread, plan, GPU_BF16, false))
 GPU_KERNEL(conv_small_i8, gpu_conv, 2, convolve(thread, plan, GPU_I8, false))
 GPU_KERNEL(conv_large_f32, gpu_conv, 1, convolve(thread, plan, GPU_F32, true))
-GPU_KERNEL(conv_large_f16, gpu_conv, 2, convolve(thread, plan, GPU_F16, true))
-GPU_KERNEL(conv_large_bf16, gpu_conv, 2, convolve(thread, plan, GPU_BF16, true))
-GPU_KERNEL(conv_large_i8, gpu_conv, 2, convolve(thread, plan, GPU_I8, true))
+GPU_KERNEL(conv_large_f16, gpu_conv, 1, convolve(thread, plan, GPU_F16, true))
+GPU_KERNEL(conv_large_bf16, gpu_conv, 1, convolve(thread, plan, GPU_BF16, true))
+GPU_KERNEL(conv_large_i8, gpu_conv, 1, convolve(thread, plan, GPU_I8, true))

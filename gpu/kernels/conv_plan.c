@@ -107,8 +107,7 @@ static gpu_feed choose_feed(gpu_conv *conv, gpu_tensor tensor, uint64_t width, u
     const gpu_axis *axis = &space->axes[a];
     const gpu_digit *digit = gpu_low_digit(space, a);
     uint64_t step = tensor == GPU_SOURCE ? digit->source : axis->extra;
-    bool is_tested = digit->guard != 0 || digit->bound != GPU_NO_BOUND ||
-                     axis->live_end < (int64_t)axis->extent.value;
+    bool is_tested = digit->guard != 0 || digit->bound != GPU_NO_BOUND || !gpu_is_all_live(axis);
     is_run &= a < conv->depth.axis_end && step == run && !(tensor == GPU_SOURCE && is_tested);
     if (is_run)
       run *= axis->extent.value;
@@ -145,31 +144,23 @@ static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
   conv->has_target_chunks = op->output.strides[CHANNEL] == 1 && offsets % GPU_CHUNK == 0;
 }
 
-// Log2 of the warps that cover `count` lines with `share` each, up to `limit`.
-static uint32_t warps_shift(uint64_t count, uint32_t share, uint32_t limit) {
-  return gpu_log2_up(GPU_MIN(gpu_divide_up(count, share), limit));
-}
-
 static void choose_tile(gpu_launch *launch, gpu_number number) {
   gpu_conv *conv = &launch->parameters.conv;
-  uint32_t warp_rows = GPU_LARGE_PATCH_ROWS * GPU_PATCH;
-  uint32_t warp_columns = GPU_LARGE_PATCH_COLUMNS * GPU_PATCH;
-  // Bounds make the table too big to go beside a large stage.
-  bool is_large = conv->rows.count >= warp_rows && conv->columns > warp_columns - GPU_PATCH / 2 &&
-                  conv->space.bound_count == 0;
-  if (!is_large)
-    warp_rows = warp_columns = GPU_PATCH;
+  // The large kernels do not test bounds. They have one or two warps along each side.
+  uint32_t large = GPU_LARGE_PATCHES * GPU_PATCH;
+  bool is_large =
+      conv->rows.count > large / 2 && conv->columns > GPU_PATCH && conv->space.bound_count == 0;
   launch->kernel = (is_large ? GPU_ID_conv_large_f32 : GPU_ID_conv_small_f32) + number;
-
-  uint32_t rows_shift = warps_shift(conv->rows.count, warp_rows, is_large ? 2 : 4);
-  conv->warp_columns_shift = warps_shift(conv->columns, warp_columns, is_large ? 4 : 2);
-  conv->rows.tile = warp_rows << rows_shift;
-  conv->columns_tile = warp_columns << conv->warp_columns_shift;
-  launch->threads = GPU_WARP << (rows_shift + conv->warp_columns_shift);
+  uint32_t warp_rows_shift = is_large && conv->rows.count > large;
+  conv->warp_columns_shift = is_large && conv->columns > large;
+  conv->rows.tile = (is_large ? large : GPU_PATCH) << warp_rows_shift;
+  conv->columns_tile = (is_large ? large : GPU_PATCH) << conv->warp_columns_shift;
+  launch->threads = GPU_WARP << (warp_rows_shift + conv->warp_columns_shift);
   conv->lines_at_once_shift = gpu_log2_up(launch->threads / (GPU_STEP_BYTES / GPU_CHUNK));
   conv->depth.tile = GPU_MAX(launch->threads, GPU_STEP_BYTES);
 
-  launch->table_slots = gpu_table_slots(&conv->space, conv->rows.tile + conv->depth.tile);
+  conv->first_column_slot = gpu_table_slots(&conv->space, conv->rows.tile + conv->depth.tile);
+  launch->table_slots = conv->first_column_slot + conv->columns_tile;
   conv->stage_offset = launch->table_slots * (uint32_t)sizeof(gpu_pair);
   launch->stage_bytes = GPU_STEPS_STAGED * (conv->rows.tile + conv->columns_tile) * GPU_STEP_BYTES;
 }

@@ -13,7 +13,6 @@ typedef struct gpu_run {
   int64_t length, live_begin, live_end;
   gpu_digit digit;
   uint64_t target, extra;
-  int32_t axis;
 } gpu_run;
 
 // The staged kernel's threads lie side by side along the direction in which the source is dense.
@@ -29,7 +28,11 @@ typedef struct gpu_copy {
   gpu_masking masking;
   gpu_gather gather;
   uint32_t stage_offset, stage_pitch;
-  uint64_t pad; // Repeated to fill eight bytes.
+  uint32_t stage_rows; // The tile goes through the stage this many rows at a time.
+  // Alike rows are steps along one axis that changes no mask, so a thread works its mask out once.
+  bool has_alike_rows;
+  uint64_t row_source, row_target; // That step.
+  uint64_t pad;                    // Repeated to fill eight bytes.
   uint64_t dense_source_bytes;
   gpu_run run;
   gpu_space space;

@@ -4,7 +4,11 @@
 // A direct tile wants this many columns, so that a warp stays within one row.
 #define DIRECT_COLUMNS 32
 #define DIRECT_ROWS_A_THREAD 8
+#define ALIKE_ROWS_A_THREAD 16
 #define MAX_TILE_ROWS 128
+#define BANDS_A_TILE 4
+// Fewer alike rows than this do not repay their own loop.
+#define FEWEST_ALIKE_ROWS 4
 #define STAGE_BYTES 16384
 // A block's threads each want this many positions before the block grows by a warp.
 #define POSITIONS_A_THREAD 32
@@ -52,14 +56,50 @@ static void cut_into_chunks(gpu_copy *copy, int a, uint32_t slack) {
                         .live_end = axis->live_end,
                         .digit = *digit,
                         .target = axis->target,
-                        .extra = axis->extra,
-                        .axis = a};
+                        .extra = axis->extra};
   axis->extent.value = gpu_divide_up(axis->extent.value + slack, lanes);
-  axis->live_begin = 0;
-  axis->live_end = (int64_t)axis->extent.value;
+  // Chunks that may have a live lane stay live.
+  axis->live_begin /= lanes;
+  axis->live_end = (int64_t)gpu_divide_up((uint64_t)axis->live_end + slack, lanes);
   axis->target *= lanes;
   axis->extra *= lanes;
   *digit = gpu_scale_step(*digit, lanes);
+}
+
+// Whether steps along an axis leave every mask as it is, and move by multiples of `alignment`.
+static bool makes_alike_rows(gpu_copy *copy, int a, uint64_t alignment) {
+  const gpu_axis *axis = &copy->space.axes[a];
+  const gpu_digit *digit = gpu_low_digit(&copy->space, a);
+  return copy->masking == GPU_UNMASKED && axis->digit_count == 1 && gpu_is_all_live(axis) &&
+         digit->guard == 0 && digit->bound == GPU_NO_BOUND && (int64_t)digit->source >= 0 &&
+         (digit->source | axis->target) % alignment == 0;
+}
+
+// Sizes the tile at up to `limit` rows. If some axis allows, they are alike, and the axis leads.
+static void tile_rows(gpu_copy *copy, uint32_t limit, uint32_t unit, uint64_t alignment) {
+  gpu_space *space = &copy->space;
+  uint32_t best_rows = FEWEST_ALIKE_ROWS - 1;
+  int first = copy->rows.axis_begin, best = -1;
+  for (int a = first; a < space->axis_count && best_rows <= limit / 2; a++) {
+    if (!makes_alike_rows(copy, a, alignment))
+      continue;
+    // A tile must not run on into the next axis.
+    uint64_t extent = space->axes[a].extent.value;
+    uint32_t rows = even_tile(extent, limit, unit);
+    while (extent != copy->rows.count && extent % rows != 0)
+      rows--;
+    if (rows > best_rows) {
+      best_rows = rows;
+      best = a;
+    }
+  }
+  copy->has_alike_rows = best >= 0;
+  copy->rows.tile = best >= 0 ? best_rows : even_tile(copy->rows.count, limit, unit);
+  if (best >= 0) {
+    gpu_move_axis(space, best, first);
+    copy->row_source = gpu_low_digit(space, first)->source;
+    copy->row_target = space->axes[first].target;
+  }
 }
 
 static void tile_direct(gpu_launch *launch) {
@@ -70,11 +110,16 @@ static void tile_direct(gpu_launch *launch) {
     axes++;
   split_sides(copy, axes);
   uint32_t threads = thread_limit(copy);
-  uint32_t widest = copy->rows.count < DIRECT_ROWS_A_THREAD ? threads : GPU_MAX(threads / 2, 32);
+  uint32_t widest =
+      copy->rows.count < DIRECT_ROWS_A_THREAD ? threads : GPU_MAX(threads / 2, DIRECT_COLUMNS);
   copy->columns.tile = even_tile(copy->columns.count, widest, CACHE_LINE / GPU_CHUNK);
   seat_threads(launch, copy->columns.tile, copy->rows.count);
-  uint32_t rows = GPU_MIN(copy->ranks * DIRECT_ROWS_A_THREAD, MAX_TILE_ROWS);
-  copy->rows.tile = even_tile(copy->rows.count, rows, 1);
+  if (launch->kernel == GPU_ID_copy_elements)
+    copy->rows.tile =
+        even_tile(copy->rows.count, GPU_MIN(copy->ranks * DIRECT_ROWS_A_THREAD, MAX_TILE_ROWS), 1);
+  else
+    tile_rows(copy, GPU_MIN(copy->ranks * ALIKE_ROWS_A_THREAD, MAX_TILE_ROWS), 2 * copy->ranks,
+              GPU_CHUNK);
 }
 
 static uint64_t low_digit_values(gpu_space *space, int a) {
@@ -123,51 +168,74 @@ static bool is_source_run(gpu_copy *copy, int a) {
          copy->space.axes[a].extent.value * copy->width >= GPU_CHUNK;
 }
 
-static void tile_staged(gpu_launch *launch, int column_axes, int crossing) {
+static uint32_t power_of_two_down(uint32_t value) { return 1U << (gpu_log2_up(value + 1) - 1); }
+
+// Bounds make the table larger, so the tile shrinks to leave it room.
+static uint32_t longest_side(const gpu_copy *copy) {
+  return copy->space.bound_count == 0 ? GPU_MAX_THREADS : GPU_MAX_THREADS / 4;
+}
+
+static void tile_staged(gpu_launch *launch, int column_axes) {
   gpu_copy *copy = &launch->parameters.copy;
-  uint32_t width = copy->width, chunk_lanes = GPU_CHUNK / width, lanes = 1;
-  if (crossing != 0) {
-    gpu_move_axis(&copy->space, crossing, column_axes);
-    copy->gather = is_source_run(copy, column_axes) ? GPU_GATHER_ROW_RUNS : GPU_GATHER_ROWS;
-  }
-  if (copy->gather == GPU_GATHER_ROW_RUNS) {
+  split_sides(copy, column_axes);
+  uint32_t widest = GPU_MIN(thread_limit(copy), longest_side(copy));
+  copy->columns.tile = even_tile(copy->columns.count, widest, GPU_WARP);
+  copy->stage_pitch =
+      (uint32_t)gpu_divide_up(copy->columns.tile, GPU_CHUNK / copy->width) * GPU_CHUNK;
+  uint32_t band = power_of_two_down(STAGE_BYTES / copy->stage_pitch);
+  tile_rows(copy, GPU_MIN(band * BANDS_A_TILE, longest_side(copy) / 2), GPU_MIN(band, GPU_WARP), 1);
+  copy->stage_rows = GPU_MIN(band, copy->rows.tile);
+  seat_threads(launch, copy->columns.tile, copy->stage_rows);
+  launch->stage_bytes = copy->stage_rows * copy->stage_pitch;
+}
+
+// Whether an axis is made of aligned chunks of the source, each wholly read or wholly padding.
+static bool is_chunks_of_source(gpu_copy *copy, int a, const void *source) {
+  gpu_space *space = &copy->space;
+  const gpu_axis *axis = &space->axes[a];
+  uint64_t lengths = axis->extent.value | (uint64_t)(axis->live_begin | axis->live_end);
+  uint64_t bytes = lengths * copy->width | ((uintptr_t)source + space->origin.source) |
+                   gpu_other_source_steps(space, a);
+  return is_source_run(copy, a) && gpu_low_digit(space, a)->guard == 0 && bytes % GPU_CHUNK == 0 &&
+         copy->masking == GPU_UNMASKED && space->bound_count == 0;
+}
+
+// The rows lead with the axis that is dense in the source.
+static void tile_transposed(gpu_launch *launch, int column_axes, const void *source) {
+  gpu_copy *copy = &launch->parameters.copy;
+  uint32_t width = copy->width, lanes = 1;
+  copy->gather = GPU_GATHER_ROWS;
+  if (is_chunks_of_source(copy, column_axes, source)) {
+    copy->gather = GPU_GATHER_ROW_RUNS;
+    lanes = GPU_CHUNK / width;
     cut_into_chunks(copy, column_axes, 0);
-    lanes = chunk_lanes;
   }
   split_sides(copy, column_axes);
-
-  // Bounds make the table larger, so the tile shrinks to leave it room.
-  uint32_t longest = copy->space.bound_count == 0 ? GPU_MAX_THREADS : GPU_MAX_THREADS / 4;
-  uint32_t abreast = GPU_MIN(thread_limit(copy), longest);
-  if (crossing == 0) {
-    copy->columns.tile = even_tile(copy->columns.count, abreast, GPU_WARP);
-    uint32_t rows = GPU_MIN(STAGE_BYTES / (copy->columns.tile * width), longest / 2);
-    copy->rows.tile = even_tile(copy->rows.count, rows, 1);
-    seat_threads(launch, copy->columns.tile, copy->rows.tile);
-  } else {
-    uint32_t columns = GPU_MIN(2 * CACHE_LINE / GPU_MAX(width, 2), longest);
-    copy->columns.tile = even_tile(copy->columns.count, columns, 2 * chunk_lanes);
-    uint32_t rows = STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes);
-    rows = GPU_MIN(1U << (gpu_log2_up(rows + 1) - 1), abreast);
-    copy->rows.tile = (uint32_t)GPU_MIN(copy->rows.count, rows);
-    seat_threads(launch, copy->rows.tile, copy->columns.tile);
-  }
+  uint32_t columns = GPU_MIN(2 * CACHE_LINE / GPU_MAX(width, 2), longest_side(copy));
+  copy->columns.tile = even_tile(copy->columns.count, columns, 2 * GPU_CHUNK / width);
+  // An odd number of words spreads a column of the stage over the banks.
   uint32_t word = GPU_MAX(width, 4);
   copy->stage_pitch = ((copy->columns.tile * width + word - 1) / word | 1) * word;
-  launch->stage_bytes = copy->rows.tile * lanes * copy->stage_pitch;
+
+  uint32_t band =
+      power_of_two_down(STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes));
+  band = GPU_MIN(band, power_of_two_down(GPU_MIN(thread_limit(copy), longest_side(copy))));
+  copy->stage_rows = 1U << gpu_log2_up(GPU_MIN(copy->rows.count, band));
+  copy->rows.tile =
+      even_tile(copy->rows.count, GPU_MIN(band * BANDS_A_TILE, longest_side(copy)), band);
+  seat_threads(launch, copy->stage_rows, copy->columns.tile);
+  launch->stage_bytes = copy->stage_rows * lanes * copy->stage_pitch;
 }
 
 // The most lanes by which a run along the first axis may start past a chunk boundary of the target.
 static uint32_t worst_skew(const gpu_copy *copy, const void *target) {
-  uint64_t steps = GPU_CHUNK;
-  for (int a = 1; a < copy->space.axis_count; a++)
-    steps |= copy->space.axes[a].target;
+  uint64_t steps = GPU_CHUNK | gpu_other_target_steps(&copy->space);
   uint64_t period = steps & (0 - steps);
   uint64_t phase = ((uintptr_t)target + copy->space.origin.target) % period;
   return (uint32_t)(GPU_CHUNK - period + phase) / copy->width;
 }
 
-static void choose_kernel(gpu_launch *launch, const void *target) {
+static void choose_kernel(gpu_launch *launch, const void *source, const void *target) {
   gpu_copy *copy = &launch->parameters.copy;
   gpu_space *space = &copy->space;
   uint32_t width = copy->width;
@@ -189,7 +257,12 @@ static void choose_kernel(gpu_launch *launch, const void *target) {
     tile_direct(launch);
   } else if (gpu_make_side(space, 0, dense_axes).count * width >= GPU_CHUNK) {
     launch->kernel = GPU_ID_copy_staged_1 + gpu_log2_up(width);
-    tile_staged(launch, dense_axes, crossing);
+    if (crossing == 0) {
+      tile_staged(launch, dense_axes);
+    } else {
+      gpu_move_axis(space, crossing, dense_axes);
+      tile_transposed(launch, dense_axes, source);
+    }
   } else {
     tile_direct(launch);
   }
@@ -212,10 +285,12 @@ pc_status gpu_end_copy(gpu_plan *plan, uint64_t pad_bits, gpu_masking masking, p
   copy->dense_source_bytes = reads ? gpu_dense_bytes(source) : 0;
   copy->gather = GPU_GATHER_COLUMNS;
   copy->run = (gpu_run){0};
-  copy->stage_pitch = launch->stage_bytes = 0;
+  copy->has_alike_rows = false;
+  copy->row_source = copy->row_target = 0;
+  copy->stage_rows = copy->stage_pitch = launch->stage_bytes = 0;
   if (copy->masking == GPU_UNMASKED)
     copy->width = gpu_widen_elements(space, copy->width, source->data, target->data);
-  choose_kernel(launch, target->data);
+  choose_kernel(launch, source->data, target->data);
   gpu_finish_space(space);
 
   launch->table_slots = gpu_table_slots(space, copy->rows.tile + copy->columns.tile);

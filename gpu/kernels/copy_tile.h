@@ -32,10 +32,11 @@ GPU_FUNCTION gpu_tile gpu_begin_tile(gpu_thread *thread, const gpu_copy *plan) {
   uint32_t index = gpu_thread_index(thread), count = gpu_thread_count(thread);
   GPU_NO_UNROLL
   for (uint32_t i = index; i < tile.rows; i += count)
-    gpu_table_fill(tile.table, i, &plan->rows, tile.first_row + i, true);
+    gpu_table_fill(tile.table, i, &plan->rows, tile.first_row + i, plan->space.origin);
   GPU_NO_UNROLL
   for (uint32_t i = count - 1 - index; i < tile.columns; i += count)
-    gpu_table_fill(tile.table, plan->rows.tile + i, &plan->columns, tile.first_column + i, false);
+    gpu_table_fill(tile.table, plan->rows.tile + i, &plan->columns, tile.first_column + i,
+                   gpu_nowhere());
   gpu_barrier(thread);
   return tile;
 }
@@ -45,42 +46,6 @@ GPU_FUNCTION bool gpu_is_read(const gpu_tile *tile, uint32_t one, uint32_t other
                               bool masked) {
   return gpu_is_inside(tile->table, one, other, place.guard) &&
          (!masked || gpu_load(tile->table.thread, GPU_EXTRA, place.extra, 1).word[0] != 0);
-}
-
-// Where along the run a chunk starts, given its index on the side that the run's axis leads.
-GPU_FUNCTION int64_t gpu_run_position(const gpu_copy *plan, uint64_t index, uint32_t width) {
-  uint64_t chunk = gpu_divide(index, &plan->space.axes[plan->run.axis].extent).remainder;
-  return (int64_t)(chunk * (GPU_CHUNK / width));
-}
-
-typedef struct gpu_masked_chunk {
-  gpu_chunk value; // The pad value in lanes that were not read.
-  uint32_t read;
-} gpu_masked_chunk;
-
-// Reads the chunk that starts `back` lanes before `place`, which is the sum of two entries and lies
-// at `position` along the run. Input padding, output padding and the mask give one set of lanes.
-GPU_FUNCTION gpu_masked_chunk gpu_read_run(const gpu_tile *tile, const gpu_copy *plan, uint32_t one,
-                                           uint32_t other, gpu_place place, int64_t position,
-                                           uint32_t back, bool masked, uint32_t width) {
-  const gpu_run *run = &plan->run;
-  gpu_thread *thread = tile->table.thread;
-  gpu_place step = {run->digit.source, run->digit.guard, run->target, run->extra};
-  uint64_t first_lane = 0 - (uint64_t)back;
-  place = gpu_advance(place, step, first_lane);
-  position -= back;
-
-  uint32_t lanes = gpu_lane_range(run->live_begin - position, run->live_end - position, width);
-  lanes = gpu_inside_lanes(tile->table, one, other, place.guard, &run->digit, first_lane, lanes,
-                           GPU_CHUNK / width);
-  if (masked)
-    lanes = gpu_unmasked_lanes(thread, place.extra, step.extra, lanes, width);
-  gpu_masked_chunk chunk = {gpu_load_lanes(thread, GPU_SOURCE, plan->dense_source_bytes,
-                                           place.source, step.source, lanes, width),
-                            lanes};
-  if (lanes != gpu_all_lanes(width))
-    chunk.value = gpu_select_lanes(lanes, chunk.value, gpu_repeat(plan->pad), width);
-  return chunk;
 }
 
 #endif

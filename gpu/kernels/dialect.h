@@ -22,8 +22,30 @@
 #define GPU_NO_UNROLL
 #endif
 
+// NVIDIA's matrix and asynchronous copy instructions.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define GPU_AMPERE 1
+#else
+#define GPU_AMPERE 0
+#endif
+
 #define GPU_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GPU_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// An unrolled loop to `count`, which is at most `most` but may be constant only after inlining.
+#define GPU_FOR(i, count, most)                                                                    \
+  GPU_UNROLL for (uint32_t i = 0; (i) < (most); (i)++) if ((i) < (count))
+
+// AMD's compiler works uniform values out as early as it can, and then runs out of scalar registers
+// to hold them. What depends on this zero waits until here.
+GPU_FUNCTION uint32_t gpu_late_zero(void) {
+  uint32_t zero = 0;
+#ifdef __HIP_DEVICE_COMPILE__
+  asm volatile("" : "+s"(zero));
+#endif
+  return zero;
+}
+#define GPU_AFRESH(plan) (&(plan)[gpu_late_zero()])
 
 #define GPU_WARP 32
 #define GPU_MAX_THREADS 256

@@ -3,6 +3,7 @@
 
 // Loads in flight for each thread.
 #define BATCH 4
+#define RUN_BATCH 2
 
 GPU_FUNCTION void copy_elements_of(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
                                    uint32_t width) {
@@ -46,24 +47,97 @@ GPU_FUNCTION void copy_elements(gpu_thread *thread, const gpu_copy *plan) {
       copy_elements_of(thread, plan, &tile, 1U << log);
 }
 
-// One chunk of a run a position, with a mask for its lanes. Chunks follow the target's alignment,
-// so only the ends of a run are stored narrowly.
+// One thread's chunk of a run. Chunks follow the target's alignment, so only the ends of a run are
+// stored narrowly.
+typedef struct run_chunk {
+  gpu_place place;  // Of lane 0.
+  uint32_t present; // The lanes that belong to the run.
+  uint32_t inside;  // Those of them that are in neither input padding nor output padding.
+} run_chunk;
+
+// `position` is where along the run the chunk would start if the run were aligned.
+GPU_FUNCTION run_chunk find_chunk(const gpu_copy *plan, const gpu_tile *tile, uint32_t row,
+                                  int64_t position, uint32_t width) {
+  const gpu_run *run = &plan->run;
+  uint32_t column = plan->rows.tile + tile->file;
+  gpu_place place =
+      gpu_add_places(gpu_table_place(tile->table, row), gpu_table_place(tile->table, column));
+  uint32_t back = gpu_misalignment(tile->table.thread, GPU_TARGET, place.target) / width;
+  gpu_place step_back = {0 - (uint64_t)width, 0 - run->digit.guard, 0 - (uint64_t)width,
+                         0 - run->extra};
+  position -= back;
+  run_chunk chunk = {gpu_advance(place, step_back, back),
+                     gpu_lane_range(-position, run->length - position, width), 0};
+  uint32_t live = gpu_lane_range(run->live_begin - position, run->live_end - position, width);
+  chunk.inside = gpu_inside_lanes(tile->table, row, column, chunk.place.guard, &run->digit,
+                                  0 - (uint64_t)back, live, GPU_CHUNK / width);
+  return chunk;
+}
+
+// Copies `chunk` of `row` and of the thread's later rows, which are alike, for as long as they can
+// be cut from aligned chunks. Returns the first row that is left.
+GPU_FUNCTION uint32_t copy_alike_chunks(gpu_thread *thread, const gpu_copy *plan,
+                                        const gpu_tile *tile, uint32_t row, run_chunk chunk,
+                                        uint32_t width) {
+  uint32_t shift = gpu_misalignment(thread, GPU_SOURCE, chunk.place.source);
+  uint64_t source = chunk.place.source - shift, source_step = plan->row_source * plan->ranks;
+  uint64_t target = chunk.place.target, target_step = plan->row_target * plan->ranks;
+  uint64_t last = source + (tile->rows - 1 - row) * plan->row_source;
+  if (chunk.inside != 0 &&
+      !(gpu_can_load_around(plan->dense_source_bytes, source, shift, chunk.inside, width) &&
+        gpu_can_load_around(plan->dense_source_bytes, last, shift, chunk.inside, width)))
+    return row;
+
+  gpu_chunk pad = gpu_repeat(plan->pad), low[RUN_BATCH], high[RUN_BATCH];
+  GPU_UNROLL
+  for (uint32_t i = 0; i < RUN_BATCH; i++)
+    low[i] = high[i] = pad;
+  GPU_NO_UNROLL
+  for (; row + (RUN_BATCH - 1) * plan->ranks < tile->rows; row += RUN_BATCH * plan->ranks) {
+    GPU_UNROLL
+    for (uint32_t i = 0; i < RUN_BATCH; i++, source += source_step) {
+      if (chunk.inside != 0)
+        low[i] = gpu_load(thread, GPU_SOURCE, source, GPU_CHUNK);
+      if (chunk.inside != 0 && shift != 0)
+        high[i] = gpu_load(thread, GPU_SOURCE, source + GPU_CHUNK, GPU_CHUNK);
+    }
+    GPU_UNROLL
+    for (uint32_t i = 0; i < RUN_BATCH; i++, target += target_step) {
+      gpu_chunk value = gpu_straddle(low[i], high[i], shift, width);
+      gpu_store_lanes(thread, target, gpu_select_lanes(chunk.inside, value, pad, width),
+                      chunk.present | gpu_late_zero(), width);
+    }
+  }
+  return row;
+}
+
+// One chunk of a run a position, with a mask for its lanes.
 GPU_FUNCTION void copy_runs(gpu_thread *thread, const gpu_copy *plan, uint32_t width) {
   gpu_tile tile = gpu_begin_tile(thread, plan);
   if (tile.file >= tile.columns || tile.rank >= plan->ranks)
     return;
-  uint32_t column = plan->rows.tile + tile.file;
-  gpu_place across = gpu_table_place(tile.table, column);
-  int64_t position = gpu_run_position(plan, tile.first_column + tile.file, width);
+  uint64_t chunks =
+      gpu_divide(tile.first_column + tile.file, &plan->space.axes[0].extent).remainder;
+  int64_t position = (int64_t)(chunks * (GPU_CHUNK / width));
   GPU_NO_UNROLL
-  for (uint32_t row = tile.rank; row < tile.rows; row += plan->ranks) {
-    gpu_place place = gpu_add_places(gpu_table_place(tile.table, row), across);
-    uint32_t skew = gpu_misalignment(thread, GPU_TARGET, place.target), back = skew / width;
-    gpu_masked_chunk chunk = gpu_read_run(&tile, plan, row, column, place, position, back,
-                                          plan->masking != GPU_UNMASKED, width);
-    uint32_t present = gpu_lane_range(back - position, plan->run.length + back - position, width);
-    gpu_store_lanes(thread, place.target - skew, chunk.value,
-                    plan->masking == GPU_MASK_SKIPS ? chunk.read : present, width);
+  for (uint32_t row = tile.rank; row < tile.rows;) {
+    run_chunk chunk = find_chunk(GPU_AFRESH(plan), &tile, row, position, width);
+    uint32_t next = plan->has_alike_rows
+                        ? copy_alike_chunks(thread, GPU_AFRESH(plan), &tile, row, chunk, width)
+                        : row;
+    if (next != row) {
+      row = next;
+      continue;
+    }
+    uint32_t read = chunk.inside;
+    if (plan->masking != GPU_UNMASKED)
+      read = gpu_unmasked_lanes(thread, chunk.place.extra, plan->run.extra, read, width);
+    gpu_chunk value =
+        gpu_load_lanes(thread, plan->dense_source_bytes, chunk.place.source, read, width);
+    gpu_store_lanes(thread, chunk.place.target,
+                    gpu_select_lanes(read, value, gpu_repeat(plan->pad), width),
+                    plan->masking == GPU_MASK_SKIPS ? read : chunk.present, width);
+    row += plan->ranks;
   }
 }
 

@@ -75,30 +75,33 @@ GPU_FUNCTION gpu_chunk gpu_straddle(gpu_chunk low, gpu_chunk high, uint32_t byte
   return low;
 }
 
-// Loads `lanes`, which lie `step` bytes apart; the other lanes are unspecified. The tensor's first
-// `dense_bytes` have no gaps, so there a ragged or misaligned run is cut out of aligned chunks.
-GPU_FUNCTION gpu_chunk gpu_load_lanes(gpu_thread *thread, gpu_tensor tensor, uint64_t dense_bytes,
-                                      uint64_t offset, uint64_t step, uint32_t lanes,
-                                      uint32_t width) {
+// Whether lanes that start `shift` bytes into the aligned chunk at `aligned` can be cut from whole
+// chunks of the source. Its first `dense_bytes` have no gaps, so there any chunk may be read.
+GPU_FUNCTION bool gpu_can_load_around(uint64_t dense_bytes, uint64_t aligned, uint32_t shift,
+                                      uint32_t lanes, uint32_t width) {
+  return (shift == 0 && lanes == gpu_all_lanes(width)) ||
+         (aligned < dense_bytes && aligned + GPU_CHUNK + GPU_CHUNK <= dense_bytes);
+}
+
+// Loads `lanes` of a run of the source; the other lanes are unspecified.
+GPU_FUNCTION gpu_chunk gpu_load_lanes(gpu_thread *thread, uint64_t dense_bytes, uint64_t offset,
+                                      uint32_t lanes, uint32_t width) {
   gpu_chunk value = {{0, 0, 0, 0}};
   if (lanes == 0)
     return value;
-  if (step == width) {
-    uint32_t shift = gpu_misalignment(thread, tensor, offset);
-    uint64_t aligned = offset - shift;
-    bool is_whole = shift == 0 && lanes == gpu_all_lanes(width);
-    if (is_whole || (aligned < dense_bytes && aligned + GPU_CHUNK + GPU_CHUNK <= dense_bytes)) {
-      gpu_chunk low = gpu_load(thread, tensor, aligned, GPU_CHUNK);
-      if (shift == 0)
-        return low;
-      return gpu_straddle(low, gpu_load(thread, tensor, aligned + GPU_CHUNK, GPU_CHUNK), shift,
-                          width);
-    }
+  uint32_t shift = gpu_misalignment(thread, GPU_SOURCE, offset);
+  uint64_t aligned = offset - shift;
+  if (gpu_can_load_around(dense_bytes, aligned, shift, lanes, width)) {
+    gpu_chunk low = gpu_load(thread, GPU_SOURCE, aligned, GPU_CHUNK);
+    if (shift == 0)
+      return low;
+    return gpu_straddle(low, gpu_load(thread, GPU_SOURCE, aligned + GPU_CHUNK, GPU_CHUNK), shift,
+                        width);
   }
   GPU_UNROLL
-  for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++, offset += step)
+  for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++, offset += width)
     if (lanes >> lane & 1)
-      gpu_put_lane(&value, lane, width, gpu_load(thread, tensor, offset, width));
+      gpu_put_lane(&value, lane, width, gpu_load(thread, GPU_SOURCE, offset, width));
   return value;
 }
 

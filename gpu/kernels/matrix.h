@@ -9,17 +9,27 @@
 // In a patch, thread t of the warp has rows t / 4 + 8 * (i / 2) and staged columns
 // 2 * (t % 4) + 8 * half + i % 2. Sums are kept as bits.
 typedef struct gpu_sums {
-  uint32_t patch[GPU_LARGE_PATCH_ROWS][GPU_LARGE_PATCH_COLUMNS][/*half*/ 2][/*i*/ 4];
+  uint32_t patch[GPU_LARGE_PATCHES][GPU_LARGE_PATCHES][/*half*/ 2][/*i*/ 4];
 } gpu_sums;
 
 typedef struct gpu_warp_shape {
   gpu_number number;
-  uint32_t patch_rows, patch_columns;
+  uint32_t patches; // Along each side.
 } gpu_warp_shape;
 
 // Chunks are swizzled so that the same chunk of eight neighbouring lines covers every bank.
 GPU_FUNCTION uint32_t gpu_staged_chunk(uint32_t line, uint32_t chunk) {
   return line * GPU_STEP_BYTES + (chunk ^ (line / 2 % 4)) * GPU_CHUNK;
+}
+
+// Where in a step's stage a thread starts reading its rows and its columns.
+typedef struct gpu_reading {
+  uint32_t row, column;
+} gpu_reading;
+
+// The same line's chunk with a number that differs in the bits `chunks`.
+GPU_FUNCTION uint32_t gpu_other_chunk(uint32_t offset, uint32_t chunks) {
+  return offset ^ chunks * GPU_CHUNK;
 }
 
 GPU_FUNCTION float gpu_as_float(uint32_t bits) {
@@ -47,15 +57,24 @@ GPU_FUNCTION float gpu_widen(gpu_number number, uint32_t bits) {
 #endif
 }
 
+GPU_FUNCTION uint32_t gpu_add_byte_products(uint32_t sum, uint32_t x, uint32_t y) {
+#if defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx1030__)
+  return __builtin_amdgcn_sdot4(x, y, sum, /*clamp=*/false);
+#else
+  GPU_UNROLL
+  for (uint32_t shift = 0; shift < 32; shift += 8)
+    sum += (uint32_t)((int8_t)(x >> shift) * (int8_t)(y >> shift));
+  return sum;
+#endif
+}
+
 GPU_FUNCTION uint32_t gpu_add_dot(gpu_number number, uint32_t sum, gpu_chunk a, gpu_chunk b) {
   float real = gpu_as_float(sum);
   GPU_UNROLL
   for (uint32_t i = 0; i < 4; i++) {
     uint32_t x = a.word[i], y = b.word[i];
     if (number == GPU_I8) {
-      GPU_UNROLL
-      for (uint32_t shift = 0; shift < 32; shift += 8)
-        sum += (uint32_t)((int8_t)(x >> shift) * (int8_t)(y >> shift));
+      sum = gpu_add_byte_products(sum, x, y);
     } else if (number == GPU_F32) {
       real += gpu_as_float(x) * gpu_as_float(y);
     } else {
@@ -66,33 +85,28 @@ GPU_FUNCTION uint32_t gpu_add_dot(gpu_number number, uint32_t sum, gpu_chunk a, 
   return number == GPU_I8 ? sum : gpu_as_bits(real);
 }
 
-GPU_FUNCTION void gpu_multiply_by_thread(gpu_thread *thread, gpu_warp_shape shape, uint32_t rows,
-                                         uint32_t columns, gpu_sums *sums) {
-  uint32_t lane = gpu_thread_index(thread) % GPU_WARP;
+GPU_FUNCTION void gpu_multiply_by_thread(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
+                                         gpu_reading from, gpu_sums *sums) {
   GPU_NO_UNROLL
   for (uint32_t chunk = 0; chunk < GPU_STEP_BYTES / GPU_CHUNK; chunk++) {
-    gpu_chunk b[GPU_LARGE_PATCH_COLUMNS * 4];
-    GPU_UNROLL
-    for (uint32_t c = 0; c < shape.patch_columns * 4; c++)
-      b[c] = gpu_stage_load(thread,
-                            columns + gpu_staged_chunk(lane % 4 * 2 + c % 2, chunk) +
-                                c / 2 * 8 * GPU_STEP_BYTES,
-                            GPU_CHUNK);
-    GPU_UNROLL
-    for (uint32_t r = 0; r < shape.patch_rows * 2; r++) {
-      gpu_chunk a = gpu_stage_load(
-          thread, rows + gpu_staged_chunk(lane / 4, chunk) + r * 8 * GPU_STEP_BYTES, GPU_CHUNK);
-      GPU_UNROLL
-      for (uint32_t c = 0; c < shape.patch_columns * 4; c++) {
+    uint32_t row = stage + gpu_other_chunk(from.row, chunk);
+    uint32_t column = stage + gpu_other_chunk(from.column, chunk);
+    gpu_chunk a[GPU_LARGE_PATCHES * 2];
+    GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2)
+      a[r] = gpu_stage_load(thread, row + r * 8 * GPU_STEP_BYTES, GPU_CHUNK);
+    GPU_UNROLL // Not GPU_FOR, which would take the body past clang's limit for unrolling.
+        for (uint32_t c = 0; c < shape.patches * 4; c++) {
+      gpu_chunk b =
+          gpu_stage_load(thread, column + (c / 2 * 8 + c % 2) * GPU_STEP_BYTES, GPU_CHUNK);
+      GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
         uint32_t *sum = &sums->patch[r / 2][c / 4][c / 2 % 2][r % 2 * 2 + c % 2];
-        *sum = gpu_add_dot(shape.number, *sum, a, b[c]);
+        *sum = gpu_add_dot(shape.number, *sum, a[r], b);
       }
     }
   }
 }
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-#define GPU_MATRIX_UNITS
+#if GPU_AMPERE
 
 // Each thread names one row of four 8-row matrices, and gets its share of each.
 GPU_FUNCTION gpu_chunk gpu_load_matrices(uint32_t stage) {
@@ -118,38 +132,55 @@ GPU_FUNCTION void gpu_mma(gpu_number number, uint32_t *sum, gpu_chunk a, const u
     GPU_MMA("m16n8k32.row.col.s32.s8.s8.s32");
 }
 
-GPU_FUNCTION void gpu_multiply_by_warp(gpu_thread *thread, gpu_warp_shape shape, uint32_t rows,
-                                       uint32_t columns, gpu_sums *sums) {
-  uint32_t lane = gpu_thread_index(thread) % GPU_WARP, patch_bytes = GPU_PATCH * GPU_STEP_BYTES;
+GPU_FUNCTION void gpu_multiply_by_warp(gpu_warp_shape shape, uint32_t stage, gpu_reading from,
+                                       gpu_sums *sums) {
+  uint32_t patch_bytes = GPU_PATCH * GPU_STEP_BYTES;
   GPU_UNROLL
   for (uint32_t chunk = 0; chunk < GPU_STEP_BYTES / GPU_CHUNK; chunk += 2) {
-    uint32_t row = rows + gpu_staged_chunk(lane % 16, chunk + lane / 16);
-    uint32_t column = columns + gpu_staged_chunk(lane / 16 * 8 + lane % 8, chunk + lane / 8 % 2);
-    gpu_chunk b[GPU_LARGE_PATCH_COLUMNS];
-    GPU_UNROLL
-    for (uint32_t c = 0; c < shape.patch_columns; c++)
+    uint32_t row = stage + gpu_other_chunk(from.row, chunk);
+    uint32_t column = stage + gpu_other_chunk(from.column, chunk);
+    gpu_chunk b[GPU_LARGE_PATCHES];
+    GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES)
       b[c] = gpu_load_matrices(column + c * patch_bytes);
-    GPU_UNROLL
-    for (uint32_t r = 0; r < shape.patch_rows; r++) {
+    GPU_FOR (r, shape.patches, GPU_LARGE_PATCHES) {
       gpu_chunk a = gpu_load_matrices(row + r * patch_bytes);
-      GPU_UNROLL
-      for (uint32_t c = 0; c < shape.patch_columns * 2; c++)
+      GPU_FOR (c, shape.patches * 2, GPU_LARGE_PATCHES * 2)
         gpu_mma(shape.number, sums->patch[r][c / 2][c % 2], a, &b[c / 2].word[c % 2 * 2]);
     }
   }
 }
 #endif
 
-// Adds one step's products. `rows` and `columns` are the stage offsets of the warp's first lines.
-GPU_FUNCTION void gpu_multiply(gpu_thread *thread, gpu_warp_shape shape, uint32_t rows,
-                               uint32_t columns, gpu_sums *sums) {
-#ifdef GPU_MATRIX_UNITS
-  if (shape.number != GPU_F32) { // Matrix units would round f32 operands to ten bits.
-    gpu_multiply_by_warp(thread, shape, rows, columns, sums);
+// Matrix units would round f32 operands to ten bits.
+GPU_FUNCTION bool gpu_uses_matrix_units(gpu_number number) {
+  return GPU_AMPERE && number != GPU_F32;
+}
+
+// For a warp whose rows and columns start at these lines of the stage.
+GPU_FUNCTION gpu_reading gpu_find_reading(gpu_thread *thread, gpu_number number, uint32_t row,
+                                          uint32_t column) {
+  uint32_t lane = gpu_thread_index(thread) % GPU_WARP;
+  gpu_reading from = {gpu_staged_chunk(row + lane / 4, 0),
+                      gpu_staged_chunk(column + lane % 4 * 2, 0)};
+  if (gpu_uses_matrix_units(number)) {
+    from.row = gpu_staged_chunk(row + lane % 16, lane / 16);
+    from.column = gpu_staged_chunk(column + lane / 16 * 8 + lane % 8, lane / 8 % 2);
+  }
+  from.row = gpu_keep(from.row);
+  from.column = gpu_keep(from.column);
+  return from;
+}
+
+// Adds the products of the step at `stage`.
+GPU_FUNCTION void gpu_multiply(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
+                               gpu_reading from, gpu_sums *sums) {
+#if GPU_AMPERE
+  if (gpu_uses_matrix_units(shape.number)) {
+    gpu_multiply_by_warp(shape, stage, from, sums);
     return;
   }
 #endif
-  gpu_multiply_by_thread(thread, shape, rows, columns, sums);
+  gpu_multiply_by_thread(thread, shape, stage, from, sums);
 }
 
 #endif

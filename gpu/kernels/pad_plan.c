@@ -4,13 +4,17 @@
 
 #include "interp/base/diag.h"
 
+// Memory is written in sectors, and writing part of one costs a read. So slabs whose runs would be
+// shorter than this are written by the interior's copy, as masked lanes at the ends of its runs.
+#define THINNEST_SLAB 64
+
 // In result coordinates.
 typedef struct box {
   int64_t begin[PC_MAX_RANK], end[PC_MAX_RANK];
 } box;
 
-static pc_status add_box(const pc_pad_desc *op, const box *part, bool is_interior, gpu_plan *plan,
-                         pc_diag *diag) {
+// Positions of the box that lie outside the source get the pad value.
+static pc_status add_box(const pc_pad_desc *op, const box *part, gpu_plan *plan, pc_diag *diag) {
   for (int d = 0; d < op->result.rank; d++)
     if (part->begin[d] == part->end[d])
       return PC_OK;
@@ -20,26 +24,42 @@ static pc_status add_box(const pc_pad_desc *op, const box *part, bool is_interio
     gpu_axis *axis = gpu_add_axis(space, part->end[d] - part->begin[d], stride,
                                   gpu_plain_step(gpu_byte_stride(&op->source, d)));
     axis->first = part->begin[d] - op->low[d];
+    gpu_limit_axis(axis, -axis->first, op->source.shape[d] - axis->first);
     space->origin.target += (uint64_t)part->begin[d] * stride;
   }
-  if (!is_interior)
-    gpu_pad_everything(space);
   return gpu_end_copy(plan, op->pad_bits, GPU_UNMASKED, diag);
+}
+
+// The dim whose slabs have the shortest runs, if both are too thin; else -1.
+static int find_thin_dim(const pc_pad_desc *op, const box *interior) {
+  int thin = -1;
+  for (int d = 0; d < op->result.rank; d++) {
+    int64_t thickness = GPU_MAX(interior->begin[d], op->result.shape[d] - interior->end[d]);
+    if (thickness > 0 && (uint64_t)thickness * gpu_byte_stride(&op->result, d) < THINNEST_SLAB &&
+        (thin < 0 || op->result.strides[d] < op->result.strides[thin]))
+      thin = d;
+  }
+  return thin;
 }
 
 pc_status gpu_plan_pad(const pc_pad_desc *op, gpu_plan *plan, pc_diag *diag) {
   gpu_begin_plan(plan, &op->source, &op->result, NULL);
-  box rest = {0};
-  for (int d = 0; d < op->result.rank; d++)
-    rest.end[d] = op->result.shape[d];
-
+  box rest = {0}, interior = {0};
   for (int d = 0; d < op->result.rank; d++) {
-    int64_t extent = op->result.shape[d];
-    box low = rest, high = rest;
-    rest.begin[d] = low.end[d] = GPU_MIN(GPU_MAX(op->low[d], 0), extent);
-    rest.end[d] = high.begin[d] = GPU_MIN(GPU_MAX(op->low[d] + op->source.shape[d], 0), extent);
-    PC_TRY(add_box(op, &low, false, plan, diag));
-    PC_TRY(add_box(op, &high, false, plan, diag));
+    int64_t extent = rest.end[d] = op->result.shape[d];
+    interior.begin[d] = GPU_MIN(GPU_MAX(op->low[d], 0), extent);
+    interior.end[d] = GPU_MIN(GPU_MAX(op->low[d] + op->source.shape[d], 0), extent);
   }
-  return add_box(op, &rest, true, plan, diag);
+
+  int thin = find_thin_dim(op, &interior);
+  for (int d = 0; d < op->result.rank; d++) {
+    if (d == thin)
+      continue;
+    box low = rest, high = rest;
+    rest.begin[d] = low.end[d] = interior.begin[d];
+    rest.end[d] = high.begin[d] = interior.end[d];
+    PC_TRY(add_box(op, &low, plan, diag));
+    PC_TRY(add_box(op, &high, plan, diag));
+  }
+  return add_box(op, &rest, plan, diag);
 }

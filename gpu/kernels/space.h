@@ -67,6 +67,11 @@ typedef struct gpu_side {
 // The last plane repeats for each bound.
 enum { GPU_PLANE_SOURCE_GUARD, GPU_PLANE_TARGET_EXTRA, GPU_PLANE_COORDINATE };
 
+GPU_FUNCTION gpu_place gpu_nowhere(void) {
+  gpu_place zero = {0, 0, 0, 0};
+  return zero;
+}
+
 GPU_FUNCTION gpu_place gpu_add_places(gpu_place a, gpu_place b) {
   gpu_place sum = {a.source + b.source, a.guard + b.guard, a.target + b.target, a.extra + b.extra};
   return sum;

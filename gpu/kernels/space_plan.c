@@ -85,10 +85,6 @@ static void move_origin(gpu_space *space, const gpu_digit *digit, int64_t steps)
     space->bounds[move.bound].origin += move.coordinate;
 }
 
-static bool is_all_live(const gpu_axis *axis) {
-  return axis->live_begin == 0 && axis->live_end == (int64_t)axis->extent.value;
-}
-
 static bool divides_axis(const gpu_axis *axis, int64_t by) {
   return (int64_t)axis->extent.value % by == 0 && axis->first % by == 0 &&
          axis->live_begin % by == 0 && axis->live_end % by == 0;
@@ -173,7 +169,7 @@ static bool join_next_axis(gpu_space *space, int a) {
   uint64_t bytes = inner->extent.value * inner->target;
   gpu_digit whole = gpu_scale_step(*gpu_low_digit(space, a), extent);
   const gpu_digit *next = gpu_low_digit(space, a + 1);
-  if (inner->digit_count > 1 || outer->digit_count > 1 || !is_all_live(inner) ||
+  if (inner->digit_count > 1 || outer->digit_count > 1 || !gpu_is_all_live(inner) ||
       outer->target != bytes || outer->extra != inner->extent.value * inner->extra ||
       next->source != whole.source || next->guard != whole.guard || next->bound != whole.bound ||
       next->coordinate != whole.coordinate || (bytes >= LONG_RUN && bytes % GPU_CHUNK == 0))
@@ -209,6 +205,21 @@ void gpu_simplify_space(gpu_space *space) {
       a++;
 }
 
+uint64_t gpu_other_source_steps(const gpu_space *space, int axis) {
+  uint64_t steps = 0;
+  for (int a = 0; a < space->axis_count; a++)
+    for (int d = a == axis; d < space->axes[a].digit_count; d++)
+      steps |= space->digits[space->axes[a].first_digit + d].source;
+  return steps;
+}
+
+uint64_t gpu_other_target_steps(const gpu_space *space) {
+  uint64_t steps = 0;
+  for (int a = 1; a < space->axis_count; a++)
+    steps |= space->axes[a].target;
+  return steps;
+}
+
 uint32_t gpu_widen_elements(gpu_space *space, uint32_t width, const void *source,
                             const void *target) {
   if (space->axis_count == 0)
@@ -224,12 +235,8 @@ uint32_t gpu_widen_elements(gpu_space *space, uint32_t width, const void *source
                      (uint64_t)axis->live_end | (axis->digit_count > 1 ? digit->size.value : 0);
   uint64_t bytes = GPU_CHUNK | lengths * width | ((uintptr_t)target + space->origin.target);
   if (!(space->origin.guard & GPU_GUARD_PADDED))
-    bytes |= (uintptr_t)source + space->origin.source;
-  for (int a = 0; a < space->axis_count; a++) {
-    bytes |= a == 0 ? 0 : space->axes[a].target;
-    for (int d = a == 0; d < space->axes[a].digit_count; d++)
-      bytes |= gpu_low_digit(space, a)[d].source;
-  }
+    bytes |= ((uintptr_t)source + space->origin.source) | gpu_other_source_steps(space, 0);
+  bytes |= gpu_other_target_steps(space);
   uint32_t wider = (uint32_t)(bytes & (0 - bytes));
 
   divide_axis(axis, wider / width);

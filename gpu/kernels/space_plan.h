@@ -27,6 +27,10 @@ void gpu_add_digit(gpu_space *space, int64_t size, gpu_digit step);
 // Narrows the axis's live positions to those in [begin, end).
 void gpu_limit_axis(gpu_axis *axis, int64_t begin, int64_t end);
 
+static inline bool gpu_is_all_live(const gpu_axis *axis) {
+  return axis->live_begin == 0 && axis->live_end == (int64_t)axis->extent.value;
+}
+
 static inline void gpu_pad_everything(gpu_space *space) { space->origin.guard |= GPU_GUARD_PADDED; }
 
 static inline gpu_digit *gpu_low_digit(gpu_space *space, int axis) {
@@ -36,6 +40,11 @@ static inline gpu_digit *gpu_low_digit(gpu_space *space, int axis) {
 // Makes digits into axes of their own where the box allows, drops unit axes, sorts the axes by
 // target stride and joins those that continue each other. No axis may be empty.
 void gpu_simplify_space(gpu_space *space);
+
+// For judging alignment: the bitwise or of all steps in the source but that of an axis's lowest
+// digit, and of all steps in the target but that of the first axis.
+uint64_t gpu_other_source_steps(const gpu_space *space, int axis);
+uint64_t gpu_other_target_steps(const gpu_space *space);
 
 // Joins neighbouring elements that always move together, up to a chunk, and returns their width.
 // The addresses count only for their alignment.

@@ -5,72 +5,113 @@
 
 // Loads in flight for each thread.
 #define BATCH 8
+#define ALIKE_BATCH 16
+#define RUN_BATCH 4
 // Threads that store neighbouring chunks of a row: one cache line.
 #define STORE_TEAM 8
 
-GPU_FUNCTION void gather_elements(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
-                                  uint32_t width) {
-  bool by_rows = plan->gather == GPU_GATHER_ROWS, masked = plan->masking == GPU_MASK_PADS;
-  if (tile->file >= (by_rows ? tile->rows : tile->columns))
-    return;
-  uint32_t own = tile->file + (by_rows ? 0 : plan->rows.tile);
-  uint32_t first_other = by_rows ? plan->rows.tile : 0;
-  uint32_t count = by_rows ? tile->columns : tile->rows;
-  uint32_t stage = plan->stage_offset + tile->file * (by_rows ? plan->stage_pitch : width);
-  uint32_t stage_step = by_rows ? width : plan->stage_pitch;
-  gpu_place kept = gpu_table_place(tile->table, own);
+// The rows of the tile that are in the stage.
+typedef struct band {
+  uint32_t top, rows;
+} band;
 
-  uint32_t i = tile->rank;
-  if (!masked && plan->space.bound_count == 0) {
-    GPU_NO_UNROLL
-    for (; i + (BATCH - 1) * plan->ranks < count; i += BATCH * plan->ranks) {
-      gpu_chunk value[BATCH];
+// A thread keeps one entry of the table and sweeps over entries of the other side.
+typedef struct sweep {
+  uint32_t own, other, other_end;
+  uint32_t stage, stage_step;
+} sweep;
+
+GPU_FUNCTION sweep begin_sweep(const gpu_copy *plan, const gpu_tile *tile, band part,
+                               uint32_t width) {
+  uint32_t pitch = plan->stage_pitch, first_column = plan->rows.tile;
+  sweep down = {first_column + tile->file, part.top + tile->rank,
+                tile->file < tile->columns ? part.top + part.rows : 0,
+                plan->stage_offset + tile->rank * pitch + tile->file * width, plan->ranks * pitch};
+  sweep across = {part.top + tile->file, first_column + tile->rank,
+                  tile->file < part.rows ? first_column + tile->columns : 0,
+                  plan->stage_offset + tile->file * pitch + tile->rank * width,
+                  plan->ranks * width};
+  return plan->gather == GPU_GATHER_COLUMNS ? down : across;
+}
+
+GPU_FUNCTION void gather_alike(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
+                               sweep *at, uint32_t width) {
+  gpu_pair across = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->own);
+  gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->other);
+  bool is_inside = gpu_is_inside(tile->table, at->own, at->other, across.second + down.second);
+  uint64_t source = across.first + down.first, step = plan->row_source * plan->ranks;
+  gpu_chunk value[ALIKE_BATCH];
+  GPU_UNROLL
+  for (uint32_t b = 0; b < ALIKE_BATCH; b++)
+    value[b] = gpu_repeat(plan->pad);
+  GPU_NO_UNROLL
+  for (; at->other + (ALIKE_BATCH - 1) * plan->ranks < at->other_end;
+       at->other += ALIKE_BATCH * plan->ranks) {
+    if (is_inside) {
       GPU_UNROLL
-      for (uint32_t b = 0; b < BATCH; b++) {
-        uint32_t other = first_other + i + b * plan->ranks;
-        gpu_pair term = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, other);
-        value[b] = gpu_repeat(plan->pad);
-        if (((kept.guard + term.second) & plan->space.guard_mask) == 0)
-          value[b] = gpu_load(thread, GPU_SOURCE, kept.source + term.first, width);
-      }
+      for (uint32_t b = 0; b < ALIKE_BATCH; b++, source += step)
+        value[b] = gpu_load(thread, GPU_SOURCE, source, width);
+    }
+    GPU_UNROLL
+    for (uint32_t b = 0; b < ALIKE_BATCH; b++, at->stage += at->stage_step)
+      gpu_stage_store(thread, at->stage, width, value[b]);
+  }
+}
+
+// Gathers `batch` positions at a time while that many are left. Each is `lanes` elements, which go
+// to rows of the stage that are a band apart. Only the guard word is tested.
+GPU_FUNCTION void gather_batches(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
+                                 sweep *at, uint32_t batch, uint32_t lanes, uint32_t width) {
+  gpu_pair kept = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->own);
+  GPU_NO_UNROLL
+  while (at->other + (batch - 1) * plan->ranks < at->other_end) {
+    gpu_chunk value[BATCH];
+    GPU_UNROLL
+    for (uint32_t b = 0; b < batch; b++, at->other += plan->ranks) {
+      gpu_pair term = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->other);
+      value[b] = gpu_repeat(plan->pad);
+      if (((kept.second + term.second) & plan->space.guard_mask) == 0)
+        value[b] = gpu_load(thread, GPU_SOURCE, kept.first + term.first, lanes * width);
+    }
+    GPU_UNROLL
+    for (uint32_t b = 0; b < batch; b++, at->stage += at->stage_step) {
       GPU_UNROLL
-      for (uint32_t b = 0; b < BATCH; b++)
-        gpu_stage_store(thread, stage + (i + b * plan->ranks) * stage_step, width, value[b]);
+      for (uint32_t lane = 0; lane < lanes; lane++)
+        gpu_stage_store(thread, at->stage + lane * plan->stage_rows * plan->stage_pitch, width,
+                        gpu_get_lane(value[b], lane, width));
     }
   }
-  GPU_NO_UNROLL
-  for (; i < count; i += plan->ranks) {
-    gpu_place place = gpu_add_places(kept, gpu_table_place(tile->table, first_other + i));
-    gpu_chunk value = gpu_repeat(plan->pad);
-    if (gpu_is_read(tile, own, first_other + i, place, masked))
-      value = gpu_load(thread, GPU_SOURCE, place.source, width);
-    gpu_stage_store(thread, stage + i * stage_step, width, value);
-  }
 }
 
-// Each row of the table is a chunk of a source run, and becomes one row of the stage for each lane.
-GPU_FUNCTION void gather_runs(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
-                              uint32_t width) {
-  if (tile->file >= tile->rows)
+GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile, band part,
+                         uint32_t width) {
+  sweep at = begin_sweep(plan, tile, part, width);
+  if (tile->rank >= plan->ranks || at.other >= at.other_end)
     return;
-  gpu_place kept = gpu_table_place(tile->table, tile->file);
-  int64_t position = gpu_run_position(plan, tile->first_row + tile->file, width);
+  bool masked = plan->masking == GPU_MASK_PADS;
+  if (plan->gather == GPU_GATHER_ROW_RUNS) {
+    gather_batches(thread, GPU_AFRESH(plan), tile, &at, RUN_BATCH, GPU_CHUNK / width, width);
+    gather_batches(thread, GPU_AFRESH(plan), tile, &at, 1, GPU_CHUNK / width, width);
+    return;
+  }
+  if (plan->has_alike_rows)
+    gather_alike(thread, GPU_AFRESH(plan), tile, &at, width);
+  if (!masked && plan->space.bound_count == 0) {
+    gather_batches(thread, GPU_AFRESH(plan), tile, &at, BATCH, 1, width);
+    gather_batches(thread, GPU_AFRESH(plan), tile, &at, 2, 1, width);
+  }
   GPU_NO_UNROLL
-  for (uint32_t i = tile->rank; i < tile->columns; i += plan->ranks) {
-    uint32_t column = plan->rows.tile + i;
-    gpu_place place = gpu_add_places(kept, gpu_table_place(tile->table, column));
-    gpu_masked_chunk chunk = gpu_read_run(tile, plan, tile->file, column, place, position, 0,
-                                          plan->masking == GPU_MASK_PADS, width);
-    uint32_t stage = plan->stage_offset + tile->file * plan->stage_pitch + i * width;
-    GPU_UNROLL
-    for (uint32_t lane = 0; lane < GPU_CHUNK / width; lane++)
-      gpu_stage_store(thread, stage + lane * plan->rows.tile * plan->stage_pitch, width,
-                      gpu_get_lane(chunk.value, lane, width));
+  for (; at.other < at.other_end; at.other += plan->ranks, at.stage += at.stage_step) {
+    gpu_place place = gpu_add_places(gpu_table_place(tile->table, at.own),
+                                     gpu_table_place(tile->table, at.other));
+    gpu_chunk value = gpu_repeat(plan->pad);
+    if (gpu_is_read(tile, at.own, at.other, place, masked))
+      value = gpu_load(thread, GPU_SOURCE, place.source, width);
+    gpu_stage_store(thread, at.stage, width, value);
   }
 }
 
-// Rows of the stage are an odd number of words apart to spread them over the banks, and are not
-// aligned as the target is. So a chunk is put together from words.
+// Rows of the stage are not always aligned as the target is, so a chunk is put together from words.
 GPU_FUNCTION gpu_chunk load_staged_chunk(gpu_thread *thread, uint32_t offset, uint32_t width) {
   uint32_t shift = width < 4 ? offset % 4 : 0, word[5] = {0, 0, 0, 0, 0};
   GPU_UNROLL
@@ -86,49 +127,56 @@ GPU_FUNCTION gpu_chunk load_staged_chunk(gpu_thread *thread, uint32_t offset, ui
 
 GPU_FUNCTION void store_row(gpu_thread *thread, const gpu_copy *plan, gpu_place start,
                             uint32_t stage, uint32_t columns, uint32_t width) {
-  uint32_t member = gpu_thread_index(thread) % STORE_TEAM, count = GPU_CHUNK / width;
+  uint32_t member = gpu_thread_index(thread) % STORE_TEAM, bytes = columns * width;
   uint32_t skew = gpu_misalignment(thread, GPU_TARGET, start.target);
-  uint32_t head = GPU_MIN((GPU_CHUNK - skew) % GPU_CHUNK / width, columns);
-  uint32_t chunks = (columns - head) / count;
+  uint32_t head = GPU_MIN((GPU_CHUNK - skew) % GPU_CHUNK, bytes);
+  uint32_t tail = head + (bytes - head) / GPU_CHUNK * GPU_CHUNK;
   bool skips = plan->masking == GPU_MASK_SKIPS;
   uint64_t mask_step = plan->space.axes[0].extra;
 
-  GPU_NO_UNROLL
-  for (uint32_t i = member; i < chunks; i += STORE_TEAM) {
-    uint32_t column = head + i * count, lanes = gpu_all_lanes(width);
-    if (skips)
-      lanes = gpu_unmasked_lanes(thread, start.extra + column * mask_step, mask_step, lanes, width);
-    gpu_store_lanes(thread, start.target + (uint64_t)column * width,
-                    load_staged_chunk(thread, stage + column * width, width), lanes, width);
+  uint32_t at = head + member * GPU_CHUNK;
+  if (skips) {
+    GPU_NO_UNROLL
+    for (; at < tail; at += STORE_TEAM * GPU_CHUNK) {
+      uint32_t lanes = gpu_unmasked_lanes(thread, start.extra + at / width * mask_step, mask_step,
+                                          gpu_all_lanes(width), width);
+      gpu_store_lanes(thread, start.target + at, load_staged_chunk(thread, stage + at, width),
+                      lanes, width);
+    }
+  } else if ((stage + head) % GPU_CHUNK == 0 && plan->stage_pitch % GPU_CHUNK == 0) {
+    GPU_NO_UNROLL
+    for (; at < tail; at += STORE_TEAM * GPU_CHUNK)
+      gpu_store(thread, start.target + at, GPU_CHUNK,
+                gpu_stage_load(thread, stage + at, GPU_CHUNK));
+  } else {
+    GPU_NO_UNROLL
+    for (; at < tail; at += STORE_TEAM * GPU_CHUNK)
+      gpu_store(thread, start.target + at, GPU_CHUNK, load_staged_chunk(thread, stage + at, width));
   }
   GPU_NO_UNROLL
-  for (uint32_t i = member; i < columns - chunks * count; i += STORE_TEAM) {
-    uint32_t column = i < head ? i : i + chunks * count;
-    if (!skips || gpu_load(thread, GPU_EXTRA, start.extra + column * mask_step, 1).word[0] != 0)
-      gpu_store(thread, start.target + (uint64_t)column * width, width,
-                gpu_stage_load(thread, stage + column * width, width));
+  for (uint32_t i = member * width; i < head + bytes - tail; i += STORE_TEAM * width) {
+    at = i < head ? i : i - head + tail;
+    if (!skips || gpu_load(thread, GPU_EXTRA, start.extra + at / width * mask_step, 1).word[0] != 0)
+      gpu_store(thread, start.target + at, width, gpu_stage_load(thread, stage + at, width));
   }
 }
 
-GPU_FUNCTION void store_rows(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
-                             uint32_t width) {
+GPU_FUNCTION void store_band(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
+                             band part, uint32_t width) {
   bool by_runs = plan->gather == GPU_GATHER_ROW_RUNS;
-  uint32_t lanes = by_runs ? GPU_CHUNK / width : 1;
+  uint32_t lines = by_runs ? plan->stage_rows * (GPU_CHUNK / width) : part.rows;
   GPU_NO_UNROLL
-  for (uint32_t line = gpu_thread_index(thread) / STORE_TEAM; line < plan->rows.tile * lanes;
+  for (uint32_t line = gpu_thread_index(thread) / STORE_TEAM; line < lines;
        line += gpu_thread_count(thread) / STORE_TEAM) {
-    gpu_division split = {0, line};
-    if (by_runs)
-      split = gpu_divide(line, &plan->abreast);
-    uint32_t row = (uint32_t)split.remainder, lane = (uint32_t)split.quotient;
-    if (row >= tile->rows ||
-        (by_runs &&
-         gpu_run_position(plan, tile->first_row + row, width) + lane >= plan->run.length))
+    // A band of runs has a power of two of them.
+    uint32_t row = by_runs ? line & (plan->stage_rows - 1) : line;
+    if (row >= part.rows)
       continue;
-    gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, row);
+    gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, part.top + row);
     gpu_pair across = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, plan->rows.tile);
-    gpu_place start = {0, 0, down.first + across.first + lane * plan->run.target,
-                       down.second + across.second + lane * plan->run.extra};
+    gpu_place start = {0, 0, down.first + across.first, down.second + across.second};
+    if (by_runs)
+      start.target += (line >> plan->abreast.shift) * plan->run.target;
     store_row(thread, plan, start, plan->stage_offset + line * plan->stage_pitch, tile->columns,
               width);
   }
@@ -136,14 +184,15 @@ GPU_FUNCTION void store_rows(gpu_thread *thread, const gpu_copy *plan, const gpu
 
 GPU_FUNCTION void copy_staged(gpu_thread *thread, const gpu_copy *plan, uint32_t width) {
   gpu_tile tile = gpu_begin_tile(thread, plan);
-  if (tile.rank < plan->ranks) {
-    if (plan->gather == GPU_GATHER_ROW_RUNS)
-      gather_runs(thread, plan, &tile, width);
-    else
-      gather_elements(thread, plan, &tile, width);
+  GPU_NO_UNROLL
+  for (uint32_t top = 0; top < tile.rows; top += plan->stage_rows) {
+    band part = {top, GPU_MIN(tile.rows - top, plan->stage_rows)};
+    if (top != 0)
+      gpu_barrier(thread);
+    gather(thread, GPU_AFRESH(plan), &tile, part, width);
+    gpu_barrier(thread);
+    store_band(thread, GPU_AFRESH(plan), &tile, part, width);
   }
-  gpu_barrier(thread);
-  store_rows(thread, plan, &tile, width);
 }
 
 GPU_KERNEL(copy_staged_1, gpu_copy, 4, copy_staged(thread, plan, 1))

@@ -11,10 +11,10 @@ typedef struct gpu_table {
   uint32_t entries;
 } gpu_table;
 
-// Sets an entry to the side's `index`. One of the entries that are summed must have the origin.
+// Sets an entry to `origin` plus the terms of the side's `index`.
 GPU_FUNCTION void gpu_table_fill(gpu_table table, uint32_t entry, const gpu_side *side,
-                                 uint64_t index, bool with_origin) {
-  const gpu_space *space = table.space;
+                                 uint64_t index, gpu_place origin) {
+  const gpu_space *space = GPU_AFRESH(table.space);
   gpu_place place;
   int32_t bound = 0;
   GPU_NO_UNROLL
@@ -25,8 +25,7 @@ GPU_FUNCTION void gpu_table_fill(gpu_table table, uint32_t entry, const gpu_side
       gpu_table_store(table.thread,
                       (uint32_t)(GPU_PLANE_COORDINATE + bound) * table.entries + entry, coordinate);
   } while (++bound < space->bound_count);
-  if (with_origin)
-    place = gpu_add_places(place, space->origin);
+  place = gpu_add_places(place, origin);
   gpu_pair reading = {place.source, place.guard}, writing = {place.target, place.extra};
   gpu_table_store(table.thread, GPU_PLANE_SOURCE_GUARD * table.entries + entry, reading);
   gpu_table_store(table.thread, GPU_PLANE_TARGET_EXTRA * table.entries + entry, writing);

@@ -59,6 +59,15 @@ GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *thread) {
   return blockIdx.y * thread->grid_x + blockIdx.x;
 }
 
+// Returns `value`, in a way that stops NVIDIA's assembler from working it out again at every use.
+// The whole warp must call this together.
+GPU_FUNCTION uint32_t gpu_keep(uint32_t value) {
+#ifdef __CUDA_ARCH__
+  value = __shfl_sync(~0U, value, threadIdx.x % GPU_WARP);
+#endif
+  return value;
+}
+
 // How far an address lies past a chunk boundary.
 GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, uint64_t offset) {
   return ((uint32_t)(uintptr_t)thread->tensor[tensor] + (uint32_t)offset) % GPU_CHUNK;
@@ -121,7 +130,7 @@ GPU_FUNCTION void gpu_stage_store(gpu_thread *, uint32_t offset, uint32_t width,
   gpu_write((char *)gpu_shared + offset, width, value);
 }
 
-#if __CUDA_ARCH__ >= 800
+#if GPU_AMPERE
 GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
   return (uint32_t)__cvta_generic_to_shared(gpu_shared) + stage;
 }
@@ -130,7 +139,7 @@ GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
 // Starts copying a chunk to the stage. It is there once its thread has waited for its batch.
 GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor,
                             uint64_t offset) {
-#if __CUDA_ARCH__ >= 800
+#if GPU_AMPERE
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(gpu_shared_address(stage)),
                "l"(thread->tensor[tensor] + offset));
 #else
@@ -139,14 +148,14 @@ GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tenso
 }
 
 GPU_FUNCTION void gpu_end_fetch_batch(gpu_thread *) {
-#if __CUDA_ARCH__ >= 800
+#if GPU_AMPERE
   asm volatile("cp.async.commit_group;");
 #endif
 }
 
 // Waits for every batch that has ended, except the latest.
 GPU_FUNCTION void gpu_await_older_fetches(gpu_thread *) {
-#if __CUDA_ARCH__ >= 800
+#if GPU_AMPERE
   asm volatile("cp.async.wait_group 1;" ::: "memory");
 #endif
 }

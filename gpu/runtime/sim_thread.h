@@ -57,6 +57,8 @@ GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *thread) { return thread->inde
 GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *thread) { return thread->count; }
 GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *thread) { return thread->block; }
 
+GPU_FUNCTION uint32_t gpu_keep(uint32_t value) { return value; }
+
 GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, uint64_t offset) {
   return ((uintptr_t)thread->tensors[tensor].data + offset) % GPU_CHUNK;
 }
