@@ -66,11 +66,14 @@ const char *cli_text(const cli_arguments *arguments, cli_option option);
 pc_status cli_integer(const cli_arguments *arguments, cli_option option, int64_t least,
                       int64_t most, int64_t *value, pc_diag *diag);
 
+pc_status cli_seconds(const cli_arguments *arguments, cli_option option, double *seconds,
+                      pc_diag *diag);
+
 // Prints the error, also as an object under --json, and gives its exit code.
 cli_exit cli_fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag);
+cli_exit cli_fail_with(const cli_arguments *arguments, pc_status status, const pc_diag *diag,
+                       json_t *fields);
 // Under --json, prints `fields` (which may be null) after the verdict. Takes the reference.
 cli_exit cli_finish(const cli_arguments *arguments, cli_exit code, json_t *fields);
-// Bytes that are not UTF-8 become '?'.
-json_t *cli_json_text(const char *text);
 
 #endif

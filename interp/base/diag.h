@@ -23,7 +23,7 @@ void pc_diag_set(pc_diag *diag, const char *format, ...) PC_PRINTF(2);
 void pc_diag_vset(pc_diag *diag, const char *format, va_list arguments);
 
 // Sets the message and has the value `status`. A macro, so that analysers see that value.
-#define PC_FAIL(diag, status, ...) (pc_diag_set((diag), __VA_ARGS__), (status))
+#define PC_FAIL(diag, status, ...) (pc_diag_set((diag), __VA_ARGS__), (pc_status)(status))
 #define PC_OUT_OF_MEMORY(diag) PC_FAIL(diag, PC_LIMIT, "out of memory")
 
 // Puts "context: " before the message.

@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-static bool find_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
-                             int64_t *counts, pc_diag *diag) {
+static pc_status find_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
+                                  int64_t *counts, pc_diag *diag) {
   uint64_t found = 0;
   for (int loop = 0; loop < structured->loop_count; loop++)
     counts[loop] = PC_DYNAMIC;
@@ -15,7 +15,7 @@ static bool find_trip_counts(const pc_structured *structured, const int64_t *con
       if (expr->kind != PC_EXPR_DIM)
         continue;
       if (!pc_extents_agree(counts[expr->value], shapes[i][d]))
-        return PC_FAIL(diag, false,
+        return PC_FAIL(diag, PC_INVALID,
                        "dim %d of operand %d has extent %" PRId64 ", but its loop runs %" PRId64
                        " times",
                        d, i, shapes[i][d], counts[expr->value]);
@@ -24,8 +24,9 @@ static bool find_trip_counts(const pc_structured *structured, const int64_t *con
     }
   }
   if (__builtin_popcountll(found) < structured->loop_count)
-    return PC_FAIL(diag, false, "no operand gives the extent of loop d%d", __builtin_ctzll(~found));
-  return true;
+    return PC_FAIL(diag, PC_INVALID, "no operand gives the extent of loop d%d",
+                   __builtin_ctzll(~found));
+  return PC_OK;
 }
 
 // Whether a linear index stays in [0, extent). Others are checked element by element.
@@ -41,24 +42,23 @@ static bool stays_inside(const pc_expr *expr, const int64_t *counts, int loop_co
   return lowest >= 0 && highest < extent;
 }
 
-bool pc_structured_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
-                               int64_t *counts, pc_diag *diag) {
-  if (!find_trip_counts(structured, shapes, counts, diag))
-    return false;
+pc_status pc_structured_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
+                                    int64_t *counts, pc_diag *diag) {
+  PC_TRY(find_trip_counts(structured, shapes, counts, diag));
   for (int loop = 0; loop < structured->loop_count; loop++)
     if (counts[loop] <= 0)
-      return true;
+      return PC_OK;
   int64_t total;
   if (!pc_checked_product(counts, structured->loop_count, &total))
-    return PC_FAIL(diag, false, "the loops run more than 2^60 times");
+    return PC_FAIL(diag, PC_INVALID, "the loops run more than 2^60 times");
   for (int i = 0; i < structured->operand_count; i++)
     for (int d = 0; d < structured->maps[i]->result_count; d++)
       if (shapes[i][d] != PC_DYNAMIC && !stays_inside(structured->maps[i]->results[d], counts,
                                                       structured->loop_count, shapes[i][d]))
-        return PC_FAIL(diag, false,
+        return PC_FAIL(diag, PC_INVALID,
                        "the loops reach outside dim %d of operand %d, whose extent is %" PRId64, d,
                        i, shapes[i][d]);
-  return true;
+  return PC_OK;
 }
 
 // For each loop, the operand dim that it alone indexes, or -1. False if a dim is anything else.

@@ -2,6 +2,7 @@
 #ifndef PADCHECK_IR_STRUCTURED_H
 #define PADCHECK_IR_STRUCTURED_H
 
+#include "interp/ir/build.h"
 #include "interp/ir/op_table.h"
 
 #define PC_MAX_STRUCTURED_OPERANDS 16
@@ -18,15 +19,23 @@ typedef struct pc_structured {
 } pc_structured;
 
 // Each loop's trip count, from the first operand dim that it alone indexes. `shapes` has one entry
-// an operand, and may hold PC_DYNAMIC. False, with the reason, if the shapes do not fit the maps.
-bool pc_structured_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
-                               int64_t *counts, pc_diag *diag);
+// an operand, and may hold PC_DYNAMIC. An error if the shapes do not fit the maps.
+pc_status pc_structured_trip_counts(const pc_structured *structured, const int64_t *const *shapes,
+                                    int64_t *counts, pc_diag *diag);
 
 // A named op's row in named_ops.def, or null.
 const char *pc_named_op_layout(pc_op_kind kind);
 // Gives a named op the body that its text leaves out.
 void pc_add_implicit_body(pc_verifier *verifier, pc_op *op);
 void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured);
+
+// For a three-operand layout as in named_ops.def. Windows count in the image's order.
+int pc_layout_window_count(const char *layout);
+void pc_derive_layout_maps(pc_arena *arena, const char *layout, const int64_t *strides,
+                           const int64_t *dilations, pc_structured *structured);
+// A linalg.generic on three tensors, with the maps and iterators of `loops` and a matmul's body.
+pc_value *pc_build_generic_contraction(pc_builder *builder, const pc_structured *loops,
+                                       pc_value *const *operands);
 
 // ---- Convolutions and contractions, whatever their spelling
 

@@ -44,8 +44,8 @@ static void verify_shapes(pc_verifier *verifier, const pc_structured *structured
   }
   int64_t counts[PC_MAX_MAP_SIZE];
   pc_diag reason;
-  PC_REQUIRE(verifier, pc_structured_trip_counts(structured, shapes, counts, &reason), "%s",
-             reason.message);
+  PC_REQUIRE(verifier, pc_structured_trip_counts(structured, shapes, counts, &reason) == PC_OK,
+             "%s", reason.message);
 }
 
 static void verify_body(pc_verifier *verifier, const pc_op *op, const pc_structured *structured) {

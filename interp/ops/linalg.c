@@ -139,15 +139,18 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     nest.tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
     shapes[i] = tensor->view.shape;
   }
-  if (!pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag)) {
+  if (pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag) != PC_OK) {
     pc_diag_prefix(exec->diag, "undefined behaviour");
     return PC_UNDEFINED;
   }
+  bool is_done = false;
+  // Empty loops leave the output as it is, which a backend must show too.
   for (int loop = 0; loop < structured->loop_count; loop++)
     if (nest.counts[loop] == 0)
-      return PC_OK;
+      return structured->is_multiply_add && nest.tensors[0] && nest.tensors[1]
+                 ? pc_offload_conv(exec, op, &nest, &is_done)
+                 : PC_OK;
 
-  bool is_done = false;
   PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
                                      : try_copy(exec, op->regions[0], &nest, &is_done));
   return is_done ? PC_OK : run_points(exec, op->regions[0], &nest);

@@ -1,0 +1,103 @@
+// padcheck diff
+#include "cli/job.h"
+#include "cli/sweep_report.h"
+
+#include <inttypes.h>
+
+typedef struct diff_state {
+  cli_job job;
+  pc_program *other_program;
+  const pc_function *subject;
+  pc_run_report use; // Of the backend, over all runs.
+  pc_sweep_result result;
+} diff_state;
+
+static pc_status judge(void *context, const pc_reference *reference, pc_verdict *verdict,
+                       pc_diag *diag) {
+  diff_state *state = context;
+  PC_TRY(pc_judge(reference, state->subject, cli_placed_backend(&state->job), verdict, diag));
+  if (verdict->report.declined_ops)
+    memcpy(state->use.declined_reason, verdict->report.declined_reason,
+           sizeof state->use.declined_reason);
+  state->use.backend_ops += verdict->report.backend_ops;
+  state->use.declined_ops += verdict->report.declined_ops;
+  return PC_OK;
+}
+
+static pc_status load_subject(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
+  state->subject = state->job.function;
+  if (arguments->files.count == 1) {
+    PC_TRY(cli_open_backend(arguments, NULL, &state->job, diag));
+    return state->job.backend.version ? PC_OK
+                                      : PC_FAIL(diag, PC_INVALID,
+                                                "the interpreter would be compared with itself; "
+                                                "name another backend, or a second file");
+  }
+  PC_TRY(pc_program_load(arguments->files.items[1], &state->other_program, diag));
+  bool has_one_each =
+      state->job.program->function_count == 1 && state->other_program->function_count == 1;
+  PC_TRY(pc_program_function(state->other_program, has_one_each ? NULL : state->job.function->name,
+                             &state->subject, diag));
+  return cli_open_backend(arguments, "interp", &state->job, diag);
+}
+
+static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
+  int64_t seed = 1;
+  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
+  PC_TRY(cli_load_function(arguments, &state->job, diag));
+  PC_TRY(load_subject(arguments, state, diag));
+  pc_sweep sweep = {state->job.function,
+                    state->subject,
+                    &state->job.given,
+                    (uint64_t)seed,
+                    CLI_SWEEP_RUNS,
+                    judge,
+                    state};
+  PC_TRY(pc_run_sweep(&sweep, &state->result, diag));
+  return state->result.verdict.failure ? PC_OK
+                                       : cli_check_backend_use(&state->job, &state->use, diag);
+}
+
+static cli_exit diff(const cli_arguments *arguments) {
+  diff_state state = {0};
+  pc_diag diag;
+  pc_status status = compare(arguments, &state, &diag);
+  const pc_backend *backend = &state.job.backend;
+  json_t *fields = cli_describe_sweep(arguments, &state.result);
+  json_object_update_new(fields, json_pack("{ss sI sI}", "backend",
+                                           backend->version ? backend->name : "interp",
+                                           "backend_ops", (json_int_t)state.use.backend_ops,
+                                           "declined_ops", (json_int_t)state.use.declined_ops));
+  if (status == PC_OK && !cli_text(arguments, OPTION_JSON)) {
+    if (backend->version)
+      printf("%" PRId64 " ops ran on %s (%s)\n", state.use.backend_ops, backend->name,
+             backend->device);
+    cli_print_sweep(arguments, &state.result);
+  }
+  pc_tensors_release(&state.result.inputs);
+  pc_program_free(state.other_program);
+  cli_close_job(&state.job);
+  if (status != PC_OK)
+    return cli_fail_with(arguments, status, &diag, fields);
+  return cli_finish(arguments, state.result.verdict.failure ? EXIT_WRONG : EXIT_AGREES, fields);
+}
+
+const cli_command cli_diff = {
+    "diff",
+    "FILE [OTHER]",
+    1,
+    2,
+    "Compare a function with a backend's kernels, or with a rewritten form of it.\n"
+    "OTHER must give the same bits wherever FILE defines an element, and add no undefined\n"
+    "behaviour. Inputs that are not given are chosen, with sizes and indices swept over edge "
+    "values.",
+    "padcheck diff examples/im2col.mlir --backend=sim",
+    {{OPTION_FUNCTION, CLI_HELP_FUNCTION},
+     {OPTION_INPUT, CLI_HELP_INPUT},
+     {OPTION_BACKEND, "sim, hip or cuda. With one file the default is a GPU if there is one,\nelse "
+                      "sim; with two it is interp"},
+     {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
+     {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
+     {OPTION_JSON, CLI_HELP_JSON}},
+    diff,
+};

@@ -1,0 +1,47 @@
+#include "cli/job.h"
+
+#include <inttypes.h>
+
+pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  const cli_list *inputs = &arguments->options[OPTION_INPUT];
+  PC_TRY(pc_program_load(arguments->files.items[0], &job->program, diag));
+  PC_TRY(pc_program_function(job->program, cli_text(arguments, OPTION_FUNCTION), &job->function,
+                             diag));
+  return pc_read_given_inputs(job->function, inputs->items, inputs->count, &job->given, diag);
+}
+
+pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
+                           pc_diag *diag) {
+  const char *name =
+      cli_text(arguments, OPTION_BACKEND) ? cli_text(arguments, OPTION_BACKEND) : fallback;
+  PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &job->placement_number, diag));
+  if (!name || strcmp(name, "interp") != 0)
+    return pc_backend_open(name, &job->backend, diag);
+  if (job->placement_number)
+    return PC_FAIL(diag, PC_INVALID, "--placement needs a backend other than interp");
+  return PC_OK;
+}
+
+const pc_backend *cli_placed_backend(cli_job *job) {
+  return pc_place(&job->placement, job->backend.version ? &job->backend : NULL,
+                  (uint64_t)job->placement_number);
+}
+
+pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag) {
+  if (job->backend.version && report->backend_ops == 0)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "no op ran on %s: %s", job->backend.name,
+                   report->declined_ops
+                       ? report->declined_reason
+                       : "the function runs no im2col, pad, transfer or convolution");
+  if (report->declined_ops)
+    fprintf(stderr, "padcheck: %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
+            report->declined_ops, job->backend.name, report->declined_reason);
+  return PC_OK;
+}
+
+void cli_close_job(cli_job *job) {
+  if (job->backend.version)
+    pc_backend_close(&job->backend);
+  pc_tensors_release(&job->given);
+  pc_program_free(job->program);
+}

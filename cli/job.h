@@ -1,0 +1,37 @@
+// The program, function, inputs and backend that a command line names.
+#ifndef PADCHECK_CLI_JOB_H
+#define PADCHECK_CLI_JOB_H
+
+#include "cli/cli.h"
+#include "fuzz/inputs.h"
+#include "fuzz/placement.h"
+
+#define CLI_HELP_FUNCTION "the function to use; by default the only one, or main"
+#define CLI_HELP_INPUT                                                                             \
+  "one for each argument, in order: @x.npy, '2x3xf32=1 2 3 4 5 6',\n"                              \
+  "2x3xf32=0, 2x3xbf16=@x.bin, 5, or a bare 2x3xf32 to have it filled"
+#define CLI_HELP_PLACEMENT "hand the backend misaligned, strided views; N fixes how"
+#define CLI_HELP_JSON "print one JSON object"
+
+// A zeroed job may be closed.
+typedef struct cli_job {
+  pc_program *program;
+  const pc_function *function;
+  pc_given_inputs given;
+  pc_backend backend; // Zeroed for the interpreter.
+  int64_t placement_number;
+  pc_placement placement;
+} cli_job;
+
+// Reads the first file, --function and --input.
+pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag);
+// Reads --backend and --placement. A null `fallback` is a GPU if there is one, else sim.
+pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
+                           pc_diag *diag);
+// The backend for one run; null for the interpreter.
+const pc_backend *cli_placed_backend(cli_job *job);
+// An error if a backend ran no op; a warning if it declined some.
+pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag);
+void cli_close_job(cli_job *job);
+
+#endif

@@ -1,0 +1,123 @@
+// padcheck run
+#include "cli/job.h"
+#include "fuzz/finding.h"
+#include "interp/base/file.h"
+#include "interp/tensor/tensor_text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct run_state {
+  cli_job job;
+  pc_tensors inputs, outputs;
+  pc_run_report report;
+  json_t *described;
+} run_state;
+
+static pc_status check_arguments(const cli_arguments *arguments, const pc_function *function,
+                                 pc_diag *diag) {
+  const cli_list *paths = &arguments->options[OPTION_OUTPUT];
+  int given = arguments->options[OPTION_INPUT].count, outputs = pc_function_output_count(function);
+  if (given < pc_function_input_count(function))
+    return PC_FAIL(diag, PC_INVALID,
+                   "@%s takes %d inputs, but %d are given; the next --input must be %s",
+                   function->name, pc_function_input_count(function), given,
+                   pc_type_format(function->body->arguments.items[given]->type).text);
+  if (paths->count > outputs)
+    return PC_FAIL(diag, PC_INVALID, "@%s has %d outputs, but %d files are named for them",
+                   function->name, outputs, paths->count);
+  for (int i = 0; i < paths->count; i++) {
+    if (paths->items[i][0] != '@' || !paths->items[i][1])
+      return PC_FAIL(diag, PC_INVALID, "--output takes @PATH, not '%s'", paths->items[i]);
+    for (int earlier = 0; earlier < i; earlier++)
+      if (strcmp(paths->items[earlier], paths->items[i]) == 0)
+        return PC_FAIL(diag, PC_INVALID, "two outputs would go to %s", paths->items[i] + 1);
+  }
+  return PC_OK;
+}
+
+static pc_status check_defined(const pc_tensors *outputs, pc_diag *diag) {
+  for (int i = 0; i < outputs->count; i++) {
+    int64_t first[PC_MAX_RANK], count = pc_tensor_count_undefined(&outputs->items[i], first);
+    if (count > 0)
+      return PC_FAIL(diag, PC_UNDEFINED,
+                     "%" PRId64 " of the %" PRId64
+                     " elements of output %d are undefined, the first at %s",
+                     count, pc_tensor_count(&outputs->items[i]), i,
+                     pc_format_list(first, outputs->items[i].view.rank).text);
+  }
+  return PC_OK;
+}
+
+static void print_tensor(const void *tensor, FILE *stream) { pc_tensor_print(tensor, stream); }
+
+static pc_status show(const pc_tensor *output, json_t *described, pc_diag *diag) {
+  if (!described) {
+    pc_tensor_print(output, stdout);
+    putchar('\n');
+    return PC_OK;
+  }
+  char *text;
+  PC_TRY(pc_capture(print_tensor, output, &text, diag));
+  json_array_append_new(described, json_string(text));
+  free(text);
+  return PC_OK;
+}
+
+static pc_status run_and_write(const cli_arguments *arguments, run_state *state, pc_diag *diag) {
+  cli_job *job = &state->job;
+  PC_TRY(cli_load_function(arguments, job, diag));
+  PC_TRY(check_arguments(arguments, job->function, diag));
+  PC_TRY(cli_open_backend(arguments, "interp", job, diag));
+  pc_filler filler = pc_filler_for(job->function, 1);
+  PC_TRY(pc_complete_inputs(&job->given, NULL, &filler, &state->inputs, diag));
+  PC_TRY(pc_run_into(job->function, cli_placed_backend(job), &state->inputs, &state->outputs,
+                     &state->report, diag));
+  PC_TRY(cli_check_backend_use(job, &state->report, diag));
+  if (job->backend.version)
+    fprintf(stderr, "padcheck: %" PRId64 " ops ran on %s (%s)\n", state->report.backend_ops,
+            job->backend.name, job->backend.device);
+
+  // With an undefined element anywhere no file is written, but what would be printed still is.
+  const cli_list *paths = &arguments->options[OPTION_OUTPUT];
+  bool is_defined = check_defined(&state->outputs, diag) == PC_OK;
+  for (int i = 0; i < state->outputs.count; i++) {
+    if (i >= paths->count) {
+      PC_TRY(show(&state->outputs.items[i], state->described, diag));
+    } else if (is_defined) {
+      PC_TRY(pc_tensor_save(&state->outputs.items[i], paths->items[i] + 1, diag));
+      json_array_append_new(state->described, pc_json_text(paths->items[i]));
+    }
+  }
+  return is_defined ? PC_OK : PC_UNDEFINED;
+}
+
+static cli_exit run(const cli_arguments *arguments) {
+  run_state state = {.described = cli_text(arguments, OPTION_JSON) ? json_array() : NULL};
+  pc_diag diag;
+  pc_status status = run_and_write(arguments, &state, &diag);
+  json_t *fields = json_pack("{so? sI}", "outputs", state.described, "backend_ops",
+                             (json_int_t)state.report.backend_ops);
+  pc_tensors_release(&state.inputs);
+  pc_tensors_release(&state.outputs);
+  cli_close_job(&state.job);
+  return status == PC_OK ? cli_finish(arguments, EXIT_AGREES, fields)
+                         : cli_fail_with(arguments, status, &diag, fields);
+}
+
+const cli_command cli_run = {
+    "run",
+    "FILE",
+    1,
+    1,
+    "Run a function and print or save its outputs.\n"
+    "The outputs are its results, then the final contents of each memref argument.",
+    "padcheck run examples/im2col.mlir --input='1x3x3x1xf32=1 2 3 4 5 6 7 8 9'",
+    {{OPTION_FUNCTION, CLI_HELP_FUNCTION},
+     {OPTION_INPUT, CLI_HELP_INPUT},
+     {OPTION_OUTPUT, "save the next output: as .npy, or under any other name as raw bytes"},
+     {OPTION_BACKEND, "interp (the default), sim, hip or cuda"},
+     {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
+     {OPTION_JSON, CLI_HELP_JSON}},
+    run,
+};

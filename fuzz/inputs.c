@@ -1,0 +1,95 @@
+#include "fuzz/inputs.h"
+
+#include "interp/tensor/tensor_text.h"
+
+#include <stdlib.h>
+
+static pc_status read_value(const char *text, const pc_type *type, pc_tensor *entry,
+                            pc_diag *diag) {
+  if (pc_parse_bare_type(text, &entry->view)) {
+    PC_TRY(pc_check_stated_dtype(entry->view.dtype, type->dtype, diag));
+    entry->view.dtype = type->dtype;
+  } else {
+    PC_TRY(pc_tensor_parse(text, type->dtype, entry, diag));
+  }
+  if (!pc_type_admits_shape(type, entry->view.rank, entry->view.shape))
+    return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
+                   pc_view_format_type(&entry->view).text, pc_type_format(type).text);
+  return PC_OK;
+}
+
+pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
+                               pc_given_inputs *given, pc_diag *diag) {
+  const pc_values *arguments = &function->body->arguments;
+  *given = (pc_given_inputs){0};
+  if (count > arguments->count)
+    return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
+                   arguments->count, count);
+  PC_TRY(pc_tensors_grow(given, arguments->count, diag));
+  for (int i = 0; i < arguments->count; i++) {
+    const pc_type *type = arguments->items[i]->type;
+    pc_view *view = &given->items[i].view;
+    *view = (pc_view){.dtype = type->dtype, .rank = type->rank};
+    memcpy(view->shape, type->shape, sizeof view->shape);
+    pc_status status = i < count ? read_value(values[i], type, &given->items[i], diag) : PC_OK;
+    if (status != PC_OK) {
+      pc_diag_prefix(diag, "input %d", i);
+      return status;
+    }
+  }
+  return PC_OK;
+}
+
+static bool is_open_integer(const pc_tensor *entry) {
+  return !entry->storage && entry->view.rank == 0 && !pc_dtype_is_float(entry->view.dtype);
+}
+
+int pc_count_open_choices(const pc_given_inputs *given) {
+  int count = 0;
+  for (int i = 0; i < given->count; i++)
+    count += is_open_integer(&given->items[i]) +
+             pc_count_dynamic(given->items[i].view.shape, given->items[i].view.rank);
+  return count;
+}
+
+pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
+                             pc_filler *filler, pc_tensors *inputs, pc_diag *diag) {
+  *inputs = (pc_tensors){0};
+  PC_TRY(pc_tensors_grow(inputs, given->count, diag));
+  for (int i = 0; i < given->count; i++) {
+    const pc_tensor *entry = &given->items[i];
+    pc_tensor *input = &inputs->items[i];
+    if (entry->storage) {
+      *input = pc_tensor_share(entry);
+      continue;
+    }
+    pc_view shape = entry->view;
+    for (int d = 0; d < shape.rank; d++)
+      if (shape.shape[d] == PC_DYNAMIC)
+        shape.shape[d] = labs(*choices++);
+    PC_TRY(pc_tensor_create_like(&shape, input, diag));
+    if (choices && is_open_integer(entry))
+      PC_TRY(pc_tensor_set(input, 0,
+                           (pc_scalar){.bits = pc_scalar_from_int(shape.dtype, *choices++)}, diag));
+    else
+      pc_fill(filler, &input->view);
+  }
+  return PC_OK;
+}
+
+static bool computes_with_floats(const pc_block *block, int depth) {
+  PC_FOR_EACH_OP (op, block) {
+    if ((op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) || pc_op_attr(op, "kind") ||
+        (op->callee && (depth > 8 || computes_with_floats(op->callee->body, depth + 1))))
+      return true;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      if (computes_with_floats(op->regions[r], depth))
+        return true;
+  }
+  return false;
+}
+
+pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
+  return (pc_filler){computes_with_floats(function->body, 0) ? PC_FILL_SMALL : PC_FILL_COUNTING,
+                     .magnitude = 32, .random = pc_random_for(seed, 0)};
+}

@@ -1,0 +1,113 @@
+#include "fuzz/judge.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const char *pc_failure_name(pc_failure failure) {
+  static const char *const names[] = {
+      "none",         "wrong value",    "wrong shape", "new undefined behaviour",
+      "kernel fault", "invalid output", "crash",       "hang"};
+  return names[failure];
+}
+
+pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
+                           pc_reference *reference, pc_diag *diag) {
+  reference->inputs = inputs;
+  return pc_run_into(function, NULL, inputs, &reference->outputs, &reference->report, diag);
+}
+
+typedef struct element_text {
+  char text[sizeof(pc_scalar_text) + 24];
+} element_text;
+
+static element_text format_element(pc_dtype dtype, pc_scalar element) {
+  element_text out = {"an undefined value"};
+  if (!element.is_undefined)
+    snprintf(out.text, sizeof out.text, "%s (0x%0*" PRIx64 ")",
+             pc_scalar_format(dtype, element.bits).text, 2 * (int)pc_dtype_size(dtype),
+             element.bits);
+  return out;
+}
+
+static void note_first(int output, const pc_view *view, int64_t index, pc_scalar expected,
+                       pc_scalar actual, pc_verdict *verdict) {
+  verdict->failure = PC_WRONG_VALUE;
+  verdict->output = output;
+  verdict->rank = view->rank;
+  pc_position_at(index, view->shape, view->rank, verdict->first);
+  pc_diag_set(&verdict->detail, "output %d at %s should be %s, but is %s", output,
+              pc_format_list(verdict->first, view->rank).text,
+              format_element(view->dtype, expected).text, format_element(view->dtype, actual).text);
+}
+
+static void compare_elements(int output, const pc_tensor *expected, const pc_tensor *actual,
+                             pc_verdict *verdict) {
+  int64_t count = pc_tensor_count(expected);
+  if (!pc_tensor_may_be_undefined(expected) && !pc_tensor_count_undefined(actual, NULL) &&
+      !memcmp(expected->view.data, actual->view.data,
+              (size_t)count * pc_dtype_size(expected->view.dtype))) {
+    verdict->elements += count;
+    return;
+  }
+  for (int64_t i = 0; i < count; i++) {
+    pc_scalar want = pc_tensor_get(expected, i), got = pc_tensor_get(actual, i);
+    if (want.is_undefined)
+      continue;
+    verdict->elements++;
+    if ((got.is_undefined || got.bits != want.bits) && verdict->mismatches++ == 0)
+      note_first(output, &expected->view, i, want, got, verdict);
+  }
+}
+
+static pc_status compare(const pc_reference *reference, const pc_tensors *actual,
+                         pc_verdict *verdict, pc_diag *diag) {
+  const pc_tensors *expected = &reference->outputs;
+  if (actual->count != expected->count)
+    return PC_FAIL(diag, PC_INVALID, "the reference has %d outputs, but the other side %d",
+                   expected->count, actual->count);
+  for (int i = 0; i < expected->count; i++) {
+    const pc_view *want = &expected->items[i].view, *got = &actual->items[i].view;
+    if (want->dtype != got->dtype || !pc_view_same_shape(want, got)) {
+      verdict->failure = PC_WRONG_SHAPE;
+      verdict->output = i;
+      return PC_FAIL(&verdict->detail, PC_OK, "output %d should be %s, but is %s", i,
+                     pc_view_format_type(want).text, pc_view_format_type(got).text);
+    }
+  }
+  for (int i = 0; i < expected->count; i++)
+    compare_elements(i, &expected->items[i], &actual->items[i], verdict);
+  if (!verdict->mismatches)
+    return PC_OK;
+  if (reference->report.inexact_sums)
+    return PC_FAIL(
+        diag, PC_UNSUPPORTED,
+        "cannot judge: %.300s; but on these inputs a floating-point sum rounds, so its order may "
+        "be the cause. Give small integers, or only the inputs' shapes",
+        verdict->detail.message);
+  pc_diag_prefix(&verdict->detail, "%" PRId64 " of %" PRId64 " elements differ",
+                 verdict->mismatches, verdict->elements);
+  return PC_OK;
+}
+
+pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
+                           pc_verdict *verdict, pc_diag *diag) {
+  *verdict = (pc_verdict){0};
+  return compare(reference, actual, verdict, diag);
+}
+
+pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
+                   const pc_backend *backend, pc_verdict *verdict, pc_diag *diag) {
+  *verdict = (pc_verdict){0};
+  pc_tensors actual;
+  pc_status status =
+      pc_run_into(subject, backend, reference->inputs, &actual, &verdict->report, diag);
+  if (status == PC_OK) {
+    status = compare(reference, &actual, verdict, diag);
+  } else if (status == PC_WRONG || status == PC_UNDEFINED) {
+    verdict->failure = status == PC_WRONG ? PC_KERNEL_FAULT : PC_NEW_UNDEFINED_BEHAVIOUR;
+    verdict->detail = *diag;
+    status = PC_OK;
+  }
+  pc_tensors_release(&actual);
+  return status;
+}

@@ -1,0 +1,49 @@
+// Holding a subject (kernels, a rewritten function, a file of results) against the reference.
+#ifndef PADCHECK_FUZZ_JUDGE_H
+#define PADCHECK_FUZZ_JUDGE_H
+
+#include "fuzz/tensors.h"
+
+typedef enum pc_failure {
+  PC_NO_FAILURE,
+  PC_WRONG_VALUE,
+  PC_WRONG_SHAPE,
+  PC_NEW_UNDEFINED_BEHAVIOUR,
+  PC_KERNEL_FAULT,
+  PC_INVALID_OUTPUT, // A rewrite or a command gave something that does not parse or verify.
+  PC_CRASH,
+  PC_HANG,
+} pc_failure;
+
+// "wrong value"
+const char *pc_failure_name(pc_failure failure);
+
+typedef struct pc_verdict {
+  pc_failure failure;
+  int64_t elements, mismatches; // Of those that the reference defines.
+  int output, rank;             // Where the first mismatch is.
+  int64_t first[PC_MAX_RANK];
+  pc_run_report report; // The subject's.
+  pc_diag detail;       // What is wrong, if anything is.
+} pc_verdict;
+
+typedef struct pc_reference {
+  const pc_tensors *inputs;
+  pc_tensors outputs;
+  pc_run_report report;
+} pc_reference;
+
+// Release `outputs` afterwards, whatever the status.
+pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
+                           pc_reference *reference, pc_diag *diag);
+
+// For both of these, PC_OK means that there is a verdict, and anything else that there is none.
+
+// Whether `actual` has the same bits wherever the reference is defined.
+pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
+                           pc_verdict *verdict, pc_diag *diag);
+// Runs `subject` on the reference's inputs, on `backend` or with null on the interpreter.
+pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
+                   const pc_backend *backend, pc_verdict *verdict, pc_diag *diag);
+
+#endif

@@ -1,0 +1,21 @@
+// A list of tensors that it owns: a function's inputs or outputs.
+#ifndef PADCHECK_FUZZ_TENSORS_H
+#define PADCHECK_FUZZ_TENSORS_H
+
+#include "interp/tensor/tensor.h"
+
+typedef struct pc_tensors {
+  int count;
+  pc_tensor *items;
+} pc_tensors;
+
+// Appends zeroed tensors until there are `count`.
+pc_status pc_tensors_grow(pc_tensors *tensors, int count, pc_diag *diag);
+void pc_tensors_release(pc_tensors *tensors);
+
+// pc_run() into a list, which is to be released whatever the status.
+pc_status pc_run_into(const pc_function *function, const pc_backend *backend,
+                      const pc_tensors *inputs, pc_tensors *outputs, pc_run_report *report,
+                      pc_diag *diag);
+
+#endif

@@ -1,0 +1,25 @@
+// One thread of a campaign, as each kind of subject sees it.
+#ifndef PADCHECK_FUZZ_WORKER_H
+#define PADCHECK_FUZZ_WORKER_H
+
+#include "fuzz/campaign.h"
+
+typedef struct pc_worker {
+  const pc_campaign *campaign;
+  struct pc_campaign_state *shared;
+  pc_backend backend;
+  pc_tally tally; // Since it was last added to the summary.
+  pc_diag diag;
+} pc_worker;
+
+// Counts a judged case, and saves it if it failed.
+pc_status pc_worker_record(pc_worker *worker, int64_t index, const pc_trial *trial);
+// Counts the first line of `reason`.
+void pc_worker_note(pc_worker *worker, const char *reason);
+// True once the campaign has ended, for whatever cause.
+bool pc_worker_should_stop(pc_worker *worker);
+
+// Each of these runs the cases from `first`, `count` of them.
+pc_status pc_run_kernel_batch(pc_worker *worker, int64_t first, int count);
+
+#endif
