@@ -4,6 +4,9 @@
 
 #include "gpu/kernels/space.h"
 
+// Threads that store neighbouring chunks of a staged row: one cache line. A block is whole teams.
+#define GPU_STORE_TEAM 8
+
 // What a cleared byte of the mask tensor means.
 typedef enum gpu_masking { GPU_UNMASKED, GPU_MASK_PADS, GPU_MASK_SKIPS } gpu_masking;
 

@@ -11,7 +11,7 @@
 #define FEWEST_ALIKE_ROWS 4
 #define STAGE_BYTES 16384
 // A block's threads each want this many positions before the block grows by a warp.
-#define POSITIONS_A_THREAD 32
+#define POSITIONS_A_THREAD 64
 
 gpu_space *gpu_begin_copy(gpu_plan *plan) {
   gpu_space *space = &plan->launches[plan->launch_count].parameters.copy.space;
@@ -43,7 +43,8 @@ static void seat_threads(gpu_launch *launch, uint32_t abreast, uint64_t work) {
   gpu_copy *copy = &launch->parameters.copy;
   copy->abreast = gpu_make_divider(abreast);
   copy->ranks = (uint32_t)GPU_MIN(thread_limit(copy) / abreast, work);
-  launch->threads = (uint32_t)gpu_divide_up((uint64_t)abreast * copy->ranks, GPU_WARP) * GPU_WARP;
+  launch->threads =
+      (uint32_t)gpu_divide_up((uint64_t)abreast * copy->ranks, GPU_STORE_TEAM) * GPU_STORE_TEAM;
 }
 
 // Replaces an axis by one that counts its chunks. `slack` lanes allow for chunks that start early.
@@ -246,6 +247,11 @@ static void choose_kernel(gpu_launch *launch, const void *source, const void *ta
   }
 
   int crossing = find_crossing_axis(space, width);
+  // Transposing into short, ragged rows would store mostly edges; the target's order does better.
+  uint64_t row_bytes = gpu_make_side(space, 0, crossing).count * width;
+  if (row_bytes < CACHE_LINE && row_bytes % GPU_CHUNK != 0 &&
+      space->axes[crossing].target == row_bytes)
+    crossing = 0;
   // A mask that skips is read along the stage's rows, which must then be a single axis.
   int limit = crossing != 0 ? crossing : GPU_MAX(space->axis_count - 1, 1);
   int dense_axes = count_dense_axes(copy, copy->masking == GPU_MASK_SKIPS ? 1 : limit);

@@ -41,10 +41,16 @@ GPU_FUNCTION void copy_elements(gpu_thread *thread, const gpu_copy *plan) {
   gpu_tile tile = gpu_begin_tile(thread, plan);
   if (tile.file >= tile.columns || tile.rank >= plan->ranks)
     return;
-  GPU_UNROLL
-  for (uint32_t log = 0; log <= 4; log++)
-    if (plan->width == 1U << log)
-      copy_elements_of(thread, plan, &tile, 1U << log);
+  if (plan->width == 16)
+    copy_elements_of(thread, plan, &tile, 16);
+  else if (plan->width == 8)
+    copy_elements_of(thread, plan, &tile, 8);
+  else if (plan->width == 4)
+    copy_elements_of(thread, plan, &tile, 4);
+  else if (plan->width == 2)
+    copy_elements_of(thread, plan, &tile, 2);
+  else
+    copy_elements_of(thread, plan, &tile, 1);
 }
 
 // One thread's chunk of a run. Chunks follow the target's alignment, so only the ends of a run are

@@ -7,8 +7,6 @@
 #define BATCH 8
 #define ALIKE_BATCH 16
 #define RUN_BATCH 4
-// Threads that store neighbouring chunks of a row: one cache line.
-#define STORE_TEAM 8
 
 // The rows of the tile that are in the stage.
 typedef struct band {
@@ -127,7 +125,7 @@ GPU_FUNCTION gpu_chunk load_staged_chunk(gpu_thread *thread, uint32_t offset, ui
 
 GPU_FUNCTION void store_row(gpu_thread *thread, const gpu_copy *plan, gpu_place start,
                             uint32_t stage, uint32_t columns, uint32_t width) {
-  uint32_t member = gpu_thread_index(thread) % STORE_TEAM, bytes = columns * width;
+  uint32_t member = gpu_thread_index(thread) % GPU_STORE_TEAM, bytes = columns * width;
   uint32_t skew = gpu_misalignment(thread, GPU_TARGET, start.target);
   uint32_t head = GPU_MIN((GPU_CHUNK - skew) % GPU_CHUNK, bytes);
   uint32_t tail = head + (bytes - head) / GPU_CHUNK * GPU_CHUNK;
@@ -137,7 +135,7 @@ GPU_FUNCTION void store_row(gpu_thread *thread, const gpu_copy *plan, gpu_place 
   uint32_t at = head + member * GPU_CHUNK;
   if (skips) {
     GPU_NO_UNROLL
-    for (; at < tail; at += STORE_TEAM * GPU_CHUNK) {
+    for (; at < tail; at += GPU_STORE_TEAM * GPU_CHUNK) {
       uint32_t lanes = gpu_unmasked_lanes(thread, start.extra + at / width * mask_step, mask_step,
                                           gpu_all_lanes(width), width);
       gpu_store_lanes(thread, start.target + at, load_staged_chunk(thread, stage + at, width),
@@ -145,16 +143,16 @@ GPU_FUNCTION void store_row(gpu_thread *thread, const gpu_copy *plan, gpu_place 
     }
   } else if ((stage + head) % GPU_CHUNK == 0 && plan->stage_pitch % GPU_CHUNK == 0) {
     GPU_NO_UNROLL
-    for (; at < tail; at += STORE_TEAM * GPU_CHUNK)
+    for (; at < tail; at += GPU_STORE_TEAM * GPU_CHUNK)
       gpu_store(thread, start.target + at, GPU_CHUNK,
                 gpu_stage_load(thread, stage + at, GPU_CHUNK));
   } else {
     GPU_NO_UNROLL
-    for (; at < tail; at += STORE_TEAM * GPU_CHUNK)
+    for (; at < tail; at += GPU_STORE_TEAM * GPU_CHUNK)
       gpu_store(thread, start.target + at, GPU_CHUNK, load_staged_chunk(thread, stage + at, width));
   }
   GPU_NO_UNROLL
-  for (uint32_t i = member * width; i < head + bytes - tail; i += STORE_TEAM * width) {
+  for (uint32_t i = member * width; i < head + bytes - tail; i += GPU_STORE_TEAM * width) {
     at = i < head ? i : i - head + tail;
     if (!skips || gpu_load(thread, GPU_EXTRA, start.extra + at / width * mask_step, 1).word[0] != 0)
       gpu_store(thread, start.target + at, width, gpu_stage_load(thread, stage + at, width));
@@ -166,8 +164,8 @@ GPU_FUNCTION void store_band(gpu_thread *thread, const gpu_copy *plan, const gpu
   bool by_runs = plan->gather == GPU_GATHER_ROW_RUNS;
   uint32_t lines = by_runs ? plan->stage_rows * (GPU_CHUNK / width) : part.rows;
   GPU_NO_UNROLL
-  for (uint32_t line = gpu_thread_index(thread) / STORE_TEAM; line < lines;
-       line += gpu_thread_count(thread) / STORE_TEAM) {
+  for (uint32_t line = gpu_thread_index(thread) / GPU_STORE_TEAM; line < lines;
+       line += gpu_thread_count(thread) / GPU_STORE_TEAM) {
     // A band of runs has a power of two of them.
     uint32_t row = by_runs ? line & (plan->stage_rows - 1) : line;
     if (row >= part.rows)

@@ -38,17 +38,17 @@ void sim_fault_shared(gpu_thread *thread, uint32_t offset, uint32_t width, bool 
 void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t first, uint32_t count,
                        bool writes) {
   uint32_t record = first;
-  while (sim_may_access(thread, record, writes))
+  while (sim_try_access(&thread->history, record, 1, writes))
     record++;
-  sim_turn written = thread->history.written[record], read = thread->history.read[record];
-  bool follows_write = sim_is_rival(thread, written);
+  sim_stamp written = thread->history.written[record], read = thread->history.read[record];
+  bool follows_write = written > thread->history.turn[0];
   pc_diag problem;
   if (written == SIM_IN_FLIGHT)
     pc_diag_set(&problem, "races with a fetch that no thread has waited for");
   else if (follows_write || writes)
-    pc_diag_set(&problem, "races with a %s by thread %" PRIu32 ": a barrier is missing",
+    pc_diag_set(&problem, "races with a %s by thread %d: a barrier is missing",
                 follows_write ? "store" : "load",
-                (follows_write ? written : read) - thread->round_start);
+                thread->history.first_turn - (follows_write ? written : read));
   else
     pc_diag_set(&problem, "reads what no thread has written before a barrier");
   sim_fault_shared(thread, offset, first < thread->table_slots ? GPU_CHUNK : count, writes,

@@ -2,11 +2,6 @@
 
 #include <inttypes.h>
 
-_Static_assert(sizeof((gpu_thread *)0)->shared == GPU_MAX_SHARED_BYTES, "the largest launch fits");
-
-// Far more turns than one block takes are left above this.
-#define LAST_BLOCK_START (UINT32_MAX / 4)
-
 static sim_grid *grid_of(gpu_thread *thread) { return (sim_grid *)thread; }
 static sim_seat *seat_of(gpu_thread *thread) { return &grid_of(thread)->seats[thread->index]; }
 
@@ -27,12 +22,12 @@ void sim_fault(gpu_thread *thread, const char *format, ...) {
 void sim_barrier(gpu_thread *thread, int line) {
   sim_seat *seat = seat_of(thread);
   seat->barrier_line = line;
-  thread->turn++;
+  thread->history.turn -= 1;
   bool is_last = ++thread->index == thread->count;
   sim_fiber_switch(&seat->fiber, is_last ? &grid_of(thread)->host : &seat[1].fiber);
 }
 
-static void stamp_chunk(gpu_thread *thread, uint32_t stage, sim_turn turn) {
+static void stamp_chunk(gpu_thread *thread, uint32_t stage, sim_stamp turn) {
   for (uint32_t i = 0; i < GPU_CHUNK; i++)
     thread->history.written[stage + i] = turn;
 }
@@ -56,7 +51,7 @@ void gpu_await_older_fetches(gpu_thread *thread) {
   sim_seat *seat = seat_of(thread);
   uint32_t landed = seat->older_end;
   for (uint32_t i = 0; i < landed; i++)
-    stamp_chunk(thread, seat->fetches[i], thread->turn);
+    stamp_chunk(thread, seat->fetches[i], thread->history.turn[0]);
   seat->fetch_count -= landed;
   seat->latest_end -= landed;
   seat->older_end = 0;
@@ -75,9 +70,26 @@ static void serve(void *argument) {
   }
 }
 
-static void forget_history(gpu_thread *thread) {
-  memset(&thread->history, 0, sizeof thread->history);
-  thread->turn = 0;
+static void forget_records(sim_history *history, uint32_t begin, uint32_t end) {
+  _Static_assert(SIM_NEVER == 0, "memset clears a stamp");
+  memset(history->written + begin, 0, (end - begin) * sizeof(sim_stamp));
+  memset(history->read + begin, 0, (end - begin) * sizeof(sim_stamp));
+}
+
+static void begin_round(gpu_thread *thread) {
+  sim_history *history = &thread->history;
+  if (history->first_turn >= SIM_IN_FLIGHT - GPU_MAX_THREADS) {
+    // Out of stamps. All earlier rounds may as well be one.
+    history->first_turn = SIM_NEVER + 1;
+    for (uint32_t i = 0; i < thread->shared_bytes; i++) {
+      history->read[i] = SIM_NEVER;
+      if (history->written[i] != SIM_NEVER && history->written[i] != SIM_IN_FLIGHT)
+        history->written[i] = history->first_turn;
+    }
+  }
+  history->first_turn = (sim_stamp)(history->first_turn + (int)thread->count);
+  history->turn = (sim_stamps){0} + history->first_turn;
+  thread->index = 0;
 }
 
 static pc_status check_same_barrier(const sim_grid *grid, pc_diag *diag) {
@@ -96,14 +108,11 @@ static pc_status check_same_barrier(const sim_grid *grid, pc_diag *diag) {
 
 static pc_status run_block(sim_grid *grid, pc_diag *diag) {
   gpu_thread *thread = &grid->thread;
-  if (thread->turn > LAST_BLOCK_START)
-    forget_history(thread);
-  thread->block_start = ++thread->turn;
+  forget_records(&thread->history, 0, thread->table_slots);
+  forget_records(&thread->history, thread->table_slots * GPU_CHUNK, thread->shared_bytes);
+  thread->history.first_turn = SIM_NEVER;
   do {
-    if (thread->turn > SIM_IN_FLIGHT - 2 * GPU_MAX_THREADS)
-      return PC_FAIL(diag, PC_LIMIT, "a block passes too many barriers to simulate");
-    thread->index = 0;
-    thread->round_start = thread->turn;
+    begin_round(thread);
     sim_fiber_switch(&grid->host, &grid->seats[0].fiber);
     PC_TRY(grid->has_fault ? PC_WRONG : check_same_barrier(grid, diag));
   } while (grid->seats[0].barrier_line != 0);
@@ -144,7 +153,6 @@ pc_status sim_run_grid(sim_grid *grid, sim_kernel kernel, const gpu_launch *laun
     pc_status status = run_block(grid, diag);
     if (status != PC_OK) { // Threads have stopped in the middle of the kernel.
       grid->ready_fibers = 0;
-      forget_history(thread);
       return status;
     }
   }

@@ -2,8 +2,7 @@
 #ifndef PADCHECK_RUNTIME_SIM_THREAD_H
 #define PADCHECK_RUNTIME_SIM_THREAD_H
 
-#include "gpu/kernels/dialect.h"
-#include "padcheck/backend.h"
+#include "gpu/runtime/sim_history.h"
 
 #include <string.h>
 
@@ -17,24 +16,13 @@ typedef struct sim_tensor {
   uint8_t *bytes; // A sim_byte for each; null if all are open and none will be written.
 } sim_tensor;
 
-// Threads take turns from one barrier to the next, and each turn has a number. Two accesses race if
-// they were made in different turns of the same round, whichever thread happened to go first.
-typedef uint32_t sim_turn;
-#define SIM_IN_FLIGHT UINT32_MAX
-
-// For each table slot and each stage byte: its last write, and its first read of the round.
-typedef struct sim_history {
-  sim_turn written[GPU_CHUNK * 4096], read[GPU_CHUNK * 4096];
-} sim_history;
-
 // The running thread. Its block's threads take turns to be this one.
 typedef struct gpu_thread {
   uint32_t index, count, block;
-  sim_turn turn, round_start, block_start;
   uint32_t table_slots, shared_bytes;
   sim_tensor tensors[GPU_TENSOR_COUNT];
   pc_traffic traffic;
-  gpu_pair shared[4096];
+  gpu_pair shared[GPU_MAX_SHARED_BYTES / sizeof(gpu_pair)];
   sim_history history;
 } gpu_thread;
 
@@ -68,25 +56,26 @@ GPU_FUNCTION char *sim_check_global(gpu_thread *thread, gpu_tensor which, uint64
   static const uint8_t open[GPU_CHUNK] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
   _Static_assert(SIM_OPEN == 1, "`open` is all SIM_OPEN");
   const sim_tensor *tensor = &thread->tensors[which];
-  if (offset >= tensor->span || offset + width > tensor->span ||
-      gpu_misalignment(thread, which, offset) % width != 0 ||
-      (tensor->bytes && memcmp(tensor->bytes + offset, open, width) != 0))
+  sim_halves closed = {0, 0};
+  bool is_within = offset < tensor->span && offset + width <= tensor->span;
+  if (is_within && tensor->bytes)
+    closed = sim_read_bytes(tensor->bytes + offset, width) ^ sim_read_bytes(open, width);
+  if (!is_within || gpu_misalignment(thread, which, offset) % width != 0 || closed[0] | closed[1])
     sim_fault_global(thread, which, offset, width, writes);
   (writes ? thread->traffic.stored : thread->traffic.loaded)[__builtin_ctz(width)] += width;
   return tensor->data + offset;
 }
 
 GPU_FUNCTION gpu_chunk sim_read(const void *address, uint32_t width) {
-  gpu_chunk value = {{0}};
-  if (width >= sizeof(uint32_t)) {
-    memcpy(&value, address, width);
-  } else { // Going through a word keeps the chunk in registers.
-    uint16_t narrow = *(const uint8_t *)address;
-    if (width == sizeof narrow)
-      memcpy(&narrow, address, width);
-    value.word[0] = narrow;
-  }
-  return value;
+  sim_halves bytes = sim_read_bytes(address, width);
+  return (gpu_chunk){{(uint32_t)bytes[0], (uint32_t)(bytes[0] >> 32), (uint32_t)bytes[1],
+                      (uint32_t)(bytes[1] >> 32)}};
+}
+
+GPU_FUNCTION void sim_write(char *address, uint32_t width, gpu_chunk value) {
+  sim_halves bytes = {value.word[0] | (uint64_t)value.word[1] << 32,
+                      value.word[2] | (uint64_t)value.word[3] << 32};
+  memcpy(address, &bytes, width);
 }
 
 GPU_FUNCTION gpu_chunk gpu_load(gpu_thread *thread, gpu_tensor tensor, uint64_t offset,
@@ -97,35 +86,15 @@ GPU_FUNCTION gpu_chunk gpu_load(gpu_thread *thread, gpu_tensor tensor, uint64_t 
 GPU_FUNCTION void gpu_store(gpu_thread *thread, uint64_t offset, uint32_t width, gpu_chunk value) {
   char *address = sim_check_global(thread, GPU_TARGET, offset, width, true);
   memset(thread->tensors[GPU_TARGET].bytes + offset, SIM_WRITTEN, width);
-  memcpy(address, &value, width);
-}
-
-// Whether `turn` is another thread's in this round.
-GPU_FUNCTION bool sim_is_rival(const gpu_thread *thread, sim_turn turn) {
-  return turn - thread->round_start < thread->turn - thread->round_start;
-}
-
-GPU_FUNCTION bool sim_may_access(const gpu_thread *thread, uint32_t record, bool writes) {
-  sim_turn written = thread->history.written[record];
-  if (writes)
-    return !sim_is_rival(thread, written) & !sim_is_rival(thread, thread->history.read[record]) &
-           (written != SIM_IN_FLIGHT);
-  return (written - thread->block_start < thread->round_start - thread->block_start) |
-         (written == thread->turn);
+  sim_write(address, width, value);
 }
 
 // Checks and records an access at `offset`, whose history is in the records [first, first + count).
 GPU_FUNCTION void sim_record(gpu_thread *thread, uint32_t offset, uint32_t first, uint32_t count,
                              bool writes) {
-  uint32_t refused = 0;
-  for (uint32_t i = 0; i < count; i++)
-    refused |= !sim_may_access(thread, first + i, writes);
-  if (refused)
-    sim_fault_history(thread, offset, first, count, writes);
-  sim_turn turn = thread->turn, round_start = thread->round_start;
-  sim_turn *records = (writes ? thread->history.written : thread->history.read) + first;
-  for (uint32_t i = 0; i < count; i++)
-    records[i] = writes || records[i] < round_start ? turn : records[i];
+  for (uint32_t i = 0; i < count; i += SIM_STAMP_LANES)
+    if (!sim_try_access(&thread->history, first + i, GPU_MIN(count, SIM_STAMP_LANES), writes))
+      sim_fault_history(thread, offset, first, count, writes);
 }
 
 GPU_FUNCTION gpu_pair *sim_check_slot(gpu_thread *thread, uint32_t slot, bool writes) {
@@ -173,7 +142,7 @@ GPU_FUNCTION void gpu_stage_store(gpu_thread *thread, uint32_t offset, uint32_t 
                                   gpu_chunk value) {
   char *address = sim_check_stage(thread, offset, width, true);
   sim_record(thread, offset, offset, width, true);
-  memcpy(address, &value, width);
+  sim_write(address, width, value);
 }
 
 GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor,

@@ -1,0 +1,127 @@
+// Opening backends, and the host side of the device runtime on a driver that is only memory.
+#include "gpu/runtime/device.h"
+#include "tests/gpu/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void hide_gpus(void) {
+  setenv("CUDA_VISIBLE_DEVICES", "-1", 1);
+  setenv("HIP_VISIBLE_DEVICES", "-1", 1);
+}
+
+TestSuite(opening, .init = hide_gpus, .timeout = 120);
+
+Test(opening, a_gpu_backend_without_a_device_is_an_error) {
+  const char *const names[] = {"hip", "cuda"};
+  for (int i = 0; i < 2; i++) {
+    pc_backend backend;
+    // A module that was built must be found and loaded before it can say that it has no device.
+    const char *reason = strstr(PADCHECK_GPU_MODULES, names[i]) ? " device: " : "was not built";
+    expect_status(pc_backend_open(names[i], &backend, &diag), PC_SYSTEM, reason);
+    cr_assert_not_null(strstr(diag.message, names[i]));
+    cr_assert_null(backend.im2col);
+  }
+}
+
+Test(opening, without_a_name_or_a_device_the_simulator_says_what_it_is) {
+  expect_status(pc_backend_open(NULL, &sim, &diag), PC_OK, NULL);
+  cr_assert_str_eq(sim.name, "sim");
+  cr_assert_not_null(strstr(sim.device, "simulated"));
+  close_sim();
+}
+
+Test(opening, an_unknown_name_or_module_is_an_error) {
+  expect_status(pc_backend_open("metal", &sim, &diag), PC_INVALID, "unknown backend 'metal'");
+  const gpu_driver *driver;
+  expect_status(gpu_load_driver("metal", &driver, &diag), PC_SYSTEM, "libpadcheck_metal.so");
+}
+
+// The mock's one kernel adds 1 to the target's byte at `poke`.
+static struct {
+  ptrdiff_t poke;
+  int launch_error, allocations;
+  size_t last_size;
+  uintptr_t target;
+} mock;
+
+static const char *describe(int error) { return error ? "mock error" : "no error"; }
+static pc_status classify(int error) { return (pc_status)error; }
+static int prepare(char *name, size_t capacity) { return snprintf(name, capacity, "mock") < 0; }
+static int create_stream(void **stream) { return *stream = NULL, 0; }
+static int do_nothing(void *stream) { return stream != NULL; }
+static int release(void *memory) { return free(memory), 0; }
+
+static int allocate(void **memory, size_t size) {
+  mock.allocations++;
+  mock.last_size = size;
+  return posix_memalign(memory, 256, size);
+}
+
+static int copy(void *stream, void *to, const void *from, size_t size) {
+  memcpy(to, from, size);
+  return do_nothing(stream);
+}
+
+static int launch(void *stream, const gpu_launch *what, char *const *tensors) {
+  cr_assert(stream == NULL && what->threads > 0);
+  mock.target = (uintptr_t)tensors[GPU_TARGET];
+  tensors[GPU_TARGET][mock.poke]++;
+  return mock.launch_error;
+}
+
+static _Alignas(16) int8_t target[16];
+
+// Runs a plan whose target is bytes 3, 5 and 7 of `target`.
+static pc_status run_on_mock(int times) {
+  static const gpu_driver driver = {.describe = describe,
+                                    .classify = classify,
+                                    .prepare = prepare,
+                                    .create_stream = create_stream,
+                                    .destroy_stream = do_nothing,
+                                    .allocate = allocate,
+                                    .release = release,
+                                    .copy = copy,
+                                    .launch = launch,
+                                    .finish = do_nothing};
+  int8_t source[3] = {0};
+  pc_pad_desc op = {.source = VIEW(source, PC_I8, 3), .result = VIEW(target + 3, PC_I8, 3)};
+  op.result.strides[0] = 2;
+  pc_backend backend = {0};
+  expect_status(gpu_open_driver(&driver, &backend, &diag), PC_OK, NULL);
+  gpu_executor *executor = backend.state;
+  pc_status status = gpu_plan_pad(&op, &executor->plan, &diag);
+  for (int i = 0; status == PC_OK && i < times; i++)
+    status = executor->run(executor, &executor->plan, &diag);
+  pc_backend_close(&backend);
+  return status;
+}
+
+Test(device, the_target_goes_in_and_out_with_its_misalignment_in_reused_memory) {
+  memset(target, 40, sizeof target);
+  mock.poke = 2;
+  expect_status(run_on_mock(3), PC_OK, NULL);
+  cr_assert_arr_eq(target, ((int8_t[]){40, 40, 40, 40, 40, 43, 40, 40, 40}), 9);
+  cr_assert_eq(mock.target % 16, 3);
+  cr_assert_eq(mock.allocations, 2);
+}
+
+Test(device, a_write_before_between_or_after_the_elements_is_wrong) {
+  mock.poke = -1;
+  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte -1");
+  mock.poke = 3;
+  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte 3");
+  mock.poke = 1000;
+  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte 1000");
+}
+
+Test(device, a_failed_launch_names_its_kernel) {
+  mock.launch_error = PC_WRONG;
+  expect_status(run_on_mock(1), PC_WRONG, "kernel copy_elements: the launch failed: mock error");
+}
+
+Test(device, exact_allocations_end_with_the_tensor) {
+  setenv("PADCHECK_EXACT_ALLOCATIONS", "1", 1);
+  expect_status(run_on_mock(1), PC_OK, NULL);
+  cr_assert_eq(mock.last_size, 3 + 5);
+}

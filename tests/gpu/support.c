@@ -1,0 +1,66 @@
+#include "tests/gpu/support.h"
+
+pc_backend sim;
+pc_diag diag;
+
+void open_sim(void) { expect_status(pc_backend_open("sim", &sim, &diag), PC_OK, NULL); }
+void close_sim(void) { pc_backend_close(&sim); }
+
+pc_view dense_view(void *data, pc_dtype dtype, size_t rank, const int64_t *shape) {
+  pc_view view = {.data = data, .dtype = dtype, .rank = (int)rank};
+  int64_t stride = 1;
+  for (size_t d = rank; d-- > 0; stride *= shape[d]) {
+    view.shape[d] = shape[d];
+    view.strides[d] = stride;
+  }
+  return view;
+}
+
+pc_im2col_desc nhwc_im2col(pc_view input, void *output) {
+  int64_t n = input.shape[0], h = input.shape[1], w = input.shape[2], c = input.shape[3];
+  return (pc_im2col_desc){.input = input,
+                          .output = VIEW(output, input.dtype, n, h * w, 9 * c),
+                          .batch_count = 1,
+                          .m_count = 2,
+                          .k_count = 1,
+                          .m_pos = {1, 2},
+                          .k_pos = {3},
+                          .input_k_perm = {0, 1, 2},
+                          .output_perm = {0, 1, 2},
+                          .strides = {1, 1},
+                          .dilations = {1, 1},
+                          .output_size_counts = {1, 2, 3},
+                          .output_sizes = {n, h, w, 3, 3, c},
+                          .input_pad_low = {0, 1, 1, 0},
+                          .input_pad_high = {0, 1, 1, 0}};
+}
+
+void expect_status(pc_status status, pc_status expected, const char *text) {
+  cr_assert_eq(status, expected, "status %d: %s", status, status == PC_OK ? "" : diag.message);
+  if (text)
+    cr_assert_not_null(strstr(diag.message, text), "'%s' lacks '%s'", diag.message, text);
+}
+
+void expect_values(const int32_t *actual, size_t size, const int32_t *expected,
+                   size_t expected_size) {
+  cr_assert_eq(size, expected_size);
+  for (size_t i = 0; i < size / sizeof *actual; i++)
+    cr_assert_eq(actual[i], expected[i], "element %zu is %d, not %d", i, actual[i], expected[i]);
+}
+
+void count_up(int32_t *values, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    values[i] = (int32_t)i + 1;
+}
+
+double wide_share(void) {
+  pc_traffic traffic;
+  sim.traffic(sim.state, &traffic);
+  uint64_t all = 0, widest = 0;
+  for (int i = 0; i < PC_ACCESS_WIDTHS; i++) {
+    widest = traffic.loaded[i] + traffic.stored[i];
+    all += widest;
+  }
+  cr_assert_gt(all, 0);
+  return (double)widest / (double)all;
+}
