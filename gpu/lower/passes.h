@@ -18,6 +18,8 @@ typedef enum pc_pass {
 
 // "fold-pads"
 const char *pc_pass_name(pc_pass pass);
+// Whether the op, of a finished function, is of the kind that the pass rewrites.
+bool pc_pass_matches(pc_pass pass, const pc_op *op);
 
 // Hears, with the op's place, why an op of the kind that a pass rewrites was left alone.
 typedef void pc_remark_sink(void *context, const pc_diag *remark);
