@@ -15,7 +15,7 @@ static void require(pc_rewriter *rewriter, pc_condition *condition, int predicat
       pc_draft(rewriter, PC_OP_CMPI, pc_scalar_type(PC_I1), 2, (pc_value *[]){left, right});
   pc_attrs_set(arena, &draft->attrs, "predicate",
                pc_attr_scalar(arena, PC_I64, (uint64_t)predicate));
-  pc_values_append(arena, &condition->tests, pc_result(pc_place(rewriter, draft)));
+  pc_values_append(arena, &condition->tests, pc_result(pc_emit_draft(rewriter, draft)));
 }
 
 void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_sum a, pc_sum b) {

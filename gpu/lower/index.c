@@ -68,7 +68,7 @@ static pc_value *emit_affine(pc_rewriter *rewriter, pc_op_kind kind, const pc_su
   map->result_count = count;
   map->dim_count = draft->operands[0].count;
   pc_attrs_set(arena, &draft->attrs, "map", pc_attr_map(arena, map));
-  return pc_result(pc_place(rewriter, draft));
+  return pc_result(pc_emit_draft(rewriter, draft));
 }
 
 pc_index pc_emit_index(pc_rewriter *rewriter, pc_sum sum) {
@@ -186,7 +186,7 @@ void pc_emit_digits(pc_rewriter *rewriter, pc_sum index, const pc_sum *sizes, in
   pc_op_set_indices(rewriter->arena, draft, 1, "static_basis", &bounds);
   for (int i = 1; i < left; i++)
     pc_op_add_result(rewriter->arena, draft, linear->type);
-  const pc_op *split = pc_place(rewriter, draft);
+  const pc_op *split = pc_emit_draft(rewriter, draft);
   for (int i = 0; i < left; i++)
     digits[places[i]] = pc_value_sum(split->results.items[i]);
 }

@@ -99,7 +99,7 @@ pc_op *pc_draft(pc_rewriter *rewriter, pc_op_kind kind, const pc_type *result, i
   return op;
 }
 
-pc_op *pc_place(pc_rewriter *rewriter, pc_op *draft) {
+pc_op *pc_emit_draft(pc_rewriter *rewriter, pc_op *draft) {
   pc_builder place = outermost_place(rewriter, draft);
   pc_op *same = find_same(draft->kind == PC_OP_CONSTANT ? pc_here(rewriter) : &place, draft);
   if (same)
@@ -110,13 +110,13 @@ pc_op *pc_place(pc_rewriter *rewriter, pc_op *draft) {
 
 pc_value *pc_emit(pc_rewriter *rewriter, pc_op_kind kind, const pc_type *result, int count,
                   pc_value *const *operands) {
-  return pc_result(pc_place(rewriter, pc_draft(rewriter, kind, result, count, operands)));
+  return pc_result(pc_emit_draft(rewriter, pc_draft(rewriter, kind, result, count, operands)));
 }
 
 pc_value *pc_emit_constant(pc_rewriter *rewriter, const pc_attr *value) {
   pc_op *draft = pc_draft(rewriter, PC_OP_CONSTANT, value->type, 0, NULL);
   pc_attrs_set(rewriter->arena, &draft->attrs, "value", value);
-  return pc_result(pc_place(rewriter, draft));
+  return pc_result(pc_emit_draft(rewriter, draft));
 }
 
 pc_value *pc_emit_scalar(pc_rewriter *rewriter, pc_dtype dtype, uint64_t bits) {

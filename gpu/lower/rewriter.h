@@ -37,7 +37,7 @@ static inline pc_builder *pc_here(pc_rewriter *rewriter) {
 pc_op *pc_draft(pc_rewriter *rewriter, pc_op_kind kind, const pc_type *result, int count,
                 pc_value *const *operands);
 // Returns the op that stands for the draft.
-pc_op *pc_place(pc_rewriter *rewriter, pc_op *draft);
+pc_op *pc_emit_draft(pc_rewriter *rewriter, pc_op *draft);
 pc_value *pc_emit(pc_rewriter *rewriter, pc_op_kind kind, const pc_type *result, int count,
                   pc_value *const *operands);
 // At the top of the function.

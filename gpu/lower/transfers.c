@@ -4,7 +4,7 @@ static pc_value *emit_prefix_mask(pc_rewriter *rewriter, const pc_type *type, co
   pc_op *draft = pc_draft(rewriter, PC_OP_CREATE_MASK, type, 0, NULL);
   for (int j = 0; j < type->rank; j++)
     pc_values_append(rewriter->arena, &draft->operands[0], pc_emit_value(rewriter, ends[j]));
-  return pc_result(pc_place(rewriter, draft));
+  return pc_result(pc_emit_draft(rewriter, draft));
 }
 
 // The lanes from `first` on in one dim. vector.create_mask gives only prefixes, so one is inverted.
