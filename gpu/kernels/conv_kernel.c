@@ -200,44 +200,78 @@ GPU_FUNCTION conv_step begin_step(gpu_thread *thread, const gpu_conv *plan, cons
   return step;
 }
 
-// Moves four neighbouring sums, of which `count` are within the tile, from or to the target.
-GPU_FUNCTION gpu_chunk move_sums(gpu_thread *thread, const gpu_conv *plan, uint64_t target,
-                                 uint32_t count, gpu_chunk value, bool stores) {
-  if (plan->has_target_chunks && count >= 4) {
-    if (!stores)
-      return gpu_load(thread, GPU_TARGET, target, GPU_CHUNK);
-    gpu_store(thread, target, GPU_CHUNK, value);
-    return value;
-  }
+// The tile's row of a thread's r-th row of sums, and its first column in the warp's p-th patch.
+GPU_FUNCTION uint32_t row_of_sum(const conv_tile *tile, uint32_t r) {
+  return tile->warp_row + r * 8 + gpu_thread_index(tile->table.thread) % GPU_WARP / 4;
+}
+
+GPU_FUNCTION uint32_t column_of_sum(const conv_tile *tile, uint32_t p) {
+  return tile->warp_column + p * GPU_PATCH + gpu_thread_index(tile->table.thread) % 4 * 4;
+}
+
+GPU_FUNCTION uint64_t target_of(const gpu_conv *plan, const conv_tile *tile, uint32_t row,
+                                uint32_t column) {
+  return gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, row).first +
+         column * plan->column_step.target;
+}
+
+// Four neighbouring sums of a row. Those past the edge repeat the last: with no test between them,
+// all of a thread's loads are in flight together.
+GPU_FUNCTION gpu_chunk load_four(const gpu_conv *plan, const conv_tile *tile, uint32_t row,
+                                 uint32_t column, bool as_chunk) {
+  gpu_thread *thread = tile->table.thread;
+  if (as_chunk)
+    return gpu_load(thread, GPU_TARGET,
+                    target_of(plan, tile, row, GPU_MIN(column, tile->columns - 4)), GPU_CHUNK);
+  gpu_chunk value;
   GPU_UNROLL
-  for (uint32_t i = 0; i < 4; i++, target += plan->column_step.target) {
-    if (i < count && stores)
-      gpu_store(thread, target, SUM_BYTES, gpu_get_lane(value, i, SUM_BYTES));
-    else if (i < count)
-      value.word[i] = gpu_load(thread, GPU_TARGET, target, SUM_BYTES).word[0];
+  for (uint32_t i = 0; i < 4; i++) {
+    uint64_t target = target_of(plan, tile, row, GPU_MIN(column + i, tile->columns - 1));
+    value.word[i] = gpu_load(thread, GPU_TARGET, target, SUM_BYTES).word[0];
   }
   return value;
 }
 
-GPU_FUNCTION void move_all_sums(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                                gpu_warp_shape shape, gpu_sums *sums, bool stores) {
-  uint32_t lane = gpu_thread_index(thread) % GPU_WARP;
+GPU_FUNCTION void store_four(const gpu_conv *plan, const conv_tile *tile, uint32_t row,
+                             uint32_t column, gpu_chunk value, bool as_chunk) {
+  gpu_thread *thread = tile->table.thread;
+  uint32_t columns = row < tile->rows + gpu_late_zero() ? tile->columns : 0;
+  if (column >= columns)
+    return;
+  uint64_t target = target_of(plan, tile, row, column);
+  if (as_chunk) {
+    gpu_store(thread, target, GPU_CHUNK, value);
+    return;
+  }
+  GPU_UNROLL
+  for (uint32_t i = 0; i < 4; i++, target += plan->column_step.target)
+    if (column + i < columns)
+      gpu_store(thread, target, SUM_BYTES, gpu_get_lane(value, i, SUM_BYTES));
+}
+
+GPU_FUNCTION void load_sums(const gpu_conv *plan, const conv_tile *tile, gpu_warp_shape shape,
+                            gpu_sums *sums, bool as_chunks) {
   GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
-    uint32_t row = tile->warp_row + r * 8 + lane / 4;
-    uint32_t columns = row < tile->rows + gpu_late_zero() ? tile->columns : 0;
-    uint64_t target = gpu_table_plane(tile->table, GPU_PLANE_TARGET_EXTRA, row).first;
-    GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES) {
-      uint32_t column = tile->warp_column + c * GPU_PATCH + lane % 4 * 4;
-      uint32_t count = GPU_MAX(columns, column) - column;
+    GPU_FOR (p, shape.patches, GPU_LARGE_PATCHES) {
+      gpu_chunk value =
+          load_four(plan, tile, row_of_sum(tile, r), column_of_sum(tile, p), as_chunks);
+      GPU_UNROLL
+      for (uint32_t i = 0; i < 4; i++)
+        *gpu_sum(sums, r, p * 4 + i) = value.word[i];
+    }
+  }
+}
+
+GPU_FUNCTION void store_sums(const gpu_conv *plan, const conv_tile *tile, gpu_warp_shape shape,
+                             gpu_sums *sums) {
+  GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
+    GPU_FOR (p, shape.patches, GPU_LARGE_PATCHES) {
       gpu_chunk value;
       GPU_UNROLL
       for (uint32_t i = 0; i < 4; i++)
-        value.word[i] = stores ? sums->patch[r / 2][c][i / 2][r % 2 * 2 + i % 2] : 0;
-      value =
-          move_sums(thread, plan, target + column * plan->column_step.target, count, value, stores);
-      GPU_UNROLL
-      for (uint32_t i = 0; i < 4; i++)
-        sums->patch[r / 2][c][i / 2][r % 2 * 2 + i % 2] = value.word[i];
+        value.word[i] = *gpu_sum(sums, r, p * 4 + i);
+      store_four(plan, tile, row_of_sum(tile, r), column_of_sum(tile, p), value,
+                 plan->has_target_chunks);
     }
   }
 }
@@ -250,7 +284,10 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
   uint32_t width = number == GPU_F32 ? 4 : number == GPU_I8 ? 1 : 2;
   conv_tile tile = begin_tile(thread, plan, shape);
   gpu_sums sums;
-  move_all_sums(thread, GPU_AFRESH(plan), &tile, shape, &sums, false);
+  if (plan->has_target_chunks)
+    load_sums(plan, &tile, shape, &sums, true);
+  else
+    load_sums(plan, &tile, shape, &sums, false);
 
   conv_share input = find_share(thread, plan, plan->input_feed, 0, plan->rows.tile, width);
   conv_share filter =
@@ -276,7 +313,7 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
     if (depth >= lead)
       gpu_multiply(thread, shape, stage, from, &sums);
   }
-  move_all_sums(thread, GPU_AFRESH(plan), &tile, shape, &sums, true);
+  store_sums(GPU_AFRESH(plan), &tile, shape, &sums);
 }
 
 GPU_KERNEL(conv_small_f32, gpu_conv, 2, convolve(thread, plan, GPU_F32, false))

@@ -138,7 +138,8 @@ static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
   bool all_chunks = conv->input_feed == GPU_FEED_CHUNKS && conv->filter_feed == GPU_FEED_CHUNKS;
   conv->depth_shift = all_chunks ? gpu_log2_up(GPU_CHUNK / width) : 0;
 
-  uint64_t offsets = (uintptr_t)op->output.data | conv->group_step.target;
+  uint64_t offsets =
+      (uintptr_t)op->output.data | conv->group_step.target | conv->columns * sizeof(float);
   for (int a = first_row_axis; a < space->axis_count; a++)
     offsets |= space->axes[a].target;
   conv->has_target_chunks = op->output.strides[CHANNEL] == 1 && offsets % GPU_CHUNK == 0;

@@ -97,6 +97,10 @@ static void tile_rows(gpu_copy *copy, uint32_t limit, uint32_t unit, uint64_t al
   copy->has_alike_rows = best >= 0;
   copy->rows.tile = best >= 0 ? best_rows : even_tile(copy->rows.count, limit, unit);
   if (best >= 0) {
+    // Only a tile's worth leads, so that tiles which read the same source still run close together.
+    if (gpu_split_axis(space, best, best_rows))
+      best = space->axis_count - 1;
+    copy->rows.axis_end = space->axis_count;
     gpu_move_axis(space, best, first);
     copy->row_source = gpu_low_digit(space, first)->source;
     copy->row_target = space->axes[first].target;
@@ -152,14 +156,19 @@ static int find_crossing_axis(gpu_space *space, uint32_t width) {
   return crossing;
 }
 
-// How many leading axes, of at most `limit`, make a dense stretch of the target that is long
-// enough.
+// How many leading axes, of at most `limit`, make a dense stretch of the target that is long enough
+// and, if enough rows are left, a whole number of cache lines.
 static int count_dense_axes(const gpu_copy *copy, int limit) {
+  const gpu_space *space = &copy->space;
   uint64_t count = 1;
   int axes = 0;
-  while (axes < limit && count < GPU_MAX_THREADS &&
-         copy->space.axes[axes].target == count * copy->width)
-    count *= copy->space.axes[axes++].extent.value;
+  for (; axes < limit && space->axes[axes].target == count * copy->width; axes++) {
+    if (count >= GPU_MAX_THREADS &&
+        (count * copy->width % CACHE_LINE == 0 ||
+         gpu_make_side(space, axes + 1, space->axis_count).count < GPU_WARP))
+      break;
+    count *= space->axes[axes].extent.value;
+  }
   return axes;
 }
 

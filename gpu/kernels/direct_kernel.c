@@ -135,11 +135,12 @@ GPU_FUNCTION void copy_runs(gpu_thread *thread, const gpu_copy *plan, uint32_t w
       row = next;
       continue;
     }
+    // The source is loaded whatever the mask says, so that the two loads overlap.
     uint32_t read = chunk.inside;
-    if (plan->masking != GPU_UNMASKED)
-      read = gpu_unmasked_lanes(thread, chunk.place.extra, plan->run.extra, read, width);
     gpu_chunk value =
         gpu_load_lanes(thread, plan->dense_source_bytes, chunk.place.source, read, width);
+    if (plan->masking != GPU_UNMASKED)
+      read = gpu_unmasked_lanes(thread, chunk.place.extra, plan->run.extra, read, width);
     gpu_store_lanes(thread, chunk.place.target,
                     gpu_select_lanes(read, value, gpu_repeat(plan->pad), width),
                     plan->masking == GPU_MASK_SKIPS ? read : chunk.present, width);

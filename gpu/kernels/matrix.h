@@ -12,6 +12,11 @@ typedef struct gpu_sums {
   uint32_t patch[GPU_LARGE_PATCHES][GPU_LARGE_PATCHES][/*half*/ 2][/*i*/ 4];
 } gpu_sums;
 
+// The sum in a thread's r-th row and c-th column.
+GPU_FUNCTION uint32_t *gpu_sum(gpu_sums *sums, uint32_t r, uint32_t c) {
+  return &sums->patch[r / 2][c / 4][c / 2 % 2][r % 2 * 2 + c % 2];
+}
+
 typedef struct gpu_warp_shape {
   gpu_number number;
   uint32_t patches; // Along each side.
@@ -99,7 +104,7 @@ GPU_FUNCTION void gpu_multiply_by_thread(gpu_thread *thread, gpu_warp_shape shap
       gpu_chunk b =
           gpu_stage_load(thread, column + (c / 2 * 8 + c % 2) * GPU_STEP_BYTES, GPU_CHUNK);
       GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
-        uint32_t *sum = &sums->patch[r / 2][c / 4][c / 2 % 2][r % 2 * 2 + c % 2];
+        uint32_t *sum = gpu_sum(sums, r, c);
         *sum = gpu_add_dot(shape.number, *sum, a[r], b);
       }
     }

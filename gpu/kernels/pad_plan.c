@@ -5,8 +5,9 @@
 #include "interp/base/diag.h"
 
 // Memory is written in sectors, and writing part of one costs a read. So slabs whose runs would be
-// shorter than this are written by the interior's copy, as masked lanes at the ends of its runs.
-#define THINNEST_SLAB 64
+// shorter than a cache line are written by the interior's copy, as masked lanes at the ends of its
+// runs.
+#define THINNEST_SLAB 128
 
 // In result coordinates.
 typedef struct box {
@@ -30,34 +31,20 @@ static pc_status add_box(const pc_pad_desc *op, const box *part, gpu_plan *plan,
   return gpu_end_copy(plan, op->pad_bits, GPU_UNMASKED, diag);
 }
 
-// The dim whose slabs have the shortest runs, if both are too thin; else -1.
-static int find_thin_dim(const pc_pad_desc *op, const box *interior) {
-  int thin = -1;
-  for (int d = 0; d < op->result.rank; d++) {
-    int64_t thickness = GPU_MAX(interior->begin[d], op->result.shape[d] - interior->end[d]);
-    if (thickness > 0 && (uint64_t)thickness * gpu_byte_stride(&op->result, d) < THINNEST_SLAB &&
-        (thin < 0 || op->result.strides[d] < op->result.strides[thin]))
-      thin = d;
-  }
-  return thin;
-}
-
 pc_status gpu_plan_pad(const pc_pad_desc *op, gpu_plan *plan, pc_diag *diag) {
   gpu_begin_plan(plan, &op->source, &op->result, NULL);
-  box rest = {0}, interior = {0};
-  for (int d = 0; d < op->result.rank; d++) {
-    int64_t extent = rest.end[d] = op->result.shape[d];
-    interior.begin[d] = GPU_MIN(GPU_MAX(op->low[d], 0), extent);
-    interior.end[d] = GPU_MIN(GPU_MAX(op->low[d] + op->source.shape[d], 0), extent);
-  }
+  box rest = {0};
+  for (int d = 0; d < op->result.rank; d++)
+    rest.end[d] = op->result.shape[d];
 
-  int thin = find_thin_dim(op, &interior);
   for (int d = 0; d < op->result.rank; d++) {
-    if (d == thin)
+    int64_t extent = op->result.shape[d], begin = GPU_MIN(GPU_MAX(op->low[d], 0), extent);
+    int64_t end = GPU_MIN(GPU_MAX(op->low[d] + op->source.shape[d], 0), extent);
+    if ((uint64_t)GPU_MAX(begin, extent - end) * gpu_byte_stride(&op->result, d) < THINNEST_SLAB)
       continue;
     box low = rest, high = rest;
-    rest.begin[d] = low.end[d] = interior.begin[d];
-    rest.end[d] = high.begin[d] = interior.end[d];
+    rest.begin[d] = low.end[d] = begin;
+    rest.end[d] = high.begin[d] = end;
     PC_TRY(add_box(op, &low, plan, diag));
     PC_TRY(add_box(op, &high, plan, diag));
   }

@@ -99,6 +99,29 @@ static void divide_axis(gpu_axis *axis, int64_t by) {
   axis->extra *= (uint64_t)by;
 }
 
+// Adds an axis for runs of `size` steps of the axis's lowest digit, and leaves it counting the
+// runs.
+static void peel_axis(gpu_space *space, gpu_axis *axis, int64_t size) {
+  space->axes[space->axis_count++] = (gpu_axis){.extent.value = (uint64_t)size,
+                                                .live_end = size,
+                                                .target = axis->target,
+                                                .extra = axis->extra,
+                                                .first_digit = axis->first_digit,
+                                                .digit_count = 1};
+  divide_axis(axis, size);
+}
+
+bool gpu_split_axis(gpu_space *space, int a, int64_t size) {
+  gpu_axis *axis = &space->axes[a];
+  if (space->axis_count == GPU_MAX_AXES || space->digit_count == GPU_MAX_DIGITS ||
+      (int64_t)axis->extent.value == size || !divides_axis(axis, size))
+    return false;
+  peel_axis(space, axis, size);
+  space->digits[space->digit_count] = gpu_scale_step(*gpu_low_digit(space, a), size);
+  axis->first_digit = space->digit_count++;
+  return true;
+}
+
 // Moves the digits above the lowest into the origin, if no live position carries into them.
 static void drop_constant_digits(gpu_space *space, gpu_axis *axis) {
   const gpu_digit *digits = &space->digits[axis->first_digit];
@@ -120,13 +143,7 @@ static void separate_digits(gpu_space *space, gpu_axis *axis) {
     int64_t size = (int64_t)space->digits[axis->first_digit].size.value;
     if (axis->digit_count == 1 || space->axis_count == GPU_MAX_AXES || !divides_axis(axis, size))
       break;
-    space->axes[space->axis_count++] = (gpu_axis){.extent.value = (uint64_t)size,
-                                                  .live_end = size,
-                                                  .target = axis->target,
-                                                  .extra = axis->extra,
-                                                  .first_digit = axis->first_digit,
-                                                  .digit_count = 1};
-    divide_axis(axis, size);
+    peel_axis(space, axis, size);
     axis->first_digit++;
     axis->digit_count--;
   }

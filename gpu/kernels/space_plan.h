@@ -51,6 +51,10 @@ uint64_t gpu_other_target_steps(const gpu_space *space);
 uint32_t gpu_widen_elements(gpu_space *space, uint32_t width, const void *source,
                             const void *target);
 
+// Adds a last axis for `size` steps along the one-digit axis `a`, which then counts such runs.
+// False, with nothing changed, if that would not be exact or there is no room.
+bool gpu_split_axis(gpu_space *space, int a, int64_t size);
+
 // Moves an axis to an earlier slot.
 void gpu_move_axis(gpu_space *space, int from, int to);
 

@@ -193,7 +193,7 @@ GPU_FUNCTION void copy_staged(gpu_thread *thread, const gpu_copy *plan, uint32_t
   }
 }
 
-GPU_KERNEL(copy_staged_1, gpu_copy, 4, copy_staged(thread, plan, 1))
-GPU_KERNEL(copy_staged_2, gpu_copy, 4, copy_staged(thread, plan, 2))
-GPU_KERNEL(copy_staged_4, gpu_copy, 4, copy_staged(thread, plan, 4))
-GPU_KERNEL(copy_staged_8, gpu_copy, 4, copy_staged(thread, plan, 8))
+GPU_KERNEL(copy_staged_1, gpu_copy, 5, copy_staged(thread, plan, 1))
+GPU_KERNEL(copy_staged_2, gpu_copy, 5, copy_staged(thread, plan, 2))
+GPU_KERNEL(copy_staged_4, gpu_copy, 5, copy_staged(thread, plan, 4))
+GPU_KERNEL(copy_staged_8, gpu_copy, 5, copy_staged(thread, plan, 8))

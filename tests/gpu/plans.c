@@ -69,13 +69,13 @@ Test(plans, an_extent_past_32_bits_is_tiled_in_full) {
 
 // Runs each launch alone, to see which elements it writes.
 Test(plans, pad_slabs_are_disjoint_and_cover_the_border) {
-  enum { COUNT = 5 * 6 * 40 };
+  enum { COUNT = 5 * 6 * 72 };
   static int32_t source[2 * 3 * 7], result[COUNT], writers[COUNT];
   count_up(source, sizeof source / sizeof *source);
   pc_pad_desc op = {VIEW(source, PC_I32, 2, 3, 7),
-                    VIEW(result, PC_I32, 5, 6, 40),
-                    {1, 2, 16},
-                    {2, 1, 17},
+                    VIEW(result, PC_I32, 5, 6, 72),
+                    {1, 2, 32},
+                    {2, 1, 33},
                     UINT32_MAX};
   static gpu_plan whole, part;
   expect_status(gpu_plan_pad(&op, &whole, &diag), PC_OK, NULL);
