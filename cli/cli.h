@@ -23,6 +23,9 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(TIME, "time", "SECONDS")                                                                  \
   OPTION(OPS, "ops", "LIST")                                                                       \
   OPTION(JOBS, "jobs", "N")                                                                        \
+  OPTION(OPT, "opt", "COMMAND")                                                                    \
+  OPTION(EXEC, "exec", "COMMAND")                                                                  \
+  OPTION(TIMEOUT, "timeout", "SECONDS")                                                            \
   OPTION(OUT, "out", "DIR")                                                                        \
   OPTION(JSON, "json", NULL)
 
@@ -55,7 +58,7 @@ typedef struct cli_command {
   cli_exit (*run)(const cli_arguments *arguments);
 } cli_command;
 
-extern const cli_command cli_verify, cli_run, cli_diff, cli_opt, cli_fuzz;
+extern const cli_command cli_verify, cli_run, cli_diff, cli_opt, cli_bisect, cli_fuzz;
 
 // Parses argv, which starts at the subcommand's name, and runs it.
 cli_exit cli_dispatch(const cli_command *command, int argc, char **argv);

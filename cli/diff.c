@@ -1,6 +1,7 @@
 // padcheck diff
 #include "cli/job.h"
 #include "cli/sweep_report.h"
+#include "fuzz/exec.h"
 
 #include <inttypes.h>
 
@@ -8,6 +9,7 @@ typedef struct diff_state {
   cli_job job;
   pc_program *other_program;
   const pc_function *subject;
+  pc_command command;
   pc_run_report use; // Of the backend, over all runs.
   pc_sweep_result result;
 } diff_state;
@@ -15,6 +17,8 @@ typedef struct diff_state {
 static pc_status judge(void *context, const pc_reference *reference, pc_verdict *verdict,
                        pc_diag *diag) {
   diff_state *state = context;
+  if (state->command.text)
+    return pc_judge_exec(&state->command, reference, verdict, diag);
   PC_TRY(pc_judge(reference, state->subject, cli_placed_backend(&state->job), verdict, diag));
   if (verdict->report.declined_ops)
     memcpy(state->use.declined_reason, verdict->report.declined_reason,
@@ -26,6 +30,13 @@ static pc_status judge(void *context, const pc_reference *reference, pc_verdict 
 
 static pc_status load_subject(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
   state->subject = state->job.function;
+  state->command =
+      (pc_command){.text = cli_text(arguments, OPTION_EXEC), .seconds = CLI_COMMAND_SECONDS};
+  if (state->command.text && (arguments->files.count > 1 || cli_text(arguments, OPTION_BACKEND) ||
+                              cli_text(arguments, OPTION_PLACEMENT)))
+    return PC_FAIL(diag, PC_INVALID, "--exec goes with one file and no backend");
+  if (state->command.text)
+    return cli_seconds(arguments, OPTION_TIMEOUT, &state->command.seconds, diag);
   if (arguments->files.count == 1) {
     PC_TRY(cli_open_backend(arguments, NULL, &state->job, diag));
     return state->job.backend.version ? PC_OK
@@ -96,6 +107,8 @@ const cli_command cli_diff = {
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_BACKEND, "sim, hip or cuda. With one file the default is a GPU if there is one,\nelse "
                       "sim; with two it is interp"},
+     {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_JSON, CLI_HELP_JSON}},

@@ -52,6 +52,7 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, INT64_MAX, &campaign->cases, diag));
   PC_TRY(cli_integer(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, diag));
   PC_TRY(cli_seconds(arguments, OPTION_TIME, &campaign->seconds, diag));
+  PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &campaign->command_seconds, diag));
   campaign->seed = (uint64_t)seed;
   campaign->jobs = (int)jobs;
   campaign->out =
@@ -62,7 +63,12 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
 // `job` keeps the backend open, and with it its name.
 static pc_status choose_subject(const cli_arguments *arguments, cli_job *job, pc_subject *subject,
                                 pc_diag *diag) {
-  subject->program = program_invocation_name;
+  *subject = (pc_subject){program_invocation_name, cli_text(arguments, OPTION_BACKEND),
+                          cli_text(arguments, OPTION_OPT), cli_text(arguments, OPTION_EXEC)};
+  if (!!subject->backend + !!subject->opt_command + !!subject->exec_command > 1)
+    return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt and --exec");
+  if (subject->opt_command || subject->exec_command)
+    return PC_OK;
   PC_TRY(cli_open_backend(arguments, NULL, job, diag));
   if (!job->backend.version)
     return PC_FAIL(diag, PC_INVALID,
@@ -82,7 +88,7 @@ static cli_exit run_campaign(const cli_arguments *arguments, pc_campaign *campai
   pc_diag diag;
   pc_status status = pc_run_campaign(campaign, &summary, &diag);
   fputs(is_terminal ? "\r\033[K" : "", stderr);
-  if (status == PC_OK && was_interrupted)
+  if (was_interrupted)
     status = PC_FAIL(&diag, PC_SYSTEM, "interrupted before the run was complete");
   if (status == PC_OK && summary.tally.cases == 0)
     status = PC_FAIL(&diag, PC_INVALID, "no case could be judged");
@@ -98,7 +104,7 @@ static cli_exit run_campaign(const cli_arguments *arguments, pc_campaign *campai
 }
 
 static cli_exit fuzz(const cli_arguments *arguments) {
-  pc_campaign campaign = {.open_backend = pc_backend_open};
+  pc_campaign campaign = {.command_seconds = CLI_COMMAND_SECONDS, .open_backend = pc_backend_open};
   cli_job job = {0};
   pc_diag diag;
   pc_status status = read_campaign(arguments, &campaign, &diag);
@@ -115,7 +121,7 @@ const cli_command cli_fuzz = {
     "",
     0,
     0,
-    "Hold kernels and rewrites against the interpreter on random programs.\n"
+    "Hold kernels, compiler passes or a runtime against the interpreter on random programs.\n"
     "Each failure is saved as a case folder, with the command that replays it.",
     "padcheck fuzz --ops=im2col,pad --time=60 --seed=7",
     {{OPTION_SEED, "case i depends only on the seed, the ops and i (default 1)"},
@@ -123,6 +129,9 @@ const cli_command cli_fuzz = {
      {OPTION_TIME, "stop after this long"},
      {OPTION_OPS, "some of im2col,pad,transfer,conv (default all)"},
      {OPTION_BACKEND, "sim, hip or cuda (default: a GPU if there is one, else sim)"},
+     {OPTION_OPT, "test a command that reads a module and prints it transformed"},
+     {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_JOBS, "threads (default: one a core)"},
      {OPTION_OUT, "where findings go (default padcheck-findings)"},
      {OPTION_JSON, CLI_HELP_JSON}},

@@ -4,6 +4,10 @@
 
 enum { REASONS_SHOWN = 8 };
 
+static int64_t cases_run(const pc_tally *tally) {
+  return tally->cases + tally->refused + tally->unchanged + tally->unreadable;
+}
+
 static json_t *counts_by_family(const pc_tally *tally) {
   json_t *counts = json_object();
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
@@ -75,9 +79,9 @@ void cli_print_summary(const pc_campaign *campaign, const pc_summary *summary) {
            json_integer_value(json_object_get(finding, "case")), field(finding, "kind"),
            field(finding, "detail"), field(finding, "folder"), field(finding, "replay"));
   }
-  printf("cases      %" PRId64 " judged in %.1f s (%.0f a second), seed %" PRIu64 "\n",
-         tally->cases, summary->seconds, (double)tally->cases / summary->seconds, campaign->seed);
-  print_counts("", counts_by_family(tally));
+  printf("cases      %" PRId64 " in %.1f s (%.0f a second), seed %" PRIu64 "\n", cases_run(tally),
+         summary->seconds, (double)cases_run(tally) / summary->seconds, campaign->seed);
+  print_counts("judged", counts_by_family(tally));
   printf("elements   %" PRId64 " compared (%" PRId64 " a case)\n", tally->elements,
          tally->elements / pc_max(tally->cases, 1));
   if (campaign->subject.backend) {
@@ -97,13 +101,14 @@ void cli_print_summary(const pc_campaign *campaign, const pc_summary *summary) {
 
 json_t *cli_describe_summary(const pc_campaign *campaign, const pc_summary *summary) {
   const pc_tally *tally = &summary->tally;
-  return json_pack("{sI sI sf sO sI ss? so so sI sI sI sI sI sO so so}", "cases",
-                   (json_int_t)tally->cases, "elements", (json_int_t)tally->elements, "seconds",
-                   summary->seconds, "findings", summary->findings, "seed",
-                   (json_int_t)campaign->seed, "backend", campaign->subject.backend, "ops",
-                   counts_by_family(tally), "passes", counts_by_pass(tally), "backend_ops",
-                   (json_int_t)tally->backend_ops, "declined_ops", (json_int_t)tally->declined_ops,
-                   "refused", (json_int_t)tally->refused, "unchanged", (json_int_t)tally->unchanged,
+  return json_pack("{sI sI sI sf sO sI ss? so so sI sI sI sI sI sO so so}", "cases",
+                   (json_int_t)cases_run(tally), "judged", (json_int_t)tally->cases, "elements",
+                   (json_int_t)tally->elements, "seconds", summary->seconds, "findings",
+                   summary->findings, "seed", (json_int_t)campaign->seed, "backend",
+                   campaign->subject.backend, "ops", counts_by_family(tally), "passes",
+                   counts_by_pass(tally), "backend_ops", (json_int_t)tally->backend_ops,
+                   "declined_ops", (json_int_t)tally->declined_ops, "refused",
+                   (json_int_t)tally->refused, "unchanged", (json_int_t)tally->unchanged,
                    "unreadable", (json_int_t)tally->unreadable, "reasons", summary->reasons,
                    "bytes_loaded", pc_json_integers(tally->loaded, PC_ACCESS_WIDTHS),
                    "bytes_stored", pc_json_integers(tally->stored, PC_ACCESS_WIDTHS));

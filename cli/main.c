@@ -4,8 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_verify, &cli_run, &cli_diff, &cli_opt,
-                                              &cli_fuzz};
+static const cli_command *const commands[] = {&cli_verify, &cli_run,    &cli_diff,
+                                              &cli_opt,    &cli_bisect, &cli_fuzz};
 
 static void print_usage(FILE *stream) {
   fputs("usage: padcheck COMMAND [OPTION]...\n\n", stream);

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { KERNEL_BATCH = 32, PROGRESS_NANOSECONDS = 100000000, MAX_REASONS = 200 };
+enum { FIRST_BATCH = 32, PROGRESS_NANOSECONDS = 100000000, MAX_REASONS = 200 };
 
 struct pc_campaign_state {
   const pc_campaign *campaign;
   double started;
-  atomic_bool should_stop;
+  atomic_bool should_stop, has_enough_findings, is_abandoned;
   pthread_mutex_t lock; // Guards the rest.
   pthread_cond_t has_ended;
   int running;
@@ -20,10 +20,8 @@ struct pc_campaign_state {
   pc_diag *diag;
 };
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+bool pc_worker_has_enough_findings(pc_worker *worker) {
+  return atomic_load(&worker->shared->has_enough_findings);
 }
 
 bool pc_worker_should_stop(pc_worker *worker) { return atomic_load(&worker->shared->should_stop); }
@@ -56,8 +54,10 @@ static pc_status add_finding(pc_worker *worker, int64_t index, const pc_trial *t
     place--;
   if (json_array_insert_new(findings, place, finding) != 0 && status == PC_OK)
     status = PC_OUT_OF_MEMORY(&worker->diag);
-  if (json_array_size(findings) >= PC_MAX_FINDINGS)
+  if (json_array_size(findings) >= PC_MAX_FINDINGS) {
     atomic_store(&worker->shared->should_stop, true);
+    atomic_store(&worker->shared->has_enough_findings, true);
+  }
   pthread_mutex_unlock(&worker->shared->lock);
   return status;
 }
@@ -83,30 +83,31 @@ static void hand_in_tally(pc_worker *worker) {
   worker->tally = (pc_tally){0};
 }
 
-static int claim_batch(pc_worker *worker, int size, int64_t *first) {
+static int claim_batch(pc_worker *worker, int64_t *first) {
   struct pc_campaign_state *shared = worker->shared;
   pthread_mutex_lock(&shared->lock);
   hand_in_tally(worker);
   *first = shared->next_case;
-  int count =
-      pc_worker_should_stop(worker) ? 0 : (int)pc_min(size, worker->campaign->cases - *first);
+  int count = pc_worker_should_stop(worker)
+                  ? 0
+                  : (int)pc_min(worker->batch_size, worker->campaign->cases - *first);
   shared->next_case += count;
   pthread_mutex_unlock(&shared->lock);
   return count;
 }
 
-static pc_status run_batches(pc_worker *worker, int size,
-                             pc_status (*run)(pc_worker *, int64_t, int)) {
+static pc_status run_batches(pc_worker *worker) {
   int64_t first;
-  for (int count; (count = claim_batch(worker, size, &first));)
-    PC_TRY(run(worker, first, count));
+  for (int count; (count = claim_batch(worker, &first));)
+    PC_TRY((worker->campaign->subject.opt_command ? pc_run_opt_batch
+                                                  : pc_run_single_batch)(worker, first, count));
   return PC_OK;
 }
 
 static pc_status run_on_backend(pc_worker *worker) {
   pc_backend *backend = &worker->backend;
   PC_TRY(worker->campaign->open_backend(worker->campaign->subject.backend, backend, &worker->diag));
-  pc_status status = run_batches(worker, KERNEL_BATCH, pc_run_kernel_batch);
+  pc_status status = run_batches(worker);
   pc_traffic traffic = {0};
   if (backend->traffic)
     backend->traffic(backend->state, &traffic);
@@ -129,8 +130,13 @@ static void fail(struct pc_campaign_state *shared, pc_status status, const pc_di
 
 static void *work(void *context) {
   struct pc_campaign_state *shared = context;
-  pc_worker worker = {.campaign = shared->campaign, .shared = shared};
-  pc_status status = run_on_backend(&worker);
+  const pc_subject *subject = &shared->campaign->subject;
+  pc_worker worker = {
+      shared->campaign, shared,
+      .command = {subject->opt_command ? subject->opt_command : subject->exec_command,
+                  shared->campaign->command_seconds, &shared->is_abandoned},
+      .batch_size = subject->exec_command ? 1 : FIRST_BATCH};
+  pc_status status = subject->backend ? run_on_backend(&worker) : run_batches(&worker);
   pthread_mutex_lock(&shared->lock);
   hand_in_tally(&worker);
   fail(shared, status, &worker.diag);
@@ -149,10 +155,13 @@ static void watch(struct pc_campaign_state *shared) {
     until.tv_sec += (until.tv_nsec + PROGRESS_NANOSECONDS) / 1000000000;
     until.tv_nsec = (until.tv_nsec + PROGRESS_NANOSECONDS) % 1000000000;
     pthread_cond_clockwait(&shared->has_ended, &shared->lock, CLOCK_MONOTONIC, &until);
-    shared->summary->seconds = now() - shared->started;
-    if ((campaign->seconds > 0 && shared->summary->seconds >= campaign->seconds) ||
-        (campaign->progress && !campaign->progress(campaign->context, shared->summary)))
+    shared->summary->seconds = pc_seconds_now() - shared->started;
+    bool is_abandoned =
+        campaign->progress && !campaign->progress(campaign->context, shared->summary);
+    if (is_abandoned || (campaign->seconds > 0 && shared->summary->seconds >= campaign->seconds))
       atomic_store(&shared->should_stop, true);
+    if (is_abandoned)
+      atomic_store(&shared->is_abandoned, true);
   }
 }
 
@@ -163,9 +172,12 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_summary *summary, pc_d
     free(threads);
     return PC_OUT_OF_MEMORY(diag);
   }
-  struct pc_campaign_state shared = {
-      campaign,           now(),       false, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-      .summary = summary, .diag = diag};
+  struct pc_campaign_state shared = {campaign,
+                                     pc_seconds_now(),
+                                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                                     .has_ended = PTHREAD_COND_INITIALIZER,
+                                     .summary = summary,
+                                     .diag = diag};
   pthread_mutex_lock(&shared.lock);
   while (shared.running < campaign->jobs &&
          !pthread_create(&threads[shared.running], NULL, work, &shared))

@@ -1,5 +1,7 @@
 #include "fuzz/judge.h"
 
+#include "fuzz/signature.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -12,6 +14,7 @@ const char *pc_failure_name(pc_failure failure) {
 
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
                            pc_reference *reference, pc_diag *diag) {
+  reference->function = function;
   reference->inputs = inputs;
   return pc_run_into(function, NULL, inputs, &reference->outputs, &reference->report, diag);
 }
@@ -99,8 +102,8 @@ pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
                    const pc_backend *backend, pc_verdict *verdict, pc_diag *diag) {
   *verdict = (pc_verdict){0};
   pc_tensors actual;
-  pc_status status =
-      pc_run_into(subject, backend, reference->inputs, &actual, &verdict->report, diag);
+  pc_status status = pc_run_in_place_of(reference->function, subject, backend, reference->inputs,
+                                        &actual, &verdict->report, diag);
   if (status == PC_OK) {
     status = compare(reference, &actual, verdict, diag);
   } else if (status == PC_WRONG || status == PC_UNDEFINED) {

@@ -28,6 +28,7 @@ typedef struct pc_verdict {
 } pc_verdict;
 
 typedef struct pc_reference {
+  const pc_function *function;
   const pc_tensors *inputs;
   pc_tensors outputs;
   pc_run_report report;

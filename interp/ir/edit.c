@@ -14,19 +14,20 @@ void pc_values_append(pc_arena *arena, pc_values *values, pc_value *value) {
   PC_APPEND(arena, values->items, values->count, value);
 }
 
+// Kept in the order of their names, so that equal ops print alike.
 void pc_attrs_set(pc_arena *arena, pc_attrs *attrs, const char *name, const pc_attr *attr) {
-  for (int i = 0; i < attrs->count; i++) {
-    pc_named_attr *item = &attrs->items[i];
-    if (item->name[0] != name[0] || strcmp(item->name, name) != 0)
-      continue;
-    if (attr)
-      item->attr = attr;
-    else
-      memmove(item, item + 1, (size_t)(--attrs->count - i) * sizeof *item);
+  int place = 0;
+  while (place < attrs->count && strcmp(attrs->items[place].name, name) < 0)
+    place++;
+  if (place < attrs->count && strcmp(attrs->items[place].name, name) == 0)
+    memmove(attrs->items + place, attrs->items + place + 1,
+            (size_t)(--attrs->count - place) * sizeof *attrs->items);
+  if (!attr)
     return;
-  }
-  if (attr)
-    PC_APPEND(arena, attrs->items, attrs->count, ((pc_named_attr){name, attr}));
+  attrs->items = pc_arena_grow(arena, attrs->items, attrs->count, sizeof *attrs->items);
+  memmove(attrs->items + place + 1, attrs->items + place,
+          (size_t)(attrs->count++ - place) * sizeof *attrs->items);
+  attrs->items[place] = (pc_named_attr){name, attr};
 }
 
 pc_op *pc_op_create(pc_arena *arena, pc_op_kind kind, size_t location) {

@@ -38,7 +38,8 @@ typedef struct pc_value {
   const pc_type *type;
   pc_op *op;       // What defines it, or null for a block argument.
   pc_block *block; // For a block argument.
-  int slot;        // Its number in the function, set by pc_function_finish().
+  int port; // For an argument that stands for a dispatch's binding or constant: which; else 0.
+  int slot; // Its number in the function, set by pc_function_finish().
 } pc_value;
 
 typedef struct pc_values {

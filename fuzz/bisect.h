@@ -1,0 +1,31 @@
+// Finding the first pass in a log of IR dumps that changes a function's meaning.
+#ifndef PADCHECK_FUZZ_BISECT_H
+#define PADCHECK_FUZZ_BISECT_H
+
+#include "fuzz/dump.h"
+#include "fuzz/sweep.h"
+
+typedef struct pc_bisect {
+  const char *name, *log;    // The log is NUL-terminated.
+  const char *function;      // Null for the first in the log.
+  const char *const *values; // Of inputs.
+  int value_count;
+  uint64_t seed;
+  int most_runs;
+} pc_bisect;
+
+typedef struct pc_bisect_result {
+  char function[128];
+  int dumps, judged, unreadable; // Of those that hold the function; the first is not judged.
+  pc_dump_section first;         // The reference for all the others.
+  pc_dump_section last_good;
+  pc_dump_section culprit; // Its number is 0 if there is none.
+  // The first dump that could not be judged; after `last_good`, if any is there.
+  pc_dump_section obstacle;
+  pc_diag obstacle_reason;
+  pc_sweep_result sweep; // The culprit's. Its inputs are to be released, whatever the status.
+} pc_bisect_result;
+
+pc_status pc_run_bisect(const pc_bisect *bisect, pc_bisect_result *result, pc_diag *diag);
+
+#endif

@@ -1,0 +1,17 @@
+// The log of --mlir-print-ir-after-all: a banner, then IR, again and again.
+#ifndef PADCHECK_FUZZ_DUMP_H
+#define PADCHECK_FUZZ_DUMP_H
+
+#include "interp/base/names.h"
+
+typedef struct pc_dump_section {
+  int number, line; // From 1; the banner's line.
+  bool is_before;   // "IR Dump Before".
+  pc_span pass;     // "CSE (cse)"
+  pc_span text;     // The IR, without the diagnostics that may follow it.
+} pc_dump_section;
+
+// Start with a zeroed section. False at the end of the log, which is NUL-terminated.
+bool pc_next_dump_section(const char *log, pc_dump_section *section);
+
+#endif
