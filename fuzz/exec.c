@@ -29,7 +29,14 @@ static pc_status run_in(const char *folder, const pc_command *command,
   PC_TRY(pc_write_tensors(folder, "input", reference->inputs, diag));
   pc_command_result result;
   pc_tensors actual = {0};
-  pc_status status = pc_run_command(command, NULL, folder, &result, diag);
+  pc_command with_count = *command;
+  char *text;
+  if (asprintf(&text, "export PADCHECK_OUTPUTS=%d; %s", reference->outputs.count, command->text) <
+      0)
+    return PC_OUT_OF_MEMORY(diag);
+  with_count.text = text;
+  pc_status status = pc_run_command(&with_count, NULL, folder, &result, diag);
+  free(text);
   if (status == PC_OK && result.exit_code == 0 && !result.failure) {
     status = judge_files(folder, reference, &actual, verdict, diag);
   } else if (status == PC_OK) {

@@ -20,7 +20,8 @@ static const struct {
     PREFIX("nested:", PC_FORMAT_NESTED), PREFIX("flags", PC_FORMAT_FLAGS),
     PREFIX("region", PC_FORMAT_REGION),  PREFIX("extra_attrs", PC_FORMAT_EXTRA_ATTRS),
     PREFIX("(?", PC_FORMAT_OPEN),        PREFIX("?)", PC_FORMAT_CLOSE),
-    PREFIX("\n", PC_FORMAT_BREAK),
+    PREFIX("\n", PC_FORMAT_BREAK),       PREFIX("int:", PC_FORMAT_INT),
+    PREFIX("kind:", PC_FORMAT_KIND),
 };
 
 bool pc_format_next(const char **format, pc_format_item *item) {

@@ -2,11 +2,13 @@
 // Items are separated by spaces. N is an operand group.
 //
 //   $N             the group's operands          !N   their types        !r   the result types
-//   =N             the result has the type of group N; also =index, =element (of group 0), =value
+//   =N             the result has the type of group N; also =index, =element (of group 0),
+//                  =value, and =tensor (group 1, if that is a tensor)
 //   @              the attributes that the format does not name
 //   attr:NAME      any attribute                 unit:NAME   the word NAME, if the op has it
 //   ints:NAME      [1, 2]                        mixed:N:NAME   [1, %a]
 //   tuple:N:NAME   (1, %a)                       nested:N:NAME  [[1], [%a, 2]]
+//   int:NAME       4                             kind:NAME      <add>
 //   flags          arith's overflow<>, fastmath<>, exact and the like
 //   extra_attrs    attrs = {...}                 region
 //   (? ... ?)      optional: read if its first item is next, printed if it holds anything
@@ -26,6 +28,8 @@ typedef enum pc_format_kind {
   PC_FORMAT_DICTIONARY,
   PC_FORMAT_ATTR,
   PC_FORMAT_UNIT,
+  PC_FORMAT_INT,
+  PC_FORMAT_KIND,
   PC_FORMAT_INTS,
   PC_FORMAT_MIXED,
   PC_FORMAT_TUPLE,

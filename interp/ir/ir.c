@@ -42,5 +42,21 @@ pc_transfer_parts pc_transfer_parts_of(const pc_op *op) {
 }
 
 int pc_slice_first_group(const pc_op *op) {
-  return op->kind == PC_OP_INSERT_SLICE || op->kind == PC_OP_PARALLEL_INSERT_SLICE ? 2 : 1;
+  return op->kind == PC_OP_INSERT_SLICE || op->kind == PC_OP_PARALLEL_INSERT_SLICE ||
+                 op->kind == PC_OP_DISPATCH_STORE
+             ? 2
+             : 1;
+}
+
+pc_lane_access_parts pc_lane_access_parts_of(const pc_op *op) {
+  if (op->kind == PC_OP_VECTOR_STORE)
+    return (pc_lane_access_parts){pc_operand(op, 1), NULL, NULL, pc_operand(op, 0),
+                                  op->operands[2],   true};
+  bool has_offsets = op->kind == PC_OP_GATHER || op->kind == PC_OP_SCATTER;
+  return (pc_lane_access_parts){pc_operand(op, 0),
+                                has_offsets ? pc_operand(op, 2) : NULL,
+                                pc_operand(op, 2 + has_offsets),
+                                pc_operand(op, 3 + has_offsets),
+                                op->operands[1],
+                                op->kind == PC_OP_MASKED_STORE || op->kind == PC_OP_SCATTER};
 }

@@ -142,6 +142,14 @@ typedef struct pc_transfer_parts {
 } pc_transfer_parts;
 pc_transfer_parts pc_transfer_parts_of(const pc_op *op);
 
+// The operands of a vector load, store, gather or scatter by role. Some may be null.
+typedef struct pc_lane_access_parts {
+  pc_value *memory, *offsets, *mask, *lanes; // `lanes` is what is stored, or the passthru.
+  pc_values indices;
+  bool is_store;
+} pc_lane_access_parts;
+pc_lane_access_parts pc_lane_access_parts_of(const pc_op *op);
+
 // The offsets, sizes and strides of a slice op are operand groups from this one on.
 int pc_slice_first_group(const pc_op *op);
 

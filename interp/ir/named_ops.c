@@ -23,7 +23,7 @@ static void require_operand_counts(pc_verifier *verifier, const pc_op *op) {
              "this takes %d inputs and 1 output", inputs);
 }
 
-static pc_op_kind cast_between(pc_dtype from, pc_dtype to, bool is_unsigned) {
+pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned) {
   bool widens = pc_dtype_bits(to) > pc_dtype_bits(from);
   if (pc_dtype_is_float(from))
     return pc_dtype_is_float(to) ? (widens ? PC_OP_EXTF : PC_OP_TRUNCF)
@@ -46,7 +46,7 @@ static void add_body(pc_arena *arena, pc_op *op) {
     pc_dtype dtype = op->operands[0].items[i]->type->dtype;
     pc_value *input = pc_block_add_argument(arena, body.block, pc_scalar_type(dtype));
     if (dtype != type->dtype)
-      input = pc_build_unary(&body, cast_between(dtype, type->dtype, is_unsigned), type, input);
+      input = pc_build_unary(&body, pc_cast_between(dtype, type->dtype, is_unsigned), type, input);
     value = value ? pc_build_binary(&body,
                                     is_float  ? PC_OP_MULF
                                     : is_bool ? PC_OP_ANDI
@@ -65,8 +65,10 @@ static void add_body(pc_arena *arena, pc_op *op) {
 }
 
 void pc_add_implicit_body(pc_verifier *verifier, pc_op *op) {
-  PC_REQUIRE(verifier, pc_named_op_layout(op->kind), "the region is missing");
-  require_operand_counts(verifier, op);
+  if (op->kind != PC_OP_LINALG_TRANSPOSE && op->kind != PC_OP_LINALG_BROADCAST) {
+    PC_REQUIRE(verifier, pc_named_op_layout(op->kind), "the region is missing");
+    require_operand_counts(verifier, op);
+  }
   add_body(verifier->arena, op);
 }
 

@@ -94,34 +94,39 @@ static int parse_hex_elements(pc_parser *parser, pc_dtype dtype, int64_t total, 
   return (int)count;
 }
 
-// dense = "dense" "<" (elements | string)? ">" ":" type
-static const pc_attr *parse_dense(pc_parser *parser, const char *start) {
+const pc_attr *pc_parse_dense_elements(pc_parser *parser, const pc_type *type) {
   const char *contents = pc_peek(parser);
-  pc_skip_item(parser);
-  size_t length = (size_t)(parser->at - contents);
-  pc_expect(parser, ":");
-  const char *type_start = pc_peek(parser);
-  const pc_type *type = pc_parse_type(parser);
-  if (type->kind == PC_OPAQUE)
-    return opaque_since(parser, start);
   int64_t total;
   if (type->kind == PC_SCALAR || pc_count_dynamic(type->shape, type->rank) ||
       !pc_checked_product(type->shape, type->rank, &total))
-    pc_parse_fail(parser, PC_INVALID, type_start, "dense elements need a static shape");
-
-  const char *end = parser->at;
+    pc_parse_fail(parser, PC_INVALID, contents, "dense elements need a static shape");
+  // The text bounds the elements, whatever the type claims.
+  pc_skip_item(parser);
+  void *data = pc_arena_allocate(parser->arena, (size_t)(parser->at - contents), 4);
   parser->at = contents;
   pc_expect(parser, "<");
-  // The text bounds the elements, whatever the type claims.
-  void *data = pc_arena_allocate(parser->arena, length, 4);
   int count = 0;
   if (pc_next_is(parser, "\""))
     count = parse_hex_elements(parser, type->dtype, total, data);
   else if (total > 0 || !pc_next_is(parser, ">"))
     parse_elements(parser, type, pc_next_is(parser, "[") ? 0 : type->rank, data, &count);
   pc_expect(parser, ">");
-  parser->at = end;
   return pc_attr_dense(parser->arena, type, data, count);
+}
+
+// dense = "dense" "<" (elements | string)? ">" ":" type
+static const pc_attr *parse_dense(pc_parser *parser, const char *start) {
+  const char *contents = pc_peek(parser);
+  pc_skip_item(parser);
+  pc_expect(parser, ":");
+  const pc_type *type = pc_parse_type(parser);
+  if (type->kind == PC_OPAQUE)
+    return opaque_since(parser, start);
+  const char *end = parser->at;
+  parser->at = contents;
+  const pc_attr *dense = pc_parse_dense_elements(parser, type);
+  parser->at = end;
+  return dense;
 }
 
 // array = "array" "<" type (":" literal,+)? ">"

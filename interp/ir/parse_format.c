@@ -26,30 +26,29 @@ static void parse_nested(pc_parser *parser, pc_op *op, const pc_format_item *ite
   set_attr(parser, op, item->text, pc_attr_list(parser->arena, lists, count));
 }
 
-// Keeps `word<...>` as the attribute #arith.word<...>.
-static bool parse_flag_set(pc_parser *parser, pc_op *op, const char *word, const char *name) {
-  static const char dialect[] = "#arith.";
+// Keeps the `<...>` that is next as the attribute `head<...>`.
+static void parse_enum(pc_parser *parser, pc_op *op, const char *head, const char *name) {
   const char *start = pc_peek(parser);
-  if (!pc_accept(parser, word))
-    return false;
+  if (*start != '<')
+    pc_parse_expected(parser, "'<'");
   pc_skip_item(parser);
   size_t length = (size_t)(parser->at - start);
-  char *text = PC_NEW(parser->arena, char, sizeof dialect + length);
-  memcpy(stpcpy(text, dialect), start, length);
+  char *text = PC_NEW(parser->arena, char, strlen(head) + length + 1);
+  memcpy(stpcpy(text, head), start, length);
   set_attr(parser, op, name, pc_attr_text(parser->arena, PC_ATTR_OPAQUE, text));
-  return true;
 }
 
 static void parse_flags(pc_parser *parser, pc_op *op) {
   for (;;) {
-    const char *unit = pc_accept(parser, "exact")  ? "isExact"
-                       : pc_accept(parser, "nneg") ? "nonNeg"
-                                                   : NULL;
-    if (unit)
-      set_attr(parser, op, unit, pc_attr_unit());
-    else if (!pc_accept(parser, "to_nearest_even") &&
-             !parse_flag_set(parser, op, "overflow", "overflowFlags") &&
-             !parse_flag_set(parser, op, "fastmath", "fastmath"))
+    if (pc_accept(parser, "exact"))
+      set_attr(parser, op, "isExact", pc_attr_unit());
+    else if (pc_accept(parser, "nneg"))
+      set_attr(parser, op, "nonNeg", pc_attr_unit());
+    else if (pc_accept(parser, "overflow"))
+      parse_enum(parser, op, "#arith.overflow", "overflowFlags");
+    else if (pc_accept(parser, "fastmath"))
+      parse_enum(parser, op, "#arith.fastmath", "fastmath");
+    else if (!pc_accept(parser, "to_nearest_even"))
       break;
   }
   pc_span rounding = pc_scan_word(parser);
@@ -65,7 +64,9 @@ static const pc_type *inferred_type(pc_parser *parser, const pc_op *op,
   if (strcmp(item->text, "index") == 0)
     return pc_scalar_type(PC_INDEX);
   if (strcmp(item->text, "element") == 0)
-    return pc_scalar_type(pc_operand_type(op, 0)->dtype);
+    return pc_element_type(parser->arena, pc_operand_type(op, 0));
+  if (strcmp(item->text, "tensor") == 0)
+    return pc_operand_type(op, 1);
   const pc_attr *value = pc_op_attr(op, "value");
   const char *place = parser->program->source.text + op->location;
   if (pc_attr_mentions(value, "__elided__"))
@@ -104,8 +105,16 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
   case PC_FORMAT_RESULT_TYPES:
     pc_parse_result_types(parser, op);
     break;
+  case PC_FORMAT_INT:
+    set_attr(parser, op, item->text,
+             pc_attr_scalar(parser->arena, PC_I64, (uint64_t)pc_scan_integer(parser)));
+    break;
+  case PC_FORMAT_KIND:
+    parse_enum(parser, op, "#vector.kind", item->text);
+    break;
   case PC_FORMAT_INFER:
-    pc_op_add_result(parser->arena, op, inferred_type(parser, op, item));
+    if (strcmp(item->text, "tensor") != 0 || pc_operand_type(op, 1)->kind == PC_TENSOR)
+      pc_op_add_result(parser->arena, op, inferred_type(parser, op, item));
     break;
   case PC_FORMAT_EXTRA_ATTRS:
     if (!pc_accept(parser, "attrs"))
@@ -113,6 +122,7 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
     pc_expect(parser, "=");
     __attribute__((fallthrough));
   case PC_FORMAT_DICTIONARY:
+    pc_parse_properties(parser, op);
     pc_parse_attr_dict(parser, &op->attrs);
     break;
   case PC_FORMAT_ATTR:

@@ -109,6 +109,7 @@ static void parse_generic(pc_parser *parser, pc_function *function) {
 }
 
 void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic) {
+  parser->function = function;
   parser->values = NULL;
   parser->scope_size = 0;
   if (is_generic)

@@ -149,6 +149,10 @@ static void parse_item(module_parser *reader, module *scope) {
     parse_function(reader, scope, place);
   } else if (*place != '"' && (pc_span_is(name, "module") || pc_span_is(name, "builtin.module"))) {
     parse_module(reader);
+  } else if (pc_span_is(name, "memref.global")) {
+    pc_parse_global(parser, *place == '"');
+    parser->at = name.start + name.length + (*place == '"');
+    pass_over_op(reader, false);
   } else if (*place == '%' || pc_op_kind_from_name(name, &kind)) {
     pc_parse_fail(parser, PC_INVALID, place,
                   "an op must stand in a function: func.func @main(...) -> ... { ... return ... }");

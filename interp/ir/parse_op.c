@@ -75,6 +75,14 @@ const pc_attr *pc_parse_indices(pc_parser *parser, const char *brackets, pc_valu
   return pc_attr_ints(parser->arena, ints, count);
 }
 
+void pc_parse_properties(pc_parser *parser, pc_op *op) {
+  if (pc_next_is(parser, "<{")) {
+    pc_expect(parser, "<");
+    pc_parse_attr_dict(parser, &op->attrs);
+    pc_expect(parser, ">");
+  }
+}
+
 // Deals the operands of the generic syntax into the op's groups.
 static void group_operands(pc_parser *parser, pc_op *op, const pc_values *operands,
                            const char *place) {
@@ -116,14 +124,14 @@ static void parse_generic_regions(pc_parser *parser, pc_op *op, const char *plac
 // generic = "(" operand,* ")" ("<" dictionary ">")? ("(" block,* ")")? dictionary?
 //           ":" "(" type,* ")" "->" types
 static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
+  if (op->kind >= PC_OP_SUBSPAN && op->kind <= PC_OP_FAT_BUFFER_CAST)
+    pc_parse_fail(parser, PC_UNSUPPORTED, place, "'%s' is supported only in its custom syntax",
+                  pc_op_name(op->kind));
   pc_values operands = {0};
   pc_expect(parser, "(");
   pc_parse_operands(parser, &operands);
   pc_expect(parser, ")");
-  if (pc_accept(parser, "<")) {
-    pc_parse_attr_dict(parser, &op->attrs);
-    pc_expect(parser, ">");
-  }
+  pc_parse_properties(parser, op);
   parse_generic_regions(parser, op, place);
   pc_parse_attr_dict(parser, &op->attrs);
   group_operands(parser, op, &operands, place);
@@ -187,6 +195,8 @@ static void parse_op(pc_parser *parser, pc_block *block) {
     pc_parse_format(parser, op, info->format);
   else
     info->parse(parser, op);
+  if (op->kind == PC_OP_GET_GLOBAL)
+    pc_resolve_global(parser, op);
   pc_skip_location(parser);
 
   if (named > 0 && named != op->results.count)
@@ -196,17 +206,21 @@ static void parse_op(pc_parser *parser, pc_block *block) {
     define(parser, names[i].name, op->results.items + first, names[i].count);
 }
 
-// label = "^" name ("(" ("%" name ":" type location?),* ")")? ":"
+void pc_parse_arguments(pc_parser *parser, pc_block *block) {
+  pc_expect(parser, "(");
+  for (int i = 0; pc_list_continues(parser, i, ")"); i++) {
+    pc_span name = pc_scan_name(parser, '%');
+    pc_expect(parser, ":");
+    pc_define_argument(parser, block, name, pc_parse_type(parser));
+    pc_skip_location(parser);
+  }
+}
+
+// label = "^" name arguments? ":"
 static void parse_label(pc_parser *parser, pc_block *block) {
   pc_scan_name(parser, '^');
-  if (pc_accept(parser, "(")) {
-    for (int i = 0; pc_list_continues(parser, i, ")"); i++) {
-      pc_span name = pc_scan_name(parser, '%');
-      pc_expect(parser, ":");
-      pc_define_argument(parser, block, name, pc_parse_type(parser));
-      pc_skip_location(parser);
-    }
-  }
+  if (pc_next_is(parser, "("))
+    pc_parse_arguments(parser, block);
   pc_expect(parser, ":");
 }
 

@@ -35,6 +35,38 @@ static void parse_layout(pc_parser *parser, pc_type *type) {
   pc_expect(parser, ">");
 }
 
+static bool divides(const pc_expr *expr) {
+  return expr->left && (expr->kind > PC_EXPR_MUL || divides(expr->left) || divides(expr->right));
+}
+
+// The map's value where dim `unit` is 1 and the others 0, less its value at the origin.
+static int64_t slope(const pc_map *map, int unit, int64_t symbol_value) {
+  int64_t dims[PC_MAX_MAP_SIZE] = {0}, symbols[PC_MAX_MAP_SIZE], origin = 0, value;
+  for (int i = 0; i < PC_MAX_MAP_SIZE; i++)
+    symbols[i] = symbol_value * (i + 1);
+  if (!pc_expr_evaluate(map->results[0], dims, symbols, &origin) || unit < 0)
+    return unit < 0 ? origin : PC_DYNAMIC;
+  dims[unit] = 1;
+  return pc_expr_evaluate(map->results[0], dims, symbols, &value) &&
+                 !__builtin_sub_overflow(value, origin, &value)
+             ? value
+             : PC_DYNAMIC;
+}
+
+// A layout map with one result and no division is strides; what a symbol changes is dynamic.
+static bool layout_from_map(const pc_map *map, pc_type *type) {
+  if (type->holds_vectors || map->dim_count != type->rank || map->result_count != 1 ||
+      divides(map->results[0]))
+    return false;
+  type->has_layout = true;
+  for (int d = -1; d < type->rank; d++) {
+    int64_t value = slope(map, d, 0);
+    *(d < 0 ? &type->offset : &type->strides[d]) =
+        value == slope(map, d, 1009) ? value : PC_DYNAMIC;
+  }
+  return true;
+}
+
 // extents = ((digit+ | "?") "x")*
 static bool parse_extents(pc_parser *parser, pc_type *type) {
   for (const char *at; *(at = pc_peek(parser)) == '?' || isdigit((unsigned char)*at);) {
@@ -61,22 +93,30 @@ static bool parse_shaped(pc_parser *parser, pc_type *type) {
   if (!parse_extents(parser, type))
     return false;
   const pc_type *element = pc_parse_type(parser);
-  if (element->kind != PC_SCALAR)
+  type->holds_vectors = type->kind == PC_MEMREF && element->kind == PC_VECTOR &&
+                        type->rank + element->rank <= PC_MAX_RANK;
+  if (element->kind != PC_SCALAR && !type->holds_vectors)
     return false;
+  for (; type->vector_rank < element->rank; type->vector_rank++)
+    type->shape[type->rank++] = element->shape[type->vector_rank];
   type->dtype = element->dtype;
   while (pc_accept(parser, ",")) {
     const char *start = pc_peek(parser);
     if (type->kind != PC_MEMREF)
       return false;
+    if (type->holds_vectors && pc_next_is(parser, "strided"))
+      return false;
     if (pc_accept(parser, "strided")) {
       parse_layout(parser, type);
     } else {
       const pc_attr *space = pc_parse_attr(parser);
-      if (space->kind == PC_ATTR_MAP || pc_attr_mentions(space, "strided<"))
+      if (space->kind == PC_ATTR_MAP ? !layout_from_map(space->map, type)
+                                     : pc_attr_mentions(space, "strided<"))
         return false;
-      type->text = space->kind == PC_ATTR_OPAQUE
-                       ? space->text
-                       : pc_arena_string(parser->arena, start, strcspn(start, ",>"));
+      if (space->kind != PC_ATTR_MAP)
+        type->text = space->kind == PC_ATTR_OPAQUE
+                         ? space->text
+                         : pc_arena_string(parser->arena, start, strcspn(start, ",>"));
     }
   }
   pc_expect(parser, ">");
@@ -115,6 +155,20 @@ static const pc_type *parse_named_type(pc_parser *parser, const char *start) {
   return opaque_since(parser, start);
 }
 
+// dispatch-tensor = "<" access ":" type ">"
+static const pc_type *parse_dispatch_tensor(pc_parser *parser, const char *start) {
+  pc_expect(parser, "<");
+  pc_scan_word(parser);
+  pc_expect(parser, ":");
+  pc_enter_nesting(parser);
+  const pc_type *held = pc_parse_type(parser);
+  parser->depth--;
+  pc_expect(parser, ">");
+  if (held->kind == PC_OPAQUE)
+    return opaque_since(parser, start);
+  return pc_shaped_type(parser->arena, PC_MEMREF, held->dtype, held->rank, held->shape);
+}
+
 const pc_type *pc_parse_type(pc_parser *parser) {
   const char *start = pc_peek(parser);
   if (*start != '!') {
@@ -124,6 +178,8 @@ const pc_type *pc_parse_type(pc_parser *parser) {
     return type;
   }
   pc_span name = pc_scan_name(parser, '!');
+  if (pc_span_is(name, "iree_tensor_ext.dispatch.tensor"))
+    return parse_dispatch_tensor(parser, start);
   if (*parser->at == '<') {
     pc_skip_item(parser);
   } else if (!memchr(name.start, '.', name.length)) {

@@ -13,6 +13,8 @@ struct pc_parser {
   const char *at; // The text ends in a NUL and holds no other.
   int depth;
   pc_names *attr_aliases, *type_aliases;
+  pc_names *globals; // The dense attribute of each constant memref.global so far.
+  pc_function *function;
   pc_names *values; // Each name's pc_values, for the function being read.
   pc_span *scope;   // The names that are defined, oldest first.
   int scope_size;
@@ -53,6 +55,8 @@ const pc_type *pc_parse_type(pc_parser *parser);
 // "(a, b)", "()" or "a, b".
 pc_types pc_parse_types(pc_parser *parser);
 const pc_attr *pc_parse_attr(pc_parser *parser);
+// "<elements>" after "dense", for a type with a static shape.
+const pc_attr *pc_parse_dense_elements(pc_parser *parser, const pc_type *type);
 const char *pc_parse_symbol(pc_parser *parser);
 // After "affine_map".
 const pc_map *pc_parse_map(pc_parser *parser);
@@ -67,11 +71,15 @@ void pc_parse_operands(pc_parser *parser, pc_values *operands);
 // A type, which must be the value's.
 void pc_parse_type_of(pc_parser *parser, const pc_value *value);
 void pc_parse_result_types(pc_parser *parser, pc_op *op);
+// "<{a = 1}>", if it is next.
+void pc_parse_properties(pc_parser *parser, pc_op *op);
 // "[1, %a]" with either bracket. SSA entries go to `operands`, and are refused if that is null.
 const pc_attr *pc_parse_indices(pc_parser *parser, const char *brackets, pc_values *operands);
 
 // Makes a block argument, in scope until pc_close_scope().
 pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name, const pc_type *type);
+// "(%a: type, ...)", each of them defined so.
+void pc_parse_arguments(pc_parser *parser, pc_block *block);
 void pc_close_scope(pc_parser *parser, int size);
 // "{ ^bb0(arguments): ops }", where the label is optional.
 void pc_parse_block(pc_parser *parser, pc_block *block);
@@ -83,5 +91,8 @@ void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);
 
 // After the op name, in either syntax (parse_function.c).
 void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic);
+// After "memref.global"; stops early at one that is not a constant (syntax_memref.c).
+void pc_parse_global(pc_parser *parser, bool is_generic);
+void pc_resolve_global(pc_parser *parser, pc_op *op);
 
 #endif

@@ -52,7 +52,7 @@ static bool is_shown(const char *shown, const char *name) {
 static void print_generic_iterators(pc_printer *printer, const pc_op *op, const pc_attr *names) {
   for (int i = 0; i < names->count; i++)
     fprintf(printer->stream, "%s#%s.iterator_type<%s>", i ? ", " : "",
-            op->structured ? "linalg" : "vector", names->items[i]->text);
+            op->kind == PC_OP_GENERIC ? "linalg" : "vector", names->items[i]->text);
 }
 
 // Returns whether it printed any; `opener` goes before the first.
@@ -66,7 +66,8 @@ static bool print_attrs(pc_printer *printer, const pc_op *op, const char *shown,
       continue;
     bool is_bare = !item->name[strspn(item->name, bare)] && *item->name >= 'A';
     fprintf(printer->stream, is_bare ? "%s%s" : "%s\"%s\"", any ? ", " : opener, item->name);
-    if (printer->form == PC_GENERIC_SYNTAX && op->kind == PC_OP_GENERIC &&
+    if (printer->form == PC_GENERIC_SYNTAX &&
+        (op->kind == PC_OP_GENERIC || op->kind == PC_OP_CONTRACT) &&
         !strcmp(item->name, "iterator_types")) {
       fputs(" = [", printer->stream);
       print_generic_iterators(printer, op, item->attr);
@@ -85,7 +86,7 @@ void pc_print_attr_dict(pc_printer *printer, const pc_op *op, const char *shown)
     fputc('}', printer->stream);
 }
 
-static void print_arguments(pc_printer *printer, const pc_values *arguments) {
+void pc_print_arguments(pc_printer *printer, const pc_values *arguments) {
   fputc('(', printer->stream);
   for (int i = 0; i < arguments->count; i++) {
     fputs(i ? ", " : "", printer->stream);
@@ -101,7 +102,7 @@ void pc_print_block(pc_printer *printer, const pc_block *block, bool has_label) 
   if (has_label && (block->arguments.count || !block->first)) {
     pc_print_newline(printer, 0);
     fputs("^bb0", printer->stream);
-    print_arguments(printer, &block->arguments);
+    pc_print_arguments(printer, &block->arguments);
     fputc(':', printer->stream);
   }
   printer->indent += 2;
@@ -200,7 +201,7 @@ void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *s
   }
   fputs("func.func ", stream);
   pc_print_symbol(function->name, stream);
-  print_arguments(&printer, &function->body->arguments);
+  pc_print_arguments(&printer, &function->body->arguments);
   if (function->result_types.count)
     print_result_types(&function->result_types, function->result_types.count > 1, stream);
   fputc(' ', stream);
@@ -223,6 +224,18 @@ static void print_program(const void *context, FILE *stream) {
   }
 }
 
+// These stand for things outside the function, which the parser has folded into them.
+static const pc_op *find_unprintable(const pc_block *block) {
+  const pc_op *found = NULL;
+  for (const pc_op *op = block->first; op && !found; op = op->next) {
+    if (op->kind == PC_OP_GET_GLOBAL || (op->kind >= PC_OP_SUBSPAN && op->kind <= PC_OP_ASSUME_INT))
+      found = op;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r] && !found; r++)
+      found = find_unprintable(op->regions[r]);
+  }
+  return found;
+}
+
 pc_status pc_program_print(const pc_program *program, pc_syntax_form form, char **text,
                            pc_diag *diag) {
   *text = NULL;
@@ -231,6 +244,10 @@ pc_status pc_program_print(const pc_program *program, pc_syntax_form form, char 
       *diag = *program->functions[i]->refusal;
       return PC_UNSUPPORTED;
     }
+    const pc_op *op = find_unprintable(program->functions[i]->body);
+    if (op)
+      return PC_FAIL(diag, PC_UNSUPPORTED, "@%s has a '%s', which padcheck reads but cannot print",
+                     program->functions[i]->name, pc_op_name(op->kind));
   }
   return pc_capture(print_program, &(print_job){program, form}, text, diag);
 }

@@ -41,7 +41,8 @@ static void print_nested(pc_printer *printer, const pc_attr *lists, const pc_val
 static void print_item(pc_printer *printer, const pc_op *op, const pc_format_item *item) {
   static const pc_values none;
   const pc_values *group = item->group < 0 ? &none : &op->operands[item->group];
-  bool in_parentheses = op->results.count != 1 && op->kind != PC_OP_DELINEARIZE;
+  bool in_parentheses =
+      op->results.count != 1 && op->kind != PC_OP_DELINEARIZE && op->kind != PC_OP_STRIDED_METADATA;
   switch (item->kind) {
   case PC_FORMAT_OPERANDS:
     pc_print_values(printer, group);
@@ -62,6 +63,12 @@ static void print_item(pc_printer *printer, const pc_op *op, const pc_format_ite
   case PC_FORMAT_TUPLE:
     pc_print_indices(printer, item->kind == PC_FORMAT_TUPLE ? "()" : "[]",
                      pc_op_ints(op, item->text), group->items);
+    break;
+  case PC_FORMAT_INT:
+    fputs(pc_scalar_format(PC_I64, pc_op_attr(op, item->text)->bits).text, printer->stream);
+    break;
+  case PC_FORMAT_KIND:
+    fputs(strchrnul(pc_op_attr(op, item->text)->text, '<'), printer->stream);
     break;
   case PC_FORMAT_NESTED:
     print_nested(printer, pc_op_attr(op, item->text), group);

@@ -16,6 +16,7 @@ void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *s
 void pc_print_value(pc_printer *printer, const pc_value *value);
 void pc_print_values(pc_printer *printer, const pc_values *values);
 void pc_print_types(pc_printer *printer, const pc_values *values);
+void pc_print_arguments(pc_printer *printer, const pc_values *arguments);
 // "[1, %a]" with either bracket. Returns how many of `operands` it used.
 int pc_print_indices(pc_printer *printer, const char *brackets, const pc_attr *ints,
                      pc_value *const *operands);

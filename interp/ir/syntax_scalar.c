@@ -1,9 +1,7 @@
-// The syntax of the arith, affine and linalg ops that a format cannot give.
+// The syntax of the arith and affine ops that a format cannot give.
 #include "interp/ir/parser.h"
 #include "interp/ir/predicates.h"
 #include "interp/ir/printer.h"
-
-#include <inttypes.h>
 
 // compare = predicate "," operand "," operand ":" type
 void pc_parse_compare(pc_parser *parser, pc_op *op) {
@@ -65,16 +63,4 @@ void pc_print_affine(pc_printer *printer, const pc_op *op) {
     fputc(']', printer->stream);
   }
   pc_print_attr_dict(printer, op, ":map");
-}
-
-void pc_parse_linalg_index(pc_parser *parser, pc_op *op) {
-  pc_attrs_set(parser->arena, &op->attrs, "dim",
-               pc_attr_scalar(parser->arena, PC_I64, (uint64_t)pc_scan_integer(parser)));
-  pc_parse_format(parser, op, "@ : !r");
-}
-
-void pc_print_linalg_index(pc_printer *printer, const pc_op *op) {
-  fprintf(printer->stream, " %" PRIu64, pc_op_attr(op, "dim")->bits);
-  pc_print_attr_dict(printer, op, ":dim");
-  fputs(" : index", printer->stream);
 }

@@ -1,4 +1,5 @@
-// The syntax of transfers and vector.mask.
+// The syntax of the vector ops that a format cannot give.
+#include "interp/base/checked.h"
 #include "interp/ir/build.h"
 #include "interp/ir/parser.h"
 #include "interp/ir/printer.h"
@@ -40,4 +41,51 @@ void pc_print_mask(pc_printer *printer, const pc_op *op) {
   fputc(' ', printer->stream);
   pc_print_op(printer, op->regions[0]->first);
   pc_print_format(printer, op, "} @ : !0 (? -> !r ?)");
+}
+
+void pc_parse_shuffle(pc_parser *parser, pc_op *op) {
+  pc_parse_format(parser, op, "$0 , $1 ints:mask @ : !0 , !1");
+  const pc_type *type = pc_operand_type(op, 0);
+  int64_t shape[PC_MAX_RANK];
+  memcpy(shape, type->shape, sizeof shape);
+  shape[0] = pc_op_ints(op, "mask")->count;
+  pc_op_add_result(
+      parser->arena, op,
+      pc_shaped_type(parser->arena, PC_VECTOR, type->dtype, type->rank ? type->rank : 1, shape));
+}
+
+void pc_print_shuffle(pc_printer *printer, const pc_op *op) {
+  pc_print_format(printer, op, "$0 , $1 ints:mask @ : !0 , !1");
+}
+
+void pc_parse_to_elements(pc_parser *parser, pc_op *op) {
+  pc_parse_format(parser, op, "$0 @ : !0");
+  const pc_type *type = pc_operand_type(op, 0);
+  int64_t count = 0;
+  if (type->kind == PC_VECTOR &&
+      (!pc_checked_product(type->shape, type->rank, &count) || count > INT16_MAX))
+    pc_parse_fail(parser, PC_UNSUPPORTED, parser->at, "past the limit of %d results", INT16_MAX);
+  if (type->kind == PC_OPAQUE)
+    pc_parse_fail(parser, PC_UNSUPPORTED, parser->at, "the type %.100s is not supported",
+                  type->text);
+  while (count-- > 0)
+    pc_op_add_result(parser->arena, op, pc_scalar_type(type->dtype));
+}
+
+void pc_print_to_elements(pc_printer *printer, const pc_op *op) {
+  pc_print_format(printer, op, "$0 @ : !0");
+}
+
+static const char outer_product[] = "$0 , $1 (? , $2 ?) @ : !0 , !1";
+
+void pc_parse_outer_product(pc_parser *parser, pc_op *op) {
+  pc_parse_format(parser, op, outer_product);
+  const pc_type *left = pc_operand_type(op, 0), *right = pc_operand_type(op, 1);
+  pc_op_add_result(parser->arena, op,
+                   pc_shaped_type(parser->arena, PC_VECTOR, left->dtype, right->rank ? 2 : 1,
+                                  (int64_t[]){left->shape[0], right->shape[0]}));
+}
+
+void pc_print_outer_product(pc_printer *printer, const pc_op *op) {
+  pc_print_format(printer, op, outer_product);
 }

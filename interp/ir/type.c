@@ -32,13 +32,21 @@ const pc_type *pc_type_with_dtype(pc_arena *arena, const pc_type *type, pc_dtype
   return pc_shaped_type(arena, type->kind, dtype, type->rank, type->shape);
 }
 
+const pc_type *pc_element_type(pc_arena *arena, const pc_type *type) {
+  if (!type->holds_vectors)
+    return pc_scalar_type(type->dtype);
+  return pc_shaped_type(arena, PC_VECTOR, type->dtype, type->vector_rank,
+                        type->shape + type->rank - type->vector_rank);
+}
+
 bool pc_type_same_shape(const pc_type *a, const pc_type *b) {
   return a->kind == b->kind && a->rank == b->rank &&
          !memcmp(a->shape, b->shape, (size_t)a->rank * sizeof(int64_t));
 }
 
 bool pc_type_equal(const pc_type *a, const pc_type *b) {
-  if (!pc_type_same_shape(a, b) || a->dtype != b->dtype || a->has_layout != b->has_layout)
+  if (!pc_type_same_shape(a, b) || a->dtype != b->dtype || a->has_layout != b->has_layout ||
+      a->holds_vectors != b->holds_vectors || a->vector_rank != b->vector_rank)
     return false;
   if (a->has_layout && (a->offset != b->offset ||
                         memcmp(a->strides, b->strides, (size_t)a->rank * sizeof(int64_t)) != 0))
@@ -82,11 +90,14 @@ void pc_type_print(const pc_type *type, FILE *stream) {
         : type->kind == PC_VECTOR ? "vector<"
                                   : "memref<",
         stream);
-  for (int d = 0; d < type->rank; d++) {
-    print_extent("", type->shape[d], stream);
-    fputc('x', stream);
+  for (int d = 0; d <= type->rank; d++) {
+    fputs(type->holds_vectors && d == type->rank - type->vector_rank ? "vector<" : "", stream);
+    if (d < type->rank) {
+      print_extent("", type->shape[d], stream);
+      fputc('x', stream);
+    }
   }
-  fputs(pc_dtype_name(type->dtype), stream);
+  fprintf(stream, "%s%s", pc_dtype_name(type->dtype), type->holds_vectors ? ">" : "");
   if (type->has_layout) {
     fputs(", strided<[", stream);
     for (int d = 0; d < type->rank; d++)

@@ -16,6 +16,8 @@ typedef struct pc_type {
   pc_dtype dtype;
   int rank;
   int64_t shape[PC_MAX_RANK];
+  bool holds_vectors; // A memref of vectors, whose dims are the last `vector_rank` of the shape.
+  int vector_rank;
   bool has_layout; // A memref's `strided<[strides], offset: offset>`.
   int64_t strides[PC_MAX_RANK], offset;
   const char *text; // A memref's memory space or null; all of an opaque type.
@@ -26,6 +28,9 @@ const pc_type *pc_shaped_type(pc_arena *arena, pc_type_kind kind, pc_dtype dtype
                               const int64_t *shape);
 // The same shape with other elements; a scalar stays a scalar.
 const pc_type *pc_type_with_dtype(pc_arena *arena, const pc_type *type, pc_dtype dtype);
+
+// A scalar, or the vector that a memref holds.
+const pc_type *pc_element_type(pc_arena *arena, const pc_type *type);
 
 bool pc_type_equal(const pc_type *a, const pc_type *b);
 bool pc_type_same_shape(const pc_type *a, const pc_type *b);

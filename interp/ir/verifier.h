@@ -30,11 +30,15 @@ const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *
 int64_t pc_require_integer(pc_verifier *verifier, const char *name);
 void pc_require_type(pc_verifier *verifier, const char *what, const pc_type *type,
                      const pc_type *wanted);
+void pc_require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_type *b);
 void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_values *values,
                            const pc_values *wanted);
 // The block's terminator, which must be of this kind.
 const pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
 bool pc_is_permutation(const int64_t *values, int count);
+// Lists the dims below `rank` that `list` leaves out, and counts them. It must name each at most
+// once.
+int pc_other_dims(pc_verifier *verifier, const pc_attr *list, int rank, int *dims);
 
 // Finds each call's function, once all are read, and passes refusals on to callers.
 void pc_link_calls(pc_program *program);

@@ -97,6 +97,20 @@ bool pc_is_permutation(const int64_t *values, int count) {
   return __builtin_popcountll(seen) == count;
 }
 
+int pc_other_dims(pc_verifier *verifier, const pc_attr *list, int rank, int *dims) {
+  int count = 0;
+  for (int d = 0; d < rank; d++) {
+    bool is_listed = false;
+    for (int i = 0; i < list->count; i++)
+      is_listed |= list->ints[i] == d;
+    if (!is_listed)
+      dims[count++] = d;
+  }
+  PC_REQUIRE(verifier, count + list->count == rank, "%s are not distinct dims of rank %d",
+             pc_format_list(list->ints, list->count).text, rank);
+  return count;
+}
+
 // What the letter wants, or null if the type is that.
 static const char *unmet_rule(char letter, const pc_type *type) {
   bool is_float = pc_dtype_is_float(type->dtype), is_memref = type->kind == PC_MEMREF;
@@ -111,6 +125,7 @@ static const char *unmet_rule(char letter, const pc_type *type) {
     return type->kind == PC_TENSOR ? NULL : "a tensor";
   case 'v':
     return type->kind == PC_VECTOR ? NULL : "a vector";
+  case 'w':
   case 'm':
     return is_memref ? NULL : "a memref";
   case 's':
@@ -140,6 +155,8 @@ static void verify_group(pc_verifier *verifier, const char *what, const pc_value
   for (int i = 0; i < values->count; i++) {
     const pc_type *type = values->items[i]->type;
     refuse_opaque(verifier, type);
+    if (type->holds_vectors && rule.letter != 'w')
+      pc_reject(verifier, PC_UNSUPPORTED, "a memref of vectors is not supported here");
     const char *wanted = unmet_rule(rule.letter, type);
     PC_REQUIRE(verifier, !wanted, "an %s of type %s stands where %s should", what,
                pc_type_format(type).text, wanted);

@@ -2,7 +2,7 @@
 #include "interp/ir/structured.h"
 #include "interp/ir/verifier.h"
 
-static void read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured) {
+void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured) {
   const pc_attr *list = pc_require_attr(verifier, "iterator_types", PC_ATTR_LIST);
   if (list->count > PC_MAX_MAP_SIZE)
     pc_reject(verifier, PC_UNSUPPORTED, "past the limit of %d loops", PC_MAX_MAP_SIZE);
@@ -20,7 +20,7 @@ static void read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *stru
                pc_attr_list(verifier->arena, spelled, list->count));
 }
 
-static void read_maps(pc_verifier *verifier, pc_structured *structured) {
+void pc_read_indexing_maps(pc_verifier *verifier, pc_structured *structured) {
   const pc_attr *maps = pc_require_attr(verifier, "indexing_maps", PC_ATTR_LIST);
   PC_REQUIRE(verifier, maps->count == structured->operand_count, "%d indexing maps for %d operands",
              maps->count, structured->operand_count);
@@ -31,7 +31,8 @@ static void read_maps(pc_verifier *verifier, pc_structured *structured) {
   }
 }
 
-static void verify_shapes(pc_verifier *verifier, const pc_structured *structured) {
+void pc_verify_loop_shapes(pc_verifier *verifier, const pc_structured *structured,
+                           int64_t *counts) {
   const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS];
   for (int i = 0; i < structured->operand_count; i++) {
     const pc_type *type = structured->operands[i]->type;
@@ -42,10 +43,33 @@ static void verify_shapes(pc_verifier *verifier, const pc_structured *structured
                "operand %d has rank %d, but must have %d", i, type->rank, map->result_count);
     shapes[i] = type->shape;
   }
-  int64_t counts[PC_MAX_MAP_SIZE];
   pc_diag reason;
   PC_REQUIRE(verifier, pc_structured_trip_counts(structured, shapes, counts, &reason) == PC_OK,
              "%s", reason.message);
+}
+
+// Of linalg.map, transpose and broadcast, whose loops are the output's dims.
+static void derive_parallel_maps(pc_verifier *verifier, const pc_op *op,
+                                 pc_structured *structured) {
+  int rank = structured->loop_count = pc_operand_type(op, 1)->rank, dims[PC_MAX_RANK] = {0},
+      count = 0;
+  for (int i = 0; i < structured->operand_count; i++)
+    structured->maps[i] = pc_map_of_dims(verifier->arena, rank, rank, NULL);
+  if (op->kind == PC_OP_LINALG_MAP)
+    return;
+  const char *name = op->kind == PC_OP_LINALG_TRANSPOSE ? "permutation" : "dimensions";
+  pc_require_attr(verifier, name, PC_ATTR_INTS);
+  const pc_attr *list =
+      pc_require_ints(verifier, name, op->kind == PC_OP_LINALG_TRANSPOSE ? rank : -1);
+  if (op->kind == PC_OP_LINALG_TRANSPOSE) {
+    PC_REQUIRE(verifier, pc_is_permutation(list->ints, rank), "%s is not a permutation",
+               pc_format_list(list->ints, rank).text);
+    for (; count < rank; count++)
+      dims[list->ints[count]] = count;
+  } else {
+    count = pc_other_dims(verifier, list, rank, dims);
+  }
+  structured->maps[0] = pc_map_of_dims(verifier->arena, rank, count, dims);
 }
 
 static void verify_body(pc_verifier *verifier, const pc_op *op, const pc_structured *structured) {
@@ -128,12 +152,15 @@ void pc_verify_structured(pc_verifier *verifier, pc_op *op) {
 
   pc_attrs_set(verifier->arena, &op->attrs, "linalg.memoized_indexing_maps", NULL);
   if (op->kind == PC_OP_GENERIC)
-    read_iterators(verifier, op, structured);
-  else
+    pc_read_iterators(verifier, op, structured);
+  else if (pc_named_op_layout(op->kind))
     pc_derive_named_maps(verifier, op, structured);
+  else
+    derive_parallel_maps(verifier, op, structured);
   if (op->kind == PC_OP_GENERIC || pc_op_attr(op, "indexing_maps"))
-    read_maps(verifier, structured);
-  verify_shapes(verifier, structured);
+    pc_read_indexing_maps(verifier, structured);
+  int64_t counts[PC_MAX_MAP_SIZE];
+  pc_verify_loop_shapes(verifier, structured, counts);
   verify_body(verifier, op, structured);
   structured->is_multiply_add = match_multiply_add(op->regions[0], structured);
   op->structured = structured;
@@ -141,10 +168,13 @@ void pc_verify_structured(pc_verifier *verifier, pc_op *op) {
 
 void pc_verify_linalg_index(pc_verifier *verifier, pc_op *op) {
   const pc_op *parent = op->parent->parent;
-  PC_REQUIRE(verifier, parent && parent->kind == PC_OP_GENERIC,
-             "this must stand in a linalg.generic");
-  const pc_attr *loops = pc_op_attr(parent, "iterator_types");
+  while (parent && parent->kind != PC_OP_GENERIC && parent->kind != PC_OP_LINALG_MAP)
+    parent = parent->parent->parent;
+  PC_REQUIRE(verifier, parent, "this must stand in a linalg.generic or linalg.map");
+  const pc_attr *iterators = pc_op_attr(parent, "iterator_types");
+  int loops = parent->kind == PC_OP_LINALG_MAP ? pc_operand_type(parent, 1)->rank
+              : iterators                      ? iterators->count
+                                               : 0;
   int64_t dim = pc_require_integer(verifier, "dim");
-  PC_REQUIRE(verifier, loops && dim >= 0 && dim < loops->count,
-             "the op around it has no such loop");
+  PC_REQUIRE(verifier, dim >= 0 && dim < loops, "the op around it has no such loop");
 }

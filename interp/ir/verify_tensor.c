@@ -4,21 +4,43 @@
 
 #include <inttypes.h>
 
-static void require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_type *b) {
+void pc_require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_type *b) {
   PC_REQUIRE(verifier, a->dtype == b->dtype, "the element types %s and %s differ",
              pc_dtype_name(a->dtype), pc_dtype_name(b->dtype));
 }
 
-void pc_verify_dynamic_sizes(pc_verifier *verifier, pc_op *op) {
+static void verify_sizes(pc_verifier *verifier, const pc_op *op, int group) {
   const pc_type *type = pc_result(op)->type;
   int dynamic = pc_count_dynamic(type->shape, type->rank);
-  PC_REQUIRE(verifier, op->operands[0].count == dynamic, "%s takes %d sizes, but has %d",
-             pc_type_format(type).text, dynamic, op->operands[0].count);
+  PC_REQUIRE(verifier, op->operands[group].count == dynamic, "%s takes %d sizes, but has %d",
+             pc_type_format(type).text, dynamic, op->operands[group].count);
+}
+
+void pc_verify_dynamic_sizes(pc_verifier *verifier, pc_op *op) { verify_sizes(verifier, op, 0); }
+
+void pc_verify_splat(pc_verifier *verifier, pc_op *op) {
+  verify_sizes(verifier, op, 1);
+  pc_require_same_elements(verifier, pc_operand_type(op, 0), pc_result(op)->type);
+}
+
+void pc_verify_from_elements(pc_verifier *verifier, pc_op *op) {
+  bool splits = op->kind == PC_OP_TO_ELEMENTS;
+  const pc_type *type = splits ? pc_operand_type(op, 0) : pc_result(op)->type;
+  const pc_values *elements = splits ? &op->results : &op->operands[0];
+  int64_t count;
+  PC_REQUIRE(verifier,
+             !pc_count_dynamic(type->shape, type->rank) &&
+                 pc_checked_product(type->shape, type->rank, &count) && count == elements->count,
+             "%s does not have %d elements", pc_type_format(type).text, elements->count);
+  for (int i = 0; i < elements->count; i++)
+    pc_require_same_elements(verifier, elements->items[i]->type, type);
 }
 
 void pc_verify_shape_cast(pc_verifier *verifier, pc_op *op) {
   const pc_type *from = pc_operand_type(op, 0), *to = pc_result(op)->type;
-  require_same_elements(verifier, from, to);
+  pc_require_same_elements(verifier, from, to);
+  if (op->kind == PC_OP_ASSUME_ALIGNMENT)
+    pc_require_integer(verifier, "alignment");
   int64_t before, after;
   bool is_legal = op->kind == PC_OP_SHAPE_CAST
                       ? pc_checked_product(from->shape, from->rank, &before) &&
@@ -30,9 +52,9 @@ void pc_verify_shape_cast(pc_verifier *verifier, pc_op *op) {
 
 static void verify_element_access(pc_verifier *verifier, const pc_type *shaped, int index_count,
                                   const pc_type *element) {
-  PC_REQUIRE(verifier, index_count == shaped->rank, "%d indices for rank %d", index_count,
-             shaped->rank);
-  require_same_elements(verifier, shaped, element);
+  int rank = shaped->rank - shaped->vector_rank;
+  PC_REQUIRE(verifier, index_count == rank, "%d indices for rank %d", index_count, rank);
+  pc_require_type(verifier, "the element", element, pc_element_type(verifier->arena, shaped));
 }
 
 void pc_verify_load(pc_verifier *verifier, pc_op *op) {
@@ -68,7 +90,7 @@ void pc_verify_generate(pc_verifier *verifier, pc_op *op) {
 
 void pc_verify_pad(pc_verifier *verifier, pc_op *op) {
   const pc_type *source = pc_operand_type(op, 0), *result = pc_result(op)->type;
-  require_same_elements(verifier, source, result);
+  pc_require_same_elements(verifier, source, result);
   PC_REQUIRE(verifier, source->rank == result->rank, "the source has rank %d, but the result %d",
              source->rank, result->rank);
   const int64_t *low = pc_require_indices(verifier, 1, "static_low", source->rank)->ints;
@@ -89,7 +111,7 @@ void pc_verify_slice(pc_verifier *verifier, pc_op *op) {
   int group = pc_slice_first_group(op);
   const pc_type *whole = pc_operand_type(op, group - 1);
   const pc_type *slice = group == 1 ? pc_result(op)->type : pc_operand_type(op, 0);
-  require_same_elements(verifier, whole, slice);
+  pc_require_same_elements(verifier, whole, slice);
   if (op->kind == PC_OP_INSERT_SLICE)
     pc_require_type(verifier, "the result", pc_result(op)->type, whole);
   PC_REQUIRE(verifier,
@@ -140,7 +162,7 @@ void pc_verify_reshape(pc_verifier *verifier, pc_op *op) {
   const pc_type *source = pc_operand_type(op, 0), *result = pc_result(op)->type;
   bool expands = pc_signature_of(op->kind).group_count > 1;
   const pc_type *expanded = expands ? result : source, *collapsed = expands ? source : result;
-  require_same_elements(verifier, source, result);
+  pc_require_same_elements(verifier, source, result);
   const pc_attr *groups = pc_require_attr(verifier, "reassociation", PC_ATTR_LIST);
   PC_REQUIRE(verifier, groups->count == collapsed->rank, "%d groups of dims for rank %d",
              groups->count, collapsed->rank);

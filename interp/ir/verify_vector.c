@@ -1,4 +1,5 @@
 // Verifiers of transfers, masks and the ops that rearrange a vector.
+#include "interp/ir/structured.h"
 #include "interp/ir/verifier.h"
 
 #include <inttypes.h>
@@ -91,7 +92,9 @@ void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
   const pc_block *body = op->regions[0];
   const pc_op *yield = pc_require_terminator(verifier, body, PC_OP_VECTOR_YIELD),
               *masked = body->first;
-  if (masked->kind != PC_OP_TRANSFER_READ && masked->kind != PC_OP_TRANSFER_WRITE)
+  bool is_transfer = masked->kind == PC_OP_TRANSFER_READ || masked->kind == PC_OP_TRANSFER_WRITE;
+  if (!is_transfer && masked->kind != PC_OP_GATHER &&
+      (masked->kind < PC_OP_CONTRACT || masked->kind > PC_OP_REDUCTION))
     pc_reject(verifier, PC_UNSUPPORTED, "a mask around %s is not supported",
               pc_op_name(masked->kind));
   PC_REQUIRE(verifier, masked->next == yield && !body->arguments.count,
@@ -101,9 +104,15 @@ void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
              yield->operands[0].count == masked->results.count &&
                  (!masked->results.count || pc_operand(yield, 0) == pc_result(masked)),
              "the region must yield the masked op's result");
-  require_mask_for(verifier, masked, pc_operand(op, 0));
+  if (is_transfer)
+    require_mask_for(verifier, masked, pc_operand(op, 0));
+  else
+    pc_require_type(verifier, "the mask", pc_operand_type(op, 0),
+                    masked->structured ? pc_combine_mask_type(verifier, masked)
+                                       : pc_operand_type(masked, 3));
   if (pc_operand(op, 1)) {
-    PC_REQUIRE(verifier, masked->kind == PC_OP_TRANSFER_READ, "a write takes no passthru");
+    PC_REQUIRE(verifier, masked->kind == PC_OP_TRANSFER_READ || masked->kind == PC_OP_GATHER,
+               "only a read takes a passthru");
     pc_require_type(verifier, "the passthru", pc_operand_type(op, 1), pc_result(op)->type);
   }
 }

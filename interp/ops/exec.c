@@ -41,6 +41,19 @@ pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_val
   return pc_tensor_make_private(*destination, exec->diag);
 }
 
+pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value) {
+  if (value->type->kind != PC_SCALAR)
+    return pc_tensor_clone(part, pc_vacate(exec, value), exec->diag);
+  pc_cell_of(exec, value)->scalar = pc_tensor_get(part, 0);
+  return PC_OK;
+}
+
+pc_status pc_write_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value) {
+  const pc_cell *cell = pc_cell_of(exec, value);
+  return value->type->kind == PC_SCALAR ? pc_tensor_set(part, 0, cell->scalar, exec->diag)
+                                        : pc_tensor_copy(part, &cell->tensor, NULL, exec->diag);
+}
+
 static pc_status read_index(const pc_exec *exec, const pc_value *value, int64_t *index) {
   pc_scalar scalar = pc_cell_of(exec, value)->scalar;
   if (scalar.is_undefined)

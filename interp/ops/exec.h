@@ -59,6 +59,10 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
 pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_value *operand,
                               const pc_value *result, pc_tensor **destination);
 
+// Copy between part of a tensor and a value, which is a scalar or has the part's shape.
+pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
+pc_status pc_write_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
+
 // Integer operands, sign-extended. An undefined one is undefined behaviour.
 pc_status pc_read_indices(const pc_exec *exec, const pc_values *values, int64_t *indices);
 // `count` static entries, with the PC_DYNAMIC ones taken in order from `values`.

@@ -47,14 +47,20 @@ static pc_status check_input(const pc_view *view, const pc_type *type, pc_diag *
 }
 
 static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const pc_tensor *input) {
-  PC_TRY(check_input(&input->view, argument->type, exec->diag));
+  // A binding is a plain buffer, which passes may view in any shape.
+  pc_type type = *argument->type;
+  for (int d = 0; argument->port && type.kind == PC_MEMREF && d < PC_MAX_RANK; d++) {
+    type.rank = (int)pc_clamp(input->view.rank, 0, PC_MAX_RANK);
+    type.shape[d] = PC_DYNAMIC;
+  }
+  PC_TRY(check_input(&input->view, &type, exec->diag));
   pc_cell *cell = pc_cell_of(exec, argument);
   if (argument->type->kind == PC_SCALAR) {
     cell->scalar = pc_tensor_get(input, 0);
     return PC_OK;
   }
   if (argument->type->kind == PC_MEMREF) {
-    PC_TRY(pc_memref_allocate(argument->type, input->view.shape, &cell->tensor, exec->diag));
+    PC_TRY(pc_memref_allocate(&type, input->view.shape, &cell->tensor, exec->diag));
     return pc_tensor_copy(&cell->tensor, input, NULL, exec->diag);
   }
   if (!pc_view_is_dense(&input->view) || pc_tensor_may_be_undefined(input))

@@ -74,8 +74,9 @@ pc_status pc_eval_mask(pc_exec *exec, const pc_op *op) {
   if (!passthru.storage)
     return PC_OK;
 
-  int memory_dim[PC_MAX_RANK];
-  pc_map_as_dims(pc_op_attr(op->regions[0]->first, "permutation_map")->map, memory_dim);
+  int memory_dim[PC_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
+  if (op->regions[0]->first->kind == PC_OP_TRANSFER_READ)
+    pc_map_as_dims(pc_op_attr(op->regions[0]->first, "permutation_map")->map, memory_dim);
   pc_view active = pc_mask_in_vector_order(&mask.view, memory_dim, &passthru.view);
   PC_TRY(pc_tensor_copy(&passthru, &pc_cell_of(exec, pc_result(op))->tensor, &active, exec->diag));
   *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&passthru);

@@ -8,4 +8,10 @@
 pc_status pc_memref_allocate(const pc_type *type, const int64_t *shape, pc_tensor *memref,
                              pc_diag *diag);
 
+// Undefined behaviour if the view lacks a stride that the type promises.
+pc_status pc_check_strides(const pc_exec *exec, const pc_type *type, const pc_view *view);
+// Makes `result` a view with this layout, `offset` elements into the buffer under `memref`.
+pc_status pc_view_buffer(const pc_exec *exec, const pc_tensor *memref, int64_t offset,
+                         const pc_view *layout, const pc_value *result);
+
 #endif

@@ -44,43 +44,71 @@ pc_status pc_slice_window(const pc_exec *exec, const pc_op *op, const pc_tensor 
 pc_status pc_eval_extract_slice(pc_exec *exec, const pc_op *op) {
   pc_tensor window;
   PC_TRY(pc_slice_window(exec, op, pc_tensor_operand(exec, op, 0), &window));
+  if (op->kind == PC_OP_SUBVIEW) {
+    *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&window);
+    return PC_OK;
+  }
   // A copy, so that the source stays free to be updated in place.
   return pc_tensor_clone(&window, pc_vacate(exec, pc_result(op)), exec->diag);
 }
 
 pc_status pc_eval_insert_slice(pc_exec *exec, const pc_op *op) {
   pc_tensor *result, window;
-  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), pc_result(op), &result));
+  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
+                             &result));
   PC_TRY(pc_slice_window(exec, op, result, &window));
   return pc_tensor_copy(&window, pc_tensor_operand(exec, op, 0), NULL, exec->diag);
 }
 
+// Gives one group of dims, from `first`, the strides of a single dim; or for a collapse, the other
+// way.
+static bool map_strides(pc_view *expanded, int first, int count, int64_t *stride, bool expands) {
+  int64_t step = *stride;
+  bool is_known = expands, is_contiguous = true;
+  for (int d = first + count - 1; d >= first; d--) {
+    if (expands)
+      expanded->strides[d] = step;
+    if (expanded->shape[d] <= 1)
+      continue;
+    if (!is_known)
+      *stride = step = expanded->strides[d];
+    is_known = true;
+    is_contiguous &= expanded->strides[d] == step;
+    step *= expanded->shape[d];
+  }
+  return is_contiguous || pc_view_count(expanded) == 0;
+}
+
 pc_status pc_eval_reshape(pc_exec *exec, const pc_op *op) {
-  const pc_view *source = &pc_tensor_operand(exec, op, 0)->view;
   const pc_type *type = pc_result(op)->type;
-  bool expands = op->kind == PC_OP_EXPAND_SHAPE;
-  int64_t shape[PC_MAX_RANK] = {0}, count;
+  pc_view source = pc_tensor_operand(exec, op, 0)->view,
+          target = {source.data, type->dtype, type->rank, {0}, {0}};
+  bool expands = op->kind == PC_OP_EXPAND_SHAPE || op->kind == PC_OP_MEMREF_EXPAND;
+  pc_view *expanded = expands ? &target : &source, *collapsed = expands ? &source : &target;
   if (expands) {
-    PC_TRY(pc_read_list(exec, op, 1, "static_output_shape", shape));
-    PC_TRY(pc_check_result_shape(exec, type, shape));
-    PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &count, exec->diag));
+    int64_t count;
+    PC_TRY(pc_read_list(exec, op, 1, "static_output_shape", target.shape));
+    PC_TRY(pc_check_result_shape(exec, type, target.shape));
+    PC_TRY(pc_check_shape(type->dtype, type->rank, target.shape, &count, exec->diag));
   }
   const pc_attr *groups = pc_op_attr(op, "reassociation");
   for (int d = 0, first = 0; d < groups->count; first += groups->items[d++]->count) {
-    int64_t product =
-        pc_shape_count((expands ? shape : source->shape) + first, groups->items[d]->count);
-    if (!expands)
-      shape[d] = product;
-    else if (product != source->shape[d])
+    int count = groups->items[d]->count;
+    int64_t product = pc_shape_count(expanded->shape + first, count);
+    if (expands && product != source.shape[d])
       return PC_UNDEFINED_BEHAVIOUR(exec, "%s cannot be expanded to %s",
-                                    pc_view_format_type(source).text,
-                                    pc_format_list(shape, type->rank).text);
+                                    pc_view_format_type(&source).text,
+                                    pc_format_list(target.shape, type->rank).text);
+    collapsed->shape[d] = product;
+    if (!map_strides(expanded, first, count, &collapsed->strides[d], expands))
+      return PC_UNDEFINED_BEHAVIOUR(exec,
+                                    "with the strides %s, the dims to collapse are not contiguous",
+                                    pc_format_list(source.strides, source.rank).text);
   }
-
+  if (pc_view_is_dense(&target))
+    pc_view_set_dense_strides(&target);
   pc_cell *result = pc_cell_of(exec, pc_result(op));
   pc_take(exec, op, pc_operand(op, 0), result);
-  result->tensor.view.rank = type->rank;
-  memcpy(result->tensor.view.shape, shape, sizeof shape);
-  pc_view_set_dense_strides(&result->tensor.view);
+  result->tensor.view = target;
   return PC_OK;
 }

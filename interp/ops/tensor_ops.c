@@ -1,5 +1,5 @@
 // Ops that make a tensor or a vector, ask about one, or touch one element.
-#include "interp/ops/exec.h"
+#include "interp/ops/memref.h"
 
 #include <inttypes.h>
 
@@ -22,8 +22,7 @@ pc_status pc_eval_undefined(pc_exec *exec, const pc_op *op) {
   int64_t shape[PC_MAX_RANK];
   PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[0], shape));
   PC_TRY(pc_check_result_shape(exec, type, shape));
-  return pc_tensor_create_undefined(type->dtype, type->rank, shape, pc_vacate(exec, pc_result(op)),
-                                    exec->diag);
+  return pc_memref_allocate(type, shape, pc_vacate(exec, pc_result(op)), exec->diag);
 }
 
 pc_status pc_eval_dim(pc_exec *exec, const pc_op *op) {
@@ -40,35 +39,58 @@ pc_status pc_eval_dim(pc_exec *exec, const pc_op *op) {
 pc_status pc_eval_forward(pc_exec *exec, const pc_op *op) {
   PC_TRY(
       pc_check_result_shape(exec, pc_result(op)->type, pc_tensor_operand(exec, op, 0)->view.shape));
+  if (op->kind == PC_OP_MEMREF_CAST)
+    PC_TRY(pc_check_strides(exec, pc_result(op)->type, &pc_tensor_operand(exec, op, 0)->view));
   pc_take(exec, op, pc_operand(op, 0), pc_cell_of(exec, pc_result(op)));
   return PC_OK;
 }
 
-static pc_status locate_element(const pc_exec *exec, const pc_view *view, const pc_values *indices,
-                                int64_t *offset) {
+pc_status pc_eval_nothing(pc_exec *exec, const pc_op *op) {
+  (void)exec;
+  (void)op;
+  return PC_OK;
+}
+
+pc_status pc_eval_splat(pc_exec *exec, const pc_op *op) {
+  const pc_type *type = pc_result(op)->type;
+  int64_t shape[PC_MAX_RANK] = {0};
+  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[1], shape));
+  PC_TRY(pc_check_result_shape(exec, type, shape));
+  pc_tensor *result;
+  PC_TRY(pc_create_result(exec, op, shape, &result));
+  return pc_tensor_fill(result, pc_scalar_operand(exec, op, 0), exec->diag);
+}
+
+pc_status pc_eval_from_elements(pc_exec *exec, const pc_op *op) {
+  pc_tensor *result;
+  PC_TRY(pc_create_result(exec, op, NULL, &result));
+  for (int i = 0; i < op->operands[0].count; i++)
+    PC_TRY(
+        pc_tensor_set(result, i, pc_cell_of(exec, op->operands[0].items[i])->scalar, exec->diag));
+  return PC_OK;
+}
+
+static pc_status locate_part(const pc_exec *exec, const pc_tensor *whole, const pc_values *indices,
+                             pc_tensor *part) {
   int64_t position[PC_MAX_RANK] = {0};
   PC_TRY(pc_read_indices(exec, indices, position));
-  if (!pc_view_contains(view, position))
+  if (!pc_tensor_part(whole, position, indices->count, part))
     return PC_UNDEFINED_BEHAVIOUR(exec, "coordinate %s is outside %s",
-                                  pc_format_list(position, view->rank).text,
-                                  pc_view_format_type(view).text);
-  *offset = pc_view_offset(view, position);
+                                  pc_format_list(position, indices->count).text,
+                                  pc_view_format_type(&whole->view).text);
   return PC_OK;
 }
 
 pc_status pc_eval_load(pc_exec *exec, const pc_op *op) {
-  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
-  int64_t offset;
-  PC_TRY(locate_element(exec, &source->view, &op->operands[1], &offset));
-  pc_cell_of(exec, pc_result(op))->scalar = pc_tensor_get(source, offset);
-  return PC_OK;
+  pc_tensor part;
+  PC_TRY(locate_part(exec, pc_tensor_operand(exec, op, 0), &op->operands[1], &part));
+  return pc_read_part(exec, &part, pc_result(op));
 }
 
 pc_status pc_eval_store(pc_exec *exec, const pc_op *op) {
-  pc_tensor *target;
+  pc_tensor *target, part;
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
                              &target));
-  int64_t offset;
-  PC_TRY(locate_element(exec, &target->view, &op->operands[2], &offset));
-  return pc_tensor_set(target, offset, pc_scalar_operand(exec, op, 0), exec->diag);
+  PC_TRY(locate_part(exec, target, &op->operands[2], &part));
+  return pc_write_part(exec, &part, pc_operand(op, 0));
 }

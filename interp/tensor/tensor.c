@@ -109,6 +109,32 @@ pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag) {
 
 int64_t pc_tensor_count(const pc_tensor *tensor) { return pc_view_count(&tensor->view); }
 
+bool pc_tensor_part(const pc_tensor *whole, const int64_t *position, int count, pc_tensor *part) {
+  const pc_view *view = &whole->view;
+  int64_t offset = 0;
+  for (int d = 0; d < count; d++) {
+    if (position[d] < 0 || position[d] >= view->shape[d])
+      return false;
+    offset += position[d] * view->strides[d];
+  }
+  part->storage = whole->storage;
+  part->view.data = (char *)view->data + offset * (int64_t)pc_dtype_size(view->dtype);
+  part->view.dtype = view->dtype;
+  part->view.rank = view->rank - count;
+  for (int d = count; d < view->rank; d++) {
+    part->view.shape[d - count] = view->shape[d];
+    part->view.strides[d - count] = view->strides[d];
+  }
+  return true;
+}
+
+pc_tensor pc_tensor_buffer(const pc_tensor *tensor, int64_t *offset) {
+  struct pc_storage *storage = tensor->storage;
+  *offset = ((char *)tensor->view.data - storage->data) / (int64_t)storage->element_size;
+  return (pc_tensor){{storage->data, tensor->view.dtype, 1, {(int64_t)storage->count}, {1}},
+                     storage};
+}
+
 static bool has_flags(const pc_tensor *tensor) { return tensor->storage && tensor->storage->flags; }
 
 static bool is_wholly_undefined(const pc_tensor *tensor) {

@@ -31,6 +31,12 @@ pc_tensor pc_tensor_share(const pc_tensor *tensor);
 // Replaces a shared, borrowed or strided tensor by a dense copy that may be changed.
 pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag);
 
+// These two look into the same elements, and hold no reference.
+// What is left when the first `count` dims are fixed. False if `position` lies outside them.
+bool pc_tensor_part(const pc_tensor *whole, const int64_t *position, int count, pc_tensor *part);
+// All of the storage as one dim; `*offset` gets where `tensor` starts in it.
+pc_tensor pc_tensor_buffer(const pc_tensor *tensor, int64_t *offset);
+
 bool pc_tensor_may_be_undefined(const pc_tensor *tensor);
 // An i1 view that is set where `tensor` is undefined. Read-only unless it was just tracked.
 pc_view pc_tensor_undefined_view(const pc_tensor *tensor);

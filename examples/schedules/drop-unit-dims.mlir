@@ -1,0 +1,17 @@
+// Removes dims of extent 1 from transfers.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %ops = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.foreach %ops : !transform.any_op {
+    ^bb0(%each: !transform.any_op):
+      transform.sequence %each : !transform.any_op failures(suppress) {
+      ^bb0(%op: !transform.any_op):
+        transform.apply_patterns to %op {
+          transform.apply_patterns.vector.cast_away_vector_leading_one_dim
+          transform.apply_patterns.vector.rank_reducing_subview_patterns
+        } : !transform.any_op
+      }
+    }
+    transform.yield
+  }
+}

@@ -1,0 +1,14 @@
+// Tiles the first dim of each tensor.pad.
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %ops = transform.structured.match ops{["tensor.pad"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.foreach %ops : !transform.any_op {
+    ^bb0(%each: !transform.any_op):
+      transform.sequence %each : !transform.any_op failures(suppress) {
+      ^bb0(%op: !transform.any_op):
+        %tiled, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+      }
+    }
+    transform.yield
+  }
+}

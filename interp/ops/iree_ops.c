@@ -1,0 +1,77 @@
+// IREE's ops other than im2col.
+#include "interp/ops/memref.h"
+
+#include <inttypes.h>
+
+pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
+  const pc_type *type = pc_result(op)->type;
+  pc_view layout = {.dtype = type->dtype, .rank = type->rank};
+  int64_t bytes = 0, size = (int64_t)pc_dtype_size(type->dtype), count;
+  PC_TRY(pc_read_indices(exec, &op->operands[1], &bytes));
+  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[2], layout.shape));
+  PC_TRY(pc_check_result_shape(exec, type, layout.shape));
+  PC_TRY(pc_check_shape(type->dtype, type->rank, layout.shape, &count, exec->diag));
+  if (bytes % size != 0)
+    return PC_UNDEFINED_BEHAVIOUR(exec, "the offset %" PRId64 " is not a whole number of elements",
+                                  bytes);
+  pc_view_set_dense_strides(&layout);
+  for (int d = 0; d < type->rank && type->has_layout; d++)
+    layout.strides[d] = type->strides[d] == PC_DYNAMIC ? layout.strides[d] : type->strides[d];
+  return pc_view_buffer(exec, pc_tensor_operand(exec, op, 0), bytes / size, &layout, pc_result(op));
+}
+
+pc_status pc_eval_assume_int(pc_exec *exec, const pc_op *op) {
+  for (int i = 0; i < op->results.count; i++) {
+    pc_scalar value = pc_cell_of(exec, op->operands[0].items[i])->scalar;
+    const pc_attr *cases = pc_op_attr(op, "cases")->items[i];
+    bool holds = value.is_undefined || cases->count == 0;
+    for (const uint64_t *bounds = (const uint64_t *)cases->ints;
+         bounds < (const uint64_t *)cases->ints + cases->count; bounds += 3)
+      holds |= value.bits >= bounds[0] && value.bits <= bounds[1] &&
+               (bounds[2] ? value.bits % bounds[2] : value.bits) == 0;
+    if (!holds)
+      return PC_UNDEFINED_BEHAVIOUR(exec, "operand %d is %" PRIu64 ", against what is assumed", i,
+                                    value.bits);
+    pc_cell_of(exec, op->results.items[i])->scalar = value;
+  }
+  return PC_OK;
+}
+
+static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *source,
+                             const pc_tensor *target, const int64_t *position) {
+  const pc_block *body = op->regions[0];
+  pc_scalar ignored;
+  PC_TRY(pc_run_element_region(exec, body, position, &ignored));
+  pc_values yielded = body->last->operands[0];
+  pc_scalar last = pc_cell_of(exec, yielded.items[--yielded.count])->scalar;
+  bool stores = op->kind == PC_OP_MAP_STORE;
+  if (stores && last.is_undefined)
+    return PC_UNDEFINED_BEHAVIOUR(exec, "the mask is undefined at %s",
+                                  pc_format_list(position, source->view.rank).text);
+  if (stores && !last.bits)
+    return PC_OK;
+
+  int64_t mapped[PC_MAX_RANK] = {0};
+  PC_TRY(pc_read_indices(exec, &yielded, mapped));
+  const int64_t *from = stores ? position : mapped, *to = stores ? mapped : position;
+  if (!pc_view_contains(&target->view, to))
+    return PC_UNDEFINED_BEHAVIOUR(exec, "position %s goes to coordinate %s, outside %s",
+                                  pc_format_list(from, source->view.rank).text,
+                                  pc_format_list(to, target->view.rank).text,
+                                  pc_view_format_type(&target->view).text);
+  pc_scalar element = pc_view_contains(&source->view, from)
+                          ? pc_tensor_get(source, pc_view_offset(&source->view, from))
+                          : last;
+  return pc_tensor_set(target, pc_view_offset(&target->view, to), element, exec->diag);
+}
+
+pc_status pc_eval_map_store(pc_exec *exec, const pc_op *op) {
+  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  pc_tensor *target;
+  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
+                             &target));
+  const pc_view *domain = op->kind == PC_OP_MAP_STORE ? &source->view : &target->view;
+  PC_FOR_EACH_POSITION (position, domain)
+    PC_TRY(map_element(exec, op, source, target, position));
+  return PC_OK;
+}
