@@ -9,6 +9,8 @@
 
 #define MAX_LOG_BYTES ((size_t)1 << 32)
 
+enum { MAX_FUNCTIONS = 64 };
+
 static void print_section(const char *label, const pc_dump_section *section) {
   printf("%s dump %d (line %d), %s %.*s\n", label, section->number, section->line,
          section->is_before ? "before" : "after", PC_SPAN_ARGS(section->pass));
@@ -18,6 +20,11 @@ static bool ends_unjudged(const pc_bisect_result *result) {
   return result->obstacle.number > result->last_good.number;
 }
 
+// The dump that ends a stretch which nothing later vouches for; or 0.
+static int gap_end(const pc_bisect_result *result) {
+  return result->starts_late ? result->first.number : result->restart.number;
+}
+
 static void print_result(const cli_arguments *arguments, const pc_bisect_result *result) {
   printf("following @%s: %d dumps judged, %d could not be\n", result->function, result->judged,
          result->unreadable);
@@ -25,14 +32,19 @@ static void print_result(const cli_arguments *arguments, const pc_bisect_result 
   if (!result->first.is_before)
     puts("             that pass itself is not judged; add --mlir-print-ir-before-all to include "
          "it");
+  if (result->restart.number) {
+    print_section("restarted:  ", &result->restart);
+    puts("             its arguments became bindings, so the step to it is not judged");
+  }
   print_section("last good:  ", &result->last_good);
   if (result->unreadable) {
     print_section("not judged: ", &result->obstacle);
     printf("%s\n", result->obstacle_reason.message);
   }
   if (!result->culprit.number) {
-    puts(ends_unjudged(result) ? "no pass up to the last good dump changes the meaning"
-                               : "no pass changes the meaning");
+    puts(ends_unjudged(result) || gap_end(result)
+             ? "no pass that could be judged changes the meaning"
+             : "no pass changes the meaning");
     return;
   }
   print_section("first wrong:", &result->culprit);
@@ -64,37 +76,102 @@ static json_t *describe(const cli_arguments *arguments, const pc_bisect_result *
   return fields;
 }
 
-static cli_exit bisect(const cli_arguments *arguments) {
+// Of all the functions followed, the one that decides: the earliest to go wrong, or else one that
+// could not be judged to the end.
+typedef struct outcome {
+  int culprit; // A dump's number, or 0.
+  pc_status status;
+  pc_diag diag;
+  json_t *fields;
+} outcome;
+
+static void follow(const cli_arguments *arguments, const pc_bisect *bisect, outcome *worst) {
+  pc_bisect_result result;
+  outcome found = {0};
+  found.status = pc_run_bisect(bisect, &result, &found.diag);
+  bool is_json = cli_text(arguments, OPTION_JSON);
+  if (found.status == PC_OK && !is_json)
+    print_result(arguments, &result);
+  else if (!is_json && !cli_text(arguments, OPTION_FUNCTION))
+    printf("@%s is not judged: %.*s\n", result.function, (int)strcspn(found.diag.message, "\n"),
+           found.diag.message);
+  // The rest of the log may hold the fault, so this is no pass.
+  found.culprit = result.culprit.number;
+  if (found.status == PC_OK && !found.culprit && ends_unjudged(&result))
+    found.status =
+        PC_FAIL(&found.diag, PC_UNSUPPORTED, "@%s could be judged only as far as dump %d",
+                result.function, result.last_good.number);
+  if (found.status == PC_OK && !found.culprit && gap_end(&result))
+    found.status =
+        PC_FAIL(&found.diag, PC_UNSUPPORTED, "the steps of @%s up to dump %d could not be judged",
+                result.function, gap_end(&result));
+  if (!worst->fields ||
+      (found.culprit ? !worst->culprit || found.culprit < worst->culprit
+                     : !worst->culprit && worst->status == PC_OK && found.status != PC_OK)) {
+    json_decref(worst->fields);
+    *worst = found;
+    worst->fields = describe(arguments, &result);
+  }
+  pc_tensors_release(&result.sweep.inputs);
+}
+
+// The keys of `names`, in the log's order.
+static pc_status list_functions(const cli_arguments *arguments, const pc_bisect *bisect,
+                                json_t *names, pc_diag *diag) {
+  pc_dump_section section = {0};
+  pc_span name;
+  while (pc_next_dump_section(bisect->log, &section))
+    for (const char *at = section.text.start;
+         pc_next_dumped_function(&at, section.text.start + section.text.length, &name);)
+      json_object_setn_new_nocheck(names, name.start, name.length, json_true());
+  if (!section.number)
+    return PC_FAIL(diag, PC_INVALID,
+                   "%s has no \"IR Dump\" banner; make it with --mlir-print-ir-after-all 2>FILE",
+                   bisect->name);
+  if (cli_text(arguments, OPTION_FUNCTION)) {
+    json_object_clear(names);
+    json_object_set_new_nocheck(names, cli_text(arguments, OPTION_FUNCTION), json_true());
+  }
+  size_t count = json_object_size(names);
+  if (count == 0 || count > (bisect->value_count ? 1 : MAX_FUNCTIONS))
+    return PC_FAIL(diag, PC_INVALID, "%s has %zu functions%s", bisect->name, count,
+                   count ? ", so name one with --function" : "");
+  return PC_OK;
+}
+
+static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *names,
+                            outcome *worst, pc_diag *diag) {
   const cli_list *inputs = &arguments->options[OPTION_INPUT];
   const char *path = arguments->files.items[0];
   int64_t seed = 1;
+  size_t length;
+  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
+  PC_TRY(pc_file_read(path, MAX_LOG_BYTES, log, &length, diag));
+  if (strlen(*log) < length)
+    return PC_FAIL(diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(*log));
+  pc_bisect bisect = {path,          *log,           NULL,          inputs->items,
+                      inputs->count, (uint64_t)seed, CLI_SWEEP_RUNS};
+  PC_TRY(list_functions(arguments, &bisect, names, diag));
+  json_t *unused;
+  json_object_foreach (names, bisect.function, unused) {
+    fputs(worst->fields && !cli_text(arguments, OPTION_JSON) ? "\n" : "", stdout);
+    follow(arguments, &bisect, worst);
+  }
+  *diag = worst->diag;
+  return worst->status;
+}
+
+static cli_exit bisect(const cli_arguments *arguments) {
   char *log = NULL;
-  size_t length = 0;
+  json_t *names = json_object();
+  outcome worst = {0};
   pc_diag diag;
-  pc_bisect_result result = {0};
-  pc_status status = cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, &diag);
-  if (status == PC_OK)
-    status = pc_file_read(path, MAX_LOG_BYTES, &log, &length, &diag);
-  if (status == PC_OK && strlen(log) < length)
-    status =
-        PC_FAIL(&diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(log));
-  if (status == PC_OK)
-    status =
-        pc_run_bisect(&(pc_bisect){path, log, cli_text(arguments, OPTION_FUNCTION), inputs->items,
-                                   inputs->count, (uint64_t)seed, CLI_SWEEP_RUNS},
-                      &result, &diag);
-  if (status == PC_OK && !cli_text(arguments, OPTION_JSON))
-    print_result(arguments, &result);
-  // The rest of the log may hold the fault, so this is no pass.
-  if (status == PC_OK && !result.culprit.number && ends_unjudged(&result))
-    status = PC_FAIL(&diag, PC_UNSUPPORTED, "the log could be judged only as far as dump %d",
-                     result.last_good.number);
-  json_t *fields = describe(arguments, &result);
-  pc_tensors_release(&result.sweep.inputs);
+  pc_status status = follow_all(arguments, &log, names, &worst, &diag);
+  json_decref(names);
   free(log);
   if (status != PC_OK)
-    return cli_fail_with(arguments, status, &diag, fields);
-  return cli_finish(arguments, result.culprit.number ? EXIT_WRONG : EXIT_AGREES, fields);
+    return cli_fail_with(arguments, status, &diag, worst.fields);
+  return cli_finish(arguments, worst.culprit ? EXIT_WRONG : EXIT_AGREES, worst.fields);
 }
 
 const cli_command cli_bisect = {
@@ -105,7 +182,7 @@ const cli_command cli_bisect = {
     "Name the first pass in an --mlir-print-ir-after-all log that changes a function's meaning.\n"
     "Each dump of the function is held against the first, as diff would.",
     "mlir-opt in.mlir --cse --canonicalize --mlir-print-ir-after-all 2>log; padcheck bisect log",
-    {{OPTION_FUNCTION, "the function to follow, if there are several"},
+    {{OPTION_FUNCTION, "the function to follow (default: each one in the log)"},
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_JSON, CLI_HELP_JSON}},

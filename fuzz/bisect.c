@@ -31,56 +31,18 @@ static pc_status parse_section(const search *state, const pc_dump_section *secti
   return status;
 }
 
-// Whether the section defines the function, in either syntax and as whatever op.
-static bool holds_function(const pc_dump_section *section, const char *name) {
-  char custom[160], generic[160];
-  snprintf(custom, sizeof custom, " @%s(", name);
-  snprintf(generic, sizeof generic, "sym_name = \"%s\"", name);
-  const char *end = section->text.start + section->text.length;
-  for (const char *line = section->text.start; line < end; line = strchrnul(line, '\n') + 1) {
-    line += strspn(line, " \"");
-    size_t length = strcspn(line, "\n"), op_length = strcspn(line, " \"\n");
-    if (op_length > 5 && strncmp(line + op_length - 5, ".func", 5) == 0 &&
-        (memmem(line, length, custom, strlen(custom)) ||
-         memmem(line, length, generic, strlen(generic))))
+static bool holds_function(const pc_dump_section *section, const char *wanted) {
+  pc_span name;
+  for (const char *at = section->text.start;
+       pc_next_dumped_function(&at, section->text.start + section->text.length, &name);)
+    if (pc_span_is(name, wanted))
       return true;
-  }
   return false;
 }
 
-// Without a name given, the log must have one function that padcheck can run.
-static pc_status choose_function(search *state, pc_diag *diag) {
-  char *chosen = state->result->function;
-  if (state->bisect->function) {
-    snprintf(chosen, sizeof state->result->function, "%s",
-             state->bisect->function + (*state->bisect->function == '@'));
-    return PC_OK;
-  }
-  pc_status status = PC_OK;
-  pc_diag reason = {
-      .message =
-          "it has no \"IR Dump After\" banner; make it with --mlir-print-ir-after-all 2> FILE"};
-  for (pc_dump_section section = {0};
-       status == PC_OK && pc_next_dump_section(state->bisect->log, &section);) {
-    pc_program *program;
-    if (parse_section(state, &section, &program, &reason) != PC_OK)
-      continue;
-    for (int i = 0; i < program->function_count && status == PC_OK; i++) {
-      const pc_function *function = program->functions[i];
-      if (function->refusal)
-        reason = *function->refusal;
-      else if (!*chosen)
-        snprintf(chosen, sizeof state->result->function, "%s", function->name);
-      else if (strcmp(chosen, function->name) != 0)
-        status =
-            PC_FAIL(diag, PC_INVALID, "%s has several functions, so name one, such as %s or %s",
-                    state->bisect->name, chosen, function->name);
-    }
-    pc_program_free(program);
-  }
-  return *chosen ? status
-                 : PC_FAIL(diag, PC_INVALID, "%s has no function to follow: %s",
-                           state->bisect->name, reason.message);
+static bool has_bindings(const pc_function *function) {
+  const pc_values *arguments = &function->body->arguments;
+  return arguments->count > 0 && arguments->items[arguments->count - 1]->port;
 }
 
 static pc_status judge(void *subject, const pc_reference *reference, pc_verdict *verdict,
@@ -115,9 +77,13 @@ static pc_status judge_function(search *state, const pc_function *function, pc_d
 static pc_status take_as_reference(search *state, const pc_dump_section *section,
                                    pc_program *program, const pc_function *function,
                                    pc_diag *diag) {
+  *(state->reference ? &state->result->restart : &state->result->first) = state->result->last_good =
+      *section;
+  state->result->starts_late |= !state->reference && state->result->unreadable;
+  pc_tensors_release(&state->given);
+  pc_program_free(state->first_program);
   state->first_program = program;
   state->reference = function;
-  state->result->first = state->result->last_good = *section;
   PC_TRY(pc_read_given_inputs(function, state->bisect->values, state->bisect->value_count,
                               &state->given, diag));
   return judge_function(state, function, diag);
@@ -132,7 +98,8 @@ static pc_status visit(search *state, const pc_dump_section *section, pc_diag *d
   pc_status status = parse_section(state, section, &program, &reason);
   if (status == PC_OK)
     status = pc_program_function(program, result->function, &function, &reason);
-  if (status == PC_OK && !state->reference)
+  if (status == PC_OK &&
+      (!state->reference || (has_bindings(function) && !has_bindings(state->reference))))
     return take_as_reference(state, section, program, function, diag);
   if (status == PC_OK)
     status = judge_function(state, function, &reason);
@@ -150,7 +117,7 @@ static pc_status visit(search *state, const pc_dump_section *section, pc_diag *d
 
 static pc_status search_log(search *state, pc_diag *diag) {
   pc_bisect_result *result = state->result;
-  PC_TRY(choose_function(state, diag));
+
   for (pc_dump_section section = {0};
        !result->culprit.number && pc_next_dump_section(state->bisect->log, &section);)
     if (holds_function(&section, result->function))
@@ -165,7 +132,7 @@ static pc_status search_log(search *state, pc_diag *diag) {
 }
 
 pc_status pc_run_bisect(const pc_bisect *bisect, pc_bisect_result *result, pc_diag *diag) {
-  *result = (pc_bisect_result){0};
+  *result = (pc_bisect_result){.function = bisect->function + (*bisect->function == '@')};
   search state = {.bisect = bisect, .result = result};
   pc_status status = search_log(&state, diag);
   free(state.last_good_text);

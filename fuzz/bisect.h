@@ -6,8 +6,8 @@
 #include "fuzz/sweep.h"
 
 typedef struct pc_bisect {
-  const char *name, *log;    // The log is NUL-terminated.
-  const char *function;      // Null for the first in the log.
+  const char *name, *log; // The log is NUL-terminated.
+  const char *function;
   const char *const *values; // Of inputs.
   int value_count;
   uint64_t seed;
@@ -15,9 +15,13 @@ typedef struct pc_bisect {
 } pc_bisect;
 
 typedef struct pc_bisect_result {
-  char function[128];
+  const char *function;
   int dumps, judged, unreadable; // Of those that hold the function; the first is not judged.
-  pc_dump_section first;         // The reference for all the others.
+  pc_dump_section first;         // The reference for the later ones.
+  // Where a dispatch function traded its arguments for bindings, and so became the reference.
+  // Passes from the last good dump before it up to this one are not judged.
+  pc_dump_section restart;
+  bool starts_late; // Dumps before `first` could not be read.
   pc_dump_section last_good;
   pc_dump_section culprit; // Its number is 0 if there is none.
   // The first dump that could not be judged; after `last_good`, if any is there.

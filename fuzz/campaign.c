@@ -42,7 +42,7 @@ void pc_worker_note(pc_worker *worker, const char *reason) {
   pthread_mutex_unlock(&worker->shared->lock);
 }
 
-static pc_status add_finding(pc_worker *worker, int64_t index, const pc_trial *trial) {
+pc_status pc_worker_save(pc_worker *worker, int64_t index, const pc_trial *trial) {
   const pc_campaign *campaign = worker->campaign;
   json_t *finding = NULL, *findings = worker->shared->summary->findings;
   pc_status status = pc_save_finding(campaign->out, &campaign->subject, campaign->seed, index,
@@ -68,7 +68,7 @@ pc_status pc_worker_record(pc_worker *worker, int64_t index, const pc_trial *tri
   tally->elements += trial->verdict.elements;
   tally->by_family[trial->generated.family]++;
   if (trial->verdict.failure)
-    return add_finding(worker, index, trial);
+    return pc_worker_save(worker, index, trial);
   for (int pass = 0; pass < PC_PASS_COUNT; pass++)
     tally->by_pass[pass] += trial->applied >> pass & 1;
   return PC_OK;

@@ -39,3 +39,30 @@ bool pc_next_dump_section(const char *log, pc_dump_section *section) {
       (pc_span){text, (size_t)(end_of_ir(text, next ? next : text + strlen(text)) - text)};
   return true;
 }
+
+static bool name_in_header(const char *line, const char *end, pc_span *name) {
+  static const char property[] = "sym_name = \"";
+  const char *start = memmem(line, (size_t)(end - line), property, strlen(property));
+  if (start) {
+    start += strlen(property);
+  } else if ((start = memchr(line, '@', (size_t)(end - line)))) {
+    start += 1 + (start[1] == '"');
+  } else {
+    return false;
+  }
+  *name = (pc_span){start, strcspn(start, start[-1] == '"' ? "\"\n" : "(\n")};
+  return true;
+}
+
+bool pc_next_dumped_function(const char **at, const char *end, pc_span *name) {
+  while (*at < end) {
+    const char *line = *at + strspn(*at, " \t\""), *line_end = strchrnul(line, '\n');
+    *at = line_end + (*line_end != '\0');
+    size_t op_length = strcspn(line, " \"\n");
+    bool has_body = memchr(line, '{', (size_t)(line_end - line));
+    if (op_length > 5 && strncmp(line + op_length - 5, ".func", 5) == 0 && has_body &&
+        name_in_header(line, line_end, name))
+      return true;
+  }
+  return false;
+}

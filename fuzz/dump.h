@@ -14,4 +14,8 @@ typedef struct pc_dump_section {
 // Start with a zeroed section. False at the end of the log, which is NUL-terminated.
 bool pc_next_dump_section(const char *log, pc_dump_section *section);
 
+// The name of the next function that the text from `*at` defines, in either syntax and as whatever
+// op. False if there is none before `end`.
+bool pc_next_dumped_function(const char **at, const char *end, pc_span *name);
+
 #endif

@@ -81,7 +81,7 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
     compare_elements(i, &expected->items[i], &actual->items[i], verdict);
   if (!verdict->mismatches)
     return PC_OK;
-  if (reference->report.inexact_sums)
+  if (reference->report.inexact_sums || verdict->report.inexact_sums)
     return PC_FAIL(
         diag, PC_UNSUPPORTED,
         "cannot judge: %.300s; but on these inputs a floating-point sum rounds, so its order may "

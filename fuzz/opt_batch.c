@@ -103,9 +103,8 @@ static pc_status trace(pc_worker *worker, group cases, pc_failure failure, pc_di
   ++*failures;
   pc_diag_prefix(reason, "only in one module with cases %" PRId64 " to %" PRId64,
                  cases.entries[0].index, cases.entries[cases.count - 1].index);
-  worker->tally.cases--;
-  worker->tally.by_family[cases.entries->trial.generated.family]--;
-  return record_failure(worker, cases.entries, failure, reason);
+  cases.entries->trial.verdict = (pc_verdict){failure, .detail = *reason};
+  return pc_worker_save(worker, cases.entries->index, &cases.entries->trial);
 }
 
 static pc_status judge_output(pc_worker *worker, group cases, pc_command_result *result,

@@ -17,6 +17,8 @@ typedef struct pc_worker {
 
 // Counts a judged case, and saves it if it failed.
 pc_status pc_worker_record(pc_worker *worker, int64_t index, const pc_trial *trial);
+// Saves a failure without counting its case.
+pc_status pc_worker_save(pc_worker *worker, int64_t index, const pc_trial *trial);
 // Counts the first line of `reason`.
 void pc_worker_note(pc_worker *worker, const char *reason);
 // True once the campaign has ended, for whatever cause.

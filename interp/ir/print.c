@@ -160,13 +160,22 @@ static void print_generic(pc_printer *printer, const pc_op *op) {
   fputc(')', stream);
 }
 
+// IREE reads such an im2col only in the generic syntax.
+static bool has_empty_size_list(const pc_op *op) {
+  const pc_attr *lists = op->kind == PC_OP_IM2COL ? pc_op_attr(op, "static_output_sizes") : NULL;
+  for (int i = 0; lists && i < lists->count; i++)
+    if (lists->items[i]->count == 0)
+      return true;
+  return false;
+}
+
 void pc_print_op(pc_printer *printer, const pc_op *op) {
   bool is_masked = op->parent->parent && op->parent->parent->kind == PC_OP_MASK;
   if (op->results.count && (!is_masked || printer->form == PC_GENERIC_SYNTAX)) {
     pc_print_values(printer, &op->results);
     fputs(" = ", printer->stream);
   }
-  if (printer->form == PC_GENERIC_SYNTAX) {
+  if (printer->form == PC_GENERIC_SYNTAX || has_empty_size_list(op)) {
     print_generic(printer, op);
     return;
   }

@@ -72,6 +72,31 @@ static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const 
   return term;
 }
 
+// What a reduction of no lanes gives.
+static uint64_t neutral_element(pc_op_kind kind, pc_dtype dtype) {
+  uint64_t all_ones = pc_truncate(dtype, UINT64_MAX);
+  switch (kind) {
+  case PC_OP_MULI:
+  case PC_OP_MULF:
+    return pc_scalar_from_int(dtype, 1);
+  case PC_OP_ANDI:
+  case PC_OP_MINUI:
+    return all_ones;
+  case PC_OP_MINSI:
+    return all_ones / 2;
+  case PC_OP_MAXSI:
+    return all_ones / 2 + 1;
+  case PC_OP_MINIMUMF:
+  case PC_OP_MAXIMUMF:
+    return pc_float_encode(dtype, kind == PC_OP_MINIMUMF ? INFINITY : -INFINITY);
+  case PC_OP_MINNUMF:
+  case PC_OP_MAXNUMF:
+    return pc_float_encode(dtype, NAN);
+  default:
+    return 0;
+  }
+}
+
 pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
   const pc_structured *loops = op->structured;
   const pc_type *type = pc_result(op)->type;
@@ -101,6 +126,9 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
         exec->diag));
     has_sum |= op->kind == PC_OP_REDUCTION;
   } while (pc_next_position(point, counts, loops->loop_count));
+  if (!has_sum && op->kind == PC_OP_REDUCTION)
+    PC_TRY(pc_tensor_set(&sums, 0, (pc_scalar){.bits = neutral_element(kind, type->dtype)},
+                         exec->diag));
   exec->report->inexact_sums += has_rounded;
   return pc_read_part(exec, &sums, pc_result(op));
 }

@@ -107,6 +107,17 @@ static void release_dying(const pc_exec *exec, const pc_op *op) {
     pc_vacate(exec, op->dying.items[i]);
 }
 
+static pc_status check_not_freed(const pc_exec *exec, const pc_op *op) {
+  // These only hand a memref on.
+  if (op->kind == PC_OP_FOR || op->kind == PC_OP_SELECT || op->kind == PC_OP_CALL)
+    return PC_OK;
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+    for (int i = 0; i < op->operands[group].count; i++)
+      if (pc_tensor_is_retired(&pc_cell_of(exec, op->operands[group].items[i])->tensor))
+        return PC_UNDEFINED_BEHAVIOUR(exec, "an operand's buffer has been freed");
+  return PC_OK;
+}
+
 pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
   static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
 #define OP(id, name, signature, syntax, verifier, evaluator) pc_eval_##evaluator,
@@ -114,7 +125,9 @@ pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
 #undef OP
   };
   for (const pc_op *op = block->first; op != block->last; op = op->next) {
-    pc_status status = evaluators[op->kind](exec, op);
+    pc_status status = exec->has_freed ? check_not_freed(exec, op) : PC_OK;
+    if (status == PC_OK)
+      status = evaluators[op->kind](exec, op);
     if (status != PC_OK) {
       // An op inside this one may have taken the blame already.
       if (exec->diag->line == 0)

@@ -19,6 +19,7 @@ typedef struct pc_exec {
   pc_run_report *report;
   pc_diag *diag;
   int call_depth;
+  bool has_freed;               // Until then no operand need be checked for use after free.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
 } pc_exec;

@@ -31,6 +31,7 @@ pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
   for (int i = 0; i < op->results.count && status == PC_OK; i++)
     pc_take(&frame, body->last, body->last->operands[0].items[i],
             pc_cell_of(exec, op->results.items[i]));
+  exec->has_freed = frame.has_freed;
   close_frame(&frame);
   return status;
 }

@@ -1,11 +1,10 @@
 // Ops on whole buffers, and those that cross between buffers and tensors.
 #include "interp/ops/memref.h"
 
-// What is freed can no longer be read as anything.
 pc_status pc_eval_dealloc(pc_exec *exec, const pc_op *op) {
-  int64_t offset;
-  pc_tensor buffer = pc_tensor_buffer(pc_tensor_operand(exec, op, 0), &offset);
-  return pc_tensor_fill(&buffer, (pc_scalar){.is_undefined = true}, exec->diag);
+  pc_tensor_retire(pc_tensor_operand(exec, op, 0));
+  exec->has_freed = true;
+  return PC_OK;
 }
 
 static pc_status copy_to_result(const pc_exec *exec, const pc_op *op, const pc_tensor *source) {

@@ -13,6 +13,7 @@ struct pc_storage {
   size_t count, element_size;
   uint8_t *flags;    // One an element, set where it is undefined; or null, and then:
   bool is_undefined; // whether all are.
+  bool is_retired;
 };
 
 pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
@@ -208,6 +209,17 @@ static pc_status mark(const pc_tensor *target, bool is_undefined, const pc_view 
   pc_view flags = pc_tensor_undefined_view(target), splat = pc_view_splat(&flags, &flag);
   pc_view_copy(&flags, &splat, mask);
   return PC_OK;
+}
+
+void pc_tensor_retire(const pc_tensor *tensor) {
+  struct pc_storage *storage = tensor->storage;
+  free(storage->flags);
+  storage->flags = NULL;
+  storage->is_undefined = storage->is_retired = true;
+}
+
+bool pc_tensor_is_retired(const pc_tensor *tensor) {
+  return tensor->storage && tensor->storage->is_retired;
 }
 
 pc_status pc_tensor_copy_undefined(const pc_tensor *target, const pc_tensor *source,

@@ -43,6 +43,10 @@ pc_view pc_tensor_undefined_view(const pc_tensor *tensor);
 // Gives each element of the storage its own writable flag.
 pc_status pc_tensor_track_undefined(const pc_tensor *tensor, pc_diag *diag);
 
+// For a buffer that the program has freed: all of the storage becomes undefined, and stays marked.
+void pc_tensor_retire(const pc_tensor *tensor);
+bool pc_tensor_is_retired(const pc_tensor *tensor);
+
 // These move undefinedness with the data. Written tensors need storage; `mask` may be null.
 pc_status pc_tensor_copy(const pc_tensor *target, const pc_tensor *source, const pc_view *mask,
                          pc_diag *diag);
