@@ -13,6 +13,9 @@ set_source_files_properties(runtime/device.c PROPERTIES
                             COMPILE_DEFINITIONS PADCHECK_GPU_MODULES="${vendors}")
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*_kernel.c)
+if(PADCHECK_SANITIZE OR PADCHECK_LIBFUZZER)
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_DEFINITIONS GPU_INSTRUMENTED)
+endif()
 if(PADCHECK_LIBFUZZER)
   # Tracing every comparison of every simulated thread would cost most of the fuzzer's rate.
   set_source_files_properties(${kernels} PROPERTIES

@@ -16,11 +16,11 @@ typedef struct bench_case {
   bench_op op;
   bench_layout layout;
   pc_dtype dtype;
+  bool masked;
   int64_t batch, channels, size;
   int64_t pad; // On each side of an image. A transfer starts this far into each row.
   int64_t window, stride, filters;
   int64_t m_multiple; // im2col pads its result's M to this, if it is not 0.
-  bool masked;
 } bench_case;
 
 extern const bench_case bench_cases[];

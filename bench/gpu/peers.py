@@ -117,7 +117,7 @@ def agrees(case: Case, result: Tensor) -> bool:
     dtype = torch.float32 if case.op == "conv" else result.dtype
     expected = case.repeat(case.load(".result", dtype).view(-1, *result.shape[1:]))
     if case.op != "conv":
-        return torch.equal(result, expected)
+        return bool(torch.equal(result, expected))
     # padcheck's sums are exact. The library rounds to the operands' type, and may use transforms.
     tolerance = max(torch.finfo(result.dtype).eps, 1e-4) * float(expected.abs().max())
     return float((result.float() - expected).abs().max()) <= tolerance

@@ -32,10 +32,10 @@ typedef struct gpu_copy {
   gpu_gather gather;
   uint32_t stage_offset, stage_pitch;
   uint32_t stage_rows; // The tile goes through the stage this many rows at a time.
-  // Alike rows are steps along one axis that changes no mask, so a thread works its mask out once.
+  // Alike rows are steps along one axis that changes no padding test, so a thread makes those once.
   bool has_alike_rows;
-  uint64_t row_source, row_target; // That step.
-  uint64_t pad;                    // Repeated to fill eight bytes.
+  gpu_place row_step;
+  uint64_t pad; // Repeated to fill eight bytes.
   uint64_t dense_source_bytes;
   gpu_run run;
   gpu_space space;

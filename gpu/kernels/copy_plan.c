@@ -4,7 +4,6 @@
 // A direct tile wants this many columns, so that a warp stays within one row.
 #define DIRECT_COLUMNS 32
 #define DIRECT_ROWS_A_THREAD 8
-#define ALIKE_ROWS_A_THREAD 16
 #define MAX_TILE_ROWS 128
 #define BANDS_A_TILE 4
 // Fewer alike rows than this do not repay their own loop.
@@ -24,7 +23,7 @@ gpu_space *gpu_begin_copy(gpu_plan *plan) {
 static uint32_t even_tile(uint64_t count, uint64_t limit, uint32_t unit) {
   if (count <= limit)
     return (uint32_t)count;
-  uint64_t tile = gpu_divide_up(count, gpu_divide_up(count, limit));
+  uint64_t tile = gpu_divide_up(count, gpu_divide_up(count, GPU_MAX(limit, 1)));
   return (uint32_t)GPU_MIN(gpu_divide_up(tile, unit) * unit, limit);
 }
 
@@ -67,12 +66,13 @@ static void cut_into_chunks(gpu_copy *copy, int a, uint32_t slack) {
   *digit = gpu_scale_step(*digit, lanes);
 }
 
-// Whether steps along an axis leave every mask as it is, and move by multiples of `alignment`.
+// Whether steps along an axis leave every padding test as it is, and move by multiples of
+// `alignment`.
 static bool makes_alike_rows(gpu_copy *copy, int a, uint64_t alignment) {
   const gpu_axis *axis = &copy->space.axes[a];
   const gpu_digit *digit = gpu_low_digit(&copy->space, a);
-  return copy->masking == GPU_UNMASKED && axis->digit_count == 1 && gpu_is_all_live(axis) &&
-         digit->guard == 0 && digit->bound == GPU_NO_BOUND && (int64_t)digit->source >= 0 &&
+  return axis->digit_count == 1 && gpu_is_all_live(axis) && digit->guard == 0 &&
+         digit->bound == GPU_NO_BOUND && (int64_t)digit->source >= 0 &&
          (digit->source | axis->target) % alignment == 0;
 }
 
@@ -102,8 +102,8 @@ static void tile_rows(gpu_copy *copy, uint32_t limit, uint32_t unit, uint64_t al
       best = space->axis_count - 1;
     copy->rows.axis_end = space->axis_count;
     gpu_move_axis(space, best, first);
-    copy->row_source = gpu_low_digit(space, first)->source;
-    copy->row_target = space->axes[first].target;
+    copy->row_step = (gpu_place){gpu_low_digit(space, first)->source, 0, space->axes[first].target,
+                                 space->axes[first].extra};
   }
 }
 
@@ -119,12 +119,13 @@ static void tile_direct(gpu_launch *launch) {
       copy->rows.count < DIRECT_ROWS_A_THREAD ? threads : GPU_MAX(threads / 2, DIRECT_COLUMNS);
   copy->columns.tile = even_tile(copy->columns.count, widest, CACHE_LINE / GPU_CHUNK);
   seat_threads(launch, copy->columns.tile, copy->rows.count);
-  if (launch->kernel == GPU_ID_copy_elements)
-    copy->rows.tile =
-        even_tile(copy->rows.count, GPU_MIN(copy->ranks * DIRECT_ROWS_A_THREAD, MAX_TILE_ROWS), 1);
+  // Testing each lane for padding takes more rows to repay.
+  uint32_t rows = copy->ranks * DIRECT_ROWS_A_THREAD * (copy->run.digit.guard != 0 ? 2 : 1);
+  rows = GPU_MIN(rows, MAX_TILE_ROWS);
+  if (launch->kernel != GPU_ID_copy_elements)
+    tile_rows(copy, rows, 2 * copy->ranks, GPU_CHUNK);
   else
-    tile_rows(copy, GPU_MIN(copy->ranks * ALIKE_ROWS_A_THREAD, MAX_TILE_ROWS), 2 * copy->ranks,
-              GPU_CHUNK);
+    copy->rows.tile = even_tile(copy->rows.count, rows, 1);
 }
 
 static uint64_t low_digit_values(gpu_space *space, int a) {
@@ -178,7 +179,12 @@ static bool is_source_run(gpu_copy *copy, int a) {
          copy->space.axes[a].extent.value * copy->width >= GPU_CHUNK;
 }
 
-static uint32_t power_of_two_down(uint32_t value) { return 1U << (gpu_log2_up(value + 1) - 1); }
+static uint32_t power_of_two_down(uint32_t value) {
+  uint32_t power = 1;
+  while (power <= value / 2)
+    power *= 2;
+  return power;
+}
 
 // Bounds make the table larger, so the tile shrinks to leave it room.
 static uint32_t longest_side(const gpu_copy *copy) {
@@ -301,7 +307,7 @@ pc_status gpu_end_copy(gpu_plan *plan, uint64_t pad_bits, gpu_masking masking, p
   copy->gather = GPU_GATHER_COLUMNS;
   copy->run = (gpu_run){0};
   copy->has_alike_rows = false;
-  copy->row_source = copy->row_target = 0;
+  copy->row_step = gpu_nowhere();
   copy->stage_rows = copy->stage_pitch = launch->stage_bytes = 0;
   if (copy->masking == GPU_UNMASKED)
     copy->width = gpu_widen_elements(space, copy->width, source->data, target->data);

@@ -16,8 +16,11 @@
 #define GPU_NO_UNROLL _Pragma("unroll 1")
 #else
 #define GPU_COMPILER 0
-// Always inlined, so that widths and tile sizes become constants as template arguments would.
+#ifdef GPU_INSTRUMENTED // Instrumenting every inlined copy would take minutes.
+#define GPU_FUNCTION static inline
+#else // Widths and tile sizes then become constants, as template arguments would.
 #define GPU_FUNCTION static inline __attribute__((always_inline))
+#endif
 #define GPU_UNROLL
 #define GPU_NO_UNROLL
 #endif
@@ -47,7 +50,7 @@ GPU_FUNCTION uint32_t gpu_late_zero(void) {
 }
 #define GPU_AFRESH(plan) (&(plan)[gpu_late_zero()])
 
-#define GPU_WARP 32
+#define GPU_WARP 32U
 #define GPU_MAX_THREADS 256
 
 // The widest access, in bytes, and the register type that makes compilers emit it.

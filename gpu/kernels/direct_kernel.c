@@ -80,15 +80,25 @@ GPU_FUNCTION run_chunk find_chunk(const gpu_copy *plan, const gpu_tile *tile, ui
   return chunk;
 }
 
+// The source has been loaded whatever the mask says, so that the two loads overlap.
+GPU_FUNCTION void store_chunk(gpu_thread *thread, const gpu_copy *plan, run_chunk chunk,
+                              gpu_chunk value, uint32_t width) {
+  uint32_t read = chunk.inside | gpu_late_zero();
+  if (plan->masking != GPU_UNMASKED)
+    read = gpu_unmasked_lanes(thread, chunk.place.extra, plan->run.extra, read, width);
+  gpu_store_lanes(thread, chunk.place.target,
+                  gpu_select_lanes(read, value, gpu_repeat(plan->pad), width),
+                  plan->masking == GPU_MASK_SKIPS ? read : chunk.present, width);
+}
+
 // Copies `chunk` of `row` and of the thread's later rows, which are alike, for as long as they can
 // be cut from aligned chunks. Returns the first row that is left.
 GPU_FUNCTION uint32_t copy_alike_chunks(gpu_thread *thread, const gpu_copy *plan,
                                         const gpu_tile *tile, uint32_t row, run_chunk chunk,
                                         uint32_t width) {
   uint32_t shift = gpu_misalignment(thread, GPU_SOURCE, chunk.place.source);
-  uint64_t source = chunk.place.source - shift, source_step = plan->row_source * plan->ranks;
-  uint64_t target = chunk.place.target, target_step = plan->row_target * plan->ranks;
-  uint64_t last = source + (tile->rows - 1 - row) * plan->row_source;
+  uint64_t source = chunk.place.source - shift, source_step = plan->row_step.source * plan->ranks;
+  uint64_t last = source + (tile->rows - 1 - row) * plan->row_step.source;
   if (chunk.inside != 0 &&
       !(gpu_can_load_around(plan->dense_source_bytes, source, shift, chunk.inside, width) &&
         gpu_can_load_around(plan->dense_source_bytes, last, shift, chunk.inside, width)))
@@ -108,10 +118,10 @@ GPU_FUNCTION uint32_t copy_alike_chunks(gpu_thread *thread, const gpu_copy *plan
         high[i] = gpu_load(thread, GPU_SOURCE, source + GPU_CHUNK, GPU_CHUNK);
     }
     GPU_UNROLL
-    for (uint32_t i = 0; i < RUN_BATCH; i++, target += target_step) {
-      gpu_chunk value = gpu_straddle(low[i], high[i], shift, width);
-      gpu_store_lanes(thread, target, gpu_select_lanes(chunk.inside, value, pad, width),
-                      chunk.present | gpu_late_zero(), width);
+    for (uint32_t i = 0; i < RUN_BATCH; i++) {
+      store_chunk(thread, plan, chunk, gpu_straddle(low[i], high[i], shift, width), width);
+      chunk.place.target += plan->row_step.target * plan->ranks;
+      chunk.place.extra += plan->row_step.extra * plan->ranks;
     }
   }
   return row;
@@ -135,15 +145,10 @@ GPU_FUNCTION void copy_runs(gpu_thread *thread, const gpu_copy *plan, uint32_t w
       row = next;
       continue;
     }
-    // The source is loaded whatever the mask says, so that the two loads overlap.
-    uint32_t read = chunk.inside;
-    gpu_chunk value =
-        gpu_load_lanes(thread, plan->dense_source_bytes, chunk.place.source, read, width);
-    if (plan->masking != GPU_UNMASKED)
-      read = gpu_unmasked_lanes(thread, chunk.place.extra, plan->run.extra, read, width);
-    gpu_store_lanes(thread, chunk.place.target,
-                    gpu_select_lanes(read, value, gpu_repeat(plan->pad), width),
-                    plan->masking == GPU_MASK_SKIPS ? read : chunk.present, width);
+    store_chunk(
+        thread, plan, chunk,
+        gpu_load_lanes(thread, plan->dense_source_bytes, chunk.place.source, chunk.inside, width),
+        width);
     row += plan->ranks;
   }
 }

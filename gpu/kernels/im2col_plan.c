@@ -59,7 +59,7 @@ static void add_result_dim(const pc_im2col_desc *op, int dim, const gpu_digit *s
 pc_status gpu_plan_im2col(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *diag) {
   gpu_begin_plan(plan, &op->input, &op->output, NULL);
   gpu_space *space = gpu_begin_copy(plan);
-  gpu_digit steps[2 * PC_MAX_RANK];
+  gpu_digit steps[2 * PC_MAX_RANK] = {0};
   find_steps(op, space, steps);
   for (int dim = 0; dim < op->output.rank; dim++)
     add_result_dim(op, dim, steps, space);

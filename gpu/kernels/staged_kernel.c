@@ -37,7 +37,7 @@ GPU_FUNCTION void gather_alike(gpu_thread *thread, const gpu_copy *plan, const g
   gpu_pair across = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->own);
   gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->other);
   bool is_inside = gpu_is_inside(tile->table, at->own, at->other, across.second + down.second);
-  uint64_t source = across.first + down.first, step = plan->row_source * plan->ranks;
+  uint64_t source = across.first + down.first, step = plan->row_step.source * plan->ranks;
   gpu_chunk value[ALIKE_BATCH];
   GPU_UNROLL
   for (uint32_t b = 0; b < ALIKE_BATCH; b++)
@@ -92,7 +92,7 @@ GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_til
     gather_batches(thread, GPU_AFRESH(plan), tile, &at, 1, GPU_CHUNK / width, width);
     return;
   }
-  if (plan->has_alike_rows)
+  if (plan->has_alike_rows && !masked)
     gather_alike(thread, GPU_AFRESH(plan), tile, &at, width);
   if (!masked && plan->space.bound_count == 0) {
     gather_batches(thread, GPU_AFRESH(plan), tile, &at, BATCH, 1, width);

@@ -95,7 +95,7 @@ static pc_status run(gpu_executor *executor, const gpu_plan *plan, pc_diag *diag
   device *self = (device *)executor;
   char *tensors[GPU_TENSOR_COUNT] = {0};
   for (int t = 0; t < GPU_TENSOR_COUNT; t++) {
-    if (!plan->tensors[t])
+    if (t == GPU_EXTRA && !plan->tensors[t])
       continue;
     PC_TRY(upload(self, &self->mirrors[t], plan->tensors[t], diag));
     tensors[t] = (char *)self->mirrors[t].device + self->mirrors[t].lead;

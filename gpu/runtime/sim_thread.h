@@ -27,7 +27,7 @@ typedef struct gpu_thread {
 } gpu_thread;
 
 // These end the launch with a message.
-_Noreturn void sim_fault_global(gpu_thread *thread, gpu_tensor tensor, uint64_t offset,
+_Noreturn void sim_fault_global(gpu_thread *thread, gpu_tensor which, uint64_t offset,
                                 uint32_t width, bool writes);
 _Noreturn void sim_fault_shared(gpu_thread *thread, uint32_t offset, uint32_t width, bool writes,
                                 const char *problem);

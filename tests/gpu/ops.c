@@ -95,7 +95,9 @@ Test(ops, pad_of_nothing_into_a_strided_view) {
 
 Test(ops, pad_of_rank_0_copies) {
   int32_t source = 7, result[1] = {0};
-  pc_pad_desc op = {.source = {&source, PC_I32}, .result = {result, PC_I32}, .pad_bits = P};
+  pc_pad_desc op = {.source = {.data = &source, .dtype = PC_I32},
+                    .result = {.data = result, .dtype = PC_I32},
+                    .pad_bits = P};
   RUN(pad, op);
   EXPECT_VALUES(result, 7);
 }
