@@ -88,10 +88,27 @@ void pc_verify_mask_bounds(pc_verifier *verifier, pc_op *op) {
   }
 }
 
+// What is left when a pass has replaced the masked op by a value from outside.
+static void verify_empty_mask(pc_verifier *verifier, const pc_op *op, const pc_op *yield) {
+  pc_require_same_types(verifier, "the result", &op->results, &yield->operands[0]);
+  PC_REQUIRE(verifier, pc_operand_type(op, 0)->dtype == PC_I1 && !op->regions[0]->arguments.count,
+             "a mask holds i1, and its region has no arguments");
+  if (!pc_operand(op, 1))
+    return;
+  pc_require_same_types(verifier, "the passthru", &op->operands[1], &op->results);
+  if (!pc_type_same_shape(pc_operand_type(op, 0), pc_operand_type(op, 1)))
+    pc_reject(verifier, PC_UNSUPPORTED,
+              "with no op inside, a mask of another shape than the passthru has no meaning");
+}
+
 void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
   const pc_block *body = op->regions[0];
   const pc_op *yield = pc_require_terminator(verifier, body, PC_OP_VECTOR_YIELD),
               *masked = body->first;
+  if (masked == yield) {
+    verify_empty_mask(verifier, op, yield);
+    return;
+  }
   bool is_transfer = masked->kind == PC_OP_TRANSFER_READ || masked->kind == PC_OP_TRANSFER_WRITE;
   if (!is_transfer && masked->kind != PC_OP_GATHER &&
       (masked->kind < PC_OP_CONTRACT || masked->kind > PC_OP_REDUCTION))

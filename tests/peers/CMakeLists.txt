@@ -1,0 +1,2 @@
+padcheck_add_suite(peers padcheck_test_support)
+add_dependencies(test_peers padcheck)
