@@ -13,4 +13,11 @@ function(padcheck_add_suite name)
     TIMEOUT 600)
 endfunction()
 
-add_subdirectory(gpu)
+add_subdirectory(support)
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "/support/CMakeLists.txt$")
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,140 @@
+// padcheck diff and padcheck bisect
+#include "tests/support/shell.h"
+
+SCRATCH_SUITE(diff);
+
+// Laid out as a compiler prints it.
+static const char masked_read[] =
+    "func.func @main(%t: tensor<?xf32>, %n: index) -> vector<4xf32> {\n"
+    "  %zero = arith.constant 0 : index\n"
+    "  %pad = arith.constant -1.0 : f32\n"
+    "  %mask = vector.create_mask %n : vector<4xi1>\n"
+    "  %0 = vector.transfer_read %t[%zero], %pad, %mask : tensor<?xf32>, vector<4xf32>\n"
+    "  return %0 : vector<4xf32>\n"
+    "}\n";
+
+static const char *without_mask(void) { return replaced(masked_read, ", %mask :", " :"); }
+static const char *with_promise(void) {
+  return replaced(masked_read, "%mask :", "%mask {in_bounds = [true]} :");
+}
+static const char *with_poison(void) {
+  return replaced(masked_read, "arith.constant -1.0", "ub.poison");
+}
+
+static json_t *diff(int exit_code, const char *reference, const char *other, const char *options) {
+  write_file("a.mlir", reference);
+  write_file("b.mlir", other);
+  return shell_json(exit_code, text_of("padcheck diff a.mlir b.mlir --json %s", options));
+}
+
+Test(diff, one_file_is_held_against_a_backend) {
+  json_t *object = shell_json(0, "padcheck diff \"$EXAMPLES/im2col.mlir\" --backend=sim --json");
+  CHECK_EQUAL(json_integer_field(object, "mismatches"), 0);
+  CHECK_TEXT(json_dumped_field(object, "first"), "null");
+  CHECK_EQUAL(json_integer_field(object, "elements"), 36);
+  CHECK_EQUAL(json_integer_field(object, "backend_ops"), 1);
+  CHECK_TEXT(json_text_field(object, "backend"), "sim");
+}
+
+Test(diff, a_wrong_value_is_counted_and_placed) {
+  json_t *object = diff(1, masked_read, without_mask(), "--input='3xf32=5 6 7' --input=1");
+  CHECK_EQUAL(json_integer_field(object, "mismatches"), 2);
+  CHECK_TEXT(json_dumped_field(object, "first"), "[1]");
+  CHECK_CONTAINS(json_text_field(object, "detail"), "should be -1 (0xbf800000), but is 6");
+}
+
+Test(diff, inputs_that_show_a_difference_are_found_and_can_be_given_again) {
+  const json_t *inputs = json_object_get(diff(1, masked_read, without_mask(), ""), "inputs");
+  CHECK_EQUAL(json_array_size(inputs), 2);
+  diff(1, masked_read, without_mask(),
+       text_of("--input='%s' --input='%s'", json_string_value(json_array_get(inputs, 0)),
+               json_string_value(json_array_get(inputs, 1))));
+  CHECK(json_integer_field(diff(0, masked_read, masked_read, ""), "runs") > 10);
+}
+
+Test(diff, bits_are_compared_and_not_values) {
+  const char *zero = replaced(masked_read, "-1.0", "0.0");
+  const char *nan = replaced(masked_read, "-1.0", "0x7FC00001");
+  diff(1, zero, replaced(masked_read, "-1.0", "-0.0"), "");
+  diff(1, nan, replaced(masked_read, "-1.0", "0x7FC00002"), "");
+  diff(0, nan, nan, "");
+}
+
+Test(diff, the_other_file_may_define_more_but_never_less) {
+  diff(0, with_poison(), masked_read, "");
+  CHECK_CONTAINS(json_text_field(diff(1, masked_read, with_poison(), ""), "detail"),
+                 "is an undefined value");
+  CHECK(json_integer_field(diff(0, with_promise(), masked_read, ""), "dropped") > 0);
+  CHECK_TEXT(json_text_field(diff(1, masked_read, with_promise(), ""), "kind"),
+             "new undefined behaviour");
+  CHECK_TEXT(json_text_field(diff(1, masked_read, replaced(masked_read, "<4x", "<5x"), ""), "kind"),
+             "wrong shape");
+}
+
+Test(diff, a_memref_that_is_changed_in_place_is_compared) {
+  const char *store = "func.func @main(%m: memref<4xi8>, %v: i8) {\n"
+                      "  %at = arith.constant 1 : index\n"
+                      "  memref.store %v, %m[%at] : memref<4xi8>\n  return\n}\n";
+  json_t *object = diff(1, store, replaced(store, "1 :", "2 :"), "--input=4xi8=0 --input=5");
+  CHECK_EQUAL(json_integer_field(object, "mismatches"), 2);
+}
+
+Test(diff, nothing_compared_is_no_pass) {
+  diff(3, with_promise(), masked_read, "--input=1xf32 --input=4");
+  CHECK_CONTAINS(
+      json_text_field(diff(2, with_poison(), masked_read, "--input=1xf32 --input=0"), "message"),
+      "nothing was compared");
+  diff(2, masked_read, replaced(masked_read, "vector.create_mask", "mystery.op"), "");
+  write_file("plain.mlir", "func.func @main(%a: i8) -> i8 { return %a : i8 }");
+  CHECK_CONTAINS(shell(2, "padcheck diff plain.mlir --backend=sim").err, "no op ran on sim");
+}
+
+Test(diff, a_sum_that_rounds_is_neither_a_pass_nor_a_failure_when_it_differs) {
+  const char *dot = "func.func @main(%a: tensor<2xf32>, %c: tensor<f32>) -> tensor<f32> {\n"
+                    "  %0 = linalg.dot ins(%a, %a : tensor<2xf32>, tensor<2xf32>)\n"
+                    "      outs(%c : tensor<f32>) -> tensor<f32>\n"
+                    "  return %0 : tensor<f32>\n}\n";
+  const char *in_order = "func.func @main(%a: tensor<2xf32>, %c: tensor<f32>) -> tensor<f32> {\n"
+                         "  %squares = arith.mulf %a, %a : tensor<2xf32>\n"
+                         "  %0 = linalg.generic {iterator_types = [\"reduction\"],\n"
+                         "      indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> ()>]}\n"
+                         "      ins(%squares : tensor<2xf32>) outs(%c : tensor<f32>) {\n"
+                         "  ^bb0(%term: f32, %sum: f32):\n"
+                         "    %next = arith.addf %sum, %term : f32\n"
+                         "    linalg.yield %next : f32\n"
+                         "  } -> tensor<f32>\n"
+                         "  return %0 : tensor<f32>\n}\n";
+  const char *rounding = "--input=2xf32=1 --input=f32=16777216";
+  diff(0, dot, in_order, "");
+  diff(1, dot, replaced(in_order, "addf", "subf"), "");
+  CHECK_CONTAINS(json_text_field(diff(2, dot, in_order, rounding), "message"), "cannot judge");
+  CHECK_CONTAINS(json_text_field(diff(2, in_order, dot, rounding), "message"), "cannot judge");
+}
+
+// The log has a dump after each of the passes p1, p2... `dumps` ends in a null.
+static json_t *bisect(int exit_code, const char *const *dumps) {
+  const char *log = "";
+  for (int i = 0; dumps[i]; i++)
+    log = text_of("%s// -----// IR Dump After p%d //----- //\n%s\n", log, i + 1, dumps[i]);
+  write_file("log", log);
+  return shell_json(exit_code, "padcheck bisect log --json");
+}
+
+Test(diff, bisect_names_the_first_wrong_pass_even_if_a_later_one_hides_it) {
+  json_t *object =
+      bisect(1, (const char *[]){with_poison(), masked_read, with_promise(), masked_read, NULL});
+  CHECK_TEXT(json_text_field(object, "pass"), "p3");
+  CHECK_EQUAL(json_integer_field(json_object_get(object, "first_wrong"), "line"), 19);
+  CHECK_EQUAL(
+      json_integer_field(bisect(0, (const char *[]){with_poison(), masked_read, NULL}), "judged"),
+      1);
+}
+
+Test(diff, bisect_does_not_pass_a_log_that_it_cannot_judge_to_the_end) {
+  const char *unknown = replaced(masked_read, "vector.create_mask", "mystery.op");
+  bisect(2, (const char *[]){NULL});
+  bisect(2, (const char *[]){masked_read, NULL});
+  bisect(2, (const char *[]){masked_read, masked_read, unknown, NULL});
+  json_t *object = bisect(0, (const char *[]){masked_read, unknown, masked_read, NULL});
+  CHECK_EQUAL(json_integer_field(object, "unreadable"), 1);
+}

@@ -1,0 +1,89 @@
+// The evaluator of sums of products against running the op's body at every point of its loops.
+#include "fuzz/fill.h"
+#include "interp/ir/structured.h"
+#include "tests/interp/definitions.h"
+
+DEFINITION_SUITE(fast_contractions);
+
+// Returns the kind of the contraction, which the function must have.
+static pc_op_kind check_against_its_body(const pc_function *function, const pc_tensors *inputs) {
+  pc_run_report report;
+  pc_tensors fast = run_function(function, NULL, inputs, &report);
+  CHECK_EQUAL(report.inexact_sums, 0);
+  const pc_op *contraction = NULL;
+  PC_FOR_EACH_OP (op, function->body)
+    if (op->structured && op->structured->is_multiply_add)
+      contraction = op;
+  CHECK(contraction);
+  ((pc_structured *)contraction->structured)->is_multiply_add = false;
+  pc_tensors plain = run_function(function, NULL, inputs, NULL);
+  check_same_tensors(&fast, &plain);
+  pc_tensors_release(&fast);
+  pc_tensors_release(&plain);
+  return contraction->kind;
+}
+
+Test(fast_contractions, every_named_op_and_generic_form_agrees_with_its_body) {
+  bool was_seen[PC_OP_KIND_COUNT] = {0};
+  for (int i = 0; i < 500; i++) {
+    pc_case generated = generate_case(1, i, 1U << PC_FAMILY_CONV, PC_FOR_PASSES);
+    pc_tensor *first = &generated.inputs.items[0];
+    if (i % 4 == 0 && first->view.rank > 0)
+      CHECK_OK(pc_tensor_set(first, i % pc_tensor_count(first), (pc_scalar){0, true}, &diag));
+    was_seen[check_against_its_body(generated.function, &generated.inputs)] = true;
+    pc_case_release(&generated);
+  }
+  CHECK(was_seen[PC_OP_GENERIC]);
+  for (pc_op_kind kind = PC_OP_DOT; kind <= PC_OP_DEPTHWISE_3D_NDHWC_DHWCM; kind++)
+    CHECK_THAT(was_seen[kind], "%s was never generated", pc_op_name(kind));
+}
+
+static const char matmul[] =
+    "func.func @main(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>)\n"
+    "    -> tensor<?x?xf32> {\n"
+    "  %0 = linalg.matmul ins(%a, %b : tensor<?x?xf32>, tensor<?x?xf32>)\n"
+    "      outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>\n"
+    "  return %0 : tensor<?x?xf32>\n}";
+
+Test(fast_contractions, a_large_matmul_is_shared_among_threads) {
+  static const int64_t shapes[3][2] = {{79, 71}, {71, 74}, {79, 74}};
+  CHECK(shapes[0][0] * shapes[0][1] * shapes[1][1] >= LARGE_BYTES);
+  pc_filler filler = {PC_FILL_SMALL, .magnitude = 50};
+  pc_tensors inputs = {0};
+  CHECK_OK(pc_tensors_grow(&inputs, 3, &diag));
+  for (int i = 0; i < 3; i++) {
+    CHECK_OK(pc_tensor_create(PC_F32, 2, shapes[i], &inputs.items[i], &diag));
+    pc_fill(&filler, &inputs.items[i].view);
+  }
+  pc_program *program = parse_program(matmul);
+  check_against_its_body(main_function(program), &inputs);
+  pc_program_free(program);
+  pc_tensors_release(&inputs);
+}
+
+static int64_t inexact_sums(const char *row, const char *column, const char *start) {
+  pc_program *program = parse_program(matmul);
+  const char *values[] = {text_of("1x2xf32=%s", row), text_of("2x1xf32=%s", column),
+                          text_of("1x1xf32=%s", start)};
+  pc_tensors inputs = parse_inputs(main_function(program), values);
+  pc_run_report report;
+  pc_tensors outputs = run_function(main_function(program), NULL, &inputs, &report);
+  pc_tensors_release(&outputs);
+  pc_tensors_release(&inputs);
+  pc_program_free(program);
+  return report.inexact_sums;
+}
+
+Test(fast_contractions, a_sum_counts_as_exact_only_if_no_order_can_round) {
+  CHECK_EQUAL(inexact_sums("1 -2", "3 4", "5"), 0);
+  CHECK_EQUAL(inexact_sums("0.5 0.25", "0.125 8", "0"), 0);
+  CHECK_EQUAL(inexact_sums("0 0", "0.1 0.3", "0"), 0);
+  CHECK_EQUAL(inexact_sums("1 1", "1 1", "16777214"), 0);
+  CHECK_EQUAL(inexact_sums("1 1", "1 1", "16777215"), 1);
+  CHECK_EQUAL(inexact_sums("0.1 0.2", "3 7", "0"), 1);
+  // The whole sum is exact here, but a partial one is not.
+  CHECK_EQUAL(inexact_sums("16777216 -16777216", "1 1", "1"), 1);
+  CHECK_EQUAL(inexact_sums("0x1p100 0x1p100", "0x1p100 -0x1p100", "0"), 1);
+  CHECK_EQUAL(inexact_sums("0x1p-100 0", "0x1p-100 0", "0"), 1);
+  CHECK_EQUAL(inexact_sums("nan 1", "1 1", "0"), 1);
+}
