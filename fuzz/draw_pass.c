@@ -51,7 +51,7 @@ static int draw_vector_sizes(pc_random *random, const pc_type *result, int64_t *
   for (int d = result->rank - 1; d >= 0; d--) {
     bool is_dynamic = result->shape[d] == PC_DYNAMIC;
     int64_t extra = is_dynamic || pc_chance(random, 50) ? pc_below(random, is_dynamic ? 9 : 4) : 0;
-    int64_t grown = lanes * (sizes[d] + extra) / sizes[d];
+    int64_t grown = lanes + lanes * extra / pc_max(sizes[d], 1);
     if (grown <= MOST_LANES) {
       lanes = grown;
       sizes[d] += extra;

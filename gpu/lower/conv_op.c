@@ -4,7 +4,8 @@
 
 bool pc_is_contraction_like(const pc_op *op) {
   const pc_structured *structured = op->structured;
-  if (!structured || structured->input_count != 2 || structured->operand_count != 3)
+  bool is_linalg = op->kind == PC_OP_GENERIC || pc_named_op_layout(op->kind);
+  if (!is_linalg || structured->input_count != 2 || structured->operand_count != 3)
     return false;
   return structured->loop_count > structured->maps[2]->result_count;
 }

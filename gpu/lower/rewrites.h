@@ -17,7 +17,7 @@ pc_rewrite pc_fold_pad, pc_tile_im2col, pc_decompose_im2col, pc_vectorize_im2col
 
 // Whether the op is an im2col of a pad, or a pad of an im2col.
 bool pc_is_foldable_pair(const pc_op *op);
-// Whether the op reduces two inputs into one output.
+// Whether the op is a linalg op that reduces two inputs into one output.
 bool pc_is_contraction_like(const pc_op *op);
 // The same, unless it is known to be a contraction with no sliding window.
 bool pc_is_convolution_like(const pc_op *op);

@@ -173,3 +173,16 @@ Test(convolutions, both_passes_refuse_what_is_no_convolution_of_tensors) {
     expect_refusal(memrefs, passes[i], "memrefs");
   }
 }
+
+Test(convolutions, a_vector_contraction_is_not_of_their_kind) {
+  text source = function_of(
+      "",
+      "%v = arith.constant dense<2> : vector<3xi32>\n"
+      "%r = vector.contract {indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, "
+      "affine_map<(k) -> ()>], iterator_types = [" REDUCTION "]} %v, %v, %pad "
+      ": vector<3xi32>, vector<3xi32> into i32",
+      "i32");
+  outcome result = apply_passes(source.chars, "conv-to-im2col pad-to-intrinsics=4x4x4");
+  cr_assert_eq(result.applied, 0);
+  cr_assert_str_empty(result.remarks.chars);
+}
