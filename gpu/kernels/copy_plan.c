@@ -23,7 +23,7 @@ gpu_space *gpu_begin_copy(gpu_plan *plan) {
 static uint32_t even_tile(uint64_t count, uint64_t limit, uint32_t unit) {
   if (count <= limit)
     return (uint32_t)count;
-  uint64_t tile = gpu_divide_up(count, gpu_divide_up(count, GPU_MAX(limit, 1)));
+  uint64_t tile = gpu_divide_up(count, gpu_divide_up(count, limit));
   return (uint32_t)GPU_MIN(gpu_divide_up(tile, unit) * unit, limit);
 }
 

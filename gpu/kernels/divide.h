@@ -31,12 +31,21 @@ static inline uint32_t gpu_log2_up(uint64_t value) {
   return value <= 1 ? 0 : 64 - (uint32_t)__builtin_clzll(value - 1);
 }
 
-static inline uint64_t gpu_divide_up(uint64_t value, uint64_t by) { return (value + by - 1) / by; }
+// No extent or tile of a launch is empty, which analysers cannot see for themselves.
+static inline uint64_t gpu_nonzero(uint64_t value) {
+  if (value == 0)
+    __builtin_unreachable();
+  return value;
+}
+
+static inline uint64_t gpu_divide_up(uint64_t value, uint64_t by) {
+  return (value + by - 1) / gpu_nonzero(by);
+}
 
 // `value` is in [1, 2^63].
 static inline gpu_divider gpu_make_divider(uint64_t value) {
   uint32_t shift = gpu_log2_up(value);
-  uint64_t magic = (uint64_t)((((__uint128_t)1 << (63 + shift)) - 1) / value) + 1;
+  uint64_t magic = (uint64_t)((((__uint128_t)1 << (63 + shift)) - 1) / gpu_nonzero(value)) + 1;
   return (gpu_divider){value, magic, shift};
 }
 #endif

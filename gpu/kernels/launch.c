@@ -21,7 +21,7 @@ void gpu_begin_plan(gpu_plan *plan, const pc_view *source, const pc_view *target
 
 pc_status gpu_set_grid(gpu_launch *launch, uint64_t blocks, pc_diag *diag) {
   // Square limits keep the block's number within 32 bits.
-  uint64_t height = GPU_MAX(gpu_divide_up(blocks, GPU_MAX_GRID_Y), 1);
+  uint64_t height = gpu_divide_up(blocks, GPU_MAX_GRID_Y);
   if (height > GPU_MAX_GRID_Y)
     return PC_FAIL(diag, PC_LIMIT, "the op needs %" PRIu64 " blocks, more than a grid holds",
                    blocks);
