@@ -1,4 +1,5 @@
 #include "fuzz/worker.h"
+#include "interp/base/parallel.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -130,6 +131,7 @@ static void fail(struct pc_campaign_state *shared, pc_status status, const pc_di
 
 static void *work(void *context) {
   struct pc_campaign_state *shared = context;
+  pc_parallel_opt_out();
   const pc_subject *subject = &shared->campaign->subject;
   pc_worker worker = {
       shared->campaign, shared,

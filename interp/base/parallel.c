@@ -11,7 +11,7 @@ void pc_parallel_for(int64_t count, int64_t cost, void (*body)(const void *, int
 #ifdef _OPENMP
   enum { COST_WORTH_A_THREAD = 128 << 10 };
   int64_t wanted = pc_min(count, cost / COST_WORTH_A_THREAD);
-  if (wanted > 1 && !omp_in_parallel()) {
+  if (wanted > 1 && !omp_in_parallel() && omp_get_max_threads() > 1) {
     int threads = (int)pc_min(wanted, omp_get_max_threads());
     int64_t share = pc_ceil_div(count, threads);
 #pragma omp parallel for num_threads(threads)
@@ -22,4 +22,10 @@ void pc_parallel_for(int64_t count, int64_t cost, void (*body)(const void *, int
 #endif
   (void)cost;
   body(context, 0, count);
+}
+
+void pc_parallel_opt_out(void) {
+#ifdef _OPENMP
+  omp_set_num_threads(1);
+#endif
 }

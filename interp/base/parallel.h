@@ -9,4 +9,7 @@
 void pc_parallel_for(int64_t count, int64_t cost, void (*body)(const void *, int64_t, int64_t),
                      const void *context);
 
+// Keeps the calling thread's later work on that thread: for one that is already one of many.
+void pc_parallel_opt_out(void);
+
 #endif

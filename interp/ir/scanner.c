@@ -34,7 +34,7 @@ void pc_parse_expected(pc_parser *parser, const char *what) {
 const char *pc_peek(pc_parser *parser) {
   for (const char *at = parser->at;; at++) {
     if (at[0] == '/' && at[1] == '/')
-      at = strchrnul(at, '\n');
+      at += strcspn(at, "\r\n");
     if (*at != ' ' && *at != '\n' && *at != '\t' && *at != '\r')
       return parser->at = at;
   }
