@@ -30,23 +30,35 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_transfer_desc
   return PC_OK;
 }
 
-// Whether some lane, if it is active, might be undefined behaviour.
-static bool might_fault(const pc_transfer_desc *desc) {
-  int64_t reach[PC_MAX_RANK];
-  for (int d = 0; d < desc->memory.rank; d++)
-    reach[d] = desc->indices[d];
-  for (int j = 0; j < desc->vector.rank; j++)
-    if (desc->memory_dim[j] != PC_BROADCAST)
-      reach[desc->memory_dim[j]] =
-          desc->in_bounds[j] ? reach[desc->memory_dim[j]] + desc->vector.shape[j] - 1 : -1;
-  for (int d = 0; d < desc->memory.rank; d++)
-    if (desc->indices[d] < 0 || reach[d] >= desc->memory.shape[d])
-      return true;
-  return false;
+static int64_t count_active(const pc_view *mask) {
+  if (mask->rank == 0)
+    return *(const uint8_t *)mask->data;
+  pc_view rows = *mask;
+  rows.rank--;
+  int64_t count = 0, length = rows.shape[rows.rank], step = rows.strides[rows.rank];
+  PC_FOR_EACH_POSITION(row, &rows) {
+    const uint8_t *lanes = (const uint8_t *)rows.data + pc_view_offset(&rows, row);
+    for (int64_t i = 0; i < length; i++)
+      count += lanes[i * step];
+  }
+  return count;
 }
 
-static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc) {
-  if (!might_fault(desc))
+// Whether an active lane that does not become padding lies outside the box.
+static bool has_fault(const pc_transfer_desc *desc, const box *inside) {
+  pc_view reach = desc->has_mask ? pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector) : desc->vector;
+  for (int j = 0; j < reach.rank; j++) {
+    int d = desc->memory_dim[j];
+    if (d != PC_BROADCAST && !desc->in_bounds[j])
+      reach.shape[j] = pc_clamp(desc->memory.shape[d] - desc->indices[d], 0, reach.shape[j]);
+  }
+  if (pc_view_count(&reach) == (inside->is_empty ? 0 : pc_view_count(&inside->vector.view)))
+    return false;
+  return !desc->has_mask || count_active(&reach) != (inside->is_empty ? 0 : count_active(&inside->mask));
+}
+
+static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc, const box *inside) {
+  if (!has_fault(desc, inside))
     return PC_OK;
   PC_FOR_EACH_POSITION (lane, &desc->vector) {
     pc_origin origin = pc_transfer_origin(desc, lane);
@@ -101,9 +113,9 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
       .memory = memory->view, .vector = vector->view, .pad_bits = padding.bits};
   PC_SCOPED pc_tensor mask = {0};
   PC_TRY(describe(exec, op, &desc, &mask));
-  PC_TRY(check_defined(exec, &desc));
-
   box inside = find_box(&desc, memory, vector);
+  PC_TRY(check_defined(exec, &desc, &inside));
+
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
   if (inside.is_empty || active || !pc_view_same_shape(&inside.vector.view, &vector->view))
     PC_TRY(pc_tensor_fill(vector, padding, exec->diag));
@@ -132,9 +144,9 @@ pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
   pc_transfer_desc desc = {.memory = memory->view, .vector = vector->view};
   PC_SCOPED pc_tensor mask = {0};
   PC_TRY(describe(exec, op, &desc, &mask));
-  PC_TRY(check_defined(exec, &desc));
-
   box inside = find_box(&desc, memory, vector);
+  PC_TRY(check_defined(exec, &desc, &inside));
+
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
   bool ran = false;
   if (exec->backend) {

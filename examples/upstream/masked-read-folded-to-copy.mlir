@@ -1,0 +1,11 @@
+// COMMAND: mlir-opt-22 --canonicalize
+// INPUTS: '--input=4xf32=1 2 3 4' --input=4xf32=7 --input=2
+// Right: 1 2 9 9. After the pass: 1 2 3 4.
+func.func @k(%s: tensor<4xf32>, %t: tensor<4xf32>, %n: index) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %p = arith.constant 9.0 : f32
+  %m = vector.create_mask %n : vector<4xi1>
+  %v = vector.transfer_read %s[%c0], %p, %m {in_bounds = [true]} : tensor<4xf32>, vector<4xf32>
+  %r = vector.transfer_write %v, %t[%c0] {in_bounds = [true]} : vector<4xf32>, tensor<4xf32>
+  return %r : tensor<4xf32>
+}
