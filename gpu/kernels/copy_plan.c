@@ -237,8 +237,8 @@ static void tile_transposed(gpu_launch *launch, int column_axes, const void *sou
       power_of_two_down(STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes));
   band = GPU_MIN(band, power_of_two_down(GPU_MIN(thread_limit(copy), longest_side(copy))));
   copy->stage_rows = 1U << gpu_log2_up(GPU_MIN(copy->rows.count, band));
-  copy->rows.tile =
-      even_tile(copy->rows.count, GPU_MIN(band * BANDS_A_TILE, longest_side(copy)), band);
+  uint32_t rows = GPU_MIN(band * BANDS_A_TILE, longest_side(copy));
+  copy->rows.tile = (uint32_t)GPU_MIN(copy->rows.count, rows);
   seat_threads(launch, copy->stage_rows, copy->columns.tile);
   launch->stage_bytes = copy->stage_rows * lanes * copy->stage_pitch;
 }
