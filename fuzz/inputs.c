@@ -64,7 +64,7 @@ pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choice
       continue;
     }
     pc_view shape = entry->view;
-    for (int d = 0; d < shape.rank; d++)
+    for (int d = 0; choices && d < shape.rank; d++)
       if (shape.shape[d] == PC_DYNAMIC)
         shape.shape[d] = labs(*choices++);
     PC_TRY(pc_tensor_create_like(&shape, input, diag));

@@ -22,7 +22,7 @@ static void draw_strides(pc_random *random, pc_view *view) {
     pc_shuffled(random, order, view->rank);
   int gapped_dim = view->rank > 0 && pc_chance(random, 50) ? pc_below(random, view->rank) : -1;
   int64_t stride = 1;
-  for (int i = view->rank - 1; i >= 0; i--) {
+  for (int i = (int)pc_min(view->rank, PC_MAX_RANK) - 1; i >= 0; i--) {
     // A gap is a few elements, or a whole number of 16-byte words; never more than the row itself.
     if (i == gapped_dim)
       stride += pc_chance(random, 50) ? pc_between(random, 1, pc_min(stride, 3))

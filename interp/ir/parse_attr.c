@@ -90,7 +90,7 @@ static int parse_hex_elements(pc_parser *parser, pc_dtype dtype, int64_t total, 
     pc_parse_fail(parser, PC_INVALID, hex.start, "%" PRId64 " bytes do not fit the type", bytes);
   int64_t count = is_packed ? total : bytes / size;
   for (int64_t i = count - 1; dtype == PC_I1 && i >= 0; i--)
-    data[i] = is_packed ? data[i / 8] >> (i % 8) & 1 : data[i] != 0;
+    data[i] = (data[is_packed ? i / 8 : i] & (is_packed ? 1U << i % 8 : UINT8_MAX)) != 0;
   return (int)count;
 }
 

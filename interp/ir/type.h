@@ -14,12 +14,10 @@ typedef enum pc_type_kind { PC_SCALAR, PC_TENSOR, PC_VECTOR, PC_MEMREF, PC_OPAQU
 typedef struct pc_type {
   pc_type_kind kind;
   pc_dtype dtype;
-  int rank;
-  int64_t shape[PC_MAX_RANK];
+  int rank, vector_rank;
   bool holds_vectors; // A memref of vectors, whose dims are the last `vector_rank` of the shape.
-  int vector_rank;
-  bool has_layout; // A memref's `strided<[strides], offset: offset>`.
-  int64_t strides[PC_MAX_RANK], offset;
+  bool has_layout;    // A memref's `strided<[strides], offset: offset>`.
+  int64_t shape[PC_MAX_RANK], strides[PC_MAX_RANK], offset;
   const char *text; // A memref's memory space or null; all of an opaque type.
 } pc_type;
 

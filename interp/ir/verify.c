@@ -170,6 +170,11 @@ static void define_all(pc_verifier *verifier, const pc_values *values) {
   }
 }
 
+static void set_visible(const pc_verifier *verifier, const pc_values *values, bool is_visible) {
+  for (int i = 0; i < values->count && verifier->visible.items; i++)
+    verifier->visible.items[values->items[i]->slot] = is_visible ? values->items[i] : NULL;
+}
+
 static void verify_block(pc_verifier *verifier, pc_block *block);
 
 static void verify_op(pc_verifier *verifier, pc_op *op) {
@@ -194,14 +199,12 @@ static void verify_op(pc_verifier *verifier, pc_op *op) {
 
   // Results are numbered first, as they are printed, but cannot be seen from inside.
   define_all(verifier, &op->results);
-  for (int i = 0; i < op->results.count; i++)
-    verifier->visible.items[op->results.items[i]->slot] = NULL;
+  set_visible(verifier, &op->results, false);
   for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
     verify_block(verifier, op->regions[r]);
   verifier->op = op;
   pc_op_info_of(op->kind)->verify(verifier, op);
-  for (int i = 0; i < op->results.count; i++)
-    verifier->visible.items[op->results.items[i]->slot] = op->results.items[i];
+  set_visible(verifier, &op->results, true);
 }
 
 static void verify_block(pc_verifier *verifier, pc_block *block) {

@@ -55,7 +55,8 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
   for (; loops->operand_count <= loops->input_count; loops->operand_count++) {
     int i = loops->operand_count;
     const pc_type *type =
-        (loops->operands[i] = i < loops->input_count ? pc_operand(op, i) : pc_result(op))->type;
+        (loops->operands[i] = i < loops->input_count ? op->operands[i].items[0] : pc_result(op))
+            ->type;
     PC_REQUIRE(verifier,
                (type->kind == PC_SCALAR || type->kind == PC_VECTOR) &&
                    pc_dtype_is_float(type->dtype) == pc_dtype_is_float(result->dtype),
