@@ -33,7 +33,7 @@ static pc_value *join_tests(pc_rewriter *rewriter, const pc_values *tests) {
     for (int i = 0; i < tests->count; i++) {
       pc_value *test = tests->items[i];
       if (pc_scope_of(rewriter, test) == scope)
-        all = all ? pc_emit(rewriter, PC_OP_ANDI, test->type, 2, (pc_value *[]){all, test}) : test;
+        all = all ? pc_emit(rewriter, PC_OP_ANDI, all->type, 2, (pc_value *[]){all, test}) : test;
     }
   }
   return all;
