@@ -44,7 +44,8 @@ static void note_first(int output, const pc_view *view, int64_t index, pc_scalar
 }
 
 static void compare_elements(int output, const pc_tensor *expected, const pc_tensor *actual,
-                             pc_verdict *verdict) {
+                             bool any_nan_will_do, pc_verdict *verdict) {
+  pc_dtype dtype = expected->view.dtype;
   int64_t count = pc_tensor_count(expected);
   if (!pc_tensor_may_be_undefined(expected) && !pc_tensor_count_undefined(actual, NULL) &&
       !memcmp(expected->view.data, actual->view.data,
@@ -57,7 +58,9 @@ static void compare_elements(int output, const pc_tensor *expected, const pc_ten
     if (want.is_undefined)
       continue;
     verdict->elements++;
-    if ((got.is_undefined || got.bits != want.bits) && verdict->mismatches++ == 0)
+    bool is_equal = got.bits == want.bits ||
+                    (any_nan_will_do && pc_is_nan(dtype, want.bits) && pc_is_nan(dtype, got.bits));
+    if ((got.is_undefined || !is_equal) && verdict->mismatches++ == 0)
       note_first(output, &expected->view, i, want, got, verdict);
   }
 }
@@ -78,7 +81,8 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
     }
   }
   for (int i = 0; i < expected->count; i++)
-    compare_elements(i, &expected->items[i], &actual->items[i], verdict);
+    compare_elements(i, &expected->items[i], &actual->items[i], reference->report.computed_nans > 0,
+                     verdict);
   if (!verdict->mismatches)
     return PC_OK;
   if (reference->report.inexact_sums || verdict->report.inexact_sums)

@@ -132,7 +132,8 @@ static pc_status judge_output(pc_worker *worker, group cases, pc_command_result 
 }
 
 static pc_status run_group(pc_worker *worker, group cases, int *failures) {
-  if (pc_worker_has_enough_findings(worker))
+  // Past the campaign's time, only as much is run as it takes to pin a failure on one function.
+  if (pc_worker_has_enough_findings(worker) || (*failures > 0 && pc_worker_should_stop(worker)))
     return PC_OK;
   char *module;
   PC_TRY(pc_capture(print_module, &cases, &module, &worker->diag));

@@ -56,8 +56,11 @@ static void draw_extents(pc_generator *generator, draft *plan, const char *from,
   generator->budget = budget;
   pc_fit_budget(generator, extents, count, spared);
   generator->budget = whole_budget;
-  if (count > 0 && pc_draw_corner(generator, 1))
+  if (count > 0 && pc_draw_corner(generator, 1)) {
     extents[pc_below(generator->random, count)] = 0;
+    // MLIR's verifier refuses a window over a static extent of 0.
+    generator->dynamic_percent = 100;
+  }
   for (int i = 0; i < count; i++)
     plan->extents[letters[i]] = extents[i];
 }

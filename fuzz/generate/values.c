@@ -77,10 +77,19 @@ pc_shaped pc_add_empty(pc_generator *generator, pc_dtype dtype, int rank, const 
   return empty;
 }
 
+// IREE refuses a negative amount that is static.
+static pc_indices add_pad_amounts(pc_generator *generator, const int64_t *values, int count) {
+  pc_indices amounts = pc_add_indices(generator, values, count);
+  for (int d = 0; d < count; d++)
+    if (values[d] < 0)
+      amounts.items[d] = pc_dynamic_index(pc_build_index(&generator->builder, amounts.items[d]));
+  return amounts;
+}
+
 pc_shaped pc_add_pad(pc_generator *generator, const pc_shaped *source, const int64_t *low,
                      const int64_t *high, pc_value *padding) {
-  pc_indices low_amounts = pc_add_indices(generator, low, source->rank);
-  pc_indices high_amounts = pc_add_indices(generator, high, source->rank);
+  pc_indices low_amounts = add_pad_amounts(generator, low, source->rank);
+  pc_indices high_amounts = add_pad_amounts(generator, high, source->rank);
   pc_shaped padded = *source;
   padded.value =
       pc_build_pad(&generator->builder, source->value, &low_amounts, &high_amounts, padding);
@@ -97,6 +106,8 @@ pc_shaped pc_add_padded_input(pc_generator *generator, pc_dtype dtype, int rank,
       int64_t room = pc_draw_corner(generator, 3) ? shape[d] : pc_max(shape[d] - 1, 0);
       low[d] = pc_min(pc_draw_padding(generator), room);
       high[d] = pc_min(pc_draw_padding(generator), room - low[d]);
+      if (pc_draw_corner(generator, 4))
+        *(pc_chance(generator->random, 50) ? &low[d] : &high[d]) = -1;
     }
     inner[d] = shape[d] - low[d] - high[d];
   }

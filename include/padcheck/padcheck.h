@@ -70,6 +70,7 @@ typedef struct pc_run_report {
   int64_t declined_ops;      // Ops of a backend's kinds that the interpreter had to run for it.
   char declined_reason[256]; // Why, for the first of them.
   int64_t inexact_sums;      // Floating-point contractions whose result depends on the order.
+  int64_t computed_nans;     // NaNs that came out of arithmetic, whose bits nothing fixes.
 } pc_run_report;
 
 // Runs `function` on the interpreter, or with a non-null `backend` on its kernels. Inputs are not

@@ -1,232 +1,222 @@
-// Sums of products. Each operand is widened once, to doubles or to 64-bit integers, the sums are
-// taken there, and each is rounded or wrapped once to the output's type.
+// Contractions. Each operand is widened once, to doubles or to 64-bit integers, the sums are taken
+// there, and each is rounded or wrapped once to the output's type.
 #include "interp/base/parallel.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
+#include "interp/ops/sums.h"
 
 #include <math.h>
 
-enum { LEFT, RIGHT, SUM, OPERANDS };
-
-typedef enum algebra { REALS, INTEGERS, UNDEFINEDNESS } algebra;
-
-typedef struct loop {
-  int64_t count, steps[OPERANDS];
-} loop;
-
-// Loop 0 is shared among threads, and the last loop is the inner one.
-typedef struct schedule {
-  algebra algebra;
-  int loop_count;
-  loop loops[PC_MAX_MAP_SIZE + 2];
-  int64_t starts[OPERANDS];
-  void *data[OPERANDS];
-} schedule;
-
-#define ACCUMULATE(type, combine)                                                                  \
-  do {                                                                                             \
-    const type *restrict left = (const type *)plan->data[LEFT] + at[LEFT];                         \
-    const type *restrict right = (const type *)plan->data[RIGHT] + at[RIGHT];                      \
-    __typeof__(type) *restrict sum = (type *)plan->data[SUM] + at[SUM];                            \
-    if (steps[SUM] == 1 && steps[LEFT] == 0 && steps[RIGHT] == 1)                                  \
-      for (int64_t i = 0; i < count; i++)                                                          \
-        sum[i] += *left combine right[i];                                                          \
-    else                                                                                           \
-      for (int64_t i = 0; i < count; i++)                                                          \
-        sum[i * steps[SUM]] += left[i * steps[LEFT]] combine right[i * steps[RIGHT]];              \
-  } while (0)
-
-static void run_loops(const schedule *plan, int depth, const int64_t *at, int64_t begin,
-                      int64_t count) {
-  const int64_t *steps = plan->loops[depth].steps;
-  if (depth < plan->loop_count - 1) {
-    for (int64_t i = begin; i < count; i++) {
-      int64_t inner[] = {at[LEFT] + i * steps[LEFT], at[RIGHT] + i * steps[RIGHT],
-                         at[SUM] + i * steps[SUM]};
-      run_loops(plan, depth + 1, inner, 0, plan->loops[depth + 1].count);
-    }
-  } else if (plan->algebra == REALS) {
-    ACCUMULATE(double, *);
-  } else if (plan->algebra == INTEGERS) {
-    ACCUMULATE(uint64_t, *);
-  } else {
-    ACCUMULATE(uint64_t, |);
-  }
-}
-
-static void run_share(const void *context, int64_t begin, int64_t end) {
-  const schedule *plan = context;
-  run_loops(plan, 0, plan->starts, begin, end);
-}
-
-// Removes and returns the best loop by `score`, or a loop that runs once.
-static loop take_loop(loop *loops, int *count, int64_t (*score)(const loop *)) {
-  int best = -1;
-  for (int i = 0; i < *count; i++)
-    if (score(&loops[i]) > (best < 0 ? 0 : score(&loops[best])))
-      best = i;
-  if (best < 0)
-    return (loop){.count = 1};
-  loop taken = loops[best];
-  memmove(loops + best, loops + best + 1, (size_t)(--*count - best) * sizeof *loops);
-  return taken;
-}
-
-static int64_t score_as_inner(const loop *candidate) {
-  int64_t score = pc_min(candidate->count, 64);
-  for (int operand = 0; operand < OPERANDS; operand++)
-    score *= candidate->steps[operand] == 0 || candidate->steps[operand] == 1 ? 2 : 1;
-  return score;
-}
-
-static int64_t score_as_shared(const loop *candidate) {
-  return candidate->steps[SUM] != 0 ? candidate->count : 0;
-}
-
-static schedule plan_loops(const pc_loop_nest *nest, const pc_linear *offsets) {
-  schedule plan = {
-      .starts = {offsets[LEFT].constant, offsets[RIGHT].constant, offsets[SUM].constant}};
-  int count = 0;
-  for (int i = 0; i < nest->structured->loop_count; i++)
-    if (nest->counts[i] > 1)
-      plan.loops[1 + count++] =
-          (loop){nest->counts[i],
-                 {offsets[LEFT].factors[i], offsets[RIGHT].factors[i], offsets[SUM].factors[i]}};
-  loop inner = take_loop(plan.loops + 1, &count, score_as_inner);
-  plan.loops[0] = take_loop(plan.loops + 1, &count, score_as_shared);
-  plan.loops[1 + count] = inner;
-  plan.loop_count = count + 2;
-  return plan;
-}
-
-// The values are multiples of `grain`, and no larger than `largest`.
-typedef struct range {
+// A dense operand, cast to the output's type and widened.
+typedef struct widened {
+  pc_tensor dense; // A copy, if the operand has strides.
+  pc_tensor values;
+  pc_tensor flags; // Which are undefined; without storage if none is.
+  // The values are multiples of `grain`, and no larger than `largest`.
   double largest, grain;
-} range;
+  bool has_negative_zero;
+} widened;
 
-static range measure(const pc_tensor *widened) {
-  range found = {0, INFINITY};
-  const uint64_t *elements = widened->view.data;
-  for (int64_t i = 0; i < widened->view.shape[0]; i++) {
-    uint64_t bits = elements[i] & INT64_MAX;
-    if (bits == 0)
-      continue;
-    double size = pc_float_decode(PC_F64, bits);
-    // Taking away the lowest set bit of the fraction leaves its value as the difference.
-    double grain = bits << 12 ? size - pc_float_decode(PC_F64, bits & (bits - 1)) : size;
-    found.largest = size > found.largest ? size : isnan(size) ? INFINITY : found.largest;
-    found.grain = grain < found.grain ? grain : found.grain;
+typedef struct conversion {
+  const pc_view *narrow;
+  uint64_t *wide;
+} conversion;
+
+static void widen_range(const void *context, int64_t begin, int64_t end) {
+  const conversion *job = context;
+  pc_dtype dtype = job->narrow->dtype;
+  for (int64_t i = begin; i < end; i++) {
+    uint64_t bits = pc_load_bits(job->narrow->data, pc_dtype_size(dtype), i);
+    job->wide[i] = pc_dtype_is_float(dtype) ? pc_float_encode(PC_F64, pc_float_decode(dtype, bits))
+                                            : (uint64_t)pc_sign_extend(dtype, bits);
   }
-  return found;
 }
 
-// Whether the output type holds every partial sum, in any order, without rounding.
-static bool every_order_is_exact(const pc_loop_nest *nest, const pc_tensor *widened,
-                                 const pc_linear *offsets) {
-  range left = measure(&widened[LEFT]), right = measure(&widened[RIGHT]),
-        sum = measure(&widened[SUM]);
+static void narrow_range(const void *context, int64_t begin, int64_t end) {
+  const conversion *job = context;
+  pc_dtype dtype = job->narrow->dtype;
+  for (int64_t i = begin; i < end; i++)
+    pc_store_bits(job->narrow->data, pc_dtype_size(dtype), i,
+                  pc_dtype_is_float(dtype)
+                      ? pc_float_encode(dtype, pc_float_decode(PC_F64, job->wide[i]))
+                      : pc_truncate(dtype, job->wide[i]));
+}
+
+static void convert(const pc_view *narrow, const pc_tensor *wide,
+                    void (*range)(const void *, int64_t, int64_t)) {
+  pc_parallel_for(wide->view.shape[0], 8 * wide->view.shape[0], range,
+                  &(conversion){narrow, wide->view.data});
+}
+
+static pc_status create_flags(widened *operand, pc_diag *diag) {
+  if (operand->flags.storage)
+    return PC_OK;
+  PC_TRY(pc_tensor_create_like(&operand->values.view, &operand->flags, diag));
+  return pc_tensor_fill(&operand->flags, (pc_scalar){0}, diag);
+}
+
+static pc_status widen(const pc_tensor *tensor, const pc_op *cast, widened *operand,
+                       pc_diag *diag) {
+  int64_t count = pc_tensor_count(tensor);
+  PC_TRY(pc_tensor_create(PC_I64, 1, &count, &operand->values, diag));
+  // These two casts change no value, so widening does their work.
+  if (!pc_tensor_may_be_undefined(tensor) &&
+      (!cast || cast->kind == PC_OP_EXTSI ||
+       (cast->kind == PC_OP_EXTF && pc_dtype_size(pc_result(cast)->type->dtype) > 2))) {
+    convert(&tensor->view, &operand->values, widen_range);
+    return PC_OK;
+  }
+  pc_arith arith = cast ? pc_arith_of(cast) : (pc_arith){.to = tensor->view.dtype};
+  for (int64_t i = 0; i < count; i++) {
+    pc_scalar element = pc_tensor_get(tensor, i);
+    if (cast)
+      pc_arith_apply(&arith, element, element, &element);
+    widen_range(&(conversion){&(pc_view){.data = &element.bits, .dtype = arith.to},
+                              (uint64_t *)operand->values.view.data + i},
+                0, 1);
+    if (element.is_undefined) {
+      PC_TRY(create_flags(operand, diag));
+      ((uint64_t *)operand->flags.view.data)[i] = true;
+    }
+  }
+  return PC_OK;
+}
+
+// Magnitudes are ordered as their bits are, with NaN above all.
+static void measure_reals(widened *operand) {
+  const uint64_t *values = operand->values.view.data;
+  uint64_t largest = 0, grain = pc_float_encode(PC_F64, INFINITY) - 1;
+  bool has_negative_zero = false;
+  for (int64_t i = 0; i < operand->values.view.shape[0]; i++) {
+    uint64_t size = values[i] & INT64_MAX;
+    // Taking away the lowest set bit of the fraction leaves its value as the difference.
+    uint64_t rest = size << 12 ? size & (size - 1) : 0;
+    uint64_t lowest =
+        pc_float_encode(PC_F64, pc_float_decode(PC_F64, size) - pc_float_decode(PC_F64, rest));
+    largest = size > largest ? size : largest;
+    grain = lowest - 1 < grain ? lowest - 1 : grain;
+    has_negative_zero |= values[i] == (uint64_t)INT64_MIN;
+  }
+  operand->largest = pc_float_decode(PC_F64, largest);
+  operand->grain = pc_float_decode(PC_F64, grain + 1);
+  operand->has_negative_zero = has_negative_zero;
+}
+
+static void measure_integers(widened *operand) {
+  const int64_t *values = operand->values.view.data;
+  int64_t lowest = 0, highest = 0;
+  for (int64_t i = 0; i < operand->values.view.shape[0]; i++) {
+    lowest = pc_min(lowest, values[i]);
+    highest = pc_max(highest, values[i]);
+  }
+  operand->largest = fmax(-(double)lowest, (double)highest);
+}
+
+// No partial sum, in any order, is larger.
+static double bound_of(const pc_sums *sums, const widened *operands) {
   double terms = 1;
-  for (int i = 0; i < nest->structured->loop_count; i++)
-    terms *= offsets[SUM].factors[i] == 0 ? (double)nest->counts[i] : 1;
-  double bound = terms * left.largest * right.largest + sum.largest,
-         grain = fmin(left.grain * right.grain, sum.grain);
-  pc_dtype dtype = nest->tensors[SUM]->view.dtype;
+  for (int i = 0; i < sums->loop_count; i++)
+    terms *= sums->loops[i].steps[PC_SUM] == 0 ? (double)sums->loops[i].count : 1;
+  return terms * operands[PC_LEFT].largest * operands[PC_RIGHT].largest + operands[PC_SUM].largest;
+}
+
+static bool every_order_is_exact(pc_dtype dtype, double bound, const widened *operands) {
+  double grain = fmin(operands[PC_LEFT].grain * operands[PC_RIGHT].grain, operands[PC_SUM].grain);
   return bound == 0 || (bound <= ldexp(grain, pc_dtype_precision(dtype)) &&
                         isfinite(pc_float_decode(dtype, pc_float_encode(dtype, bound))) &&
                         pc_float_decode(dtype, pc_float_encode(dtype, grain)) == grain);
 }
 
-// Makes dense copies of an operand: its values in `algebra`, and if wanted which are undefined.
-static pc_status widen(const pc_tensor *tensor, const pc_op *cast, pc_dtype dtype,
-                       pc_tensor *values, pc_tensor *flags, pc_diag *diag) {
-  int64_t count = pc_tensor_count(tensor);
-  PC_TRY(pc_tensor_create(PC_I64, 1, &count, values, diag));
-  pc_arith arith = cast ? pc_arith_of(cast) : (pc_arith){0};
-  uint64_t *wide = values->view.data;
-  for (int64_t i = 0; i < count; i++) {
-    pc_scalar element = pc_tensor_get(tensor, i);
-    if (cast)
-      pc_arith_apply(&arith, element, element, &element);
-    wide[i] = pc_dtype_is_float(dtype)
-                  ? pc_float_encode(PC_F64, pc_float_decode(dtype, element.bits))
-                  : element.bits;
-    if (element.is_undefined && !flags->storage) {
-      PC_TRY(pc_tensor_create(PC_I64, 1, &count, flags, diag));
-      PC_TRY(pc_tensor_fill(flags, (pc_scalar){0}, diag));
+static pc_sums describe(const pc_loop_nest *nest, pc_algebra algebra, const widened *operands) {
+  pc_sums sums = {.algebra = algebra};
+  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
+    pc_linear offset;
+    pc_linear_offset(nest, operand, &offset);
+    const pc_tensor *tensor =
+        algebra == PC_UNDEFINEDNESS ? &operands[operand].flags : &operands[operand].values;
+    sums.data[operand] = (uint64_t *)tensor->view.data + offset.constant;
+    sums.loop_count = 0;
+    for (int i = 0; i < nest->structured->loop_count; i++) {
+      if (nest->counts[i] > 1) {
+        sums.loops[sums.loop_count].count = nest->counts[i];
+        sums.loops[sums.loop_count++].steps[operand] = offset.factors[i];
+      }
     }
-    if (element.is_undefined)
-      ((uint64_t *)flags->view.data)[i] = true;
   }
+  return sums;
+}
+
+// Doubles hold these integers, and all their sums, exactly.
+static pc_status sum_integers_by_blas(pc_sums *sums, const widened *operands, pc_diag *diag) {
+  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
+    uint64_t *values = operands[operand].values.view.data;
+    for (int64_t i = 0; i < operands[operand].values.view.shape[0]; i++)
+      values[i] = pc_float_encode(PC_F64, (double)(int64_t)values[i]);
+  }
+  sums->algebra = PC_REALS;
+  PC_TRY(pc_sum_by_blas(sums, diag));
+  uint64_t *values = operands[PC_SUM].values.view.data;
+  for (int64_t i = 0; i < operands[PC_SUM].values.view.shape[0]; i++)
+    values[i] = (uint64_t)(int64_t)pc_float_decode(PC_F64, values[i]);
   return PC_OK;
 }
 
-static void accumulate(const pc_loop_nest *nest, const pc_linear *offsets, algebra kind,
-                       const pc_tensor *widened) {
-  schedule plan = plan_loops(nest, offsets);
-  plan.algebra = kind;
-  for (int operand = 0; operand < OPERANDS; operand++)
-    plan.data[operand] = widened[operand].view.data;
-  pc_parallel_for(plan.loops[0].count, pc_shape_count(nest->counts, nest->structured->loop_count),
-                  run_share, &plan);
+static pc_status add_products(const pc_exec *exec, const pc_loop_nest *nest, widened *operands) {
+  pc_dtype dtype = nest->tensors[PC_SUM]->view.dtype;
+  bool is_float = pc_dtype_is_float(dtype);
+  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++)
+    (is_float ? measure_reals : measure_integers)(&operands[operand]);
+  pc_sums sums = describe(nest, is_float ? PC_REALS : PC_INTEGERS, operands);
+  double bound = bound_of(&sums, operands);
+  exec->report->inexact_sums += is_float && !every_order_is_exact(dtype, bound, operands);
+  if (bound < (is_float ? INFINITY : 0x1p52) && !operands[PC_SUM].has_negative_zero &&
+      pc_sums_suit_blas(&sums))
+    return is_float ? pc_sum_by_blas(&sums, exec->diag)
+                    : sum_integers_by_blas(&sums, operands, exec->diag);
+  pc_sum_by_loops(&sums);
+  return PC_OK;
 }
 
 // An output is undefined if any of its terms is.
-static pc_status spread_undefined(const pc_loop_nest *nest, const pc_linear *offsets,
-                                  const pc_tensor *values, pc_tensor *flags, pc_diag *diag) {
-  if (!flags[LEFT].storage && !flags[RIGHT].storage)
-    return PC_OK;
-  for (int operand = 0; operand < OPERANDS; operand++) {
-    if (!flags[operand].storage) {
-      PC_TRY(pc_tensor_create_like(&values[operand].view, &flags[operand], diag));
-      PC_TRY(pc_tensor_fill(&flags[operand], (pc_scalar){0}, diag));
-    }
+static pc_status spread_undefined(const pc_loop_nest *nest, widened *operands, pc_diag *diag) {
+  if (operands[PC_LEFT].flags.storage || operands[PC_RIGHT].flags.storage) {
+    for (int operand = 0; operand < PC_SUM_OPERANDS; operand++)
+      PC_TRY(create_flags(&operands[operand], diag));
+    pc_sums sums = describe(nest, PC_UNDEFINEDNESS, operands);
+    pc_sum_by_loops(&sums);
   }
-  accumulate(nest, offsets, UNDEFINEDNESS, flags);
+  const uint64_t *flags = operands[PC_SUM].flags.view.data;
+  for (int64_t i = 0; flags && i < operands[PC_SUM].flags.view.shape[0]; i++)
+    if (flags[i])
+      PC_TRY(pc_tensor_set(nest->tensors[PC_SUM], i, (pc_scalar){.is_undefined = true}, diag));
   return PC_OK;
 }
 
-static pc_status contract_dense(const pc_exec *exec, const pc_loop_nest *nest, pc_tensor *values,
-                                pc_tensor *flags) {
-  const pc_tensor *output = nest->tensors[SUM];
-  pc_dtype dtype = output->view.dtype;
-  bool is_float = pc_dtype_is_float(dtype);
-  pc_linear offsets[OPERANDS];
-  for (int operand = 0; operand < OPERANDS; operand++) {
-    pc_linear_offset(nest, operand, &offsets[operand]);
-    PC_TRY(widen(nest->tensors[operand], operand == SUM ? NULL : nest->structured->casts[operand],
-                 dtype, &values[operand], &flags[operand], exec->diag));
+static pc_status contract(const pc_exec *exec, const pc_loop_nest *nest, widened *operands) {
+  pc_loop_nest dense = *nest;
+  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
+    if (!pc_view_is_dense(&nest->tensors[i]->view)) {
+      PC_TRY(pc_tensor_clone(nest->tensors[i], &operands[i].dense, exec->diag));
+      dense.tensors[i] = &operands[i].dense;
+    }
+    PC_TRY(widen(dense.tensors[i], i == PC_SUM ? NULL : nest->structured->casts[i], &operands[i],
+                 exec->diag));
   }
-  exec->report->inexact_sums += is_float && !every_order_is_exact(nest, values, offsets);
-  accumulate(nest, offsets, is_float ? REALS : INTEGERS, values);
-  PC_TRY(spread_undefined(nest, offsets, values, flags, exec->diag));
-
-  const uint64_t *sums = values[SUM].view.data, *undefined = flags[SUM].view.data;
-  for (int64_t i = 0; i < values[SUM].view.shape[0]; i++) {
-    uint64_t bits = is_float ? pc_float_encode(dtype, pc_float_decode(PC_F64, sums[i]))
-                             : pc_truncate(dtype, sums[i]);
-    PC_TRY(pc_tensor_set(output, i, (pc_scalar){bits, undefined && undefined[i]}, exec->diag));
-  }
-  return PC_OK;
+  PC_TRY(add_products(exec, &dense, operands));
+  convert(&dense.tensors[PC_SUM]->view, &operands[PC_SUM].values, narrow_range);
+  PC_TRY(spread_undefined(&dense, operands, exec->diag));
+  return operands[PC_SUM].dense.storage
+             ? pc_tensor_copy(nest->tensors[PC_SUM], dense.tensors[PC_SUM], NULL, exec->diag)
+             : PC_OK;
 }
 
 pc_status pc_contract(pc_exec *exec, const pc_loop_nest *nest) {
-  pc_tensor values[OPERANDS] = {0}, flags[OPERANDS] = {0}, dense[OPERANDS] = {0};
-  pc_loop_nest dense_nest = *nest;
-  pc_status status = PC_OK;
-  for (int operand = 0; operand < OPERANDS && status == PC_OK; operand++) {
-    if (!pc_view_is_dense(&nest->tensors[operand]->view)) {
-      status = pc_tensor_clone(nest->tensors[operand], &dense[operand], exec->diag);
-      dense_nest.tensors[operand] = &dense[operand];
-    }
-  }
-  if (status == PC_OK)
-    status = contract_dense(exec, &dense_nest, values, flags);
-  if (status == PC_OK && dense[SUM].storage)
-    status = pc_tensor_copy(nest->tensors[SUM], &dense[SUM], NULL, exec->diag);
-  for (int operand = 0; operand < OPERANDS; operand++) {
-    pc_tensor_release(&values[operand]);
-    pc_tensor_release(&flags[operand]);
-    pc_tensor_release(&dense[operand]);
+  widened operands[PC_SUM_OPERANDS] = {0};
+  pc_status status = contract(exec, nest, operands);
+  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
+    pc_tensor_release(&operands[i].dense);
+    pc_tensor_release(&operands[i].values);
+    pc_tensor_release(&operands[i].flags);
   }
   return status;
 }

@@ -5,7 +5,11 @@
 static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
                        pc_scalar *result) {
   const char *fault = pc_arith_apply(arith, left, right, result);
-  return fault ? PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault) : PC_OK;
+  if (fault)
+    return PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault);
+  if (arith->kind != PC_OP_BITCAST)
+    pc_note_computed(exec, arith->to, *result);
+  return PC_OK;
 }
 
 static pc_status create_result(const pc_exec *exec, const pc_op *op, pc_tensor **result) {

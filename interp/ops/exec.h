@@ -49,6 +49,11 @@ static inline void pc_set_index(const pc_exec *exec, const pc_value *value, int6
   pc_cell_of(exec, value)->scalar = (pc_scalar){.bits = (uint64_t)index};
 }
 
+// Counts a result of arithmetic if it is a NaN.
+static inline void pc_note_computed(const pc_exec *exec, pc_dtype dtype, pc_scalar result) {
+  exec->report->computed_nans += !result.is_undefined && pc_is_nan(dtype, result.bits);
+}
+
 // The value's tensor, emptied for a new one.
 pc_tensor *pc_vacate(const pc_exec *exec, const pc_value *value);
 // Gives the first result a tensor of this shape, or with a null `shape` of its type's.

@@ -1,10 +1,11 @@
 // The last result dims form a row. Rows differ only in where they start in the source, so a row is
-// cut into segments once, and a row that lies wholly inside the source reuses one list of runs.
+// cut into segments once, and rows that overhang the source in the same way share one list of runs.
 #include "interp/base/checked.h"
 #include "interp/base/parallel.h"
 #include "interp/ops/gather.h"
 
-enum { SHORTEST_ROW = 24, MAX_SEGMENTS = 192, MAX_RUNS = 3 * MAX_SEGMENTS, ROWS_TO_SHARE = 64 };
+enum { SHORTEST_ROW = 24, MAX_SEGMENTS = 128, MAX_RUNS = 3 * MAX_SEGMENTS, ROWS_TO_SHARE = 64 };
+enum { REMEMBERED_LISTS = 64, REMEMBERED_RUNS = 4 * MAX_RUNS };
 
 typedef struct walk {
   const pc_gather *gather;
@@ -25,7 +26,7 @@ typedef struct segment {
 
 typedef struct run_list {
   int count;
-  pc_span_run runs[MAX_RUNS];
+  pc_span_run *runs;
 } run_list;
 
 // As many segments as fit, and the box of source coordinates that they span.
@@ -140,22 +141,56 @@ static void clip_segment(const walk *state, const segment *part, const int64_t *
   add_padding(list, part->at + end, part->length - end);
 }
 
-static void clip_piece(const walk *state, const piece *cut, const int64_t *base, run_list *list) {
-  list->count = 0;
-  for (int i = 0; i < cut->count; i++)
-    clip_segment(state, &cut->segments[i], base, list);
-}
+// Where a row starts in each source dim in which the piece overhangs, else INSIDE. Rows that agree
+// in this have the same runs, shifted by the difference of their offsets in the other dims.
+typedef struct overhang {
+  int64_t start[PC_MAX_RANK];
+} overhang;
 
-// If the piece lies inside the source, gives the offset of its box's first corner.
-static bool lies_inside(const pc_view *source, const piece *cut, const int64_t *base,
-                        int64_t *corner) {
-  *corner = 0;
+#define INSIDE INT64_MIN
+
+typedef struct remembered {
+  overhang key;
+  int64_t offset;
+  run_list list;
+} remembered;
+
+typedef struct run_memory {
+  uint64_t is_filled; // A bit for each list.
+  remembered lists[REMEMBERED_LISTS];
+  int used;
+  pc_span_run runs[REMEMBERED_RUNS];
+} run_memory;
+
+// The row's runs, and how far to shift them in the source.
+static const run_list *runs_of_row(const walk *state, const piece *cut, const int64_t *base,
+                                   run_memory *memory, int64_t *shift) {
+  const pc_view *source = &state->gather->source;
+  overhang key = {0};
+  int64_t offset = 0;
+  uint64_t hash = 0;
   for (int d = 0; d < source->rank; d++) {
-    if (base[d] + cut->lowest[d] < 0 || base[d] + cut->highest[d] >= source->shape[d])
-      return false;
-    *corner += (base[d] + cut->lowest[d]) * source->strides[d];
+    int64_t corner = base[d] + cut->lowest[d];
+    bool is_inside = corner >= 0 && base[d] + cut->highest[d] < source->shape[d];
+    key.start[d] = is_inside ? INSIDE : base[d];
+    offset += is_inside ? corner * source->strides[d] : 0;
+    hash = 9 * hash + (is_inside ? 4 : (uint64_t)base[d]);
   }
-  return true;
+  uint64_t slot = hash % REMEMBERED_LISTS;
+  remembered *entry = &memory->lists[slot];
+  if (!(memory->is_filled >> slot & 1) || memcmp(&entry->key, &key, sizeof key) != 0) {
+    if (memory->used + 3 * cut->count > REMEMBERED_RUNS) {
+      memory->is_filled = 0;
+      memory->used = 0;
+    }
+    *entry = (remembered){key, offset, {0, memory->runs + memory->used}};
+    for (int i = 0; i < cut->count; i++)
+      clip_segment(state, &cut->segments[i], base, &entry->list);
+    memory->used += entry->list.count;
+    memory->is_filled |= (uint64_t)1 << slot;
+  }
+  *shift = offset - entry->offset;
+  return &entry->list;
 }
 
 // Where a row starts. Entry d holds the sum over the dims before d, so a step redoes little.
@@ -194,22 +229,16 @@ static void walk_piece(const walk *state, const piece *cut, pc_span_run whole, i
   cursor.is_output_padding[0] = false;
   update_cursor(state, &cursor, 0);
 
-  run_list inside, clipped;
-  int64_t corner, inside_corner = -1;
+  run_list padding = {1, &whole};
+  run_memory memory;
+  memory.is_filled = 0;
+  memory.used = 0;
   for (; row < end_row; row++, advance_cursor(state, &cursor)) {
-    int64_t target = row * state->row_length;
-    if (cursor.is_output_padding[outer]) {
-      state->consume(state->context, &whole, 1, target, 0);
-    } else if (lies_inside(&gather->source, cut, cursor.base[outer], &corner)) {
-      if (inside_corner < 0) {
-        clip_piece(state, cut, cursor.base[outer], &inside);
-        inside_corner = corner;
-      }
-      state->consume(state->context, inside.runs, inside.count, target, corner - inside_corner);
-    } else {
-      clip_piece(state, cut, cursor.base[outer], &clipped);
-      state->consume(state->context, clipped.runs, clipped.count, target, 0);
-    }
+    int64_t shift = 0;
+    const run_list *list = cursor.is_output_padding[outer]
+                               ? &padding
+                               : runs_of_row(state, cut, cursor.base[outer], &memory, &shift);
+    state->consume(state->context, list->runs, list->count, row * state->row_length, shift);
   }
 }
 

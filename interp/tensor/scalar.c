@@ -34,16 +34,6 @@ static const struct format {
     [PC_F8E8M0FNU] = {"f8E8M0FNU", 8, 0, 127, POWERS_OF_TWO},
 };
 
-typedef union {
-  double value;
-  uint64_t bits;
-} double_bits;
-
-typedef union {
-  float value;
-  uint32_t bits;
-} float_bits;
-
 const char *pc_dtype_name(pc_dtype dtype) { return formats[dtype].name; }
 
 bool pc_dtype_from_name(pc_span name, pc_dtype *dtype) {
@@ -59,7 +49,7 @@ bool pc_dtype_from_name(pc_span name, pc_dtype *dtype) {
 int pc_dtype_precision(pc_dtype dtype) { return formats[dtype].fraction_bits + 1; }
 
 static double power_of_two(int exponent) {
-  return (double_bits){.bits = (uint64_t)(exponent + 1023) << 52}.value;
+  return (pc_double_bits){.bits = (uint64_t)(exponent + 1023) << 52}.value;
 }
 
 static uint64_t sign_bit(const struct format *format) {
@@ -73,12 +63,7 @@ static uint64_t end_of_finite(const struct format *format) {
   return sign_bit(format) - (format->specials != NAN_FOR_MINUS0);
 }
 
-double pc_float_decode(pc_dtype dtype, uint64_t bits) {
-  if (dtype == PC_F32)
-    return (float_bits){.bits = (uint32_t)bits}.value;
-  if (dtype == PC_F64)
-    return (double_bits){.bits = bits}.value;
-
+double pc_narrow_float_decode(pc_dtype dtype, uint64_t bits) {
   const struct format *format = &formats[dtype];
   uint64_t magnitude = bits & (sign_bit(format) - 1), hidden = (uint64_t)1 << format->fraction_bits;
   double sign = bits & sign_bit(format) ? -1 : 1;
@@ -102,12 +87,7 @@ static uint64_t encode_nan(const struct format *format) {
   return end_of_finite(format);
 }
 
-uint64_t pc_float_encode(pc_dtype dtype, double value) {
-  if (dtype == PC_F32)
-    return (float_bits){.value = (float)value}.bits;
-  if (dtype == PC_F64)
-    return (double_bits){.value = value}.bits;
-
+uint64_t pc_narrow_float_encode(pc_dtype dtype, double value) {
   const struct format *format = &formats[dtype];
   bool is_unsigned = format->specials == POWERS_OF_TWO;
   if (isnan(value) || (is_unsigned && value <= 0))
@@ -116,7 +96,7 @@ uint64_t pc_float_encode(pc_dtype dtype, double value) {
   // Every format here overflows well below 2^200.
   double size = fabs(value) < 0x1p200 ? fabs(value) : 0x1p200;
   int lowest = (is_unsigned ? 0 : 1) - format->bias;
-  int exponent = (int)((double_bits){.value = size}.bits >> 52) - 1023;
+  int exponent = (int)((pc_double_bits){.value = size}.bits >> 52) - 1023;
   exponent = exponent > lowest ? exponent : lowest;
   // Adding and taking away 2^52 rounds to an integer, ties to even.
   double significand = size * power_of_two(format->fraction_bits - exponent) + 0x1p52 - 0x1p52;

@@ -23,9 +23,37 @@ static inline int64_t pc_sign_extend(pc_dtype dtype, uint64_t bits) {
   return (int64_t)(bits << unused) >> unused;
 }
 
-double pc_float_decode(pc_dtype dtype, uint64_t bits);
+// For the float types of 16 bits or fewer; the two below take any.
+double pc_narrow_float_decode(pc_dtype dtype, uint64_t bits);
+uint64_t pc_narrow_float_encode(pc_dtype dtype, double value);
+
+typedef union {
+  double value;
+  uint64_t bits;
+} pc_double_bits;
+
+typedef union {
+  float value;
+  uint32_t bits;
+} pc_float_bits;
+
+static inline double pc_float_decode(pc_dtype dtype, uint64_t bits) {
+  return dtype == PC_F32   ? (pc_float_bits){.bits = (uint32_t)bits}.value
+         : dtype == PC_F64 ? (pc_double_bits){.bits = bits}.value
+                           : pc_narrow_float_decode(dtype, bits);
+}
+
 // Rounds to nearest, ties to even. Overflow gives infinity, or NaN where the type has none.
-uint64_t pc_float_encode(pc_dtype dtype, double value);
+static inline uint64_t pc_float_encode(pc_dtype dtype, double value) {
+  return dtype == PC_F32   ? (pc_float_bits){.value = (float)value}.bits
+         : dtype == PC_F64 ? (pc_double_bits){.value = value}.bits
+                           : pc_narrow_float_encode(dtype, value);
+}
+
+static inline bool pc_is_nan(pc_dtype dtype, uint64_t bits) {
+  return pc_dtype_is_float(dtype) && __builtin_isnan(pc_float_decode(dtype, bits));
+}
+
 // A small integer as an element of any type.
 uint64_t pc_scalar_from_int(pc_dtype dtype, int64_t value);
 

@@ -138,3 +138,13 @@ Test(diff, bisect_does_not_pass_a_log_that_it_cannot_judge_to_the_end) {
   json_t *object = bisect(0, (const char *[]){masked_read, unknown, masked_read, NULL});
   CHECK_EQUAL(json_integer_field(object, "unreadable"), 1);
 }
+
+Test(diff, a_nan_that_arithmetic_made_matches_any_nan_and_nothing_else) {
+  const char *quotient = "func.func @main(%x: f32) -> f32 {\n"
+                         "  %0 = arith.divf %x, %x : f32\n"
+                         "  return %0 : f32\n}\n";
+  diff(0, quotient, replaced(quotient, "arith.divf %x, %x", "arith.constant 0x7FC12345"),
+       "--input=0");
+  diff(1, quotient, replaced(quotient, "arith.divf %x, %x", "arith.constant 0x7F800000"),
+       "--input=0");
+}

@@ -38,6 +38,14 @@ Test(fast_contractions, every_named_op_and_generic_form_agrees_with_its_body) {
     CHECK_THAT(was_seen[kind], "%s was never generated", pc_op_name(kind));
 }
 
+Test(fast_contractions, large_convolutions_agree_with_their_bodies) {
+  for (int i = 0; i < 60; i++) {
+    pc_case generated = generate_case(2, i, 1U << PC_FAMILY_CONV, PC_FOR_KERNELS);
+    check_against_its_body(generated.function, &generated.inputs);
+    pc_case_release(&generated);
+  }
+}
+
 static const char matmul[] =
     "func.func @main(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>)\n"
     "    -> tensor<?x?xf32> {\n"
@@ -45,17 +53,39 @@ static const char matmul[] =
     "      outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>\n"
     "  return %0 : tensor<?x?xf32>\n}";
 
-Test(fast_contractions, a_large_matmul_is_shared_among_threads) {
-  static const int64_t shapes[3][2] = {{79, 71}, {71, 74}, {79, 74}};
-  CHECK(shapes[0][0] * shapes[0][1] * shapes[1][1] >= LARGE_BYTES);
-  pc_filler filler = {PC_FILL_SMALL, .magnitude = 50};
+static void check_matmul(const char *text, pc_dtype dtype, int magnitude, int64_t m, int64_t n,
+                         int64_t k) {
+  const int64_t shapes[3][2] = {{m, k}, {k, n}, {m, n}};
+  pc_filler filler = {PC_FILL_SMALL, .magnitude = magnitude};
   pc_tensors inputs = {0};
   CHECK_OK(pc_tensors_grow(&inputs, 3, &diag));
   for (int i = 0; i < 3; i++) {
-    CHECK_OK(pc_tensor_create(PC_F32, 2, shapes[i], &inputs.items[i], &diag));
+    CHECK_OK(pc_tensor_create(dtype, 2, shapes[i], &inputs.items[i], &diag));
     pc_fill(&filler, &inputs.items[i].view);
   }
+  pc_program *program = parse_program(text);
+  check_against_its_body(main_function(program), &inputs);
+  pc_program_free(program);
+  pc_tensors_release(&inputs);
+}
+
+Test(fast_contractions, matmuls_of_several_blocks_and_threads) {
+  check_matmul(matmul, PC_F32, 50, 517, 5, 7);
+  check_matmul(matmul, PC_F32, 50, 4, 259, 3);
+  check_matmul(matmul, PC_F32, 50, 6, 5, 771);
+  check_matmul(matmul, PC_F32, 50, 270, 261, 31);
+  check_matmul(matmul, PC_F32, 50, 700, 1, 400);
+}
+
+Test(fast_contractions, integer_sums_wrap_whether_or_not_doubles_hold_them) {
+  check_matmul(replaced(matmul, "f32", "i32"), PC_I32, 1 << 20, 20, 21, 22);
+  check_matmul(replaced(matmul, "f32", "i32"), PC_I32, 1 << 30, 20, 21, 22);
+}
+
+Test(fast_contractions, a_sum_of_negative_zeros_keeps_its_sign) {
   pc_program *program = parse_program(matmul);
+  const char *values[] = {"16x16xf32=-0", "16x16xf32=1", "16x16xf32=-0"};
+  pc_tensors inputs = parse_inputs(main_function(program), values);
   check_against_its_body(main_function(program), &inputs);
   pc_program_free(program);
   pc_tensors_release(&inputs);

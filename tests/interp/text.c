@@ -144,3 +144,9 @@ Test(text, a_damaged_program_is_refused_or_prints_as_something_that_parses) {
   }
   CHECK(refused > 3000 && accepted > 100);
 }
+
+Test(text, a_comment_ends_at_a_carriage_return) {
+  pc_program *program = parse_program("// Old line ends.\rfunc.func @main() {\r  return\r}\r");
+  CHECK_EQUAL(program->function_count, 1);
+  pc_program_free(program);
+}
