@@ -36,9 +36,11 @@ static void read_function(void *context) {
 
 // A brace opens a region, not a dictionary, when it ends its line or a function follows it.
 static bool opens_region(const char *at) {
+  if (*at != '{')
+    return false;
   const char *next = at + 1 + strspn(at + 1, " \t\r");
-  return *at == '{' && (*next == '\n' || *next == '/' || !strncmp(next, "func.func ", 10) ||
-                        !strncmp(next, "\"func.func\"", 11));
+  return *next == '\n' || *next == '/' || !strncmp(next, "func.func ", 10) ||
+         !strncmp(next, "\"func.func\"", 11);
 }
 
 // Whether the op that has been read so far goes on, by the layout that every printer uses.

@@ -150,3 +150,14 @@ Test(text, a_comment_ends_at_a_carriage_return) {
   CHECK_EQUAL(program->function_count, 1);
   pc_program_free(program);
 }
+
+Test(text, a_file_may_end_anywhere) {
+  pc_program *program = parse_program(file_text(SOURCE_FOLDER "/examples/im2col.mlir"));
+  const char *forms[] = {
+      text_of("module {\n%s}", program_text(program, PC_CUSTOM_SYNTAX)),
+      text_of("\"builtin.module\"() ({\n%s})", program_text(program, PC_GENERIC_SYNTAX))};
+  for (int i = 0; i < PC_COUNT_OF(forms); i++)
+    for (int length = i ? (int)strlen("\"builtin.module\"() (") : 1; forms[i][length]; length++)
+      CHECK_EQUAL(parse(text_of("%.*s", length, forms[i])), PC_INVALID);
+  pc_program_free(program);
+}
