@@ -10,7 +10,8 @@ enum {
   MAX_LANDMARKS = 64,
   LARGEST_LANDMARK = 300,
   ATTEMPTS_A_RUN = 30,
-  RUNS_WITHOUT_CHOICES = 8,       // Masks and data still vary.
+  RUNS_FOR_DATA = 2, // When no size is open, but data is.
+  RUNS_FOR_MASKS = 8,
   ELEMENTS_FOR_ALL = 50 << 20,    // Once this many are made, no more is tried than must be.
   MOST_CHOSEN_ELEMENTS = 4 << 20, // In inputs whose size is chosen.
 };
@@ -142,6 +143,10 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
 static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag *undefined,
                                pc_diag *diag) {
   pc_sweep_result *result = state->result;
+  // Counting data is easy to read, but has no negative numbers and leaves many bits unused.
+  if (state->filler.style != PC_FILL_SMALL)
+    state->filler.style =
+        (result->runs + result->dropped) % 2 ? PC_FILL_FINITE_BITS : PC_FILL_COUNTING;
   pc_status status = run_reference(state, reference, diag);
   if (status == PC_UNDEFINED) {
     result->dropped++;
@@ -195,18 +200,20 @@ pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *
   if (sweep->other)
     add_block_landmarks(&state, sweep->other->body);
 
-  bool data_varies = false;
+  int most_runs = state.choice_count ? sweep->most_runs : 1;
   for (int i = 0; i < sweep->given->count; i++)
-    data_varies |= !sweep->given->items[i].storage && sweep->given->items[i].view.dtype == PC_I1;
-  int most_runs = state.choice_count ? sweep->most_runs : data_varies ? RUNS_WITHOUT_CHOICES : 1;
+    if (!sweep->given->items[i].storage)
+      most_runs = (int)pc_max(
+          most_runs, sweep->given->items[i].view.dtype == PC_I1 ? RUNS_FOR_MASKS : RUNS_FOR_DATA);
   int64_t *memory = calloc(2 * (size_t)state.choice_count + (size_t)most_runs, sizeof *memory);
   if (!memory)
     return PC_OUT_OF_MEMORY(diag);
   state.choices = memory;
   state.last_defined = state.choices + state.choice_count;
   state.tried = (uint64_t *)state.last_defined + state.choice_count;
-  pc_status status =
-      run_attempts(&state, most_runs, most_runs * (most_runs > 1 ? ATTEMPTS_A_RUN : 1), diag);
+  pc_status status = run_attempts(
+      &state, most_runs,
+      most_runs * (state.choice_count || most_runs > RUNS_FOR_DATA ? ATTEMPTS_A_RUN : 1), diag);
   free(memory);
   return status;
 }

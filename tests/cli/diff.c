@@ -31,8 +31,8 @@ Test(diff, one_file_is_held_against_a_backend) {
   json_t *object = shell_json(0, "padcheck diff \"$EXAMPLES/im2col.mlir\" --backend=sim --json");
   CHECK_EQUAL(json_integer_field(object, "mismatches"), 0);
   CHECK_TEXT(json_dumped_field(object, "first"), "null");
-  CHECK_EQUAL(json_integer_field(object, "elements"), 36);
-  CHECK_EQUAL(json_integer_field(object, "backend_ops"), 1);
+  CHECK_EQUAL(json_integer_field(object, "elements"), 2 * 36);
+  CHECK_EQUAL(json_integer_field(object, "backend_ops"), 2);
   CHECK_TEXT(json_text_field(object, "backend"), "sim");
 }
 
@@ -147,4 +147,18 @@ Test(diff, a_nan_that_arithmetic_made_matches_any_nan_and_nothing_else) {
        "--input=0");
   diff(1, quotient, replaced(quotient, "arith.divf %x, %x", "arith.constant 0x7F800000"),
        "--input=0");
+}
+
+Test(diff, chosen_data_has_negative_numbers_and_uses_every_bit) {
+  const char *widen = "func.func @main(%x: tensor<8xi8>) -> tensor<8xi32> {\n"
+                      "  %0 = arith.extsi %x : tensor<8xi8> to tensor<8xi32>\n"
+                      "  return %0 : tensor<8xi32>\n}\n";
+  diff(1, widen, replaced(widen, "extsi", "extui"), "");
+  const char *same = "func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {\n"
+                     "  return %x : tensor<4xf32>\n}\n";
+  diff(1, same,
+       replaced(same, "return %x",
+                "%0 = arith.truncf %x : tensor<4xf32> to tensor<4xf16>\n"
+                "%1 = arith.extf %0 : tensor<4xf16> to tensor<4xf32>\nreturn %1"),
+       "");
 }
