@@ -27,7 +27,7 @@ static void print_counts(const char *label, json_t *counts) {
   const char *name, *separator = "";
   json_t *count;
   int column = printf("%-11s", label);
-  json_object_foreach(counts, name, count) {
+  json_object_foreach (counts, name, count) {
     if (column > 72)
       column = printf(",\n%11s", separator = "");
     column += printf("%s%s %lld", separator, name, json_integer_value(count));
@@ -53,7 +53,7 @@ static void print_reasons(json_t *all) {
   for (int shown = 0; shown < REASONS_SHOWN && json_object_size(reasons); shown++) {
     const char *reason, *top = NULL;
     json_t *count;
-    json_object_foreach(reasons, reason, count) {
+    json_object_foreach (reasons, reason, count) {
       if (!top || json_integer_value(count) > json_integer_value(json_object_get(reasons, top)))
         top = reason;
     }

@@ -17,18 +17,20 @@ typedef struct call {
 } call;
 
 static void draw_strides(pc_random *random, pc_view *view) {
-  int order[PC_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
-  if (pc_chance(random, 15))
+  int order[PC_MAX_RANK] = {0};
+  bool is_permuted = pc_chance(random, 15);
+  if (is_permuted)
     pc_shuffled(random, order, view->rank);
   int gapped_dim = view->rank > 0 && pc_chance(random, 50) ? pc_below(random, view->rank) : -1;
   int64_t stride = 1;
-  for (int i = (int)pc_min(view->rank, PC_MAX_RANK) - 1; i >= 0; i--) {
+  for (int i = view->rank - 1; i >= 0; i--) {
+    int dim = is_permuted ? order[i] : i;
     // A gap is a few elements, or a whole number of 16-byte words; never more than the row itself.
     if (i == gapped_dim)
       stride += pc_chance(random, 50) ? pc_between(random, 1, pc_min(stride, 3))
                                       : -stride & pc_min(stride - 1, 15);
-    view->strides[order[i]] = stride;
-    stride *= pc_max(view->shape[order[i]], 1);
+    view->strides[dim] = stride;
+    stride *= pc_max(view->shape[dim], 1);
   }
 }
 

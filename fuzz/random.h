@@ -53,8 +53,11 @@ static inline bool pc_chance(pc_random *random, int percent) {
 static inline void pc_shuffled(pc_random *random, int *items, int count) {
   for (int i = 0; i < count; i++) {
     int other = i - pc_below(random, i + 1);
-    items[i] = other == i ? i : items[other];
-    items[other] = i;
+    items[i] = i;
+    if (other >= 0 && other < i) {
+      items[i] = items[other];
+      items[other] = i;
+    }
   }
 }
 

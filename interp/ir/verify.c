@@ -186,7 +186,7 @@ static void verify_op(pc_verifier *verifier, pc_op *op) {
     for (int i = 0; i < operands->count; i++) {
       const pc_value *value = operands->items[i];
       PC_REQUIRE(verifier,
-                 value->slot < verifier->visible.count &&
+                 verifier->visible.items && value->slot < verifier->visible.count &&
                      verifier->visible.items[value->slot] == value,
                  "an operand is used where it is not defined");
     }

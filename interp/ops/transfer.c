@@ -36,7 +36,7 @@ static int64_t count_active(const pc_view *mask) {
   pc_view rows = *mask;
   rows.rank--;
   int64_t count = 0, length = rows.shape[rows.rank], step = rows.strides[rows.rank];
-  PC_FOR_EACH_POSITION(row, &rows) {
+  PC_FOR_EACH_POSITION (row, &rows) {
     const uint8_t *lanes = (const uint8_t *)rows.data + pc_view_offset(&rows, row);
     for (int64_t i = 0; i < length; i++)
       count += lanes[i * step];
@@ -46,7 +46,9 @@ static int64_t count_active(const pc_view *mask) {
 
 // Whether an active lane that does not become padding lies outside the box.
 static bool has_fault(const pc_transfer_desc *desc, const box *inside) {
-  pc_view reach = desc->has_mask ? pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector) : desc->vector;
+  pc_view reach = desc->has_mask
+                      ? pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector)
+                      : desc->vector;
   for (int j = 0; j < reach.rank; j++) {
     int d = desc->memory_dim[j];
     if (d != PC_BROADCAST && !desc->in_bounds[j])
@@ -54,10 +56,12 @@ static bool has_fault(const pc_transfer_desc *desc, const box *inside) {
   }
   if (pc_view_count(&reach) == (inside->is_empty ? 0 : pc_view_count(&inside->vector.view)))
     return false;
-  return !desc->has_mask || count_active(&reach) != (inside->is_empty ? 0 : count_active(&inside->mask));
+  return !desc->has_mask ||
+         count_active(&reach) != (inside->is_empty ? 0 : count_active(&inside->mask));
 }
 
-static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc, const box *inside) {
+static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc,
+                               const box *inside) {
   if (!has_fault(desc, inside))
     return PC_OK;
   PC_FOR_EACH_POSITION (lane, &desc->vector) {
