@@ -32,10 +32,16 @@ typedef struct pc_span_run {
   bool is_padding;
 } pc_span_run;
 
-// Gets runs whose `at` and `from` are relative to the two bases, perhaps on several threads at
-// once.
-typedef void pc_run_consumer(void *context, const pc_span_run *runs, int count, int64_t target_base,
-                             int64_t source_base);
+// `row_count` rows of the result that have the same runs. A run's `at` and `from` are relative to
+// `target` and `source`, which advance by their steps from row to row.
+typedef struct pc_rows {
+  const pc_span_run *runs;
+  int run_count;
+  int64_t row_count, target, target_step, source, source_step;
+} pc_rows;
+
+// May be called on several threads at once.
+typedef void pc_run_consumer(void *context, const pc_rows *rows);
 
 // Covers each result element exactly once.
 void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *context);

@@ -13,8 +13,9 @@ typedef struct walk {
   void *context;
   int first_row_dim;
   int64_t row_count, row_length;
-  int moving_dim;        // The last result dim that has more than one position; or -1.
-  pc_digit moving_digit; // Its last digit that has more than one value.
+  int moving_dim; // The last result dim that has more than one position; or -1.
+  pc_digit moving_digit;
+  pc_digit row_digit; // What moves from one row to the next.
 } walk;
 
 // Part of a row along which only the moving digit changes.
@@ -50,6 +51,23 @@ static bool add_position(const pc_gather *gather, int dim, int64_t position, int
   return true;
 }
 
+// The last digit of a dim that has more than one value.
+static pc_digit moving_digit_of(const pc_gather *gather, int dim) {
+  pc_digit moving = {.size = 1};
+  for (int i = 0; dim >= 0 && i < gather->dims[dim].digit_count; i++)
+    if (gather->digits[gather->dims[dim].first_digit + i].size > 1)
+      moving = gather->digits[gather->dims[dim].first_digit + i];
+  return moving;
+}
+
+// For how many positions from `here` only that digit changes, or all is output padding.
+static int64_t stretch(const pc_gather *gather, int dim, const pc_digit *digit, int64_t here) {
+  const pc_gather_dim *axis = &gather->dims[dim];
+  if (here < axis->begin || here >= axis->end)
+    return (here < axis->begin ? axis->begin : gather->shape[dim]) - here;
+  return pc_min(axis->end - here, digit->size - (axis->offset + here) % digit->size);
+}
+
 static void cut_segment(const walk *state, int64_t at, int64_t end, segment *part) {
   const pc_gather *gather = state->gather;
   int first = state->first_row_dim, moving = state->moving_dim;
@@ -58,16 +76,9 @@ static void cut_segment(const walk *state, int64_t at, int64_t end, segment *par
   *part = (segment){.at = at, .length = 1};
   for (int d = first; d < gather->rank; d++)
     part->is_output_padding |= !add_position(gather, d, position[d], part->start);
-  if (moving < 0)
-    return;
-
-  const pc_gather_dim *axis = &gather->dims[moving];
-  int64_t here = position[moving], size = state->moving_digit.size;
-  int64_t stop = here < axis->begin ? axis->begin
-                 : here >= axis->end
-                     ? gather->shape[moving]
-                     : pc_min(axis->end, here + size - (axis->offset + here) % size);
-  part->length = pc_min(stop - here, end - at);
+  if (moving >= 0)
+    part->length =
+        pc_min(stretch(gather, moving, &state->moving_digit, position[moving]), end - at);
 }
 
 // Returns where the piece ends in the row.
@@ -209,14 +220,27 @@ static void update_cursor(const walk *state, row_cursor *cursor, int changed_dim
   }
 }
 
-static void advance_cursor(const walk *state, row_cursor *cursor) {
+static void advance_cursor(const walk *state, row_cursor *cursor, int64_t rows) {
   int d = state->first_row_dim - 1;
-  for (; d > 0 && cursor->position[d] + 1 == state->gather->shape[d]; d--)
+  for (; d > 0 && cursor->position[d] + rows == state->gather->shape[d]; d--, rows = 1)
     cursor->position[d] = 0;
   if (d >= 0) {
-    cursor->position[d]++;
+    cursor->position[d] += rows;
     update_cursor(state, cursor, d);
   }
+}
+
+// How many rows, from the cursor's, overhang the source in the same way.
+static int64_t count_alike_rows(const walk *state, const piece *cut, const row_cursor *cursor) {
+  int outer = state->first_row_dim, d = state->row_digit.source_dim;
+  if (outer == 0)
+    return 1;
+  int64_t most = stretch(state->gather, outer - 1, &state->row_digit, cursor->position[outer - 1]);
+  if (cursor->is_output_padding[outer] || state->row_digit.step == 0)
+    return most;
+  int64_t room = state->gather->source.shape[d] - 1 - cursor->base[outer][d] - cut->highest[d];
+  bool is_inside = room >= 0 && cursor->base[outer][d] + cut->lowest[d] >= 0;
+  return is_inside ? pc_min(most, room / state->row_digit.step + 1) : 1;
 }
 
 static void walk_piece(const walk *state, const piece *cut, pc_span_run whole, int64_t row,
@@ -233,12 +257,22 @@ static void walk_piece(const walk *state, const piece *cut, pc_span_run whole, i
   run_memory memory;
   memory.is_filled = 0;
   memory.used = 0;
-  for (; row < end_row; row++, advance_cursor(state, &cursor)) {
-    int64_t shift = 0;
-    const run_list *list = cursor.is_output_padding[outer]
-                               ? &padding
-                               : runs_of_row(state, cut, cursor.base[outer], &memory, &shift);
-    state->consume(state->context, list->runs, list->count, row * state->row_length, shift);
+  while (row < end_row) {
+    pc_rows rows = {.row_count = pc_min(count_alike_rows(state, cut, &cursor), end_row - row),
+                    .target = row * state->row_length,
+                    .target_step = state->row_length};
+    const run_list *list = &padding;
+    if (!cursor.is_output_padding[outer]) {
+      list = runs_of_row(state, cut, cursor.base[outer], &memory, &rows.source);
+      if (rows.row_count > 1)
+        rows.source_step =
+            state->row_digit.step * gather->source.strides[state->row_digit.source_dim];
+    }
+    rows.runs = list->runs;
+    rows.run_count = list->count;
+    state->consume(state->context, &rows);
+    row += rows.row_count;
+    advance_cursor(state, &cursor, rows.row_count);
   }
 }
 
@@ -265,13 +299,7 @@ void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *con
   int64_t count = pc_shape_count(gather->shape, gather->rank);
   if (count == 0)
     return;
-  walk state = {gather,
-                consume,
-                context,
-                gather->rank,
-                .row_length = 1,
-                .moving_dim = -1,
-                .moving_digit = {.size = 1}};
+  walk state = {gather, consume, context, gather->rank, .row_length = 1, .moving_dim = -1};
   while (state.first_row_dim > 0 && state.row_length < SHORTEST_ROW) {
     int dim = --state.first_row_dim;
     state.row_length *= gather->shape[dim];
@@ -279,12 +307,8 @@ void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *con
       state.moving_dim = dim;
   }
   state.row_count = count / state.row_length;
-  if (state.moving_dim >= 0) {
-    const pc_gather_dim *axis = &gather->dims[state.moving_dim];
-    for (int i = 0; i < axis->digit_count; i++)
-      if (gather->digits[axis->first_digit + i].size > 1)
-        state.moving_digit = gather->digits[axis->first_digit + i];
-  }
+  state.moving_digit = moving_digit_of(gather, state.moving_dim);
+  state.row_digit = moving_digit_of(gather, state.first_row_dim - 1);
 
   int64_t bytes = count * (int64_t)pc_dtype_size(gather->source.dtype);
   if (state.row_count >= ROWS_TO_SHARE)

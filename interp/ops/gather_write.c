@@ -30,20 +30,23 @@ static inline void copy_short(char *target, const char *source, size_t bytes) {
 #undef COPY_BOTH_ENDS
 }
 
-static void write_runs(void *context, const pc_span_run *runs, int count, int64_t target_base,
-                       int64_t source_base) {
+static void write_runs(void *context, const pc_rows *rows) {
   const writer *out = context;
   const int64_t size = out->size, scale = out->source_scale;
-  char *const row = out->target + target_base * size;
   const char *const elements = out->source, *const padding = (const char *)out->padding;
-  for (const pc_span_run *run = runs; run < runs + count; run++) {
-    const char *source =
-        run->is_padding ? padding : elements + (source_base + run->from) * scale * size;
-    int64_t bytes = run->length * size, step = run->step * scale;
-    if (bytes <= SHORT_RUN_BYTES && (run->is_padding || step == 1))
-      copy_short(row + run->at * size, source, (size_t)bytes);
-    else
-      pc_copy_run(row + run->at * size, 1, source, step, run->length, (size_t)size);
+  const pc_rows alike = *rows;
+  for (int64_t i = 0; i < alike.row_count; i++) {
+    char *row = out->target + (alike.target + i * alike.target_step) * size;
+    int64_t shift = alike.source + i * alike.source_step;
+    for (const pc_span_run *run = alike.runs; run < alike.runs + alike.run_count; run++) {
+      const char *source =
+          run->is_padding ? padding : elements + (shift + run->from) * scale * size;
+      int64_t bytes = run->length * size, step = run->step * scale;
+      if (bytes <= SHORT_RUN_BYTES && (run->is_padding || step == 1))
+        copy_short(row + run->at * size, source, (size_t)bytes);
+      else
+        pc_copy_run(row + run->at * size, 1, source, step, run->length, (size_t)size);
+    }
   }
 }
 

@@ -191,8 +191,12 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   PC_TRY(check_defined(exec, &desc, &gather));
   pad_all_if_any_dim_is(&gather);
 
-  PC_SCOPED pc_tensor result = {0};
-  PC_TRY(pc_tensor_create_like(&outs->view, &result, exec->diag));
+  // A memref is written through a tensor of its shape, since it may overlap the input.
+  pc_cell taken = {.tensor = {outs->view, NULL}};
+  if (op->results.count)
+    pc_take(exec, op, pc_operand(op, PC_IM2COL_OUTPUT), &taken);
+  PC_SCOPED pc_tensor result = taken.tensor;
+  PC_TRY(pc_tensor_recycle(&result, exec->diag));
   desc.output = result.view;
   pc_poison_for_backend(exec, &result);
   bool ran;

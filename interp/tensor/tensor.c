@@ -98,8 +98,12 @@ pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *di
   return status;
 }
 
+static bool is_private(const pc_tensor *tensor) {
+  return tensor->storage && tensor->storage->references == 1 && pc_view_is_dense(&tensor->view);
+}
+
 pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag) {
-  if (tensor->storage && tensor->storage->references == 1 && pc_view_is_dense(&tensor->view))
+  if (is_private(tensor))
     return PC_OK;
   pc_tensor clone;
   PC_TRY(pc_tensor_clone(tensor, &clone, diag));
@@ -209,6 +213,14 @@ static pc_status mark(const pc_tensor *target, bool is_undefined, const pc_view 
   pc_view flags = pc_tensor_undefined_view(target), splat = pc_view_splat(&flags, &flag);
   pc_view_copy(&flags, &splat, mask);
   return PC_OK;
+}
+
+pc_status pc_tensor_recycle(pc_tensor *tensor, pc_diag *diag) {
+  if (is_private(tensor))
+    return mark(tensor, false, NULL, diag);
+  pc_view like = tensor->view;
+  pc_tensor_release(tensor);
+  return pc_tensor_create_like(&like, tensor, diag);
 }
 
 void pc_tensor_retire(const pc_tensor *tensor) {

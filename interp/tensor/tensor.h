@@ -30,6 +30,8 @@ pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *di
 pc_tensor pc_tensor_share(const pc_tensor *tensor);
 // Replaces a shared, borrowed or strided tensor by a dense copy that may be changed.
 pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag);
+// The same for a caller that will write every element, so nothing is copied.
+pc_status pc_tensor_recycle(pc_tensor *tensor, pc_diag *diag);
 
 // These two look into the same elements, and hold no reference.
 // What is left when the first `count` dims are fixed. False if `position` lies outside them.
