@@ -84,16 +84,30 @@ static pc_status judge_entry(pc_worker *worker, entry *item, const pc_program *o
   return pc_worker_record(worker, item->index, trial);
 }
 
+static bool is_im2col(const entry *item) {
+  return item->trial.generated.family == PC_FAMILY_IM2COL;
+}
+
+// Only IREE's tools know im2col. Asking another about each such case would take all the time.
+static bool lacks_im2col(group cases, const pc_diag *reason) {
+  return is_im2col(cases.entries) && strstr(reason->message, "Dialect `iree_linalg_ext' not found");
+}
+
 static pc_status run_group(pc_worker *worker, group cases, int *failures);
 
 // The whole group failed in this way, or with no `failure` was refused.
 static pc_status trace(pc_worker *worker, group cases, pc_failure failure, pc_diag *reason,
                        int *failures) {
-  if (cases.count == 1) {
-    *failures += failure != PC_NO_FAILURE;
-    return failure ? record_failure(worker, cases.entries, failure, reason)
-                   : set_aside(worker, &worker->tally.refused, reason);
+  if (!failure && (cases.count == 1 || lacks_im2col(cases, reason))) {
+    for (int i = 0; i < cases.count; i++)
+      set_aside(worker, &worker->tally.refused, reason);
+    return PC_OK;
   }
+  if (cases.count == 1) {
+    ++*failures;
+    return record_failure(worker, cases.entries, failure, reason);
+  }
+  worker->has_split = true;
   int half = cases.count / 2, before = *failures;
   PC_TRY(run_group(worker, (group){cases.entries, half}, failures));
   PC_TRY(run_group(worker, (group){cases.entries + half, cases.count - half}, failures));
@@ -101,7 +115,7 @@ static pc_status trace(pc_worker *worker, group cases, pc_failure failure, pc_di
   if (*failures > before || !failure || failure == PC_HANG || pc_worker_has_enough_findings(worker))
     return PC_OK;
   ++*failures;
-  pc_diag_prefix(reason, "only in one module with cases %" PRId64 " to %" PRId64,
+  pc_diag_prefix(reason, "only in one module with others of cases %" PRId64 " to %" PRId64,
                  cases.entries[0].index, cases.entries[cases.count - 1].index);
   cases.entries->trial.verdict = (pc_verdict){failure, .detail = *reason};
   return pc_worker_save(worker, cases.entries->index, &cases.entries->trial);
@@ -156,6 +170,12 @@ static pc_status prepare(pc_worker *worker, int64_t index, entry *item) {
                     &item->text, &worker->diag);
 }
 
+static int im2cols_last(const void *left, const void *right) {
+  const entry *a = left, *b = right;
+  return is_im2col(a) != is_im2col(b) ? is_im2col(a) - is_im2col(b)
+                                      : (a->index > b->index) - (a->index < b->index);
+}
+
 pc_status pc_run_opt_batch(pc_worker *worker, int64_t first, int count) {
   entry *entries = calloc((size_t)count, sizeof *entries);
   if (!entries)
@@ -163,15 +183,24 @@ pc_status pc_run_opt_batch(pc_worker *worker, int64_t first, int count) {
   pc_status status = PC_OK;
   for (int i = 0; i < count && status == PC_OK; i++)
     status = prepare(worker, first + i, &entries[i]);
-  int failures = 0;
-  int64_t refused = worker->tally.refused;
+  int failures = 0, others = 0;
   double started = pc_seconds_now();
-  if (status == PC_OK)
-    status = run_group(worker, (group){entries, count}, &failures);
+  worker->has_split = false;
+  if (status == PC_OK) {
+    qsort(entries, (size_t)count, sizeof *entries, im2cols_last);
+    for (int i = 0; i < count; i++) {
+      entries[i].trial.reference.inputs = &entries[i].trial.generated.inputs;
+      others += !is_im2col(&entries[i]);
+    }
+  }
+  if (status == PC_OK && others > 0)
+    status = run_group(worker, (group){entries, others}, &failures);
+  if (status == PC_OK && others < count)
+    status = run_group(worker, (group){entries + others, count - others}, &failures);
 
   // Modules grow while that pays, and shrink when they are slow or must often be taken apart.
   enum { MOST_IN_A_MODULE = 1024 };
-  bool is_smooth = !failures && worker->tally.refused == refused && pc_seconds_now() - started < 1;
+  bool is_smooth = !failures && !worker->has_split && pc_seconds_now() - started < 1;
   worker->batch_size = (int)pc_clamp(is_smooth ? 2 * count : count / 2, 1, MOST_IN_A_MODULE);
   for (int i = 0; i < count; i++) {
     pc_trial_release(&entries[i].trial);

@@ -10,6 +10,7 @@ typedef struct pc_worker {
   struct pc_campaign_state *shared;
   pc_backend backend;
   pc_command command;
+  bool has_split; // A module of this batch had to be taken apart.
   int batch_size; // How many cases to claim next.
   pc_tally tally; // Since it was last added to the summary.
   pc_diag diag;

@@ -34,3 +34,13 @@ Test(campaigns, iree_runs_case_folders) {
   need_tool("iree-compile");
   check_clean("--ops=pad --exec='\"$EXAMPLES\"/iree-exec.sh' --timeout=100", 3);
 }
+
+Test(campaigns, a_tool_without_im2col_is_judged_on_the_rest_in_few_runs) {
+  need_tool("mlir-opt-22");
+  json_t *summary = shell_json(
+      0, "padcheck fuzz --cases=1000 --jobs=1 --opt='echo >>runs; mlir-opt-22 --sccp' --json");
+  CHECK(json_integer_field(summary, "refused") > 300 &&
+        json_integer_field(summary, "judged") > 200);
+  CHECK_EQUAL(json_integer_field(summary, "cases"), 1000);
+  shell(0, "test $(wc -l <runs) -lt 30");
+}
