@@ -10,6 +10,9 @@ typedef struct trial {
   const bench_sample *sample;
   bench_problem problem; // On the device.
   bench_path path;
+  // What the path's plans borrow if the op is a convolution.
+  pc_conv_desc packed;
+  gpu_packing packings[GPU_MOST_PACKINGS];
   pc_diag *diag;
 } trial;
 
@@ -25,8 +28,19 @@ static pc_status check_and_time(trial *run, const bench_path *rest, double *seco
   return bench_time(run->rig, &run->path, seconds, run->diag);
 }
 
+static gpu_plan *next_plan(trial *run) { return &run->path.steps[run->path.count++]; }
+
 static pc_status add_step(trial *run, const bench_problem *problem) {
-  return bench_plan(problem, &run->path.steps[run->path.count++], run->diag);
+  if (problem->op != BENCH_CONV)
+    return bench_plan(problem, next_plan(run), run->diag);
+  run->packed = problem->conv;
+  int count = gpu_pack_conv(&run->packed, run->packings);
+  for (gpu_packing *packing = run->packings; packing < run->packings + count; packing++) {
+    PC_TRY(bench_place(run->rig, packing->operand, run->diag));
+    packing->copy.vector.data = packing->operand->data;
+    PC_TRY(gpu_plan_transfer_read(&packing->copy, next_plan(run), run->diag));
+  }
+  return gpu_plan_conv(&run->packed, next_plan(run), run->diag);
 }
 
 // Pads the input, runs the op without any padding, and pads the result if the case does.

@@ -25,7 +25,7 @@ pc_status bench_fill(bench_rig *rig, const pc_view *view, const void *pattern, u
 pc_status bench_expect(bench_rig *rig, const pc_view *view, const void *pattern, uint64_t size,
                        pc_diag *diag);
 
-#define BENCH_MAX_STEPS 3
+#define BENCH_MAX_STEPS 4
 
 // Plans that run one after the other.
 typedef struct bench_path {

@@ -33,7 +33,9 @@ typedef struct gpu_conv {
   gpu_divider column_tiles, row_tiles;
   uint64_t tile_count;
   gpu_feed input_feed, filter_feed;
-  uint32_t first_column_slot, stage_offset;
+  bool is_streamed; // Both operands come as chunks, and any padding is zero.
+  uint32_t first_column_slot;
+  uint32_t stage_offset, step_bytes, last_stage; // The ring of staged steps.
   bool has_target_chunks; // Every four columns are an aligned chunk of the target.
   uint64_t pad;
   gpu_space space;

@@ -103,31 +103,32 @@ GPU_FUNCTION bool is_read(const gpu_conv *plan, const conv_tile *tile, gpu_tenso
 #define PAIR 2
 #define MOST_FETCHES 4
 
-GPU_FUNCTION void fetch_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                               gpu_tensor tensor, conv_share share) {
-  uint32_t batch = tile->is_large ? MOST_FETCHES : PAIR,
-           stage_step = share.line_step * GPU_STEP_BYTES;
-  if (share.count == 0) {
-    GPU_NO_UNROLL
-    for (; share.line < share.line_end; share.line += share.line_step, share.stage += stage_step)
-      gpu_stage_store(thread, share.stage, GPU_CHUNK, gpu_repeat(0));
-    return;
+// Padding that is known to be zero needs no branch. Fetches that are not asynchronous hold
+// registers, so those go in pairs.
+GPU_FUNCTION void fetch_batch(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                              gpu_tensor tensor, conv_share *share, bool pads_with_zero) {
+  uint32_t batch = tile->is_large && GPU_HAS_ASYNC_FETCH ? MOST_FETCHES : PAIR;
+  gpu_pair deep = depth_term(tile, tensor, share->entry), start[MOST_FETCHES];
+  GPU_FOR (i, batch, MOST_FETCHES)
+    start[i] = line_term(plan, tile, tensor, share->line + i * share->line_step);
+  GPU_FOR (i, batch, MOST_FETCHES) {
+    bool is_inside =
+        is_read(plan, tile, tensor, share->line, share->entry, start[i].second + deep.second);
+    if (pads_with_zero || is_inside || share->count == 0)
+      gpu_fetch(thread, share->stage, tensor, start[i].first + deep.first,
+                is_inside && share->count != 0);
+    else
+      gpu_stage_store(thread, share->stage, GPU_CHUNK, gpu_repeat(plan->pad));
+    share->line += share->line_step;
+    share->stage += share->line_step * GPU_STEP_BYTES;
   }
-  gpu_pair deep = depth_term(tile, tensor, share.entry);
+}
+
+GPU_FUNCTION void fetch_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                               gpu_tensor tensor, conv_share share, bool pads_with_zero) {
   GPU_NO_UNROLL
-  do {
-    gpu_pair start[MOST_FETCHES];
-    GPU_FOR (i, batch, MOST_FETCHES)
-      start[i] = line_term(plan, tile, tensor, share.line + i * share.line_step);
-    GPU_FOR (i, batch, MOST_FETCHES) {
-      if (is_read(plan, tile, tensor, share.line, share.entry, start[i].second + deep.second))
-        gpu_fetch(thread, share.stage, tensor, start[i].first + deep.first);
-      else
-        gpu_stage_store(thread, share.stage, GPU_CHUNK, gpu_repeat(plan->pad));
-      share.line += share.line_step;
-      share.stage += stage_step;
-    }
-  } while (share.line < share.line_end);
+  while (share.line < share.line_end)
+    fetch_batch(thread, plan, tile, tensor, &share, pads_with_zero);
 }
 
 GPU_FUNCTION void gather_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
@@ -164,29 +165,39 @@ GPU_FUNCTION void gather_chunks(gpu_thread *thread, const gpu_conv *plan, const 
   } while (share.line < share.line_end);
 }
 
-// A step's place in the depth, in elements.
+// A step's place in the depth, in elements, and in the stage.
 typedef struct conv_step {
   uint32_t in_window; // Since the table's first.
   uint32_t left;      // From here on, as far as one step reaches.
+  uint32_t stage;
 } conv_step;
 
-GPU_FUNCTION void feed_operand(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                               gpu_tensor tensor, conv_share share, conv_step step, uint32_t stage,
-                               uint32_t width) {
-  share.stage += stage;
+GPU_FUNCTION conv_share share_of_step(const gpu_conv *plan, conv_share share, conv_step step,
+                                      uint32_t width) {
+  share.stage += step.stage;
   share.entry = plan->rows.tile + ((step.in_window + share.depth) >> plan->depth_shift);
   share.count = GPU_MIN(GPU_MAX(step.left, share.depth) - share.depth, GPU_CHUNK / width);
+  return share;
+}
+
+GPU_FUNCTION void feed_operand(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
+                               gpu_tensor tensor, conv_share share, uint32_t width) {
   if ((tensor == GPU_SOURCE ? plan->input_feed : plan->filter_feed) == GPU_FEED_CHUNKS)
-    fetch_chunks(thread, plan, tile, tensor, share);
+    fetch_chunks(thread, plan, tile, tensor, share, false);
   else
     gather_chunks(thread, plan, tile, tensor, share, width);
 }
 
-// Moves the table's window on when a step starts past it. No thread may still be reading it.
+// Waits for the oldest step to land, and moves the table's window on if this step starts past it.
 GPU_FUNCTION conv_step begin_step(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
-                                  uint64_t depth, uint32_t width) {
-  conv_step step = {(uint32_t)depth & ((plan->depth.tile << plan->depth_shift) - 1),
-                    (uint32_t)GPU_MIN(plan->depth.count - depth, GPU_STEP_BYTES)};
+                                  uint64_t depth, uint32_t stage, uint32_t width) {
+  gpu_await_older_fetches(thread);
+  gpu_barrier(thread);
+  conv_step step = {0, 0, stage};
+  if (depth >= plan->depth.count)
+    return step;
+  step.in_window = (uint32_t)depth & ((plan->depth.tile << plan->depth_shift) - 1);
+  step.left = (uint32_t)GPU_MIN(plan->depth.count - depth, GPU_STEP_BYTES);
   if (step.in_window != 0)
     return step;
   GPU_NO_UNROLL
@@ -198,6 +209,11 @@ GPU_FUNCTION conv_step begin_step(gpu_thread *thread, const gpu_conv *plan, cons
   }
   gpu_barrier(thread);
   return step;
+}
+
+// The next place in the ring, which holds the oldest step.
+GPU_FUNCTION uint32_t next_stage(const gpu_conv *plan, uint32_t stage) {
+  return stage == plan->last_stage ? plan->stage_offset : stage + plan->step_bytes;
 }
 
 // The tile's row of a thread's r-th row of sums, and its first column in the warp's p-th patch.
@@ -294,25 +310,43 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
       find_share(thread, plan, plan->filter_feed, plan->rows.tile, plan->columns_tile, width);
   gpu_reading from =
       gpu_find_reading(thread, number, tile.warp_row, plan->rows.tile + tile.warp_column);
-  uint32_t step_bytes = (plan->rows.tile + plan->columns_tile) * GPU_STEP_BYTES;
-  uint32_t last_stage = plan->stage_offset + (GPU_STEPS_STAGED - 1) * step_bytes;
   uint32_t stage = plan->stage_offset, stride = GPU_STEP_BYTES / width;
+  // The steps run on past the depth until the last has been multiplied.
   uint64_t lead = (uint64_t)(GPU_STEPS_STAGED - 1) * stride;
+  uint64_t depth = 0, end = plan->depth.count + lead;
+  bool is_streamed = GPU_HAS_ASYNC_FETCH && is_large && plan->is_streamed;
   GPU_NO_UNROLL
-  for (uint64_t depth = 0; depth < plan->depth.count + lead; depth += stride) {
-    gpu_await_older_fetches(thread);
-    gpu_barrier(thread);
-    if (depth < plan->depth.count) {
-      conv_step step = begin_step(thread, GPU_AFRESH(plan), &tile, depth, width);
-      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_SOURCE, input, step, stage, width);
-      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_EXTRA, filter, step, stage, width);
+  for (; depth < (is_streamed ? lead : end); depth += stride) {
+    conv_step step = begin_step(thread, GPU_AFRESH(plan), &tile, depth, stage, width);
+    if (step.left != 0) {
+      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_SOURCE,
+                   share_of_step(GPU_AFRESH(plan), input, step, width), width);
+      feed_operand(thread, GPU_AFRESH(plan), &tile, GPU_EXTRA,
+                   share_of_step(GPU_AFRESH(plan), filter, step, width), width);
     }
     gpu_end_fetch_batch(thread);
-    // The next place in the ring holds the oldest step.
-    stage = stage == last_stage ? plan->stage_offset : stage + step_bytes;
+    stage = next_stage(plan, stage);
     if (depth >= lead)
       gpu_multiply(thread, shape, stage, from, &sums);
   }
+  // A streamed tile leaves that loop once its ring is primed. Here no branch lies between the
+  // product and the first fetches, so their instructions interleave.
+  GPU_NO_UNROLL
+  for (; is_streamed && depth < end; depth += stride) {
+    conv_step step = begin_step(thread, GPU_AFRESH(plan), &tile, depth, stage, width);
+    conv_share rows = share_of_step(GPU_AFRESH(plan), input, step, width);
+    conv_share columns = share_of_step(GPU_AFRESH(plan), filter, step, width);
+    stage = next_stage(plan, stage);
+    gpu_multiply(thread, shape, stage, from, &sums);
+    fetch_batch(thread, GPU_AFRESH(plan), &tile, GPU_SOURCE, &rows, true);
+    fetch_batch(thread, GPU_AFRESH(plan), &tile, GPU_EXTRA, &columns, true);
+    fetch_chunks(thread, GPU_AFRESH(plan), &tile, GPU_SOURCE, rows, true);
+    fetch_chunks(thread, GPU_AFRESH(plan), &tile, GPU_EXTRA, columns, true);
+    gpu_end_fetch_batch(thread);
+  }
+  // Streamed steps past the depth fetched zeros, which must land before the block ends.
+  gpu_end_fetch_batch(thread);
+  gpu_await_older_fetches(thread);
   store_sums(GPU_AFRESH(plan), &tile, shape, &sums);
 }
 

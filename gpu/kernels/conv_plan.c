@@ -1,11 +1,10 @@
 // Laying a convolution out as a matrix product, and choosing its tiles.
+#include "gpu/kernels/conv_plan.h"
+
 #include "gpu/kernels/launch.h"
 #include "gpu/kernels/space_plan.h"
 #include "gpu/kernels/view.h"
 #include "interp/base/diag.h"
-
-// Dims of the three views.
-enum { BATCH = 0, GROUP = 1, CHANNEL = 2, SPATIAL = 3, FILTER_GROUP = 0, FILTER_OUTPUT = 1 };
 
 static pc_status find_number(const pc_conv_desc *op, gpu_number *number, pc_diag *diag) {
   static const pc_dtype operands[] = {
@@ -136,6 +135,7 @@ static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
                   (uintptr_t)op->filter.data | conv->group_step.extra | conv->column_step.extra,
                   conv->column_step.extra);
   bool all_chunks = conv->input_feed == GPU_FEED_CHUNKS && conv->filter_feed == GPU_FEED_CHUNKS;
+  conv->is_streamed = all_chunks && conv->pad == 0;
   conv->depth_shift = all_chunks ? gpu_log2_up(GPU_CHUNK / width) : 0;
 
   uint64_t offsets =
@@ -149,8 +149,8 @@ static void choose_tile(gpu_launch *launch, gpu_number number) {
   gpu_conv *conv = &launch->parameters.conv;
   // The large kernels do not test bounds. They have one or two warps along each side.
   uint32_t large = GPU_LARGE_PATCHES * GPU_PATCH;
-  bool is_large =
-      conv->rows.count > large / 2 && conv->columns > GPU_PATCH && conv->space.bound_count == 0;
+  bool is_large = gpu_fills_large_tiles((double)conv->rows.count, (double)conv->columns) &&
+                  conv->space.bound_count == 0;
   launch->kernel = (is_large ? GPU_ID_conv_large_f32 : GPU_ID_conv_small_f32) + number;
   uint32_t warp_rows_shift = is_large && conv->rows.count > large;
   conv->warp_columns_shift = is_large && conv->columns > large;
@@ -163,7 +163,9 @@ static void choose_tile(gpu_launch *launch, gpu_number number) {
   conv->first_column_slot = gpu_table_slots(&conv->space, conv->rows.tile + conv->depth.tile);
   launch->table_slots = conv->first_column_slot + conv->columns_tile;
   conv->stage_offset = launch->table_slots * (uint32_t)sizeof(gpu_pair);
-  launch->stage_bytes = GPU_STEPS_STAGED * (conv->rows.tile + conv->columns_tile) * GPU_STEP_BYTES;
+  conv->step_bytes = (conv->rows.tile + conv->columns_tile) * GPU_STEP_BYTES;
+  conv->last_stage = conv->stage_offset + (GPU_STEPS_STAGED - 1) * conv->step_bytes;
+  launch->stage_bytes = GPU_STEPS_STAGED * conv->step_bytes;
 }
 
 pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag) {

@@ -7,6 +7,13 @@
 // Threads that store neighbouring chunks of a staged row: one cache line. A block is whole teams.
 #define GPU_STORE_TEAM 8
 
+// The staged kernel loads this many alike entries at once.
+#define GPU_ALIKE_BATCH 16
+// Only for elements up to this wide may a sweep's step exceed the ranks, giving a thread several.
+#define GPU_WIDEST_PERIODIC 2
+// The direct kernel loads this many alike chunks at once.
+#define GPU_RUN_BATCH 4
+
 // What a cleared byte of the mask tensor means.
 typedef enum gpu_masking { GPU_UNMASKED, GPU_MASK_PADS, GPU_MASK_SKIPS } gpu_masking;
 
@@ -35,6 +42,11 @@ typedef struct gpu_copy {
   // Alike rows are steps along one axis that changes no padding test, so a thread makes those once.
   bool has_alike_rows;
   gpu_place row_step;
+  // A staged sweep takes every sweep_step-th entry. If those are alike, their source is alike_step
+  // bytes apart.
+  uint32_t sweep_step;
+  bool has_alike_sweeps;
+  uint64_t alike_step;
   uint64_t pad; // Repeated to fill eight bytes.
   uint64_t dense_source_bytes;
   gpu_run run;

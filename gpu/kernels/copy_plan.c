@@ -6,6 +6,7 @@
 #define DIRECT_ROWS_A_THREAD 8
 #define MAX_TILE_ROWS 128
 #define BANDS_A_TILE 4
+#define BANDS_A_PERIODIC_TILE 2
 // Fewer alike rows than this do not repay their own loop.
 #define FEWEST_ALIKE_ROWS 4
 #define STAGE_BYTES 16384
@@ -34,7 +35,9 @@ static void split_sides(gpu_copy *copy, int column_axes) {
 
 static uint32_t thread_limit(const gpu_copy *copy) {
   uint64_t warps = copy->rows.count * copy->columns.count / POSITIONS_A_THREAD / GPU_WARP;
-  return (uint32_t)GPU_MIN(GPU_MAX(warps, 1) * GPU_WARP, GPU_MAX_THREADS);
+  // Runs whose lanes are each tested for padding measure faster in smaller blocks.
+  uint32_t most = copy->run.digit.guard != 0 ? GPU_MAX_THREADS / 2 : GPU_MAX_THREADS;
+  return (uint32_t)GPU_MIN(GPU_MAX(warps, 1) * GPU_WARP, most);
 }
 
 // Seats the threads in groups of `abreast`, as many groups as fit and have work.
@@ -123,7 +126,7 @@ static void tile_direct(gpu_launch *launch) {
   uint32_t rows = copy->ranks * DIRECT_ROWS_A_THREAD * (copy->run.digit.guard != 0 ? 2 : 1);
   rows = GPU_MIN(rows, MAX_TILE_ROWS);
   if (launch->kernel != GPU_ID_copy_elements)
-    tile_rows(copy, rows, 2 * copy->ranks, GPU_CHUNK);
+    tile_rows(copy, rows, GPU_RUN_BATCH * copy->ranks, GPU_CHUNK);
   else
     copy->rows.tile = even_tile(copy->rows.count, rows, 1);
 }
@@ -191,8 +194,24 @@ static uint32_t longest_side(const gpu_copy *copy) {
   return copy->space.bound_count == 0 ? GPU_MAX_THREADS : GPU_MAX_THREADS / 4;
 }
 
+// Blocks go through all the columns before the next rows, which may be other taps of the same
+// source. So that it is still cached then, the last column axis keeps only enough to fill whole
+// tiles, and its other steps become the slowest rows.
+static void shorten_columns(gpu_space *space, int column_axes) {
+  int last = column_axes - 1;
+  uint64_t inner = gpu_make_side(space, 0, last).count | GPU_MAX_THREADS;
+  int64_t kept = GPU_MAX_THREADS >> __builtin_ctzll(inner);
+  if (column_axes + 1 >= space->axis_count || space->axes[last].digit_count > 1 ||
+      !gpu_split_axis(space, last, kept))
+    return;
+  gpu_move_axis(space, space->axis_count - 1, last);
+  for (int a = column_axes + 1; a < space->axis_count; a++)
+    gpu_move_axis(space, a, a - 1);
+}
+
 static void tile_staged(gpu_launch *launch, int column_axes) {
   gpu_copy *copy = &launch->parameters.copy;
+  shorten_columns(&copy->space, column_axes);
   split_sides(copy, column_axes);
   uint32_t widest = GPU_MIN(thread_limit(copy), longest_side(copy));
   copy->columns.tile = even_tile(copy->columns.count, widest, GPU_WARP);
@@ -202,6 +221,9 @@ static void tile_staged(gpu_launch *launch, int column_axes) {
   tile_rows(copy, GPU_MIN(band * BANDS_A_TILE, longest_side(copy) / 2), GPU_MIN(band, GPU_WARP), 1);
   copy->stage_rows = GPU_MIN(band, copy->rows.tile);
   seat_threads(launch, copy->columns.tile, copy->stage_rows);
+  copy->sweep_step = copy->ranks;
+  copy->has_alike_sweeps = copy->has_alike_rows;
+  copy->alike_step = copy->row_step.source * copy->ranks;
   launch->stage_bytes = copy->stage_rows * copy->stage_pitch;
 }
 
@@ -214,6 +236,17 @@ static bool is_chunks_of_source(gpu_copy *copy, int a, const void *source) {
                    gpu_other_source_steps(space, a);
   return is_source_run(copy, a) && gpu_low_digit(space, a)->guard == 0 && bytes % GPU_CHUNK == 0 &&
          copy->masking == GPU_UNMASKED && space->bound_count == 0;
+}
+
+// How far apart alike columns are, as a window's taps are from one channel to the next, or 0 if
+// sweeping over those would not pay.
+static uint32_t alike_column_period(gpu_copy *copy) {
+  int last = copy->columns.axis_end - 1;
+  uint64_t period = gpu_make_side(&copy->space, 0, last).count;
+  bool pays = copy->gather == GPU_GATHER_ROWS && copy->width <= GPU_WIDEST_PERIODIC && period > 1 &&
+              period * GPU_ALIKE_BATCH <= longest_side(copy) &&
+              copy->columns.count >= period * GPU_ALIKE_BATCH;
+  return pays && makes_alike_rows(copy, last, 1) ? (uint32_t)period : 0;
 }
 
 // The rows lead with the axis that is dense in the source.
@@ -229,17 +262,28 @@ static void tile_transposed(gpu_launch *launch, int column_axes, const void *sou
   split_sides(copy, column_axes);
   uint32_t columns = GPU_MIN(2 * CACHE_LINE / GPU_MAX(width, 2), longest_side(copy));
   copy->columns.tile = even_tile(copy->columns.count, columns, 2 * GPU_CHUNK / width);
+  uint32_t band =
+      power_of_two_down(STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes));
+  uint32_t period = alike_column_period(copy);
+  if (period != 0)
+    copy->columns.tile = period * GPU_ALIKE_BATCH;
   // An odd number of words spreads a column of the stage over the banks.
   uint32_t word = GPU_MAX(width, 4);
   copy->stage_pitch = ((copy->columns.tile * width + word - 1) / word | 1) * word;
 
-  uint32_t band =
-      power_of_two_down(STAGE_BYTES / (GPU_MAX(copy->columns.tile * width, 64) * lanes));
   band = GPU_MIN(band, power_of_two_down(GPU_MIN(thread_limit(copy), longest_side(copy))));
   copy->stage_rows = 1U << gpu_log2_up(GPU_MIN(copy->rows.count, band));
-  uint32_t rows = GPU_MIN(band * BANDS_A_TILE, longest_side(copy));
+  uint32_t rows =
+      GPU_MIN(band * (period != 0 ? BANDS_A_PERIODIC_TILE : BANDS_A_TILE), longest_side(copy));
   copy->rows.tile = (uint32_t)GPU_MIN(copy->rows.count, rows);
   seat_threads(launch, copy->stage_rows, copy->columns.tile);
+  copy->sweep_step = copy->ranks;
+  copy->has_alike_sweeps = period != 0;
+  if (period != 0) {
+    seat_threads(launch, copy->stage_rows, even_tile(period, copy->ranks, 1));
+    copy->sweep_step = period;
+    copy->alike_step = gpu_low_digit(&copy->space, column_axes - 1)->source;
+  }
   launch->stage_bytes = copy->stage_rows * lanes * copy->stage_pitch;
 }
 

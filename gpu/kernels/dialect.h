@@ -32,6 +32,9 @@
 #define GPU_AMPERE 0
 #endif
 
+// Whether a fetch goes on while its thread does. The simulator's do, so that it checks the waits.
+#define GPU_HAS_ASYNC_FETCH (GPU_AMPERE || !GPU_COMPILER)
+
 #define GPU_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GPU_MAX(a, b) ((a) > (b) ? (a) : (b))
 

@@ -3,7 +3,6 @@
 
 // Loads in flight for each thread.
 #define BATCH 4
-#define RUN_BATCH 2
 
 GPU_FUNCTION void copy_elements_of(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
                                    uint32_t width) {
@@ -104,21 +103,19 @@ GPU_FUNCTION uint32_t copy_alike_chunks(gpu_thread *thread, const gpu_copy *plan
         gpu_can_load_around(plan->dense_source_bytes, last, shift, chunk.inside, width)))
     return row;
 
-  gpu_chunk pad = gpu_repeat(plan->pad), low[RUN_BATCH], high[RUN_BATCH];
-  GPU_UNROLL
-  for (uint32_t i = 0; i < RUN_BATCH; i++)
-    low[i] = high[i] = pad;
+  gpu_chunk low[GPU_RUN_BATCH], high[GPU_RUN_BATCH];
   GPU_NO_UNROLL
-  for (; row + (RUN_BATCH - 1) * plan->ranks < tile->rows; row += RUN_BATCH * plan->ranks) {
+  for (; row + (GPU_RUN_BATCH - 1) * plan->ranks < tile->rows; row += GPU_RUN_BATCH * plan->ranks) {
     GPU_UNROLL
-    for (uint32_t i = 0; i < RUN_BATCH; i++, source += source_step) {
+    for (uint32_t i = 0; i < GPU_RUN_BATCH; i++, source += source_step) {
+      low[i] = high[i] = gpu_repeat(0);
       if (chunk.inside != 0)
         low[i] = gpu_load(thread, GPU_SOURCE, source, GPU_CHUNK);
       if (chunk.inside != 0 && shift != 0)
         high[i] = gpu_load(thread, GPU_SOURCE, source + GPU_CHUNK, GPU_CHUNK);
     }
     GPU_UNROLL
-    for (uint32_t i = 0; i < RUN_BATCH; i++) {
+    for (uint32_t i = 0; i < GPU_RUN_BATCH; i++) {
       store_chunk(thread, plan, chunk, gpu_straddle(low[i], high[i], shift, width), width);
       chunk.place.target += plan->row_step.target * plan->ranks;
       chunk.place.extra += plan->row_step.extra * plan->ranks;

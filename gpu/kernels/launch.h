@@ -77,6 +77,19 @@ pc_status gpu_plan_pad(const pc_pad_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_read(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_write(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag);
+
+// A transfer_read that gives an operand of a convolution dense, innermost channels, so that it is
+// fetched in chunks instead of gathered.
+typedef struct gpu_packing {
+  pc_transfer_desc copy;
+  pc_view *operand;
+} gpu_packing;
+
+#define GPU_MOST_PACKINGS 2
+
+// Changes `op` to take packed operands where that repays the copy, and returns their number. The
+// caller gives each `operand` and its `copy.vector` the same memory, and runs the copies first.
+int gpu_pack_conv(pc_conv_desc *op, gpu_packing packings[GPU_MOST_PACKINGS]);
 #endif
 
 #endif

@@ -5,7 +5,6 @@
 
 // Loads in flight for each thread.
 #define BATCH 8
-#define ALIKE_BATCH 16
 #define RUN_BATCH 4
 
 // The rows of the tile that are in the stage.
@@ -20,15 +19,15 @@ typedef struct sweep {
 } sweep;
 
 GPU_FUNCTION sweep begin_sweep(const gpu_copy *plan, const gpu_tile *tile, band part,
-                               uint32_t width) {
+                               uint32_t first, uint32_t width) {
   uint32_t pitch = plan->stage_pitch, first_column = plan->rows.tile;
-  sweep down = {first_column + tile->file, part.top + tile->rank,
+  sweep down = {first_column + tile->file, part.top + first,
                 tile->file < tile->columns ? part.top + part.rows : 0,
-                plan->stage_offset + tile->rank * pitch + tile->file * width, plan->ranks * pitch};
-  sweep across = {part.top + tile->file, first_column + tile->rank,
+                plan->stage_offset + first * pitch + tile->file * width, plan->sweep_step * pitch};
+  sweep across = {part.top + tile->file, first_column + first,
                   tile->file < part.rows ? first_column + tile->columns : 0,
-                  plan->stage_offset + tile->file * pitch + tile->rank * width,
-                  plan->ranks * width};
+                  plan->stage_offset + tile->file * pitch + first * width,
+                  plan->sweep_step * width};
   return plan->gather == GPU_GATHER_COLUMNS ? down : across;
 }
 
@@ -37,21 +36,21 @@ GPU_FUNCTION void gather_alike(gpu_thread *thread, const gpu_copy *plan, const g
   gpu_pair across = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->own);
   gpu_pair down = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->other);
   bool is_inside = gpu_is_inside(tile->table, at->own, at->other, across.second + down.second);
-  uint64_t source = across.first + down.first, step = plan->row_step.source * plan->ranks;
-  gpu_chunk value[ALIKE_BATCH];
+  uint64_t source = across.first + down.first, step = plan->alike_step;
+  gpu_chunk value[GPU_ALIKE_BATCH];
   GPU_UNROLL
-  for (uint32_t b = 0; b < ALIKE_BATCH; b++)
+  for (uint32_t b = 0; b < GPU_ALIKE_BATCH; b++)
     value[b] = gpu_repeat(plan->pad);
   GPU_NO_UNROLL
-  for (; at->other + (ALIKE_BATCH - 1) * plan->ranks < at->other_end;
-       at->other += ALIKE_BATCH * plan->ranks) {
+  for (; at->other + (GPU_ALIKE_BATCH - 1) * plan->sweep_step < at->other_end;
+       at->other += GPU_ALIKE_BATCH * plan->sweep_step) {
     if (is_inside) {
       GPU_UNROLL
-      for (uint32_t b = 0; b < ALIKE_BATCH; b++, source += step)
+      for (uint32_t b = 0; b < GPU_ALIKE_BATCH; b++, source += step)
         value[b] = gpu_load(thread, GPU_SOURCE, source, width);
     }
     GPU_UNROLL
-    for (uint32_t b = 0; b < ALIKE_BATCH; b++, at->stage += at->stage_step)
+    for (uint32_t b = 0; b < GPU_ALIKE_BATCH; b++, at->stage += at->stage_step)
       gpu_stage_store(thread, at->stage, width, value[b]);
   }
 }
@@ -62,10 +61,10 @@ GPU_FUNCTION void gather_batches(gpu_thread *thread, const gpu_copy *plan, const
                                  sweep *at, uint32_t batch, uint32_t lanes, uint32_t width) {
   gpu_pair kept = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->own);
   GPU_NO_UNROLL
-  while (at->other + (batch - 1) * plan->ranks < at->other_end) {
+  while (at->other + (batch - 1) * plan->sweep_step < at->other_end) {
     gpu_chunk value[BATCH];
     GPU_UNROLL
-    for (uint32_t b = 0; b < batch; b++, at->other += plan->ranks) {
+    for (uint32_t b = 0; b < batch; b++, at->other += plan->sweep_step) {
       gpu_pair term = gpu_table_plane(tile->table, GPU_PLANE_SOURCE_GUARD, at->other);
       value[b] = gpu_repeat(plan->pad);
       if (((kept.second + term.second) & plan->space.guard_mask) == 0)
@@ -81,10 +80,9 @@ GPU_FUNCTION void gather_batches(gpu_thread *thread, const gpu_copy *plan, const
   }
 }
 
-GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile, band part,
-                         uint32_t width) {
-  sweep at = begin_sweep(plan, tile, part, width);
-  if (tile->rank >= plan->ranks || at.other >= at.other_end)
+GPU_FUNCTION void gather_sweep(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile,
+                               sweep at, uint32_t width) {
+  if (at.other >= at.other_end)
     return;
   bool masked = plan->masking == GPU_MASK_PADS;
   if (plan->gather == GPU_GATHER_ROW_RUNS) {
@@ -92,14 +90,14 @@ GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_til
     gather_batches(thread, GPU_AFRESH(plan), tile, &at, 1, GPU_CHUNK / width, width);
     return;
   }
-  if (plan->has_alike_rows && !masked)
+  if (plan->has_alike_sweeps && !masked)
     gather_alike(thread, GPU_AFRESH(plan), tile, &at, width);
   if (!masked && plan->space.bound_count == 0) {
     gather_batches(thread, GPU_AFRESH(plan), tile, &at, BATCH, 1, width);
     gather_batches(thread, GPU_AFRESH(plan), tile, &at, 2, 1, width);
   }
   GPU_NO_UNROLL
-  for (; at.other < at.other_end; at.other += plan->ranks, at.stage += at.stage_step) {
+  for (; at.other < at.other_end; at.other += plan->sweep_step, at.stage += at.stage_step) {
     gpu_place place = gpu_add_places(gpu_table_place(tile->table, at.own),
                                      gpu_table_place(tile->table, at.other));
     gpu_chunk value = gpu_repeat(plan->pad);
@@ -107,6 +105,19 @@ GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_til
       value = gpu_load(thread, GPU_SOURCE, place.source, width);
     gpu_stage_store(thread, at.stage, width, value);
   }
+}
+
+GPU_FUNCTION void gather(gpu_thread *thread, const gpu_copy *plan, const gpu_tile *tile, band part,
+                         uint32_t width) {
+  uint32_t first = tile->rank;
+  if (first >= plan->ranks)
+    return;
+  GPU_NO_UNROLL
+  do {
+    gather_sweep(thread, GPU_AFRESH(plan), tile,
+                 begin_sweep(GPU_AFRESH(plan), tile, part, first, width), width);
+    first += GPU_AFRESH(plan)->ranks;
+  } while (width <= GPU_WIDEST_PERIODIC && first < GPU_AFRESH(plan)->sweep_step);
 }
 
 // Rows of the stage are not always aligned as the target is, so a chunk is put together from words.

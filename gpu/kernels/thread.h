@@ -108,7 +108,16 @@ GPU_FUNCTION gpu_chunk gpu_load(gpu_thread *thread, gpu_tensor tensor, uint64_t 
 }
 
 GPU_FUNCTION void gpu_store(gpu_thread *thread, uint64_t offset, uint32_t width, gpu_chunk value) {
-  gpu_write(thread->tensor[GPU_TARGET] + offset, width, value);
+  char *address = thread->tensor[GPU_TARGET] + offset;
+#ifdef __CUDA_ARCH__
+  // Streamed, so that the source, which is often read again, stays in the cache.
+  if (width == GPU_CHUNK) {
+    __stcs((uint4 *)address,
+           make_uint4(value.word[0], value.word[1], value.word[2], value.word[3]));
+    return;
+  }
+#endif
+  gpu_write(address, width, value);
 }
 
 GPU_FUNCTION gpu_pair gpu_table_load(gpu_thread *, uint32_t slot) { return gpu_shared[slot]; }
@@ -136,14 +145,20 @@ GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
 }
 #endif
 
-// Starts copying a chunk to the stage. It is there once its thread has waited for its batch.
-GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor,
-                            uint64_t offset) {
+// Starts copying a chunk to the stage, or zeros if it is not to be read. It is there once its
+// thread has waited for its batch.
+GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor, uint64_t offset,
+                            bool is_read) {
 #if GPU_AMPERE
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(gpu_shared_address(stage)),
-               "l"(thread->tensor[tensor] + offset));
+  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
+               :
+               : "r"(gpu_shared_address(stage)), "l"(thread->tensor[tensor] + offset),
+                 "r"(is_read ? GPU_CHUNK : 0));
 #else
-  gpu_stage_store(thread, stage, GPU_CHUNK, gpu_load(thread, tensor, offset, GPU_CHUNK));
+  gpu_chunk value = {{0, 0, 0, 0}};
+  if (is_read)
+    value = gpu_load(thread, tensor, offset, GPU_CHUNK);
+  gpu_stage_store(thread, stage, GPU_CHUNK, value);
 #endif
 }
 

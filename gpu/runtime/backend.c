@@ -1,7 +1,9 @@
 // The backend table: each entry point plans its op and hands the plan to an executor.
+#include "gpu/kernels/view.h"
 #include "gpu/runtime/executor.h"
 #include "interp/base/diag.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define ENTRY_POINT(name, type)                                                                    \
@@ -16,6 +18,23 @@ ENTRY_POINT(pad, pc_pad_desc)
 ENTRY_POINT(transfer_read, pc_transfer_desc)
 ENTRY_POINT(transfer_write, pc_transfer_desc)
 ENTRY_POINT(conv, pc_conv_desc)
+
+static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc_diag *diag) {
+  pc_conv_desc op = *original;
+  gpu_packing packings[GPU_MOST_PACKINGS];
+  int count = gpu_pack_conv(&op, packings);
+  pc_status status = PC_OK;
+  for (gpu_packing *packing = packings; status == PC_OK && packing < packings + count; packing++) {
+    void *memory = aligned_alloc(GPU_CHUNK, gpu_dense_bytes(packing->operand));
+    packing->operand->data = packing->copy.vector.data = memory;
+    status = memory ? run_transfer_read(state, &packing->copy, diag) : PC_OUT_OF_MEMORY(diag);
+  }
+  if (status == PC_OK)
+    status = run_conv(state, &op, diag);
+  for (int i = 0; i < count; i++)
+    free(packings[i].operand->data);
+  return status;
+}
 
 static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *diag) {
   static const char *const gpus[] = {"cuda", "hip"};
@@ -41,7 +60,7 @@ pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) 
                        .pad = run_pad,
                        .transfer_read = run_transfer_read,
                        .transfer_write = run_transfer_write,
-                       .conv = run_conv};
+                       .conv = pack_and_run_conv};
   PC_TRY(open_executor(name, &opened, diag));
   *backend = opened;
   return PC_OK;

@@ -145,9 +145,10 @@ GPU_FUNCTION void gpu_stage_store(gpu_thread *thread, uint32_t offset, uint32_t 
   sim_write(address, width, value);
 }
 
-GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor,
-                            uint64_t offset) {
-  gpu_stage_store(thread, stage, GPU_CHUNK, gpu_load(thread, tensor, offset, GPU_CHUNK));
+GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor, uint64_t offset,
+                            bool is_read) {
+  gpu_stage_store(thread, stage, GPU_CHUNK,
+                  is_read ? gpu_load(thread, tensor, offset, GPU_CHUNK) : (gpu_chunk){{0}});
   sim_begin_fetch(thread, stage);
 }
 

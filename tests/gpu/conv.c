@@ -2,6 +2,7 @@
 #include "tests/gpu/support.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 SIM_SUITE(conv);
 
@@ -98,4 +99,53 @@ Test(conv, ragged_large_tiles_with_groups) {
       for (int f = 0; f < FILTERS; f++)
         wrong += output[g][r][f] != (g + 1) * input[g][r][f + 7];
   cr_assert_eq(wrong, 0);
+}
+
+// The depth is ragged, and longer than the table's window.
+Test(conv, operands_with_outer_channels_are_packed) {
+  enum { WIDTH = 35, TAPS = 3, FILTERS = 19, CHANNELS = 368 };
+  static int8_t input[CHANNELS][WIDTH], filter[TAPS][CHANNELS][FILTERS];
+  unsigned short seed[3] = {0};
+  for (size_t i = 0; i < sizeof input; i++)
+    ((int8_t *)input)[i] = (int8_t)nrand48(seed);
+  for (size_t i = 0; i < sizeof filter; i++)
+    ((int8_t *)filter)[i] = (int8_t)nrand48(seed);
+  for (int pad = 0; pad < 2; pad++) {
+    int32_t output[FILTERS][WIDTH] = {0};
+    pc_conv_desc op = line_conv(PC_I8, NULL, NULL, NULL, 1);
+    op.input = VIEW(input, PC_I8, 1, 1, CHANNELS, 1, 1, WIDTH);
+    op.filter = VIEW(filter, PC_I8, 1, FILTERS, CHANNELS, 1, 1, TAPS);
+    op.filter.strides[1] = 1;
+    op.filter.strides[2] = FILTERS;
+    op.filter.strides[5] = sizeof *filter;
+    op.output = VIEW(output, PC_I32, 1, 1, FILTERS, 1, 1, WIDTH);
+    op.pad_bits = (uint64_t)pad;
+    RUN(conv, op);
+    cr_assert_eq(gpu_pack_conv(&op, (gpu_packing[GPU_MOST_PACKINGS]){0}), 2);
+    for (int i = 0; i < FILTERS * WIDTH; i++) {
+      int f = i / WIDTH, x = i % WIDTH, sum = 0;
+      for (int k = 0; k < TAPS * CHANNELS; k++) {
+        int tap = k / CHANNELS, c = k % CHANNELS, at = x + tap - 1;
+        sum += (at >= 0 && at < WIDTH ? input[c][at] : pad) * filter[tap][c][f];
+      }
+      cr_assert_eq(output[f][x], sum, "filter %d at %d, padded with %d", f, x, pad);
+    }
+  }
+}
+
+Test(conv, an_input_that_repeats_or_is_mostly_skipped_is_not_packed) {
+  gpu_packing packings[GPU_MOST_PACKINGS];
+  pc_conv_desc skipped = {.input = VIEW(NULL, PC_F32, 64, 1, 8, 1, 1, 8),
+                          .filter = VIEW(NULL, PC_F32, 1, 64, 8, 1, 1, 1),
+                          .output = VIEW(NULL, PC_F32, 64, 1, 64, 1, 1, 2),
+                          .strides = {1, 1, 4},
+                          .dilations = {1, 1, 1}};
+  pc_conv_desc whole = skipped;
+  whole.output.shape[5] = 8;
+  whole.strides[2] = 1;
+  pc_conv_desc repeated = whole;
+  repeated.input.strides[0] = 0;
+  cr_assert_eq(gpu_pack_conv(&whole, packings), 1);
+  cr_assert_eq(gpu_pack_conv(&skipped, packings), 0);
+  cr_assert_eq(gpu_pack_conv(&repeated, packings), 0);
 }

@@ -205,7 +205,7 @@ Test(faults, bad_shared_address) {
 
 static void fetch_and_reverse(gpu_thread *thread, int batches) {
   if (gpu_thread_index(thread) == 0)
-    gpu_fetch(thread, STAGE, GPU_SOURCE, 0);
+    gpu_fetch(thread, STAGE, GPU_SOURCE, 0, true);
   for (int i = 0; i < batches; i++)
     gpu_end_fetch_batch(thread);
   gpu_await_older_fetches(thread);
@@ -215,7 +215,7 @@ static void fetch_and_reverse(gpu_thread *thread, int batches) {
 
 KERNEL(use_older_batch) { fetch_and_reverse(thread, 2); }
 KERNEL(use_latest_batch) { fetch_and_reverse(thread, 1); }
-KERNEL(abandon_fetch) { gpu_fetch(thread, STAGE, GPU_SOURCE, 0); }
+KERNEL(abandon_fetch) { gpu_fetch(thread, STAGE, GPU_SOURCE, 0, true); }
 
 Test(faults, fetch_not_waited_for) {
   expect_status(run(word_plan(), use_older_batch), PC_OK, NULL);
