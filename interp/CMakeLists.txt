@@ -10,12 +10,13 @@ file(GLOB ir_sources CONFIGURE_DEPENDS tensor/*.c ir/*.c)
 add_library(padcheck_ir STATIC ${ir_sources})
 target_link_libraries(padcheck_ir PUBLIC padcheck_base m)
 
-# Single-threaded, since OpenMP shares out the blocks; and static where there is one, since the
-# shared library that a system prefers starts its threads in every process.
-find_library(PADCHECK_OPENBLAS NAMES libopenblas.a openblas PATH_SUFFIXES openblas-serial REQUIRED)
-find_path(PADCHECK_OPENBLAS_HEADERS cblas.h PATH_SUFFIXES openblas-serial openblas REQUIRED)
+# A single-threaded BLAS, since OpenMP shares out the blocks. It must be safe to call from several
+# threads: Debian's single-threaded OpenBLAS takes no locks, and then gives wrong sums. Static where
+# there is one, so that the system cannot swap in a threaded build.
+find_library(PADCHECK_BLIS NAMES libblis.a blis PATH_SUFFIXES blis-serial REQUIRED)
+find_path(PADCHECK_BLIS_HEADERS blis.h PATH_SUFFIXES blis-serial blis REQUIRED)
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS ops/*.c)
 add_library(padcheck_interp STATIC ${oracle_sources})
-target_include_directories(padcheck_interp SYSTEM PRIVATE ${PADCHECK_OPENBLAS_HEADERS})
-target_link_libraries(padcheck_interp PUBLIC padcheck_ir PRIVATE ${PADCHECK_OPENBLAS})
+target_include_directories(padcheck_interp SYSTEM PRIVATE ${PADCHECK_BLIS_HEADERS})
+target_link_libraries(padcheck_interp PUBLIC padcheck_ir PRIVATE ${PADCHECK_BLIS})

@@ -4,7 +4,7 @@
 #include "interp/base/parallel.h"
 #include "interp/ops/sums.h"
 
-#include <cblas.h>
+#include <blis.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -88,9 +88,13 @@ static bool is_closer(const block *a, const block *b, int operand) {
                               labs(b->offsets[operand][1] - b->offsets[operand][0]));
 }
 
-// Gathers the matrix `down` by `across`, or its transpose if that reads memory in better order.
-static CBLAS_TRANSPOSE gather(const double *data, int operand, const block *down,
-                              const block *across, double *panel, int *pitch) {
+typedef struct panel_steps {
+  int down, across;
+} panel_steps;
+
+// Gathers the matrix `down` by `across`, in whichever order reads memory better.
+static panel_steps gather(const double *data, int operand, const block *down, const block *across,
+                          double *panel) {
   bool transposes = is_closer(down, across, operand);
   const block *outer = transposes ? across : down, *inner = transposes ? down : across;
   for (int i = 0; i < outer->count; i++) {
@@ -98,8 +102,7 @@ static CBLAS_TRANSPOSE gather(const double *data, int operand, const block *down
     for (int j = 0; j < inner->count; j++)
       *panel++ = line[inner->offsets[operand][j]];
   }
-  *pitch = inner->count;
-  return transposes ? CblasTrans : CblasNoTrans;
+  return transposes ? (panel_steps){1, inner->count} : (panel_steps){inner->count, 1};
 }
 
 static void add_to_sums(const double *panel, const block *rows, const block *columns,
@@ -129,14 +132,11 @@ static void multiply_blocks(const product *whole, int64_t task, double *const *p
 
   for (int64_t k = 0; k < whole->blocks[DEPTH]; k++) {
     list_block(whole, DEPTH, k, &depth);
-    int left_pitch, right_pitch;
-    CBLAS_TRANSPOSE left =
-        gather(data[PC_LEFT], PC_LEFT, &rows, &depth, panels[PC_LEFT], &left_pitch);
-    CBLAS_TRANSPOSE right =
-        gather(data[PC_RIGHT], PC_RIGHT, &depth, &columns, panels[PC_RIGHT], &right_pitch);
-    cblas_dgemm(CblasRowMajor, left, right, rows.count, columns.count, depth.count, 1,
-                panels[PC_LEFT], left_pitch, panels[PC_RIGHT], right_pitch, k > 0, panels[PC_SUM],
-                columns.count);
+    panel_steps left = gather(data[PC_LEFT], PC_LEFT, &rows, &depth, panels[PC_LEFT]);
+    panel_steps right = gather(data[PC_RIGHT], PC_RIGHT, &depth, &columns, panels[PC_RIGHT]);
+    bli_dgemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, rows.count, columns.count, depth.count,
+              &(double){1}, panels[PC_LEFT], left.down, left.across, panels[PC_RIGHT], right.down,
+              right.across, &(double){k > 0}, panels[PC_SUM], columns.count, 1);
   }
   add_to_sums(panels[PC_SUM], &rows, &columns, data[PC_SUM]);
 }

@@ -3,6 +3,8 @@
 #include "interp/ir/structured.h"
 #include "tests/interp/definitions.h"
 
+#include <pthread.h>
+
 DEFINITION_SUITE(fast_contractions);
 
 // Returns the kind of the contraction, which the function must have.
@@ -116,4 +118,49 @@ Test(fast_contractions, a_sum_counts_as_exact_only_if_no_order_can_round) {
   CHECK_EQUAL(inexact_sums("0x1p100 0x1p100", "0x1p100 -0x1p100", "0"), 1);
   CHECK_EQUAL(inexact_sums("0x1p-100 0", "0x1p-100 0", "0"), 1);
   CHECK_EQUAL(inexact_sums("nan 1", "1 1", "0"), 1);
+}
+
+enum { RIVAL_THREADS = 4, RIVAL_RUNS = 1500, RIVAL_EXTENT = 16 };
+
+typedef struct rival {
+  const pc_function *function;
+  float factor;
+  int wrong_runs;
+} rival;
+
+// Each element of the product is RIVAL_EXTENT * factor^2, plus the factor that it starts from.
+static void *multiply_constant_matrices(void *context) {
+  rival *self = context;
+  float elements[RIVAL_EXTENT * RIVAL_EXTENT];
+  for (int i = 0; i < PC_COUNT_OF(elements); i++)
+    elements[i] = self->factor;
+  pc_tensor matrix =
+                {.view = {elements, PC_F32, 2, {RIVAL_EXTENT, RIVAL_EXTENT}, {RIVAL_EXTENT, 1}}},
+            product;
+  for (int run = 0; run < RIVAL_RUNS; run++) {
+    pc_diag own;
+    bool is_right = pc_run(self->function, NULL, (pc_tensor[]){matrix, matrix, matrix}, 3, &product,
+                           NULL, &own) == PC_OK;
+    for (int i = 0; i < PC_COUNT_OF(elements) && is_right; i++)
+      is_right = ((const float *)product.view.data)[i] ==
+                 RIVAL_EXTENT * self->factor * self->factor + self->factor;
+    self->wrong_runs += !is_right;
+    pc_tensor_release(&product);
+  }
+  return NULL;
+}
+
+Test(fast_contractions, threads_do_not_share_the_matrix_library_s_buffers) {
+  pc_program *program = parse_program(matmul);
+  rival rivals[RIVAL_THREADS];
+  pthread_t threads[RIVAL_THREADS];
+  for (int i = 0; i < RIVAL_THREADS; i++) {
+    rivals[i] = (rival){main_function(program), (float)i + 1, 0};
+    CHECK(pthread_create(&threads[i], NULL, multiply_constant_matrices, &rivals[i]) == 0);
+  }
+  for (int i = 0; i < RIVAL_THREADS; i++) {
+    pthread_join(threads[i], NULL);
+    CHECK_EQUAL(rivals[i].wrong_runs, 0);
+  }
+  pc_program_free(program);
 }
