@@ -7,7 +7,7 @@ venv=$root/build-peers
 
 # shellcheck disable=SC2034 # The scripts that source this file read these.
 {
-  build_packages=(gcc libc6-dev cmake ninja-build pkg-config libjansson-dev uthash-dev
+  build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config libjansson-dev uthash-dev
     libboost-context-dev libblis-serial-dev)
   test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev)
   peer_packages=(python3-venv mlir-22-tools)
