@@ -4,12 +4,8 @@
 static pc_status check(const pc_program *program, pc_diag *diag) {
   if (program->function_count == 0)
     return PC_FAIL(diag, PC_INVALID, "%s has no function", program->source.name);
-  for (int i = 0; i < program->function_count; i++) {
-    if (program->functions[i]->refusal) {
-      *diag = *program->functions[i]->refusal;
-      return PC_UNSUPPORTED;
-    }
-  }
+  for (int i = 0; i < program->function_count; i++)
+    PC_TRY(pc_function_check_usable(program->functions[i], diag));
   return PC_OK;
 }
 

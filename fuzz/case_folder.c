@@ -41,14 +41,10 @@ pc_status pc_write_text(const char *folder, const char *name, const char *text, 
                        1, diag);
 }
 
-static void print_function(const void *function, FILE *stream) {
-  pc_function_print(function, PC_CUSTOM_SYNTAX, stream);
-}
-
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
                             pc_diag *diag) {
   char *text;
-  PC_TRY(pc_capture(print_function, function, &text, diag));
+  PC_TRY(pc_function_text(function, "main", &text, diag));
   pc_status status = pc_write_text(folder, name, text, diag);
   free(text);
   return status;

@@ -19,6 +19,7 @@ pc_status pc_make_folders(const char *path, pc_diag *diag);
 void pc_remove_folder(const char *path);
 
 pc_status pc_write_text(const char *folder, const char *name, const char *text, pc_diag *diag);
+// The function is named "main" there.
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
                             pc_diag *diag);
 // Writes STEM0.npy, STEM1.npy...

@@ -2,7 +2,6 @@
 
 #include "fuzz/case_folder.h"
 #include "interp/base/file.h"
-#include "interp/ir/ir.h"
 #include "interp/tensor/tensor_file.h"
 
 #include <stdlib.h>
@@ -23,9 +22,7 @@ static pc_status judge_files(const char *folder, const pc_reference *reference, 
 
 static pc_status run_in(const char *folder, const pc_command *command,
                         const pc_reference *reference, pc_verdict *verdict, pc_diag *diag) {
-  pc_function named = *reference->function;
-  named.name = "main";
-  PC_TRY(pc_write_function(folder, "case.mlir", &named, diag));
+  PC_TRY(pc_write_function(folder, "case.mlir", reference->function, diag));
   PC_TRY(pc_write_tensors(folder, "input", reference->inputs, diag));
   pc_command_result result;
   pc_tensors actual = {0};

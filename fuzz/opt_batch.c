@@ -20,19 +20,6 @@ typedef struct group {
   int count;
 } group;
 
-// Under one name, so that texts can be compared, and a saved one replayed.
-typedef struct renamed {
-  const pc_function *function;
-  const char *name;
-} renamed;
-
-static void print_renamed(const void *context, FILE *stream) {
-  const renamed *job = context;
-  pc_function function = *job->function;
-  function.name = job->name;
-  pc_function_print(&function, PC_CUSTOM_SYNTAX, stream);
-}
-
 static void print_module(const void *context, FILE *stream) {
   const group *cases = context;
   for (int i = 0; i < cases->count; i++)
@@ -53,16 +40,6 @@ static pc_status set_aside(pc_worker *worker, int64_t *counter, const pc_diag *r
   return PC_OK;
 }
 
-static bool has_call(const pc_block *block) {
-  bool found = false;
-  PC_FOR_EACH_OP (op, block) {
-    found |= op->kind == PC_OP_CALL;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      found |= has_call(op->regions[r]);
-  }
-  return found;
-}
-
 static pc_status judge_entry(pc_worker *worker, entry *item, const pc_program *output) {
   pc_trial *trial = &item->trial;
   const pc_function *after;
@@ -73,9 +50,8 @@ static pc_status judge_entry(pc_worker *worker, entry *item, const pc_program *o
   if (status != PC_OK)
     return set_aside(worker, &worker->tally.unreadable, &reason);
 
-  PC_TRY(pc_capture(print_renamed, &(renamed){after, item->name}, &trial->subject_text,
-                    &worker->diag));
-  if (strcmp(trial->subject_text, item->text) == 0 && !has_call(after->body)) {
+  PC_TRY(pc_function_text(after, item->name, &trial->subject_text, &worker->diag));
+  if (strcmp(trial->subject_text, item->text) == 0) {
     worker->tally.unchanged++;
     return PC_OK;
   }
@@ -166,8 +142,7 @@ static pc_status prepare(pc_worker *worker, int64_t index, entry *item) {
   snprintf(item->name, sizeof item->name, "case%" PRId64, index);
   PC_TRY(pc_trial_begin(&item->trial, &random,
                         &(pc_recipe){worker->campaign->families, PC_FOR_PASSES}, &worker->diag));
-  return pc_capture(print_renamed, &(renamed){item->trial.generated.function, item->name},
-                    &item->text, &worker->diag);
+  return pc_function_text(item->trial.generated.function, item->name, &item->text, &worker->diag);
 }
 
 static int im2cols_last(const void *left, const void *right) {

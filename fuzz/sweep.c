@@ -21,6 +21,7 @@ typedef struct sweeper {
   pc_sweep_result *result;
   pc_random random;
   pc_filler filler;
+  bool fills_data; // Some input is not given whole.
   int landmark_count;
   int64_t landmarks[MAX_LANDMARKS];
   int choice_count;
@@ -135,7 +136,7 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
     state->work += count_elements(inputs);
     PC_TRY(pc_run_reference(state->sweep->reference, inputs, reference, diag));
     state->work += count_elements(&reference->outputs);
-    if (!reference->report.inexact_sums || state->filler.magnitude == 1)
+    if (!reference->report.inexact_sums || !state->fills_data || state->filler.magnitude == 1)
       return PC_OK;
   }
 }
@@ -157,8 +158,6 @@ static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag 
   PC_TRY(state->sweep->judge(state->sweep->context, reference, &result->verdict, diag));
   result->runs++;
   result->elements += result->verdict.elements;
-  result->backend_ops += result->verdict.report.backend_ops;
-  result->declined_ops += result->verdict.report.declined_ops;
   memcpy(state->last_defined, state->choices, (size_t)state->choice_count * sizeof(int64_t));
   return PC_OK;
 }
@@ -201,10 +200,13 @@ pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *
     add_block_landmarks(&state, sweep->other->body);
 
   int most_runs = state.choice_count ? sweep->most_runs : 1;
-  for (int i = 0; i < sweep->given->count; i++)
-    if (!sweep->given->items[i].storage)
-      most_runs = (int)pc_max(
-          most_runs, sweep->given->items[i].view.dtype == PC_I1 ? RUNS_FOR_MASKS : RUNS_FOR_DATA);
+  for (int i = 0; i < sweep->given->count; i++) {
+    if (sweep->given->items[i].storage)
+      continue;
+    state.fills_data = true;
+    most_runs = (int)pc_max(most_runs, sweep->given->items[i].view.dtype == PC_I1 ? RUNS_FOR_MASKS
+                                                                                  : RUNS_FOR_DATA);
+  }
   int64_t *memory = calloc(2 * (size_t)state.choice_count + (size_t)most_runs, sizeof *memory);
   if (!memory)
     return PC_OUT_OF_MEMORY(diag);

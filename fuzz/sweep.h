@@ -21,7 +21,7 @@ typedef struct pc_sweep {
 
 typedef struct pc_sweep_result {
   int64_t runs, dropped; // Sets of inputs judged; and left out, since the reference is undefined.
-  int64_t elements, backend_ops, declined_ops;
+  int64_t elements;
   pc_verdict verdict; // Of the first failure, or else of the last run.
   pc_tensors inputs;  // Those of the failure, to be released.
 } pc_sweep_result;

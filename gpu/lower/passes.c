@@ -170,10 +170,7 @@ pc_status pc_apply_pass(pc_function *function, const char *spec, pc_remark_sink 
   pass_run run = {.function = function, .remark = remark, .context = context};
   *applied = 0;
   PC_TRY(parse_spec(spec, &run, diag));
-  if (function->refusal) {
-    *diag = *function->refusal;
-    return PC_UNSUPPORTED;
-  }
+  PC_TRY(pc_function_check_usable(function, diag));
   PC_TRY(pc_arena_guard(&function->program->arena, run_pass, &run, diag));
   *applied = run.applied;
   return PC_OK;

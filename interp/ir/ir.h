@@ -105,6 +105,9 @@ struct pc_program {
 
 #define PC_FOR_EACH_OP(op, block) for (pc_op * (op) = (block)->first; op; (op) = (op)->next)
 
+// PC_UNSUPPORTED, with the reason, if the function cannot be used.
+pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag);
+
 const char *pc_op_name(pc_op_kind kind);
 
 static inline pc_value *pc_operand(const pc_op *op, int group) {

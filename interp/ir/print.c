@@ -218,6 +218,17 @@ void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *s
   fputc('\n', stream);
 }
 
+static void print_custom(const void *function, FILE *stream) {
+  pc_function_print(function, PC_CUSTOM_SYNTAX, stream);
+}
+
+pc_status pc_function_text(const pc_function *function, const char *name, char **text,
+                           pc_diag *diag) {
+  pc_function named = *function;
+  named.name = name;
+  return pc_capture(print_custom, &named, text, diag);
+}
+
 typedef struct print_job {
   const pc_program *program;
   pc_syntax_form form;
@@ -249,10 +260,7 @@ pc_status pc_program_print(const pc_program *program, pc_syntax_form form, char 
                            pc_diag *diag) {
   *text = NULL;
   for (int i = 0; i < program->function_count; i++) {
-    if (program->functions[i]->refusal) {
-      *diag = *program->functions[i]->refusal;
-      return PC_UNSUPPORTED;
-    }
+    PC_TRY(pc_function_check_usable(program->functions[i], diag));
     const pc_op *op = find_unprintable(program->functions[i]->body);
     if (op)
       return PC_FAIL(diag, PC_UNSUPPORTED, "@%s has a '%s', which padcheck reads but cannot print",

@@ -12,6 +12,10 @@ struct pc_printer {
 
 void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *stream);
 
+// The custom syntax, under `name`. The caller frees `*text`.
+pc_status pc_function_text(const pc_function *function, const char *name, char **text,
+                           pc_diag *diag);
+
 // Each of these starts with no space.
 void pc_print_value(pc_printer *printer, const pc_value *value);
 void pc_print_values(pc_printer *printer, const pc_values *values);

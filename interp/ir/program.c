@@ -17,6 +17,13 @@ void pc_program_free(pc_program *program) {
   free(program);
 }
 
+pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag) {
+  if (!function->refusal)
+    return PC_OK;
+  *diag = *function->refusal;
+  return PC_UNSUPPORTED;
+}
+
 static pc_status fail_with_choices(const pc_program *program, const char *name, pc_diag *diag) {
   enum { SHOWN = 8 };
   char choices[SHOWN * 64] = "";
@@ -53,11 +60,7 @@ pc_status pc_program_function(const pc_program *program, const char *name,
   }
   if (!*function)
     return fail_with_choices(program, name, diag);
-  if ((*function)->refusal) {
-    *diag = *(*function)->refusal;
-    return PC_UNSUPPORTED;
-  }
-  return PC_OK;
+  return pc_function_check_usable(*function, diag);
 }
 
 int pc_function_input_count(const pc_function *function) { return function->body->arguments.count; }
