@@ -2,7 +2,7 @@
 #include "fuzz/bisect.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
-#include "fuzz/finding.h"
+#include "fuzz/json.h"
 #include "interp/base/file.h"
 
 #include <stdlib.h>
@@ -174,7 +174,7 @@ static cli_exit bisect(const cli_arguments *arguments) {
   return cli_finish(arguments, worst.culprit ? EXIT_WRONG : EXIT_AGREES, worst.fields);
 }
 
-const cli_command cli_bisect = {
+static const cli_command command = {
     "bisect",
     "DUMP",
     1,
@@ -188,3 +188,4 @@ const cli_command cli_bisect = {
      {OPTION_JSON, CLI_HELP_JSON}},
     bisect,
 };
+CLI_REGISTER(command, 5)

@@ -27,6 +27,15 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(EXEC, "exec", "COMMAND")                                                                  \
   OPTION(TIMEOUT, "timeout", "SECONDS")                                                            \
   OPTION(OUT, "out", "DIR")                                                                        \
+  OPTION(SHARD, "shard", "I/N")                                                                    \
+  OPTION(FRESH, "fresh", NULL)                                                                     \
+  OPTION(MAX_FAILURES, "max-failures", "N")                                                        \
+  OPTION(SHRINK, "shrink", "N")                                                                    \
+  OPTION(ACTUAL, "actual", "@PATH...")                                                             \
+  OPTION(PICTURE, "picture", "PATH")                                                               \
+  OPTION(JUNIT, "junit", "PATH")                                                                   \
+  OPTION(FORCE, "force", NULL)                                                                     \
+  OPTION(BATCH, "batch", "N")                                                                      \
   OPTION(JSON, "json", NULL)
 
 typedef enum cli_option {
@@ -58,7 +67,12 @@ typedef struct cli_command {
   cli_exit (*run)(const cli_arguments *arguments);
 } cli_command;
 
-extern const cli_command cli_verify, cli_run, cli_diff, cli_opt, cli_bisect, cli_fuzz;
+// Enters a subcommand in the program. `place` orders the list that --help prints.
+void cli_register(const cli_command *command, int place);
+#define CLI_REGISTER(command, place)                                                               \
+  __attribute__((constructor)) static void register_##command(void) {                              \
+    cli_register(&(command), place);                                                               \
+  }
 
 // Parses argv, which starts at the subcommand's name, and runs it.
 cli_exit cli_dispatch(const cli_command *command, int argc, char **argv);

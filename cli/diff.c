@@ -93,7 +93,7 @@ static cli_exit diff(const cli_arguments *arguments) {
   return cli_finish(arguments, state.result.verdict.failure ? EXIT_WRONG : EXIT_AGREES, fields);
 }
 
-const cli_command cli_diff = {
+static const cli_command command = {
     "diff",
     "FILE [OTHER]",
     1,
@@ -114,3 +114,4 @@ const cli_command cli_diff = {
      {OPTION_JSON, CLI_HELP_JSON}},
     diff,
 };
+CLI_REGISTER(command, 3)

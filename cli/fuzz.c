@@ -116,7 +116,7 @@ static cli_exit fuzz(const cli_arguments *arguments) {
   return code;
 }
 
-const cli_command cli_fuzz = {
+static const cli_command command = {
     "fuzz",
     "",
     0,
@@ -137,3 +137,4 @@ const cli_command cli_fuzz = {
      {OPTION_JSON, CLI_HELP_JSON}},
     fuzz,
 };
+CLI_REGISTER(command, 6)

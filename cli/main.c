@@ -4,14 +4,25 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_verify, &cli_run,    &cli_diff,
-                                              &cli_opt,    &cli_bisect, &cli_fuzz};
+static const cli_command *commands[32];
+
+void cli_register(const cli_command *command, int place) { commands[place] = command; }
+
+// How many arguments the command's name, such as "golden make", takes up; 0 if they do not spell
+// it.
+static int match(const char *name, int argc, char **argv) {
+  size_t length = strcspn(name, " ");
+  if (argc < 2 || strlen(argv[1]) != length || strncmp(name, argv[1], length) != 0)
+    return 0;
+  return !name[length] ? 1 : argc > 2 && strcmp(name + length + 1, argv[2]) == 0 ? 2 : 0;
+}
 
 static void print_usage(FILE *stream) {
   fputs("usage: padcheck COMMAND [OPTION]...\n\n", stream);
   for (int i = 0; i < PC_COUNT_OF(commands); i++)
-    fprintf(stream, "  %-8s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
-            commands[i]->summary);
+    if (commands[i])
+      fprintf(stream, "  %-13s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
+              commands[i]->summary);
   fputs("\n'padcheck COMMAND --help' gives the options and an example.\n"
         "Exit codes: 0 all agrees, 1 the code under test is wrong, 2 nothing could be judged,\n"
         "3 the reference program has undefined behaviour.\n",
@@ -20,9 +31,11 @@ static void print_usage(FILE *stream) {
 
 static cli_exit run(int argc, char **argv) {
   const char *name = argc > 1 ? argv[1] : "";
-  for (int i = 0; i < PC_COUNT_OF(commands); i++)
-    if (strcmp(name, commands[i]->name) == 0)
-      return cli_dispatch(commands[i], argc - 1, argv + 1);
+  for (int i = 0; i < PC_COUNT_OF(commands); i++) {
+    int words = commands[i] ? match(commands[i]->name, argc, argv) : 0;
+    if (words)
+      return cli_dispatch(commands[i], argc - words, argv + words);
+  }
   if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
     print_usage(stdout);
     return EXIT_AGREES;

@@ -53,7 +53,7 @@ static cli_exit opt(const cli_arguments *arguments) {
   return EXIT_AGREES;
 }
 
-const cli_command cli_opt = {
+static const cli_command command = {
     .name = "opt",
     .files = "FILE",
     .least_files = 1,
@@ -73,3 +73,4 @@ const cli_command cli_opt = {
                 {OPTION_GENERIC, "print MLIR's generic syntax"}},
     .run = opt,
 };
+CLI_REGISTER(command, 4)

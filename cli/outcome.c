@@ -1,6 +1,6 @@
 // How a subcommand ends: its exit code, its error message and its JSON object.
 #include "cli/cli.h"
-#include "fuzz/finding.h"
+#include "fuzz/json.h"
 
 cli_exit cli_finish(const cli_arguments *arguments, cli_exit code, json_t *fields) {
   static const char *const verdicts[] = {"pass", "fail", "error", "undefined"};

@@ -1,6 +1,6 @@
 // padcheck run
 #include "cli/job.h"
-#include "fuzz/finding.h"
+#include "fuzz/json.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_text.h"
 
@@ -105,7 +105,7 @@ static cli_exit run(const cli_arguments *arguments) {
                          : cli_fail_with(arguments, status, &diag, fields);
 }
 
-const cli_command cli_run = {
+static const cli_command command = {
     "run",
     "FILE",
     1,
@@ -121,3 +121,4 @@ const cli_command cli_run = {
      {OPTION_JSON, CLI_HELP_JSON}},
     run,
 };
+CLI_REGISTER(command, 1)

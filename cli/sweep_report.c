@@ -1,7 +1,7 @@
 #include "cli/sweep_report.h"
 
 #include "fuzz/case_folder.h"
-#include "fuzz/finding.h"
+#include "fuzz/json.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_text.h"
 

@@ -24,7 +24,7 @@ static cli_exit verify(const cli_arguments *arguments) {
   return cli_finish(arguments, EXIT_AGREES, json_pack("{si}", "functions", count));
 }
 
-const cli_command cli_verify = {
+static const cli_command command = {
     "verify",
     "FILE",
     1,
@@ -34,3 +34,4 @@ const cli_command cli_verify = {
     {{OPTION_JSON, CLI_HELP_JSON}},
     verify,
 };
+CLI_REGISTER(command, 0)

@@ -7,25 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-json_t *pc_json_text(const char *text) {
-  json_t *string = json_string(text);
-  char *plain = string ? NULL : strdup(text);
-  if (!plain)
-    return string;
-  for (char *c = plain; *c; c++)
-    *c = (char)((unsigned char)*c < 0x80 ? *c : '?');
-  string = json_string(plain);
-  free(plain);
-  return string;
-}
-
-json_t *pc_json_integers(const int64_t *values, int count) {
-  json_t *list = json_array();
-  for (int i = 0; i < count; i++)
-    json_array_append_new(list, json_integer(values[i]));
-  return list;
-}
-
 typedef struct replay {
   const char *folder;
   const pc_subject *subject;

@@ -2,9 +2,8 @@
 #ifndef PADCHECK_FUZZ_FINDING_H
 #define PADCHECK_FUZZ_FINDING_H
 
+#include "fuzz/json.h"
 #include "fuzz/trial.h"
-
-#include <jansson.h>
 
 #define PC_FINDING_FORMAT 1
 
@@ -19,9 +18,5 @@ typedef struct pc_subject {
 // also when the folder could not be written.
 pc_status pc_save_finding(const char *out, const pc_subject *subject, uint64_t seed, int64_t index,
                           const pc_trial *trial, json_t **finding, pc_diag *diag);
-
-// Bytes that are not UTF-8 become '?'.
-json_t *pc_json_text(const char *text);
-json_t *pc_json_integers(const int64_t *values, int count);
 
 #endif

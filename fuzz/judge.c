@@ -1,6 +1,9 @@
 #include "fuzz/judge.h"
 
+#include "fuzz/explain/explain.h"
 #include "fuzz/signature.h"
+#include "interp/ir/ir.h"
+#include "interp/ops/run.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,11 +15,31 @@ const char *pc_failure_name(pc_failure failure) {
   return names[failure];
 }
 
-pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
-                           pc_reference *reference, pc_diag *diag) {
+static pc_status run_reference(const pc_function *function, const pc_tensors *inputs,
+                               const pc_tensor *claims, pc_reference *reference, pc_diag *diag) {
   reference->function = function;
   reference->inputs = inputs;
-  return pc_run_into(function, NULL, inputs, &reference->outputs, &reference->report, diag);
+  PC_TRY(pc_tensors_grow(&reference->outputs, pc_function_output_count(function), diag));
+  return pc_run_with(function, NULL, inputs->items, inputs->count,
+                     &(pc_run_options){.claims = claims}, reference->outputs.items,
+                     &reference->report, diag);
+}
+
+pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
+                           pc_reference *reference, pc_diag *diag) {
+  return run_reference(function, inputs, NULL, reference, diag);
+}
+
+void pc_reference_release(pc_reference *reference) { pc_tensors_release(&reference->outputs); }
+
+bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual) {
+  const pc_tensor *expected = &reference->outputs.items[output];
+  pc_scalar want = pc_tensor_get(expected, index);
+  if (want.is_undefined || actual.is_undefined)
+    return want.is_undefined;
+  return actual.bits == want.bits ||
+         (reference->report.computed_nans && pc_is_nan(expected->view.dtype, want.bits) &&
+          pc_is_nan(expected->view.dtype, actual.bits));
 }
 
 typedef struct element_text {
@@ -43,13 +66,14 @@ static void note_first(int output, const pc_view *view, int64_t index, pc_scalar
               format_element(view->dtype, expected).text, format_element(view->dtype, actual).text);
 }
 
-static void compare_elements(int output, const pc_tensor *expected, const pc_tensor *actual,
-                             bool any_nan_will_do, pc_verdict *verdict) {
-  pc_dtype dtype = expected->view.dtype;
+static void compare_elements(const pc_reference *reference, int output, const pc_tensor *actual,
+                             pc_verdict *verdict) {
+  const pc_tensor *expected = &reference->outputs.items[output];
   int64_t count = pc_tensor_count(expected);
   if (!pc_tensor_may_be_undefined(expected) && !pc_tensor_count_undefined(actual, NULL) &&
-      !memcmp(expected->view.data, actual->view.data,
-              (size_t)count * pc_dtype_size(expected->view.dtype))) {
+      (expected->view.data == actual->view.data ||
+       !memcmp(expected->view.data, actual->view.data,
+               (size_t)count * pc_dtype_size(expected->view.dtype)))) {
     verdict->elements += count;
     return;
   }
@@ -58,9 +82,7 @@ static void compare_elements(int output, const pc_tensor *expected, const pc_ten
     if (want.is_undefined)
       continue;
     verdict->elements++;
-    bool is_equal = got.bits == want.bits ||
-                    (any_nan_will_do && pc_is_nan(dtype, want.bits) && pc_is_nan(dtype, got.bits));
-    if ((got.is_undefined || !is_equal) && verdict->mismatches++ == 0)
+    if (!pc_element_agrees(reference, output, i, got) && verdict->mismatches++ == 0)
       note_first(output, &expected->view, i, want, got, verdict);
   }
 }
@@ -81,8 +103,7 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
     }
   }
   for (int i = 0; i < expected->count; i++)
-    compare_elements(i, &expected->items[i], &actual->items[i], reference->report.computed_nans > 0,
-                     verdict);
+    compare_elements(reference, i, &actual->items[i], verdict);
   if (!verdict->mismatches)
     return PC_OK;
   if (reference->report.inexact_sums || verdict->report.inexact_sums)
@@ -93,13 +114,46 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
         verdict->detail.message);
   pc_diag_prefix(&verdict->detail, "%" PRId64 " of %" PRId64 " elements differ",
                  verdict->mismatches, verdict->elements);
-  return PC_OK;
+  return reference->explanation
+             ? pc_explain(reference, actual, verdict, reference->explanation, diag)
+             : PC_OK;
 }
 
 pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
                            pc_verdict *verdict, pc_diag *diag) {
   *verdict = (pc_verdict){0};
   return compare(reference, actual, verdict, diag);
+}
+
+static pc_status make_dense(const pc_tensors *tensors, pc_tensors *dense, pc_diag *diag) {
+  PC_TRY(pc_tensors_grow(dense, tensors->count, diag));
+  for (int i = 0; i < tensors->count; i++) {
+    const pc_tensor *tensor = &tensors->items[i];
+    if (pc_view_is_dense(&tensor->view) && !pc_tensor_may_be_undefined(tensor))
+      dense->items[i].view = tensor->view;
+    else
+      PC_TRY(pc_tensor_clone(tensor, &dense->items[i], diag));
+  }
+  return PC_OK;
+}
+
+pc_status pc_judge_claim(const pc_function *function, const pc_tensors *inputs,
+                         const pc_tensors *actual, pc_reference *reference, pc_verdict *verdict,
+                         pc_diag *diag) {
+  *verdict = (pc_verdict){0};
+  if (actual->count != pc_function_output_count(function))
+    return PC_FAIL(diag, PC_INVALID, "@%s has %d outputs, but %d results are given", function->name,
+                   pc_function_output_count(function), actual->count);
+  pc_tensors dense = {0};
+  pc_status status = make_dense(actual, &dense, diag);
+  if (status == PC_OK)
+    status = run_reference(function, inputs, dense.items, reference, diag);
+  if (status == PC_OK)
+    status = compare(reference, &dense, verdict, diag);
+  pc_tensors_release(&dense);
+  if (status == PC_OK && !verdict->failure && verdict->elements == 0)
+    return PC_FAIL(diag, PC_INVALID, "nothing was compared: no output has a defined element");
+  return status;
 }
 
 pc_status pc_judge(const pc_reference *reference, const pc_function *subject,

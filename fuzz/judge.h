@@ -27,22 +27,36 @@ typedef struct pc_verdict {
   pc_diag detail;       // What is wrong, if anything is.
 } pc_verdict;
 
+typedef struct pc_explanation pc_explanation;
+
 typedef struct pc_reference {
   const pc_function *function;
   const pc_tensors *inputs;
   pc_tensors outputs;
   pc_run_report report;
+  pc_explanation *explanation; // If it is set, a verdict of PC_WRONG_VALUE fills it.
 } pc_reference;
 
-// Release `outputs` afterwards, whatever the status.
+// `reference` starts zeroed, but for `explanation`. Release it afterwards, whatever the status.
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
                            pc_reference *reference, pc_diag *diag);
 
-// For both of these, PC_OK means that there is a verdict, and anything else that there is none.
+void pc_reference_release(pc_reference *reference);
+
+// Whether `actual` will do for the element of an output at this row-major index. Anything will do
+// for an undefined one.
+bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual);
+
+// For all of these, PC_OK means that there is a verdict, and anything else that there is none.
 
 // Whether `actual` has the same bits wherever the reference is defined.
 pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
                            pc_verdict *verdict, pc_diag *diag);
+// Runs the reference, as pc_run_reference() does, and judges `actual`, which may have any strides.
+// With no defined element to compare there is no verdict.
+pc_status pc_judge_claim(const pc_function *function, const pc_tensors *inputs,
+                         const pc_tensors *actual, pc_reference *reference, pc_verdict *verdict,
+                         pc_diag *diag);
 // Runs `subject` on the reference's inputs, on `backend` or with null on the interpreter.
 pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
                    const pc_backend *backend, pc_verdict *verdict, pc_diag *diag);

@@ -130,7 +130,7 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
   pc_tensors *inputs = &state->result->inputs;
   for (;; state->filler.magnitude = (state->filler.magnitude + 3) / 4) {
     pc_tensors_release(inputs);
-    pc_tensors_release(&reference->outputs);
+    pc_reference_release(reference);
     state->filler.counted = 0;
     PC_TRY(pc_complete_inputs(state->sweep->given, state->choices, &state->filler, inputs, diag));
     state->work += count_elements(inputs);
@@ -174,7 +174,7 @@ static pc_status run_attempts(sweeper *state, int most_runs, int most_attempts, 
       continue;
     pc_reference reference = {0};
     pc_status status = judge_choices(state, &reference, &undefined, diag);
-    pc_tensors_release(&reference.outputs);
+    pc_reference_release(&reference);
     PC_TRY(status);
   }
   if (result->runs == 0) {

@@ -77,6 +77,6 @@ pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
 void pc_trial_release(pc_trial *trial) {
   free(trial->subject_text);
   pc_program_free(trial->rewritten);
-  pc_tensors_release(&trial->reference.outputs);
+  pc_reference_release(&trial->reference);
   pc_case_release(&trial->generated);
 }

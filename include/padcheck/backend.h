@@ -10,9 +10,7 @@
 
 #include "padcheck/types.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+PC_BEGIN_API
 
 #define PC_BACKEND_VERSION 1
 
@@ -98,8 +96,6 @@ typedef struct pc_backend {
 pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag);
 void pc_backend_close(pc_backend *backend);
 
-#ifdef __cplusplus
-}
-#endif
+PC_END_API
 
 #endif

@@ -8,9 +8,7 @@
 #include "padcheck/backend.h"
 #include "padcheck/types.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+PC_BEGIN_API
 
 // ---- Tensors
 
@@ -80,8 +78,6 @@ typedef struct pc_run_report {
 pc_status pc_run(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
                  int input_count, pc_tensor *outputs, pc_run_report *report, pc_diag *diag);
 
-#ifdef __cplusplus
-}
-#endif
+PC_END_API
 
 #endif

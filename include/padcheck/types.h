@@ -6,6 +6,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// What stands between these two is exported, with C linkage.
+#ifdef __cplusplus
+#define PC_BEGIN_API _Pragma("GCC visibility push(default)") extern "C" {
+#define PC_END_API                                                                                 \
+  }                                                                                                \
+  _Pragma("GCC visibility pop")
+#else
+#define PC_BEGIN_API _Pragma("GCC visibility push(default)")
+#define PC_END_API _Pragma("GCC visibility pop")
+#endif
+
 #define PC_MAX_RANK 8
 
 typedef enum pc_status {

@@ -4,6 +4,7 @@
 
 #include "interp/base/checked.h"
 #include "interp/ir/ir.h"
+#include "interp/ops/run.h"
 #include "interp/tensor/tensor.h"
 
 // A value at run time. Tensors and vectors are dense; a memref may have any strides.
@@ -16,6 +17,7 @@ typedef struct pc_exec {
   const pc_function *function;
   pc_cell *cells; // By slot. They are released when the function ends, however it ends.
   const pc_backend *backend;
+  const pc_run_options *options;
   pc_run_report *report;
   pc_diag *diag;
   int call_depth;
@@ -64,6 +66,10 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
 // What `op` writes to: a memref operand itself, or else `result` as a private form of the operand.
 pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_value *operand,
                               const pc_value *result, pc_tensor **destination);
+
+// The claim on `value`, if it is an output and the claim has this shape and the value's type.
+// An op that finds it right makes `(pc_tensor){.view = *claim}` its result.
+const pc_view *pc_claim_on(const pc_exec *exec, const pc_value *value, const int64_t *shape);
 
 // Copy between part of a tensor and a value, which is a scalar or has the part's shape.
 pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);

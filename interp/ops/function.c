@@ -72,12 +72,28 @@ static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const
   return PC_OK;
 }
 
-static pc_status take_output(const pc_exec *exec, const pc_value *value, pc_tensor *output) {
+const pc_view *pc_claim_on(const pc_exec *exec, const pc_value *value, const int64_t *shape) {
+  const pc_values *returned = &exec->function->body->last->operands[0];
+  for (int i = 0; exec->options->claims && exec->call_depth == 0 && i < returned->count; i++) {
+    const pc_view *claim = &exec->options->claims[i].view;
+    if (returned->items[i] == value && claim->dtype == value->type->dtype &&
+        claim->rank == value->type->rank &&
+        memcmp(claim->shape, shape, (size_t)claim->rank * sizeof *shape) == 0)
+      return claim;
+  }
+  return NULL;
+}
+
+static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) {
+  const pc_value *value = exec->function->body->last->operands[0].items[index];
   pc_cell cell = {0};
   pc_take(exec, exec->function->body->last, value, &cell);
   *output = cell.tensor;
+  const pc_tensor *claims = exec->options->claims;
   if (value->type->kind != PC_SCALAR)
-    return pc_tensor_make_private(output, exec->diag);
+    return claims && output->view.data == claims[index].view.data
+               ? PC_OK
+               : pc_tensor_make_private(output, exec->diag);
   PC_TRY(pc_tensor_create(value->type->dtype, 0, NULL, output, exec->diag));
   return pc_tensor_set(output, 0, cell.scalar, exec->diag);
 }
@@ -98,19 +114,26 @@ static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, pc_tensor *ou
   }
   PC_TRY(pc_run_block(exec, body));
   for (int i = 0; i < output_count; i++)
-    PC_TRY(i < returned->count ? take_output(exec, returned->items[i], &outputs[i])
+    PC_TRY(i < returned->count ? take_output(exec, i, &outputs[i])
                                : pc_tensor_make_private(&outputs[i], exec->diag));
   return PC_OK;
 }
 
 pc_status pc_run(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
                  int input_count, pc_tensor *outputs, pc_run_report *report, pc_diag *diag) {
+  return pc_run_with(function, backend, inputs, input_count, &(pc_run_options){0}, outputs, report,
+                     diag);
+}
+
+pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
+                      const pc_tensor *inputs, int input_count, const pc_run_options *options,
+                      pc_tensor *outputs, pc_run_report *report, pc_diag *diag) {
   int output_count = pc_function_output_count(function);
   for (int i = 0; i < output_count; i++)
     outputs[i] = (pc_tensor){0};
   pc_run_report unwanted;
-  pc_exec exec = {function, .backend = backend, .report = report ? report : &unwanted,
-                  .diag = diag};
+  pc_exec exec = {function, .backend = backend, .options = options,
+                  .report = report ? report : &unwanted, .diag = diag};
   *exec.report = (pc_run_report){0};
   if (input_count != pc_function_input_count(function))
     return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,

@@ -1,0 +1,11 @@
+# libpadcheck.so: what include/padcheck declares, and nothing else.
+set(parts padcheck_fuzz padcheck_lower padcheck_gpu padcheck_interp padcheck_ir padcheck_base)
+add_library(padcheck_shared SHARED)
+foreach(part IN LISTS parts)
+  target_sources(padcheck_shared PRIVATE $<TARGET_OBJECTS:${part}>)
+endforeach()
+target_link_libraries(padcheck_shared PRIVATE ${parts})
+target_link_options(padcheck_shared PRIVATE LINKER:--gc-sections
+                    LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
+set_target_properties(padcheck_shared PROPERTIES OUTPUT_NAME padcheck VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -1,0 +1,2 @@
+add_library(padcheck_golden INTERFACE)
+target_link_libraries(padcheck_golden INTERFACE padcheck_fuzz)

@@ -1,0 +1,18 @@
+// pc_run() with what only the judge needs.
+#ifndef PADCHECK_OPS_RUN_H
+#define PADCHECK_OPS_RUN_H
+
+#include "padcheck/padcheck.h"
+
+typedef struct pc_run_options {
+  // What someone says each output is: dense, defined tensors. An op that can confirm a claim more
+  // cheaply than it can make its result does so, and that output then borrows the claim's memory.
+  const pc_tensor *claims;
+  struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
+} pc_run_options;
+
+pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
+                      const pc_tensor *inputs, int input_count, const pc_run_options *options,
+                      pc_tensor *outputs, pc_run_report *report, pc_diag *diag);
+
+#endif
