@@ -46,13 +46,13 @@ static unsigned check_round_trip(const char *tool, bool has_iree_ops, pc_syntax_
   pc_program *returned = parse_program(shell(0, text_of("%s %s in.mlir", tool, flags)).out);
   for (int i = 0; i < CASES; i++) {
     const pc_function *function;
-    pc_reference reference;
+    pc_reference reference = {0};
     pc_verdict verdict;
     CHECK_OK(pc_program_function(returned, cases[i].function->name, &function, &diag));
     CHECK_OK(pc_run_reference(cases[i].function, &cases[i].inputs, &reference, &diag));
     CHECK_OK(pc_judge(&reference, function, NULL, &verdict, &diag));
     CHECK_THAT(!verdict.failure, "f%d: %s", i, verdict.detail.message);
-    pc_tensors_release(&reference.outputs);
+    pc_reference_release(&reference);
     pc_case_release(&cases[i]);
   }
   pc_program_free(returned);
