@@ -77,6 +77,12 @@ typedef struct pc_run_report {
 // `report` may be null.
 pc_status pc_run(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
                  int input_count, pc_tensor *outputs, pc_run_report *report, pc_diag *diag);
+// The same into the caller's memory, which saves allocating and faulting in large results. Each
+// view has its output's type and shape, and overlaps no input, no other output and not itself.
+// An undefined element is PC_UNDEFINED. After a failure the views may hold anything.
+pc_status pc_run_to(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
+                    int input_count, const pc_view *outputs, int output_count,
+                    pc_run_report *report, pc_diag *diag);
 
 PC_END_API
 

@@ -36,14 +36,19 @@ pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
   return status;
 }
 
-static pc_status check_input(const pc_view *view, const pc_type *type, pc_diag *diag) {
+pc_status pc_check_callers_view(const pc_view *view, pc_diag *diag) {
   int64_t count;
   PC_TRY(pc_check_shape(view->dtype, view->rank, view->shape, &count, diag));
+  if (count > 0 && (!view->data || (uintptr_t)view->data % pc_dtype_size(view->dtype) != 0))
+    return PC_FAIL(diag, PC_INVALID, "its data is null, or not aligned to an element");
+  return PC_OK;
+}
+
+static pc_status check_input(const pc_view *view, const pc_type *type, pc_diag *diag) {
+  PC_TRY(pc_check_callers_view(view, diag));
   if (view->dtype != type->dtype || !pc_type_admits_shape(type, view->rank, view->shape))
     return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
                    pc_view_format_type(view).text, pc_type_format(type).text);
-  if (count > 0 && (!view->data || (uintptr_t)view->data % pc_dtype_size(view->dtype) != 0))
-    return PC_FAIL(diag, PC_INVALID, "its data is null, or not aligned to an element");
   return PC_OK;
 }
 
@@ -72,6 +77,39 @@ static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const
   return PC_OK;
 }
 
+// Whether `output` is `value`, or its elements in the same order under another shape.
+static bool has_elements_of(const pc_value *output, const pc_value *value) {
+  while (output != value &&
+         (pc_defined_by(output, PC_OP_EXPAND_SHAPE) ||
+          pc_defined_by(output, PC_OP_COLLAPSE_SHAPE) || pc_defined_by(output, PC_OP_TENSOR_CAST)))
+    output = pc_operand(output->op, 0);
+  return output == value;
+}
+
+static const pc_view *callers_view(const pc_run_options *options, int output) {
+  return options->claims         ? &options->claims[output].view
+         : options->destinations ? &options->destinations[output]
+                                 : NULL;
+}
+
+bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
+                       pc_view *memory) {
+  const pc_values *returned = &exec->function->body->last->operands[0];
+  for (int i = 0; exec->call_depth == 0 && i < returned->count; i++) {
+    const pc_view *view = callers_view(exec->options, i);
+    int64_t count;
+    if (!view || !has_elements_of(returned->items[i], value) || view->dtype != value->type->dtype ||
+        !pc_checked_product(shape, value->type->rank, &count) || count != pc_view_count(view) ||
+        count == 0 || !pc_view_is_dense(view))
+      continue;
+    *memory = (pc_view){view->data, view->dtype, value->type->rank, {0}, {0}};
+    memcpy(memory->shape, shape, (size_t)memory->rank * sizeof *shape);
+    pc_view_set_dense_strides(memory);
+    return true;
+  }
+  return false;
+}
+
 const pc_view *pc_claim_on(const pc_exec *exec, const pc_value *value, const int64_t *shape) {
   const pc_values *returned = &exec->function->body->last->operands[0];
   for (int i = 0; exec->options->claims && exec->call_depth == 0 && i < returned->count; i++) {
@@ -89,9 +127,9 @@ static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) 
   pc_cell cell = {0};
   pc_take(exec, exec->function->body->last, value, &cell);
   *output = cell.tensor;
-  const pc_tensor *claims = exec->options->claims;
+  const pc_view *callers = callers_view(exec->options, index);
   if (value->type->kind != PC_SCALAR)
-    return claims && output->view.data == claims[index].view.data
+    return callers && output->view.data == callers->data
                ? PC_OK
                : pc_tensor_make_private(output, exec->diag);
   PC_TRY(pc_tensor_create(value->type->dtype, 0, NULL, output, exec->diag));

@@ -2,19 +2,6 @@
 
 #include <inttypes.h>
 
-// Whether each stride steps over all that the smaller ones reach.
-static bool elements_are_distinct(const pc_view *view) {
-  for (int d = 0; d < view->rank; d++) {
-    int64_t reach = 0;
-    for (int other = 0; other < view->rank; other++)
-      if (other != d && view->strides[other] <= view->strides[d])
-        reach += pc_max(view->shape[other] - 1, 0) * view->strides[other];
-    if (view->shape[d] > 1 && view->strides[d] <= reach)
-      return false;
-  }
-  return true;
-}
-
 pc_status pc_memref_allocate(const pc_type *type, const int64_t *shape, pc_tensor *memref,
                              pc_diag *diag) {
   if (!type->has_layout)
@@ -32,7 +19,7 @@ pc_status pc_memref_allocate(const pc_type *type, const int64_t *shape, pc_tenso
                      pc_type_format(type).text);
     span = pc_min(span + reach, PC_INDEX_LIMIT);
   }
-  if (!elements_are_distinct(&view))
+  if (!pc_view_elements_are_distinct(&view))
     return PC_FAIL(diag, PC_UNSUPPORTED, "with the shape %s, the elements of %s overlap",
                    pc_format_list(shape, type->rank).text, pc_type_format(type).text);
   int64_t offset = type->offset == PC_DYNAMIC ? 0 : type->offset;

@@ -28,6 +28,18 @@ bool pc_view_is_dense(const pc_view *view) {
   return is_dense || stride == 0;
 }
 
+bool pc_view_elements_are_distinct(const pc_view *view) {
+  for (int d = 0; d < view->rank; d++) {
+    int64_t reach = 0;
+    for (int other = 0; other < view->rank; other++)
+      if (other != d && view->strides[other] <= view->strides[d])
+        reach += pc_max(view->shape[other] - 1, 0) * view->strides[other];
+    if (view->shape[d] > 1 && view->strides[d] <= reach)
+      return false;
+  }
+  return true;
+}
+
 bool pc_view_same_shape(const pc_view *a, const pc_view *b) {
   return a->rank == b->rank && !memcmp(a->shape, b->shape, (size_t)a->rank * sizeof(int64_t));
 }

@@ -54,6 +54,8 @@ static inline void pc_position_at(int64_t index, const int64_t *shape, int rank,
 
 void pc_view_set_dense_strides(pc_view *view);
 bool pc_view_is_dense(const pc_view *view);
+// Whether each stride steps over all that the smaller ones reach.
+bool pc_view_elements_are_distinct(const pc_view *view);
 bool pc_view_same_shape(const pc_view *a, const pc_view *b);
 bool pc_view_contains(const pc_view *view, const int64_t *position);
 // Elements from the first to the last, gaps included.
