@@ -1,0 +1,52 @@
+"""Timing contenders against each other on a machine that is not quiet."""
+
+import math
+import subprocess
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from time import perf_counter
+
+from library import BenchError
+
+Call = Callable[[], object]
+
+PADCHECK = "padcheck"
+LEAST_ROUNDS = 3
+TURN_SECONDS = 0.01
+BATCH_SECONDS = 50e-6  # Long enough that reading the clock does not count.
+HOPELESS = 3
+
+
+def take_turn(call: Call, guess: float) -> float:
+    """The least time of a call, over several in a row, so that the caches hold its own data."""
+    batch = range(max(1, int(BATCH_SECONDS / guess)))
+    least, end = math.inf, perf_counter() + TURN_SECONDS
+    while (start := perf_counter()) < end or least == math.inf:
+        for _ in batch:
+            call()
+        least = min(least, (perf_counter() - start) / len(batch))
+    return least
+
+
+def race(contenders: Mapping[str, Call], seconds: float) -> dict[str, float]:
+    """Each contender's least time. They take turns for about `seconds`, so a busy spell hits all.
+    After two rounds, a peer that is far behind the best peer is left out."""
+    least = dict.fromkeys(contenders, math.inf)
+    running, rounds, end = list(contenders), 0, perf_counter() + seconds
+    while rounds < LEAST_ROUNDS or perf_counter() < end:
+        for name in running:
+            least[name] = min(least[name], take_turn(contenders[name], least[name]))
+        rounds += 1
+        if rounds >= 2:
+            best = min((least[name] for name in running if name != PADCHECK), default=0)
+            running = [n for n in running if n == PADCHECK or least[n] <= HOPELESS * best]
+    return least
+
+
+def run_command(command: Sequence[str | Path], given: str | None = None, code: int = 0) -> str:
+    """Its standard output. It must exit with `code`."""
+    done = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
+    if done.returncode != code:
+        words = " ".join(map(str, command))
+        raise BenchError(f"{words}: exit code {done.returncode}\n{done.stdout}{done.stderr}")
+    return done.stdout
