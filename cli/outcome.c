@@ -23,8 +23,8 @@ cli_exit cli_fail_with(const cli_arguments *arguments, pc_status status, const p
   fields = fields ? fields : json_object();
   json_object_set_new(fields, "message", pc_json_text(diag->message));
   return cli_finish(arguments,
-                    status == PC_WRONG       ? EXIT_WRONG
-                    : status == PC_UNDEFINED ? EXIT_UNDEFINED
+                    status == PC_WRONG || status == PC_CRASHED || status == PC_HUNG ? EXIT_WRONG
+                    : status == PC_UNDEFINED                                        ? EXIT_UNDEFINED
                                              : EXIT_NOT_JUDGED,
                     fields);
 }

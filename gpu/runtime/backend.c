@@ -1,6 +1,7 @@
 // The backend table: each entry point plans its op and hands the plan to an executor.
 #include "gpu/kernels/view.h"
 #include "gpu/runtime/executor.h"
+#include "gpu/runtime/plugin.h"
 #include "interp/base/diag.h"
 
 #include <stdlib.h>
@@ -48,13 +49,16 @@ static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *d
       return status;
   }
   if (name && strcmp(name, "sim") != 0)
-    return PC_FAIL(diag, PC_INVALID, "unknown backend '%s': expected sim, hip or cuda", name);
+    return PC_FAIL(diag, PC_INVALID,
+                   "unknown backend '%s': expected sim, hip, cuda or the path of a plugin", name);
   backend->name = "sim";
   return gpu_open_sim(backend, diag);
 }
 
 pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) {
   *backend = (pc_backend){0};
+  if (gpu_names_plugin(name))
+    return gpu_open_plugin(name, backend, diag);
   pc_backend opened = {.version = PC_BACKEND_VERSION,
                        .im2col = run_im2col,
                        .pad = run_pad,

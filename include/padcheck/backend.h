@@ -8,11 +8,11 @@
 #ifndef PADCHECK_BACKEND_H
 #define PADCHECK_BACKEND_H
 
-#include "padcheck/types.h"
+#include "padcheck/traits.h"
 
 PC_BEGIN_API
 
-#define PC_BACKEND_VERSION 1
+#define PC_BACKEND_VERSION 2
 
 // iree_linalg_ext.im2col. Fields are named after its attributes; absent padding is all zeros.
 // Every element of `output` must be written.
@@ -88,11 +88,17 @@ typedef struct pc_backend {
   pc_status (*conv)(void *state, const pc_conv_desc *op, pc_diag *diag);
   void (*traffic)(void *state, pc_traffic *traffic); // Null where nothing is counted.
   void (*close)(void *state);                        // May be null.
+  pc_support support;                                // Ops outside it are declined without a call.
 } pc_backend;
+
+// What a plugin exports; padcheck does not define it. It gives the table, or fills `diag` and gives
+// null. The command line calls it once in each of the processes in which it runs the plugin.
+const pc_backend *pc_plugin(pc_diag *diag);
 
 // Opens "sim", "hip" or "cuda"; one that was not built or has no device is PC_SYSTEM, never
 // another backend. A null name takes a GPU if there is one, else "sim": see `backend->name`.
 // Each call gives an independent table, so threads open one each.
+// A name that has a slash or ends in ".so" is a plugin, which is loaded into this process.
 pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag);
 void pc_backend_close(pc_backend *backend);
 

@@ -27,6 +27,8 @@ typedef enum pc_status {
   PC_LIMIT,       // Past a stated limit, or out of memory.
   PC_SYSTEM,      // A file, library or device could not be used.
   PC_UNDEFINED,   // The program has undefined behaviour on these inputs.
+  PC_CRASHED,     // The code under test, in a process of its own, died.
+  PC_HUNG,        // The same did not answer in time.
 } pc_status;
 
 // Owned by the caller. Filled whenever a function returns anything but PC_OK.

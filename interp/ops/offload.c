@@ -8,7 +8,7 @@ pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {
   return PC_OK;
 }
 
-pc_status pc_count_offload(const pc_exec *exec, const pc_op *op, pc_status answer, bool *ran) {
+static pc_status count_answer(const pc_exec *exec, const pc_op *op, pc_status answer, bool *ran) {
   if (answer == PC_UNSUPPORTED)
     return pc_decline(exec, op, exec->diag->message);
   *ran = true;
@@ -19,6 +19,31 @@ pc_status pc_count_offload(const pc_exec *exec, const pc_op *op, pc_status answe
   }
   return answer;
 }
+
+static pc_status check_support(const pc_support *support, pc_dtype dtype, uint64_t traits,
+                               pc_diag *diag) {
+  if (support->dtypes && !(support->dtypes & PC_BIT(dtype)))
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s", pc_dtype_name(dtype));
+  if (traits & support->lacks)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s",
+                   pc_trait_description((pc_trait)__builtin_ctzll(traits & support->lacks)));
+  return PC_OK;
+}
+
+#define ENTRY(name, letter, descriptor, input, target)                                             \
+  pc_status pc_offer_##name(const pc_exec *exec, const pc_op *op, const descriptor *desc,          \
+                            bool *ran) {                                                           \
+    const pc_backend *backend = exec->backend;                                                     \
+    if (!backend->name)                                                                            \
+      return pc_decline(exec, op, "the backend has no " #name " kernel");                          \
+    pc_status answer =                                                                             \
+        check_support(&backend->support, desc->input.dtype,                                        \
+                      backend->support.lacks ? pc_traits_of_##name(desc) : 0, exec->diag);         \
+    if (answer == PC_OK)                                                                           \
+      answer = backend->name(backend->state, desc, exec->diag);                                    \
+    return count_answer(exec, op, answer, ran);                                                    \
+  }
+PC_ENTRIES(ENTRY)
 
 void pc_poison_for_backend(const pc_exec *exec, const pc_tensor *result) {
   if (exec->backend)

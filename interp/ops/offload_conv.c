@@ -29,38 +29,36 @@ static bool assign_places(const pc_conv_form *form, int *spatial_place) {
 }
 
 // If a tensor.pad made the image and pads only spatial places, the kernel gets the inside alone and
-// pads by masking.
-static pc_status leave_padding_to_kernel(const pc_exec *exec, const pc_value *image,
+// pads by masking. It gets a copy, so that it finds no padding where it should not read.
+static pc_status leave_padding_to_kernel(const pc_exec *exec, const pc_value *value,
                                          const pc_conv_form *form, const int *spatial_place,
-                                         pc_conv_desc *desc) {
-  const pc_op *pad = pc_defined_by(image, PC_OP_PAD);
+                                         pc_tensor *image, pc_conv_desc *desc) {
+  const pc_op *pad = pc_defined_by(value, PC_OP_PAD);
   if (!pad || !pc_pad_is_uniform(pad))
     return PC_OK;
   pc_pad_desc amounts = {0};
   PC_TRY(pc_pad_amounts(exec, pad, &amounts));
-  for (int d = 0; d < image->type->rank; d++)
+  for (int d = 0; d < value->type->rank; d++)
     if (amounts.low[d] < 0 || amounts.high[d] < 0 ||
         (amounts.low[d] + amounts.high[d] > 0 &&
          (spatial_place[d] < 0 || form->axes[d].role != PC_ROLE_SPATIAL)))
       return PC_OK;
   desc->pad_bits = pc_scalar_operand(exec, pad->regions[0]->last, 0).bits;
-  for (int d = 0; d < image->type->rank; d++) {
-    int place = spatial_place[d];
-    if (place < 0)
+  for (int d = 0; d < value->type->rank; d++) {
+    if (spatial_place[d] < 0)
       continue;
-    desc->pad_low[place - FIRST_SPATIAL] = amounts.low[d];
-    pc_view_narrow(&desc->input, place, amounts.low[d],
-                   desc->input.shape[place] - amounts.low[d] - amounts.high[d], 1);
+    desc->pad_low[spatial_place[d] - FIRST_SPATIAL] = amounts.low[d];
+    pc_view_narrow(&image->view, d, amounts.low[d],
+                   image->view.shape[d] - amounts.low[d] - amounts.high[d], 1);
   }
-  return PC_OK;
+  return pc_tensor_make_private(image, exec->diag);
 }
 
 static void describe(const pc_loop_nest *nest, const pc_conv_form *form, const int *spatial_place,
-                     pc_conv_desc *desc) {
-  const pc_view *operands[] = {&nest->tensors[form->image]->view,
-                               &nest->tensors[form->filter]->view, &nest->tensors[2]->view};
+                     const pc_view *image, pc_conv_desc *desc) {
+  const pc_view *operands[] = {image, &nest->tensors[form->filter]->view, &nest->tensors[2]->view};
   pc_view *views[] = {&desc->input, &desc->filter, &desc->output};
-  *desc = (pc_conv_desc){.strides = {1, 1, 1}, .dilations = {1, 1, 1}};
+
   for (int operand = 0; operand < 3; operand++)
     *views[operand] = (pc_view){
         operands[operand]->data, operands[operand]->dtype, CONV_RANK, {1, 1, 1, 1, 1, 1}, {0}};
@@ -106,9 +104,10 @@ pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *ne
   const char *reason = obstacle(nest);
   if (reason)
     return pc_decline(exec, op, reason);
-  pc_conv_desc desc;
-  describe(nest, &form, spatial_place, &desc);
+  pc_conv_desc desc = {.strides = {1, 1, 1}, .dilations = {1, 1, 1}};
+  PC_SCOPED pc_tensor image = {.view = nest->tensors[form.image]->view};
   PC_TRY(leave_padding_to_kernel(exec, nest->structured->operands[form.image], &form, spatial_place,
-                                 &desc));
+                                 &image, &desc));
+  describe(nest, &form, spatial_place, &image.view, &desc);
   return PC_OFFLOAD(exec, op, conv, &desc, ran);
 }

@@ -1,0 +1,11 @@
+#ifndef PADCHECK_RUNTIME_PLUGIN_H
+#define PADCHECK_RUNTIME_PLUGIN_H
+
+#include "padcheck/backend.h"
+
+// Whether a backend's name, which may be null, is a path: it has a slash or ends in ".so".
+bool gpu_names_plugin(const char *name);
+// Loads it into this process, for good.
+pc_status gpu_open_plugin(const char *path, pc_backend *backend, pc_diag *diag);
+
+#endif
