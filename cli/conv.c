@@ -1,0 +1,77 @@
+// padcheck conv
+#include "cli/cli.h"
+#include "fuzz/driver_line/driver_line.h"
+#include "interp/base/file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INPUT_BYTES = 1 << 20 };
+
+// An empty word, such as the value in `-C ""`, gets its quotes back.
+static void join_words(const void *context, FILE *stream) {
+  const cli_list *words = context;
+  for (int i = 0; i < words->count; i++) {
+    const char *word = words->items[i];
+    fprintf(stream, *word ? "%s " : "'%s' ", word);
+  }
+}
+
+static pc_status read_line(const cli_arguments *arguments, pc_driver_line *line, pc_diag *diag) {
+  const cli_list *words = &arguments->files;
+  int64_t most_batch = INT64_MAX;
+  PC_TRY(cli_integer(arguments, OPTION_BATCH, 1, INT32_MAX, &most_batch, diag));
+  char *text;
+  size_t length;
+  if (words->count == 1 && !strcmp(words->items[0], "-")) {
+    PC_TRY(pc_file_read("-", MAX_INPUT_BYTES, &text, &length, diag));
+  } else {
+    PC_TRY(pc_capture(join_words, words, &text, diag));
+    length = strlen(text);
+  }
+  pc_status status = pc_driver_line_parse((pc_span){text, length}, most_batch, line, diag);
+  free(text);
+  return status;
+}
+
+static void say_which_is_main(unsigned directions) {
+  fprintf(stderr, "padcheck: the line names %d directions: @main is %s",
+          __builtin_popcount(directions),
+          pc_direction_name((pc_direction)__builtin_ctz(directions)));
+  while ((directions &= directions - 1))
+    fprintf(stderr, ", then --function=%s",
+            pc_direction_name((pc_direction)__builtin_ctz(directions)));
+  fputc('\n', stderr);
+}
+
+static cli_exit conv(const cli_arguments *arguments) {
+  pc_driver_line line;
+  pc_diag diag;
+  char *mlir;
+  pc_status status = read_line(arguments, &line, &diag);
+  if (status == PC_OK)
+    status = pc_driver_line_mlir(&line, &mlir, &diag);
+  if (status != PC_OK)
+    return cli_fail(arguments, status, &diag);
+  if (__builtin_popcount(line.directions) > 1)
+    say_which_is_main(line.directions);
+  fputs(mlir, stdout);
+  free(mlir);
+  return EXIT_AGREES;
+}
+
+static const cli_command command = {
+    "conv",
+    "LINE...",
+    1,
+    INT_MAX,
+    "Print the convolution that an MIOpenDriver command line names, as MLIR.\n"
+    "Forward takes (image, filter), backward data (d_output, filter) and backward weights\n"
+    "(d_output, image). The first direction that -F names is @main; any others are @backward_data\n"
+    "and @backward_weights. A LINE of - is standard input.",
+    "padcheck conv 'convfp16 -n 2 -c 3 -H 8 -W 8 -k 4 -y 3 -x 3 -p 1 -q 1 -F 1'",
+    {{OPTION_BATCH, "cut a larger batch to N"}},
+    conv,
+};
+CLI_REGISTER(command, 11)

@@ -1,0 +1,2 @@
+padcheck_add_suite(conv_lines padcheck_test_support)
+add_dependencies(test_conv_lines padcheck)
