@@ -1,12 +1,14 @@
 #include "fuzz/judge.h"
 
 #include "fuzz/explain/explain.h"
+#include "fuzz/leeway.h"
 #include "fuzz/signature.h"
 #include "interp/ir/ir.h"
 #include "interp/ops/run.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *pc_failure_name(pc_failure failure) {
   static const char *const names[] = {
@@ -20,9 +22,19 @@ static pc_status run_reference(const pc_function *function, const pc_tensors *in
   reference->function = function;
   reference->inputs = inputs;
   PC_TRY(pc_tensors_grow(&reference->outputs, pc_function_output_count(function), diag));
-  return pc_run_with(function, NULL, inputs->items, inputs->count,
-                     &(pc_run_options){.claims = claims}, reference->outputs.items,
-                     &reference->report, diag);
+  pc_sum_bounds bounds = {0};
+  pc_status status = pc_run_with(function, NULL, inputs->items, inputs->count,
+                                 &(pc_run_options){.claims = claims, .bounds = &bounds},
+                                 reference->outputs.items, &reference->report, diag);
+  if (!bounds.op_count && !bounds.has_ordered_sums && !reference->report.computed_nans)
+    return status;
+  reference->leeway = calloc(1, sizeof *reference->leeway);
+  if (!reference->leeway) {
+    free(bounds.ops);
+    return PC_OUT_OF_MEMORY(diag);
+  }
+  reference->leeway->bounds = bounds;
+  return status;
 }
 
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
@@ -30,16 +42,37 @@ pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs
   return run_reference(function, inputs, NULL, reference, diag);
 }
 
-void pc_reference_release(pc_reference *reference) { pc_tensors_release(&reference->outputs); }
+void pc_reference_release(pc_reference *reference) {
+  pc_tensors_release(&reference->outputs);
+  pc_leeway_free(reference->leeway);
+  reference->leeway = NULL;
+}
+
+typedef enum outcome { AGREES, WITHIN_BOUND, UNJUDGED, MISMATCH } outcome;
+
+static outcome judge_element(const pc_reference *reference, int output, int64_t index,
+                             pc_scalar want, pc_scalar actual) {
+  if (want.is_undefined || actual.is_undefined)
+    return want.is_undefined ? AGREES : MISMATCH;
+  if (actual.bits == want.bits)
+    return AGREES;
+  pc_dtype dtype = reference->outputs.items[output].view.dtype;
+  pc_allowed allowed = pc_allowed_for(reference, output, index);
+  if (allowed.kind == PC_SAME_BITS)
+    return MISMATCH;
+  if (pc_is_nan(dtype, want.bits) && pc_is_nan(dtype, actual.bits))
+    return AGREES;
+  if (allowed.kind == PC_UNBOUNDED || allowed.kind == PC_NOT_FOLLOWED)
+    return UNJUDGED;
+  double value = pc_float_decode(dtype, actual.bits);
+  if (value >= pc_float_decode(dtype, allowed.low) && value <= pc_float_decode(dtype, allowed.high))
+    return allowed.kind == PC_IN_RANGE ? WITHIN_BOUND : UNJUDGED;
+  return MISMATCH;
+}
 
 bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual) {
-  const pc_tensor *expected = &reference->outputs.items[output];
-  pc_scalar want = pc_tensor_get(expected, index);
-  if (want.is_undefined || actual.is_undefined)
-    return want.is_undefined;
-  return actual.bits == want.bits ||
-         (reference->report.computed_nans && pc_is_nan(expected->view.dtype, want.bits) &&
-          pc_is_nan(expected->view.dtype, actual.bits));
+  pc_scalar want = pc_tensor_get(&reference->outputs.items[output], index);
+  return judge_element(reference, output, index, want, actual) != MISMATCH;
 }
 
 typedef struct element_text {
@@ -55,36 +88,88 @@ static element_text format_element(pc_dtype dtype, pc_scalar element) {
   return out;
 }
 
-static void note_first(int output, const pc_view *view, int64_t index, pc_scalar expected,
-                       pc_scalar actual, pc_verdict *verdict) {
-  verdict->failure = PC_WRONG_VALUE;
-  verdict->output = output;
-  verdict->rank = view->rank;
-  pc_position_at(index, view->shape, view->rank, verdict->first);
-  pc_diag_set(&verdict->detail, "output %d at %s should be %s, but is %s", output,
-              pc_format_list(verdict->first, view->rank).text,
-              format_element(view->dtype, expected).text, format_element(view->dtype, actual).text);
+// "output 0 at [1, 2] should be 3 (0x40400000), but is 4 (0x40800000)"
+static void describe(const pc_reference *reference, int output, int64_t index, pc_scalar actual,
+                     int64_t *position, pc_diag *text) {
+  const pc_tensor *expected = &reference->outputs.items[output];
+  const pc_view *view = &expected->view;
+  pc_allowed allowed = pc_allowed_for(reference, output, index);
+  char range[2 * sizeof(pc_scalar_text) + 24] = "";
+  if (allowed.kind == PC_IN_RANGE || allowed.kind == PC_TOO_WIDE)
+    snprintf(range, sizeof range, " or at least from %s to %s",
+             pc_scalar_format(view->dtype, allowed.low).text,
+             pc_scalar_format(view->dtype, allowed.high).text);
+  pc_position_at(index, view->shape, view->rank, position);
+  pc_diag_set(text, "output %d at %s should be %s%s, but is %s", output,
+              pc_format_list(position, view->rank).text,
+              format_element(view->dtype, pc_tensor_get(expected, index)).text, range,
+              format_element(view->dtype, actual).text);
 }
 
-static void compare_elements(const pc_reference *reference, int output, const pc_tensor *actual,
-                             pc_verdict *verdict) {
+static void say_why_unjudged(const pc_reference *reference, int output, int64_t index,
+                             pc_scalar actual, pc_diag *reason) {
+  pc_diag place;
+  describe(reference, output, index, actual, (int64_t[PC_MAX_RANK]){0}, &place);
+  const pc_sum_bounds *bounds = &reference->leeway->bounds;
+  if (pc_allowed_for(reference, output, index).kind == PC_NOT_FOLLOWED)
+    pc_diag_set(reason,
+                "%.400s. It depends on a floating-point sum that rounds, through ops that padcheck "
+                "cannot carry an error bound through",
+                place.message);
+  else if (bounds->doubtful_terms)
+    pc_diag_set(reason,
+                "%.400s. On this data a sum of %" PRId64 " products in %s can round or overflow "
+                "so far, in some order, that any answer would pass",
+                place.message, (int64_t)bounds->doubtful_terms,
+                pc_dtype_name(bounds->doubtful_dtype));
+  else
+    pc_diag_set(reason, "%.400s. Within the error bound of its sum it may be any number, or NaN",
+                place.message);
+}
+
+// `reason` is about the first element that cannot be judged.
+static pc_status compare_range(const pc_reference *reference, int output, const pc_tensor *actual,
+                               int64_t begin, int64_t end, pc_verdict *verdict, pc_diag *reason) {
   const pc_tensor *expected = &reference->outputs.items[output];
-  int64_t count = pc_tensor_count(expected);
-  if (!pc_tensor_may_be_undefined(expected) && !pc_tensor_count_undefined(actual, NULL) &&
-      (expected->view.data == actual->view.data ||
-       !memcmp(expected->view.data, actual->view.data,
-               (size_t)count * pc_dtype_size(expected->view.dtype)))) {
-    verdict->elements += count;
-    return;
-  }
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = begin; i < end; i++) {
     pc_scalar want = pc_tensor_get(expected, i), got = pc_tensor_get(actual, i);
-    if (want.is_undefined)
+    verdict->elements += !want.is_undefined;
+    if (want.is_undefined || (!got.is_undefined && got.bits == want.bits))
       continue;
-    verdict->elements++;
-    if (!pc_element_agrees(reference, output, i, got) && verdict->mismatches++ == 0)
-      note_first(output, &expected->view, i, want, got, verdict);
+    if (reference->leeway)
+      PC_TRY(pc_prepare_leeway(reference, reason));
+    outcome result = judge_element(reference, output, i, want, got);
+    verdict->within_bound += result == WITHIN_BOUND;
+    if (result == UNJUDGED && verdict->unjudged++ == 0)
+      say_why_unjudged(reference, output, i, got, reason);
+    if (result == MISMATCH && verdict->mismatches++ == 0) {
+      verdict->failure = PC_WRONG_VALUE;
+      verdict->output = output;
+      verdict->rank = expected->view.rank;
+      describe(reference, output, i, got, verdict->first, &verdict->detail);
+    }
   }
+  return PC_OK;
+}
+
+// Stretches with the same bytes are skipped, so a few wrong elements cost little.
+static pc_status compare_elements(const pc_reference *reference, int output,
+                                  const pc_tensor *actual, pc_verdict *verdict, pc_diag *reason) {
+  enum { STRETCH = 4096 };
+  const pc_tensor *expected = &reference->outputs.items[output];
+  int64_t count = pc_tensor_count(expected), size = (int64_t)pc_dtype_size(expected->view.dtype);
+  const char *want = expected->view.data, *got = actual->view.data;
+  if (pc_tensor_may_be_undefined(expected) || pc_tensor_count_undefined(actual, NULL))
+    return compare_range(reference, output, actual, 0, count, verdict, reason);
+  for (int64_t begin = 0, end; begin < count; begin = end) {
+    end = want == got ? count : pc_min(begin + STRETCH, count);
+    if (want == got ||
+        !memcmp(want + begin * size, got + begin * size, (size_t)((end - begin) * size)))
+      verdict->elements += end - begin;
+    else
+      PC_TRY(compare_range(reference, output, actual, begin, end, verdict, reason));
+  }
+  return PC_OK;
 }
 
 static pc_status compare(const pc_reference *reference, const pc_tensors *actual,
@@ -103,15 +188,22 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
     }
   }
   for (int i = 0; i < expected->count; i++)
-    compare_elements(reference, i, &actual->items[i], verdict);
+    PC_TRY(compare_elements(reference, i, &actual->items[i], verdict, diag));
+  static const char advice[] = "Give small integers, or only the inputs' shapes";
+  if (!verdict->mismatches && verdict->unjudged) {
+    pc_diag reason = *diag;
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "cannot judge %" PRId64 " of %" PRId64 " elements: %.700s. %s",
+                   verdict->unjudged, verdict->elements, reason.message, advice);
+  }
   if (!verdict->mismatches)
     return PC_OK;
-  if (reference->report.inexact_sums || verdict->report.inexact_sums)
-    return PC_FAIL(
-        diag, PC_UNSUPPORTED,
-        "cannot judge: %.300s; but on these inputs a floating-point sum rounds, so its order may "
-        "be the cause. Give small integers, or only the inputs' shapes",
-        verdict->detail.message);
+  if (verdict->report.inexact_sums && reference->leeway &&
+      reference->leeway->bounds.has_ordered_sums)
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "cannot judge: %.400s; but on these inputs a floating-point sum rounds, and the "
+                   "reference has a reduction for which padcheck knows no error bound. %s",
+                   verdict->detail.message, advice);
   pc_diag_prefix(&verdict->detail, "%" PRId64 " of %" PRId64 " elements differ",
                  verdict->mismatches, verdict->elements);
   return reference->explanation

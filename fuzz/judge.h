@@ -25,6 +25,9 @@ typedef struct pc_verdict {
   int64_t first[PC_MAX_RANK];
   pc_run_report report; // The subject's.
   pc_diag detail;       // What is wrong, if anything is.
+  // Elements that differ from the reference but are no mismatches: those that pass by the bound on
+  // their sums; and those of which nothing can be said, which only a failure leaves in a verdict.
+  int64_t within_bound, unjudged;
 } pc_verdict;
 
 typedef struct pc_explanation pc_explanation;
@@ -35,6 +38,7 @@ typedef struct pc_reference {
   pc_tensors outputs;
   pc_run_report report;
   pc_explanation *explanation; // If it is set, a verdict of PC_WRONG_VALUE fills it.
+  struct pc_leeway *leeway;    // Null if only the same bits will do.
 } pc_reference;
 
 // `reference` starts zeroed, but for `explanation`. Release it afterwards, whatever the status.
@@ -43,13 +47,30 @@ pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs
 
 void pc_reference_release(pc_reference *reference);
 
-// Whether `actual` will do for the element of an output at this row-major index. Anything will do
-// for an undefined one.
+typedef enum pc_allowed_kind {
+  PC_SAME_BITS,
+  PC_ANY_NAN,
+  PC_IN_RANGE,     // From `low` to `high`, as numbers.
+  PC_TOO_WIDE,     // Outside that range it is wrong; inside, only the same bits are a pass.
+  PC_UNBOUNDED,    // Some order of a sum may give anything.
+  PC_NOT_FOLLOWED, // A sum that rounds reaches it through ops that no bound is carried through.
+} pc_allowed_kind;
+
+typedef struct pc_allowed {
+  pc_allowed_kind kind;
+  uint64_t low, high; // Bits of the output's type; the last two kinds have none.
+} pc_allowed;
+
+// What the defined element of an output at this row-major index may be. The first call may rerun
+// the reference, so its inputs must still be there, and threads must not share it.
+pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t index);
+
+// Whether `actual` is no mismatch for that element. Anything will do for an undefined one.
 bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual);
 
 // For all of these, PC_OK means that there is a verdict, and anything else that there is none.
 
-// Whether `actual` has the same bits wherever the reference is defined.
+// Whether `actual` agrees wherever the reference is defined.
 pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
                            pc_verdict *verdict, pc_diag *diag);
 // Runs the reference, as pc_run_reference() does, and judges `actual`, which may have any strides.

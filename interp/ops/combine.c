@@ -2,6 +2,7 @@
 #include "interp/ir/structured.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/masks.h"
+#include "interp/ops/sums_bound.h"
 
 #include <math.h>
 
@@ -50,10 +51,12 @@ static pc_scalar apply(pc_op_kind kind, pc_dtype dtype, pc_scalar left, pc_scala
   return result;
 }
 
-// The product of the inputs at one point, in the result's element type.
+// The product of the inputs at one point, in the result's element type. For floats `*unrounded`
+// gets it as a double, and `*grain` a power of two that divides it.
 static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const int64_t *point,
-                         pc_dtype dtype, bool *has_rounded) {
+                         pc_dtype dtype, bool *has_rounded, double *unrounded, double *grain) {
   pc_scalar term = {0};
+  *unrounded = *grain = 1;
   for (int i = 0; i < loops->input_count; i++) {
     const pc_cell *cell = pc_cell_of(exec, loops->operands[i]);
     const pc_type *type = loops->operands[i]->type;
@@ -66,11 +69,66 @@ static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const 
                                  .from = type->dtype,
                                  .to = dtype},
                      factor, factor, &factor);
+    if (pc_dtype_is_float(dtype)) {
+      *unrounded *= pc_float_decode(dtype, factor.bits);
+      *grain *= pc_grain_of(pc_float_decode(dtype, factor.bits));
+    }
     term = i == 0 ? factor
                   : apply(pc_dtype_is_float(dtype) ? PC_OP_MULF : PC_OP_MULI, dtype, term, factor,
                           has_rounded);
   }
   return term;
+}
+
+// What the bound on one floating-point sum is made from.
+typedef struct tally {
+  double start, sum, products, finite_size, grain;
+  int64_t terms;
+} tally;
+
+static void add_to_tally(tally *total, double term, double grain) {
+  total->sum += term;
+  total->products += fabs(term);
+  total->finite_size += isfinite(term) ? fabs(term) : 0;
+  total->grain = fmin(total->grain, grain);
+  total->terms++;
+}
+
+static pc_status start_tallies(const pc_tensor *sums, pc_tensor *memory, pc_diag *diag) {
+  int64_t count = pc_tensor_count(sums), bytes = count * (int64_t)sizeof(tally);
+  PC_TRY(pc_tensor_create(PC_I8, 1, &bytes, memory, diag));
+  for (int64_t i = 0; i < count; i++) {
+    pc_scalar element = pc_tensor_get(sums, i);
+    double start = element.is_undefined ? -0.0 : pc_float_decode(sums->view.dtype, element.bits);
+    ((tally *)memory->view.data)[i] =
+        (tally){start, start, 0, isfinite(start) ? fabs(start) : 0, INFINITY, 0};
+  }
+  return PC_OK;
+}
+
+// With null `tallies` the op is no sum, so what it rounds has no bound.
+static pc_status bound_results(const pc_exec *exec, const pc_op *op, const pc_tensor *sums,
+                               const tally *tallies, bool has_rounded) {
+  pc_dtype dtype = sums->view.dtype;
+  int64_t count = pc_tensor_count(sums);
+  bool is_exact = tallies || !has_rounded, must_push = false;
+  for (int64_t i = 0; tallies && is_exact && i < count; i++)
+    is_exact = pc_tensor_get(sums, i).is_undefined ||
+               pc_every_order_is_exact(dtype, fabs(tallies[i].start) + tallies[i].products,
+                                       fmin(tallies[i].grain, pc_grain_of(tallies[i].start)));
+  if (!is_exact)
+    PC_TRY(pc_note_inexact_sum(exec, op, &must_push));
+  if (must_push && !tallies)
+    return pc_tensor_fill(sums, (pc_scalar){.is_undefined = true}, exec->diag);
+  for (int64_t i = 0; must_push && i < count; i++) {
+    const tally *total = &tallies[i];
+    if (total->terms == 0 || pc_tensor_get(sums, i).is_undefined)
+      continue;
+    pc_sum_rule rule = pc_sum_rule_for(exec, dtype, total->terms, total->grain, total->finite_size);
+    PC_TRY(pc_tensor_set(sums, i, pc_push_sum(&rule, total->sum, total->start, total->products),
+                         exec->diag));
+  }
+  return PC_OK;
 }
 
 // What a reduction of no lanes gives.
@@ -115,12 +173,18 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
     PC_TRY(pc_write_part(exec, &sums, start));
 
   pc_op_kind kind = pc_combining_op(pc_op_attr(op, "kind"), type->dtype);
+  PC_SCOPED pc_tensor tallies = {0};
+  if (kind == PC_OP_ADDF)
+    PC_TRY(start_tallies(&sums, &tallies, exec->diag));
   bool has_sum = start, has_rounded = false;
   do {
     if (mask.view.data && !pc_load_bits(mask.view.data, 1, index++))
       continue;
     int64_t offset = offset_at(loops->maps[loops->input_count], &sums.view, point);
-    pc_scalar term = term_at(exec, loops, point, type->dtype, &has_rounded);
+    double unrounded, grain;
+    pc_scalar term = term_at(exec, loops, point, type->dtype, &has_rounded, &unrounded, &grain);
+    if (tallies.storage)
+      add_to_tally((tally *)tallies.view.data + offset, unrounded, grain);
     PC_TRY(pc_tensor_set(
         &sums, offset,
         has_sum ? apply(kind, type->dtype, pc_tensor_get(&sums, offset), term, &has_rounded) : term,
@@ -130,6 +194,6 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
   if (!has_sum && op->kind == PC_OP_REDUCTION)
     PC_TRY(pc_tensor_set(&sums, 0, (pc_scalar){.bits = neutral_element(kind, type->dtype)},
                          exec->diag));
-  exec->report->inexact_sums += has_rounded;
+  PC_TRY(bound_results(exec, op, &sums, tallies.view.data, has_rounded));
   return pc_read_part(exec, &sums, pc_result(op));
 }

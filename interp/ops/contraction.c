@@ -4,6 +4,7 @@
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/sums.h"
+#include "interp/ops/sums_bound.h"
 
 #include <math.h>
 
@@ -14,7 +15,8 @@ typedef struct widened {
   pc_tensor flags; // Which are undefined; without storage if none is.
   // The values are multiples of `grain`, and no larger than `largest`.
   double largest, grain;
-  bool has_negative_zero;
+  bool has_negative_zero, has_nonfinite;
+  pc_tensor starts, sizes; // Of the sums, in a run that pushes them.
 } widened;
 
 typedef struct conversion {
@@ -82,24 +84,16 @@ static pc_status widen(const pc_tensor *tensor, const pc_op *cast, widened *oper
   return PC_OK;
 }
 
-// Magnitudes are ordered as their bits are, with NaN above all.
 static void measure_reals(widened *operand) {
-  const uint64_t *values = operand->values.view.data;
-  uint64_t largest = 0, grain = pc_float_encode(PC_F64, INFINITY) - 1;
-  bool has_negative_zero = false;
+  const double *values = operand->values.view.data;
+  operand->grain = INFINITY;
   for (int64_t i = 0; i < operand->values.view.shape[0]; i++) {
-    uint64_t size = values[i] & INT64_MAX;
-    // Taking away the lowest set bit of the fraction leaves its value as the difference.
-    uint64_t rest = size << 12 ? size & (size - 1) : 0;
-    uint64_t lowest =
-        pc_float_encode(PC_F64, pc_float_decode(PC_F64, size) - pc_float_decode(PC_F64, rest));
-    largest = size > largest ? size : largest;
-    grain = lowest - 1 < grain ? lowest - 1 : grain;
-    has_negative_zero |= values[i] == (uint64_t)INT64_MIN;
+    double size = fabs(values[i]), grain = pc_grain_of(size);
+    operand->largest = size > operand->largest && isfinite(size) ? size : operand->largest;
+    operand->grain = grain < operand->grain ? grain : operand->grain;
+    operand->has_nonfinite |= !isfinite(size);
+    operand->has_negative_zero |= size == 0 && signbit(values[i]);
   }
-  operand->largest = pc_float_decode(PC_F64, largest);
-  operand->grain = pc_float_decode(PC_F64, grain + 1);
-  operand->has_negative_zero = has_negative_zero;
 }
 
 static void measure_integers(widened *operand) {
@@ -112,19 +106,11 @@ static void measure_integers(widened *operand) {
   operand->largest = fmax(-(double)lowest, (double)highest);
 }
 
-// No partial sum, in any order, is larger.
-static double bound_of(const pc_sums *sums, const widened *operands) {
-  double terms = 1;
+static int64_t count_terms(const pc_sums *sums) {
+  int64_t terms = 1;
   for (int i = 0; i < sums->loop_count; i++)
-    terms *= sums->loops[i].steps[PC_SUM] == 0 ? (double)sums->loops[i].count : 1;
-  return terms * operands[PC_LEFT].largest * operands[PC_RIGHT].largest + operands[PC_SUM].largest;
-}
-
-static bool every_order_is_exact(pc_dtype dtype, double bound, const widened *operands) {
-  double grain = fmin(operands[PC_LEFT].grain * operands[PC_RIGHT].grain, operands[PC_SUM].grain);
-  return bound == 0 || (bound <= ldexp(grain, pc_dtype_precision(dtype)) &&
-                        isfinite(pc_float_decode(dtype, pc_float_encode(dtype, bound))) &&
-                        pc_float_decode(dtype, pc_float_encode(dtype, grain)) == grain);
+    terms *= sums->loops[i].steps[PC_SUM] == 0 ? sums->loops[i].count : 1;
+  return terms;
 }
 
 static pc_sums describe(const pc_loop_nest *nest, pc_algebra algebra, const widened *operands) {
@@ -161,20 +147,65 @@ static pc_status sum_integers_by_blas(pc_sums *sums, const widened *operands, pc
   return PC_OK;
 }
 
-static pc_status add_products(const pc_exec *exec, const pc_loop_nest *nest, widened *operands) {
-  pc_dtype dtype = nest->tensors[PC_SUM]->view.dtype;
-  bool is_float = pc_dtype_is_float(dtype);
-  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++)
-    (is_float ? measure_reals : measure_integers)(&operands[operand]);
-  pc_sums sums = describe(nest, is_float ? PC_REALS : PC_INTEGERS, operands);
-  double bound = bound_of(&sums, operands);
-  exec->report->inexact_sums += is_float && !every_order_is_exact(dtype, bound, operands);
-  if (bound < (is_float ? INFINITY : 0x1p52) && !operands[PC_SUM].has_negative_zero &&
-      pc_sums_suit_blas(&sums))
-    return is_float ? pc_sum_by_blas(&sums, exec->diag)
-                    : sum_integers_by_blas(&sums, operands, exec->diag);
-  pc_sum_by_loops(&sums);
+static pc_status sum_reals(const pc_sums *sums, const widened *operands, pc_diag *diag) {
+  if (!operands[PC_SUM].has_negative_zero && pc_sums_suit_blas(sums))
+    return pc_sum_by_blas(sums, diag);
+  pc_sum_by_loops(sums);
   return PC_OK;
+}
+
+static pc_status push_sums(const pc_sum_rule *rule, const pc_loop_nest *nest, widened *operands,
+                           pc_diag *diag) {
+  widened *output = &operands[PC_SUM];
+  pc_sums sums = describe(nest, PC_REALS, operands);
+  PC_TRY(pc_tensor_clone(&output->values, &output->starts, diag));
+  PC_TRY(pc_tensor_create_like(&output->values.view, &output->sizes, diag));
+  PC_TRY(pc_tensor_fill(&output->sizes, (pc_scalar){0}, diag));
+  PC_TRY(sum_reals(&sums, operands, diag));
+  for (int operand = 0; operand < PC_SUM; operand++)
+    for (int64_t i = 0; i < operands[operand].values.view.shape[0]; i++)
+      ((uint64_t *)operands[operand].values.view.data)[i] &= INT64_MAX;
+  double *values = output->values.view.data, *sizes = output->sizes.view.data;
+  sums.data[PC_SUM] = sizes + ((double *)sums.data[PC_SUM] - values);
+  PC_TRY(sum_reals(&sums, operands, diag));
+  for (int64_t i = 0; i < output->values.view.shape[0]; i++) {
+    pc_scalar pushed =
+        pc_push_sum(rule, values[i], ((double *)output->starts.view.data)[i], sizes[i]);
+    values[i] = pc_float_decode(rule->dtype, pushed.bits);
+    if (pushed.is_undefined) {
+      PC_TRY(create_flags(output, diag));
+      ((uint64_t *)output->flags.view.data)[i] = true;
+    }
+  }
+  return PC_OK;
+}
+
+static pc_status add_products(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                              widened *operands) {
+  pc_dtype dtype = nest->tensors[PC_SUM]->view.dtype;
+  bool is_float = pc_dtype_is_float(dtype), is_finite = true, must_push = false;
+  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
+    (is_float ? measure_reals : measure_integers)(&operands[operand]);
+    is_finite &= !operands[operand].has_nonfinite;
+  }
+  pc_sums sums = describe(nest, is_float ? PC_REALS : PC_INTEGERS, operands);
+  // No partial sum, in any order, is larger.
+  int64_t terms = count_terms(&sums);
+  double size = (double)terms * operands[PC_LEFT].largest * operands[PC_RIGHT].largest +
+                operands[PC_SUM].largest;
+  if (!is_float) {
+    if (size < 0x1p52 && pc_sums_suit_blas(&sums))
+      return sum_integers_by_blas(&sums, operands, exec->diag);
+    pc_sum_by_loops(&sums);
+    return PC_OK;
+  }
+  double grain = operands[PC_LEFT].grain * operands[PC_RIGHT].grain;
+  if (!is_finite || !pc_every_order_is_exact(dtype, size, fmin(grain, operands[PC_SUM].grain)))
+    PC_TRY(pc_note_inexact_sum(exec, op, &must_push));
+  if (!must_push)
+    return sum_reals(&sums, operands, exec->diag);
+  pc_sum_rule rule = pc_sum_rule_for(exec, dtype, terms, grain, size);
+  return push_sums(&rule, nest, operands, exec->diag);
 }
 
 // An output is undefined if any of its terms is.
@@ -192,7 +223,8 @@ static pc_status spread_undefined(const pc_loop_nest *nest, widened *operands, p
   return PC_OK;
 }
 
-static pc_status contract(const pc_exec *exec, const pc_loop_nest *nest, widened *operands) {
+static pc_status contract(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                          widened *operands) {
   pc_loop_nest dense = *nest;
   for (int i = 0; i < PC_SUM_OPERANDS; i++) {
     if (!pc_view_is_dense(&nest->tensors[i]->view)) {
@@ -202,7 +234,7 @@ static pc_status contract(const pc_exec *exec, const pc_loop_nest *nest, widened
     PC_TRY(widen(dense.tensors[i], i == PC_SUM ? NULL : nest->structured->casts[i], &operands[i],
                  exec->diag));
   }
-  PC_TRY(add_products(exec, &dense, operands));
+  PC_TRY(add_products(exec, op, &dense, operands));
   convert(&dense.tensors[PC_SUM]->view, &operands[PC_SUM].values, narrow_range);
   PC_TRY(spread_undefined(&dense, operands, exec->diag));
   return operands[PC_SUM].dense.storage
@@ -210,13 +242,15 @@ static pc_status contract(const pc_exec *exec, const pc_loop_nest *nest, widened
              : PC_OK;
 }
 
-pc_status pc_contract(pc_exec *exec, const pc_loop_nest *nest) {
+pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
   widened operands[PC_SUM_OPERANDS] = {0};
-  pc_status status = contract(exec, nest, operands);
+  pc_status status = contract(exec, op, nest, operands);
   for (int i = 0; i < PC_SUM_OPERANDS; i++) {
     pc_tensor_release(&operands[i].dense);
     pc_tensor_release(&operands[i].values);
     pc_tensor_release(&operands[i].flags);
+    pc_tensor_release(&operands[i].starts);
+    pc_tensor_release(&operands[i].sizes);
   }
   return status;
 }

@@ -2,6 +2,7 @@
 // that only copy, or multiply and add, have faster ways.
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/offload.h"
+#include "interp/ops/sums_bound.h"
 
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset) {
   const pc_map *map = nest->structured->maps[operand];
@@ -122,7 +123,17 @@ static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_n
   if (*is_done)
     return PC_OK;
   *is_done = true;
-  return pc_contract(exec, nest);
+  return pc_contract(exec, op, nest);
+}
+
+static bool sums_floats(const pc_op *op) {
+  bool reduces = false;
+  for (int loop = 0; loop < op->structured->loop_count; loop++)
+    reduces |= op->structured->is_reduction[loop];
+  PC_FOR_EACH_OP (inner, op->regions[0])
+    if (reduces && (inner->kind == PC_OP_ADDF || inner->kind == PC_OP_MULF))
+      return true;
+  return false;
 }
 
 pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
@@ -153,7 +164,11 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
 
   PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
                                      : try_copy(exec, op->regions[0], &nest, &is_done));
-  return is_done ? PC_OK : run_points(exec, op->regions[0], &nest);
+  if (is_done)
+    return PC_OK;
+  if (exec->options->bounds && sums_floats(op))
+    exec->options->bounds->has_ordered_sums = true;
+  return run_points(exec, op->regions[0], &nest);
 }
 
 pc_status pc_eval_linalg_index(pc_exec *exec, const pc_op *op) {

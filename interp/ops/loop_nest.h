@@ -16,7 +16,7 @@ typedef struct pc_loop_nest {
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset);
 
 // For a multiply-add of tensors whose maps are linear (contraction.c).
-pc_status pc_contract(pc_exec *exec, const pc_loop_nest *nest);
+pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);
 // Offers a multiply-add to the backend (offload_conv.c).
 pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran);
 

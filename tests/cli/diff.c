@@ -89,7 +89,7 @@ Test(diff, nothing_compared_is_no_pass) {
   CHECK_CONTAINS(shell(2, "padcheck diff plain.mlir --backend=sim").err, "no op ran on sim");
 }
 
-Test(diff, a_sum_that_rounds_is_neither_a_pass_nor_a_failure_when_it_differs) {
+Test(diff, a_sum_that_rounds_is_judged_by_the_bound_of_the_reference) {
   const char *dot = "func.func @main(%a: tensor<2xf32>, %c: tensor<f32>) -> tensor<f32> {\n"
                     "  %0 = linalg.dot ins(%a, %a : tensor<2xf32>, tensor<2xf32>)\n"
                     "      outs(%c : tensor<f32>) -> tensor<f32>\n"
@@ -107,7 +107,7 @@ Test(diff, a_sum_that_rounds_is_neither_a_pass_nor_a_failure_when_it_differs) {
   const char *rounding = "--input=2xf32=1 --input=f32=16777216";
   diff(0, dot, in_order, "");
   diff(1, dot, replaced(in_order, "addf", "subf"), "");
-  CHECK_CONTAINS(json_text_field(diff(2, dot, in_order, rounding), "message"), "cannot judge");
+  diff(0, dot, in_order, rounding);
   CHECK_CONTAINS(json_text_field(diff(2, in_order, dot, rounding), "message"), "cannot judge");
 }
 

@@ -1,0 +1,123 @@
+// Where only monotone ops follow the sums, a run with all sums low and one with all high enclose
+// every legal result. Other runs make sums undefined, which shows the very elements that they
+// reach.
+#include "fuzz/leeway.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool is_inexact_sum(const void *context, const pc_op *op) {
+  const pc_sum_bounds *bounds = context;
+  for (int i = 0; i < bounds->op_count; i++)
+    if (bounds->ops[i] == op)
+      return true;
+  return false;
+}
+
+static bool can_compute_nan(const void *context, const pc_op *op) {
+  (void)context;
+  return (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_NEGF) || op->kind == PC_OP_FMA ||
+         (op->kind >= PC_OP_EXTF && op->kind <= PC_OP_UITOFP);
+}
+
+static pc_status rerun(const pc_reference *reference, pc_bound_mode mode, pc_diag *diag) {
+  pc_leeway *leeway = reference->leeway;
+  pc_tensors *outputs = &leeway->runs[mode];
+  pc_tensors_release(outputs);
+  PC_TRY(pc_tensors_grow(outputs, reference->outputs.count, diag));
+  leeway->bounds.mode = mode;
+  pc_status status =
+      pc_run_with(reference->function, NULL, reference->inputs->items, reference->inputs->count,
+                  &(pc_run_options){.bounds = &leeway->bounds}, outputs->items, NULL, diag);
+  if (status != PC_OK)
+    pc_tensors_release(outputs);
+  // A sum then steers the program, and nothing is known of any element.
+  return status == PC_UNDEFINED ? PC_OK : status;
+}
+
+pc_status pc_prepare_leeway(const pc_reference *reference, pc_diag *diag) {
+  pc_leeway *leeway = reference->leeway;
+  if (leeway->is_ready)
+    return PC_OK;
+  int count = reference->outputs.count;
+  free(leeway->sums);
+  leeway->sums = calloc(2 * (size_t)count + 1, sizeof *leeway->sums);
+  if (!leeway->sums)
+    return PC_OUT_OF_MEMORY(diag);
+  leeway->arithmetic = leeway->sums + count;
+  PC_TRY(pc_find_reach(reference->function, is_inexact_sum, &leeway->bounds, leeway->sums, diag));
+  if (reference->report.computed_nans)
+    PC_TRY(pc_find_reach(reference->function, can_compute_nan, NULL, leeway->arithmetic, diag));
+
+  bool has_level[PC_TANGLED + 1] = {0};
+  for (int i = 0; i < count; i++)
+    has_level[leeway->sums[i]] = true;
+  if (has_level[PC_RISING] || has_level[PC_ONE_WAY]) {
+    PC_TRY(rerun(reference, PC_LOWEST, diag));
+    PC_TRY(rerun(reference, PC_HIGHEST, diag));
+    if (leeway->bounds.doubtful_terms)
+      PC_TRY(rerun(reference, PC_MARK_DOUBTFUL, diag));
+  }
+  if (has_level[PC_TANGLED] || leeway->bounds.has_nans)
+    PC_TRY(rerun(reference, PC_MARK_INEXACT, diag));
+  leeway->is_ready = true;
+  return PC_OK;
+}
+
+void pc_leeway_free(pc_leeway *leeway) {
+  if (!leeway)
+    return;
+  for (int mode = 0; mode < PC_COUNT_OF(leeway->runs); mode++)
+    pc_tensors_release(&leeway->runs[mode]);
+  free(leeway->bounds.ops);
+  free(leeway->sums);
+  free(leeway);
+}
+
+// Undefined if the run did not end.
+static pc_scalar element_of(const pc_leeway *leeway, pc_bound_mode mode, int output,
+                            int64_t index) {
+  const pc_tensors *run = &leeway->runs[mode];
+  return run->count ? pc_tensor_get(&run->items[output], index) : (pc_scalar){.is_undefined = true};
+}
+
+static pc_allowed between_runs(const pc_leeway *leeway, int output, int64_t index, pc_dtype dtype,
+                               uint64_t want) {
+  pc_scalar first = element_of(leeway, PC_LOWEST, output, index),
+            second = element_of(leeway, PC_HIGHEST, output, index);
+  if (first.is_undefined || second.is_undefined)
+    return (pc_allowed){.kind = PC_UNBOUNDED};
+  if (first.bits == want && second.bits == want)
+    return (pc_allowed){PC_SAME_BITS, want, want};
+  double a = pc_float_decode(dtype, first.bits), b = pc_float_decode(dtype, second.bits),
+         middle = pc_float_decode(dtype, want);
+  // A NaN at an end, or both infinities, can hide a NaN between.
+  if (!((a <= middle && middle <= b) || (b <= middle && middle <= a)) || (isinf(a) && a == -b))
+    return (pc_allowed){.kind = PC_UNBOUNDED};
+  bool is_doubtful = leeway->bounds.doubtful_terms &&
+                     element_of(leeway, PC_MARK_DOUBTFUL, output, index).is_undefined;
+  return (pc_allowed){is_doubtful ? PC_TOO_WIDE : PC_IN_RANGE, a <= b ? first.bits : second.bits,
+                      a <= b ? second.bits : first.bits};
+}
+
+pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t index) {
+  const pc_tensor *expected = &reference->outputs.items[output];
+  pc_dtype dtype = expected->view.dtype;
+  uint64_t want = pc_tensor_get(expected, index).bits;
+  pc_allowed same = {PC_SAME_BITS, want, want}, any_nan = {PC_ANY_NAN, want, want};
+  const pc_leeway *leeway = reference->leeway;
+  if (!leeway || (!leeway->is_ready && pc_prepare_leeway(reference, &(pc_diag){0}) != PC_OK))
+    return same;
+
+  pc_reach reach = leeway->sums[output];
+  bool is_nan = pc_is_nan(dtype, want);
+  bool is_marked = (reach == PC_TANGLED || (reach && is_nan && leeway->bounds.has_nans)) &&
+                   element_of(leeway, PC_MARK_INEXACT, output, index).is_undefined;
+  pc_allowed allowed = reach == PC_UNREACHED ? same
+                       : reach != PC_TANGLED ? between_runs(leeway, output, index, dtype, want)
+                       : is_marked           ? (pc_allowed){.kind = PC_NOT_FOLLOWED}
+                                             : same;
+  return allowed.kind == PC_SAME_BITS && is_nan && (is_marked || leeway->arithmetic[output])
+             ? any_nan
+             : allowed;
+}

@@ -1,0 +1,1 @@
+padcheck_add_suite(sums padcheck_test_support)
