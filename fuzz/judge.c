@@ -248,6 +248,21 @@ pc_status pc_judge_claim(const pc_function *function, const pc_tensors *inputs,
   return status;
 }
 
+static pc_failure failure_of(pc_status subject_status) {
+  switch (subject_status) {
+  case PC_WRONG:
+    return PC_KERNEL_FAULT;
+  case PC_UNDEFINED:
+    return PC_NEW_UNDEFINED_BEHAVIOUR;
+  case PC_CRASHED:
+    return PC_CRASH;
+  case PC_HUNG:
+    return PC_HANG;
+  default:
+    return PC_NO_FAILURE;
+  }
+}
+
 pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
                    const pc_backend *backend, pc_verdict *verdict, pc_diag *diag) {
   *verdict = (pc_verdict){0};
@@ -256,8 +271,8 @@ pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
                                         &actual, &verdict->report, diag);
   if (status == PC_OK) {
     status = compare(reference, &actual, verdict, diag);
-  } else if (status == PC_WRONG || status == PC_UNDEFINED) {
-    verdict->failure = status == PC_WRONG ? PC_KERNEL_FAULT : PC_NEW_UNDEFINED_BEHAVIOUR;
+  } else if (failure_of(status)) {
+    verdict->failure = failure_of(status);
     verdict->detail = *diag;
     status = PC_OK;
   }
