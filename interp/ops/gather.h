@@ -2,7 +2,9 @@
 #ifndef PADCHECK_OPS_GATHER_H
 #define PADCHECK_OPS_GATHER_H
 
-#include "interp/tensor/tensor.h"
+#include "interp/ops/exec.h"
+
+enum { PC_MAX_DIGITS = 2 * PC_MAX_RANK };
 
 // One place of a result dim's index, which is split row-major. It moves along one source dim.
 typedef struct pc_digit {
@@ -17,39 +19,49 @@ typedef struct pc_gather_dim {
 } pc_gather_dim;
 
 // Every index lies within its digits, and every coordinate within PC_INDEX_LIMIT of the source.
+// At most two digits move along one source dim. No step is negative.
 typedef struct pc_gather {
   int rank;
   int64_t shape[PC_MAX_RANK];
   pc_gather_dim dims[PC_MAX_RANK];
-  pc_digit digits[2 * PC_MAX_RANK];
-  pc_view source;              // Its data is not used.
+  pc_digit digits[PC_MAX_DIGITS];
   int64_t origin[PC_MAX_RANK]; // The source coordinate when every digit is 0.
 } pc_gather;
 
-// `length` result elements from `at`. They are padding, or source elements from `from` by `step`.
-typedef struct pc_span_run {
-  int64_t at, length, from, step;
-  bool is_padding;
-} pc_span_run;
+// Steps count elements.
+typedef struct pc_loop {
+  int64_t count, target_step, source_step;
+} pc_loop;
 
-// `row_count` rows of the result that have the same runs. A run's `at` and `from` are relative to
-// `target` and `source`, which advance by their steps from row to row.
-typedef struct pc_rows {
-  const pc_span_run *runs;
-  int run_count;
-  int64_t row_count, target, target_step, source, source_step;
-} pc_rows;
+// Planes of rows of one run: `length` adjacent result elements. They are padding, and then all that
+// concerns the source is 0; or else source elements that lie `step` apart, which is 1 or 2.
+typedef struct pc_runs {
+  bool is_padding;
+  int64_t target, source; // Where the first run starts.
+  int64_t length, step;
+  pc_loop rows, planes;
+} pc_runs;
 
 // May be called on several threads at once.
-typedef void pc_run_consumer(void *context, const pc_rows *rows);
+typedef void pc_run_consumer(void *context, const pc_runs *runs);
 
-// Covers each result element exactly once.
-void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *context);
+// Covers each result element exactly once. The source's data is not used.
+void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
+                    void *context);
 
-// Write the dense `target`, which has storage, from `source`, which has the gather's strides.
-void pc_gather_data(const pc_gather *gather, const pc_tensor *target, const pc_tensor *source,
-                    uint64_t padding);
-// For a target that is so far taken as defined.
+// Writes the dense `target`.
+void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_view *source,
+                     uint64_t padding);
+// Whether the dense `claim` holds just what would be written.
+bool pc_gather_matches(const pc_gather *gather, const pc_view *claim, const pc_view *source,
+                       uint64_t padding);
+
+// Makes `value` borrow the caller's memory: a claim that proves right, or a destination, which is
+// written. False if there is none or the result could be undefined; the op then has to make it.
+bool pc_gather_in_callers_memory(const pc_exec *exec, const pc_value *value,
+                                 const pc_gather *gather, const pc_tensor *source,
+                                 pc_scalar padding);
+// For a target that has storage, and is so far taken as defined.
 pc_status pc_gather_undefined(const pc_gather *gather, const pc_tensor *target,
                               const pc_tensor *source, bool padding_is_undefined, pc_diag *diag);
 

@@ -1,318 +1,218 @@
-// The last result dims form a row. Rows differ only in where they start in the source, so a row is
-// cut into segments once, and rows that overhang the source in the same way share one list of runs.
-#include "interp/base/checked.h"
-#include "interp/base/parallel.h"
-#include "interp/ops/gather.h"
+// Cuts a gather into boxes. Output padding comes off first. What is left is cut where a digit
+// wraps, which gives loop nests with a loop for each digit; and each nest is cut where it leaves
+// the source.
+#include "interp/ops/gather_nest.h"
 
-enum { SHORTEST_ROW = 24, MAX_SEGMENTS = 128, MAX_RUNS = 3 * MAX_SEGMENTS, ROWS_TO_SHARE = 64 };
-enum { REMEMBERED_LISTS = 64, REMEMBERED_RUNS = 4 * MAX_RUNS };
-
-typedef struct walk {
+typedef struct cutter {
   const pc_gather *gather;
-  pc_run_consumer *consume;
-  void *context;
-  int first_row_dim;
-  int64_t row_count, row_length;
-  int moving_dim; // The last result dim that has more than one position; or -1.
-  pc_digit moving_digit;
-  pc_digit row_digit; // What moves from one row to the next.
-} walk;
+  const pc_view *source;
+  int64_t result_strides[PC_MAX_RANK];
+  pc_range digit_values[PC_MAX_DIGITS];
 
-// Part of a row along which only the moving digit changes.
-typedef struct segment {
-  int64_t at, length;
-  bool is_output_padding;
-  int64_t start[PC_MAX_RANK]; // What the row's own dims add to the source coordinate.
-} segment;
+  // How the nest in hand moves along each source dim: from `start`, by up to two of its loops.
+  struct reach {
+    int64_t start, steps[2];
+    int loop_count, loops[2];
+  } reaches[PC_MAX_RANK];
+  pc_box box;
+  pc_nest nest;
+} cutter;
 
-typedef struct run_list {
-  int count;
-  pc_span_run *runs;
-} run_list;
+// The turns of a loop at which `start + turn * step` lies in [0, extent). If none, begin == end.
+static inline pc_range turns_inside(int64_t start, int64_t step, int64_t count, int64_t extent) {
+  int64_t last = start + (count - 1) * step;
+  if (last < 0 || start >= extent)
+    return (pc_range){0, 0};
+  if (step == 1)
+    return (pc_range){pc_max(-start, 0), pc_min(extent - start, count)};
+  return (pc_range){start < 0 ? pc_ceil_div(-start, step) : 0,
+                    last < extent ? count : pc_ceil_div(extent - start, step)};
+}
 
-// As many segments as fit, and the box of source coordinates that they span.
-typedef struct piece {
-  int count;
-  segment segments[MAX_SEGMENTS];
-  int64_t lowest[PC_MAX_RANK], highest[PC_MAX_RANK];
-} piece;
+static void add_box(cutter *cut, bool is_padding) {
+  cut->box.is_padding = is_padding;
+  pc_nest_add(&cut->nest, &cut->box);
+}
 
-// Adds what one result dim's position contributes. False in output padding.
-static bool add_position(const pc_gather *gather, int dim, int64_t position, int64_t *coordinate) {
-  const pc_gather_dim *axis = &gather->dims[dim];
-  if (position < axis->begin || position >= axis->end)
-    return false;
-  int64_t index = axis->offset + position;
-  for (int i = axis->digit_count - 1; i >= 0; i--) {
-    const pc_digit *digit = &gather->digits[axis->first_digit + i];
-    coordinate[digit->source_dim] += (i ? index % digit->size : index) * digit->step;
-    index = i ? index / digit->size : 0;
+static void cut_at_edges(cutter *cut, int dim);
+
+// Cuts the box by the inner of the dim's loops, whose first turn is at `start`.
+static void cut_inner_loop(cutter *cut, int dim, int64_t start) {
+  const struct reach *reach = &cut->reaches[dim];
+  int inner = reach->loop_count - 1;
+  pc_range *range = &cut->box.ranges[reach->loops[inner]], all = *range,
+           inside = turns_inside(start, reach->steps[inner], all.end, cut->source->shape[dim]);
+  // The source goes first, since it then walks the block's memory in order.
+  if (inside.begin < inside.end) {
+    *range = inside;
+    cut_at_edges(cut, dim + 1);
   }
-  return true;
+  if (inside.begin > 0) {
+    *range = (pc_range){0, inside.begin};
+    add_box(cut, true);
+  }
+  if (inside.end < all.end) {
+    *range = (pc_range){inside.end, all.end};
+    add_box(cut, true);
+  }
+  *range = all;
 }
 
-// The last digit of a dim that has more than one value.
-static pc_digit moving_digit_of(const pc_gather *gather, int dim) {
-  pc_digit moving = {.size = 1};
-  for (int i = 0; dim >= 0 && i < gather->dims[dim].digit_count; i++)
-    if (gather->digits[gather->dims[dim].first_digit + i].size > 1)
-      moving = gather->digits[gather->dims[dim].first_digit + i];
-  return moving;
+// Turns of the outer loop stay together while the inner one is wholly inside or wholly outside.
+static void cut_outer_loop(cutter *cut, int dim) {
+  const struct reach *reach = &cut->reaches[dim];
+  pc_range *range = &cut->box.ranges[reach->loops[0]], all = *range;
+  int64_t extent = cut->source->shape[dim], step = reach->steps[0];
+  int64_t width = (cut->box.ranges[reach->loops[1]].end - 1) * reach->steps[1];
+  for (int64_t turn = 0; turn < all.end; turn = range->end) {
+    int64_t first = reach->start + turn * step, last = first + width, alike = 1;
+    if (first >= extent)
+      alike = all.end;
+    else if (last < 0)
+      alike = pc_ceil_div(-last, step);
+    else if (first >= 0 && last < extent)
+      alike = pc_ceil_div(extent - last, step);
+    *range = (pc_range){turn, pc_min(turn + alike, all.end)};
+    cut_inner_loop(cut, dim, first);
+  }
+  *range = all;
 }
 
-// For how many positions from `here` only that digit changes, or all is output padding.
-static int64_t stretch(const pc_gather *gather, int dim, const pc_digit *digit, int64_t here) {
-  const pc_gather_dim *axis = &gather->dims[dim];
-  if (here < axis->begin || here >= axis->end)
-    return (here < axis->begin ? axis->begin : gather->shape[dim]) - here;
-  return pc_min(axis->end - here, digit->size - (axis->offset + here) % digit->size);
-}
-
-static void cut_segment(const walk *state, int64_t at, int64_t end, segment *part) {
-  const pc_gather *gather = state->gather;
-  int first = state->first_row_dim, moving = state->moving_dim;
-  int64_t position[PC_MAX_RANK] = {0};
-  pc_position_at(at, gather->shape + first, gather->rank - first, position + first);
-  *part = (segment){.at = at, .length = 1};
-  for (int d = first; d < gather->rank; d++)
-    part->is_output_padding |= !add_position(gather, d, position[d], part->start);
-  if (moving >= 0)
-    part->length =
-        pc_min(stretch(gather, moving, &state->moving_digit, position[moving]), end - at);
-}
-
-// Returns where the piece ends in the row.
-static int64_t cut_piece(const walk *state, int64_t at, int64_t end, piece *cut) {
-  const pc_digit *digit = &state->moving_digit;
-  bool is_first = true;
-  memset(cut->lowest, 0, sizeof cut->lowest);
-  memset(cut->highest, 0, sizeof cut->highest);
-  for (cut->count = 0; at < end && cut->count < MAX_SEGMENTS; cut->count++) {
-    segment *part = &cut->segments[cut->count];
-    cut_segment(state, at, end, part);
-    at += part->length;
-    if (part->is_output_padding)
+// The box lies inside the source in the dims before `dim`.
+static void cut_at_edges(cutter *cut, int dim) {
+  for (; dim < cut->source->rank; dim++) {
+    const struct reach *reach = &cut->reaches[dim];
+    int64_t last = reach->start;
+    for (int i = 0; i < reach->loop_count; i++)
+      last += (cut->nest.loops[reach->loops[i]].count - 1) * reach->steps[i];
+    if (reach->start >= 0 && last < cut->source->shape[dim])
       continue;
-    for (int d = 0; d < state->gather->source.rank; d++) {
-      int64_t last =
-          part->start[d] + (d == digit->source_dim ? (part->length - 1) * digit->step : 0);
-      cut->lowest[d] = is_first ? part->start[d] : pc_min(cut->lowest[d], part->start[d]);
-      cut->highest[d] = is_first ? last : pc_max(cut->highest[d], last);
-    }
-    is_first = false;
-  }
-  return at;
-}
-
-static inline void add_run(run_list *list, pc_span_run run) {
-  if (run.length == 0)
-    return;
-  if (list->count > 0) {
-    pc_span_run *last = &list->runs[list->count - 1];
-    if (last->is_padding == run.is_padding && last->step == run.step &&
-        last->from + last->length * last->step == run.from) {
-      last->length += run.length;
-      return;
-    }
-  }
-  list->runs[list->count++] = run;
-}
-
-static inline void add_padding(run_list *list, int64_t at, int64_t length) {
-  add_run(list, (pc_span_run){at, length, .is_padding = true});
-}
-
-// Adds the padding before the source, the part inside it, and the padding after.
-static void clip_segment(const walk *state, const segment *part, const int64_t *base,
-                         run_list *list) {
-  const pc_view *source = &state->gather->source;
-  const pc_digit *digit = &state->moving_digit;
-  int64_t begin = 0, end = part->is_output_padding ? 0 : part->length, from = 0;
-  for (int d = 0; d < source->rank && begin < end; d++) {
-    int64_t at = base[d] + part->start[d], extent = source->shape[d];
-    if (d == digit->source_dim && digit->step > 0) {
-      if (at + (end - 1) * digit->step >= extent)
-        end = pc_max(pc_ceil_div(extent - at, digit->step), 0);
-      if (at < 0)
-        begin = pc_ceil_div(-at, digit->step);
-      at += begin * digit->step;
-    }
-    if (at < 0 || at >= extent)
-      end = 0;
+    if (reach->loop_count == 2)
+      cut_outer_loop(cut, dim);
+    else if (reach->loop_count == 1)
+      cut_inner_loop(cut, dim, reach->start);
     else
-      from += at * source->strides[d];
-  }
-  if (begin >= end) {
-    add_padding(list, part->at, part->length);
+      add_box(cut, true);
     return;
   }
-  int64_t step = end - begin > 1 ? digit->step * source->strides[digit->source_dim] : 1;
-  add_padding(list, part->at, begin);
-  add_run(list, (pc_span_run){part->at + begin, end - begin, from, step, false});
-  add_padding(list, part->at + end, part->length - end);
+  add_box(cut, false);
 }
 
-// Where a row starts in each source dim in which the piece overhangs, else INSIDE. Rows that agree
-// in this have the same runs, shifted by the difference of their offsets in the other dims.
-typedef struct overhang {
-  int64_t start[PC_MAX_RANK];
-} overhang;
-
-#define INSIDE INT64_MIN
-
-typedef struct remembered {
-  overhang key;
-  int64_t offset;
-  run_list list;
-} remembered;
-
-typedef struct run_memory {
-  uint64_t is_filled; // A bit for each list.
-  remembered lists[REMEMBERED_LISTS];
-  int used;
-  pc_span_run runs[REMEMBERED_RUNS];
-} run_memory;
-
-// The row's runs, and how far to shift them in the source.
-static const run_list *runs_of_row(const walk *state, const piece *cut, const int64_t *base,
-                                   run_memory *memory, int64_t *shift) {
-  const pc_view *source = &state->gather->source;
-  overhang key = {0};
-  int64_t offset = 0;
-  uint64_t hash = 0;
-  for (int d = 0; d < source->rank; d++) {
-    int64_t corner = base[d] + cut->lowest[d];
-    bool is_inside = corner >= 0 && base[d] + cut->highest[d] < source->shape[d];
-    key.start[d] = is_inside ? INSIDE : base[d];
-    offset += is_inside ? corner * source->strides[d] : 0;
-    hash = 9 * hash + (is_inside ? 4 : (uint64_t)base[d]);
+static void add_loop(cutter *cut, const pc_digit *digit, pc_range values, int64_t target_step) {
+  struct reach *reach = &cut->reaches[digit->source_dim];
+  reach->start += values.begin * digit->step;
+  if (values.end - values.begin == 1)
+    return;
+  if (digit->step > 0) {
+    reach->steps[reach->loop_count] = digit->step;
+    reach->loops[reach->loop_count++] = cut->nest.rank;
   }
-  uint64_t slot = hash % REMEMBERED_LISTS;
-  remembered *entry = &memory->lists[slot];
-  if (!(memory->is_filled >> slot & 1) || memcmp(&entry->key, &key, sizeof key) != 0) {
-    if (memory->used + 3 * cut->count > REMEMBERED_RUNS) {
-      memory->is_filled = 0;
-      memory->used = 0;
+  cut->nest.loops[cut->nest.rank++] =
+      (pc_loop){values.end - values.begin, target_step,
+                pc_wrapping_step(0, digit->step, cut->source->strides[digit->source_dim])};
+}
+
+// The nest in which each digit takes its `digit_values`.
+static void walk_nest(cutter *cut) {
+  const pc_gather *gather = cut->gather;
+  pc_nest *nest = &cut->nest;
+  nest->rank = 0;
+  nest->target = nest->source = 0;
+  for (int d = 0; d < cut->source->rank; d++)
+    cut->reaches[d] = (struct reach){.start = gather->origin[d]};
+  for (int a = 0; a < gather->rank; a++) {
+    int first = gather->dims[a].first_digit, end = first + gather->dims[a].digit_count;
+    int64_t index = 0, places[PC_MAX_DIGITS];
+    for (int i = end - 1; i >= first; i--)
+      places[i] = i == end - 1 ? 1 : places[i + 1] * gather->digits[i + 1].size;
+    for (int i = first; i < end; i++) {
+      index += cut->digit_values[i].begin * places[i];
+      add_loop(cut, &gather->digits[i], cut->digit_values[i],
+               pc_wrapping_step(0, places[i], cut->result_strides[a]));
     }
-    *entry = (remembered){key, offset, {0, memory->runs + memory->used}};
-    for (int i = 0; i < cut->count; i++)
-      clip_segment(state, &cut->segments[i], base, &entry->list);
-    memory->used += entry->list.count;
-    memory->is_filled |= (uint64_t)1 << slot;
+    nest->target += (index - gather->dims[a].offset) * cut->result_strides[a];
   }
-  *shift = offset - entry->offset;
-  return &entry->list;
+  for (int d = 0; d < cut->source->rank; d++)
+    nest->source = pc_wrapping_step(nest->source, cut->reaches[d].start, cut->source->strides[d]);
+  pc_nest_start(nest, &cut->box);
+  cut_at_edges(cut, 0);
+  pc_nest_flush(nest);
 }
 
-// Where a row starts. Entry d holds the sum over the dims before d, so a step redoes little.
-typedef struct row_cursor {
-  int64_t position[PC_MAX_RANK];
-  int64_t base[PC_MAX_RANK + 1][PC_MAX_RANK];
-  bool is_output_padding[PC_MAX_RANK + 1];
-} row_cursor;
-
-static void update_cursor(const walk *state, row_cursor *cursor, int changed_dim) {
-  for (int d = changed_dim; d < state->first_row_dim; d++) {
-    memcpy(cursor->base[d + 1], cursor->base[d], sizeof cursor->base[d]);
-    cursor->is_output_padding[d + 1] =
-        cursor->is_output_padding[d] ||
-        !add_position(state->gather, d, cursor->position[d], cursor->base[d + 1]);
-  }
-}
-
-static void advance_cursor(const walk *state, row_cursor *cursor, int64_t rows) {
-  int d = state->first_row_dim - 1;
-  for (; d > 0 && cursor->position[d] + rows == state->gather->shape[d]; d--, rows = 1)
-    cursor->position[d] = 0;
-  if (d >= 0) {
-    cursor->position[d] += rows;
-    update_cursor(state, cursor, d);
-  }
-}
-
-// How many rows, from the cursor's, overhang the source in the same way.
-static int64_t count_alike_rows(const walk *state, const piece *cut, const row_cursor *cursor) {
-  int outer = state->first_row_dim, d = state->row_digit.source_dim;
-  if (outer == 0)
-    return 1;
-  int64_t most = stretch(state->gather, outer - 1, &state->row_digit, cursor->position[outer - 1]);
-  if (cursor->is_output_padding[outer] || state->row_digit.step == 0)
-    return most;
-  int64_t room = state->gather->source.shape[d] - 1 - cursor->base[outer][d] - cut->highest[d];
-  bool is_inside = room >= 0 && cursor->base[outer][d] + cut->lowest[d] >= 0;
-  return is_inside ? pc_min(most, room / state->row_digit.step + 1) : 1;
-}
-
-static void walk_piece(const walk *state, const piece *cut, pc_span_run whole, int64_t row,
-                       int64_t end_row) {
-  const pc_gather *gather = state->gather;
-  int outer = state->first_row_dim;
-  row_cursor cursor;
-  pc_position_at(row, gather->shape, outer, cursor.position);
-  memcpy(cursor.base[0], gather->origin, sizeof gather->origin);
-  cursor.is_output_padding[0] = false;
-  update_cursor(state, &cursor, 0);
-
-  run_list padding = {1, &whole};
-  run_memory memory;
-  memory.is_filled = 0;
-  memory.used = 0;
-  while (row < end_row) {
-    pc_rows rows = {.row_count = pc_min(count_alike_rows(state, cut, &cursor), end_row - row),
-                    .target = row * state->row_length,
-                    .target_step = state->row_length};
-    const run_list *list = &padding;
-    if (!cursor.is_output_padding[outer]) {
-      list = runs_of_row(state, cut, cursor.base[outer], &memory, &rows.source);
-      if (rows.row_count > 1)
-        rows.source_step =
-            state->row_digit.step * gather->source.strides[state->row_digit.source_dim];
+// Gives the dim's digits the largest box of values that starts at `index` and has at most `most`
+// indices. Returns how many it has.
+static int64_t take_digit_values(cutter *cut, const pc_gather_dim *axis, int64_t index,
+                                 int64_t most) {
+  int64_t taken = 1;
+  bool is_growing = true;
+  for (int i = axis->first_digit + axis->digit_count - 1; i >= axis->first_digit; i--) {
+    int64_t size = cut->gather->digits[i].size, value = 0, count = 1;
+    if (index > 0) {
+      value = index % size;
+      index /= size;
     }
-    rows.runs = list->runs;
-    rows.run_count = list->count;
-    state->consume(state->context, &rows);
-    row += rows.row_count;
-    advance_cursor(state, &cursor, rows.row_count);
+    if (is_growing)
+      count = (size - value) * taken <= most ? size - value : most / taken;
+    cut->digit_values[i] = (pc_range){value, value + count};
+    taken *= count;
+    is_growing &= count == size;
+  }
+  return taken;
+}
+
+static void cut_at_wraps(cutter *cut, int dim) {
+  if (dim == cut->gather->rank) {
+    walk_nest(cut);
+    return;
+  }
+  const pc_gather_dim *axis = &cut->gather->dims[dim];
+  for (int64_t position = axis->begin; position < axis->end;) {
+    position += take_digit_values(cut, axis, axis->offset + position, axis->end - position);
+    cut_at_wraps(cut, dim + 1);
   }
 }
 
-static void walk_block(const walk *state, int64_t row, int64_t end_row, int64_t at, int64_t end) {
-  piece cut;
-  while (at < end) {
-    int64_t stop = cut_piece(state, at, end, &cut);
-    walk_piece(state, &cut, (pc_span_run){at, stop - at, .is_padding = true}, row, end_row);
-    at = stop;
+// The positions `slab` of `dim`, within the unpadded part of the dims before it.
+static void pad_slab(cutter *cut, int dim, pc_range slab) {
+  const pc_gather *gather = cut->gather;
+  pc_nest *nest = &cut->nest;
+  if (slab.begin == slab.end)
+    return;
+  nest->rank = gather->rank;
+  nest->target = nest->source = 0;
+  for (int a = 0; a < gather->rank; a++) {
+    pc_range range = a < dim    ? (pc_range){gather->dims[a].begin, gather->dims[a].end}
+                     : a == dim ? slab
+                                : (pc_range){0, gather->shape[a]};
+    nest->loops[a] = (pc_loop){range.end - range.begin, cut->result_strides[a], 0};
+    nest->target += range.begin * cut->result_strides[a];
   }
+  pc_nest_start(nest, &cut->box);
+  add_box(cut, true);
+  pc_nest_flush(nest);
 }
 
-static void walk_rows(const void *context, int64_t begin, int64_t end) {
-  const walk *state = context;
-  walk_block(state, begin, end, 0, state->row_length);
-}
-
-static void walk_columns(const void *context, int64_t begin, int64_t end) {
-  const walk *state = context;
-  walk_block(state, 0, state->row_count, begin, end);
-}
-
-void pc_gather_runs(const pc_gather *gather, pc_run_consumer *consume, void *context) {
-  int64_t count = pc_shape_count(gather->shape, gather->rank);
+void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
+                    void *context) {
+  cutter cut; // Too large to clear for each small tile.
+  cut.gather = gather;
+  cut.source = source;
+  cut.nest.consume = consume;
+  cut.nest.context = context;
+  cut.nest.element_size = (int64_t)pc_dtype_size(source->dtype);
+  int64_t count = 1;
+  for (int a = gather->rank - 1; a >= 0; count *= gather->shape[a--])
+    cut.result_strides[a] = count;
   if (count == 0)
     return;
-  walk state = {gather, consume, context, gather->rank, .row_length = 1, .moving_dim = -1};
-  while (state.first_row_dim > 0 && state.row_length < SHORTEST_ROW) {
-    int dim = --state.first_row_dim;
-    state.row_length *= gather->shape[dim];
-    if (state.moving_dim < 0 && gather->shape[dim] > 1)
-      state.moving_dim = dim;
-  }
-  state.row_count = count / state.row_length;
-  state.moving_digit = moving_digit_of(gather, state.moving_dim);
-  state.row_digit = moving_digit_of(gather, state.first_row_dim - 1);
 
-  int64_t bytes = count * (int64_t)pc_dtype_size(gather->source.dtype);
-  if (state.row_count >= ROWS_TO_SHARE)
-    pc_parallel_for(state.row_count, bytes, walk_rows, &state);
-  else
-    pc_parallel_for(state.row_length, bytes, walk_columns, &state);
+  for (int a = 0; a < gather->rank; a++) {
+    const pc_gather_dim *axis = &gather->dims[a];
+    pad_slab(&cut, a, (pc_range){0, axis->begin});
+    pad_slab(&cut, a, (pc_range){pc_max(axis->begin, axis->end), gather->shape[a]});
+    // With no element to read, nothing has bounded the digits; so no digit may be computed.
+    if (axis->begin >= axis->end)
+      return;
+  }
+  cut_at_wraps(&cut, 0);
 }

@@ -89,7 +89,7 @@ static void list_k_entries(const pc_im2col_desc *desc, pc_digit *entries) {
 }
 
 static void plan_gather(const pc_im2col_desc *desc, pc_gather *gather) {
-  *gather = (pc_gather){.rank = desc->output.rank, .source = desc->input};
+  *gather = (pc_gather){.rank = desc->output.rank};
   pc_digit entries[PC_MAX_RANK] = {0}, *digit = gather->digits;
   list_k_entries(desc, entries);
   for (int i = 0; i < desc->batch_count; i++)
@@ -169,15 +169,6 @@ static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
   return PC_OK;
 }
 
-// With no element to read, nothing has bounded the digits; so no digit may be computed.
-static void pad_all_if_any_dim_is(pc_gather *gather) {
-  bool is_all_padding = false;
-  for (int a = 0; a < gather->rank; a++)
-    is_all_padding |= gather->dims[a].begin >= gather->dims[a].end;
-  for (int a = 0; a < gather->rank && is_all_padding; a++)
-    gather->dims[a].begin = gather->dims[a].end = 0;
-}
-
 pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   const pc_tensor *input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT);
   const pc_tensor *outs = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT);
@@ -189,7 +180,9 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   pc_gather gather;
   plan_gather(&desc, &gather);
   PC_TRY(check_defined(exec, &desc, &gather));
-  pad_all_if_any_dim_is(&gather);
+  if (op->results.count &&
+      pc_gather_in_callers_memory(exec, pc_result(op), &gather, input, padding))
+    return PC_OK;
 
   // A memref is written through a tensor of its shape, since it may overlap the input.
   pc_cell taken = {.tensor = {outs->view, NULL}};
@@ -202,7 +195,7 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   bool ran;
   PC_TRY(PC_OFFLOAD(exec, op, im2col, &desc, &ran));
   if (!ran)
-    pc_gather_data(&gather, &result, input, padding.bits);
+    pc_gather_write(&gather, &result.view, &input->view, padding.bits);
   PC_TRY(pc_gather_undefined(&gather, &result, input, padding.is_undefined, exec->diag));
 
   if (!op->results.count)

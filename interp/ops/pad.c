@@ -21,37 +21,20 @@ pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *des
   return pc_check_index_limit(exec, "high", desc->high, rank);
 }
 
-// The source is dense, so a dim without padding joins the one before it and the runs get longer.
 static void plan_gather(const pc_pad_desc *desc, pc_gather *gather) {
-  *gather = (pc_gather){.source = {.dtype = desc->source.dtype}};
-  for (int d = 0; d < desc->source.rank; d++) {
-    int64_t extent = desc->result.shape[d];
-    int last = gather->rank - 1;
-    int64_t joined_origin;
-    if (d > 0 && desc->low[d] == 0 && desc->high[d] == 0 &&
-        !__builtin_mul_overflow(gather->origin[last], extent, &joined_origin) &&
-        pc_within_index_limit(joined_origin)) {
-      gather->origin[last] = joined_origin;
-      gather->shape[last] *= extent;
-      gather->source.shape[last] *= extent;
-    } else {
-      gather->origin[gather->rank] = -desc->low[d];
-      gather->shape[gather->rank] = extent;
-      gather->source.shape[gather->rank++] = desc->source.shape[d];
-    }
-  }
-  gather->source.rank = gather->rank;
-  pc_view_set_dense_strides(&gather->source);
+  gather->rank = desc->source.rank;
   for (int d = 0; d < gather->rank; d++) {
-    gather->dims[d] = (pc_gather_dim){0, gather->shape[d], 0, d, 1};
-    gather->digits[d] = (pc_digit){gather->shape[d], 1, d};
+    int64_t extent = gather->shape[d] = desc->low[d] + desc->source.shape[d] + desc->high[d];
+    gather->origin[d] = -desc->low[d];
+    gather->dims[d] = (pc_gather_dim){0, extent, 0, d, 1};
+    gather->digits[d] = (pc_digit){extent, 1, d};
   }
 }
 
 static bool has_padding(const pc_pad_desc *desc) {
   for (int d = 0; d < desc->source.rank; d++)
     if (desc->low[d] > 0 || desc->high[d] > 0)
-      return pc_view_count(&desc->result) > 0;
+      return true;
   return false;
 }
 
@@ -72,27 +55,28 @@ pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
   pc_pad_desc desc = {.source = source->view};
   PC_TRY(pc_pad_amounts(exec, op, &desc));
-  int64_t shape[PC_MAX_RANK] = {0};
-  for (int d = 0; d < source->view.rank; d++)
-    shape[d] = desc.low[d] + source->view.shape[d] + desc.high[d];
-  PC_TRY(pc_check_result_shape(exec, pc_result(op)->type, shape));
-  pc_tensor *result;
-  PC_TRY(pc_create_result(exec, op, shape, &result));
-  desc.result = result->view;
+  pc_gather gather;
+  plan_gather(&desc, &gather);
+  int64_t count;
+  PC_TRY(pc_check_result_shape(exec, pc_result(op)->type, gather.shape));
+  PC_TRY(pc_check_shape(source->view.dtype, gather.rank, gather.shape, &count, exec->diag));
 
   bool is_uniform = pc_pad_is_uniform(op), ran = false;
   pc_scalar padding = {0};
-  if (is_uniform && has_padding(&desc))
-    PC_TRY(pc_run_element_region(exec, op->regions[0], shape, &padding));
+  if (is_uniform && count > 0 && has_padding(&desc))
+    PC_TRY(pc_run_element_region(exec, op->regions[0], gather.shape, &padding));
+  if (is_uniform && pc_gather_in_callers_memory(exec, pc_result(op), &gather, source, padding))
+    return PC_OK;
+
+  pc_tensor *result;
+  PC_TRY(pc_create_result(exec, op, gather.shape, &result));
+  desc.result = result->view;
   desc.pad_bits = padding.bits;
   pc_poison_for_backend(exec, result);
   PC_TRY(is_uniform ? PC_OFFLOAD(exec, op, pad, &desc, &ran)
                     : pc_decline(exec, op, "its padding depends on the position"));
-
-  pc_gather gather;
-  plan_gather(&desc, &gather);
   if (!ran)
-    pc_gather_data(&gather, result, source, padding.bits);
+    pc_gather_write(&gather, &result->view, &source->view, padding.bits);
   PC_TRY(pc_gather_undefined(&gather, result, source, padding.is_undefined, exec->diag));
   return is_uniform ? PC_OK : generate(exec, op, &desc, result);
 }

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+// Fewer cost less to allocate than a look at the later ops does.
+enum { ELEMENTS_WORTH_A_SEARCH = 1 << 14 };
+
 pc_status pc_eval_constant(pc_exec *exec, const pc_op *op) {
   const pc_attr *value = pc_op_attr(op, "value");
   if (value->kind == PC_ATTR_SCALAR) {
@@ -14,6 +17,19 @@ pc_status pc_eval_constant(pc_exec *exec, const pc_op *op) {
   return value->count > 1 ? PC_OK : pc_tensor_make_private(result, exec->diag);
 }
 
+// Whether the ops after `empty` want only its result's shape.
+static bool is_never_read(const pc_op *empty) {
+  const pc_value *value = pc_result(empty);
+  for (const pc_op *op = empty->next; op; op = op->next) {
+    int for_shape = op->kind == PC_OP_IM2COL ? pc_operand(op, PC_IM2COL_OUTPUT) == value
+                    : op->kind == PC_OP_DIM  ? pc_operand(op, 0) == value
+                                             : 0;
+    if (pc_count_uses(op, value) > for_shape)
+      return false;
+  }
+  return true;
+}
+
 pc_status pc_eval_undefined(pc_exec *exec, const pc_op *op) {
   const pc_type *type = pc_result(op)->type;
   pc_cell_of(exec, pc_result(op))->scalar = (pc_scalar){.is_undefined = true};
@@ -22,7 +38,14 @@ pc_status pc_eval_undefined(pc_exec *exec, const pc_op *op) {
   int64_t shape[PC_MAX_RANK];
   PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[0], shape));
   PC_TRY(pc_check_result_shape(exec, type, shape));
-  return pc_memref_allocate(type, shape, pc_vacate(exec, pc_result(op)), exec->diag);
+  int64_t count;
+  PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &count, exec->diag));
+  pc_tensor *result = pc_vacate(exec, pc_result(op));
+  if (op->kind != PC_OP_EMPTY || count < ELEMENTS_WORTH_A_SEARCH || !is_never_read(op))
+    return pc_memref_allocate(type, shape, result, exec->diag);
+  *result = (pc_tensor){.view = {.dtype = type->dtype, .rank = type->rank}};
+  memcpy(result->view.shape, shape, (size_t)type->rank * sizeof *shape);
+  return PC_OK;
 }
 
 pc_status pc_eval_dim(pc_exec *exec, const pc_op *op) {

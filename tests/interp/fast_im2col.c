@@ -1,7 +1,10 @@
 // The im2col evaluator against pc_im2col_origin().
+#include "tests/interp/callers_memory.h"
 #include "tests/interp/definitions.h"
 
 DEFINITION_SUITE(fast_im2col);
+
+static int wrong_claims_tried;
 
 static pc_origin origin_of(const void *op, const int64_t *position) {
   return pc_im2col_origin(op, position);
@@ -129,7 +132,9 @@ static void check_op(pc_random *random, const pc_im2col_desc *op, outcomes *seen
   pc_tensors inputs = {0};
   add_input(random, &op->input, &inputs);
   add_input(random, &(pc_view){.dtype = op->input.dtype}, &inputs);
-  check_gather(program_of(op), &inputs, origin_of, op, &op->output, seen);
+  const char *text = program_of(op);
+  check_gather(text, &inputs, origin_of, op, &op->output, seen);
+  wrong_claims_tried += check_callers_memory(random, text, &inputs);
   pc_tensors_release(&inputs);
 }
 
@@ -161,6 +166,7 @@ Test(fast_im2col, every_element_is_the_one_that_the_definition_names) {
   CHECK_EQUAL(seen.undefined, 0);
   CHECK(seen.by_origin[PC_FROM_SOURCE] > 10000 && seen.by_origin[PC_INPUT_PADDING] > 10000 &&
         seen.by_origin[PC_OUTPUT_PADDING] > 10000);
+  CHECK(wrong_claims_tried > 10000);
 }
 
 Test(fast_im2col, undefined_behaviour_is_reported_exactly_when_some_position_has_it) {
@@ -175,6 +181,65 @@ Test(fast_im2col, large_results_are_shared_among_threads) {
     pc_random random = pc_random_for(3, i);
     pc_im2col_desc op = draw_op(&random, PC_I64, LARGE_BYTES / 8, 1);
     if (pc_view_count(&op.output) >= LARGE_BYTES / 8 && pc_view_count(&op.output) < LARGE_BYTES / 4)
+      check_op(&random, &op, &seen);
+    CHECK_EQUAL(seen.undefined, 0);
+  }
+}
+
+// [rows, window, length], from rows of an image that has one dim.
+static pc_im2col_desc sliding_op(pc_dtype dtype, int64_t rows, int64_t window, int64_t length,
+                                 int64_t stride, int64_t pad) {
+  return (pc_im2col_desc){.input = {.dtype = dtype,
+                                    .rank = 2,
+                                    .shape = {rows, (length - 1) * stride + window - 2 * pad}},
+                          .output = {.dtype = dtype, .rank = 3, .shape = {rows, window, length}},
+                          .batch_count = 1,
+                          .m_count = 1,
+                          .m_pos = {1},
+                          .strides = {stride},
+                          .dilations = {1},
+                          .output_perm = {0, 2, 1},
+                          .output_size_counts = {1, 1, 1},
+                          .output_sizes = {rows, length, window},
+                          .input_pad_low = {0, pad},
+                          .input_pad_high = {0, pad}};
+}
+
+Test(fast_im2col, runs_of_every_length_and_step_are_moved_whole) {
+  static const pc_dtype dtypes[] = {PC_I8, PC_F16, PC_F32, PC_I64};
+  pc_random random = pc_random_for(4, 0);
+  outcomes seen = {0};
+  for (int t = 0; t < PC_COUNT_OF(dtypes); t++) {
+    int64_t size = (int64_t)pc_dtype_size(dtypes[t]);
+    for (int64_t length = 1; length * size < 6000; length += length * size < 200 ? 1 : length / 2) {
+      for (int64_t stride = 1; stride <= 3; stride++) {
+        pc_im2col_desc op = sliding_op(dtypes[t], 1, 1, length, stride, 0);
+        check_op(&random, &op, &seen);
+      }
+      pc_im2col_desc padding = sliding_op(dtypes[t], 1, 1, 2 * length + 1, 1, length);
+      check_op(&random, &padding, &seen);
+    }
+  }
+  CHECK_EQUAL(seen.undefined, 0);
+  CHECK(wrong_claims_tried > 50000);
+}
+
+Test(fast_im2col, a_wide_window_has_more_boxes_than_are_held_at_once) {
+  pc_random random = pc_random_for(5, 0);
+  outcomes seen = {0};
+  for (int64_t stride = 1; stride <= 2; stride++) {
+    pc_im2col_desc op = sliding_op(PC_F32, 3, 151, 190, stride, 75);
+    check_op(&random, &op, &seen);
+  }
+  CHECK_EQUAL(seen.defined, 2);
+}
+
+Test(fast_im2col, results_of_several_blocks_may_be_any_tile) {
+  outcomes seen = {0};
+  for (uint64_t i = 0; seen.defined < 40; i++) {
+    pc_random random = pc_random_for(6, i);
+    pc_im2col_desc op = draw_op(&random, PC_I64, 20000, 40);
+    if (pc_view_count(&op.output) >= 10000 && pc_view_count(&op.output) < 50000)
       check_op(&random, &op, &seen);
     CHECK_EQUAL(seen.undefined, 0);
   }

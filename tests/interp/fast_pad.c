@@ -1,7 +1,10 @@
 // The tensor.pad evaluator against pc_pad_origin().
+#include "tests/interp/callers_memory.h"
 #include "tests/interp/definitions.h"
 
 DEFINITION_SUITE(fast_pad);
+
+static int wrong_claims_tried;
 
 static pc_origin origin_of(const void *op, const int64_t *position) {
   return pc_pad_origin(op, position);
@@ -29,7 +32,9 @@ static void check_op(pc_random *random, pc_pad_desc *op, outcomes *seen) {
   pc_tensors inputs = {0};
   add_input(random, &op->source, &inputs);
   add_input(random, &(pc_view){.dtype = op->source.dtype}, &inputs);
-  check_gather(program_of(op), &inputs, origin_of, op, &op->result, seen);
+  const char *text = program_of(op);
+  check_gather(text, &inputs, origin_of, op, &op->result, seen);
+  wrong_claims_tried += check_callers_memory(random, text, &inputs);
   pc_tensors_release(&inputs);
 }
 
@@ -52,6 +57,7 @@ Test(fast_pad, every_element_is_the_one_that_the_definition_names) {
     check_op(&random, &op, &seen);
   }
   CHECK(seen.by_origin[PC_FROM_SOURCE] > 10000 && seen.by_origin[PC_INPUT_PADDING] > 10000);
+  CHECK(wrong_claims_tried > 10000);
 }
 
 Test(fast_pad, large_results_are_shared_among_threads) {

@@ -1,0 +1,1 @@
+padcheck_add_suite(claims padcheck_test_support)

@@ -1,0 +1,61 @@
+#include "tests/interp/callers_memory.h"
+
+#include "interp/ops/run.h"
+
+enum { MOST_ELEMENTS_TRIED = 400 };
+
+// Whatever the claim, the output must be the right one.
+static bool is_borrowed(const pc_function *function, const pc_tensors *inputs,
+                        const pc_tensor *claim, const pc_tensor *expected, size_t bytes) {
+  pc_tensor output;
+  CHECK_OK(pc_run_with(function, NULL, inputs->items, inputs->count,
+                       &(pc_run_options){.claims = claim}, &output, NULL, &diag));
+  CHECK(memcmp(output.view.data, expected->view.data, bytes) == 0);
+  bool borrows = output.view.data == claim->view.data;
+  pc_tensor_release(&output);
+  return borrows;
+}
+
+static int check_defined_result(pc_random *random, const pc_function *function,
+                                const pc_tensors *inputs, const pc_tensor *expected) {
+  int64_t count = pc_tensor_count(expected), size = (int64_t)pc_dtype_size(expected->view.dtype);
+  size_t bytes = (size_t)(count * size);
+  // Exactly as large as it has to be, so that ASan sees a move that goes too far.
+  uint8_t *memory = malloc(bytes);
+  CHECK(memory);
+  for (size_t i = 0; i < bytes; i++)
+    memory[i] = (uint8_t) ~((const uint8_t *)expected->view.data)[i];
+  pc_tensor claim = {.view = expected->view};
+  claim.view.data = memory;
+  CHECK_OK(pc_run_to(function, NULL, inputs->items, inputs->count, &claim.view, 1, NULL, &diag));
+  CHECK(memcmp(memory, expected->view.data, bytes) == 0);
+  CHECK(is_borrowed(function, inputs, &claim, expected, bytes));
+
+  int tries = (int)(count <= MOST_ELEMENTS_TRIED ? count : MOST_ELEMENTS_TRIED / 10);
+  for (int i = 0; i < tries; i++) {
+    int64_t element = tries == count ? i : pc_between(random, 0, count - 1);
+    int64_t bit = element * size * 8 + pc_between(random, 0, size * 8 - 1);
+    memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    CHECK_THAT(!is_borrowed(function, inputs, &claim, expected, bytes),
+               "element %" PRId64 " is wrong, but the claim passed", element);
+    memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
+  }
+  free(memory);
+  return tries;
+}
+
+int check_callers_memory(pc_random *random, const char *text, const pc_tensors *inputs) {
+  for (int i = 0; i < inputs->count; i++)
+    if (pc_tensor_may_be_undefined(&inputs->items[i]))
+      return 0;
+  pc_program *program = parse_program(text);
+  const pc_function *function = main_function(program);
+  pc_tensors outputs;
+  int tries = 0;
+  if (pc_run_into(function, NULL, inputs, &outputs, NULL, &diag) == PC_OK &&
+      pc_tensor_count(outputs.items) > 0)
+    tries = check_defined_result(random, function, inputs, outputs.items);
+  pc_tensors_release(&outputs);
+  pc_program_free(program);
+  return tries;
+}
