@@ -14,6 +14,8 @@ struct pc_storage {
   uint8_t *flags;    // One an element, set where it is undefined; or null, and then:
   bool is_undefined; // whether all are.
   bool is_retired;
+  size_t mapped_from; // With `is_mapped`: where `data` lies in the file, all of which is mapped.
+  bool is_mapped;
 };
 
 pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
@@ -38,6 +40,17 @@ static char *align_up(char *pointer, size_t alignment) {
   return pointer + (-(uintptr_t)pointer & (alignment - 1));
 }
 
+static void attach(struct pc_storage *storage, pc_dtype dtype, int rank, const int64_t *shape,
+                   pc_tensor *tensor) {
+  tensor->storage = storage;
+  tensor->view.data = storage->data;
+  tensor->view.dtype = dtype;
+  tensor->view.rank = rank;
+  for (int d = 0; d < rank; d++)
+    tensor->view.shape[d] = shape[d];
+  pc_view_set_dense_strides(&tensor->view);
+}
+
 pc_status pc_tensor_create(pc_dtype dtype, int rank, const int64_t *shape, pc_tensor *tensor,
                            pc_diag *diag) {
   *tensor = (pc_tensor){0};
@@ -54,15 +67,32 @@ pc_status pc_tensor_create(pc_dtype dtype, int rank, const int64_t *shape, pc_te
   // With small pages, faults cost more than the copy that fills the tensor.
   if (bytes >= 2 * (size_t)HUGE_PAGE)
     madvise(align_up(storage->data, HUGE_PAGE), (bytes / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
-
-  tensor->storage = storage;
-  tensor->view.data = storage->data;
-  tensor->view.dtype = dtype;
-  tensor->view.rank = rank;
-  for (int d = 0; d < rank; d++)
-    tensor->view.shape[d] = shape[d];
-  pc_view_set_dense_strides(&tensor->view);
+  attach(storage, dtype, rank, shape, tensor);
   return PC_OK;
+}
+
+static size_t mapped_bytes(const struct pc_storage *storage) {
+  return storage->mapped_from + storage->count * storage->element_size;
+}
+
+bool pc_tensor_map(int file, size_t offset, const pc_view *like, pc_tensor *tensor) {
+  struct pc_storage *storage = malloc(sizeof *storage);
+  if (!storage)
+    return false;
+  *storage = (struct pc_storage){.references = 1,
+                                 .count = (size_t)pc_view_count(like),
+                                 .element_size = pc_dtype_size(like->dtype),
+                                 .mapped_from = offset,
+                                 .is_mapped = true};
+  char *start = mmap(NULL, mapped_bytes(storage), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_NORESERVE, file, 0);
+  if (start == MAP_FAILED) {
+    free(storage);
+    return false;
+  }
+  storage->data = start + offset;
+  attach(storage, like->dtype, like->rank, like->shape, tensor);
+  return true;
 }
 
 pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
@@ -78,6 +108,8 @@ pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag 
 
 void pc_tensor_release(pc_tensor *tensor) {
   if (tensor->storage && --tensor->storage->references == 0) {
+    if (tensor->storage->is_mapped)
+      munmap(tensor->storage->data - tensor->storage->mapped_from, mapped_bytes(tensor->storage));
     free(tensor->storage->flags);
     free(tensor->storage);
   }
@@ -99,7 +131,8 @@ pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *di
 }
 
 static bool is_private(const pc_tensor *tensor) {
-  return tensor->storage && tensor->storage->references == 1 && pc_view_is_dense(&tensor->view);
+  return tensor->storage && tensor->storage->references == 1 && !tensor->storage->is_mapped &&
+         pc_view_is_dense(&tensor->view);
 }
 
 pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag) {

@@ -23,12 +23,15 @@ pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t
 pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
                                      pc_tensor *tensor, pc_diag *diag);
 pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag *diag);
+// A dense tensor on the bytes of a file from `offset`, which the caller has found to be there and
+// aligned. Writing to it leaves the file alone. False if the file cannot be mapped.
+bool pc_tensor_map(int file, size_t offset, const pc_view *like, pc_tensor *tensor);
 // A dense copy with storage of its own.
 pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *diag);
 
 // Another reference to the same elements, to be released too.
 pc_tensor pc_tensor_share(const pc_tensor *tensor);
-// Replaces a shared, borrowed or strided tensor by a dense copy that may be changed.
+// Replaces a shared, borrowed, mapped or strided tensor by a dense copy that may be changed.
 pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag);
 // The same for a caller that will write every element, so nothing is copied.
 pc_status pc_tensor_recycle(pc_tensor *tensor, pc_diag *diag);

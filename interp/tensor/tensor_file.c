@@ -4,27 +4,55 @@
 #include "interp/tensor/npy_header.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 bool pc_path_is_npy(const char *path) {
   const char *extension = strrchr(path, '.');
   return extension && strcasecmp(extension, ".npy") == 0;
 }
 
-// Reads the rest of the stream, which must be exactly the tensor's elements.
-static pc_status read_elements(FILE *stream, const pc_view *view, pc_diag *diag) {
-  size_t wanted = (size_t)pc_view_count(view) * pc_dtype_size(view->dtype);
-  size_t found = fread(view->data, 1, wanted, stream);
-  if (ferror(stream))
-    return PC_FAIL(diag, PC_SYSTEM, "%m");
-  if (found < wanted || fgetc(stream) != EOF)
-    return PC_FAIL(diag, PC_INVALID, "%s takes %zu bytes, but it holds %s%zu",
-                   pc_view_format_type(view).text, wanted, found < wanted ? "only " : "more than ",
-                   found);
-  const uint8_t *bytes = view->data;
-  for (size_t i = 0; view->dtype == PC_I1 && i < wanted; i++)
+static pc_status wrong_length(const pc_view *view, size_t wanted, size_t found, pc_diag *diag) {
+  return PC_FAIL(diag, PC_INVALID, "%s takes %zu bytes, but it holds %s%zu",
+                 pc_view_format_type(view).text, wanted, found < wanted ? "only " : "more than ",
+                 found < wanted ? found : wanted);
+}
+
+static pc_status check_booleans(const uint8_t *bytes, size_t count, pc_diag *diag) {
+  for (size_t i = 0; i < count; i++)
     if (bytes[i] > 1)
       return PC_FAIL(diag, PC_INVALID, "its i1 element %zu is %d, not 0 or 1", i, bytes[i]);
   return PC_OK;
+}
+
+static pc_status copy_elements(FILE *stream, const pc_view *like, size_t wanted, pc_tensor *tensor,
+                               pc_diag *diag) {
+  PC_TRY(pc_tensor_create_like(like, tensor, diag));
+  size_t found = fread(tensor->view.data, 1, wanted, stream);
+  if (ferror(stream))
+    return PC_FAIL(diag, PC_SYSTEM, "%m");
+  return found < wanted || fgetc(stream) != EOF ? wrong_length(like, wanted, found, diag) : PC_OK;
+}
+
+// The rest of the stream must be exactly the elements. A file's length is known beforehand, so one
+// that claims too much is refused before anything is allocated; a pipe's is not.
+static pc_status read_elements(FILE *stream, const pc_view *like, bool may_map, pc_tensor *tensor,
+                               pc_diag *diag) {
+  int64_t count;
+  PC_TRY(pc_check_shape(like->dtype, like->rank, like->shape, &count, diag));
+  size_t size = pc_dtype_size(like->dtype), wanted = (size_t)count * size;
+  struct stat file;
+  off_t start = ftello(stream);
+  bool is_mapped = false;
+  if (fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) && start >= 0) {
+    size_t left = file.st_size > start ? (size_t)(file.st_size - start) : 0;
+    if (left != wanted)
+      return wrong_length(like, wanted, left, diag);
+    is_mapped = may_map && wanted >= PC_BYTES_WORTH_MAPPING && (size_t)start % size == 0 &&
+                pc_tensor_map(fileno(stream), (size_t)start, like, tensor);
+  }
+  if (!is_mapped)
+    PC_TRY(copy_elements(stream, like, wanted, tensor, diag));
+  return like->dtype == PC_I1 ? check_booleans(tensor->view.data, wanted, diag) : PC_OK;
 }
 
 static void swap_bytes(const pc_view *view) {
@@ -38,19 +66,17 @@ static pc_status read_npy(FILE *stream, pc_dtype dtype, pc_tensor *tensor, pc_di
   pc_npy_header header;
   PC_TRY(pc_npy_read_header(stream, &header, diag));
   PC_TRY(pc_npy_check_dtype(&header, dtype, diag));
-  PC_TRY(pc_tensor_create(dtype, header.rank, header.shape, tensor, diag));
-  PC_TRY(read_elements(stream, &tensor->view, diag));
-  if (header.descr[0] == '>')
+  pc_view like = {.dtype = dtype, .rank = header.rank};
+  memcpy(like.shape, header.shape, sizeof like.shape);
+  bool is_big_endian = header.descr[0] == '>';
+  PC_TRY(read_elements(stream, &like, !is_big_endian, tensor, diag));
+  if (is_big_endian)
     swap_bytes(&tensor->view);
-  if (header.is_fortran_order)
-    for (int d = 0; d < header.rank; d++)
-      tensor->view.strides[d] = pc_shape_count(header.shape, d);
+  if (!header.is_fortran_order)
+    return PC_OK;
+  for (int d = 0; d < header.rank; d++)
+    tensor->view.strides[d] = pc_shape_count(header.shape, d);
   return pc_tensor_make_private(tensor, diag);
-}
-
-static pc_status read_raw(FILE *stream, const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
-  PC_TRY(pc_tensor_create_like(like, tensor, diag));
-  return read_elements(stream, &tensor->view, diag);
 }
 
 static pc_status finish_reading(pc_status status, const char *name, pc_tensor *tensor,
@@ -81,7 +107,9 @@ pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, 
   FILE *stream = fopen(path, "rbe");
   if (!stream)
     return pc_file_error(diag, "open", path);
-  pc_status status = finish_reading(read_raw(stream, like, tensor, diag), path, tensor, diag);
+  *tensor = (pc_tensor){0};
+  pc_status status =
+      finish_reading(read_elements(stream, like, true, tensor, diag), path, tensor, diag);
   fclose(stream);
   return status;
 }

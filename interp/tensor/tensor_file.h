@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+// A file with this much data is mapped, and so must stay as it is while the tensor lives; or until
+// pc_tensor_make_private() has copied it.
+enum { PC_BYTES_WORTH_MAPPING = 8 << 20 };
+
 bool pc_path_is_npy(const char *path);
 
 // The file's element type must be one that can hold `dtype`. `name` stands in messages.
