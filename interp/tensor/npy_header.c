@@ -18,9 +18,10 @@ pc_status pc_npy_check_dtype(const pc_npy_header *header, pc_dtype dtype, pc_dia
   if (code[0] == 'O')
     return PC_FAIL(diag, PC_INVALID, "it holds Python objects, not numbers");
   char wanted = kind_of(dtype);
-  // ml_dtypes saves its types as 'V', except for one that it calls 'f1'.
+  // ml_dtypes saves its types as 'V', except for one that it calls 'f1'. PyTorch's users view them
+  // as signed integers.
   const char *kinds = wanted == 'i'   ? "iu"
-                      : wanted == 'u' ? (dtype == PC_F8E5M2 ? "uVf" : "uV")
+                      : wanted == 'u' ? (dtype == PC_F8E5M2 ? "iuVf" : "iuV")
                       : wanted == 'b' ? "b"
                                       : "f";
   if (code[0] && strchr(kinds, code[0]) && code[1] == (char)('0' + pc_dtype_size(dtype)) &&
@@ -59,7 +60,8 @@ static pc_status parse_shape(const char *at, pc_npy_header *header, pc_diag *dia
 static pc_status parse_dictionary(const char *dictionary, pc_npy_header *header, pc_diag *diag) {
   const char *descr = value_of(dictionary, "descr");
   if (*descr == '[')
-    return PC_FAIL(diag, PC_INVALID, "it holds records, not numbers");
+    return PC_FAIL(diag, PC_INVALID,
+                   "it holds a structured array (records), not numbers; save one of its fields");
   if (sscanf(descr, "%*1['\"]%15[<>|=a-zA-Z0-9]", header->descr) != 1)
     return PC_FAIL(diag, PC_INVALID, "its header has no element type");
   const char *order = value_of(dictionary, "fortran_order");
@@ -69,12 +71,28 @@ static pc_status parse_dictionary(const char *dictionary, pc_npy_header *header,
   return parse_shape(value_of(dictionary, "shape"), header, diag);
 }
 
+// Names the files that are most often mistaken for a .npy file.
+static pc_status refuse_other_format(const unsigned char *start, size_t length, pc_diag *diag) {
+  const char *what = "a raw file needs its type, as in 2x3xf32=@FILE";
+  if (length == 0)
+    what = "it is empty";
+  else if (length >= 4 && memcmp(start, "PK\3\4", 4) == 0)
+    what = "it is a zip archive, as from numpy.savez (.npz) or torch.save; use numpy.save";
+  else if (length >= 2 && start[0] == 0x80 && start[1] >= 2 && start[1] <= 5)
+    what = "it looks like a Python pickle; use numpy.save";
+  else if (length >= 8 && memcmp(start, "version ", 8) == 0)
+    what = "it looks like a Git LFS pointer; run git lfs pull";
+  return PC_FAIL(diag, PC_INVALID, "it is not a .npy file; %s", what);
+}
+
 pc_status pc_npy_read_header(FILE *stream, pc_npy_header *header, pc_diag *diag) {
   *header = (pc_npy_header){0};
   unsigned char start[MAGIC_LENGTH + 2];
-  if (fread(start, sizeof start, 1, stream) != 1 || memcmp(start, PC_NPY_MAGIC, MAGIC_LENGTH) != 0)
-    return PC_FAIL(diag, PC_INVALID,
-                   "it is not a .npy file; a raw file needs its type, as in 2x3xf32=@FILE");
+  size_t found = fread(start, 1, sizeof start, stream);
+  if (ferror(stream))
+    return PC_FAIL(diag, PC_SYSTEM, "%m");
+  if (found < sizeof start || memcmp(start, PC_NPY_MAGIC, MAGIC_LENGTH) != 0)
+    return refuse_other_format(start, found, diag);
   int version = start[MAGIC_LENGTH];
   if (version < 1 || version > 3)
     return PC_FAIL(diag, PC_UNSUPPORTED, "it has .npy version %d; 1 to 3 are known", version);

@@ -21,7 +21,7 @@ static bool parse_integer(const char *text, pc_dtype dtype, uint64_t *bits) {
     return false;
   char *end;
   errno = 0;
-  uint64_t magnitude = strtoull(digits, &end, digits[0] == '0' && digits[1] == 'x' ? 16 : 10);
+  uint64_t magnitude = strtoull(digits, &end, strncasecmp(digits, "0x", 2) == 0 ? 16 : 10);
   uint64_t all_ones = pc_truncate(dtype, UINT64_MAX);
   uint64_t largest = is_negative ? all_ones / 2 + 1 : dtype == PC_INDEX ? INT64_MAX : all_ones;
   *bits = pc_truncate(dtype, is_negative ? -magnitude : magnitude);
@@ -29,7 +29,7 @@ static bool parse_integer(const char *text, pc_dtype dtype, uint64_t *bits) {
 }
 
 static bool parse_float(const char *text, pc_dtype dtype, uint64_t *bits) {
-  if (strstr(text, "0x") && !strpbrk(text, "pP"))
+  if (strcasestr(text, "0x") && !strpbrk(text, "pP"))
     return text[0] == '0' && parse_integer(text, dtype, bits);
   char *end;
   locale_t previous = enter_c_locale();
@@ -45,8 +45,8 @@ bool pc_scalar_parse(pc_span text, pc_dtype dtype, uint64_t *bits) {
     return false;
   memcpy(terminated, text.start, text.length);
   terminated[text.length] = '\0';
-  if (dtype == PC_I1 && (pc_span_is(text, "true") || pc_span_is(text, "false"))) {
-    *bits = text.start[0] == 't';
+  if (dtype == PC_I1 && (!strcasecmp(terminated, "true") || !strcasecmp(terminated, "false"))) {
+    *bits = !strcasecmp(terminated, "true");
     return true;
   }
   return (pc_dtype_is_float(dtype) ? parse_float : parse_integer)(terminated, dtype, bits);

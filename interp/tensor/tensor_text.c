@@ -1,5 +1,6 @@
 #include "interp/tensor/tensor_text.h"
 
+#include "interp/base/checked.h"
 #include "interp/tensor/tensor_file.h"
 
 #include <ctype.h>
@@ -34,39 +35,67 @@ pc_status pc_check_stated_dtype(pc_dtype stated, pc_dtype wanted, pc_diag *diag)
                  pc_dtype_name(wanted));
 }
 
+// A number that overflows is a slip, and so is "inf" in a type that has only NaN.
+static bool is_meant(pc_span word, double value) {
+  const char *text = word.start + (*word.start == '+' || *word.start == '-');
+  bool gives_bits = strncasecmp(text, "0x", 2) == 0 && !memchr(word.start, 'p', word.length) &&
+                    !memchr(word.start, 'P', word.length);
+  return isfinite(value) || gives_bits ||
+         tolower((unsigned char)*text) == (isnan(value) ? 'n' : 'i');
+}
+
 static pc_status parse_element(pc_span word, pc_dtype dtype, uint64_t *bits, pc_diag *diag) {
   bool is_valid = pc_scalar_parse(word, dtype, bits);
-  // A decimal that overflows is a slip; "inf" and "nan" say so in letters.
-  if (is_valid && pc_dtype_is_float(dtype) && !isfinite(pc_float_decode(dtype, *bits)))
-    is_valid = strspn(word.start, "+-.0123456789eE") < word.length;
+  if (is_valid && pc_dtype_is_float(dtype))
+    is_valid = is_meant(word, pc_float_decode(dtype, *bits));
   if (!is_valid)
     return PC_FAIL(diag, PC_INVALID, "'%.*s' is not a valid %s", PC_SPAN_ARGS(word),
                    pc_dtype_name(dtype));
   return PC_OK;
 }
 
-static pc_status parse_elements(const char *text, const pc_tensor *tensor, pc_diag *diag) {
-  const pc_view *view = &tensor->view;
-  int64_t wanted = pc_view_count(view), found = 0;
+static bool next_word(pc_span *word) {
+  word->start += word->length;
+  word->start += strspn(word->start, separators);
+  word->length = strcspn(word->start, separators);
+  return word->length > 0;
+}
+
+// The words are checked and counted first, so that a slip in a huge type costs no memory.
+static pc_status parse_elements(const char *text, const pc_view *type, pc_tensor *tensor,
+                                pc_diag *diag) {
+  int64_t wanted, found = 0;
   uint64_t bits = 0;
-  for (text += strspn(text, separators); *text; text += strspn(text, separators), found++) {
-    pc_span word = {text, strcspn(text, separators)};
-    PC_TRY(parse_element(word, view->dtype, &bits, diag));
-    if (found < wanted)
-      pc_store_bits(view->data, pc_dtype_size(view->dtype), found, bits);
-    text += word.length;
-  }
+  PC_TRY(pc_check_shape(type->dtype, type->rank, type->shape, &wanted, diag));
+  for (pc_span word = {text, 0}; next_word(&word); found++)
+    PC_TRY(parse_element(word, type->dtype, &bits, diag));
+  if (found != 1 && found != wanted)
+    return PC_FAIL(diag, PC_INVALID, "%s has %" PRId64 " elements, but %" PRId64 " are given",
+                   pc_view_format_type(type).text, wanted, found);
+  PC_TRY(pc_tensor_create_like(type, tensor, diag));
   if (found == 1)
     return pc_tensor_fill(tensor, (pc_scalar){.bits = bits}, diag);
-  if (found != wanted)
-    return PC_FAIL(diag, PC_INVALID, "%s has %" PRId64 " elements, but %" PRId64 " are given",
-                   pc_view_format_type(view).text, wanted, found);
+  int64_t index = 0;
+  for (pc_span word = {text, 0}; next_word(&word); index++) {
+    pc_scalar_parse(word, type->dtype, &bits);
+    pc_store_bits(tensor->view.data, pc_dtype_size(type->dtype), index, bits);
+  }
   return PC_OK;
+}
+
+// A file with such a name is not raw, even if its size happens to fit.
+static bool names_an_archive(const char *path) {
+  static const char *const suffixes[] = {".npz", ".pt", ".pth", ".pkl", ".pickle"};
+  const char *suffix = strrchr(path, '.');
+  for (int i = 0; suffix && i < PC_COUNT_OF(suffixes); i++)
+    if (strcasecmp(suffix, suffixes[i]) == 0)
+      return true;
+  return false;
 }
 
 static pc_status load_typed(const char *path, const pc_view *type, pc_tensor *tensor,
                             pc_diag *diag) {
-  if (!pc_path_is_npy(path))
+  if (!pc_path_is_npy(path) && !names_an_archive(path))
     return pc_raw_load(path, type, tensor, diag);
   PC_TRY(pc_npy_load(path, type->dtype, tensor, diag));
   if (!pc_view_same_shape(&tensor->view, type))
@@ -94,8 +123,7 @@ static pc_status parse_value(const char *text, pc_dtype dtype, pc_tensor *tensor
   } else if (pc_path_is_npy(text)) {
     return PC_FAIL(diag, PC_INVALID, "a file needs an @ before it: @%s", text);
   }
-  PC_TRY(pc_tensor_create_like(&type, tensor, diag));
-  return parse_elements(text, tensor, diag);
+  return parse_elements(text, &type, tensor, diag);
 }
 
 pc_status pc_tensor_parse(const char *text, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {

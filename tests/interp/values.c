@@ -29,6 +29,8 @@ Test(values, inline_values_are_read_as_iree_spells_them) {
   CHECK_TEXT(read_value("4xi1=true false 1 0", PC_I1), "4xi1=1 0 1 0");
   CHECK_TEXT(read_value("3xi8=-128 127 255", PC_I8), "3xi8=-128 127 -1");
   CHECK_TEXT(read_value("5xf16=inf -inf nan -0 0x3C00", PC_F16), "5xf16=inf -inf nan -0 1");
+  CHECK_TEXT(read_value("3xf16=0X3C00 0x1.8p1 0x7C00", PC_F16), "3xf16=1 3 inf");
+  CHECK_TEXT(read_value("2xi1=[True, False]", PC_I1), "2xi1=1 0");
   CHECK_TEXT(read_value("0x2xf32=", PC_F32), "0x2xf32=");
   CHECK_TEXT(read_value("5", PC_INDEX), "index=5");
   CHECK_TEXT(read_value("i64=-9223372036854775808", PC_INDEX), "index=-9223372036854775808");
@@ -50,6 +52,9 @@ Test(values, a_bad_inline_value_is_refused_with_the_reason) {
   CHECK_FAILS(refusal("1.0", PC_I32), PC_INVALID, "not a valid i32");
   CHECK_FAILS(refusal("9223372036854775808", PC_INDEX), PC_INVALID, "not a valid index");
   CHECK_FAILS(refusal("70000", PC_F16), PC_INVALID, "not a valid f16");
+  CHECK_FAILS(refusal("0x1p16", PC_F16), PC_INVALID, "not a valid f16");
+  CHECK_FAILS(refusal("inf", PC_F8E4M3FN), PC_INVALID, "not a valid f8E4M3FN");
+  CHECK_FAILS(refusal("60000000000xi8=1 2", PC_I8), PC_INVALID, "but 2 are given");
   CHECK_FAILS(refusal("1.5f", PC_F32), PC_INVALID, "not a valid f32");
 }
 

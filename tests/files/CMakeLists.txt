@@ -1,0 +1,2 @@
+padcheck_add_suite(files padcheck_test_support)
+add_dependencies(test_files padcheck)
