@@ -14,7 +14,7 @@ typedef enum pc_attr_kind {
   PC_ATTR_MAP,
   PC_ATTR_STRING, // `text`, with its escapes and without its quotes
   PC_ATTR_SYMBOL, // `text`, without the @
-  PC_ATTR_OPAQUE, // `text`: anything else, as it was written
+  PC_ATTR_OPAQUE, // `text`: anything else, as it was written; `type` if it is a constant
 } pc_attr_kind;
 
 typedef struct pc_attr {

@@ -21,8 +21,13 @@ static const struct {
     PREFIX("region", PC_FORMAT_REGION),  PREFIX("extra_attrs", PC_FORMAT_EXTRA_ATTRS),
     PREFIX("(?", PC_FORMAT_OPEN),        PREFIX("?)", PC_FORMAT_CLOSE),
     PREFIX("\n", PC_FORMAT_BREAK),       PREFIX("int:", PC_FORMAT_INT),
-    PREFIX("kind:", PC_FORMAT_KIND),
+    PREFIX("kind:", PC_FORMAT_KIND),     PREFIX("key:", PC_FORMAT_KEY),
 };
+
+const pc_flag pc_flags[] = {{"exact", "isExact", NULL},
+                            {"nneg", "nonNeg", NULL},
+                            {"overflow", "overflowFlags", "#arith.overflow"},
+                            {"fastmath", "fastmath", "#arith.fastmath"}};
 
 bool pc_format_next(const char **format, pc_format_item *item) {
   const char *at = *format + (**format == ' '), *end = strchrnul(at, ' ');

@@ -10,7 +10,10 @@
 //   tuple:N:NAME   (1, %a)                       nested:N:NAME  [[1], [%a, 2]]
 //   int:NAME       4                             kind:NAME      <add>
 //   flags          arith's overflow<>, fastmath<>, exact and the like
-//   extra_attrs    attrs = {...}                 region
+//   key:NAME       NAME = 4 or NAME(4), if it is there. MLIR 22 has these in the dictionary and
+//   later
+//                  versions only here, so an op that has one is printed in the generic syntax
+//   extra_attrs    more of them, read only      region
 //   (? ... ?)      optional: read if its first item is next, printed if it holds anything
 //   a newline      a line break when printing
 // Anything else is a literal.
@@ -35,6 +38,7 @@ typedef enum pc_format_kind {
   PC_FORMAT_TUPLE,
   PC_FORMAT_NESTED,
   PC_FORMAT_FLAGS,
+  PC_FORMAT_KEY,
   PC_FORMAT_EXTRA_ATTRS,
   PC_FORMAT_REGION,
   PC_FORMAT_OPEN,
@@ -47,6 +51,15 @@ typedef struct pc_format_item {
   int group;     // Or -1.
   char text[32]; // A literal, or an attribute's name.
 } pc_format_item;
+
+// A flag is a keyword for a unit attribute, or with `head` for the attribute head<...>.
+typedef struct pc_flag {
+  const char *keyword, *name, *head;
+} pc_flag;
+
+// In the order in which MLIR wants them.
+enum { PC_FLAG_COUNT = 4 };
+extern const pc_flag pc_flags[PC_FLAG_COUNT];
 
 // Reads one item and moves `*format` past it. False at the end.
 bool pc_format_next(const char **format, pc_format_item *item);

@@ -2,6 +2,8 @@
 #include "interp/ir/format.h"
 #include "interp/ir/parser.h"
 
+#include <ctype.h>
+
 static void set_attr(pc_parser *parser, pc_op *op, const char *name, const pc_attr *attr) {
   if (pc_op_attr(op, name))
     pc_parse_fail(parser, PC_INVALID, parser->at, "'%s' is given twice", name);
@@ -10,9 +12,7 @@ static void set_attr(pc_parser *parser, pc_op *op, const char *name, const pc_at
 
 static void parse_literal(pc_parser *parser, const pc_op *op, const char *literal) {
   if (op->kind == PC_OP_IM2COL && pc_next_is(parser, "m_offset"))
-    pc_parse_fail(parser, PC_INVALID, parser->at,
-                  "this is im2col's older syntax, with m_offset and k_offset; padcheck reads the "
-                  "current one, with offsets and output_sizes");
+    pc_refuse_older_im2col(parser, parser->at);
   pc_expect(parser, literal);
 }
 
@@ -39,17 +39,14 @@ static void parse_enum(pc_parser *parser, pc_op *op, const char *head, const cha
 }
 
 static void parse_flags(pc_parser *parser, pc_op *op) {
-  for (;;) {
-    if (pc_accept(parser, "exact"))
-      set_attr(parser, op, "isExact", pc_attr_unit());
-    else if (pc_accept(parser, "nneg"))
-      set_attr(parser, op, "nonNeg", pc_attr_unit());
-    else if (pc_accept(parser, "overflow"))
-      parse_enum(parser, op, "#arith.overflow", "overflowFlags");
-    else if (pc_accept(parser, "fastmath"))
-      parse_enum(parser, op, "#arith.fastmath", "fastmath");
-    else if (!pc_accept(parser, "to_nearest_even"))
-      break;
+  pc_accept(parser, "to_nearest_even");
+  for (const pc_flag *flag = pc_flags; flag < pc_flags + PC_FLAG_COUNT; flag++) {
+    if (!pc_accept(parser, flag->keyword))
+      continue;
+    if (flag->head)
+      parse_enum(parser, op, flag->head, flag->name);
+    else
+      set_attr(parser, op, flag->name, pc_attr_unit());
   }
   pc_span rounding = pc_scan_word(parser);
   if (rounding.length)
@@ -68,14 +65,25 @@ static const pc_type *inferred_type(pc_parser *parser, const pc_op *op,
   if (strcmp(item->text, "tensor") == 0)
     return pc_operand_type(op, 1);
   const pc_attr *value = pc_op_attr(op, "value");
-  const char *place = parser->program->source.text + op->location;
-  if (pc_attr_mentions(value, "__elided__"))
-    pc_parse_fail(parser, PC_UNSUPPORTED, place,
-                  "this constant's data was elided; print the IR without --mlir-elide-* flags");
-  if (value->kind != PC_ATTR_SCALAR && value->kind != PC_ATTR_DENSE)
-    pc_parse_fail(parser, PC_UNSUPPORTED, place,
-                  "a constant of this kind or type is not supported");
+  pc_require_readable_constant(parser, op, value);
   return value->type;
+}
+
+static void parse_key(pc_parser *parser, pc_op *op, const char *name) {
+  if (!pc_accept(parser, name))
+    return;
+  if (pc_accept(parser, "(")) {
+    set_attr(parser, op, name, pc_parse_attr(parser));
+    pc_expect(parser, ")");
+    return;
+  }
+  pc_expect(parser, "=");
+  // A colon after a number starts the op's types.
+  set_attr(parser, op, name,
+           isdigit((unsigned char)*pc_peek(parser))
+               ? pc_attr_scalar(parser->arena, PC_I64, (uint64_t)pc_scan_integer(parser))
+               : pc_parse_attr(parser));
+  pc_accept(parser, ",");
 }
 
 static void parse_group(pc_parser *parser, pc_op *op, int group) {
@@ -117,10 +125,6 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
       pc_op_add_result(parser->arena, op, inferred_type(parser, op, item));
     break;
   case PC_FORMAT_EXTRA_ATTRS:
-    if (!pc_accept(parser, "attrs"))
-      break;
-    pc_expect(parser, "=");
-    __attribute__((fallthrough));
   case PC_FORMAT_DICTIONARY:
     pc_parse_properties(parser, op);
     pc_parse_attr_dict(parser, &op->attrs);
@@ -143,6 +147,9 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
     break;
   case PC_FORMAT_FLAGS:
     parse_flags(parser, op);
+    break;
+  case PC_FORMAT_KEY:
+    parse_key(parser, op, item->text);
     break;
   case PC_FORMAT_REGION:
     pc_parse_block(parser, pc_op_add_region(parser->arena, op));

@@ -31,8 +31,8 @@ static _Noreturn void refuse_declaration(pc_parser *parser, const pc_function *f
 // custom = visibility? symbol "(" ("%" name ":" type dictionary? location?),* ")" ("->" results)?
 //          ("attributes" dictionary)? block?
 static void parse_custom(pc_parser *parser, pc_function *function) {
-  if (!pc_accept(parser, "public") && !pc_accept(parser, "private"))
-    pc_accept(parser, "nested");
+  bool is_public =
+      pc_accept(parser, "public") || !(pc_accept(parser, "private") || pc_accept(parser, "nested"));
   if (!pc_next_is(parser, "@"))
     pc_parse_expected(parser, "a function name such as @main");
   function->name = pc_parse_symbol(parser);
@@ -52,7 +52,8 @@ static void parse_custom(pc_parser *parser, pc_function *function) {
     parse_results(parser, function);
   if (pc_accept(parser, "attributes"))
     skip_dictionary(parser);
-  if (!pc_next_is(parser, "{") && *parser->at)
+  // Only a function that is not public may lack a body, so at the text's end this one is cut short.
+  if (pc_next_is(parser, "{-#") || (*parser->at != '{' && (*parser->at || !is_public)))
     refuse_declaration(parser, function);
   pc_parse_block(parser, function->body);
 }
@@ -66,8 +67,7 @@ static void parse_properties(pc_parser *parser, pc_function *function, pc_types 
     if (!pc_accept(parser, "="))
       continue;
     if (pc_span_is(key, "sym_name")) {
-      pc_span name = pc_scan_string(parser);
-      function->name = pc_arena_string(parser->arena, name.start, name.length);
+      function->name = pc_parse_name_string(parser);
     } else if (pc_span_is(key, "function_type")) {
       *arguments = pc_parse_types(parser);
       pc_expect(parser, "->");

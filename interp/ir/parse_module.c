@@ -34,23 +34,39 @@ static void read_function(void *context) {
   pc_function_finish(job->function);
 }
 
+static bool function_is_at(const char *at) {
+  return !strncmp(at, "func.func ", 10) || !strncmp(at, "util.func ", 10) ||
+         !strncmp(at, "\"func.func\"", 11);
+}
+
 // A brace opens a region, not a dictionary, when it ends its line or a function follows it.
 static bool opens_region(const char *at) {
   if (*at != '{')
     return false;
   const char *next = at + 1 + strspn(at + 1, " \t\r");
-  return *next == '\n' || *next == '/' || !strncmp(next, "func.func ", 10) ||
-         !strncmp(next, "\"func.func\"", 11);
+  return *next == '\n' || *next == '/' || function_is_at(next);
 }
 
-// Whether the op that has been read so far goes on, by the layout that every printer uses.
+// Whether what is next looks like the start of an op, an alias, a block or a file's resources.
+static bool item_is_next(pc_parser *parser) {
+  const char *start = pc_peek(parser);
+  if (*start == '#' || *start == '!') {
+    pc_skip_item(parser);
+    return pc_next_is(parser, "=");
+  }
+  pc_span word = pc_scan_word(parser);
+  return strchr("%^\"", *start) || memchr(word.start, '.', word.length) ||
+         pc_span_is(word, "module") || pc_span_is(word, "func");
+}
+
+// Whether the op that has been read so far goes on: a new one starts a line, or is a function.
 static bool op_continues(pc_parser *parser) {
   const char *end = parser->at, *next = pc_peek(parser);
-  bool continues = *next && *next != '}' &&
-                   (!memchr(end, '\n', (size_t)(next - end)) || strchr("{-:(", *next) ||
-                    strchr(",:=", end[-1]) || end[-2] == '-' || pc_next_is(parser, "attributes"));
+  bool continues = *next && *next != '}' && strncmp(next, "{-#", 3) != 0 && !function_is_at(next) &&
+                   (!memchr(end, '\n', (size_t)(next - end)) || strchr(",:=", end[-1]) ||
+                    end[-2] == '-' || !item_is_next(parser));
   parser->at = end;
-  return continues && strncmp(next, "{-#", 3) != 0;
+  return continues;
 }
 
 // A function that is sound but unsupported is kept, with the reason.
@@ -128,10 +144,23 @@ static void pass_over_op(module_parser *reader, bool may_hold_functions) {
 static void parse_alias(pc_parser *parser, char sigil) {
   pc_span name = pc_scan_name(parser, sigil);
   pc_expect(parser, "=");
-  if (sigil == '#')
-    pc_names_set(parser->arena, &parser->attr_aliases, name, pc_parse_attr(parser));
-  else
+  if (sigil == '!') {
     pc_names_set(parser->arena, &parser->type_aliases, name, pc_parse_type(parser));
+    return;
+  }
+  pc_names_set(parser->arena, &parser->dictionary_aliases, name,
+               pc_next_is(parser, "{") ? parser->at : NULL);
+  pc_names_set(parser->arena, &parser->attr_aliases, name, pc_parse_attr(parser));
+}
+
+static bool holds_functions(pc_span name) {
+  static const char *const containers[] = {
+      "builtin.module",  "gpu.module",        "hal.executable",        "hal.executable.source",
+      "flow.executable", "stream.executable", "hal.executable.variant"};
+  for (int i = 0; i < PC_COUNT_OF(containers); i++)
+    if (pc_span_is(name, containers[i]))
+      return true;
+  return false;
 }
 
 static void parse_item(module_parser *reader, module *scope) {
@@ -148,7 +177,9 @@ static void parse_item(module_parser *reader, module *scope) {
   pc_span name = *place == '"' ? pc_scan_string(parser) : pc_scan_word(parser);
   pc_op_kind kind;
   if (pc_span_is(name, "func.func") || pc_span_is(name, "util.func")) {
+    parser->is_util_function = *name.start == 'u';
     parse_function(reader, scope, place);
+    parser->is_util_function = false;
   } else if (*place != '"' && (pc_span_is(name, "module") || pc_span_is(name, "builtin.module"))) {
     parse_module(reader);
   } else if (pc_span_is(name, "memref.global")) {
@@ -159,11 +190,7 @@ static void parse_item(module_parser *reader, module *scope) {
     pc_parse_fail(parser, PC_INVALID, place,
                   "an op must stand in a function: func.func @main(...) -> ... { ... return ... }");
   } else if (memchr(name.start, '.', name.length) && strncmp(name.start, "func.", 5) != 0) {
-    pass_over_op(reader, pc_span_is(name, "builtin.module") || pc_span_is(name, "hal.executable") ||
-                             pc_span_is(name, "hal.executable.variant") ||
-                             pc_span_is(name, "flow.executable") ||
-                             pc_span_is(name, "stream.executable") ||
-                             pc_span_is(name, "gpu.module"));
+    pass_over_op(reader, holds_functions(name));
   } else {
     parser->at = place;
     pc_parse_expected(parser, "func.func or module");
@@ -185,7 +212,10 @@ static void parse_file(void *context) {
   pc_span text = reader->text;
   if (text.length >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0)
     text = (pc_span){text.start + 3, text.length - 3};
-  parser->at = pc_arena_string(parser->arena, text.start, text.length);
+  char *copy = pc_arena_string(parser->arena, text.start, text.length);
+  for (char *at = copy; (at = strchr(at, '\r')); at++)
+    *at = at[1] == '\n' ? '\r' : '\n';
+  parser->at = copy;
   parser->program->source = (pc_source){
       pc_arena_string(parser->arena, reader->name, strlen(reader->name)), parser->at, text.length};
   if (strlen(parser->at) < text.length)

@@ -1,5 +1,7 @@
 // Values, blocks and ops.
+#include "interp/base/checked.h"
 #include "interp/ir/build.h"
+#include "interp/ir/format.h"
 #include "interp/ir/parser.h"
 
 #include <inttypes.h>
@@ -37,6 +39,9 @@ pc_value *pc_parse_operand(pc_parser *parser) {
   if (index < 0 || index >= values->count)
     pc_parse_fail(parser, PC_INVALID, name.start - 1, "%%%.*s has no result #%" PRId64,
                   PC_SPAN_ARGS(name), index);
+  // What the op infers from such a type would be wrong, and make the rest look malformed.
+  if (values->items[index]->type->kind == PC_OPAQUE)
+    pc_refuse_type(parser, name.start - 1, values->items[index]->type);
   return values->items[index];
 }
 
@@ -81,6 +86,12 @@ void pc_parse_properties(pc_parser *parser, pc_op *op) {
     pc_parse_attr_dict(parser, &op->attrs);
     pc_expect(parser, ">");
   }
+}
+
+void pc_refuse_older_im2col(pc_parser *parser, const char *place) {
+  pc_parse_fail(parser, PC_UNSUPPORTED, place,
+                "this is im2col's older syntax, with m_offset and k_offset; padcheck reads the "
+                "current one, with offsets and output_sizes");
 }
 
 // Deals the operands of the generic syntax into the op's groups.
@@ -134,6 +145,11 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
   pc_parse_properties(parser, op);
   parse_generic_regions(parser, op, place);
   pc_parse_attr_dict(parser, &op->attrs);
+  if (op->kind == PC_OP_IM2COL && pc_op_attr(op, "static_m_offset"))
+    pc_refuse_older_im2col(parser, place);
+  if ((op->kind == PC_OP_CONSTANT || op->kind == PC_OP_UNFOLDABLE_CONSTANT) &&
+      pc_op_attr(op, "value"))
+    pc_require_readable_constant(parser, op, pc_op_attr(op, "value"));
   group_operands(parser, op, &operands, place);
   pc_expect(parser, ":");
   pc_expect(parser, "(");
@@ -156,11 +172,36 @@ static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {
     return PC_OP_RETURN;
   if (pc_span_is(name, "call") || pc_span_is(name, "util.call"))
     return PC_OP_CALL;
-  if (memchr(name.start, '.', name.length))
+  if (is_generic || memchr(name.start, '.', name.length))
     pc_parse_fail(parser, PC_UNSUPPORTED, name.start, "the op '%.*s' is not supported",
                   PC_SPAN_ARGS(name));
   parser->at = name.start;
   pc_parse_expected(parser, "an op");
+}
+
+// MLIR prints a flag that is off in several ways. Here it is absent, and one that is on is a unit.
+static void settle_flag(pc_parser *parser, pc_op *op, const char *name, const char *head) {
+  const pc_attr *attr = pc_op_attr(op, name);
+  if (!attr)
+    return;
+  if (head ? attr->kind != PC_ATTR_OPAQUE || strncmp(attr->text, head, strlen(head)) != 0 ||
+                 attr->text[strlen(head)] != '<' ||
+                 strchr(attr->text, '>') != strchr(attr->text, 0) - 1
+           : attr->kind != PC_ATTR_UNIT &&
+                 (attr->kind != PC_ATTR_SCALAR || attr->type->dtype != PC_I1))
+    pc_parse_fail(parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
+                  "this form of '%s' is not supported", name);
+  if (head ? pc_attr_mentions(attr, "<none>") : attr->kind == PC_ATTR_SCALAR)
+    pc_attrs_set(parser->arena, &op->attrs, name, !head && attr->bits ? pc_attr_unit() : NULL);
+}
+
+static void settle_flags(pc_parser *parser, pc_op *op) {
+  static const char *const units[] = {"disjoint", "nofold",    "restrict",
+                                      "writable", "read_only", "unsignedCmp"};
+  for (int i = 0; i < PC_FLAG_COUNT; i++)
+    settle_flag(parser, op, pc_flags[i].name, pc_flags[i].head);
+  for (int i = 0; i < PC_COUNT_OF(units); i++)
+    settle_flag(parser, op, units[i], NULL);
 }
 
 typedef struct result_name {
@@ -195,6 +236,7 @@ static void parse_op(pc_parser *parser, pc_block *block) {
     pc_parse_format(parser, op, info->format);
   else
     info->parse(parser, op);
+  settle_flags(parser, op);
   if (op->kind == PC_OP_GET_GLOBAL)
     pc_resolve_global(parser, op);
   pc_skip_location(parser);

@@ -171,6 +171,8 @@ static const pc_type *parse_dispatch_tensor(pc_parser *parser, const char *start
 
 const pc_type *pc_parse_type(pc_parser *parser) {
   const char *start = pc_peek(parser);
+  if (*start == '%' && parser->is_util_function)
+    pc_parse_fail(parser, PC_UNSUPPORTED, start, "a result tied to an operand is not supported");
   if (*start != '!') {
     pc_enter_nesting(parser);
     const pc_type *type = parse_named_type(parser, start);
@@ -190,6 +192,10 @@ const pc_type *pc_parse_type(pc_parser *parser) {
     return type;
   }
   return opaque_since(parser, start);
+}
+
+void pc_refuse_type(pc_parser *parser, const char *place, const pc_type *opaque) {
+  pc_parse_fail(parser, PC_UNSUPPORTED, place, PC_TYPE_REFUSAL(opaque));
 }
 
 pc_types pc_parse_types(pc_parser *parser) {

@@ -13,11 +13,15 @@ struct pc_parser {
   const char *at; // The text ends in a NUL and holds no other.
   int depth;
   pc_names *attr_aliases, *type_aliases;
+  pc_names *dictionary_aliases; // Where each one's text starts.
+  pc_names *resources;          // Where each blob's string starts, for the text up to:
+  const char *resources_end;
   pc_names *globals; // The dense attribute of each constant memref.global so far.
   pc_function *function;
   pc_names *values; // Each name's pc_values, for the function being read.
   pc_span *scope;   // The names that are defined, oldest first.
   int scope_size;
+  bool is_util_function;
   bool saw_alias; // Set when skipped text names an alias.
 };
 
@@ -52,16 +56,27 @@ void pc_enter_nesting(pc_parser *parser);
 // ---- Types and attributes (parse_type.c, parse_attr.c, parse_map.c)
 
 const pc_type *pc_parse_type(pc_parser *parser);
+_Noreturn void pc_refuse_type(pc_parser *parser, const char *place, const pc_type *opaque);
 // "(a, b)", "()" or "a, b".
 pc_types pc_parse_types(pc_parser *parser);
 const pc_attr *pc_parse_attr(pc_parser *parser);
-// "<elements>" after "dense", for a type with a static shape.
-const pc_attr *pc_parse_dense_elements(pc_parser *parser, const pc_type *type);
+// A string, with escaped bytes past ASCII decoded, so that a name is the same from any printer.
+const char *pc_parse_name_string(pc_parser *parser);
 const char *pc_parse_symbol(pc_parser *parser);
 // After "affine_map".
 const pc_map *pc_parse_map(pc_parser *parser);
-// Adds "{a = 1, b}" to `attrs`, if a brace is next.
+// Adds "{a = 1, b}" to `attrs`, if that or an alias of it is next.
 void pc_parse_attr_dict(pc_parser *parser, pc_attrs *attrs);
+
+// ---- Constants (parse_elements.c)
+
+// A number, "true" or "false".
+pc_span pc_scan_literal(pc_parser *parser);
+uint64_t pc_literal_bits(pc_parser *parser, pc_span literal, pc_dtype dtype);
+// "dense<...>" or "dense_resource<...>". Null if the file does not hold the resource.
+const pc_attr *pc_parse_elements(pc_parser *parser, const pc_type *type);
+// Refuses `op`, with the cause, unless `value` is a scalar or dense.
+void pc_require_readable_constant(pc_parser *parser, const pc_op *op, const pc_attr *value);
 
 // ---- Values, regions and ops (parse_op.c)
 
@@ -75,6 +90,8 @@ void pc_parse_result_types(pc_parser *parser, pc_op *op);
 void pc_parse_properties(pc_parser *parser, pc_op *op);
 // "[1, %a]" with either bracket. SSA entries go to `operands`, and are refused if that is null.
 const pc_attr *pc_parse_indices(pc_parser *parser, const char *brackets, pc_values *operands);
+
+_Noreturn void pc_refuse_older_im2col(pc_parser *parser, const char *place);
 
 // Makes a block argument, in scope until pc_close_scope().
 pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name, const pc_type *type);

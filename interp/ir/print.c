@@ -1,5 +1,6 @@
 // Programs, functions, blocks and the generic syntax, as text.
 #include "interp/base/file.h"
+#include "interp/ir/format.h"
 #include "interp/ir/printer.h"
 
 #include <inttypes.h>
@@ -46,6 +47,9 @@ static bool is_shown(const char *shown, const char *name) {
   for (const char *at = shown; (at = strchr(at, ':'));)
     if (strncmp(++at, name, length) == 0 && (at[length] == ' ' || !at[length]))
       return true;
+  for (int i = 0; i < PC_FLAG_COUNT; i++)
+    if (!strcmp(name, pc_flags[i].name))
+      return strstr(shown, "flags");
   return false;
 }
 
@@ -132,6 +136,7 @@ static void print_all_operands(pc_printer *printer, const pc_op *op,
 }
 
 // MLIR takes inherent attributes from the trailing dictionary too, so all of them go there.
+// `disjoint` alone is a property and no attribute.
 static void print_generic(pc_printer *printer, const pc_op *op) {
   FILE *stream = printer->stream;
   pc_signature signature = pc_signature_of(op->kind);
@@ -145,7 +150,8 @@ static void print_generic(pc_printer *printer, const pc_op *op) {
       fputs("{}", stream);
     fputs(r + 1 == signature.region_count ? ")" : "", stream);
   }
-  bool is_open = print_attrs(printer, op, "", " {");
+  bool as_properties = op->kind == PC_OP_LINEARIZE && pc_op_attr(op, "disjoint");
+  bool is_open = print_attrs(printer, op, "", as_properties ? " <{" : " {");
   if (signature.flexible_group_count > 1) {
     fprintf(stream, "%soperandSegmentSizes = array<i32", is_open ? ", " : " {");
     for (int group = 0; group < signature.group_count; group++)
@@ -153,7 +159,7 @@ static void print_generic(pc_printer *printer, const pc_op *op) {
     fputc('>', stream);
     is_open = true;
   }
-  fputs(is_open ? "} : " : " : ", stream);
+  fputs(as_properties ? "}> : " : is_open ? "} : " : " : ", stream);
   print_all_operands(printer, op, pc_print_types);
   fputs(" -> (", stream);
   pc_print_types(printer, &op->results);
@@ -175,7 +181,7 @@ void pc_print_op(pc_printer *printer, const pc_op *op) {
     pc_print_values(printer, &op->results);
     fputs(" = ", printer->stream);
   }
-  if (printer->form == PC_GENERIC_SYNTAX || has_empty_size_list(op)) {
+  if (printer->form == PC_GENERIC_SYNTAX || has_empty_size_list(op) || pc_has_keyed_attr(op)) {
     print_generic(printer, op);
     return;
   }

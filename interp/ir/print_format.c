@@ -84,7 +84,7 @@ static void print_item(pc_printer *printer, const pc_op *op, const pc_format_ite
 static bool is_silent(const pc_op *op, const pc_format_item *item) {
   switch (item->kind) {
   case PC_FORMAT_INFER:
-  case PC_FORMAT_FLAGS: // They are attributes, and go in the dictionary.
+  case PC_FORMAT_KEY:
   case PC_FORMAT_EXTRA_ATTRS:
   case PC_FORMAT_OPEN:
   case PC_FORMAT_CLOSE:
@@ -114,6 +114,23 @@ static bool needs_space(const pc_format_item *previous, const pc_format_item *it
   return true;
 }
 
+static void print_flags(pc_printer *printer, const pc_op *op) {
+  for (const pc_flag *flag = pc_flags; flag < pc_flags + PC_FLAG_COUNT; flag++) {
+    const pc_attr *attr = pc_op_attr(op, flag->name);
+    if (attr)
+      fprintf(printer->stream, " %s%s", flag->keyword,
+              flag->head ? attr->text + strlen(flag->head) : "");
+  }
+}
+
+bool pc_has_keyed_attr(const pc_op *op) {
+  const char *format = pc_op_info_of(op->kind)->format;
+  for (pc_format_item item; format && op->attrs.count && pc_format_next(&format, &item);)
+    if (item.kind == PC_FORMAT_KEY && pc_op_attr(op, item.text))
+      return true;
+  return false;
+}
+
 void pc_print_format(pc_printer *printer, const pc_op *op, const char *format) {
   pc_format_item previous = {.kind = PC_FORMAT_LITERAL, .text = "name"}, item;
   for (const char *rest = format; pc_format_next(&rest, &item);) {
@@ -121,6 +138,8 @@ void pc_print_format(pc_printer *printer, const pc_op *op, const char *format) {
       rest = strstr(rest, "?)");
     } else if (item.kind == PC_FORMAT_DICTIONARY) {
       pc_print_attr_dict(printer, op, format);
+    } else if (item.kind == PC_FORMAT_FLAGS) {
+      print_flags(printer, op);
     } else if (!is_silent(op, &item)) {
       if (item.kind == PC_FORMAT_BREAK)
         pc_print_newline(printer, 4);

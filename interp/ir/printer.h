@@ -29,8 +29,11 @@ void pc_print_block(pc_printer *printer, const pc_block *block, bool has_label);
 void pc_print_op(pc_printer *printer, const pc_op *op);
 void pc_print_newline(pc_printer *printer, int extra_indent);
 
-// " {a = 1}" or nothing. Leaves out each attribute for which `shown` has ":NAME" as a whole word.
+// " {a = 1}" or nothing. Leaves out each attribute for which `shown` has ":NAME" as a whole word,
+// and the flags if it has "flags".
 void pc_print_attr_dict(pc_printer *printer, const pc_op *op, const char *shown);
+// Whether the op has an attribute that its format gives as "key:NAME".
+bool pc_has_keyed_attr(const pc_op *op);
 // What follows the op's name: see format.h.
 void pc_print_format(pc_printer *printer, const pc_op *op, const char *format);
 

@@ -22,6 +22,9 @@ void pc_parse_expected(pc_parser *parser, const char *what) {
   pc_span found = {pc_peek(parser), 1};
   if (!*found.start)
     pc_parse_fail(parser, PC_INVALID, previous_end, "expected %s, but the text ends", what);
+  if (*found.start == '\x1B')
+    pc_parse_fail(parser, PC_INVALID, found.start, "expected %s, found a terminal's colour code",
+                  what);
   if (*found.start < ' ' || *found.start > '~')
     pc_parse_fail(parser, PC_INVALID, found.start, "expected %s, found the byte 0x%02X", what,
                   (unsigned char)*found.start);

@@ -117,3 +117,13 @@ void pc_parse_assume_int(pc_parser *parser, pc_op *op) {
 void pc_print_assume_int(pc_printer *printer, const pc_op *op) {
   pc_print_format(printer, op, "$0 : !0 @");
 }
+
+void pc_parse_barrier(pc_parser *parser, pc_op *op) {
+  pc_parse_format(parser, op, "@ (? $0 : !0 ?)");
+  for (int i = 0; i < op->operands[0].count; i++)
+    pc_op_add_result(parser->arena, op, op->operands[0].items[i]->type);
+}
+
+void pc_print_barrier(pc_printer *printer, const pc_op *op) {
+  pc_print_format(printer, op, "@ (? $0 : !0 ?)");
+}

@@ -2,11 +2,10 @@
 #include "interp/ir/parser.h"
 
 static void define_global(pc_parser *parser, const char *name, const pc_attr *value) {
-  pc_names_set(parser->arena, &parser->globals, (pc_span){name, strlen(name)},
-               value && value->kind == PC_ATTR_DENSE ? value : NULL);
+  pc_names_set(parser->arena, &parser->globals, (pc_span){name, strlen(name)}, value);
 }
 
-// global = string? "constant"? symbol ":" type ("=" "dense" "<" elements ">")?
+// global = string? "constant"? symbol ":" type ("=" elements)?
 void pc_parse_global(pc_parser *parser, bool is_generic) {
   if (is_generic) {
     pc_op holder = {0};
@@ -24,10 +23,17 @@ void pc_parse_global(pc_parser *parser, bool is_generic) {
   const char *name = pc_parse_symbol(parser);
   pc_expect(parser, ":");
   const pc_type *type = pc_parse_type(parser);
-  bool is_known = is_constant && type->kind == PC_MEMREF &&
-                  !pc_count_dynamic(type->shape, type->rank) && pc_accept(parser, "=") &&
-                  pc_accept(parser, "dense");
-  define_global(parser, name, is_known ? pc_parse_dense_elements(parser, type) : NULL);
+  const pc_attr *value = NULL;
+  if (is_constant && type->kind == PC_MEMREF && !pc_count_dynamic(type->shape, type->rank) &&
+      pc_accept(parser, "=") &&
+      (pc_next_is(parser, "dense") || pc_next_is(parser, "dense_resource"))) {
+    const char *start = parser->at;
+    value = pc_parse_elements(parser, type);
+    if (!value)
+      value = pc_attr_text(parser->arena, PC_ATTR_OPAQUE,
+                           pc_arena_string(parser->arena, start, (size_t)(parser->at - start)));
+  }
+  define_global(parser, name, value);
 }
 
 void pc_resolve_global(pc_parser *parser, pc_op *op) {
@@ -36,9 +42,10 @@ void pc_resolve_global(pc_parser *parser, pc_op *op) {
       name && name->kind == PC_ATTR_SYMBOL
           ? pc_names_get(parser->globals, (pc_span){name->text, strlen(name->text)})
           : NULL;
-  if (!value)
+  if (!value || value->kind == PC_ATTR_SCALAR)
     pc_parse_fail(
         parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
         "memref.get_global is supported only for a constant that stands earlier in the text");
+  pc_require_readable_constant(parser, op, value);
   pc_attrs_set(parser->arena, &op->attrs, "value", value);
 }

@@ -3,13 +3,16 @@
 #include "interp/ir/predicates.h"
 #include "interp/ir/printer.h"
 
-// compare = predicate "," operand "," operand ":" type
+// compare = (predicate | '"' predicate '"') "," operand "," operand ":" type
 void pc_parse_compare(pc_parser *parser, pc_op *op) {
   int predicate = 0;
+  bool is_quoted = pc_accept(parser, "\"");
   for (const char *name;
        !(name = pc_predicate_name(op->kind, predicate)) || !pc_accept(parser, name); predicate++)
     if (!name)
       pc_parse_expected(parser, "a predicate");
+  if (is_quoted)
+    pc_expect(parser, "\"");
   pc_attrs_set(parser->arena, &op->attrs, "predicate",
                pc_attr_scalar(parser->arena, PC_I64, (uint64_t)predicate));
   pc_parse_format(parser, op, ", $0 , $1 flags @ : !0");
@@ -20,8 +23,8 @@ void pc_parse_compare(pc_parser *parser, pc_op *op) {
 void pc_print_compare(pc_printer *printer, const pc_op *op) {
   fprintf(printer->stream, " %s",
           pc_predicate_name(op->kind, (int64_t)pc_op_attr(op, "predicate")->bits));
-  pc_print_format(printer, op, ", $0 , $1");
-  pc_print_attr_dict(printer, op, ":predicate");
+  pc_print_format(printer, op, ", $0 , $1 flags");
+  pc_print_attr_dict(printer, op, ":predicate flags");
   pc_print_format(printer, op, ": !0");
 }
 

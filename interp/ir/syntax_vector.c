@@ -65,9 +65,6 @@ void pc_parse_to_elements(pc_parser *parser, pc_op *op) {
   if (type->kind == PC_VECTOR &&
       (!pc_checked_product(type->shape, type->rank, &count) || count > INT16_MAX))
     pc_parse_fail(parser, PC_UNSUPPORTED, parser->at, "past the limit of %d results", INT16_MAX);
-  if (type->kind == PC_OPAQUE)
-    pc_parse_fail(parser, PC_UNSUPPORTED, parser->at, "the type %.100s is not supported",
-                  type->text);
   while (count-- > 0)
     pc_op_add_result(parser->arena, op, pc_scalar_type(type->dtype));
 }

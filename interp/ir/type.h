@@ -39,6 +39,11 @@ bool pc_extents_agree(int64_t a, int64_t b);
 // Whether a value of this shape has the type's rank and static extents.
 bool pc_type_admits_shape(const pc_type *type, int rank, const int64_t *shape);
 
+// A format for refusing an opaque type, and its arguments.
+#define PC_TYPE_REFUSAL(opaque)                                                                    \
+  "the type %.100s is not supported (docs/semantics.md lists the types; the rank limit is %d)",    \
+      (opaque)->text, PC_MAX_RANK
+
 void pc_type_print(const pc_type *type, FILE *stream);
 typedef struct pc_type_text {
   char text[200];

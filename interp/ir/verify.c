@@ -141,10 +141,7 @@ static const char *unmet_rule(char letter, const pc_type *type) {
 
 static void refuse_opaque(pc_verifier *verifier, const pc_type *type) {
   if (type->kind == PC_OPAQUE)
-    pc_reject(verifier, PC_UNSUPPORTED,
-              "the type %.100s is not supported (docs/semantics.md lists the types; the rank limit "
-              "is %d)",
-              type->text, PC_MAX_RANK);
+    pc_reject(verifier, PC_UNSUPPORTED, PC_TYPE_REFUSAL(type));
 }
 
 static void verify_group(pc_verifier *verifier, const char *what, const pc_values *values,

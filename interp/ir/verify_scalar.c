@@ -5,8 +5,6 @@
 void pc_verify_constant(pc_verifier *verifier, pc_op *op) {
   const pc_attr *value = pc_op_attr(op, "value");
   PC_REQUIRE(verifier, value, "the attribute 'value' is missing");
-  if (value->kind != PC_ATTR_SCALAR && value->kind != PC_ATTR_DENSE)
-    pc_reject(verifier, PC_UNSUPPORTED, "a constant of this kind is not supported");
   pc_require_type(verifier, "the result", pc_result(op)->type, value->type);
   PC_REQUIRE(verifier, value->type->kind != PC_MEMREF, "a constant cannot be a memref");
 }
@@ -16,6 +14,10 @@ void pc_verify_poison(pc_verifier *verifier, pc_op *op) {
   if (type->kind == PC_MEMREF || pc_count_dynamic(type->shape, type->rank))
     pc_reject(verifier, PC_UNSUPPORTED, "poison of type %s is not supported",
               pc_type_format(type).text);
+  const pc_attr *value = pc_op_attr(op, "value");
+  if (value && (value->kind != PC_ATTR_OPAQUE || strcmp(value->text, "#ub.poison") != 0))
+    pc_reject(verifier, PC_UNSUPPORTED, "only plain #ub.poison is supported");
+  pc_attrs_set(verifier->arena, &op->attrs, "value", NULL);
 }
 
 void pc_verify_same_types(pc_verifier *verifier, pc_op *op) {
@@ -70,6 +72,7 @@ void pc_verify_cast(pc_verifier *verifier, pc_op *op) {
              "this cannot turn %s into %s", pc_type_format(from).text, pc_type_format(to).text);
   if (pc_op_attr(op, "roundingmode") && pc_require_integer(verifier, "roundingmode") != 0)
     pc_reject(verifier, PC_UNSUPPORTED, "only rounding to nearest, ties to even, is supported");
+  pc_attrs_set(verifier->arena, &op->attrs, "roundingmode", NULL);
 }
 
 void pc_verify_affine(pc_verifier *verifier, pc_op *op) {
@@ -82,8 +85,18 @@ void pc_verify_affine(pc_verifier *verifier, pc_op *op) {
              "the map cannot have %d results", map->result_count);
 }
 
+static void require_scalar_indices(pc_verifier *verifier, const pc_values *values) {
+  for (int i = 0; i < values->count; i++) {
+    if (values->items[i]->type->kind == PC_VECTOR)
+      pc_reject(verifier, PC_UNSUPPORTED, "a vector of indices is not supported");
+    pc_require_type(verifier, "an index", values->items[i]->type, pc_scalar_type(PC_INDEX));
+  }
+}
+
 // The outermost bound may be left out.
 static void verify_basis(pc_verifier *verifier, int coordinate_count) {
+  require_scalar_indices(verifier, &verifier->op->operands[0]);
+  require_scalar_indices(verifier, &verifier->op->results);
   const pc_attr *basis = pc_require_indices(verifier, 1, "static_basis", -1);
   PC_REQUIRE(verifier,
              coordinate_count > 0 &&

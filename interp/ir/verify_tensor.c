@@ -40,7 +40,9 @@ void pc_verify_shape_cast(pc_verifier *verifier, pc_op *op) {
   const pc_type *from = pc_operand_type(op, 0), *to = pc_result(op)->type;
   pc_require_same_elements(verifier, from, to);
   if (op->kind == PC_OP_ASSUME_ALIGNMENT)
-    pc_require_integer(verifier, "alignment");
+    pc_attrs_set(verifier->arena, &op->attrs, "alignment",
+                 pc_attr_scalar(verifier->arena, PC_I32,
+                                (uint32_t)pc_require_integer(verifier, "alignment")));
   int64_t before, after;
   bool is_legal = op->kind == PC_OP_SHAPE_CAST
                       ? pc_checked_product(from->shape, from->rank, &before) &&
@@ -124,9 +126,12 @@ void pc_verify_slice(pc_verifier *verifier, pc_op *op) {
   const int64_t *strides =
       pc_require_indices(verifier, group + 2, "static_strides", whole->rank)->ints;
   int kept[PC_MAX_RANK];
-  PC_REQUIRE(verifier, pc_match_slice_shape(sizes, slice, kept),
-             "%s is not the slice's sizes, less some that are 1", pc_type_format(slice).text);
-  for (int d = 0; d < whole->rank; d++) {
+  // IREE checks neither the shape nor the bounds of these two, so they cannot be called malformed.
+  bool is_unchecked = op->kind == PC_OP_DISPATCH_LOAD || op->kind == PC_OP_DISPATCH_STORE;
+  if (!pc_match_slice_shape(sizes, slice, kept))
+    pc_reject(verifier, is_unchecked ? PC_UNSUPPORTED : PC_INVALID,
+              "%s is not the slice's sizes, less some that are 1", pc_type_format(slice).text);
+  for (int d = 0; d < whole->rank && !is_unchecked; d++) {
     PC_REQUIRE(verifier, offsets[d] >= 0 || offsets[d] == PC_DYNAMIC,
                "the offset in dim %d is negative", d);
     if (whole->shape[d] != PC_DYNAMIC && offsets[d] != PC_DYNAMIC && strides[d] != PC_DYNAMIC &&

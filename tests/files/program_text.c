@@ -1,0 +1,58 @@
+// Program text as editors, shells and other printers leave it.
+#include "tests/support/programs.h"
+#include "tests/support/shell.h"
+
+SCRATCH_SUITE(program_text);
+
+static const char program[] = "// Größe, 大小\n"
+                              "func.func @refused() {\n"
+                              "  some.op\n"
+                              "}\n"
+                              "util.global @counter : i32\n"
+                              "func.func @\"größe\"() -> tensor<2xi8> {\n"
+                              "  %0 = arith.constant {note = \"é \\\" //\"} dense_resource<r> : "
+                              "tensor<2xi8>\n"
+                              "  return %0 : tensor<2xi8>\n"
+                              "}\n"
+                              "{-#\n"
+                              "  dialect_resources: {builtin: {r: \"0x010000000102\"}}\n"
+                              "#-}\n";
+
+static output run(int exit_code, const char *text) {
+  write_file("p.mlir", text);
+  return shell(exit_code, "padcheck run p.mlir --function=größe");
+}
+
+Test(program_text, line_ends_tabs_a_bom_and_escapes_change_nothing) {
+  const char *const spellings[] = {program,
+                                   replaced(program, "\n", "\r\n"),
+                                   replaced(program, "\n", "\r"),
+                                   replaced(program, "  ", "\t"),
+                                   text_of("\xEF\xBB\xBF%s", program),
+                                   replaced(program, "ö", "\\C3\\B6"),
+                                   replaced(program, "Größe", "Gr\xF6\xDF")};
+  for (int i = 0; i < PC_COUNT_OF(spellings); i++)
+    CHECK_TEXT(run(0, spellings[i]).out, "2xi8=1 2\n");
+}
+
+Test(program_text, a_resource_belongs_to_its_own_module) {
+  const char *other = replaced(replaced(program, "0102", "0304"), "größe", "other");
+  CHECK_TEXT(run(0, text_of("%s// -----\n%s", other, program)).out, "2xi8=1 2\n");
+  int length = (int)(strstr(program, "{-#") - program);
+  CHECK_CONTAINS(run(2, text_of("%.*s// -----\n%s", length, program, other)).err,
+                 "is not in this file");
+}
+
+Test(program_text, other_encodings_are_refused_by_name) {
+  write_file("p.mlir", program);
+  CHECK_CONTAINS(shell(2, "iconv -f UTF-8 -t UTF-16 p.mlir | padcheck verify -").err, "UTF-16");
+  CHECK_CONTAINS(run(2, replaced(program, "return", "\x1B[1mreturn")).err, "colour code");
+}
+
+Test(program_text, the_older_im2col_is_named_in_the_generic_syntax_too) {
+  pc_program *current = parse_program(file_text(SOURCE_FOLDER "/examples/im2col.mlir"));
+  write_file("p.mlir", replaced(program_text(current, PC_GENERIC_SYNTAX), "static_offsets",
+                                "static_m_offset"));
+  CHECK_CONTAINS(shell(2, "padcheck verify p.mlir").err, "older syntax");
+  pc_program_free(current);
+}
