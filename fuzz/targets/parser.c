@@ -1,12 +1,58 @@
 // libFuzzer target: the input is MLIR text. What padcheck accepts must print, in either syntax, as
 // text that it accepts and prints the same again.
+#include "fuzz/random.h"
 #include "padcheck/padcheck.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+typedef struct token {
+  size_t start, end;
+} token;
+
+static bool is_in_word(uint8_t c) { return isalnum(c) || c == '_' || c == '.' || c == '%'; }
+static bool is_in_number(uint8_t c) { return isdigit(c) || c == '?'; }
+static bool is_in_type(uint8_t c) { return isalnum(c) || c == '?' || c == '<' || c == '>'; }
+static bool is_in_line(uint8_t c) { return c != '\n'; }
+
+static token pick_token(pc_random *random, const uint8_t *data, size_t size,
+                        bool (*belongs)(uint8_t)) {
+  size_t start = (size_t)pc_below(random, (int)size);
+  while (start < size && !belongs(data[start]))
+    start++;
+  token picked = {start, start};
+  while (picked.start > 0 && belongs(data[picked.start - 1]))
+    picked.start--;
+  while (picked.end < size && belongs(data[picked.end]))
+    picked.end++;
+  return picked;
+}
+
+// A changed byte seldom gets past the parser to a verifier or the printer. So half of the time, one
+// word, number, type or line takes the place of another.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+  static bool (*const kinds[])(uint8_t) = {is_in_word, is_in_number, is_in_type, is_in_line};
+  pc_random random = pc_random_for(seed, 0);
+  int kind = pc_below(&random, 8);
+  if (kind >= 4 || size == 0)
+    return LLVMFuzzerMutate(data, size, room);
+  token from = pick_token(&random, data, size, kinds[kind]),
+        to = pick_token(&random, data, size, kinds[kind]);
+  uint8_t copy[256];
+  size_t length = from.end - from.start, new_size = size - (to.end - to.start) + length;
+  if (length > sizeof copy || new_size > room)
+    return LLVMFuzzerMutate(data, size, room);
+  memcpy(copy, data + from.start, length);
+  memmove(data + to.start + length, data + to.end, size - to.end);
+  memcpy(data + to.start, copy, length);
+  return new_size;
+}
 
 static _Noreturn void fail(const char *first, const char *then) {
   fprintf(stderr, "padcheck printed:\n%s\nand reading that gave:\n%s\n", first, then);

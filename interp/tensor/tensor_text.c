@@ -126,9 +126,18 @@ static pc_status parse_value(const char *text, pc_dtype dtype, pc_tensor *tensor
   return parse_elements(text, &type, tensor, diag);
 }
 
-pc_status pc_tensor_parse(const char *text, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {
+pc_status pc_tensor_parse_or_map(const char *text, pc_dtype dtype, pc_tensor *tensor,
+                                 pc_diag *diag) {
   *tensor = (pc_tensor){0};
   pc_status status = parse_value(text, dtype, tensor, diag);
+  if (status != PC_OK)
+    pc_tensor_release(tensor);
+  return status;
+}
+
+pc_status pc_tensor_parse(const char *text, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {
+  PC_TRY(pc_tensor_parse_or_map(text, dtype, tensor, diag));
+  pc_status status = pc_tensor_make_private(tensor, diag);
   if (status != PC_OK)
     pc_tensor_release(tensor);
   return status;

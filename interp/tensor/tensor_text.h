@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+// As pc_tensor_parse(), but a large file is mapped, and must not change while the tensor lives.
+pc_status pc_tensor_parse_or_map(const char *text, pc_dtype dtype, pc_tensor *tensor,
+                                 pc_diag *diag);
+
 // Whether `text` is only a type, as in "2x3xf32". If so `type` gets its element type and shape.
 bool pc_parse_bare_type(const char *text, pc_view *type);
 // `stated` may stand for `wanted` if they are equal, or are i64 and index.

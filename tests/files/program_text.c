@@ -56,3 +56,24 @@ Test(program_text, the_older_im2col_is_named_in_the_generic_syntax_too) {
   CHECK_CONTAINS(shell(2, "padcheck verify p.mlir").err, "older syntax");
   pc_program_free(current);
 }
+
+Test(program_text, a_function_is_found_among_ops_that_go_on_over_several_lines) {
+  write_file(
+      "p.mlir",
+      "hal.executable.source public @source {\n"
+      "  hal.executable.export public @main ordinal(0)\n"
+      "      layout(#hal.pipeline.layout<bindings = []>)\n"
+      "      count(%device: !hal.device) -> index {\n"
+      "    hal.return %device : index\n"
+      "  } attributes {targets = [\n"
+      "    #some.target<\"a\">]}\n"
+      "  some.op\n"
+      "    @name,\n"
+      "    #some.attribute<1>\n"
+      "  builtin.module {\n"
+      "    func.func @refused() { some.op } func.func @main(%a: i8) -> i8 { return %a : i8 }\n"
+      "  }\n"
+      "}\n"
+      "func.func private @declared()\n");
+  CHECK_TEXT(shell(0, "padcheck run p.mlir --input=3").out, "i8=3\n");
+}

@@ -115,28 +115,8 @@ func.func @main(%m: memref<i8>, %i: index) -> i8 {
 
 // -----
 
-// Ops around a function may go on over several lines, and a file may end in a declaration.
+// IREE does not hold a dispatch's loads against their types.
 // Cannot be printed.
-hal.executable.source public @source {
-  hal.executable.export public @main ordinal(0)
-      layout(#hal.pipeline.layout<bindings = []>)
-      count(%device: !hal.device) -> index {
-    hal.return %device : index
-  } attributes {targets = [
-    #some.target<"a">]}
-  some.op
-    @name,
-    #some.attribute<1>
-  builtin.module {
-    func.func @refused() { some.op } func.func @main(%a: i8) -> i8 { return %a : i8 }
-  }
-}
-func.func private @declared()
-//> 3 => i8=3
-
-// -----
-
-// IREE does not hold a dispatch's loads against their types. Cannot be printed.
 func.func @main(%a: !iree_tensor_ext.dispatch.tensor<readonly:tensor<2xi8>>) -> tensor<2xi8> {
   %0 = iree_tensor_ext.dispatch.tensor.load %a, offsets = [0], sizes = [2], strides = [1]
       : !iree_tensor_ext.dispatch.tensor<readonly:tensor<2xi8>> -> tensor<2xi8>
