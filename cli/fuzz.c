@@ -26,21 +26,6 @@ static bool show_progress(void *context, const pc_summary *so_far) {
   return !was_interrupted;
 }
 
-static pc_status read_families(const char *list, unsigned *families, pc_diag *diag) {
-  *families = list ? 0 : PC_ALL_FAMILIES;
-  for (; list; list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL) {
-    pc_span name = {list, strcspn(list, ",")};
-    int family = 0;
-    while (family < PC_FAMILY_COUNT && !pc_span_is(name, pc_family_name((pc_family)family)))
-      family++;
-    if (family == PC_FAMILY_COUNT)
-      return PC_FAIL(diag, PC_INVALID, "--ops takes im2col, pad, transfer and conv, not '%.*s'",
-                     PC_SPAN_ARGS(name));
-    *families |= 1U << family;
-  }
-  return PC_OK;
-}
-
 static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *campaign,
                                pc_diag *diag) {
   cpu_set_t cores;
@@ -57,7 +42,7 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   campaign->jobs = (int)jobs;
   campaign->out =
       cli_text(arguments, OPTION_OUT) ? cli_text(arguments, OPTION_OUT) : "padcheck-findings";
-  return read_families(cli_text(arguments, OPTION_OPS), &campaign->families, diag);
+  return pc_parse_families(cli_text(arguments, OPTION_OPS), &campaign->families, diag);
 }
 
 // `job` keeps the backend open, and with it its name.

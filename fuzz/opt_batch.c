@@ -141,7 +141,8 @@ static pc_status prepare(pc_worker *worker, int64_t index, entry *item) {
   item->index = index;
   snprintf(item->name, sizeof item->name, "case%" PRId64, index);
   PC_TRY(pc_trial_begin(&item->trial, &random,
-                        &(pc_recipe){worker->campaign->families, PC_FOR_PASSES}, &worker->diag));
+                        &(pc_recipe){worker->campaign->families, .audience = PC_FOR_PASSES},
+                        &worker->diag));
   return pc_function_text(item->trial.generated.function, item->name, &item->text, &worker->diag);
 }
 

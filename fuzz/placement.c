@@ -16,9 +16,14 @@ typedef struct call {
   placed views[MAX_VIEWS];
 } call;
 
-static void draw_strides(pc_random *random, pc_view *view) {
+static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
+  // A convolution's layout lies in its strides.
+  uint64_t layouts = PC_BIT(PC_CHANNELS_FIRST) | PC_BIT(PC_CHANNELS_LAST) |
+                     PC_BIT(PC_OTHER_LAYOUTS) | PC_BIT(PC_PERMUTED_K);
+  if (lacks & PC_BIT(PC_STRIDED_VIEWS) || (lacks & layouts && !pc_view_is_dense(view)))
+    return;
   int order[PC_MAX_RANK] = {0};
-  bool is_permuted = pc_chance(random, 15);
+  bool is_permuted = pc_chance(random, 15) && !(lacks & layouts);
   if (is_permuted)
     pc_shuffled(random, order, view->rank);
   int gapped_dim = view->rank > 0 && pc_chance(random, 50) ? pc_below(random, view->rank) : -1;
@@ -38,10 +43,12 @@ static pc_status place_view(call *active, pc_view *view, bool is_written, pc_dia
   placed *entry = &active->views[active->count++];
   *entry = (placed){.view = view, .original = *view, .is_written = is_written};
   pc_random *random = &active->placement->random;
-  draw_strides(random, view);
+  uint64_t lacks = active->placement->table.support.lacks;
+  draw_strides(random, lacks, view);
   int64_t size = (int64_t)pc_dtype_size(view->dtype);
-  int64_t start =
-      GUARD_BYTES + (pc_chance(random, 60) ? pc_between(random, 0, 16 / size) * size : 0);
+  int64_t start = GUARD_BYTES + (pc_chance(random, 60) && !(lacks & PC_BIT(PC_UNALIGNED_VIEWS))
+                                     ? pc_between(random, 0, 16 / size) * size
+                                     : 0);
   int64_t bytes = start + pc_view_span(view) * size + GUARD_BYTES;
   PC_TRY(pc_tensor_create(PC_I8, 1, &bytes, &entry->buffer, diag));
   memset(entry->buffer.view.data, PC_POISON_BYTE, (size_t)bytes);
@@ -112,7 +119,7 @@ const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uin
        .im2col = inner->im2col ? forward_im2col : NULL, .pad = inner->pad ? forward_pad : NULL,
        .transfer_read = inner->transfer_read ? forward_transfer_read : NULL,
        .transfer_write = inner->transfer_write ? forward_transfer_write : NULL,
-       .conv = inner->conv ? forward_conv : NULL},
+       .conv = inner->conv ? forward_conv : NULL, .support = inner->support},
       inner,
       pc_random_for(number, 0)};
   return &placement->table;

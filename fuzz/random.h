@@ -49,6 +49,13 @@ static inline bool pc_chance(pc_random *random, int percent) {
 
 #define PC_PICK(random, array) ((array)[pc_below(random, PC_COUNT_OF(array))])
 
+// The number of one of the bits that are set.
+static inline int pc_pick_bit(pc_random *random, uint64_t bits) {
+  for (int skipped = pc_below(random, __builtin_popcountll(bits)); skipped > 0; skipped--)
+    bits &= bits - 1;
+  return __builtin_ctzll(bits);
+}
+
 // A permutation of 0 to count - 1.
 static inline void pc_shuffled(pc_random *random, int *items, int count) {
   for (int i = 0; i < count; i++) {

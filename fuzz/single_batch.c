@@ -7,7 +7,8 @@
 
 static pc_status run_on_backend(pc_worker *worker, int64_t index, pc_random *random,
                                 pc_trial *trial) {
-  PC_TRY(pc_trial_begin(trial, random, &(pc_recipe){worker->campaign->families, PC_FOR_KERNELS},
+  PC_TRY(pc_trial_begin(trial, random,
+                        &(pc_recipe){worker->campaign->families, .audience = PC_FOR_KERNELS},
                         &worker->diag));
   PC_TRY(pc_trial_kernels(trial, &worker->backend, &worker->diag));
   const pc_run_report *report = &trial->verdict.report;
@@ -26,7 +27,8 @@ static pc_status run_on_backend(pc_worker *worker, int64_t index, pc_random *ran
 
 static pc_status run_on_command(pc_worker *worker, int64_t index, pc_random *random,
                                 pc_trial *trial) {
-  PC_TRY(pc_trial_begin(trial, random, &(pc_recipe){worker->campaign->families, PC_FOR_RUNTIMES},
+  PC_TRY(pc_trial_begin(trial, random,
+                        &(pc_recipe){worker->campaign->families, .audience = PC_FOR_RUNTIMES},
                         &worker->diag));
   pc_status status =
       pc_judge_exec(&worker->command, &trial->reference, &trial->verdict, &worker->diag);

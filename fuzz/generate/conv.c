@@ -4,12 +4,31 @@
 
 #include <ctype.h>
 
-typedef struct draft {
-  pc_op_kind kind;
-  char layout[32];      // As in named_ops.def.
-  int64_t extents[128]; // By letter.
-  int64_t strides[PC_CONV_SPATIAL], dilations[PC_CONV_SPATIAL];
-} draft;
+#define LAYOUT_TRAITS                                                                              \
+  ((PC_BIT(PC_CHANNELS_FIRST + 1) - PC_BIT(PC_SPATIAL_1D)) | PC_BIT(PC_PERMUTED_K) |               \
+   PC_BIT(PC_GROUPS))
+
+uint64_t pc_conv_dtypes(const pc_recipe *recipe) {
+  uint64_t usual = PC_BIT(PC_F32) | PC_BIT(PC_F16) | PC_BIT(PC_I8) |
+                   (recipe->audience == PC_FOR_RUNTIMES ? 0 : PC_BIT(PC_BF16));
+  uint64_t others = PC_BIT(PC_F64) | PC_BIT(PC_I16) | PC_BIT(PC_I32) | PC_BIT(PC_I64);
+  return recipe->support.dtypes ? recipe->support.dtypes & (usual | others) : usual;
+}
+
+static pc_dtype accumulator_of(pc_dtype dtype) {
+  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
+}
+
+// What most cases of a named layout have.
+static uint64_t traits_of(const char *layout) {
+  int windows = pc_layout_window_count(layout);
+  const char *filter = strchr(layout, ' ') + 1;
+  bool is_last = !isupper((unsigned char)filter[-2]);
+  return PC_BIT(windows ? PC_SPATIAL_1D + windows - 1 : PC_SPATIAL_OTHER) |
+         PC_BIT(is_last ? PC_CHANNELS_LAST : PC_CHANNELS_FIRST) |
+         (strpbrk(layout, "gb") ? PC_BIT(PC_GROUPS) : 0) |
+         (is_last && isupper((unsigned char)*filter) ? PC_BIT(PC_PERMUTED_K) : 0);
+}
 
 static void shuffle_letters(pc_random *random, char *letters, int count) {
   int order[PC_MAX_RANK];
@@ -20,146 +39,126 @@ static void shuffle_letters(pc_random *random, char *letters, int count) {
     letters[i] = original[order[i]];
 }
 
-static void draw_layout(pc_generator *generator, draft *plan) {
+static void draw_layout(pc_generator *generator, pc_contraction_sketch *op) {
   static const pc_op_kind common[] = {PC_OP_CONV_2D_NHWC_HWCF, PC_OP_CONV_2D_NHWC_FHWC,
                                       PC_OP_CONV_2D_NCHW_FCHW};
   pc_random *random = generator->random;
-  plan->kind = pc_chance(random, 35)
+  uint64_t wanted = PC_BIT(generator->focus) & LAYOUT_TRAITS, traits;
+  int attempts = 50;
+  do {
+    op->kind = pc_chance(random, 35)
                    ? PC_PICK(random, common)
                    : (pc_op_kind)pc_between(random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM);
-  snprintf(plan->layout, sizeof plan->layout, "%s", pc_named_op_layout(plan->kind));
-  if (!pc_chance(random, 30))
-    return;
-  plan->kind = PC_OP_GENERIC;
-  for (char *operand = plan->layout; *operand; operand += *operand == ' ') {
-    int rank = (int)strcspn(operand, " ");
-    if (pc_chance(random, 50))
-      shuffle_letters(random, operand, rank);
-    operand += rank;
+    traits = traits_of(pc_named_op_layout(op->kind));
+  } while ((traits & generator->recipe->support.lacks || wanted & ~traits) && --attempts);
+  snprintf(op->layout, sizeof op->layout, "%s", pc_named_op_layout(op->kind));
+  if (pc_draw_trait(generator, PC_OTHER_LAYOUTS, 30)) {
+    op->kind = PC_OP_GENERIC;
+    for (char *operand = op->layout; *operand; operand += *operand == ' ') {
+      int rank = (int)strcspn(operand, " ");
+      if (pc_chance(random, 50))
+        shuffle_letters(random, operand, rank);
+      operand += rank;
+    }
   }
 }
 
-// Draws the extents of the letters of `from` that have none yet, for a product near `budget`.
-static void draw_extents(pc_generator *generator, draft *plan, const char *from, pc_dtype dtype,
-                         int64_t budget) {
-  int64_t extents[PC_MAX_RANK] = {0}, whole_budget = generator->budget;
-  int letters[PC_MAX_RANK], count = 0, spared = -1;
-  for (; *from && *from != ' '; from++) {
-    if (plan->extents[(int)*from] >= 0)
+// Draws the extents of the letters of `operand` that have none yet, for a product near `budget`.
+static void draw_extents(pc_generator *generator, pc_contraction_sketch *op, const char *operand,
+                         pc_dtype dtype, int64_t budget) {
+  int first = op->extents.count, row = -1;
+  for (; *operand && *operand != ' '; operand++) {
+    if (strchr(op->letters, *operand))
       continue;
-    if (strchr("cfk", *from))
-      spared = count;
-    extents[count] = isupper((unsigned char)*from) ? pc_between(generator->random, 1, 3)
-                                                   : pc_draw_extent(generator, dtype);
-    letters[count++] = (unsigned char)*from;
+    row = strchr("cfk", *operand) ? op->extents.count - first : row;
+    op->letters[op->extents.count] = *operand;
+    pc_numbers_append(&op->extents,
+                      isupper((unsigned char)*operand) ? pc_between(generator->random, 1, 3)
+                                                       : pc_draw_extent(generator, dtype),
+                      PC_STATIC);
   }
-  generator->budget = budget;
-  pc_fit_budget(generator, extents, count, spared);
-  generator->budget = whole_budget;
-  if (count > 0 && pc_draw_corner(generator, 1)) {
-    extents[pc_below(generator->random, count)] = 0;
-    // MLIR's verifier refuses a window over a static extent of 0.
-    generator->dynamic_percent = 100;
-  }
-  for (int i = 0; i < count; i++)
-    plan->extents[letters[i]] = extents[i];
+  pc_fit_budget(generator, dtype, budget, op->extents.at + first, op->extents.count - first, row);
 }
 
-static int shape_of(const draft *plan, const char *letters, int64_t *shape) {
-  int rank = 0;
-  for (; letters[rank] && letters[rank] != ' '; rank++)
-    shape[rank] = plan->extents[(int)letters[rank]];
-  return rank;
+static int64_t *extent_of(pc_contraction_sketch *op, int letter) {
+  return &op->extents.at[strchr(op->letters, letter) - op->letters];
 }
 
-static pc_value *add_image(pc_generator *generator, draft *plan, pc_dtype dtype) {
-  pc_random *random = generator->random;
-  int64_t shape[PC_MAX_RANK] = {0};
-  int rank = shape_of(plan, plan->layout, shape);
-  bool has_steps = plan->kind < PC_OP_CONV_1D || plan->kind > PC_OP_CONV_3D;
+static void draw_windows(pc_generator *generator, pc_contraction_sketch *op) {
+  int count = op->extents.count, window = 0;
+  op->strides = op->dilations = pc_numbers_filled(1, count);
+  op->slack = pc_numbers_filled(0, count);
+  int64_t taps[PC_CONV_SPATIAL];
+  bool has_many_taps = pc_maybe_draw_many_taps(generator, taps, pc_layout_window_count(op->layout));
+  for (int i = 0; i < count && has_many_taps; i++)
+    op->extents.at[i] = 1 + pc_chance(generator->random, 25);
+  bool has_steps = op->kind < PC_OP_CONV_1D || op->kind > PC_OP_CONV_3D;
+  for (int i = 0; i < count; i++) {
+    if (op->letters[i] == 'n' && !pc_allows(generator, PC_BATCHES))
+      op->extents.at[i] = 1;
+    if (!isupper((unsigned char)op->letters[i]))
+      continue;
+    op->strides.at[i] = has_steps ? pc_draw_step(generator, PC_STRIDES, 30) : 1;
+    op->dilations.at[i] = has_steps ? pc_draw_step(generator, PC_DILATIONS, 25) : 1;
+    op->slack.at[i] = pc_draw_slack(generator, op->strides.at[i]);
+    if (pc_draw_trait(generator, PC_FULL_WINDOWS, 0))
+      *extent_of(op, tolower((unsigned char)op->letters[i])) = 1;
+    if (!has_many_taps)
+      taps[window] = op->extents.at[i];
+    op->extents.at[i] = taps[pc_allows(generator, PC_OBLONG_WINDOWS) ? window : 0];
+    window++;
+  }
+}
+
+static int add_image(pc_generator *generator, const pc_contraction_sketch *op, pc_dtype dtype) {
+  pc_numbers shape = pc_contraction_shape(op, 0);
   unsigned spatial = 0;
-  for (int d = 0, i = 0; d < rank; d++) {
-    if (!isupper((unsigned char)plan->layout[d]))
-      continue;
-    plan->strides[i] = has_steps && pc_chance(random, 45) ? pc_between(random, 1, 3) : 1;
-    plan->dilations[i] = has_steps && pc_chance(random, 35) ? pc_between(random, 1, 3) : 1;
-    int64_t outputs = plan->extents[tolower((unsigned char)plan->layout[d])];
-    shape[d] = pc_max(outputs - 1, 0) * plan->strides[i] +
-               pc_max(shape[d] - 1, 0) * plan->dilations[i] + 1;
-    shape[d] += pc_chance(random, 25) ? pc_between(random, 0, plan->strides[i]) : 0;
-    spatial |= 1U << d;
-    i++;
-  }
-  if (!spatial || !pc_chance(random, 60))
-    return pc_add_input(generator, PC_TENSOR, dtype, rank, shape).value;
-  pc_value *padding =
-      pc_add_scalar(generator, dtype, pc_scalar_from_int(dtype, pc_chance(random, 50) ? -3 : 0));
-  return pc_add_padded_input(generator, dtype, rank, shape, spatial, padding).value;
-}
-
-static pc_value *build_named(pc_generator *generator, pc_op_kind kind, pc_value *const *operands,
-                             int count) {
-  pc_op *op = pc_build(&generator->builder, kind);
-  for (int i = 0; i < count; i++)
-    pc_values_append(generator->arena, &op->operands[i == count - 1], operands[i]);
-  return pc_op_add_result(generator->arena, op, operands[count - 1]->type);
-}
-
-static pc_value *add_output(pc_generator *generator, const draft *plan, pc_dtype dtype) {
-  int64_t shape[PC_MAX_RANK] = {0};
-  int rank = shape_of(plan, strrchr(plan->layout, ' ') + 1, shape);
-  if (!pc_chance(generator->random, 25))
-    return pc_add_input(generator, PC_TENSOR, dtype, rank, shape).value;
-  pc_value *zero = pc_add_scalar(generator, dtype, 0);
-  pc_value *empty = pc_add_empty(generator, dtype, rank, shape).value;
-  return build_named(generator, PC_OP_FILL, (pc_value *[]){zero, empty}, 2);
-}
-
-static pc_value *emit(pc_generator *generator, const draft *plan, pc_value *const *operands) {
-  pc_arena *arena = generator->arena;
-  if (plan->kind == PC_OP_GENERIC) {
-    pc_structured loops = {0};
-    pc_derive_layout_maps(arena, plan->layout, plan->strides, plan->dilations, &loops);
-    return pc_build_generic_contraction(&generator->builder, &loops, operands);
-  }
-  pc_value *result = build_named(generator, plan->kind, operands, 3);
-  int windows = pc_layout_window_count(plan->layout);
-  if (plan->kind > PC_OP_CONV_3D) {
-    const pc_type *type = pc_shaped_type(arena, PC_TENSOR, PC_I64, 1, (int64_t[]){windows});
-    pc_attrs_set(arena, &result->op->attrs, "dilations",
-                 pc_attr_dense(arena, type, plan->dilations, windows));
-    pc_attrs_set(arena, &result->op->attrs, "strides",
-                 pc_attr_dense(arena, type, plan->strides, windows));
-  }
-  return result;
+  for (int d = 0; d < shape.count; d++)
+    spatial |= isupper((unsigned char)op->layout[d]) ? 1U << d : 0;
+  bool wants_padding =
+      generator->focus >= PC_NONZERO_PADDING && generator->focus <= PC_WIDE_PADDING;
+  if (!spatial || !(wants_padding || pc_chance(generator->random, 60)))
+    return pc_add_input(generator, dtype, &shape);
+  uint64_t bits =
+      pc_scalar_from_int(dtype, pc_draw_trait(generator, PC_NONZERO_PADDING, 50) ? -3 : 0);
+  return pc_add_padded_input(generator, dtype, &shape, spatial,
+                             (pc_pad_value){bits, pc_draw_scalar_form(generator)});
 }
 
 void pc_generate_conv(pc_generator *generator) {
-  static const pc_dtype dtypes[] = {PC_F32, PC_F16, PC_I8, PC_BF16};
   static const int64_t depths[] = {4, 12, 30, 80};
   pc_random *random = generator->random;
-  bool is_for_kernels = generator->recipe->audience == PC_FOR_KERNELS;
-  pc_dtype dtype = dtypes[pc_below(random, PC_COUNT_OF(dtypes) -
-                                               (generator->recipe->audience == PC_FOR_RUNTIMES))];
-  // Products stay below 2^12 and there are under 2^8 of them, so f32 holds every sum.
-  generator->filler.style = PC_FILL_SMALL;
-  generator->filler.magnitude = dtype == PC_I8 ? 127 : 50;
+  pc_sketch *sketch = generator->sketch;
+  pc_dtype dtype = (pc_dtype)pc_pick_bit(random, pc_conv_dtypes(generator->recipe));
   generator->dynamic_percent *= pc_chance(random, 50);
-
-  draft plan = {0};
-  memset(plan.extents, -1, sizeof plan.extents);
-  draw_layout(generator, &plan);
-  const char *filter_letters = strchr(plan.layout, ' ') + 1;
-  draw_extents(generator, &plan, strrchr(plan.layout, ' ') + 1, dtype,
+  pc_contraction_sketch op = {0};
+  draw_layout(generator, &op);
+  draw_extents(generator, &op, strrchr(op.layout, ' ') + 1, dtype,
                pc_max(generator->budget / 4, 8));
-  draw_extents(generator, &plan, filter_letters, dtype,
-               depths[pc_below(random, is_for_kernels ? 4 : 2)]);
+  draw_extents(generator, &op, strchr(op.layout, ' ') + 1, dtype,
+               depths[pc_below(random, generator->recipe->audience == PC_FOR_KERNELS ? 4 : 2)]);
+  draw_windows(generator, &op);
+  bool is_extreme = pc_maybe_make_extreme(generator, op.extents.at, op.extents.count);
+  // MLIR's verifier refuses a window over a static extent of 0.
+  if (pc_numbers_find(&op.extents, 0) >= 0)
+    generator->dynamic_percent = 100;
 
-  int64_t shape[PC_MAX_RANK] = {0};
-  int rank = shape_of(&plan, filter_letters, shape);
-  pc_value *operands[3];
-  operands[0] = add_image(generator, &plan, dtype);
-  operands[1] = pc_add_input(generator, PC_TENSOR, dtype, rank, shape).value;
-  operands[2] = add_output(generator, &plan, dtype == PC_I8 ? PC_I32 : PC_F32);
-  pc_add_result(generator, emit(generator, &plan, operands));
+  // The sum of the products' magnitudes stays below 2^24, so f32 holds every partial sum.
+  sketch->filler.style = PC_FILL_SMALL;
+  sketch->filler.magnitude = dtype == PC_I8                                   ? 127
+                             : is_extreme || generator->focus == PC_MANY_TAPS ? 15
+                                                                              : 50;
+  sketch->edge_percent = 0;
+  int image = add_image(generator, &op, dtype);
+  pc_numbers filter = pc_contraction_shape(&op, 1), output = pc_contraction_shape(&op, 2);
+  op.filter = pc_add_input(generator, dtype, &filter);
+  op.start = pc_add_input(generator, accumulator_of(dtype), &output);
+  if (pc_chance(random, 25)) {
+    sketch->steps[op.start].kind = PC_STEP_ZEROS;
+    sketch->steps[op.start].pad_form = pc_draw_scalar_form(generator);
+  }
+  pc_step *step = pc_sketch_append(sketch, PC_STEP_CONTRACTION, op.start);
+  step->source = image;
+  step->contraction = op;
+  step->is_result = true;
 }

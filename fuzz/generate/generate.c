@@ -3,15 +3,50 @@
 static const struct {
   const char *name;
   int weight;
+  unsigned entries;
   void (*generate)(pc_generator *);
 } families[] = {
-    [PC_FAMILY_IM2COL] = {"im2col", 8, pc_generate_im2col},
-    [PC_FAMILY_PAD] = {"pad", 4, pc_generate_pad},
-    [PC_FAMILY_TRANSFER] = {"transfer", 5, pc_generate_transfers},
-    [PC_FAMILY_CONV] = {"conv", 3, pc_generate_conv},
+    [PC_FAMILY_IM2COL] = {"im2col", 8, 1U << PC_ENTRY_im2col, pc_generate_im2col},
+    [PC_FAMILY_PAD] = {"pad", 3, 1U << PC_ENTRY_pad, pc_generate_pad},
+    [PC_FAMILY_TRANSFER] = {"transfer", 5,
+                            1U << PC_ENTRY_transfer_read | 1U << PC_ENTRY_transfer_write,
+                            pc_generate_transfers},
+    [PC_FAMILY_CONV] = {"conv", 4, 1U << PC_ENTRY_conv, pc_generate_conv},
 };
 
 const char *pc_family_name(pc_family family) { return families[family].name; }
+
+unsigned pc_family_entries(pc_family family) { return families[family].entries; }
+
+pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag) {
+  *chosen = list ? 0 : PC_ALL_FAMILIES;
+  for (; list; list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL) {
+    pc_span name = {list, strcspn(list, ",")};
+    int family = 0;
+    while (family < PC_FAMILY_COUNT && !pc_span_is(name, families[family].name))
+      family++;
+    if (family == PC_FAMILY_COUNT)
+      return PC_FAIL(diag, PC_INVALID, "--ops takes im2col, pad, transfer and conv, not '%.*s'",
+                     PC_SPAN_ARGS(name));
+    *chosen |= 1U << family;
+  }
+  return PC_OK;
+}
+
+pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag) {
+  recipe->support = backend->support;
+  recipe->missing_entries = ~pc_entries_of(backend) & ((1U << PC_ENTRY_COUNT) - 1);
+  if (recipe->support.dtypes && !(recipe->support.dtypes & (PC_BIT(PC_DTYPE_COUNT) - 1)))
+    return PC_FAIL(diag, PC_INVALID, "%s supports no element type", backend->name);
+  for (int family = 0; family < PC_FAMILY_COUNT; family++)
+    if (!(families[family].entries & ~recipe->missing_entries) ||
+        (family == PC_FAMILY_CONV && !pc_conv_dtypes(recipe)))
+      recipe->families &= ~(1U << family);
+  if (!recipe->families)
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "%s has no kernel for the ops and types that are generated", backend->name);
+  return PC_OK;
+}
 
 static pc_family draw_family(pc_random *random, unsigned allowed) {
   int total = 0, family = 0;
@@ -23,32 +58,66 @@ static pc_family draw_family(pc_random *random, unsigned allowed) {
   return (pc_family)family;
 }
 
-static void generate(void *context) {
+static pc_trait draw_focus(pc_generator *generator, pc_family family) {
+  pc_entry entry = (pc_entry)__builtin_ctz(families[family].entries);
+  for (int attempt = pc_chance(generator->random, 50) ? 8 : 0; attempt > 0; attempt--) {
+    pc_trait trait = (pc_trait)pc_below(generator->random, PC_TRAIT_COUNT);
+    if (pc_trait_applies(trait, entry) && pc_allows(generator, trait))
+      return trait;
+  }
+  return PC_TRAIT_COUNT;
+}
+
+static void draw_sketch(pc_generator *generator, pc_family family) {
   static const int dynamic_percents[] = {0, 0, 20, 70};
   static const int64_t kernel_budgets[] = {30, 300, 1500, 3000, 8000},
                        other_budgets[] = {8, 30, 120};
-  pc_generator *generator = context;
   pc_random *random = generator->random;
-  pc_case *generated = generator->generated;
-  bool is_for_kernels = generator->recipe->audience == PC_FOR_KERNELS;
-
-  pc_function *function = generated->function = pc_function_create(generated->program, "main");
-  generator->builder = pc_builder_at_end(generator->arena, function->body);
-  generated->family = draw_family(random, generator->recipe->families);
-  generated->placement = pc_draw_corner(generator, 35) ? (uint64_t)pc_between(random, 1, 9999) : 0;
+  const pc_recipe *recipe = generator->recipe;
+  pc_sketch *sketch = generator->sketch;
+  memset(sketch, 0, offsetof(pc_sketch, steps));
+  generator->focus = draw_focus(generator, family);
   generator->dynamic_percent = PC_PICK(random, dynamic_percents);
-  generator->budget =
-      is_for_kernels ? PC_PICK(random, kernel_budgets) : PC_PICK(random, other_budgets);
-  generator->filler.style = pc_draw_corner(generator, 70) ? PC_FILL_ANY_BITS : PC_FILL_COUNTING;
-  generator->filler.random.state = pc_random_bits(random);
+  generator->budget = recipe->elements                     ? recipe->elements
+                      : recipe->audience == PC_FOR_KERNELS ? PC_PICK(random, kernel_budgets)
+                                                           : PC_PICK(random, other_budgets);
+  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, 20) ||
+      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, 20))
+    sketch->placement = (uint64_t)pc_between(random, 1, 9999);
+  sketch->filler.style = pc_draw_corner(generator, 70) ? PC_FILL_ANY_BITS : PC_FILL_COUNTING;
+  sketch->filler.random.state = pc_random_bits(random);
+  sketch->edge_percent = pc_draw_corner(generator, 15) ? 10 : 0;
+  sketch->has_tensor_ports = recipe->audience == PC_FOR_RUNTIMES;
+  families[family].generate(generator);
+}
 
-  families[generated->family].generate(generator);
-  pc_build_terminator(&generator->builder, PC_OP_RETURN, generator->results.items,
-                      generator->results.count);
-  for (int i = 0; i < generator->results.count; i++)
-    PC_APPEND(generator->arena, function->result_types.items, function->result_types.count,
-              generator->results.items[i]->type);
-  pc_function_finish(function);
+typedef struct making {
+  pc_case *made;
+  pc_generator *generator; // Null if the sketch is given.
+  const pc_sketch *sketch;
+} making;
+
+static void make_case(void *context) {
+  const making *job = context;
+  pc_case *made = job->made;
+  pc_arena *arena = &made->program->arena;
+  if (job->generator) {
+    job->generator->arena = arena;
+    made->family = draw_family(job->generator->random, job->generator->recipe->families);
+    draw_sketch(job->generator, made->family);
+    if (!pc_sketch_settle(job->generator->sketch))
+      pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_INVALID, "its shapes do not fit"));
+  }
+  pc_sketch *kept = pc_arena_allocate(arena, 1, pc_sketch_bytes(job->sketch));
+  pc_sketch_copy(kept, job->sketch);
+  made->sketch = kept;
+  made->placement = job->sketch->placement;
+  made->function = pc_sketch_emit(job->sketch, made->program, &made->inputs);
+}
+
+static pc_status make(making *job, pc_diag *diag) {
+  PC_TRY(pc_program_create(&job->made->program, diag));
+  return pc_arena_guard(&job->made->program->arena, make_case, job, diag);
 }
 
 pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
@@ -56,9 +125,19 @@ pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *gener
   *generated = (pc_case){0};
   if (!(recipe->families & PC_ALL_FAMILIES))
     return PC_FAIL(diag, PC_INVALID, "no ops are chosen");
-  PC_TRY(pc_program_create(&generated->program, diag));
-  pc_generator generator = {random, recipe, generated, .arena = &generated->program->arena};
-  return pc_arena_guard(generator.arena, generate, &generator, diag);
+  pc_sketch sketch;
+  return make(&(making){generated, &(pc_generator){random, recipe, .sketch = &sketch}, &sketch},
+              diag);
+}
+
+pc_status pc_case_from_sketch(const pc_sketch *sketch, pc_case *made, pc_diag *diag) {
+  *made = (pc_case){.family = PC_FAMILY_PAD};
+  for (const pc_step *step = sketch->steps; step < sketch->steps + sketch->count; step++)
+    if (step->kind > PC_STEP_PAD)
+      made->family = step->kind == PC_STEP_IM2COL        ? PC_FAMILY_IM2COL
+                     : step->kind == PC_STEP_CONTRACTION ? PC_FAMILY_CONV
+                                                         : PC_FAMILY_TRANSFER;
+  return make(&(making){made, NULL, sketch}, diag);
 }
 
 void pc_case_release(pc_case *generated) {

@@ -2,9 +2,8 @@
 #ifndef PADCHECK_FUZZ_GENERATE_H
 #define PADCHECK_FUZZ_GENERATE_H
 
-#include "fuzz/random.h"
-#include "fuzz/tensors.h"
-#include "interp/ir/ir.h"
+#include "fuzz/sketch/sketch.h"
+#include "interp/ops/traits.h"
 
 typedef enum pc_family {
   PC_FAMILY_IM2COL,
@@ -18,6 +17,10 @@ typedef enum pc_family {
 
 // "im2col"
 const char *pc_family_name(pc_family family);
+// A bit for each pc_entry that the family is about.
+unsigned pc_family_entries(pc_family family);
+// Reads "im2col,pad" as a bit for each. Null means all.
+pc_status pc_parse_families(const char *list, unsigned *families, pc_diag *diag);
 
 // Who is to get the programs. Each later one gets only what the one before it would.
 typedef enum pc_audience {
@@ -29,19 +32,29 @@ typedef enum pc_audience {
 typedef struct pc_recipe {
   unsigned families; // A bit for each.
   pc_audience audience;
+  int64_t elements; // About how many a result is to have; 0 for a mix that suits the audience.
+  // What a backend can take. Most cases keep to it, not all.
+  unsigned missing_entries;
+  pc_support support;
 } pc_recipe;
+
+// Narrows the recipe to what the backend supports. An error if that is nothing.
+pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag);
 
 typedef struct pc_case {
   pc_family family;
   pc_program *program;
   pc_function *function;
   pc_tensors inputs;
-  uint64_t placement; // See fuzz/placement.h.
+  uint64_t placement;      // See fuzz/placement.h.
+  const pc_sketch *sketch; // Only its steps in use are there: see pc_sketch_copy().
 } pc_case;
 
-// Release the case afterwards, whatever the status.
+// For both of these, release the case afterwards, whatever the status.
 pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
                       pc_diag *diag);
+// The sketch is settled. The case borrows what the sketch does.
+pc_status pc_case_from_sketch(const pc_sketch *sketch, pc_case *made, pc_diag *diag);
 void pc_case_release(pc_case *generated);
 
 #endif

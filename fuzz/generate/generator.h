@@ -1,66 +1,82 @@
 // What the generators of each family share. They run under the arena's guard.
+//
+// Half of the cases have a focus: one trait, drawn evenly from those of their family, that they are
+// made to have. So the rarest edge gets its share, while all else about the case stays random.
 #ifndef PADCHECK_FUZZ_GENERATOR_H
 #define PADCHECK_FUZZ_GENERATOR_H
 
-#include "fuzz/fill.h"
 #include "fuzz/generate/generate.h"
-#include "interp/ir/build.h"
 
 typedef struct pc_generator {
   pc_random *random;
   const pc_recipe *recipe;
-  pc_case *generated;
   pc_arena *arena;
-  pc_builder builder;
-  pc_filler filler;
-  pc_values results;
+  pc_sketch *sketch;
+  pc_trait focus;      // PC_TRAIT_COUNT for none.
   int dynamic_percent; // How much of this case is left to run time.
   int64_t budget;      // About how many elements a result may have.
 } pc_generator;
 
-// A value, and the shape that it will have at run time.
-typedef struct pc_shaped {
-  pc_value *value;
-  int rank;
-  int64_t shape[PC_MAX_RANK];
-} pc_shaped;
+// ---- draw.c
 
+bool pc_allows(const pc_generator *generator, pc_trait trait);
+// Whether to go for a trait: never if the backend lacks it, and always if it is the focus.
+bool pc_draw_trait(pc_generator *generator, pc_trait trait, int percent);
 // Whether to take a corner that only kernels get.
 bool pc_draw_corner(pc_generator *generator, int percent);
+// Both at once.
+bool pc_draw_corner_trait(pc_generator *generator, pc_trait trait, int percent);
+
 pc_dtype pc_draw_dtype(pc_generator *generator);
+// Mostly up to `usual`, and at least 1.
+int pc_draw_rank(pc_generator *generator, int usual);
 // Mostly small; or one under, at or one over a multiple of the 16-byte vector width.
 int64_t pc_draw_extent(pc_generator *generator, pc_dtype dtype);
 // 0 about half of the time.
 int64_t pc_draw_padding(pc_generator *generator);
-// Grows or shrinks the extents until their product is near the budget. `spared` may be -1, or one
-// to leave alone if that can be done.
-void pc_fit_budget(pc_generator *generator, int64_t *extents, int count, int spared);
-// Rarely, makes one extent about 2^16 (a grid limit) and the others 1; or makes one 0.
-void pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count);
+// Divides `padded` positions between two sides and what lies between them.
+void pc_draw_sides(pc_generator *generator, int64_t padded, int64_t *low, int64_t *high);
+// A stride or a dilation.
+int64_t pc_draw_step(pc_generator *generator, pc_trait trait, int percent);
+// How far an input goes past what its op reaches; `stride` is 1 where there is none.
+int64_t pc_draw_slack(pc_generator *generator, int64_t stride);
+// Grows or shrinks the extents until their product is near `budget`. `row` may be -1, or the
+// innermost extent of the input, which is left alone if that can be done.
+void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int64_t *extents,
+                   int count, int row);
+// Rarely, makes one extent about 2^16 (a grid limit) and the others 1; or makes one 0. True if so.
+bool pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count);
+// Rarely, makes the taps of a window number over 1024.
+bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count);
 
-// A filled argument. A tensor's or memref's type may have dynamic extents.
-pc_shaped pc_add_input(pc_generator *generator, pc_type_kind kind, pc_dtype dtype, int rank,
-                       const int64_t *shape);
-// The data of the argument added last.
-const pc_view *pc_last_input(const pc_generator *generator);
-// A constant or an argument.
-pc_value *pc_add_scalar(pc_generator *generator, pc_dtype dtype, uint64_t bits);
-pc_value *pc_add_pad_value(pc_generator *generator, pc_dtype dtype);
-// Static, a constant op, or an argument.
-pc_index pc_add_index(pc_generator *generator, int64_t value);
-pc_indices pc_add_indices(pc_generator *generator, const int64_t *values, int count);
-pc_shaped pc_add_empty(pc_generator *generator, pc_dtype dtype, int rank, const int64_t *shape);
-pc_shaped pc_add_pad(pc_generator *generator, const pc_shaped *source, const int64_t *low,
-                     const int64_t *high, pc_value *padding);
+// ---- steps.c
+
+// Leaves some of the numbers to run time.
+void pc_draw_forms(pc_generator *generator, pc_numbers *numbers);
+typedef struct pc_pad_value {
+  uint64_t bits;
+  pc_form form;
+} pc_pad_value;
+pc_form pc_draw_scalar_form(pc_generator *generator);
+pc_pad_value pc_draw_pad_value(pc_generator *generator, pc_dtype dtype);
+void pc_set_pad_value(pc_step *step, pc_pad_value value);
+
+// These give the new step's index.
+int pc_add_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape);
+int pc_add_pad(pc_generator *generator, int source, const int64_t *low, const int64_t *high,
+               pc_pad_value value);
 // An input of this shape in the end, some of whose border comes from a tensor.pad. Only the dims
 // with a bit in `dims` are padded.
-pc_shaped pc_add_padded_input(pc_generator *generator, pc_dtype dtype, int rank,
-                              const int64_t *shape, unsigned dims, pc_value *padding);
-void pc_add_result(pc_generator *generator, pc_value *value);
+int pc_add_padded_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape,
+                        unsigned dims, pc_pad_value value);
+// Whether a pad may go beside the op that the case is about.
+bool pc_may_add_pad(const pc_generator *generator);
 
 void pc_generate_im2col(pc_generator *generator);
 void pc_generate_pad(pc_generator *generator);
 void pc_generate_transfers(pc_generator *generator);
 void pc_generate_conv(pc_generator *generator);
+// The input types that pc_generate_conv() can draw under this support, as a bit for each.
+uint64_t pc_conv_dtypes(const pc_recipe *recipe);
 
 #endif

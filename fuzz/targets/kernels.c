@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   pc_trial trial = {0};
   pc_status status = sim.version ? PC_OK : pc_backend_open("sim", &sim, &diag);
   if (status == PC_OK)
-    status = pc_trial_begin(&trial, &random, &(pc_recipe){PC_ALL_FAMILIES, PC_FOR_KERNELS}, &diag);
+    status = pc_trial_begin(&trial, &random,
+                            &(pc_recipe){PC_ALL_FAMILIES, .audience = PC_FOR_KERNELS}, &diag);
   if (status == PC_OK)
     status = pc_trial_kernels(&trial, &sim, &diag);
   if (status != PC_OK || trial.verdict.failure) {

@@ -194,8 +194,8 @@ Test(generator, libfuzzers_bytes_steer_it_and_any_bytes_give_a_valid_case) {
     pc_random random = {.script = script, .script_length = sizeof script};
     pc_case generated;
     test_subject = text_of("every byte is %d", byte);
-    CHECK_OK(
-        pc_generate(&random, &(pc_recipe){PC_ALL_FAMILIES, PC_FOR_KERNELS}, &generated, &diag));
+    CHECK_OK(pc_generate(&random, &(pc_recipe){PC_ALL_FAMILIES, .audience = PC_FOR_KERNELS},
+                         &generated, &diag));
     pc_tensors outputs = run_function(generated.function, NULL, &generated.inputs, NULL);
     was_seen[generated.family] = true;
     pc_tensors_release(&outputs);
