@@ -1,0 +1,129 @@
+// Which parts of which ops the wrong elements lie in: padding, masked-off lanes, borders.
+#include "fuzz/explain/inquiry.h"
+
+#include <inttypes.h>
+
+// Past this many elements, counting goes on only for a region that has held every one so far.
+enum { MOST_COUNTED = 1 << 21, MOST_TALLIES = 32, MOST_MIXED = 4 };
+
+typedef struct tally {
+  const pc_node *node;
+  pc_region region;
+  int64_t count, last_count; // Of ways that pass through it; and that it is the last region of.
+  unsigned every_side, any_side;
+} tally;
+
+typedef struct census {
+  int count;
+  tally tallies[MOST_TALLIES];
+  int64_t counted;
+} census;
+
+static void count_way(census *all, const pc_node *root, const int64_t *position) {
+  tally *last = NULL;
+  pc_step steps[2], *step = steps;
+  for (const pc_node *node = root; node; step = steps + (step == steps)) {
+    pc_step_back(node, position, step);
+    tally *entry = all->tallies, *end = entry + all->count;
+    while (entry < end && (entry->node != node || entry->region != step->region))
+      entry++;
+    if (step->region != PC_REGION_NONE && entry == end && all->count < MOST_TALLIES)
+      all->tallies[all->count++] = (tally){node, step->region, .every_side = ~0U};
+    if (step->region != PC_REGION_NONE && entry < all->tallies + all->count) {
+      entry->count++;
+      entry->every_side &= step->sides;
+      entry->any_side |= step->sides;
+      last = entry;
+    }
+    node = step->next.node;
+    position = step->next.position;
+  }
+  if (last)
+    last->last_count++;
+  all->counted++;
+}
+
+static bool is_plain(pc_region region) {
+  return region == PC_REGION_DATA || region == PC_REGION_INTERIOR;
+}
+
+static bool is_worth_counting(const census *all) {
+  for (int i = 0; i < all->count; i++)
+    if (all->tallies[i].count == all->counted && !is_plain(all->tallies[i].region))
+      return true;
+  return all->counted < MOST_COUNTED;
+}
+
+// Whether no element that is right lies in the region, on its common sides.
+static bool is_wholly_wrong(const pc_output *output, const tally *entry) {
+  int64_t index = -1;
+  PC_FOR_EACH_POSITION (position, &output->expected->view) {
+    if (pc_has_bit(output->is_wrong, ++index))
+      continue;
+    census one;
+    one.count = 0;
+    one.counted = 0;
+    count_way(&one, output->root, position);
+    for (const tally *met = one.tallies; met < one.tallies + one.count; met++)
+      if (met->node == entry->node && met->region == entry->region &&
+          (met->any_side & entry->every_side) == entry->every_side)
+        return false;
+  }
+  return true;
+}
+
+static void report_common(pc_inquiry *inquiry, const pc_output *output, const tally *entry) {
+  if (entry->region == PC_REGION_INTERIOR && entry->node->source->kind != PC_NODE_PAD)
+    return;
+  unsigned sides = entry->every_side ? entry->every_side : entry->any_side;
+  bool is_whole = is_wholly_wrong(output, entry);
+  const char *where = !sides ? ""
+                             : pc_say(inquiry, entry->every_side ? ", %s" : ", spread over the %s",
+                                      pc_say_sides(inquiry, sides));
+  json_t *pattern = pc_add_pattern(
+      inquiry, output, pc_region_id(entry->node, entry->region),
+      pc_say(inquiry, "%s %s%s; %s", pc_say_all_are(inquiry, output),
+             pc_say_region(inquiry, entry->node, entry->region), where,
+             is_whole ? "every such element is wrong" : "other such elements are right"));
+  pc_report_set(inquiry, pattern, "op", json_string(pc_op_name(entry->node->op->kind)));
+  pc_report_set(inquiry, pattern, "whole", json_boolean(is_whole));
+  for (int d = 0; d < PC_MAX_RANK; d++) {
+    if (entry->every_side != PC_LOW_SIDE(d) && entry->every_side != PC_HIGH_SIDE(d))
+      continue;
+    pc_report_set(inquiry, pattern, "dim", json_integer(d));
+    pc_report_set(inquiry, pattern, "side", json_string(sides == PC_LOW_SIDE(d) ? "low" : "high"));
+  }
+}
+
+static void report_mixture(pc_inquiry *inquiry, const pc_output *output, const census *all) {
+  const char *text = NULL;
+  int64_t told = 0;
+  for (int i = 0, parts = 0; i < all->count && parts < MOST_MIXED; i++) {
+    const tally *entry = &all->tallies[i];
+    if (entry->last_count == 0 || entry->last_count == output->wrong_count)
+      continue;
+    const char *part = pc_say(inquiry, "%" PRId64 " %s %s", entry->last_count,
+                              entry->last_count == 1 ? "is" : "are",
+                              pc_say_region(inquiry, entry->node, entry->region));
+    text = parts++ ? pc_say(inquiry, "%s, %s", text, part) : part;
+    told += entry->last_count;
+  }
+  if (text && told == output->wrong_count)
+    pc_add_pattern(inquiry, output, "mixed_regions", text);
+}
+
+void pc_explain_regions(pc_inquiry *inquiry, const pc_output *output) {
+  if (!output->root)
+    return;
+  census all = {0};
+  PC_FOR_EACH_WRONG (wrong, output) {
+    if (!is_worth_counting(&all))
+      return;
+    count_way(&all, output->root, wrong.position);
+  }
+  // That an element passes through an op as data is news only where its way ends.
+  for (const tally *entry = all.tallies; entry < all.tallies + all.count; entry++)
+    if ((is_plain(entry->region) ? entry->last_count : entry->count) == output->wrong_count)
+      report_common(inquiry, output, entry);
+  report_mixture(inquiry, output, &all);
+}
