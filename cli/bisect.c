@@ -112,7 +112,7 @@ static void follow(const cli_arguments *arguments, const pc_bisect *bisect, outc
     *worst = found;
     worst->fields = describe(arguments, &result);
   }
-  pc_tensors_release(&result.sweep.inputs);
+  pc_sweep_result_release(&result.sweep);
 }
 
 // The keys of `names`, in the log's order.

@@ -63,7 +63,8 @@ static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_d
                     (uint64_t)seed,
                     CLI_SWEEP_RUNS,
                     judge,
-                    state};
+                    state,
+                    cli_text(arguments, OPTION_PICTURE)};
   PC_TRY(pc_run_sweep(&sweep, &state->result, diag));
   return state->result.verdict.failure ? PC_OK
                                        : cli_check_backend_use(&state->job, &state->use, diag);
@@ -85,7 +86,9 @@ static cli_exit diff(const cli_arguments *arguments) {
              backend->device);
     cli_print_sweep(arguments, &state.result);
   }
-  pc_tensors_release(&state.result.inputs);
+  if (status == PC_OK)
+    cli_note_picture(arguments, state.result.explanation.report);
+  pc_sweep_result_release(&state.result);
   pc_program_free(state.other_program);
   cli_close_job(&state.job);
   if (status != PC_OK)
@@ -111,6 +114,7 @@ static const cli_command command = {
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
+     {OPTION_PICTURE, CLI_HELP_PICTURE},
      {OPTION_JSON, CLI_HELP_JSON}},
     diff,
 };

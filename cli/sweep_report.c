@@ -10,6 +10,37 @@
 
 enum { MOST_ELEMENTS_SHOWN = 64 };
 
+void cli_print_failure(const pc_verdict *verdict, const json_t *explanation) {
+  printf("%s: %s\n", pc_failure_name(verdict->failure), verdict->detail.message);
+  pc_print_explanation(explanation, stdout);
+}
+
+json_t *cli_describe_verdict(const pc_verdict *verdict, json_t *explanation) {
+  json_t *fields = json_pack(
+      "{sI so sI sI sI sO?}", "mismatches", (json_int_t)verdict->mismatches, "first",
+      verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank) : json_null(),
+      "elements", (json_int_t)verdict->elements, "within_bound", (json_int_t)verdict->within_bound,
+      "unjudged", (json_int_t)verdict->unjudged, "explanation", explanation);
+  if (verdict->failure)
+    json_object_update_new(
+        fields, json_pack("{ss si so}", "kind", pc_failure_name(verdict->failure), "output",
+                          verdict->output, "detail", pc_json_text(verdict->detail.message)));
+  return fields;
+}
+
+void cli_print_leeway(int64_t within_bound, int64_t unjudged) {
+  if (within_bound)
+    printf("%" PRId64 " elements differ only within the error bound of their sums\n", within_bound);
+  if (unjudged)
+    printf("%" PRId64 " more elements differ, but cannot be judged\n", unjudged);
+}
+
+void cli_note_picture(const cli_arguments *arguments, const json_t *explanation) {
+  if (cli_text(arguments, OPTION_PICTURE) && !explanation)
+    fprintf(stderr, "padcheck: there is no wrong value to draw, so %s is not written\n",
+            cli_text(arguments, OPTION_PICTURE));
+}
+
 static void print_value(const void *context, FILE *stream) {
   const pc_tensor *input = context;
   if (pc_tensor_count(input) <= MOST_ELEMENTS_SHOWN)
@@ -43,9 +74,11 @@ void cli_print_sweep(const cli_arguments *arguments, const pc_sweep_result *resu
     if (result->dropped)
       printf("; %" PRId64 " more left out, on which the reference is undefined", result->dropped);
     putchar('\n');
+    cli_print_leeway(result->within_bound, 0);
     return;
   }
-  printf("%s: %s\n", pc_failure_name(verdict->failure), verdict->detail.message);
+  cli_print_failure(verdict, result->explanation.report);
+  cli_print_leeway(verdict->within_bound, verdict->unjudged);
   json_t *values = describe_inputs(arguments, result);
   for (size_t i = 0; i < json_array_size(values); i++) {
     fputs(i ? " --input=" : "on: --input=", stdout);
@@ -56,16 +89,12 @@ void cli_print_sweep(const cli_arguments *arguments, const pc_sweep_result *resu
 }
 
 json_t *cli_describe_sweep(const cli_arguments *arguments, const pc_sweep_result *result) {
-  const pc_verdict *verdict = &result->verdict;
-  json_t *fields =
-      json_pack("{sI so sI sI sI}", "mismatches", (json_int_t)verdict->mismatches, "first",
-                verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank) : json_null(),
-                "elements", (json_int_t)result->elements, "runs", (json_int_t)result->runs,
-                "dropped", (json_int_t)result->dropped);
-  if (verdict->failure)
-    json_object_update_new(
-        fields, json_pack("{ss si so so}", "kind", pc_failure_name(verdict->failure), "output",
-                          verdict->output, "detail", pc_json_text(verdict->detail.message),
-                          "inputs", describe_inputs(arguments, result)));
+  json_t *fields = cli_describe_verdict(&result->verdict, result->explanation.report);
+  json_object_update_new(
+      fields, json_pack("{sI sI sI sI}", "elements", (json_int_t)result->elements, "within_bound",
+                        (json_int_t)result->within_bound, "runs", (json_int_t)result->runs,
+                        "dropped", (json_int_t)result->dropped));
+  if (result->verdict.failure)
+    json_object_set_new(fields, "inputs", describe_inputs(arguments, result));
   return fields;
 }

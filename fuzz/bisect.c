@@ -63,9 +63,14 @@ static pc_status judge_function(search *state, const pc_function *function, pc_d
   PC_TRY(pc_capture(print_with_callees, function, &text, diag));
   pc_status status = PC_OK;
   if (!state->last_good_text || strcmp(text, state->last_good_text) != 0) {
-    pc_sweep sweep = {state->reference,         function, &state->given,   state->bisect->seed,
-                      state->bisect->most_runs, judge,    (void *)function};
-    pc_tensors_release(&state->result->sweep.inputs);
+    pc_sweep sweep = {state->reference,
+                      function,
+                      &state->given,
+                      state->bisect->seed,
+                      state->bisect->most_runs,
+                      judge,
+                      .context = (void *)function};
+    pc_sweep_result_release(&state->result->sweep);
     status = pc_run_sweep(&sweep, &state->result->sweep, diag);
   }
   free(status == PC_OK ? state->last_good_text : text);

@@ -27,7 +27,7 @@ typedef struct pc_bisect_result {
   // The first dump that could not be judged; after `last_good`, if any is there.
   pc_dump_section obstacle;
   pc_diag obstacle_reason;
-  pc_sweep_result sweep; // The culprit's. Its inputs are to be released, whatever the status.
+  pc_sweep_result sweep; // The culprit's. To be released, whatever the status.
 } pc_bisect_result;
 
 pc_status pc_run_bisect(const pc_bisect *bisect, pc_bisect_result *result, pc_diag *diag);

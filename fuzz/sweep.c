@@ -158,6 +158,7 @@ static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag 
   PC_TRY(state->sweep->judge(state->sweep->context, reference, &result->verdict, diag));
   result->runs++;
   result->elements += result->verdict.elements;
+  result->within_bound += result->verdict.within_bound;
   memcpy(state->last_defined, state->choices, (size_t)state->choice_count * sizeof(int64_t));
   return PC_OK;
 }
@@ -172,7 +173,7 @@ static pc_status run_attempts(sweeper *state, int most_runs, int most_attempts, 
     draw_choices(state);
     if (!choices_are_worth_a_run(state))
       continue;
-    pc_reference reference = {0};
+    pc_reference reference = {.explanation = &result->explanation};
     pc_status status = judge_choices(state, &reference, &undefined, diag);
     pc_reference_release(&reference);
     PC_TRY(status);
@@ -190,8 +191,14 @@ static pc_status run_attempts(sweeper *state, int most_runs, int most_attempts, 
   return PC_OK;
 }
 
+void pc_sweep_result_release(pc_sweep_result *result) {
+  pc_tensors_release(&result->inputs);
+  json_decref(result->explanation.report);
+  result->explanation.report = NULL;
+}
+
 pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *diag) {
-  *result = (pc_sweep_result){0};
+  *result = (pc_sweep_result){.explanation.picture = sweep->picture};
   sweeper state = {sweep, result, pc_random_for(sweep->seed, 1),
                    pc_filler_for(sweep->reference, sweep->seed),
                    .choice_count = pc_count_open_choices(sweep->given)};

@@ -162,8 +162,13 @@ static bool fits_everywhere(const search *state, int64_t *unknown_count) {
       if (!output->root)
         continue;
       if (pass == 0)
-        jobs[i] = (scan){inquiry->reference, output, &differs, &unknown, &unknown_wrong,
-                         .doubted = keeps_sums ? PC_NEW(&inquiry->arena, uint64_t, words + 1) : NULL};
+        jobs[i] =
+            (scan){inquiry->reference,
+                   output,
+                   &differs,
+                   &unknown,
+                   &unknown_wrong,
+                   .doubted = keeps_sums ? PC_NEW(&inquiry->arena, uint64_t, words + 1) : NULL};
       jobs[i].only_doubted = pass == 1;
       pc_parallel_for(words, 64 * output->count, scan_words, &jobs[i]);
     }
@@ -193,10 +198,10 @@ static void add_candidate(search *state, const pc_change *change, const pc_node 
   bool has_dim = change->scope != PC_WHOLE_OP && dim != ALL_DIMS;
   const char *text = pc_say(inquiry, "%s: %s%s", node ? pc_say_op(inquiry, node) : "each op",
                             change->text, has_dim ? pc_say(inquiry, ", in dim %d", dim) : "");
-  json_t *candidate = pc_report_add(
-      inquiry, "candidates",
-      json_pack("{ss ss? ss sI}", "id", change->id, "op", node ? pc_op_name(node->op->kind) : NULL,
-                "text", text, "unpredicted", (json_int_t)unknown));
+  json_t *candidate = pc_report_add(inquiry, "candidates",
+                                    json_pack("{ss ss? ss sI}", "id", change->id, "op",
+                                              node ? pc_op_name(node->op->kind) : NULL, "text",
+                                              text, "unpredicted", (json_int_t)unknown));
   if (has_dim)
     pc_report_set(inquiry, candidate, "dim", json_integer(dim));
 }
@@ -268,7 +273,8 @@ static void choose_probes(search *state) {
        output < inquiry->outputs + inquiry->output_count; output++)
     for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count > 4 * MOST_PROBES; i++)
       state->probes[state->probe_count++] = (probe){
-          output, pc_cursor_at(output, (int64_t)(i * 0x9E3779B97F4A7C15 % (uint64_t)output->count))};
+          output,
+          pc_cursor_at(output, (int64_t)(i * 0x9E3779B97F4A7C15 % (uint64_t)output->count))};
 }
 
 void pc_explain_causes(pc_inquiry *inquiry) {

@@ -151,10 +151,10 @@ static pc_status make_operand(const pc_node *conv, int operand, const pc_view *s
   int64_t index = 0;
   PC_FOR_EACH_POSITION (at, shape) {
     pc_prediction element =
-        operand == PC_CONV_OUTPUT   ? start_at(conv, at)
-        : operand == PC_CONV_FILTER ? widen(conv, conv->conv.filter, weight_at(conv, at))
-                                    : widen(conv, conv->conv.image,
-                                            pc_predict_anywhere(conv->source, at));
+        operand == PC_CONV_OUTPUT ? start_at(conv, at)
+        : operand == PC_CONV_FILTER
+            ? widen(conv, conv->conv.filter, weight_at(conv, at))
+            : widen(conv, conv->conv.image, pc_predict_anywhere(conv->source, at));
     PC_TRY(pc_tensor_set(tensor, index++, element.value, diag));
   }
   return PC_OK;
@@ -187,7 +187,7 @@ pc_status pc_conv_keep_result(pc_arena *arena, pc_node *conv, pc_diag *diag) {
       nest.counts, diag));
   PC_TRY(pc_contract(
       &(pc_exec){.options = &(pc_run_options){0}, .report = &(pc_run_report){0}, .diag = diag},
-      &nest));
+      conv->op, &nest));
   conv->held_slack = sum_terms(conv, last).slack;
   conv->held = pc_tensor_share(&result);
   return PC_OK;

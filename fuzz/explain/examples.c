@@ -87,8 +87,8 @@ static const char *say_coordinates(pc_inquiry *inquiry, const pc_output *output,
   int64_t digits[2 * PC_MAX_RANK] = {0};
   for (int a = 0; a < op->output.rank; a++) {
     int count, first = pc_im2col_digits(op, a, &count);
-    pc_position_at(op->offsets[op->output_perm[a]] + at.position[a], op->output_sizes + first, count,
-                   digits + first);
+    pc_position_at(op->offsets[op->output_perm[a]] + at.position[a], op->output_sizes + first,
+                   count, digits + first);
   }
   const int64_t *m = digits + op->batch_count;
   return pc_say(inquiry, "%s%s%sM %s, K %s", op->batch_count ? "batch " : "",
@@ -116,9 +116,9 @@ static const char *say_what(pc_inquiry *inquiry, const pc_output *output, const 
   if (found.count == 0)
     return special || dtype == PC_I1 ? special : "which is in no input";
   if (found.count > 1 || special)
-    return pc_say(inquiry, "%s%sthe value of %" PRId64 " input element%s, so its source is not known",
-                  special ? special : "", special ? ", and " : "", found.count,
-                  found.count == 1 ? "" : "s");
+    return pc_say(
+        inquiry, "%s%sthe value of %" PRId64 " input element%s, so its source is not known",
+        special ? special : "", special ? ", and " : "", found.count, found.count == 1 ? "" : "s");
 
   int rank = inquiry->reference->inputs->items[found.input].view.rank;
   pc_report_set(inquiry, example, "source",
@@ -134,7 +134,7 @@ static const char *say_what(pc_inquiry *inquiry, const pc_output *output, const 
   return distance ? pc_say(inquiry, "%s, %s", text, distance) : text;
 }
 
-// With the bits, where the decimal would not tell it from the other.
+// NaNs differ only in their bits.
 static const char *say_value(pc_inquiry *inquiry, pc_dtype dtype, pc_scalar value) {
   if (value.is_undefined)
     return "undefined";
@@ -161,6 +161,11 @@ void pc_explain_examples(pc_inquiry *inquiry, const pc_output *output, int most)
     set_text(inquiry, example, "coordinates", say_coordinates(inquiry, output, wrong.position));
     set_text(inquiry, example, "expected",
              say_value(inquiry, view->dtype, pc_tensor_get(output->expected, wrong.index)));
+    pc_allowed allowed = pc_allowed_for(inquiry->reference, output->number, wrong.index);
+    if (allowed.kind == PC_IN_RANGE || allowed.kind == PC_TOO_WIDE)
+      set_text(inquiry, example, "allowed",
+               pc_say(inquiry, "%s to %s", pc_scalar_format(view->dtype, allowed.low).text,
+                      pc_scalar_format(view->dtype, allowed.high).text));
     set_text(inquiry, example, "why", say_why(inquiry, &way));
     set_text(inquiry, example, "actual", say_value(inquiry, view->dtype, actual));
     if (!actual.is_undefined)

@@ -58,8 +58,8 @@ static void bind_input(pc_graph *graph, const pc_value *argument, const pc_tenso
   }
   pc_node *node = pc_graph_add(graph, PC_NODE_DATA, NULL, &input->view);
   // Borrowed, since threads may share an input.
-  node->held = pc_tensor_may_be_undefined(input) ? pc_tensor_share(input)
-                                                 : (pc_tensor){.view = input->view};
+  node->held =
+      pc_tensor_may_be_undefined(input) ? pc_tensor_share(input) : (pc_tensor){.view = input->view};
   node->input = index;
   graph->by_slot[argument->slot] = node;
 }
@@ -85,7 +85,8 @@ static bool only_asks_a_size(const pc_op *op) {
   return op->kind == PC_OP_DIM || op->kind == PC_OP_MEMREF_DIM;
 }
 
-// Finds the values whose elements some op that is run will read. Gives the last op that is followed.
+// Finds the values whose elements some op that is run will read. Gives the last op that is
+// followed.
 static const pc_op *plan_walk(const pc_block *body, bool *is_needed) {
   const pc_op *last = NULL;
   for (const pc_op *op = body->last->previous; op; op = op->previous) {

@@ -24,7 +24,8 @@ static pc_node_kind kind_of_copy(const pc_op *op) {
     if (dims[d] < 0)
       return PC_NODE_DATA;
   const pc_value *yielded = pc_operand(body->last, 0);
-  bool casts = body->first->next == body->last && yielded->op == body->first && is_cast(yielded->op);
+  bool casts =
+      body->first->next == body->last && yielded->op == body->first && is_cast(yielded->op);
   if ((!casts && body->first != body->last) ||
       (casts ? pc_operand(yielded->op, 0) : yielded) != body->arguments.items[0])
     return PC_NODE_DATA;
@@ -86,8 +87,12 @@ static pc_status note_transfer(void *state, const pc_transfer_desc *op, pc_diag 
 }
 
 static pc_backend noting_backend(pc_node *node) {
-  return (pc_backend){PC_BACKEND_VERSION, "explain", .state = node, .im2col = note_im2col,
-                      .transfer_read = note_transfer, .transfer_write = note_transfer};
+  return (pc_backend){PC_BACKEND_VERSION,
+                      "explain",
+                      .state = node,
+                      .im2col = note_im2col,
+                      .transfer_read = note_transfer,
+                      .transfer_write = note_transfer};
 }
 
 static pc_view static_type(const pc_type *type) {
@@ -141,8 +146,8 @@ static pc_node *add_pad(pc_graph *graph, const pc_op *op) {
 static pc_node *add_im2col(pc_graph *graph, const pc_op *op) {
   pc_exec *exec = &graph->exec;
   const pc_node *source = pc_graph_node_of(graph, pc_operand(op, PC_IM2COL_INPUT));
-  pc_node *node = pc_graph_add(graph, PC_NODE_IM2COL, op,
-                               &pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT)->view);
+  pc_node *node =
+      pc_graph_add(graph, PC_NODE_IM2COL, op, &pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT)->view);
   node->source = source;
   node->has_padding = pc_operand(op, PC_IM2COL_PAD_VALUE) != NULL;
   if (node->has_padding)

@@ -38,9 +38,9 @@ const pc_mark *pc_mark_of(const pc_grid_cell *cell) {
 static int interest_of(const pc_output *output, int dim) {
   const pc_node *node = pc_shaping_node(output);
   const char *role = pc_dim_role(output, dim);
-  bool is_special = (role && strcmp(role, "spatial") == 0) ||
-                    (!role && node && node->kind == PC_NODE_PAD &&
-                     (node->pad.low[dim] || node->pad.high[dim]));
+  bool is_special =
+      (role && strcmp(role, "spatial") == 0) ||
+      (!role && node && node->kind == PC_NODE_PAD && (node->pad.low[dim] || node->pad.high[dim]));
   return output->expected->view.shape[dim] == 1 ? 0 : 1 + dim + is_special * PC_MAX_RANK;
 }
 
@@ -135,11 +135,10 @@ const char *pc_say_grid(pc_inquiry *inquiry, const pc_output *output, const pc_g
     }
     slice = pc_say(inquiry, "%s%s%" PRId64 ":%" PRId64, slice, d ? ", " : "", axis->start,
                    axis->start + axis->length);
-    layout = pc_say(inquiry, "%s, %s %s%s", layout,
-                    role && !role[1] ? role : pc_say(inquiry, "dim %d", d),
-                    axis == grid->axes ? "down" : "across",
-                    axis->shift ? pc_say(inquiry, " (%" PRId64 " a cell)", (int64_t)1 << axis->shift)
-                                : "");
+    layout = pc_say(
+        inquiry, "%s, %s %s%s", layout, role && !role[1] ? role : pc_say(inquiry, "dim %d", d),
+        axis == grid->axes ? "down" : "across",
+        axis->shift ? pc_say(inquiry, " (%" PRId64 " a cell)", (int64_t)1 << axis->shift) : "");
   }
   return pc_say(inquiry, "output%s[%s]%s",
                 inquiry->output_count > 1 ? pc_say(inquiry, "%d", output->number) : "", slice,

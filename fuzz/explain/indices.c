@@ -76,14 +76,14 @@ static phrase describe_range(pc_inquiry *inquiry, const index_set *set, const ch
   while (tile < set->extent - set->first)
     tile *= 2;
   bool is_tail = set->last == set->extent - 1;
-  const char *range = set->count == 1 ? pc_say(inquiry, "index %" PRId64, set->first)
-                                      : pc_say(inquiry, "indices %" PRId64 " to %" PRId64,
-                                               set->first, set->last);
+  const char *range =
+      set->count == 1 ? pc_say(inquiry, "index %" PRId64, set->first)
+                      : pc_say(inquiry, "indices %" PRId64 " to %" PRId64, set->first, set->last);
   if (is_tail && set->first > 0 && set->first % tile == 0 && set->count > 1)
-    return (phrase){"last_tile",
-                    pc_say(inquiry, "in the last tile of %s, in tiles of %" PRId64 ": %s", name,
-                           tile, range),
-                    tile};
+    return (phrase){
+        "last_tile",
+        pc_say(inquiry, "in the last tile of %s, in tiles of %" PRId64 ": %s", name, tile, range),
+        tile};
   return (phrase){set->count == 1 ? "slice" : "range",
                   pc_say(inquiry, "at %s of %s%s", range, name,
                          is_tail           ? ", the last"
@@ -100,12 +100,12 @@ static phrase describe(pc_inquiry *inquiry, const index_set *set, const char *na
     return describe_range(inquiry, set, name);
   int64_t step = find_step(set), period = find_period(set);
   if (step > 1 && (period == step || set->count >= 4))
-    return (phrase){"every_nth",
-                    pc_say(inquiry, "at %s %s index of %s, from %" PRId64 " to %" PRId64,
-                           set->count == (set->last - set->first) / step + 1 ? "every"
-                                                                             : "some of every",
-                           ordinal(inquiry, step), name, set->first, set->last),
-                    step};
+    return (phrase){
+        "every_nth",
+        pc_say(inquiry, "at %s %s index of %s, from %" PRId64 " to %" PRId64,
+               set->count == (set->last - set->first) / step + 1 ? "every" : "some of every",
+               ordinal(inquiry, step), name, set->first, set->last),
+        step};
   const char *list = list_indices(inquiry, set, period ? period : set->last + 1);
   if (list && period)
     return (phrase){"periodic",
@@ -119,8 +119,9 @@ static phrase describe(pc_inquiry *inquiry, const index_set *set, const char *na
 
 static json_t *report(pc_inquiry *inquiry, const pc_output *output, const index_set *set,
                       phrase said) {
-  json_t *pattern = pc_add_pattern(
-      inquiry, output, said.id, pc_say(inquiry, "%s %s", pc_say_all_are(inquiry, output), said.text));
+  json_t *pattern =
+      pc_add_pattern(inquiry, output, said.id,
+                     pc_say(inquiry, "%s %s", pc_say_all_are(inquiry, output), said.text));
   pc_report_set(inquiry, pattern, "first", json_integer(set->first));
   pc_report_set(inquiry, pattern, "last", json_integer(set->last));
   if (said.size)

@@ -41,7 +41,8 @@ pc_cursor pc_cursor_at(const pc_output *output, int64_t index);
 // Moves to the first wrong element at or after `index`. False if there is none.
 bool pc_seek_wrong(const pc_output *output, int64_t index, pc_cursor *cursor);
 #define PC_FOR_EACH_WRONG(cursor, output)                                                          \
-  for (pc_cursor cursor = {0}, *cursor##_more = pc_seek_wrong(output, 0, &(cursor)) ? &(cursor) : NULL; \
+  for (pc_cursor cursor = {0},                                                                     \
+                 *cursor##_more = pc_seek_wrong(output, 0, &(cursor)) ? &(cursor) : NULL;          \
        cursor##_more;                                                                              \
        cursor##_more = pc_seek_wrong(output, (cursor).index + 1, &(cursor)) ? &(cursor) : NULL)
 

@@ -43,7 +43,8 @@ static void print_examples(const printer *out, const json_t *examples) {
     print_output(out, example, "");
     fputc('[', out->stream);
     for (size_t d = 0; d < json_array_size(position); d++)
-      fprintf(out->stream, "%s%lld", d ? ", " : "", json_integer_value(json_array_get(position, d)));
+      fprintf(out->stream, "%s%lld", d ? ", " : "",
+              json_integer_value(json_array_get(position, d)));
     fputc(']', out->stream);
     print_field(out, " = ", example, "coordinates");
     print_field(out, "\n    should be ", example, "expected");

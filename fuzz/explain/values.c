@@ -80,7 +80,8 @@ void pc_explain_values(pc_inquiry *inquiry, const pc_output *output) {
     const char *id, *text;
   } kinds[] = {
       {is_undefined, "never_written", "undefined: never written, or read from what never was"},
-      {is_poison, "never_written", "poison (bytes 0xA5): never written, or read from what never was"},
+      {is_poison, "never_written",
+       "poison (bytes 0xA5): never written, or read from what never was"},
       {is_old, "old_contents", "what the destination held before, as if never written"},
       {is_zero, "zero", "0, as memory that was never written often is"},
       {is_other_nan, "nan_payload", "NaN, as expected, but with other bits"},

@@ -1,0 +1,117 @@
+// padcheck check
+#include "cli/job.h"
+#include "cli/sweep_report.h"
+#include "interp/tensor/tensor_file.h"
+#include "interp/tensor/tensor_text.h"
+
+#include <inttypes.h>
+
+typedef struct check_state {
+  cli_job job;
+  pc_tensors inputs, actual;
+  pc_explanation explanation;
+  pc_reference reference;
+  pc_verdict verdict;
+} check_state;
+
+static const pc_type *output_type(const pc_function *function, int output) {
+  if (output < function->result_types.count)
+    return function->result_types.items[output];
+  pc_value *const *argument = function->body->arguments.items;
+  for (output -= function->result_types.count; (*argument)->type->kind != PC_MEMREF || output--;)
+    argument++;
+  return (*argument)->type;
+}
+
+// A name with any other extension than .npy is raw bytes, as `run --output` writes them.
+static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *actual,
+                             pc_diag *diag) {
+  const char *extension = strrchr(text, '.');
+  if (text[0] != '@' || !extension || strchr(extension, '/') || pc_path_is_npy(text))
+    return pc_tensor_parse_or_map(text, type->dtype, actual, diag);
+  if (pc_count_dynamic(type->shape, type->rank))
+    return PC_FAIL(diag, PC_INVALID, "%s is raw bytes for a %s, so give its shape: SHAPEx%s=%s",
+                   text + 1, pc_type_format(type).text, pc_dtype_name(type->dtype), text);
+  pc_view like = {.dtype = type->dtype, .rank = type->rank};
+  memcpy(like.shape, type->shape, sizeof like.shape);
+  return pc_raw_load(text + 1, &like, actual, diag);
+}
+
+static pc_status judge(const cli_arguments *arguments, check_state *state, pc_diag *diag) {
+  PC_TRY(cli_load_function(arguments, &state->job, diag));
+  const pc_function *function = state->job.function;
+  const cli_list *values = &arguments->options[OPTION_ACTUAL];
+  int given = arguments->options[OPTION_INPUT].count;
+  if (given < pc_function_input_count(function))
+    return PC_FAIL(diag, PC_INVALID,
+                   "@%s takes %d inputs, but %d are given; the next --input must be %s",
+                   function->name, pc_function_input_count(function), given,
+                   pc_type_format(function->body->arguments.items[given]->type).text);
+  if (values->count != pc_function_output_count(function))
+    return PC_FAIL(diag, PC_INVALID,
+                   "@%s has %d outputs, but --actual is given %d times; give it once for each "
+                   "result, and then for each memref argument",
+                   function->name, pc_function_output_count(function), values->count);
+
+  PC_TRY(pc_tensors_grow(&state->actual, values->count, diag));
+  for (int i = 0; i < values->count; i++) {
+    pc_status status =
+        read_actual(values->items[i], output_type(function, i), &state->actual.items[i], diag);
+    if (status != PC_OK) {
+      pc_diag_prefix(diag, "actual %d", i);
+      return status;
+    }
+  }
+  pc_filler filler = pc_filler_for(function, 1);
+  PC_TRY(pc_complete_inputs(&state->job.given, NULL, &filler, &state->inputs, diag));
+  state->explanation.picture = cli_text(arguments, OPTION_PICTURE);
+  state->reference.explanation = &state->explanation;
+  return pc_judge_claim(function, &state->inputs, &state->actual, &state->reference,
+                        &state->verdict, diag);
+}
+
+static cli_exit check(const cli_arguments *arguments) {
+  check_state state = {0};
+  pc_diag diag;
+  pc_status status = judge(arguments, &state, &diag);
+  const pc_verdict *verdict = &state.verdict;
+  json_t *fields = cli_describe_verdict(verdict, state.explanation.report);
+  if (status == PC_OK && !cli_text(arguments, OPTION_JSON)) {
+    if (verdict->failure)
+      cli_print_failure(verdict, state.explanation.report);
+    else
+      printf("agrees: %" PRId64 " elements compared\n", verdict->elements);
+    cli_print_leeway(verdict->within_bound, verdict->unjudged);
+  }
+  if (status == PC_OK)
+    cli_note_picture(arguments, state.explanation.report);
+  json_decref(state.explanation.report);
+  pc_reference_release(&state.reference);
+  pc_tensors_release(&state.actual);
+  pc_tensors_release(&state.inputs);
+  cli_close_job(&state.job);
+  if (status != PC_OK)
+    return cli_fail_with(arguments, status, &diag, fields);
+  return cli_finish(arguments, verdict->failure ? EXIT_WRONG : EXIT_AGREES, fields);
+}
+
+static const cli_command command = {
+    .name = "check",
+    .files = "FILE",
+    .least_files = 1,
+    .most_files = 1,
+    .summary = "Judge a result that was made elsewhere, and explain what is wrong with it.\n"
+               "The report gives the pattern of the wrong elements, where their values came from,\n"
+               "a map, and a cause if one simple change to an op reproduces the whole result.",
+    .example =
+        "padcheck check examples/debugging/im2col.mlir --input=@examples/debugging/image.npy "
+        "--actual=@examples/debugging/wrong.npy --picture=wrong.png",
+    .options = {{OPTION_FUNCTION, CLI_HELP_FUNCTION},
+                {OPTION_INPUT, CLI_HELP_INPUT},
+                {OPTION_ACTUAL, "one for each output, in order: @x.npy, raw bytes as @x.bin or\n"
+                                "2x3xbf16=@x.bin, or values as --input takes them"},
+                {OPTION_PICTURE, CLI_HELP_PICTURE},
+                {OPTION_JSON, CLI_HELP_JSON}},
+    .run = check,
+};
+CLI_REGISTER(command, 2)
