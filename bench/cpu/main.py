@@ -17,6 +17,12 @@ ROWS = {
     "evaluate": "movement.evaluate",
     "check": "movement.check",
     "files": "movement.files",
+    "growth": "scale.growth",
+    "huge": "scale.huge",
+    "interpret": "interpreting.interpret",
+    "crossover": "interpreting.crossover",
+    "start": "interpreting.start",
+    "fuzz": "fuzzing.fuzz",
 }
 
 

@@ -38,8 +38,9 @@ def race(contenders: Mapping[str, Call], seconds: float) -> dict[str, float]:
             least[name] = min(least[name], take_turn(contenders[name], least[name]))
         rounds += 1
         if rounds >= 2:
-            best = min((least[name] for name in running if name != PADCHECK), default=0)
-            running = [n for n in running if n == PADCHECK or least[n] <= HOPELESS * best]
+            peers = [name for name in running if not name.startswith(PADCHECK)]
+            limit = HOPELESS * min((least[name] for name in peers), default=0)
+            running = [name for name in running if name not in peers or least[name] <= limit]
     return least
 
 
