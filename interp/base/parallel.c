@@ -6,11 +6,9 @@
 #include <omp.h>
 #endif
 
-void pc_parallel_for(int64_t count, int64_t cost, void (*body)(const void *, int64_t, int64_t),
-                     const void *context) {
+void pc_share_among_threads(int64_t count, int64_t cost, pc_range_body *body, const void *context) {
 #ifdef _OPENMP
-  enum { COST_WORTH_A_THREAD = 128 << 10 };
-  int64_t wanted = pc_min(count, cost / COST_WORTH_A_THREAD);
+  int64_t wanted = pc_min(count, cost / PC_COST_WORTH_A_THREAD);
   if (wanted > 1 && !omp_in_parallel() && omp_get_max_threads() > 1) {
     int threads = (int)pc_min(wanted, omp_get_max_threads());
     int64_t share = pc_ceil_div(count, threads);

@@ -64,7 +64,7 @@ pc_status pc_run_to(const pc_function *function, const pc_backend *backend, cons
   for (int i = 0; i < output_count; i++) {
     if (status == PC_OK)
       status = blame_output(deliver(&results[i], &outputs[i], diag), i, diag);
-    pc_tensor_release(&results[i]);
+    pc_tensor_drop(&results[i]);
   }
   free(results);
   return status;

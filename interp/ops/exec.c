@@ -5,7 +5,7 @@
 pc_tensor *pc_vacate(const pc_exec *exec, const pc_value *value) {
   pc_tensor *tensor = &pc_cell_of(exec, value)->tensor;
   if (tensor->storage)
-    pc_tensor_release(tensor);
+    pc_tensor_drop(tensor);
   return tensor;
 }
 
@@ -23,7 +23,7 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
   if (operand->type->kind == PC_SCALAR)
     return;
   if (target->tensor.storage)
-    pc_tensor_release(&target->tensor);
+    pc_tensor_drop(&target->tensor);
   target->tensor = pc_tensor_share(&source->tensor);
   for (int i = 0; i < op->consumed.count; i++)
     if (op->consumed.items[i] == operand)

@@ -27,7 +27,7 @@ typedef struct pc_exec {
 } pc_exec;
 
 // A local tensor that is released on every way out.
-#define PC_SCOPED __attribute__((cleanup(pc_tensor_release)))
+#define PC_SCOPED __attribute__((cleanup(pc_tensor_drop)))
 
 // The walk adds the op's name and place.
 #define PC_UNDEFINED_BEHAVIOUR(exec, ...)                                                          \

@@ -14,7 +14,7 @@ static pc_status open_frame(pc_exec *frame) {
 static void close_frame(const pc_exec *frame) {
   for (int slot = 0; slot < frame->function->slot_count; slot++)
     if (frame->cells[slot].tensor.storage)
-      pc_tensor_release(&frame->cells[slot].tensor);
+      pc_tensor_drop(&frame->cells[slot].tensor);
   free(frame->cells);
 }
 

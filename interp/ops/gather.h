@@ -5,6 +5,8 @@
 #include "interp/ops/exec.h"
 
 enum { PC_MAX_DIGITS = 2 * PC_MAX_RANK };
+// A larger result is walked in blocks of up to this size, in order.
+enum { PC_BLOCK_BYTES = 128 << 10 };
 
 // One place of a result dim's index, which is split row-major. It moves along one source dim.
 typedef struct pc_digit {

@@ -13,9 +13,16 @@
 #define FOR_EACH_ISA
 #endif
 
-enum { NARROW = 16, WIDE = 32, BYTES_WORTH_A_CALL = 2048, AHEAD = 1024 };
+enum {
+  NARROW = 16,
+  WIDE = 32,
+  BYTES_WORTH_A_CALL = 2048,
+  BYTES_WORTH_STREAMING = 16 << 10,
+  LARGER_THAN_CACHES = 24 << 20
+};
 
 typedef uint64_t wide __attribute__((vector_size(WIDE)));
+typedef uint32_t wide_32 __attribute__((vector_size(WIDE)));
 typedef uint64_t narrow __attribute__((vector_size(NARROW)));
 typedef uint32_t narrow_32 __attribute__((vector_size(NARROW)));
 typedef uint16_t narrow_16 __attribute__((vector_size(NARROW)));
@@ -26,12 +33,14 @@ typedef struct operands {
   const char *source;
   int64_t size;
   uint64_t padding[WIDE / 8];
+  int64_t prefetch_distance;
+  bool streams;
   atomic_bool differs;
 } operands;
 
 // When comparing, the bits that have differed so far.
 typedef struct mover {
-  bool compares;
+  bool compares, streams;
   uint64_t word;
   narrow narrow;
   wide wide;
@@ -82,6 +91,15 @@ SPECIALIZED void move_alternate(mover *state, char *target, const char *source, 
   move(state, target, &picked, NARROW);
 }
 
+// The same for twice as much, which only 4-byte elements can do in few instructions.
+SPECIALIZED void move_alternate_words(mover *state, char *target, const char *source) {
+  wide_32 low, high;
+  memcpy(&low, source, WIDE);
+  memcpy(&high, source + WIDE - 4, WIDE);
+  wide_32 picked = __builtin_shufflevector(low, high, 0, 2, 4, 6, 9, 11, 13, 15);
+  move(state, target, &picked, WIDE);
+}
+
 typedef enum method {
   ONE_MOVE,  // Of `width` bytes.
   TWO_MOVES, // Likewise.
@@ -94,9 +112,10 @@ typedef enum method {
 
 SPECIALIZED void move_long(mover *state, char *target, const char *source, int64_t bytes,
                            int64_t step) {
-  int64_t at = 0;
+  // After the first move, none straddles two of the result's cache lines.
+  move(state, target, source, WIDE);
+  int64_t at = WIDE - (int64_t)((uintptr_t)target % WIDE);
   for (; at + 2 * WIDE < bytes; at += 2 * WIDE) {
-    __builtin_prefetch(target + at + AHEAD);
     move(state, target + at, source + at * step, WIDE);
     move(state, target + at + WIDE, source + (at + WIDE) * step, WIDE);
   }
@@ -122,6 +141,8 @@ SPECIALIZED void move_run(mover *state, char *target, const char *source, int64_
   case LIBRARY_CALL:
     if (state->compares)
       state->word |= memcmp(target, source, (size_t)bytes) != 0;
+    else if (state->streams && bytes >= BYTES_WORTH_STREAMING)
+      pc_copy_past_caches(target, source, (size_t)bytes);
     else
       memcpy(target, source, (size_t)bytes);
     break;
@@ -130,6 +151,12 @@ SPECIALIZED void move_run(mover *state, char *target, const char *source, int64_
       move(state, target + at, source + 2 * at, width);
     break;
   case LONG_ALTERNATE:
+    if (width == 4 && bytes >= WIDE) {
+      for (int64_t at = 0; at + WIDE < bytes; at += WIDE)
+        move_alternate_words(state, target + at, source + 2 * at);
+      move_alternate_words(state, target + bytes - WIDE, source + 2 * (bytes - WIDE));
+      break;
+    }
     for (int64_t at = 0; at + NARROW < bytes; at += NARROW)
       move_alternate(state, target + at, source + 2 * at, width);
     move_alternate(state, target + bytes - NARROW, source + 2 * (bytes - NARROW), width);
@@ -141,6 +168,7 @@ SPECIALIZED void move_rows(mover *state, const operands *data, const pc_runs *ru
                            int64_t width) {
   // Copies, since a store could otherwise have changed any of these.
   const int64_t size = data->size, bytes = runs->length * size, last = (bytes - width) * runs->step;
+  const int64_t ahead = data->prefetch_distance;
   const pc_loop rows = runs->rows, planes = runs->planes;
   char *const target = data->target + runs->target * size;
   const char *const source =
@@ -148,9 +176,14 @@ SPECIALIZED void move_rows(mover *state, const operands *data, const pc_runs *ru
   for (int64_t plane = 0; plane < planes.count; plane++) {
     char *to = target + plane * planes.target_step * size;
     const char *from = source + plane * planes.source_step * size;
-    for (int64_t row = 0; row < rows.count; row++)
-      move_run(state, to + row * rows.target_step * size, from + row * rows.source_step * size,
-               bytes, last, how, width);
+#pragma GCC unroll 4
+    for (int64_t row = 0; row < rows.count; row++) {
+      char *run = to + row * rows.target_step * size;
+      // Short runs come in an order that the processor's own prefetcher cannot follow.
+      if (how != LONG_COPY && how != LIBRARY_CALL)
+        __builtin_prefetch(run + ahead, 0, 2);
+      move_run(state, run, from + row * rows.source_step * size, bytes, last, how, width);
+    }
   }
 }
 
@@ -203,7 +236,8 @@ SPECIALIZED void move_runs(mover *state, const operands *data, const pc_runs *ru
 }
 
 FOR_EACH_ISA static void store_runs(void *context, const pc_runs *runs) {
-  move_runs(&(mover){.compares = false}, context, runs);
+  const operands *data = context;
+  move_runs(&(mover){.streams = data->streams}, data, runs);
 }
 
 FOR_EACH_ISA static void compare_runs(void *context, const pc_runs *runs) {
@@ -222,6 +256,12 @@ static bool move_all(const pc_gather *gather, const pc_view *target, const pc_vi
                      uint64_t padding, pc_run_consumer *consume) {
   size_t size = pc_dtype_size(target->dtype);
   operands data = {.target = target->data, .source = source->data, .size = (int64_t)size};
+  data.prefetch_distance =
+      pc_view_count(target) * data.size > 8 * PC_BLOCK_BYTES ? PC_BLOCK_BYTES : 0;
+  // Where the source too is far larger than the caches, reading the result's lines in only to
+  // overwrite them takes a third of the memory's bandwidth.
+  data.streams =
+      pc_min(pc_view_count(target), pc_view_count(source)) * data.size > LARGER_THAN_CACHES;
   pc_copy_run(data.padding, 1, &padding, 0, WIDE / data.size, size);
   pc_gather_runs(gather, source, consume, &data);
   return atomic_load(&data.differs);

@@ -4,7 +4,7 @@
 
 #include "interp/base/parallel.h"
 
-enum { BLOCK_BYTES = 24 << 10, SHORT_RUN_BYTES = 64, FEW_ROWS = 8 };
+enum { SHORT_RUN_BYTES = 64, FEW_ROWS = 8 };
 
 // The box's loops, innermost first, without those of one turn and with adjacent ones joined.
 // Returns how many, and sets where the runs start.
@@ -114,12 +114,12 @@ void pc_nest_start(pc_nest *nest, pc_box *whole) {
     whole->ranges[i] = (pc_range){0, count};
     if (nest->tiled_loop >= 0) {
       nest->block_count *= count;
-    } else if (nest->block_bytes * count <= BLOCK_BYTES) {
+    } else if (nest->block_bytes * count <= PC_BLOCK_BYTES) {
       nest->block_bytes *= count;
     } else {
       nest->tiled_loop = i;
-      nest->tile = BLOCK_BYTES / nest->block_bytes;
-      nest->block_count = pc_ceil_div(count, nest->tile);
+      nest->block_count = pc_ceil_div(count, PC_BLOCK_BYTES / nest->block_bytes);
+      nest->tile = pc_ceil_div(count, nest->block_count);
       nest->block_bytes *= nest->tile;
     }
   }

@@ -89,7 +89,7 @@ static void list_k_entries(const pc_im2col_desc *desc, pc_digit *entries) {
 }
 
 static void plan_gather(const pc_im2col_desc *desc, pc_gather *gather) {
-  *gather = (pc_gather){.rank = desc->output.rank};
+  gather->rank = desc->output.rank;
   pc_digit entries[PC_MAX_RANK] = {0}, *digit = gather->digits;
   list_k_entries(desc, entries);
   for (int i = 0; i < desc->batch_count; i++)
@@ -144,6 +144,28 @@ static int64_t position_of_largest(const pc_gather *gather, const pc_gather_dim 
   return pc_min(before_wrap, axis->end - 1);
 }
 
+// Whether the op would be defined even if each digit took all of its values, as in most programs.
+static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gather) {
+  __int128 farthest[PC_MAX_RANK];
+  for (int d = 0; d < desc->input.rank; d++)
+    farthest[d] = gather->origin[d];
+  for (int a = 0; a < gather->rank; a++) {
+    const pc_gather_dim *axis = &gather->dims[a];
+    int64_t indices = 1;
+    for (int i = 0; i < axis->digit_count; i++) {
+      const pc_digit *digit = &gather->digits[axis->first_digit + i];
+      indices *= digit->size;
+      farthest[digit->source_dim] += (__int128)(digit->size - 1) * digit->step;
+    }
+    if (axis->offset + axis->begin < 0 || axis->offset + axis->end > indices)
+      return false;
+  }
+  for (int d = 0; d < desc->input.rank; d++)
+    if (farthest[d] >= desc->input.shape[d] + desc->input_pad_high[d])
+      return false;
+  return true;
+}
+
 // Indices and coordinates only grow with the digits, so a few extreme positions speak for all.
 // A source dim's digits, one of M and one of K, lie in different result dims and peak together.
 static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
@@ -179,7 +201,8 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   PC_TRY(describe(exec, op, &desc));
   pc_gather gather;
   plan_gather(&desc, &gather);
-  PC_TRY(check_defined(exec, &desc, &gather));
+  if (!is_plainly_defined(&desc, &gather))
+    PC_TRY(check_defined(exec, &desc, &gather));
   if (op->results.count &&
       pc_gather_in_callers_memory(exec, pc_result(op), &gather, input, padding))
     return PC_OK;

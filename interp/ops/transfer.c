@@ -46,6 +46,8 @@ static int64_t count_active(const pc_view *mask) {
 
 // Whether an active lane that does not become padding lies outside the box.
 static bool has_fault(const pc_transfer_desc *desc, const box *inside) {
+  if (!inside->is_empty && pc_view_count(&inside->vector.view) == pc_view_count(&desc->vector))
+    return false;
   pc_view reach = desc->has_mask
                       ? pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector)
                       : desc->vector;
@@ -77,35 +79,41 @@ static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc
   return PC_OK;
 }
 
-static box find_box(const pc_transfer_desc *desc, const pc_tensor *memory,
-                    const pc_tensor *vector) {
-  box inside = {false, *memory, *vector, {0}};
+// Returns whether there is one. Views are large, so only the dims in use are set.
+static bool find_box(const pc_transfer_desc *desc, const pc_tensor *memory, const pc_tensor *vector,
+                     box *inside) {
+  pc_view *in_memory = &inside->memory.view, *in_vector = &inside->vector.view;
+  inside->vector = *vector;
+  inside->memory.storage = memory->storage;
+  in_memory->dtype = memory->view.dtype;
+  in_memory->rank = vector->view.rank;
   if (desc->has_mask)
-    inside.mask = pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector);
+    inside->mask = pc_mask_in_vector_order(&desc->mask, desc->memory_dim, &desc->vector);
   int64_t start[PC_MAX_RANK];
   memcpy(start, desc->indices, sizeof start);
-  for (int j = 0; j < vector->view.rank; j++) {
+  for (int j = 0; j < in_vector->rank; j++) {
     int d = desc->memory_dim[j];
-    inside.memory.view.strides[j] = d == PC_BROADCAST ? 0 : memory->view.strides[d];
+    in_memory->shape[j] = in_vector->shape[j];
+    in_memory->strides[j] = d == PC_BROADCAST ? 0 : memory->view.strides[d];
     if (d == PC_BROADCAST)
       continue;
     int64_t begin = pc_max(-start[d], 0),
-            end = pc_min(memory->view.shape[d] - start[d], vector->view.shape[j]);
+            end = pc_min(memory->view.shape[d] - start[d], in_vector->shape[j]);
     if (begin >= end)
-      return (box){.is_empty = true};
+      return false;
+    if (end - begin == in_vector->shape[j])
+      continue;
     start[d] += begin;
-    pc_view_narrow(&inside.vector.view, j, begin, end - begin, 1);
+    in_memory->shape[j] = end - begin;
+    pc_view_narrow(in_vector, j, begin, end - begin, 1);
     if (desc->has_mask)
-      pc_view_narrow(&inside.mask, j, begin, end - begin, 1);
+      pc_view_narrow(&inside->mask, j, begin, end - begin, 1);
   }
   if (!pc_view_contains(&memory->view, start))
-    return (box){.is_empty = true};
-  pc_view *view = &inside.memory.view;
-  view->data = (char *)view->data +
-               (size_t)pc_view_offset(&memory->view, start) * pc_dtype_size(view->dtype);
-  view->rank = vector->view.rank;
-  memcpy(view->shape, inside.vector.view.shape, sizeof view->shape);
-  return inside;
+    return false;
+  in_memory->data = (char *)memory->view.data +
+                    (size_t)pc_view_offset(&memory->view, start) * pc_dtype_size(in_memory->dtype);
+  return true;
 }
 
 pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
@@ -117,7 +125,8 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
       .memory = memory->view, .vector = vector->view, .pad_bits = padding.bits};
   PC_SCOPED pc_tensor mask = {0};
   PC_TRY(describe(exec, op, &desc, &mask));
-  box inside = find_box(&desc, memory, vector);
+  box inside;
+  inside.is_empty = !find_box(&desc, memory, vector, &inside);
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
@@ -148,7 +157,8 @@ pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
   pc_transfer_desc desc = {.memory = memory->view, .vector = vector->view};
   PC_SCOPED pc_tensor mask = {0};
   PC_TRY(describe(exec, op, &desc, &mask));
-  box inside = find_box(&desc, memory, vector);
+  box inside;
+  inside.is_empty = !find_box(&desc, memory, vector, &inside);
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;

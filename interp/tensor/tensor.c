@@ -1,6 +1,7 @@
 #include "interp/tensor/tensor.h"
 
 #include "interp/base/checked.h"
+#include "interp/base/parallel.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -106,13 +107,20 @@ pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag 
   return pc_tensor_create(like->dtype, like->rank, like->shape, tensor, diag);
 }
 
+void pc_tensor_drop(pc_tensor *tensor) {
+  struct pc_storage *storage = tensor->storage;
+  tensor->storage = NULL;
+  if (!storage || --storage->references > 0)
+    return;
+  if (storage->is_mapped)
+    munmap(storage->data - storage->mapped_from, mapped_bytes(storage));
+  if (storage->flags)
+    free(storage->flags);
+  free(storage);
+}
+
 void pc_tensor_release(pc_tensor *tensor) {
-  if (tensor->storage && --tensor->storage->references == 0) {
-    if (tensor->storage->is_mapped)
-      munmap(tensor->storage->data - tensor->storage->mapped_from, mapped_bytes(tensor->storage));
-    free(tensor->storage->flags);
-    free(tensor->storage);
-  }
+  pc_tensor_drop(tensor);
   *tensor = (pc_tensor){0};
 }
 
@@ -288,8 +296,14 @@ pc_status pc_tensor_copy(const pc_tensor *target, const pc_tensor *source, const
 
 pc_status pc_tensor_fill(const pc_tensor *target, pc_scalar value, pc_diag *diag) {
   PC_TRY(mark(target, value.is_undefined, NULL, diag));
-  pc_view splat = pc_view_splat(&target->view, &value.bits);
-  pc_view_copy(&target->view, &splat, NULL);
+  const pc_view *view = &target->view;
+  if (view->rank == 1 && view->shape[0] < PC_COST_WORTH_A_THREAD) {
+    pc_copy_run(view->data, view->strides[0], &value.bits, 0, view->shape[0],
+                pc_dtype_size(view->dtype));
+    return PC_OK;
+  }
+  pc_view splat = pc_view_splat(view, &value.bits);
+  pc_view_copy(view, &splat, NULL);
   return PC_OK;
 }
 

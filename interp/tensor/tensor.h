@@ -29,6 +29,8 @@ bool pc_tensor_map(int file, size_t offset, const pc_view *like, pc_tensor *tens
 // A dense copy with storage of its own.
 pc_status pc_tensor_clone(const pc_tensor *source, pc_tensor *clone, pc_diag *diag);
 
+// pc_tensor_release() that leaves the view stale, since clearing it is most of the cost.
+void pc_tensor_drop(pc_tensor *tensor);
 // Another reference to the same elements, to be released too.
 pc_tensor pc_tensor_share(const pc_tensor *tensor);
 // Replaces a shared, borrowed, mapped or strided tensor by a dense copy that may be changed.

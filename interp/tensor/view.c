@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "padcheck takes an element's bits from the first bytes of a 64-bit word"
@@ -110,6 +113,20 @@ void pc_copy_run(void *target, int64_t target_step, const void *source, int64_t 
     copy_sized(target, target_step, source, source_step, count, 8);
 }
 
+void pc_copy_past_caches(char *target, const char *source, size_t bytes) {
+  size_t done = 0;
+#ifdef __SSE2__
+  done = (size_t)pc_min((int64_t)(-(uintptr_t)target % PC_CACHE_LINE), (int64_t)bytes);
+  memcpy(target, source, done);
+  for (; done + PC_CACHE_LINE <= bytes; done += PC_CACHE_LINE)
+    for (size_t at = 0; at < PC_CACHE_LINE; at += sizeof(__m128i))
+      _mm_stream_si128((void *)(target + done + at),
+                       _mm_loadu_si128((const void *)(source + done + at)));
+  _mm_sfence();
+#endif
+  memcpy(target + done, source + done, bytes - done);
+}
+
 enum { TARGET, SOURCE, MASK, SIDES };
 
 // The views of a copy, with unit dims dropped and adjacent dims joined.
@@ -120,11 +137,32 @@ typedef struct copy_plan {
   int64_t shape[PC_MAX_RANK], strides[PC_MAX_RANK][SIDES];
 } copy_plan;
 
+// Masks are mostly one stretch of set lanes, so each stretch is copied as a run.
+static void copy_masked_run(char *target, const char *source, const char *mask, const int64_t *step,
+                            int64_t length, int64_t size) {
+  for (int64_t begin = 0, end = 0; begin < length; begin = ++end) {
+    while (end < length && mask[end * step[MASK]])
+      end++;
+    if (begin < end)
+      pc_copy_run(target + begin * step[TARGET] * size, step[TARGET],
+                  source + begin * step[SOURCE] * size, step[SOURCE], end - begin, (size_t)size);
+  }
+}
+
+static inline void copy_row(const copy_plan *plan, const int64_t *at, int64_t length) {
+  const int64_t *step = plan->strides[plan->rank - 1], size = (int64_t)plan->size;
+  char *target = plan->data[TARGET] + at[TARGET] * size;
+  const char *source = plan->data[SOURCE] + at[SOURCE] * size;
+  if (plan->data[MASK])
+    copy_masked_run(target, source, plan->data[MASK] + at[MASK], step, length, size);
+  else
+    pc_copy_run(target, step[TARGET], source, step[SOURCE], length, plan->size);
+}
+
 static void copy_rows(const void *context, int64_t begin, int64_t end) {
   const copy_plan *plan = context;
   int outer = plan->rank - 1;
-  const int64_t *step = plan->strides[outer];
-  int64_t position[PC_MAX_RANK] = {0}, length = plan->shape[outer];
+  int64_t position[PC_MAX_RANK] = {0};
   if (begin > 0)
     pc_position_at(begin, plan->shape, outer, position);
   for (int64_t row = begin; row < end; row++, pc_next_position(position, plan->shape, outer)) {
@@ -132,26 +170,27 @@ static void copy_rows(const void *context, int64_t begin, int64_t end) {
     for (int d = 0; d < outer; d++)
       for (int side = 0; side < SIDES; side++)
         at[side] += position[d] * plan->strides[d][side];
-    char *target = plan->data[TARGET] + at[TARGET] * (int64_t)plan->size;
-    const char *source = plan->data[SOURCE] + at[SOURCE] * (int64_t)plan->size;
-    if (!plan->data[MASK]) {
-      pc_copy_run(target, step[TARGET], source, step[SOURCE], length, plan->size);
-      continue;
-    }
-    for (int64_t i = 0; i < length; i++)
-      if (plan->data[MASK][at[MASK] + i * step[MASK]])
-        pc_store_bits(target, plan->size, i * step[TARGET],
-                      pc_load_bits(source, plan->size, i * step[SOURCE]));
+    copy_row(plan, at, plan->shape[outer]);
   }
+}
+
+static void copy_part_of_only_row(const void *context, int64_t begin, int64_t end) {
+  const copy_plan *plan = context;
+  const int64_t *step = plan->strides[0];
+  copy_row(plan, (int64_t[]){begin * step[TARGET], begin * step[SOURCE], begin * step[MASK]},
+           end - begin);
 }
 
 void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *mask) {
   int64_t count = pc_view_count(target);
   if (count == 0)
     return;
-  copy_plan plan = {.data = {target->data, source->data, mask ? mask->data : NULL},
-                    .size = pc_dtype_size(target->dtype),
-                    .shape = {1}};
+  copy_plan plan; // Not cleared, which would cost more than most copies do.
+  plan.data[TARGET] = target->data;
+  plan.data[SOURCE] = source->data;
+  plan.data[MASK] = mask ? mask->data : NULL;
+  plan.size = pc_dtype_size(target->dtype);
+  plan.rank = 0;
   for (int d = 0; d < target->rank; d++) {
     int64_t extent = target->shape[d];
     if (extent == 1)
@@ -164,11 +203,16 @@ void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *m
       plan.shape[plan.rank - 1] *= extent;
     else
       plan.shape[plan.rank++] = extent;
-    memcpy(plan.strides[plan.rank - 1], strides, sizeof strides);
+    for (int side = 0; side < SIDES; side++)
+      plan.strides[plan.rank - 1][side] = strides[side];
   }
-  plan.rank += plan.rank == 0;
-  pc_parallel_for(pc_shape_count(plan.shape, plan.rank - 1), count * (int64_t)plan.size, copy_rows,
-                  &plan);
+  int64_t bytes = count * (int64_t)plan.size;
+  if (plan.rank > 1)
+    pc_parallel_for(pc_shape_count(plan.shape, plan.rank - 1), bytes, copy_rows, &plan);
+  else if (plan.rank == 1)
+    pc_parallel_for(count, bytes, copy_part_of_only_row, &plan);
+  else if (!mask || *plan.data[MASK])
+    pc_store_bits(target->data, plan.size, 0, pc_load_bits(source->data, plan.size, 0));
 }
 
 pc_view pc_view_splat(const pc_view *like, const uint64_t *bits) {

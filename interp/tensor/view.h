@@ -4,6 +4,8 @@
 
 #include "interp/tensor/scalar.h"
 
+enum { PC_CACHE_LINE = 64 };
+
 // The product of the extents, which the caller has checked.
 static inline int64_t pc_shape_count(const int64_t *shape, int rank) {
   int64_t count = 1;
@@ -68,6 +70,8 @@ pc_view pc_view_permuted(const pc_view *view, const int *order);
 // `count` elements of `size` bytes; a source step of 0 repeats one. Steps count elements.
 void pc_copy_run(void *target, int64_t target_step, const void *source, int64_t source_step,
                  int64_t count, size_t size);
+// memcpy() for a target that will have left the caches before it is read.
+void pc_copy_past_caches(char *target, const char *source, size_t bytes);
 
 // The views have one shape and do not overlap. With a `mask`, only where it is set.
 void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *mask);

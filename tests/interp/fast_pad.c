@@ -1,4 +1,5 @@
 // The tensor.pad evaluator against pc_pad_origin().
+#include "fuzz/fill.h"
 #include "tests/interp/callers_memory.h"
 #include "tests/interp/definitions.h"
 
@@ -58,6 +59,27 @@ Test(fast_pad, every_element_is_the_one_that_the_definition_names) {
   }
   CHECK(seen.by_origin[PC_FROM_SOURCE] > 10000 && seen.by_origin[PC_INPUT_PADDING] > 10000);
   CHECK(wrong_claims_tried > 10000);
+}
+
+Test(fast_pad, a_result_larger_than_the_caches_is_streamed_at_any_alignment) {
+  enum { ROWS = 1300, COLUMNS = 20011 };
+  pc_pad_desc op = {{.dtype = PC_I8, .rank = 2, .shape = {ROWS, COLUMNS}}, .high = {0, 2}};
+  op.result = op.source;
+  op.result.shape[1] += 2;
+  pc_tensor source;
+  CHECK_OK(pc_tensor_create_like(&op.source, &source, &diag));
+  pc_fill(&(pc_filler){.style = PC_FILL_COUNTING}, &source.view);
+  int8_t padding[] = {-1, -1};
+  pc_tensor inputs[] = {source, {.view = {.data = padding, .dtype = PC_I8}}};
+  pc_tensors outputs;
+  CHECK_OK(run_text(program_of(&op), &(pc_tensors){2, inputs}, &outputs));
+  for (int64_t row = 0; row < ROWS; row++) {
+    const char *found = (char *)outputs.items[0].view.data + row * (COLUMNS + 2);
+    CHECK(memcmp(found, (char *)source.view.data + row * COLUMNS, COLUMNS) == 0);
+    CHECK(memcmp(found + COLUMNS, padding, 2) == 0);
+  }
+  pc_tensors_release(&outputs);
+  pc_tensor_release(&source);
 }
 
 Test(fast_pad, large_results_are_shared_among_threads) {
