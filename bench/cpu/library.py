@@ -54,8 +54,8 @@ def view_of(array: Array) -> View:
     return View(array.ctypes.data, dtype, array.ndim, Extents(*array.shape), Extents(*strides))
 
 
-def borrow(arrays: Sequence[Array]) -> "ctypes.Array[Tensor]":
-    return (Tensor * len(arrays))(*(Tensor(view_of(array)) for array in arrays))
+def borrow(arrays: Sequence[Array]) -> object:
+    return ctypes.byref((Tensor * len(arrays))(*(Tensor(view_of(array)) for array in arrays)))
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Program:
     def runner(self, inputs: Sequence[Array], outputs: Sequence[Array]) -> Callable[[], None]:
         """pc_run_to()"""
         diag, run = Diag(), self.api.pc_run_to
-        views = (View * len(outputs))(*map(view_of, outputs))
+        views = ctypes.byref((View * len(outputs))(*map(view_of, outputs)))
         arguments = (self.function, None, borrow(inputs), len(inputs), views, len(outputs), None)
         arguments_and_diag = (*arguments, ctypes.byref(diag))
 
@@ -106,7 +106,8 @@ class Program:
 
 class Library:
     def __init__(self, path: Path) -> None:
-        self.api = ctypes.CDLL(str(path))
+        # This kind keeps Python's lock during a call, which makes the call cheaper.
+        self.api = ctypes.PyDLL(str(path))
 
     def parse(self, text: str) -> Program:
         """For a `with` statement, which frees the program."""
