@@ -10,7 +10,7 @@ static pc_status read_value(const char *text, const pc_type *type, pc_tensor *en
     PC_TRY(pc_check_stated_dtype(entry->view.dtype, type->dtype, diag));
     entry->view.dtype = type->dtype;
   } else {
-    PC_TRY(pc_tensor_parse(text, type->dtype, entry, diag));
+    PC_TRY(pc_tensor_parse_or_map(text, type->dtype, entry, diag));
   }
   if (!pc_type_admits_shape(type, entry->view.rank, entry->view.shape))
     return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",

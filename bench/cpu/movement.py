@@ -175,14 +175,18 @@ def file_case(settings: Settings, gather: Gather) -> Case:
 
     def peer(name: str) -> Call:
         def call() -> None:
+            theirs.unlink(missing_ok=True)
             evaluators(gather, np.load(given, mmap_mode="c"), result)[name]()
             np.save(theirs, result)
 
         return call
 
-    command = (settings.program, "run", program, f"--input=@{given}", f"--output=@{ours}")
+    def command() -> None:
+        ours.unlink(missing_ok=True)
+        run_command((settings.program, "run", program, f"--input=@{given}", f"--output=@{ours}"))
+
     peers = {name: peer(name) for name in evaluators(gather, np.load(given), result)}
-    seconds = race({PADCHECK: lambda: run_command(command)} | peers, settings.seconds)
+    seconds = race({PADCHECK: command} | peers, settings.seconds)
     if not np.array_equal(bits(np.load(ours)), bits(np.load(theirs))):
         raise BenchError(f"{gather.name}: the files differ")
     return Case(gather.name, result.nbytes / 1e9, seconds)

@@ -58,7 +58,10 @@ static void repeat_runs(const pc_nest *nest, const pc_loop *loops, int count, pc
 static void hand_over(const pc_nest *nest, const pc_box *box) {
   static const pc_loop once = {1, 0, 0};
   pc_loop joined[PC_MAX_DIGITS], *loops = joined;
-  pc_runs runs = {.is_padding = box->is_padding, .length = 1, .step = !box->is_padding};
+  pc_runs runs;
+  runs.is_padding = box->is_padding;
+  runs.length = 1;
+  runs.step = !box->is_padding;
   int count = join_loops(nest, box, joined, &runs);
   if (count > 0 && loops->target_step == 1 &&
       (box->is_padding || loops->source_step == 1 || loops->source_step == 2)) {

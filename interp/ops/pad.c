@@ -5,12 +5,21 @@
 #include "interp/ops/offload.h"
 #include "interp/ops/origin.h"
 
+static bool uses_arguments_of(const pc_block *block, const pc_block *owner) {
+  PC_FOR_EACH_OP (op, block) {
+    for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+      for (int i = 0; i < op->operands[group].count; i++)
+        if (!op->operands[group].items[i]->op && op->operands[group].items[i]->block == owner)
+          return true;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      if (uses_arguments_of(op->regions[r], owner))
+        return true;
+  }
+  return false;
+}
+
 bool pc_pad_is_uniform(const pc_op *pad) {
-  const pc_values *position = &pad->regions[0]->arguments;
-  for (int d = 0; d < position->count; d++)
-    if (pc_count_uses(pad, position->items[d]))
-      return false;
-  return true;
+  return !uses_arguments_of(pad->regions[0], pad->regions[0]);
 }
 
 pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *desc) {

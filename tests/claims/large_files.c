@@ -90,6 +90,16 @@ Test(large_files, length_and_booleans_are_checked_as_in_a_small_file) {
   CHECK_FAILS(pc_raw_load("large.bin", &flat, &loaded, &diag), PC_INVALID, "only 8388608");
 }
 
+Test(large_files, a_value_that_the_api_has_read_does_not_follow_its_file) {
+  pc_tensor saved = counting_tensor(), parsed;
+  CHECK_OK(pc_tensor_save(&saved, "large.npy", &diag));
+  CHECK_OK(pc_tensor_parse("@large.npy", PC_I32, &parsed, &diag));
+  write_file("large.npy", "");
+  CHECK(memcmp(parsed.view.data, saved.view.data, BYTES) == 0);
+  pc_tensor_release(&parsed);
+  pc_tensor_release(&saved);
+}
+
 static const char identity[] =
     "func.func @main(%x: tensor<?x?xi32>) -> tensor<?x?xi32> { return %x : tensor<?x?xi32> }";
 
