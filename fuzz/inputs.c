@@ -1,7 +1,9 @@
 #include "fuzz/inputs.h"
 
+#include "interp/ir/structured.h"
 #include "interp/tensor/tensor_text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static pc_status read_value(const char *text, const pc_type *type, pc_tensor *entry,
@@ -77,19 +79,59 @@ pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choice
   return PC_OK;
 }
 
-static bool computes_with_floats(const pc_block *block, int depth) {
+// What a function's arithmetic asks of its data.
+typedef struct arithmetic {
+  bool has_floats;
+  int64_t most_terms;  // In one sum of products, as far as the types say.
+  int64_t magnitude;   // The largest for which every order of every such sum is exact.
+  int least_precision; // Of the types that floats are truncated to.
+} arithmetic;
+
+enum { MOST_MAGNITUDE = 32, MOST_CALL_DEPTH = 8 };
+
+static void note_sum(const pc_structured *sum, arithmetic *found) {
+  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  int64_t counts[PC_MAX_MAP_SIZE], terms = 1;
+  for (int i = 0; i < sum->operand_count; i++)
+    shapes[i] = sum->operands[i]->type->shape;
+  pc_dtype dtype = sum->operands[sum->operand_count - 1]->type->dtype;
+  if (!pc_dtype_is_float(dtype) ||
+      pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
+    return;
+  for (int loop = 0; loop < sum->loop_count; loop++)
+    if (sum->is_reduction[loop])
+      terms = pc_min(terms * pc_clamp(counts[loop], 1, INT32_MAX), INT32_MAX);
+  found->most_terms = pc_max(found->most_terms, terms);
+  while (found->magnitude > 1 && (terms * found->magnitude + 1) * found->magnitude >
+                                     (int64_t)1 << pc_dtype_precision(dtype))
+    found->magnitude--;
+}
+
+static void survey(const pc_block *block, int depth, arithmetic *found) {
   PC_FOR_EACH_OP (op, block) {
-    if ((op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) || pc_op_attr(op, "kind") ||
-        (op->callee && (depth > 8 || computes_with_floats(op->callee->body, depth + 1))))
-      return true;
+    found->has_floats |= (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) ||
+                         pc_op_attr(op, "kind") || (op->callee && depth > MOST_CALL_DEPTH);
+    if (op->structured && op->structured->is_multiply_add)
+      note_sum(op->structured, found);
+    if (op->kind == PC_OP_TRUNCF)
+      found->least_precision =
+          (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
+    if (op->callee && !(found->has_floats && depth > 0))
+      survey(op->callee->body, depth + 1, found);
     for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      if (computes_with_floats(op->regions[r], depth))
-        return true;
+      survey(op->regions[r], depth, found);
   }
-  return false;
 }
 
 pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
-  return (pc_filler){computes_with_floats(function->body, 0) ? PC_FILL_SMALL : PC_FILL_COUNTING,
-                     .magnitude = 32, .random = pc_random_for(seed, 0)};
+  arithmetic found = {.magnitude = MOST_MAGNITUDE, .least_precision = pc_dtype_precision(PC_F64)};
+  survey(function->body, 0, &found);
+  // Sums of random signs lie within about magnitude^2 * sqrt(terms). Where they are truncated, that
+  // should fit, or rounding would hide a wrong product and f16 would overflow.
+  while (found.magnitude > 2 &&
+         (double)(found.magnitude * found.magnitude) * sqrt((double)found.most_terms) >
+             ldexp(1, found.least_precision))
+    found.magnitude--;
+  return (pc_filler){found.has_floats ? PC_FILL_SMALL : PC_FILL_COUNTING,
+                     .magnitude = (int)found.magnitude, .random = pc_random_for(seed, 0)};
 }

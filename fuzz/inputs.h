@@ -21,7 +21,8 @@ int pc_count_open_choices(const pc_given_inputs *given);
 pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
                              pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
 
-// Counting data for a function that only moves elements, small integers for one that computes.
+// Counting data for a function that only moves elements, small integers for one that computes:
+// the longer its sums, the smaller.
 pc_filler pc_filler_for(const pc_function *function, uint64_t seed);
 
 #endif
