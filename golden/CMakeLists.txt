@@ -1,2 +1,3 @@
-add_library(padcheck_golden INTERFACE)
-target_link_libraries(padcheck_golden INTERFACE padcheck_fuzz)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(padcheck_golden STATIC ${sources})
+target_link_libraries(padcheck_golden PUBLIC padcheck_fuzz)

@@ -1,0 +1,244 @@
+// padcheck golden check
+#include "cli/golden.h"
+#include "cli/job.h"
+#include "fuzz/explain/explain.h"
+#include "fuzz/junit.h"
+#include "golden/check.h"
+#include "golden/manifest.h"
+#include "interp/base/file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct check_state {
+  const cli_arguments *arguments;
+  const char *folder;
+  cli_job job;
+  pc_command command;
+  json_t *manifest, *results;
+  pc_junit *junit;
+  int64_t counts[PC_GOLDEN_OUTCOMES], cases, elements, mismatches;
+  pc_run_report use; // Of the backend, in cases that were not declined whole.
+} check_state;
+
+typedef struct named_result {
+  const char *name;
+  pc_golden_result result;
+} named_result;
+
+static const char *kind_of(const pc_golden_result *result) {
+  return result->outcome == PC_GOLDEN_FAILED ? pc_failure_name(result->verdict.failure)
+                                             : pc_golden_outcome_name(result->outcome);
+}
+
+static void print_result(const void *context, FILE *stream) {
+  const named_result *named = context;
+  const pc_golden_result *result = &named->result;
+  fprintf(stream, "%s: %s", named->name, kind_of(result));
+  if (result->placement)
+    fprintf(stream, " on misaligned, strided views (--placement=%" PRIu64 ")", result->placement);
+  fprintf(stream, ": %s\n", result->verdict.detail.message);
+  pc_print_explanation(result->explanation, stream);
+}
+
+static json_t *describe_result(const named_result *named) {
+  const pc_golden_result *result = &named->result;
+  const pc_verdict *verdict = &result->verdict;
+  json_t *fields =
+      json_pack("{so ss sI}", "name", pc_json_text(named->name), "outcome",
+                pc_golden_outcome_name(result->outcome), "elements", (json_int_t)verdict->elements);
+  if (result->outcome != PC_GOLDEN_PASSED)
+    json_object_set_new(fields, "detail", pc_json_text(verdict->detail.message));
+  if (result->outcome == PC_GOLDEN_FAILED)
+    json_object_update_new(
+        fields,
+        json_pack("{ss sI si so sI sO?}", "kind", kind_of(result), "mismatches",
+                  (json_int_t)verdict->mismatches, "output", verdict->output, "first",
+                  verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank)
+                                      : json_null(),
+                  "placement", (json_int_t)result->placement, "explanation", result->explanation));
+  return fields;
+}
+
+static pc_status record(check_state *state, const named_result *named, double seconds,
+                        pc_diag *diag) {
+  static const pc_junit_outcome junit_outcomes[] = {[PC_GOLDEN_PASSED] = PC_JUNIT_PASSED,
+                                                    [PC_GOLDEN_FAILED] = PC_JUNIT_FAILED,
+                                                    [PC_GOLDEN_DAMAGED] = PC_JUNIT_ERROR,
+                                                    [PC_GOLDEN_UNJUDGED] = PC_JUNIT_ERROR,
+                                                    [PC_GOLDEN_DECLINED] = PC_JUNIT_SKIPPED};
+  const pc_golden_result *result = &named->result;
+  const pc_run_report *use = &result->verdict.report;
+  state->cases++;
+  state->counts[result->outcome]++;
+  if (result->outcome <= PC_GOLDEN_FAILED) {
+    state->elements += result->verdict.elements;
+    state->mismatches += result->verdict.mismatches;
+    state->use.backend_ops += use->backend_ops;
+    if (!state->use.declined_ops)
+      memcpy(state->use.declined_reason, use->declined_reason, sizeof use->declined_reason);
+    state->use.declined_ops += use->declined_ops;
+  }
+  if (result->outcome != PC_GOLDEN_PASSED && !cli_text(state->arguments, OPTION_JSON)) {
+    print_result(named, stdout);
+    fflush(stdout);
+  }
+  char *body;
+  PC_TRY(pc_capture(print_result, named, &body, diag));
+  pc_junit_add(state->junit, named->name, seconds, junit_outcomes[result->outcome],
+               result->verdict.detail.message, body);
+  free(body);
+  return json_array_append_new(state->results, describe_result(named)) == 0
+             ? PC_OK
+             : PC_OUT_OF_MEMORY(diag);
+}
+
+static pc_status check_cases(check_state *state, pc_diag *diag) {
+  const json_t *cases = json_object_get(state->manifest, "cases");
+  pc_golden_subject subject = {state->job.backend.version ? &state->job.backend : NULL,
+                               state->command.text ? &state->command : NULL};
+  for (size_t i = 0; i < json_array_size(cases); i++) {
+    const json_t *entry = json_array_get(cases, i);
+    named_result named = {pc_json_get_text(entry, "name"), {0}};
+    double start = pc_seconds_now();
+    pc_status status = pc_golden_check_case(state->folder, entry, &subject, &named.result);
+    // The signal may have reached the subject too, which is then no finding.
+    if (atomic_load(state->command.abandon))
+      status =
+          PC_FAIL(diag, PC_SYSTEM, "interrupted after %zu of %zu cases", i, json_array_size(cases));
+    else if (status != PC_OK)
+      *diag = named.result.verdict.detail;
+    else
+      status = record(state, &named, pc_seconds_now() - start, diag);
+    json_decref(named.result.explanation);
+    PC_TRY(status);
+  }
+  return PC_OK;
+}
+
+// A case that the manifest has lost would else go unchecked in silence.
+static pc_status report_unlisted_cases(check_state *state, pc_diag *diag) {
+  json_t *strays = json_array();
+  pc_status status = pc_list_strays(state->folder, state->manifest, strays, diag);
+  for (size_t i = 0; i < json_array_size(strays) && status == PC_OK; i++) {
+    named_result named = {json_string_value(json_array_get(strays, i)),
+                          {.outcome = PC_GOLDEN_DAMAGED}};
+    pc_diag_set(&named.result.verdict.detail,
+                "it is a case folder, but the manifest does not list it");
+    if (access(pc_path_format("%s/%s/case.mlir", state->folder, named.name).text, F_OK) == 0)
+      status = record(state, &named, 0, diag);
+  }
+  json_decref(strays);
+  return status;
+}
+
+static pc_status check_set(check_state *state, pc_diag *diag) {
+  const cli_arguments *arguments = state->arguments;
+  if (state->command.text && cli_text(arguments, OPTION_BACKEND))
+    return PC_FAIL(diag, PC_INVALID, "give only one of --backend and --exec");
+  PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &state->command.seconds, diag));
+  PC_TRY(pc_manifest_open(state->folder, &state->manifest, diag));
+  if (!state->command.text)
+    PC_TRY(cli_open_backend(arguments, NULL, &state->job, diag));
+  PC_TRY(check_cases(state, diag));
+  return report_unlisted_cases(state, diag);
+}
+
+static const char *subject_name(const check_state *state) {
+  return state->command.text          ? state->command.text
+         : state->job.backend.version ? state->job.backend.name
+                                      : "interp";
+}
+
+static void print_totals(const check_state *state) {
+  printf("%" PRId64 " of %" PRId64 " cases passed on %s", state->counts[PC_GOLDEN_PASSED],
+         state->cases, subject_name(state));
+  if (state->job.backend.version)
+    printf(" (%s)", state->job.backend.device);
+  for (pc_golden_outcome outcome = PC_GOLDEN_FAILED; outcome < PC_GOLDEN_OUTCOMES; outcome++)
+    if (state->counts[outcome])
+      printf(", %" PRId64 " %s", state->counts[outcome], pc_golden_outcome_name(outcome));
+  printf("; %" PRId64 " elements compared\n", state->elements);
+  if (state->use.declined_ops)
+    printf("in the cases that ran, %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
+           state->use.declined_ops, subject_name(state), state->use.declined_reason);
+}
+
+static json_t *describe_totals(const check_state *state) {
+  json_t *fields = json_pack(
+      "{sI sI sI sI sI}", "cases", (json_int_t)state->cases, "elements",
+      (json_int_t)state->elements, "mismatches", (json_int_t)state->mismatches, "backend_ops",
+      (json_int_t)state->use.backend_ops, "declined_ops", (json_int_t)state->use.declined_ops);
+  if (state->cases)
+    json_object_set_new(fields, state->command.text ? "exec" : "backend",
+                        pc_json_text(subject_name(state)));
+  for (pc_golden_outcome outcome = 0; outcome < PC_GOLDEN_OUTCOMES; outcome++)
+    json_object_set_new(fields, pc_golden_outcome_name(outcome),
+                        json_integer(state->counts[outcome]));
+  json_object_set(fields, "results", state->results);
+  return fields;
+}
+
+// Why a run in which no case failed is still no pass.
+static pc_status find_gap(const check_state *state, pc_diag *diag) {
+  if (state->counts[PC_GOLDEN_DAMAGED])
+    return PC_FAIL(diag, PC_INVALID, "the set %s is damaged", state->folder);
+  if (state->counts[PC_GOLDEN_UNJUDGED])
+    return PC_FAIL(diag, PC_UNSUPPORTED, "some cases could not be judged");
+  if (!state->counts[PC_GOLDEN_PASSED] && !state->counts[PC_GOLDEN_FAILED])
+    return PC_FAIL(diag, PC_UNSUPPORTED, "nothing was judged: every case was declined");
+  return PC_OK;
+}
+
+static cli_exit check(const cli_arguments *arguments) {
+  const char *junit_path = cli_text(arguments, OPTION_JUNIT);
+  check_state state = {arguments, arguments->files.items[0],
+                       .command = {.text = cli_text(arguments, OPTION_EXEC),
+                                   .seconds = CLI_COMMAND_SECONDS,
+                                   .abandon = cli_catch_interrupts()},
+                       .results = json_array(),
+                       .junit = junit_path ? pc_junit_begin("padcheck golden") : NULL};
+  pc_diag diag, junit_diag;
+  pc_status status = check_set(&state, &diag);
+  if (status == PC_OK)
+    status = find_gap(&state, &diag);
+  // A CI server that reads only the XML must not see a pass either.
+  if (status != PC_OK && !state.counts[PC_GOLDEN_DAMAGED] && !state.counts[PC_GOLDEN_UNJUDGED])
+    pc_junit_add(state.junit, "the whole set", 0, PC_JUNIT_ERROR, diag.message, NULL);
+  if (state.cases && !cli_text(arguments, OPTION_JSON))
+    print_totals(&state);
+  if (junit_path && pc_junit_finish(state.junit, junit_path, &junit_diag) != PC_OK) {
+    if (status != PC_OK)
+      fprintf(stderr, "padcheck: %s\n", diag.message);
+    status = PC_SYSTEM;
+    diag = junit_diag;
+  }
+  json_t *fields = describe_totals(&state);
+  bool is_wrong = state.counts[PC_GOLDEN_FAILED] > 0;
+  json_decref(state.results);
+  json_decref(state.manifest);
+  cli_close_job(&state.job);
+  if (status != PC_OK)
+    return cli_fail_with(arguments, is_wrong ? PC_WRONG : status, &diag, fields);
+  return cli_finish(arguments, is_wrong ? EXIT_WRONG : EXIT_AGREES, fields);
+}
+
+static const cli_command command = {
+    "golden check",
+    "DIR",
+    1,
+    1,
+    "Hold a backend or a command against the results in a golden set.\n"
+    "A wrong result, a crash or a hang is exit 1. A damaged set, or one of which nothing ran, is "
+    "2.",
+    "padcheck golden check golden/set --backend=sim --junit=golden.xml",
+    {{OPTION_BACKEND,
+      "interp, sim, hip, cuda or a plugin (default: a GPU if there is one, else sim)"},
+     {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_JUNIT, "also write the results as JUnit XML"},
+     {OPTION_JSON, CLI_HELP_JSON}},
+    check,
+};
+CLI_REGISTER(command, 10)

@@ -1,0 +1,25 @@
+// A golden set's list of cases and files. docs/golden.md gives the format.
+#ifndef PADCHECK_GOLDEN_MANIFEST_H
+#define PADCHECK_GOLDEN_MANIFEST_H
+
+#include "fuzz/case_folder.h"
+
+#define PC_GOLDEN_FORMAT 1
+#define PC_GOLDEN_KIND "padcheck golden set"
+#define PC_MANIFEST_FILE "manifest.json"
+#define PC_ATTRIBUTES_FILE ".gitattributes"
+#define PC_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+
+// Loads the manifest of the set in `folder`, which may come from anyone. After this it has at least
+// one case, and each case has a "name" of its own and "files", all of them plain names.
+pc_status pc_manifest_open(const char *folder, json_t **manifest, pc_diag *diag);
+
+// The size and checksum of a file, as a manifest lists them.
+pc_status pc_describe_file(const char *path, json_t **description, pc_diag *diag);
+// Whether each file of a case is still what the manifest lists. Links are not followed.
+pc_status pc_verify_case_files(const char *folder, const json_t *entry, pc_diag *diag);
+
+// Appends to `strays` the path, from `folder`, of each thing there that the manifest does not list.
+pc_status pc_list_strays(const char *folder, const json_t *manifest, json_t *strays, pc_diag *diag);
+
+#endif

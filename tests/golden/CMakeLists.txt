@@ -1,0 +1,2 @@
+padcheck_add_suite(golden padcheck_golden padcheck_test_support)
+add_dependencies(test_golden padcheck)
