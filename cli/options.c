@@ -43,6 +43,25 @@ static pc_status add_option(cli_arguments *arguments, cli_option option, pc_diag
   return PC_OK;
 }
 
+static bool is_own_option(const char *word, const struct option *table) {
+  if (strncmp(word, "--", 2) != 0)
+    return !strcmp(word, "-h");
+  pc_span name = {word + 2, strcspn(word + 2, "=")};
+  while (table->name && !pc_span_is(name, table->name))
+    table++;
+  return table->name || !word[2];
+}
+
+// The words of a LINE are another program's, so there only a whole name is an option.
+static int next_option(const cli_command *command, int argc, char **argv,
+                       const struct option *table) {
+  if (strcmp(command->files, "LINE...") != 0 || optind >= argc ||
+      is_own_option(argv[optind], table))
+    return getopt_long(argc, argv, "-:h", table, NULL);
+  optarg = argv[optind++];
+  return FILE_CODE;
+}
+
 // Reads on past an error, so that --json is known when it is reported.
 static pc_status parse(const cli_command *command, int argc, char **argv, cli_arguments *arguments,
                        bool *wants_help, pc_diag *diag) {
@@ -54,7 +73,7 @@ static pc_status parse(const cli_command *command, int argc, char **argv, cli_ar
                                    FIRST_CODE + (int)option};
   }
   pc_status status = PC_OK;
-  for (int code; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;) {
+  for (int code; (code = next_option(command, argc, argv, table)) != -1;) {
     *wants_help |= code == 'h';
     if (code == FILE_CODE)
       arguments->files.items[arguments->files.count++] = optarg;

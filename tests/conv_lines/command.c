@@ -29,6 +29,9 @@ Test(conv, takes_a_line_however_it_is_pasted) {
     CHECK_TEXT(conv_of(0, lines[i]).out, plain);
   CHECK_TEXT(shell(0, "padcheck conv -- MIOpenDriver convfp16 " FLAGS " -C ''").out, plain);
   CHECK_TEXT(shell(0, "padcheck conv --batch=2 'convfp16 " FLAGS " -n 256'").out, plain);
+  CHECK_TEXT(shell(0, "padcheck conv convfp16 " FLAGS " --batchsize 9 --batch 2 -S -1").out, plain);
+  CHECK_CONTAINS(shell(0, "padcheck conv -n 2 -F 1").out, "tensor<2x3x32x32xf32>");
+  CHECK_CONTAINS(shell(2, "padcheck conv conv --bat 2").err, "unknown flag '--bat'");
   CHECK_TEXT(shell(0, "padcheck conv --batch=8 'convfp16 " FLAGS "'").out, plain);
   CHECK_TEXT(conv_of(0, FLAGS).out, conv_of(0, "conv " FLAGS).out);
 }
