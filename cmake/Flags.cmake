@@ -11,6 +11,14 @@ add_compile_definitions(_GNU_SOURCE)
 # Without contraction, gcc and clang give the same floating-point bits.
 padcheck_c_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
                    -fno-semantic-interposition)
+# On x86, gcc clears a view or a descriptor with `rep stos`, which takes longer to start than a small
+# op takes to run.
+include(CheckCCompilerFlag)
+set(small_blocks vector_loop:512:noalign,libcall:-1:noalign)
+check_c_compiler_flag(-mmemset-strategy=${small_blocks} PADCHECK_HAS_BLOCK_STRATEGY)
+if(PADCHECK_HAS_BLOCK_STRATEGY)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-mmemset-strategy=${small_blocks}>")
+endif()
 if(PADCHECK_WERROR)
   padcheck_c_options(-Werror)
 endif()

@@ -27,7 +27,7 @@ void pc_attrs_set(pc_arena *arena, pc_attrs *attrs, const char *name, const pc_a
   attrs->items = pc_arena_grow(arena, attrs->items, attrs->count, sizeof *attrs->items);
   memmove(attrs->items + place + 1, attrs->items + place,
           (size_t)(attrs->count++ - place) * sizeof *attrs->items);
-  attrs->items[place] = (pc_named_attr){name, attr};
+  attrs->items[place] = (pc_named_attr){name, strlen(name), attr};
 }
 
 pc_op *pc_op_create(pc_arena *arena, pc_op_kind kind, size_t location) {

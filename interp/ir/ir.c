@@ -1,19 +1,5 @@
 #include "interp/ir/ir.h"
 
-const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name) {
-  for (int i = 0; i < attrs->count; i++)
-    if (attrs->items[i].name[0] == name[0] && strcmp(attrs->items[i].name, name) == 0)
-      return attrs->items[i].attr;
-  return NULL;
-}
-
-const pc_attr *pc_op_ints(const pc_op *op, const char *name) {
-  static const int64_t nothing[1];
-  static const pc_attr empty = {.kind = PC_ATTR_INTS, .ints = nothing};
-  const pc_attr *attr = pc_op_attr(op, name);
-  return attr ? attr : &empty;
-}
-
 bool pc_match_constant(const pc_value *value, uint64_t *bits) {
   const pc_op *constant = pc_defined_by(value, PC_OP_CONSTANT);
   if (!constant || value->type->kind != PC_SCALAR)

@@ -49,6 +49,7 @@ typedef struct pc_values {
 
 typedef struct pc_named_attr {
   const char *name;
+  size_t name_length;
   const pc_attr *attr;
 } pc_named_attr;
 
@@ -125,13 +126,24 @@ static inline pc_op *pc_defined_by(const pc_value *value, pc_op_kind kind) {
   return value->op && value->op->kind == kind ? value->op : NULL;
 }
 
-// Null if absent.
-const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name);
+// Null if absent. Evaluators ask each time that they run; inlined, a literal name costs no call.
+static inline const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name) {
+  size_t length = strlen(name);
+  for (int i = 0; i < attrs->count; i++)
+    if (attrs->items[i].name_length == length && memcmp(attrs->items[i].name, name, length) == 0)
+      return attrs->items[i].attr;
+  return NULL;
+}
 static inline const pc_attr *pc_op_attr(const pc_op *op, const char *name) {
   return pc_attrs_get(&op->attrs, name);
 }
 // Of a verified op. An absent list is empty.
-const pc_attr *pc_op_ints(const pc_op *op, const char *name);
+static inline const pc_attr *pc_op_ints(const pc_op *op, const char *name) {
+  static const int64_t nothing[1];
+  static const pc_attr empty = {.kind = PC_ATTR_INTS, .ints = nothing};
+  const pc_attr *attr = pc_op_attr(op, name);
+  return attr ? attr : &empty;
+}
 
 // Whether `value` is a scalar arith.constant.
 bool pc_match_constant(const pc_value *value, uint64_t *bits);

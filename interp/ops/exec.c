@@ -78,12 +78,6 @@ pc_status pc_fill_dynamic(const pc_exec *exec, const int64_t *entries, int count
   return PC_OK;
 }
 
-pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group, const char *name,
-                       int64_t *indices) {
-  const pc_attr *list = pc_op_ints(op, name);
-  return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
-}
-
 pc_status pc_check_index_limit(const pc_exec *exec, const char *what, const int64_t *indices,
                                int count) {
   for (int i = 0; i < count; i++)

@@ -85,8 +85,11 @@ pc_status pc_read_indices(const pc_exec *exec, const pc_values *values, int64_t 
 pc_status pc_fill_dynamic(const pc_exec *exec, const int64_t *entries, int count,
                           const pc_values *values, int64_t *indices);
 // The same for an op's list attribute and operand group. An absent list writes nothing.
-pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group, const char *name,
-                       int64_t *indices);
+static inline pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group,
+                                     const char *name, int64_t *indices) {
+  const pc_attr *list = pc_op_ints(op, name);
+  return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
+}
 // PC_LIMIT if one is too large to compute with.
 pc_status pc_check_index_limit(const pc_exec *exec, const char *what, const int64_t *indices,
                                int count);

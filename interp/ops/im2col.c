@@ -5,17 +5,20 @@
 
 #include <inttypes.h>
 
-static int read_dims(const pc_op *op, const char *name, int *dims) {
+static inline int read_dims(const pc_op *op, const char *name, int *dims) {
   const pc_attr *list = pc_op_ints(op, name);
   for (int i = 0; i < list->count; i++)
     dims[i] = (int)list->ints[i];
   return list->count;
 }
 
-static pc_status read_limited(const pc_exec *exec, const pc_op *op, int group, const char *name,
-                              int64_t *values) {
-  PC_TRY(pc_read_list(exec, op, group, name, values));
-  return pc_check_index_limit(exec, name + strlen("static_"), values, pc_op_ints(op, name)->count);
+static inline pc_status read_limited(const pc_exec *exec, const pc_op *op, int group,
+                                     const char *name, int64_t *values) {
+  const pc_attr *list = pc_op_ints(op, name);
+  if (list->count == 0)
+    return PC_OK;
+  PC_TRY(pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], values));
+  return pc_check_index_limit(exec, name + strlen("static_"), values, list->count);
 }
 
 static pc_status read_steps(const pc_exec *exec, const pc_op *op, const char *name,
