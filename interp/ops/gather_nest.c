@@ -11,6 +11,7 @@ enum { SHORT_RUN_BYTES = 64, FEW_ROWS = 8 };
 static inline int join_loops(const pc_nest *nest, const pc_box *box, pc_loop *loops,
                              pc_runs *runs) {
   int count = 0;
+  pc_loop joining = {1, 0, 0};
   int64_t target = nest->target, source = nest->source, keep = box->is_padding ? 0 : -1;
   for (int i = nest->rank - 1; i >= 0; i--) {
     pc_range range = box->ranges[i];
@@ -20,11 +21,13 @@ static inline int join_loops(const pc_nest *nest, const pc_box *box, pc_loop *lo
     source = pc_wrapping_step(source, range.begin, loop.source_step);
     if (loop.count == 1)
       continue;
-    if (count > 0 && loop.target_step == loops[count - 1].count * loops[count - 1].target_step &&
-        loop.source_step == loops[count - 1].count * loops[count - 1].source_step)
-      loops[count - 1].count *= loop.count;
-    else
-      loops[count++] = loop;
+    if (loop.target_step == joining.count * joining.target_step &&
+        loop.source_step == joining.count * joining.source_step) {
+      joining.count *= loop.count;
+      loops[count - 1].count = joining.count;
+    } else {
+      loops[count++] = joining = loop;
+    }
   }
   runs->target = target;
   runs->source = source & keep;

@@ -26,6 +26,9 @@ static bool is_never_read(const pc_op *empty) {
                                              : 0;
     if (pc_count_uses(op, value) > for_shape)
       return false;
+    for (int i = 0; i < op->dying.count; i++)
+      if (op->dying.items[i] == value)
+        return true;
   }
   return true;
 }
@@ -41,7 +44,8 @@ pc_status pc_eval_undefined(pc_exec *exec, const pc_op *op) {
   int64_t count;
   PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &count, exec->diag));
   pc_tensor *result = pc_vacate(exec, pc_result(op));
-  if (op->kind != PC_OP_EMPTY || count < ELEMENTS_WORTH_A_SEARCH || !is_never_read(op))
+  bool is_worth_a_search = count >= ELEMENTS_WORTH_A_SEARCH || op->next->kind == PC_OP_IM2COL;
+  if (op->kind != PC_OP_EMPTY || !is_worth_a_search || !is_never_read(op))
     return pc_memref_allocate(type, shape, result, exec->diag);
   *result = (pc_tensor){.view = {.dtype = type->dtype, .rank = type->rank}};
   memcpy(result->view.shape, shape, (size_t)type->rank * sizeof *shape);
