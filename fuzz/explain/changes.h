@@ -10,6 +10,13 @@ typedef enum pc_change_scope {
   PC_ONE_DIM_OR_ALL,
 } pc_change_scope;
 
+// What must be seen before a change that fits is called the cause.
+typedef enum pc_proof {
+  PC_BY_VALUES, // Enough wrong values, which are not all 0.
+  PC_BY_ZEROS,  // They may all be 0.
+  PC_BY_A_RUN,  // Several in a row, all different: many faults move a lone element by one.
+} pc_proof;
+
 typedef struct pc_edit {
   pc_arena *arena;
   pc_node *node;
@@ -21,6 +28,7 @@ typedef struct pc_change {
   const char *id, *text;
   unsigned kinds; // A bit for each kind of node.
   pc_change_scope scope;
+  pc_proof proof;
   bool (*apply)(const pc_edit *edit); // False, with nothing done, if it would change nothing.
   int amount;
 } pc_change;

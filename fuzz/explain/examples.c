@@ -39,8 +39,8 @@ static const char *say_input(pc_inquiry *inquiry, int input, const int64_t *posi
 }
 
 // The element of an input that a way leads to, or would lead to if the input were larger.
-static pc_place aim_of(const pc_way *way) {
-  pc_place aim = way->end;
+static pc_spot aim_of(const pc_way *way) {
+  pc_spot aim = way->end;
   if (way->step.region == PC_REGION_PADDING) {
     aim = way->step.next;
     aim.node = way->decider->source;
@@ -64,7 +64,7 @@ static const char *say_why(pc_inquiry *inquiry, const pc_way *way) {
   if (end->kind == PC_NODE_CONV)
     return pc_say(inquiry, "a sum of %" PRId64 " products%s%s", pc_conv_term_count(end),
                   way->step.sides ? ", " : "", way->step.sides ? text : "");
-  pc_place aim = aim_of(way);
+  pc_spot aim = aim_of(way);
   if (region == PC_REGION_PADDING && aim.node)
     return pc_say(inquiry, "%s, at %s", text, say_input(inquiry, aim.node->input, aim.position));
   return source ? pc_say(inquiry, "%s, %s", source, text) : text;
@@ -73,14 +73,14 @@ static const char *say_why(pc_inquiry *inquiry, const pc_way *way) {
 // "batch 0, M [2, 1], K [0, 1, 3]"
 static const char *say_coordinates(pc_inquiry *inquiry, const pc_output *output,
                                    const int64_t *position) {
-  pc_place at = {output->root, {0}};
+  pc_spot at = {output->root, {0}};
   memcpy(at.position, position, sizeof at.position);
-  for (pc_step step = {0}; at.node && at.node->kind != PC_NODE_IM2COL; at = step.next)
+  for (pc_hop step = {0}; at.node && at.node->kind != PC_NODE_IM2COL; at = step.next)
     pc_step_back(at.node, at.position, &step);
   if (!at.node)
     return NULL;
   const pc_im2col_desc *op = &at.node->im2col;
-  pc_step step;
+  pc_hop step;
   pc_step_back(at.node, at.position, &step);
   if (step.region == PC_REGION_OUTPUT_PADDING)
     return NULL;
@@ -125,11 +125,16 @@ static const char *say_what(pc_inquiry *inquiry, const pc_output *output, const 
                 json_pack("{si so}", "input", found.input, "position",
                           pc_json_integers(found.position, rank)));
   const char *text = say_input(inquiry, found.input, found.position), *distance = NULL;
-  pc_place aim = aim_of(way);
+  pc_spot aim = aim_of(way);
   if (aim.node && aim.node->input == found.input) {
-    for (int d = 0; d < rank; d++)
+    __int128 gap = 0;
+    for (int d = 0; d < rank; d++) {
+      gap += ((__int128)found.position[d] - aim.position[d]) * aim.node->type.strides[d];
       aim.position[d] = found.position[d] - aim.position[d];
-    distance = pc_say_distance(inquiry, aim.node, aim.position);
+    }
+    distance = gap ? pc_say_distance(inquiry, aim.node, aim.position)
+               : way->step.region == PC_REGION_PADDING ? "which lies at that address"
+                                                       : NULL;
   }
   return distance ? pc_say(inquiry, "%s, %s", text, distance) : text;
 }

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { MAP_ROWS = 16, MAP_COLUMNS = 72 };
+enum { MAP_ROWS = 24, MAP_COLUMNS = 72 };
 enum { WRONG, WRONG_ELSEWHERE, DATA, PADDING, OUTPUT_PADDING, MASKED, UNTOUCHED, BORDER };
 
 const pc_mark *pc_marks(void) {

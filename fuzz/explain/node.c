@@ -24,7 +24,7 @@ static bool wrap(const pc_view *view, int64_t *coordinate) {
 }
 
 // Settles a step whose coordinate in the source is known.
-static void enter_source(const pc_node *node, bool may_pad, pc_step *step) {
+static void enter_source(const pc_node *node, bool may_pad, pc_hop *step) {
   const pc_view *source = &node->source->type;
   const pc_quirks *quirks = &node->quirks;
   int64_t *at = step->next.position;
@@ -42,7 +42,7 @@ static void enter_source(const pc_node *node, bool may_pad, pc_step *step) {
   step->next.node = step->region == PC_REGION_DATA ? node->source : NULL;
 }
 
-static void step_through_im2col(const pc_node *node, const int64_t *position, pc_step *step) {
+static void step_through_im2col(const pc_node *node, const int64_t *position, pc_hop *step) {
   if (node->shares && pc_add_im2col_shares(node, position, step->next.position)) {
     enter_source(node, node->has_padding, step);
     return;
@@ -64,13 +64,13 @@ static void step_through_im2col(const pc_node *node, const int64_t *position, pc
 }
 
 static void step_under(const pc_node *node, const int64_t *position, pc_region region,
-                       pc_step *step) {
+                       pc_hop *step) {
   step->region = region;
   step->next.node = node->under;
   memcpy(step->next.position, position, (size_t)node->type.rank * sizeof *position);
 }
 
-static void step_through_read(const pc_node *node, const int64_t *lane, pc_step *step) {
+static void step_through_read(const pc_node *node, const int64_t *lane, pc_hop *step) {
   pc_origin origin = pc_transfer_origin(&node->transfer, lane);
   memcpy(step->next.position, origin.coordinate, sizeof origin.coordinate);
   if (origin.kind == PC_MASKED_OFF)
@@ -102,7 +102,7 @@ static pc_region aim_of_write(const pc_transfer_desc *op, const int64_t *coordin
                                                               : PC_REGION_WRITTEN;
 }
 
-static void step_through_write(const pc_node *node, const int64_t *position, pc_step *step) {
+static void step_through_write(const pc_node *node, const int64_t *position, pc_hop *step) {
   step->region = aim_of_write(&node->transfer, position, step->next.position);
   // A lane that runs past the end of one row lands at the start of the next.
   for (int d = 1; d < node->type.rank && step->region != PC_REGION_WRITTEN; d++) {
@@ -120,7 +120,7 @@ static void step_through_write(const pc_node *node, const int64_t *position, pc_
     step_under(node, position, step->region, step);
 }
 
-static void step_through_view(const pc_node *node, const int64_t *position, pc_step *step) {
+static void step_through_view(const pc_node *node, const int64_t *position, pc_hop *step) {
   const pc_view *source = &node->source->type;
   int64_t index = node->view.offset;
   step->next.node = node->source;
@@ -132,7 +132,7 @@ static void step_through_view(const pc_node *node, const int64_t *position, pc_s
     pc_position_at(index, source->shape, source->rank, step->next.position);
 }
 
-void pc_step_back(const pc_node *node, const int64_t *position, pc_step *step) {
+void pc_step_back(const pc_node *node, const int64_t *position, pc_hop *step) {
   step->region = PC_REGION_NONE;
   step->sides = 0;
   step->next.node = NULL;
@@ -166,7 +166,7 @@ void pc_step_back(const pc_node *node, const int64_t *position, pc_step *step) {
 pc_way pc_follow(const pc_node *node, const int64_t *position) {
   pc_way way = {.end.node = node};
   memcpy(way.end.position, position, (size_t)node->type.rank * sizeof *position);
-  for (pc_step step = {0};; way.end = step.next) {
+  for (pc_hop step = {0};; way.end = step.next) {
     pc_step_back(way.end.node, way.end.position, &step);
     if (step.region != PC_REGION_NONE) {
       way.decider = way.end.node;
@@ -194,7 +194,7 @@ pc_prediction pc_predict(const pc_node *node, const int64_t *position) {
         .value = pc_tensor_get(&node->held, pc_view_offset(&node->held.view, position))};
   if (node->kind == PC_NODE_CONV)
     return pc_conv_predict(node, position);
-  pc_step step;
+  pc_hop step;
   pc_step_back(node, position, &step);
   if (step.region == PC_REGION_MASKED_OFF && node->quirks.masks_to_zero)
     return (pc_prediction){0};

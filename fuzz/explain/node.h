@@ -74,23 +74,23 @@ typedef enum pc_region {
 } pc_region;
 
 // An element of a node, on the way back from an output.
-typedef struct pc_place {
+typedef struct pc_spot {
   const pc_node *node;
   int64_t position[PC_MAX_RANK];
-} pc_place;
+} pc_spot;
 
-typedef struct pc_step {
+typedef struct pc_hop {
   pc_region region;
   unsigned sides; // Of the source that it lies beyond; for output padding, of the result.
-  pc_place next;  // Where the element comes from. The node is null if the way ends here.
-} pc_step;
+  pc_spot next;   // Where the element comes from. The node is null if the way ends here.
+} pc_hop;
 
-void pc_step_back(const pc_node *node, const int64_t *position, pc_step *step);
+void pc_step_back(const pc_node *node, const int64_t *position, pc_hop *step);
 // Where the way back ends, and the last step on it that has a region.
 typedef struct pc_way {
-  pc_place end;
+  pc_spot end;
   const pc_node *decider;
-  pc_step step;
+  pc_hop step;
   pc_region shown; // The region that a map is to show.
 } pc_way;
 pc_way pc_follow(const pc_node *node, const int64_t *position);

@@ -74,10 +74,11 @@ static void print_causes(const printer *out, const json_t *report) {
     print_candidate(out, cause);
     return;
   }
-  fputs(count == 0   ? "no cause is named: no simple change to one op explains the output\n"
-        : count == 1 ? "no cause is named: this change fits, but so few values may fit by chance:\n"
-                     : "no cause is named: these changes all fit, and this case cannot tell them "
-                       "apart:\n",
+  fputs(count == 0 ? "no cause is named: no simple change to one op explains the output\n"
+        : count == 1
+            ? "no cause is named: this change fits, but the case is too small to rule out chance:\n"
+            : "no cause is named: these changes all fit, and this case cannot tell them "
+              "apart:\n",
         out->stream);
   for (size_t i = 0; i < count; i++)
     print_candidate(out, json_array_get(candidates, i));

@@ -21,7 +21,7 @@ typedef struct census {
 
 static void count_way(census *all, const pc_node *root, const int64_t *position) {
   tally *last = NULL;
-  pc_step steps[2], *step = steps;
+  pc_hop steps[2], *step = steps;
   for (const pc_node *node = root; node; step = steps + (step == steps)) {
     pc_step_back(node, position, step);
     tally *entry = all->tallies, *end = entry + all->count;
