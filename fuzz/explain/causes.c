@@ -12,6 +12,7 @@ typedef struct search {
   pc_probes probes;
   pc_node *saved;           // By node.
   const char **matched_ids; // By node: the last id that fitted it.
+  pc_node exact;            // The last changed node that gave every element.
   int64_t wrong_count;
   bool has_exact;     // Some candidate leaves no element unknown.
   bool is_convincing; // Of the last candidate.
@@ -24,13 +25,29 @@ static bool is_convincing(const search *state, const pc_change *change, const pc
   for (int i = 0; i < state->inquiry->output_count; i++)
     has_sums &=
         !state->inquiry->outputs[i].wrong_count || state->inquiry->outputs[i].root->cost > 2;
-  if (WRONG_FOR_EACH_UNKNOWN * fit->unknown_wrong > state->wrong_count ||
-      (change->proof == PC_BY_A_RUN && fit->run < ENOUGH_VALUES))
+  if (WRONG_FOR_EACH_UNKNOWN * fit->unknown_wrong > state->wrong_count)
     return false;
   if (fit->values >= ENOUGH_VALUES)
     return fit->lanes >= ENOUGH_LANES || has_sums;
   return fit->unknown == 0 && state->wrong_count >= ENOUGH_ELEMENTS && fit->lanes >= ENOUGH_LANES &&
          (fit->has_nonzero || change->proof == PC_BY_ZEROS);
+}
+
+static bool shows_a_run(const pc_node *only, int dim, const pc_fit *fit) {
+  return only && fit->run >= ENOUGH_VALUES &&
+         (only->kind != PC_NODE_WRITE || dim == ALL_DIMS ||
+          (fit->root->kind == PC_NODE_WRITE && fit->indices[dim] >= ENOUGH_LANES));
+}
+
+// Different changes often make the same op, and a large output is then gone through only once.
+static bool fits_everywhere(search *state, const pc_node *only, pc_fit *fit) {
+  if (only && memcmp((const char *)only, (const char *)&state->exact, sizeof *only) == 0)
+    return true;
+  if (!pc_fits_everywhere(state->inquiry, fit))
+    return false;
+  if (only && !fit->unknown)
+    memcpy(&state->exact, only, sizeof *only);
+  return true;
 }
 
 static bool apply(const search *state, const pc_change *change, pc_node *node, int dim) {
@@ -68,7 +85,9 @@ static bool try_change(search *state, const pc_change *change, int begin, int en
   for (int i = begin; i < end; i++)
     changed += suits(change, nodes[i]) && apply(state, change, nodes[i], dim);
   pc_fit fit;
-  bool fits = changed > (end - begin > 1) && pc_graph_fits(state->inquiry, &state->probes, &fit);
+  const pc_node *only = end - begin == 1 ? nodes[begin] : NULL;
+  bool fits = changed > !only && pc_fits_probes(state->inquiry, &state->probes, &fit) &&
+              fits_everywhere(state, only, &fit);
   for (int i = begin; i < end; i++)
     if (suits(change, nodes[i]))
       *nodes[i] = state->saved[i];
@@ -78,8 +97,9 @@ static bool try_change(search *state, const pc_change *change, int begin, int en
   if (!fit.unknown && !state->has_exact)
     json_array_clear(json_object_get(state->inquiry->report, "candidates"));
   state->has_exact |= !fit.unknown;
-  add_candidate(state, change, end - begin == 1 ? nodes[begin] : NULL, dim, fit.unknown);
-  state->is_convincing = is_convincing(state, change, &fit);
+  add_candidate(state, change, only, dim, fit.unknown);
+  state->is_convincing = is_convincing(state, change, &fit) &&
+                         (change->proof != PC_BY_A_RUN || shows_a_run(only, dim, &fit));
   return true;
 }
 

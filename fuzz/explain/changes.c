@@ -69,13 +69,20 @@ static bool swap_sides(const pc_edit *edit) {
   return swap(&low_of(edit->node)[edit->dim], &high_of(edit->node)[edit->dim]);
 }
 
-static bool ignore_low(const pc_edit *edit) { return set(&low_of(edit->node)[edit->dim], 0); }
+// The padded extent stays as it is.
+static bool set_low(const pc_edit *edit, int64_t value) {
+  int64_t *low = &low_of(edit->node)[edit->dim];
+  high_of(edit->node)[edit->dim] += *low - value;
+  return set(low, value);
+}
+
+static bool ignore_low(const pc_edit *edit) { return set_low(edit, 0); }
 
 static bool move_low(const pc_edit *edit) {
-  int64_t *low = &low_of(edit->node)[edit->dim];
-  bool is_padded = *low || high_of(edit->node)[edit->dim];
+  int64_t low = low_of(edit->node)[edit->dim];
+  bool is_padded = low || high_of(edit->node)[edit->dim];
   return edit->dim < edit->node->source->type.rank && (is_padded || !edit->is_for_all_dims) &&
-         set(low, *low + edit->amount);
+         set_low(edit, low + edit->amount);
 }
 
 static bool swap_low_pads(const pc_edit *edit) {

@@ -2,14 +2,31 @@
 #include "fuzz/explain/inquiry.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+enum { NEARBY = 4 };
 
 // The input elements that have some value.
 typedef struct sighting {
-  int64_t count, position[PC_MAX_RANK]; // Of the first.
+  int64_t count;
   int input;
+  int64_t position[PC_MAX_RANK]; // Of the one nearest to the aim.
+  double distance;               // Infinite if it is in another input, or there is no aim.
 } sighting;
 
-static sighting find_in_inputs(const pc_tensors *inputs, pc_dtype dtype, uint64_t bits) {
+static void add_sighting(sighting *found, const pc_spot *aim, int input, const int64_t *position) {
+  double distance = aim->node && aim->node->input == input ? 0 : INFINITY;
+  for (int d = 0; aim->node && d < aim->node->type.rank; d++)
+    distance += fabs((double)position[d] - (double)aim->position[d]);
+  if (found->count++ > 0 && distance >= found->distance)
+    return;
+  found->input = input;
+  found->distance = distance;
+  memcpy(found->position, position, sizeof found->position);
+}
+
+static sighting find_in_inputs(const pc_tensors *inputs, pc_dtype dtype, uint64_t bits,
+                               const pc_spot *aim) {
   sighting found = {0};
   size_t size = pc_dtype_size(dtype);
   for (int i = 0; i < inputs->count; i++) {
@@ -17,15 +34,11 @@ static sighting find_in_inputs(const pc_tensors *inputs, pc_dtype dtype, uint64_
     if (rows.dtype != dtype || rows.rank == 0)
       continue;
     int last = --rows.rank;
-    PC_FOR_EACH_POSITION (row, &rows) {
-      int64_t start = pc_view_offset(&rows, row);
-      for (int64_t at = 0; at < rows.shape[last]; at++) {
-        if (pc_load_bits(rows.data, size, start + at * rows.strides[last]) != bits || found.count++)
-          continue;
-        found.input = i;
-        memcpy(found.position, row, sizeof found.position);
-        found.position[last] = at;
-      }
+    PC_FOR_EACH_POSITION (at, &rows) {
+      int64_t start = pc_view_offset(&rows, at);
+      for (at[last] = 0; at[last] < rows.shape[last]; at[last]++)
+        if (pc_load_bits(rows.data, size, start + at[last] * rows.strides[last]) == bits)
+          add_sighting(&found, aim, i, at);
     }
   }
   return found;
@@ -105,38 +118,45 @@ static const char *say_special(pc_inquiry *inquiry, const pc_output *output, uin
   return bits == pc_poison_bits(dtype) ? "the bytes 0xA5 of unwritten memory" : NULL;
 }
 
+// "input[0, 2, 7, 3], one row up"
+static const char *say_sighting(pc_inquiry *inquiry, const sighting *found, const pc_way *way) {
+  const char *text = say_input(inquiry, found->input, found->position);
+  pc_spot aim = aim_of(way);
+  if (!aim.node || isinf(found->distance))
+    return text;
+  __int128 gap = 0;
+  for (int d = 0; d < aim.node->type.rank; d++) {
+    aim.position[d] = found->position[d] - aim.position[d];
+    gap += (__int128)aim.position[d] * aim.node->type.strides[d];
+  }
+  const char *distance = gap == 0 && way->step.region == PC_REGION_PADDING
+                             ? "which lies at that address"
+                             : pc_say_distance(inquiry, aim.node, aim.position);
+  return distance ? pc_say(inquiry, "%s, %s", text, distance) : text;
+}
+
 static const char *say_what(pc_inquiry *inquiry, const pc_output *output, const pc_way *way,
                             uint64_t bits, json_t *example) {
+  const pc_tensors *inputs = inquiry->reference->inputs;
   pc_dtype dtype = output->expected->view.dtype;
   const char *special = say_special(inquiry, output, bits);
   // A sum that equals an input element does so by chance.
   if (way->end.node && way->end.node->kind == PC_NODE_CONV)
     return bits == pc_poison_bits(dtype) ? special : NULL;
-  sighting found = find_in_inputs(inquiry->reference->inputs, dtype, bits);
+  pc_spot aim = aim_of(way);
+  sighting found = find_in_inputs(inputs, dtype, bits, &aim);
   if (found.count == 0)
-    return special || dtype == PC_I1 ? special : "which is in no input";
-  if (found.count > 1 || special)
-    return pc_say(
-        inquiry, "%s%sthe value of %" PRId64 " input element%s, so its source is not known",
-        special ? special : "", special ? ", and " : "", found.count, found.count == 1 ? "" : "s");
-
-  int rank = inquiry->reference->inputs->items[found.input].view.rank;
+    return special ? special : "which is in no input tensor";
+  if (special)
+    return pc_say(inquiry, "%s, which an input also holds", special);
+  if (found.count > 1)
+    return pc_say(inquiry, "not unique, as %" PRId64 " input elements hold it%s%s", found.count,
+                  found.distance <= NEARBY ? "; the nearest is " : "",
+                  found.distance <= NEARBY ? say_sighting(inquiry, &found, way) : "");
   pc_report_set(inquiry, example, "source",
                 json_pack("{si so}", "input", found.input, "position",
-                          pc_json_integers(found.position, rank)));
-  const char *text = say_input(inquiry, found.input, found.position), *distance = NULL;
-  pc_spot aim = aim_of(way);
-  if (aim.node && aim.node->input == found.input) {
-    __int128 gap = 0;
-    for (int d = 0; d < rank; d++) {
-      gap += ((__int128)found.position[d] - aim.position[d]) * aim.node->type.strides[d];
-      aim.position[d] = found.position[d] - aim.position[d];
-    }
-    distance = gap ? pc_say_distance(inquiry, aim.node, aim.position)
-               : way->step.region == PC_REGION_PADDING ? "which lies at that address"
-                                                       : NULL;
-  }
-  return distance ? pc_say(inquiry, "%s, %s", text, distance) : text;
+                          pc_json_integers(found.position, inputs->items[found.input].view.rank)));
+  return say_sighting(inquiry, &found, way);
 }
 
 // NaNs differ only in their bits.

@@ -63,9 +63,11 @@ static int64_t lane_of(const probe *element) {
   return 0;
 }
 
-static bool fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
+bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
   uint64_t values[MOST_PROBES], lanes[MOST_PROBES], run[MOST_PROBES];
+  uint64_t indices[PC_MAX_RANK][MOST_PROBES];
   int run_length = 0;
+  *fit = (pc_fit){0};
   const probe *previous = NULL;
   for (int i = 0; i < probes->count; i++) {
     const probe *element = &probes->items[i];
@@ -76,10 +78,14 @@ static bool fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_f
       continue;
     uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
     add_to_set(values, &fit->values, bits);
+    if (element->output != probes->items->output)
+      continue;
     add_to_set(lanes, &fit->lanes, (uint64_t)lane_of(element));
+    for (int d = 0; d < PC_MAX_RANK; d++)
+      add_to_set(indices[d], &fit->indices[d], (uint64_t)element->at.position[d]);
+    fit->root = element->output->root;
     fit->has_nonzero |= bits != 0;
-    bool goes_on = previous && previous->output == element->output &&
-                   previous->at.index + 1 == element->at.index && lane_of(element) > 0;
+    bool goes_on = previous && previous->at.index + 1 == element->at.index && lane_of(element) > 0;
     if (!goes_on || !add_to_set(run, &run_length, bits)) {
       run[0] = bits;
       run_length = 1;
@@ -151,7 +157,7 @@ void pc_drop_kept(const pc_graph *graph) {
 
 // A kept result knows neither its guesses nor each element's slack, so what it cannot confirm is
 // worked out again, term by term.
-static bool fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
+bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
   atomic_bool differs = false;
   _Atomic int64_t unknown = 0, unknown_wrong = 0;
   scan *jobs = PC_NEW(&inquiry->arena, scan, inquiry->output_count);
@@ -178,11 +184,6 @@ static bool fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
   fit->unknown = unknown;
   fit->unknown_wrong = unknown_wrong;
   return !differs;
-}
-
-bool pc_graph_fits(pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
-  *fit = (pc_fit){0};
-  return fits_probes(inquiry, probes, fit) && fits_everywhere(inquiry, fit);
 }
 
 // The first wrong elements and some from all over, and then some elements of any kind.

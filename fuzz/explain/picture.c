@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum {
   PANEL_WIDTH = 384,
@@ -28,8 +29,9 @@ typedef struct painter {
   const pc_output *output;
   pc_canvas canvas;
   int y;
-  double least, most; // The ends of the colour scale.
-  bool is_used[128];  // By a mark's letter.
+  double *scale; // The different expected values, in order.
+  int scale_count;
+  bool is_used[128]; // By a mark's letter.
 } painter;
 
 static double number_at(const pc_tensor *tensor, int64_t index) {
@@ -53,12 +55,22 @@ static uint32_t colour_at(double share) {
   return colour;
 }
 
+// How many numbers of the scale are below this one.
+static int rank_of(const painter *state, double number) {
+  int low = 0;
+  for (int high = state->scale_count; low < high;) {
+    int middle = (low + high) / 2;
+    if (state->scale[middle] < number)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 static uint32_t colour_of(const painter *state, double number) {
-  double span = state->most / 2 - state->least / 2;
-  if (!isfinite(number))
-    return NO_NUMBER;
-  return colour_at(span > 0 ? (number / 2 - state->least / 2) / span
-                            : 0.5 + (number > state->most) - (number < state->least));
+  return isfinite(number) ? colour_at(rank_of(state, number) / fmax(state->scale_count - 1, 1))
+                          : NO_NUMBER;
 }
 
 static void write_lines(painter *state, const char *text) {
@@ -148,11 +160,11 @@ static int paint_key(painter *state, int x, uint32_t colour, const char *name) {
 static void paint_legend(painter *state) {
   const pc_canvas *canvas = &state->canvas;
   int x = pc_canvas_write(canvas, MARGIN, state->y, TEXT_SCALE, INK,
-                          pc_say(state->inquiry, "values: %g ", state->least));
+                          pc_say(state->inquiry, "values, by rank: %g ", state->scale[0]));
   for (int i = 0; i < 160; i++)
     pc_canvas_fill(canvas, x++, state->y, 1, PC_LETTER_HEIGHT * TEXT_SCALE, colour_at(i / 159.0));
   x = pc_canvas_write(canvas, x, state->y, TEXT_SCALE, INK,
-                      pc_say(state->inquiry, " %g", state->most));
+                      pc_say(state->inquiry, " %g", state->scale[state->scale_count - 1]));
   paint_key(state, x + 2 * MARGIN, NO_NUMBER, "NaN, infinite or undefined");
   state->y += LINE;
   x = MARGIN;
@@ -176,16 +188,24 @@ static void write_heading(painter *state) {
     write_lines(state, pc_say(state->inquiry, "likely cause: %s", cause));
 }
 
-// The scale is that of the expected values, since a wrong one may be anything.
+static int compare_numbers(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+// Colours go by rank among the expected values, so that an outlier does not flatten the rest.
 static void set_scale(painter *state, const pc_grid *grid) {
-  state->least = state->most = NAN;
-  for (int i = 0; i < grid->axes[PC_ROWS].cells * grid->axes[PC_COLUMNS].cells; i++) {
+  int cells = grid->axes[PC_ROWS].cells * grid->axes[PC_COLUMNS].cells, count = 0;
+  state->scale = PC_NEW(&state->inquiry->arena, double, cells);
+  for (int i = 0; i < cells; i++) {
     double number = number_at(state->output->expected, grid->cells[i].index);
-    if (isfinite(number)) {
-      state->least = fmin(state->least, number);
-      state->most = fmax(state->most, number);
-    }
+    if (isfinite(number))
+      state->scale[count++] = number;
   }
+  qsort(state->scale, (size_t)count, sizeof *state->scale, compare_numbers);
+  state->scale_count = 1;
+  for (int i = 1; i < count; i++)
+    if (state->scale[i] != state->scale[state->scale_count - 1])
+      state->scale[state->scale_count++] = state->scale[i];
 }
 
 void pc_draw_picture(pc_inquiry *inquiry, const pc_output *output, const char *path) {

@@ -41,6 +41,7 @@ Test(diff, a_wrong_value_is_counted_and_placed) {
   CHECK_EQUAL(json_integer_field(object, "mismatches"), 2);
   CHECK_TEXT(json_dumped_field(object, "first"), "[1]");
   CHECK_CONTAINS(json_text_field(object, "detail"), "should be -1 (0xbf800000), but is 6");
+  CHECK_CONTAINS(json_dumped_field(object, "explanation"), "both are masked off");
 }
 
 Test(diff, inputs_that_show_a_difference_are_found_and_can_be_given_again) {
@@ -128,6 +129,12 @@ Test(diff, bisect_names_the_first_wrong_pass_even_if_a_later_one_hides_it) {
   CHECK_EQUAL(
       json_integer_field(bisect(0, (const char *[]){with_poison(), masked_read, NULL}), "judged"),
       1);
+}
+
+Test(diff, bisect_explains_the_first_wrong_pass) {
+  json_t *object = bisect(1, (const char *[]){masked_read, masked_read, without_mask(), NULL});
+  CHECK_CONTAINS(json_dumped_field(object, "explanation"), "mask_ignored");
+  CHECK_CONTAINS(shell(1, "padcheck bisect log").out, "masked off in vector.transfer_read");
 }
 
 Test(diff, bisect_does_not_pass_a_log_that_it_cannot_judge_to_the_end) {

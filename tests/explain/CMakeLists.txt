@@ -1,0 +1,2 @@
+padcheck_add_suite(explain padcheck_test_support)
+add_dependencies(test_explain padcheck)

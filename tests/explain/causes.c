@@ -1,0 +1,121 @@
+// Generated programs on kernels with planted faults: the right cause is named, and no other.
+#include "fuzz/explain/explain.h"
+#include "fuzz/explain/graph.h"
+#include "tests/explain/planted.h"
+#include "tests/support/programs.h"
+
+SUITE(causes);
+
+enum { CASES = 400 };
+
+static const struct {
+  const char *name, *cause;
+  int kernels;
+} faults[] = {
+#define FAULT(name, kernels, cause) {#name, cause, kernels},
+    PLANTED_FAULTS(FAULT)
+#undef FAULT
+};
+
+typedef struct score {
+  int failures, named, listed, placed;
+} score;
+
+static bool has_id(const json_t *list, const char *id) {
+  for (size_t i = 0; i < json_array_size(list); i++)
+    if (strcmp(pc_json_get_text(json_array_get(list, i), "id"), id) == 0)
+      return true;
+  return false;
+}
+
+static void run_case(const pc_reference *reference, plant *state, score *total) {
+  pc_backend backend = planted_backend(state);
+  pc_verdict verdict;
+  CHECK_OK(pc_judge(reference, reference->function, &backend, &verdict, &diag));
+  if (verdict.failure != PC_WRONG_VALUE)
+    return;
+  const json_t *report = reference->explanation->report;
+  const char *right = faults[state->fault].cause,
+             *named = pc_json_get_text(json_object_get(report, "cause"), "id");
+  CHECK_THAT(!named || strcmp(named, right) == 0, "%s is called %s in\n%s",
+             faults[state->fault].name, named,
+             program_text(reference->function->program, PC_CUSTOM_SYNTAX));
+  total->failures++;
+  total->named += named != NULL;
+  total->listed += has_id(json_object_get(report, "candidates"), right);
+  total->placed += json_array_size(json_object_get(report, "pattern")) > 0;
+}
+
+static void run_kernel(int kernel, pc_family family) {
+  score scores[FAULT_COUNT] = {0};
+  int named = 0;
+  for (int index = 0; index < CASES; index++) {
+    pc_case generated = generate_case(6, index, 1U << family, PC_FOR_PASSES);
+    pc_explanation explanation = {0};
+    pc_reference reference = {.explanation = &explanation};
+    CHECK_OK(pc_run_reference(generated.function, &generated.inputs, &reference, &diag));
+    for (int i = 0; i < FAULT_COUNT; i++)
+      if (faults[i].kernels & kernel)
+        run_case(&reference, &(plant){(fault)i, kernel}, &scores[i]);
+    json_decref(explanation.report);
+    pc_reference_release(&reference);
+    pc_case_release(&generated);
+  }
+  for (int i = 0; i < FAULT_COUNT; i++) {
+    const score *total = &scores[i];
+    CHECK_THAT(!(faults[i].kernels & kernel) ||
+                   (total->failures > 0 && 10 * total->placed >= 9 * total->failures &&
+                    (!*faults[i].cause || total->listed > 0)),
+               "%s: %d failures, %d with a pattern, %d with the right candidate", faults[i].name,
+               total->failures, total->placed, total->listed);
+    named += total->named;
+  }
+  CHECK_THAT(named >= CASES / 4, "only %d causes were named", named);
+}
+
+Test(causes, of_im2col) { run_kernel(IM2COL, PC_FAMILY_IM2COL); }
+Test(causes, of_pad) { run_kernel(PAD, PC_FAMILY_PAD); }
+Test(causes, of_reads) { run_kernel(READ, PC_FAMILY_TRANSFER); }
+Test(causes, of_writes) { run_kernel(WRITE, PC_FAMILY_TRANSFER); }
+Test(causes, of_convolutions) { run_kernel(CONV, PC_FAMILY_CONV); }
+
+typedef struct building {
+  const pc_case *generated;
+  pc_arena arena;
+  pc_graph graph;
+} building;
+
+static void build(void *context) {
+  building *job = context;
+  pc_graph_build(&job->arena, job->generated->function, &job->generated->inputs, &job->graph);
+  for (int i = 0; i < job->graph.count; i++)
+    if (job->graph.nodes[i]->kind == PC_NODE_IM2COL)
+      pc_keep_im2col_shares(&job->arena, job->graph.nodes[i]);
+}
+
+// Everything else rests on this.
+Test(causes, the_unchanged_graph_gives_what_the_interpreter_does) {
+  int followed = 0;
+  for (int index = 0; index < CASES; index++) {
+    pc_case generated = generate_case(7, index, PC_ALL_FAMILIES, PC_FOR_PASSES);
+    pc_tensors outputs = run_function(generated.function, NULL, &generated.inputs, NULL);
+    building job = {.generated = &generated};
+    CHECK_OK(pc_arena_guard(&job.arena, build, &job, &diag));
+    for (int i = 0; i < outputs.count; i++) {
+      const pc_node *root = job.graph.roots[i];
+      int64_t at = 0;
+      if (!root)
+        continue;
+      followed++;
+      CHECK(pc_view_same_shape(&root->type, &outputs.items[i].view));
+      PC_FOR_EACH_POSITION (position, &root->type)
+        check_same_element(pc_predict(root, position).value, pc_tensor_get(&outputs.items[i], at++),
+                           position, root->type.rank);
+    }
+    pc_graph_release(&job.graph);
+    pc_arena_free(&job.arena);
+    pc_tensors_release(&outputs);
+    pc_case_release(&generated);
+  }
+  CHECK(followed >= CASES);
+}
