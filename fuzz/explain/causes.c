@@ -60,12 +60,29 @@ static bool apply(const search *state, const pc_change *change, pc_node *node, i
   return differs;
 }
 
+// A weight gradient sums over the output positions and has a result for each tap, so its loops
+// give the names "stride" and "dilation" to each other's factor.
+static bool may_trade_names(const pc_change *change, const pc_node *node) {
+  if (!node || node->kind != PC_NODE_CONV || node->op->kind != PC_OP_GENERIC ||
+      !(change->kinds >> PC_NODE_IM2COL & 1))
+    return false;
+  for (const pc_conv_axis *axis = node->conv.axes; axis < node->conv.axes + node->conv.axis_count;
+       axis++)
+    if (axis->role == PC_ROLE_SPATIAL && node->filter->type.shape[axis->dims[PC_CONV_FILTER]] >
+                                             node->type.shape[axis->dims[PC_CONV_OUTPUT]])
+      return true;
+  return false;
+}
+
 static void add_candidate(search *state, const pc_change *change, const pc_node *node, int dim,
                           int64_t unknown) {
   pc_inquiry *inquiry = state->inquiry;
   bool has_dim = change->scope != PC_WHOLE_OP && dim != ALL_DIMS;
   const char *text = pc_say(inquiry, "%s: %s%s", node ? pc_say_op(inquiry, node) : "each op",
                             change->text, has_dim ? pc_say(inquiry, ", in dim %d", dim) : "");
+  if (may_trade_names(change, node))
+    text =
+        pc_say(inquiry, "%s (in a weight gradient, read stride and dilation for each other)", text);
   json_t *candidate = pc_report_add(inquiry, "candidates",
                                     json_pack("{ss ss? ss sI}", "id", change->id, "op",
                                               node ? pc_op_name(node->op->kind) : NULL, "text",

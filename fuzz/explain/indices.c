@@ -157,9 +157,9 @@ static void report_digits(pc_inquiry *inquiry, const pc_output *output, const pc
 static bool report_dim(pc_inquiry *inquiry, const pc_output *output, int dim,
                        const index_set *set) {
   const char *role = pc_dim_role(output, dim);
-  phrase said =
-      describe(inquiry, set,
-               role ? pc_say(inquiry, "%s (dim %d)", role, dim) : pc_say(inquiry, "dim %d", dim));
+  phrase said = describe(inquiry, set,
+                         role ? pc_say(inquiry, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
+                              : pc_say(inquiry, "dim %d", dim));
   if (said.id)
     pc_report_set(inquiry, report(inquiry, output, set, said), "dim", json_integer(dim));
   const pc_node *node = pc_shaping_node(output);
