@@ -116,17 +116,29 @@ const char *pc_parse_symbol(pc_parser *parser) {
   return pc_parse_name_string(parser);
 }
 
+// string (":" type)?
+static const pc_attr *parse_string(pc_parser *parser, const char *start) {
+  const char *text = pc_parse_name_string(parser), *end = parser->at;
+  if (pc_accept(parser, ":"))
+    return typed_opaque_since(parser, start, pc_parse_type(parser));
+  parser->at = end;
+  return pc_attr_text(parser->arena, PC_ATTR_STRING, text);
+}
+
 // A dialect attribute, a type, a dictionary or a location.
 static const pc_attr *parse_opaque(pc_parser *parser, const char *start) {
   if (!*start || !(strchr("#!({", *start) || isalpha((unsigned char)*start)))
     pc_parse_expected(parser, "an attribute");
+  if (*start == '(') {
+    pc_parse_type(parser);
+    return opaque_since(parser, start);
+  }
   pc_skip_item(parser);
+  bool names_dialect = *start == '#' && memchr(start, '.', (size_t)(parser->at - start));
   while (*parser->at == '<' || (*parser->at == '(' && *start != '#') || *parser->at == '[')
     pc_skip_item(parser);
   const char *end = parser->at;
-  if (*start == '(' && pc_accept(parser, "->"))
-    pc_next_is(parser, "(") ? (void)pc_parse_types(parser) : (void)pc_parse_type(parser);
-  else if (end[-1] == '>' && pc_accept(parser, ":"))
+  if ((end[-1] == '>' || names_dialect) && pc_accept(parser, ":"))
     pc_parse_type(parser);
   else
     parser->at = end;
@@ -142,7 +154,7 @@ const pc_attr *pc_parse_attr(pc_parser *parser) {
       pc_next_is(parser, "false"))
     return parse_scalar(parser);
   if (*start == '"')
-    return pc_attr_text(parser->arena, PC_ATTR_STRING, pc_parse_name_string(parser));
+    return parse_string(parser, start);
   if (*start == '@') {
     const char *name = pc_parse_symbol(parser);
     if (!pc_next_is(parser, "::"))

@@ -19,6 +19,9 @@ static int find_name(const map_parser *reader, pc_span name) {
 
 static const pc_expr *combine(map_parser *reader, pc_expr_kind kind, const pc_expr *left,
                               const pc_expr *right) {
+  // As MLIR folds it; a permutation_map may spell a broadcast so.
+  if (kind == PC_EXPR_MUL && right->kind == PC_EXPR_CONSTANT && right->value == 0)
+    return right;
   const pc_expr *expr = pc_expr_binary(reader->parser->arena, kind, left, right);
   if (expr->depth > PC_MAX_NESTING)
     pc_parse_fail(reader->parser, PC_LIMIT, reader->parser->at,

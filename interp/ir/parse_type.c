@@ -53,6 +53,13 @@ static int64_t slope(const pc_map *map, int unit, int64_t symbol_value) {
              : PC_DYNAMIC;
 }
 
+static bool is_identity(const pc_map *map, int rank) {
+  bool holds = map->dim_count == rank && map->result_count == rank;
+  for (int d = 0; d < rank && holds; d++)
+    holds = map->results[d]->kind == PC_EXPR_DIM && map->results[d]->value == d;
+  return holds;
+}
+
 // A layout map with one result and no division is strides; what a symbol changes is dynamic.
 static bool layout_from_map(const pc_map *map, pc_type *type) {
   if (type->holds_vectors || map->dim_count != type->rank || map->result_count != 1 ||
@@ -87,6 +94,35 @@ static bool parse_extents(pc_parser *parser, pc_type *type) {
   return *parser->at != '*' && *parser->at != '[';
 }
 
+// Spelled one way, so that equal types compare equal: space 0 is none, and an i64 has no type.
+static const char *space_text(pc_parser *parser, const pc_attr *space, const char *start) {
+  if (space->kind == PC_ATTR_OPAQUE)
+    return space->text;
+  bool is_integer = space->kind == PC_ATTR_SCALAR && !pc_dtype_is_float(space->type->dtype);
+  if (is_integer && space->bits == 0)
+    return NULL;
+  if (!is_integer || space->type->dtype != PC_I64)
+    return pc_arena_string(parser->arena, start, (size_t)(parser->at - start));
+  pc_scalar_text number = pc_scalar_format(PC_I64, space->bits);
+  return pc_arena_string(parser->arena, number.text, strlen(number.text));
+}
+
+// False if the type must be opaque.
+static bool parse_layout_or_space(pc_parser *parser, pc_type *type) {
+  const char *start = pc_peek(parser);
+  if (pc_accept(parser, "strided")) {
+    if (!type->holds_vectors)
+      parse_layout(parser, type);
+    return !type->holds_vectors;
+  }
+  const pc_attr *attr = pc_parse_attr(parser);
+  if (attr->kind == PC_ATTR_MAP)
+    return is_identity(attr->map, type->rank - type->vector_rank) ||
+           layout_from_map(attr->map, type);
+  type->text = space_text(parser, attr, start);
+  return !pc_attr_mentions(attr, "strided<");
+}
+
 // shaped = "<" extents type ("," layout)? ("," memory-space)? ">"; false if it must be opaque.
 static bool parse_shaped(pc_parser *parser, pc_type *type) {
   pc_expect(parser, "<");
@@ -101,23 +137,8 @@ static bool parse_shaped(pc_parser *parser, pc_type *type) {
     type->shape[type->rank++] = element->shape[type->vector_rank];
   type->dtype = element->dtype;
   while (pc_accept(parser, ",")) {
-    const char *start = pc_peek(parser);
-    if (type->kind != PC_MEMREF)
+    if (type->kind != PC_MEMREF || !parse_layout_or_space(parser, type))
       return false;
-    if (type->holds_vectors && pc_next_is(parser, "strided"))
-      return false;
-    if (pc_accept(parser, "strided")) {
-      parse_layout(parser, type);
-    } else {
-      const pc_attr *space = pc_parse_attr(parser);
-      if (space->kind == PC_ATTR_MAP ? !layout_from_map(space->map, type)
-                                     : pc_attr_mentions(space, "strided<"))
-        return false;
-      if (space->kind != PC_ATTR_MAP)
-        type->text = space->kind == PC_ATTR_OPAQUE
-                         ? space->text
-                         : pc_arena_string(parser->arena, start, strcspn(start, ",>"));
-    }
   }
   pc_expect(parser, ">");
   return true;
@@ -169,13 +190,24 @@ static const pc_type *parse_dispatch_tensor(pc_parser *parser, const char *start
   return pc_shaped_type(parser->arena, PC_MEMREF, held->dtype, held->rank, held->shape);
 }
 
+// function = "(" ... ")" "->" ("(" ... ")" | type)
+static const pc_type *parse_function_type(pc_parser *parser, const char *start) {
+  pc_skip_item(parser);
+  pc_expect(parser, "->");
+  if (pc_next_is(parser, "("))
+    pc_skip_item(parser);
+  else
+    pc_parse_type(parser);
+  return opaque_since(parser, start);
+}
+
 const pc_type *pc_parse_type(pc_parser *parser) {
   const char *start = pc_peek(parser);
   if (*start == '%' && parser->is_util_function)
     pc_parse_fail(parser, PC_UNSUPPORTED, start, "a result tied to an operand is not supported");
   if (*start != '!') {
     pc_enter_nesting(parser);
-    const pc_type *type = parse_named_type(parser, start);
+    const pc_type *type = (*start == '(' ? parse_function_type : parse_named_type)(parser, start);
     parser->depth--;
     return type;
   }

@@ -118,7 +118,7 @@ pc_span pc_scan_number(pc_parser *parser) {
 
 pc_span pc_scan_name(pc_parser *parser, char sigil) {
   const char *end = pc_peek(parser) + 1;
-  if (end[-1] != sigil || !continues_word(*end))
+  if (end[-1] != sigil || !(continues_word(*end) || (*end == '-' && end[1] != '>')))
     pc_parse_expected(parser, sigil == '%' ? "a value such as %0" : "a name");
   while (continues_word(*end) || (*end == '-' && end[1] != '>'))
     end++;

@@ -57,10 +57,10 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
     const pc_type *type =
         (loops->operands[i] = i < loops->input_count ? op->operands[i].items[0] : pc_result(op))
             ->type;
-    PC_REQUIRE(verifier,
-               (type->kind == PC_SCALAR || type->kind == PC_VECTOR) &&
-                   pc_dtype_is_float(type->dtype) == pc_dtype_is_float(result->dtype),
-               "the operands must be vectors or scalars, all of floats or all of integers");
+    PC_REQUIRE(verifier, type->kind == PC_SCALAR || type->kind == PC_VECTOR,
+               "the operands must be vectors or scalars");
+    if (pc_dtype_is_float(type->dtype) != pc_dtype_is_float(result->dtype))
+      pc_reject(verifier, PC_UNSUPPORTED, "a mix of floats and integers is not supported");
   }
   if (pc_operand(op, loops->input_count))
     pc_require_type(verifier, "the accumulator", pc_operand_type(op, loops->input_count), result);

@@ -7,6 +7,8 @@ void pc_verify_position(pc_verifier *verifier, pc_op *op) {
                 *part = inserts ? pc_operand_type(op, 0) : pc_result(op)->type;
   const pc_attr *position = pc_require_indices(verifier, 1 + inserts, "static_position", -1);
   pc_require_same_elements(verifier, whole, part);
+  if (position->count == whole->rank && part->rank == 1 && part->shape[0] == 1)
+    pc_reject(verifier, PC_UNSUPPORTED, "a vector in place of a scalar is not supported");
   PC_REQUIRE(
       verifier,
       (part->kind == PC_SCALAR || part->kind == PC_VECTOR) && position->count <= whole->rank &&

@@ -6,7 +6,8 @@ void pc_verify_constant(pc_verifier *verifier, pc_op *op) {
   const pc_attr *value = pc_op_attr(op, "value");
   PC_REQUIRE(verifier, value, "the attribute 'value' is missing");
   pc_require_type(verifier, "the result", pc_result(op)->type, value->type);
-  PC_REQUIRE(verifier, value->type->kind != PC_MEMREF, "a constant cannot be a memref");
+  if (value->type->kind == PC_MEMREF)
+    pc_reject(verifier, PC_UNSUPPORTED, "a constant memref is not supported");
 }
 
 void pc_verify_poison(pc_verifier *verifier, pc_op *op) {
@@ -67,6 +68,9 @@ void pc_verify_cast(pc_verifier *verifier, pc_op *op) {
   const pc_type *from = pc_operand_type(op, 0), *to = pc_result(op)->type;
   if (from->kind == PC_MEMREF)
     pc_reject(verifier, PC_UNSUPPORTED, "a cast of a memref is not supported");
+  if (op->kind == PC_OP_INDEX_CAST || op->kind == PC_OP_INDEX_CASTUI)
+    PC_REQUIRE(verifier, !pc_dtype_is_float(from->dtype) && !pc_dtype_is_float(to->dtype),
+               "this casts only integers");
   PC_REQUIRE(verifier,
              pc_type_same_shape(from, to) && cast_is_legal(op->kind, from->dtype, to->dtype),
              "this cannot turn %s into %s", pc_type_format(from).text, pc_type_format(to).text);

@@ -140,7 +140,11 @@ void pc_verify_structured(pc_verifier *verifier, pc_op *op) {
   for (int group = 0; group < 2; group++)
     for (int i = 0; i < op->operands[group].count; i++)
       structured->operands[structured->operand_count++] = op->operands[group].items[i];
-  PC_REQUIRE(verifier, op->operands[1].count > 0, "there must be an output");
+  if (op->operands[1].count == 0)
+    pc_reject(verifier, PC_UNSUPPORTED, "an op without an output is not supported");
+  for (int i = 0; i < structured->operand_count; i++)
+    if (structured->operands[i]->type->kind == PC_VECTOR)
+      pc_reject(verifier, PC_UNSUPPORTED, "a vector operand is not supported");
   pc_type_kind kind = pc_operand_type(op, 1)->kind;
   for (int i = 0; i < structured->operand_count; i++)
     PC_REQUIRE(verifier,

@@ -45,6 +45,7 @@ func.func @main(%t: tensor<2xi8>, %v: vector<2xi8>) -> (tensor<i8>, i8) {
   return %sum, %dot : tensor<i8>, i8
 }
 //> 2xi8=2 3 | 2xi8=4 5 => i8=6 | i8=42
+//> `ins(%t : tensor<2xi8>)`=`ins(%v : vector<2xi8>)` => unsupported `linalg.generic` a vector operand
 //> `generic #trait`=`generic #same` => invalid `#same {second` expected
 
 // -----
@@ -111,6 +112,16 @@ func.func @main(%m: memref<i8>, %i: index) -> i8 {
 //> `%i: index`=`%i: vector<2xindex>` `index, index`=`vector<2xindex>, vector<2xindex>` => unsupported `affine.del` a vector of indices
 //> `%i: index`=`%i: i32` => invalid `affine.del` must have index
 //> `memref.load %m[] : memref<i8>`=`"use"() : () -> i8` => unsupported `use` the op 'use'
+//> `%i: index`=`%i: index, %f: (i8) -> (i8, i8)` => unsupported `func.func` the type (i8) -> (i8, i8)
+//> `return`=`%2 = arith.index_cast %m : memref<i8> to memref<index> return` => unsupported `arith.index_cast` a cast of a memref
+//> `return`=`%2 = arith.index_cast %i : index to f32 return` => invalid `arith.index_cast` only integers
+//> `return`=`%2 = arith.constant dense<1> : memref<i8> return` => unsupported `arith.constant` a constant memref
+//> `%m[] :`=`%m[] {a = "b" : i8, c = #some.attr : i8, d = () -> i8} :` => verifies
+//> `%i`=`%-i` => verifies
+//> `%m: memref<i8>`=`%m: memref<i8, affine_map<() -> ()>, 0>` => verifies
+//> `%m: memref<i8>`=`%m: memref<i8, 1 : i64 >` `[] : memref<i8>`=`[] : memref<i8, 1>` => verifies
+//> `memref<i8>`=`memref<i8, "a,b">` => verifies
+//> `%m: memref<i8>`=`%m: memref<i8, 1>` => invalid `memref<i8>` the operand has type memref<i8, 1>
 //> `func.func`=`util.func` `-> i8`=`-> %m` => unsupported `%m {` tied to an operand
 
 // -----
