@@ -6,13 +6,15 @@
 #include "interp/tensor/tensor_text.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static pc_diag diag;
-static char given[] = P_tmpdir "/padcheck-XXXXXX.npy", saved[] = P_tmpdir "/padcheck-XXXXXX.npy";
+static FILE *given;
+static char folder[] = P_tmpdir "/padcheck-XXXXXX", saved[sizeof folder + sizeof "/x.npy"];
 
 static void require(bool holds, const char *what) {
   if (!holds) {
@@ -21,21 +23,15 @@ static void require(bool holds, const char *what) {
   }
 }
 
-static void remove_files(void) {
-  unlink(given);
-  unlink(saved);
-}
-
-static void create_file(char *path) {
-  require(close(mkstemps(path, sizeof ".npy" - 1)) == 0, "no scratch file can be made");
-}
+static void remove_folder(void) { rmdir(folder); }
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
   (void)argc;
   (void)argv;
-  create_file(given);
-  create_file(saved);
-  return atexit(remove_files);
+  given = fdopen(memfd_create("given", 0), "w+b");
+  require(given && mkdtemp(folder), "no scratch file can be made");
+  snprintf(saved, sizeof saved, "%s/x.npy", folder);
+  return atexit(remove_folder);
 }
 
 static void print_tensor(const void *tensor, FILE *stream) { pc_tensor_print(tensor, stream); }
@@ -59,6 +55,7 @@ static void check_and_release(pc_tensor *tensor) {
   require(pc_tensor_save(tensor, saved, &diag) == PC_OK &&
               pc_npy_load(saved, dtype, &loaded, &diag) == PC_OK,
           "the saved file cannot be read");
+  unlink(saved);
   require_same(tensor, &loaded, true);
   require(pc_capture(print_tensor, tensor, &text, &diag) == PC_OK &&
               pc_tensor_parse(text, dtype, &parsed, &diag) == PC_OK,
@@ -87,12 +84,15 @@ static bool is_cheap_and_safe(char *text) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *text = strndup((const char *)data, size);
-  require(text && pc_file_write(given, &(pc_span){(const char *)data, size}, 1, &diag) == PC_OK,
+  rewind(given);
+  require(text && fwrite(data, 1, size, given) == size && fflush(given) == 0 &&
+              ftruncate(fileno(given), (off_t)size) == 0,
           "the input cannot be stored");
   bool is_value = is_cheap_and_safe(text);
   for (pc_dtype dtype = 0; dtype < PC_DTYPE_COUNT; dtype++) {
     pc_tensor tensor;
-    if (pc_npy_load(given, dtype, &tensor, &diag) == PC_OK ||
+    rewind(given);
+    if (pc_npy_read(given, "given", dtype, &tensor, &diag) == PC_OK ||
         (is_value && pc_tensor_parse(text, dtype, &tensor, &diag) == PC_OK))
       check_and_release(&tensor);
   }

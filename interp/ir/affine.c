@@ -125,6 +125,11 @@ static int tightness(const pc_expr *expr) { return !expr->left ? 2 : expr->kind 
 static void print_expr(const pc_expr *expr, int needed_tightness, FILE *stream) {
   static const char *const spellings[] = {"",    "d",          "s",         " + ",
                                           " * ", " floordiv ", " ceildiv ", " mod "};
+  // A minus sign is an operator here, and 2^63 is no literal.
+  if (is_constant(expr, INT64_MIN)) {
+    fprintf(stream, "(%" PRId64 " - 1)", -INT64_MAX);
+    return;
+  }
   if (!expr->left) {
     fprintf(stream, "%s%" PRId64, spellings[expr->kind], expr->value);
     return;
@@ -133,7 +138,8 @@ static void print_expr(const pc_expr *expr, int needed_tightness, FILE *stream) 
   fputs(needs_parentheses ? "(" : "", stream);
   print_expr(expr->left, tightness(expr), stream);
   const pc_expr *right = expr->right;
-  if (expr->kind == PC_EXPR_ADD && right->kind == PC_EXPR_CONSTANT && right->value < 0) {
+  if (expr->kind == PC_EXPR_ADD && right->kind == PC_EXPR_CONSTANT && right->value < 0 &&
+      right->value != INT64_MIN) {
     fprintf(stream, " - %" PRIu64, -(uint64_t)right->value);
   } else if (expr->kind == PC_EXPR_ADD && right->kind == PC_EXPR_MUL &&
              is_constant(right->right, -1)) {

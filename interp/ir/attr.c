@@ -66,3 +66,9 @@ bool pc_attr_mentions(const pc_attr *attr, const char *word) {
   return attr && (attr->kind == PC_ATTR_STRING || attr->kind == PC_ATTR_OPAQUE) &&
          strstr(attr->text, word);
 }
+
+bool pc_attr_is_enum(const pc_attr *attr, const char *head) {
+  size_t length = strlen(head);
+  return attr->kind == PC_ATTR_OPAQUE && strncmp(attr->text, head, length) == 0 &&
+         attr->text[length] == '<' && strcmp(strchrnul(attr->text, '>'), ">") == 0;
+}

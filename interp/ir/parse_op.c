@@ -99,7 +99,6 @@ static void group_operands(pc_parser *parser, pc_op *op, const pc_values *operan
                            const char *place) {
   pc_signature signature = pc_signature_of(op->kind);
   const pc_attr *sizes = pc_op_attr(op, "operandSegmentSizes");
-  pc_attrs_set(parser->arena, &op->attrs, "operandSegmentSizes", NULL);
   if (signature.flexible_group_count < 2)
     sizes = NULL;
   else if (!sizes || sizes->kind != PC_ATTR_INTS || sizes->count != signature.group_count)
@@ -184,9 +183,7 @@ static void settle_flag(pc_parser *parser, pc_op *op, const char *name, const ch
   const pc_attr *attr = pc_op_attr(op, name);
   if (!attr)
     return;
-  if (head ? attr->kind != PC_ATTR_OPAQUE || strncmp(attr->text, head, strlen(head)) != 0 ||
-                 attr->text[strlen(head)] != '<' ||
-                 strchr(attr->text, '>') != strchr(attr->text, 0) - 1
+  if (head ? !pc_attr_is_enum(attr, head)
            : attr->kind != PC_ATTR_UNIT &&
                  (attr->kind != PC_ATTR_SCALAR || attr->type->dtype != PC_I1))
     pc_parse_fail(parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
@@ -236,6 +233,7 @@ static void parse_op(pc_parser *parser, pc_block *block) {
     pc_parse_format(parser, op, info->format);
   else
     info->parse(parser, op);
+  pc_attrs_set(parser->arena, &op->attrs, "operandSegmentSizes", NULL);
   settle_flags(parser, op);
   if (op->kind == PC_OP_GET_GLOBAL)
     pc_resolve_global(parser, op);

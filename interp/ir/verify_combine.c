@@ -64,7 +64,10 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
   }
   if (pc_operand(op, loops->input_count))
     pc_require_type(verifier, "the accumulator", pc_operand_type(op, loops->input_count), result);
-  PC_REQUIRE(verifier, pc_combining_op(pc_op_attr(op, "kind"), result->dtype) != PC_OP_KIND_COUNT,
+  const pc_attr *kind = pc_op_attr(op, "kind");
+  PC_REQUIRE(verifier, !kind || pc_attr_is_enum(kind, "#vector.kind"),
+             "'kind' must be written #vector.kind<...>");
+  PC_REQUIRE(verifier, pc_combining_op(kind, result->dtype) != PC_OP_KIND_COUNT,
              "this kind cannot combine %s", pc_dtype_name(result->dtype));
   derive_maps(verifier, op, loops);
   int64_t counts[PC_MAX_MAP_SIZE];

@@ -12,6 +12,8 @@ void pc_verify_subspan(pc_verifier *verifier, pc_op *op) {
 }
 
 void pc_verify_assume_int(pc_verifier *verifier, pc_op *op) {
+  if (op->operands[0].count == 0)
+    pc_reject(verifier, PC_UNSUPPORTED, "an op without operands is not supported");
   pc_require_same_types(verifier, "a result", &op->results, &op->operands[0]);
 }
 

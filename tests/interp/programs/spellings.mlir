@@ -46,6 +46,7 @@ func.func @main(%t: tensor<2xi8>, %v: vector<2xi8>) -> (tensor<i8>, i8) {
 }
 //> 2xi8=2 3 | 2xi8=4 5 => i8=6 | i8=42
 //> `ins(%t : tensor<2xi8>)`=`ins(%v : vector<2xi8>)` => unsupported `linalg.generic` a vector operand
+//> `#dot = {`=`#dot = {kind = #other<add>, ` => invalid `vector.contract` #vector.kind<...>
 //> `generic #trait`=`generic #same` => invalid `#same {second` expected
 
 // -----
@@ -117,6 +118,9 @@ func.func @main(%m: memref<i8>, %i: index) -> i8 {
 //> `return`=`%2 = arith.index_cast %i : index to f32 return` => invalid `arith.index_cast` only integers
 //> `return`=`%2 = arith.constant dense<1> : memref<i8> return` => unsupported `arith.constant` a constant memref
 //> `%m[] :`=`%m[] {a = "b" : i8, c = #some.attr : i8, d = () -> i8} :` => verifies
+//> `return`=`%2 = affine.apply affine_map<(d0) -> (d0 + (-9223372036854775807 - 1))>(%i) return` => verifies
+//> `%m[] :`=`%m[] {operandSegmentSizes = 1} :` => verifies
+//> `return`=`"util.optimization_barrier"() : () -> () return` => unsupported `"util.opt` without operands
 //> `%i`=`%-i` => verifies
 //> `%m: memref<i8>`=`%m: memref<i8, affine_map<() -> ()>, 0>` => verifies
 //> `%m: memref<i8>`=`%m: memref<i8, 1 : i64 >` `[] : memref<i8>`=`[] : memref<i8, 1>` => verifies
