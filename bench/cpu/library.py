@@ -12,8 +12,9 @@ Array = NDArray[Any]
 
 MAX_RANK = 8
 OK, WRONG = 0, 1
-# pc_dtype, as far as NumPy has the types.
+# pc_dtype, as far as NumPy has the types. bf16 is held as its bits.
 DTYPES = {"int8": 1, "int16": 2, "int32": 3, "int64": 4, "float16": 6, "float32": 8, "float64": 9}
+DTYPES["uint16"] = 7
 Extents = ctypes.c_int64 * MAX_RANK
 
 

@@ -23,6 +23,8 @@ ROWS = {
     "crossover": "interpreting.crossover",
     "start": "interpreting.start",
     "fuzz": "fuzzing.fuzz",
+    "convolve": "convolutions.reference",
+    "check-conv": "convolutions.check",
 }
 
 

@@ -1,6 +1,7 @@
 // vector.contract, outerproduct, multi_reduction, reduction and fma, point by point.
 #include "interp/ir/structured.h"
 #include "interp/ops/arith.h"
+#include "interp/ops/convert.h"
 #include "interp/ops/masks.h"
 #include "interp/ops/sums_bound.h"
 

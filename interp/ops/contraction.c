@@ -1,256 +1,221 @@
-// Contractions. Each operand is widened once, to doubles or to 64-bit integers, the sums are taken
-// there, and each is rounded or wrapped once to the output's type.
-#include "interp/base/parallel.h"
+// Contractions. The data is measured first. That says whether the order of a sum can matter, and
+// how narrow the arithmetic may be and still give the bits of the sum in f64, rounded once.
 #include "interp/ops/arith.h"
+#include "interp/ops/around_sums.h"
+#include "interp/ops/convert.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/sums.h"
-#include "interp/ops/sums_bound.h"
 
 #include <math.h>
 
-// A dense operand, cast to the output's type and widened.
-typedef struct widened {
-  pc_tensor dense; // A copy, if the operand has strides.
-  pc_tensor values;
-  pc_tensor flags; // Which are undefined; without storage if none is.
-  // The values are multiples of `grain`, and no larger than `largest`.
-  double largest, grain;
-  bool has_negative_zero, has_nonfinite;
-  pc_tensor starts, sizes; // Of the sums, in a run that pushes them.
-} widened;
+typedef struct contraction {
+  pc_exec *exec;
+  const pc_op *op;
+  pc_loop_nest nest;        // Its tensors can be read as they are, and measured.
+  pc_tensor copies[PC_SUM]; // Of the operands that could not.
+  bool has_undefined_terms;
+  pc_sums sums;
+  int64_t terms;               // Of one sum.
+  double size;                 // No partial sum of finite terms, in any order, is larger.
+  double grain, product_grain; // The finite terms are multiples of it; and the products.
+  bool is_exact;
+} contraction;
 
-typedef struct conversion {
-  const pc_view *narrow;
-  uint64_t *wide;
-} conversion;
-
-static void widen_range(const void *context, int64_t begin, int64_t end) {
-  const conversion *job = context;
-  pc_dtype dtype = job->narrow->dtype;
-  for (int64_t i = begin; i < end; i++) {
-    uint64_t bits = pc_load_bits(job->narrow->data, pc_dtype_size(dtype), i);
-    job->wide[i] = pc_dtype_is_float(dtype) ? pc_float_encode(PC_F64, pc_float_decode(dtype, bits))
-                                            : (uint64_t)pc_sign_extend(dtype, bits);
-  }
+static bool is_splat(const pc_view *view) {
+  for (int d = 0; d < view->rank; d++)
+    if (view->strides[d])
+      return false;
+  return true;
 }
 
-static void narrow_range(const void *context, int64_t begin, int64_t end) {
-  const conversion *job = context;
-  pc_dtype dtype = job->narrow->dtype;
-  for (int64_t i = begin; i < end; i++)
-    pc_store_bits(job->narrow->data, pc_dtype_size(dtype), i,
-                  pc_dtype_is_float(dtype)
-                      ? pc_float_encode(dtype, pc_float_decode(PC_F64, job->wide[i]))
-                      : pc_truncate(dtype, job->wide[i]));
+// These two casts change no value, so reading an element does their work.
+static bool keeps_values(const pc_op *cast) {
+  return !cast || cast->kind == PC_OP_EXTSI ||
+         (cast->kind == PC_OP_EXTF && pc_dtype_size(pc_result(cast)->type->dtype) > 2);
 }
 
-static void convert(const pc_view *narrow, const pc_tensor *wide,
-                    void (*range)(const void *, int64_t, int64_t)) {
-  pc_parallel_for(wide->view.shape[0], 8 * wide->view.shape[0], range,
-                  &(conversion){narrow, wide->view.data});
-}
-
-static pc_status create_flags(widened *operand, pc_diag *diag) {
-  if (operand->flags.storage)
-    return PC_OK;
-  PC_TRY(pc_tensor_create_like(&operand->values.view, &operand->flags, diag));
-  return pc_tensor_fill(&operand->flags, (pc_scalar){0}, diag);
-}
-
-static pc_status widen(const pc_tensor *tensor, const pc_op *cast, widened *operand,
-                       pc_diag *diag) {
-  int64_t count = pc_tensor_count(tensor);
-  PC_TRY(pc_tensor_create(PC_I64, 1, &count, &operand->values, diag));
-  // These two casts change no value, so widening does their work.
-  if (!pc_tensor_may_be_undefined(tensor) &&
-      (!cast || cast->kind == PC_OP_EXTSI ||
-       (cast->kind == PC_OP_EXTF && pc_dtype_size(pc_result(cast)->type->dtype) > 2))) {
-    convert(&tensor->view, &operand->values, widen_range);
-    return PC_OK;
-  }
-  pc_arith arith = cast ? pc_arith_of(cast) : (pc_arith){.to = tensor->view.dtype};
-  for (int64_t i = 0; i < count; i++) {
-    pc_scalar element = pc_tensor_get(tensor, i);
-    if (cast)
+// A dense copy, cast, with zeros under its undefined elements.
+static pc_status copy_operand(const pc_tensor *tensor, const pc_op *cast, pc_tensor *copy,
+                              pc_diag *diag) {
+  if (keeps_values(cast) && !pc_tensor_may_be_undefined(tensor))
+    return pc_tensor_clone(tensor, copy, diag);
+  pc_arith arith = keeps_values(cast) ? (pc_arith){.to = tensor->view.dtype} : pc_arith_of(cast);
+  PC_TRY(pc_tensor_create(arith.to, tensor->view.rank, tensor->view.shape, copy, diag));
+  int64_t index = 0;
+  PC_FOR_EACH_POSITION (position, &tensor->view) {
+    pc_scalar element = pc_tensor_get(tensor, pc_view_offset(&tensor->view, position));
+    if (!keeps_values(cast))
       pc_arith_apply(&arith, element, element, &element);
-    widen_range(&(conversion){&(pc_view){.data = &element.bits, .dtype = arith.to},
-                              (uint64_t *)operand->values.view.data + i},
-                0, 1);
-    if (element.is_undefined) {
-      PC_TRY(create_flags(operand, diag));
-      ((uint64_t *)operand->flags.view.data)[i] = true;
+    element.bits = element.is_undefined ? 0 : element.bits;
+    PC_TRY(pc_tensor_set(copy, index++, element, diag));
+  }
+  return PC_OK;
+}
+
+// `written` is the storage that the sums go to, if that is known.
+static pc_status prepare_operands(contraction *job, const struct pc_storage *written) {
+  const pc_tensor **tensors = job->nest.tensors;
+  for (int i = 0; i < PC_SUM; i++) {
+    const pc_view *view = &tensors[i]->view;
+    const pc_op *cast = i == PC_START ? NULL : job->nest.structured->casts[i];
+    if (!keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
+        !(pc_view_is_dense(view) || is_splat(view)) ||
+        (i != PC_START && written && tensors[i]->storage == written)) {
+      PC_TRY(copy_operand(tensors[i], cast, &job->copies[i], job->exec->diag));
+      tensors[i] = &job->copies[i];
+      job->has_undefined_terms |= pc_tensor_may_be_undefined(tensors[i]);
     }
   }
   return PC_OK;
 }
 
-static void measure_reals(widened *operand) {
-  const double *values = operand->values.view.data;
-  operand->grain = INFINITY;
-  for (int64_t i = 0; i < operand->values.view.shape[0]; i++) {
-    double size = fabs(values[i]), grain = pc_grain_of(size);
-    operand->largest = size > operand->largest && isfinite(size) ? size : operand->largest;
-    operand->grain = grain < operand->grain ? grain : operand->grain;
-    operand->has_nonfinite |= !isfinite(size);
-    operand->has_negative_zero |= size == 0 && signbit(values[i]);
-  }
-}
-
-static void measure_integers(widened *operand) {
-  const int64_t *values = operand->values.view.data;
-  int64_t lowest = 0, highest = 0;
-  for (int64_t i = 0; i < operand->values.view.shape[0]; i++) {
-    lowest = pc_min(lowest, values[i]);
-    highest = pc_max(highest, values[i]);
-  }
-  operand->largest = fmax(-(double)lowest, (double)highest);
-}
-
-static int64_t count_terms(const pc_sums *sums) {
-  int64_t terms = 1;
-  for (int i = 0; i < sums->loop_count; i++)
-    terms *= sums->loops[i].steps[PC_SUM] == 0 ? sums->loops[i].count : 1;
-  return terms;
-}
-
-static pc_sums describe(const pc_loop_nest *nest, pc_algebra algebra, const widened *operands) {
-  pc_sums sums = {.algebra = algebra};
-  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
-    pc_linear offset;
-    pc_linear_offset(nest, operand, &offset);
-    const pc_tensor *tensor =
-        algebra == PC_UNDEFINEDNESS ? &operands[operand].flags : &operands[operand].values;
-    sums.data[operand] = (uint64_t *)tensor->view.data + offset.constant;
-    sums.loop_count = 0;
-    for (int i = 0; i < nest->structured->loop_count; i++) {
-      if (nest->counts[i] > 1) {
-        sums.loops[sums.loop_count].count = nest->counts[i];
-        sums.loops[sums.loop_count++].steps[operand] = offset.factors[i];
-      }
+// Makes `view` an operand of the sums, under the op's map for it.
+static void bind(const contraction *job, int operand, const pc_view *view, pc_sums *sums) {
+  pc_linear offset;
+  pc_linear_offset(&job->nest, (int)pc_min(operand, PC_START), view, &offset);
+  sums->data[operand] = (char *)view->data + offset.constant * (int64_t)pc_dtype_size(view->dtype);
+  sums->dtypes[operand] = view->dtype;
+  sums->loop_count = 0;
+  for (int i = 0; i < job->nest.structured->loop_count; i++) {
+    if (job->nest.counts[i] > 1) {
+      sums->loops[sums->loop_count].count = job->nest.counts[i];
+      sums->loops[sums->loop_count++].steps[operand] = offset.factors[i];
     }
   }
-  return sums;
 }
 
-// Doubles hold these integers, and all their sums, exactly.
-static pc_status sum_integers_by_blas(pc_sums *sums, const widened *operands, pc_diag *diag) {
-  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
-    uint64_t *values = operands[operand].values.view.data;
-    for (int64_t i = 0; i < operands[operand].values.view.shape[0]; i++)
-      values[i] = pc_float_encode(PC_F64, (double)(int64_t)values[i]);
+// How many sums there are; the output may have more elements.
+static int64_t count_sums(const pc_loop_nest *nest) {
+  int dims[PC_MAX_MAP_SIZE];
+  const pc_map *map = nest->structured->maps[PC_START];
+  pc_map_as_dims(map, dims);
+  int64_t count = 1;
+  for (int d = 0; d < map->result_count; d++)
+    count *= dims[d] < 0 ? 1 : nest->counts[dims[d]];
+  return count;
+}
+
+static void measure(contraction *job) {
+  pc_sums *sums = &job->sums;
+  pc_measure of[PC_SUM];
+  bool fit_floats = true;
+  for (int i = 0; i < PC_SUM; i++) {
+    const pc_view *view = &job->nest.tensors[i]->view;
+    bind(job, i, view, sums);
+    of[i] = pc_measure_elements(view->data, view->dtype, is_splat(view) ? 1 : pc_view_count(view));
+    sums->has_nonfinite |= of[i].has_nonfinite;
+    fit_floats &= view->dtype != PC_F64;
   }
-  sums->algebra = PC_REALS;
-  PC_TRY(pc_sum_by_blas(sums, diag));
-  uint64_t *values = operands[PC_SUM].values.view.data;
-  for (int64_t i = 0; i < operands[PC_SUM].values.view.shape[0]; i++)
-    values[i] = (uint64_t)(int64_t)pc_float_decode(PC_F64, values[i]);
-  return PC_OK;
+  pc_dtype dtype = sums->accumulator = sums->dtypes[PC_START];
+  sums->has_negative_zero_start = of[PC_START].has_negative_zero;
+  sums->starts_at_zero =
+      of[PC_START].largest == 0 && !of[PC_START].has_nonfinite && !of[PC_START].has_negative_zero;
+
+  job->terms =
+      pc_shape_count(job->nest.counts, job->nest.structured->loop_count) / count_sums(&job->nest);
+  job->size =
+      (double)job->terms * of[PC_LEFT].largest * of[PC_RIGHT].largest + of[PC_START].largest;
+  job->product_grain = of[PC_LEFT].grain * of[PC_RIGHT].grain;
+  job->grain = fmin(job->product_grain, of[PC_START].grain);
+  bool is_float = pc_dtype_is_float(dtype);
+  job->is_exact =
+      !is_float || (!sums->has_nonfinite && pc_every_order_is_exact(dtype, job->size, job->grain));
+  sums->algebra =
+      fit_floats && !sums->has_nonfinite && pc_every_order_is_exact(PC_F32, job->size, job->grain)
+          ? PC_FLOATS
+      : is_float || job->size < 0x1p52 ? PC_DOUBLES
+                                       : PC_WRAPPING;
 }
 
-static pc_status sum_reals(const pc_sums *sums, const widened *operands, pc_diag *diag) {
-  if (!operands[PC_SUM].has_negative_zero && pc_sums_suit_blas(sums))
-    return pc_sum_by_blas(sums, diag);
-  pc_sum_by_loops(sums);
-  return PC_OK;
-}
-
-static pc_status push_sums(const pc_sum_rule *rule, const pc_loop_nest *nest, widened *operands,
-                           pc_diag *diag) {
-  widened *output = &operands[PC_SUM];
-  pc_sums sums = describe(nest, PC_REALS, operands);
-  PC_TRY(pc_tensor_clone(&output->values, &output->starts, diag));
-  PC_TRY(pc_tensor_create_like(&output->values.view, &output->sizes, diag));
-  PC_TRY(pc_tensor_fill(&output->sizes, (pc_scalar){0}, diag));
-  PC_TRY(sum_reals(&sums, operands, diag));
-  for (int operand = 0; operand < PC_SUM; operand++)
-    for (int64_t i = 0; i < operands[operand].values.view.shape[0]; i++)
-      ((uint64_t *)operands[operand].values.view.data)[i] &= INT64_MAX;
-  double *values = output->values.view.data, *sizes = output->sizes.view.data;
-  sums.data[PC_SUM] = sizes + ((double *)sums.data[PC_SUM] - values);
-  PC_TRY(sum_reals(&sums, operands, diag));
-  for (int64_t i = 0; i < output->values.view.shape[0]; i++) {
-    pc_scalar pushed =
-        pc_push_sum(rule, values[i], ((double *)output->starts.view.data)[i], sizes[i]);
-    values[i] = pc_float_decode(rule->dtype, pushed.bits);
-    if (pushed.is_undefined) {
-      PC_TRY(create_flags(output, diag));
-      ((uint64_t *)output->flags.view.data)[i] = true;
+// Gives the op its result. `*is_done` says that it is a claim, which holds the sums already.
+static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor **result,
+                              bool *is_done) {
+  const pc_exec *exec = job->exec;
+  const pc_value *start = job->nest.structured->operands[PC_START];
+  const pc_tensor *old = &pc_cell_of(exec, start)->tensor;
+  const int64_t count = pc_tensor_count(old), *shape = old->view.shape;
+  if (count == count_sums(&job->nest)) {
+    const pc_value *given = pc_value_to_give(job->op, count);
+    *result = pc_vacate(exec, pc_result(job->op));
+    **result = (pc_tensor){0};
+    pc_view memory;
+    if (!may_be_undefined && pc_callers_memory(exec, given, shape, &memory)) {
+      bind(job, PC_SUM, &memory, &job->sums);
+      if (!exec->options->claims)
+        (*result)->view = memory;
+      else if (job->is_exact)
+        PC_TRY(pc_confirm_sums(&job->sums, &memory, job->size, job->grain, *result, exec->diag));
+      *is_done = exec->options->claims && (*result)->view.data;
+      if ((*result)->view.data)
+        return PC_OK;
     }
+    if (given != pc_result(job->op) || !old->storage || !pc_op_consumes(job->op, start) ||
+        !pc_view_is_dense(&old->view))
+      return pc_tensor_create(given->type->dtype, old->view.rank, shape, *result, exec->diag);
+  }
+  bool is_read = job->nest.tensors[PC_START] == old;
+  PC_TRY(pc_take_destination(exec, job->op, start,
+                             pc_result(job->op), result));
+  if (is_read) {
+    job->nest.tensors[PC_START] = *result;
+    bind(job, PC_START, &(*result)->view, &job->sums);
   }
   return PC_OK;
 }
 
-static pc_status add_products(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
-                              widened *operands) {
-  pc_dtype dtype = nest->tensors[PC_SUM]->view.dtype;
-  bool is_float = pc_dtype_is_float(dtype), is_finite = true, must_push = false;
-  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
-    (is_float ? measure_reals : measure_integers)(&operands[operand]);
-    is_finite &= !operands[operand].has_nonfinite;
-  }
-  pc_sums sums = describe(nest, is_float ? PC_REALS : PC_INTEGERS, operands);
-  // No partial sum, in any order, is larger.
-  int64_t terms = count_terms(&sums);
-  double size = (double)terms * operands[PC_LEFT].largest * operands[PC_RIGHT].largest +
-                operands[PC_SUM].largest;
-  if (!is_float) {
-    if (size < 0x1p52 && pc_sums_suit_blas(&sums))
-      return sum_integers_by_blas(&sums, operands, exec->diag);
-    pc_sum_by_loops(&sums);
-    return PC_OK;
-  }
-  double grain = operands[PC_LEFT].grain * operands[PC_RIGHT].grain;
-  if (!is_finite || !pc_every_order_is_exact(dtype, size, fmin(grain, operands[PC_SUM].grain)))
-    PC_TRY(pc_note_inexact_sum(exec, op, &must_push));
-  if (!must_push)
-    return sum_reals(&sums, operands, exec->diag);
-  pc_sum_rule rule = pc_sum_rule_for(exec, dtype, terms, grain, size);
-  return push_sums(&rule, nest, operands, exec->diag);
-}
-
-// An output is undefined if any of its terms is.
-static pc_status spread_undefined(const pc_loop_nest *nest, widened *operands, pc_diag *diag) {
-  if (operands[PC_LEFT].flags.storage || operands[PC_RIGHT].flags.storage) {
-    for (int operand = 0; operand < PC_SUM_OPERANDS; operand++)
-      PC_TRY(create_flags(&operands[operand], diag));
-    pc_sums sums = describe(nest, PC_UNDEFINEDNESS, operands);
-    pc_sum_by_loops(&sums);
-  }
-  const uint64_t *flags = operands[PC_SUM].flags.view.data;
-  for (int64_t i = 0; flags && i < operands[PC_SUM].flags.view.shape[0]; i++)
-    if (flags[i])
-      PC_TRY(pc_tensor_set(nest->tensors[PC_SUM], i, (pc_scalar){.is_undefined = true}, diag));
-  return PC_OK;
-}
-
-static pc_status contract(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
-                          widened *operands) {
-  pc_loop_nest dense = *nest;
+// A sum is undefined if any of its terms is.
+static pc_status spread_undefined(const contraction *job, const pc_tensor *result) {
+  pc_sums flags = {PC_UNDEFINEDNESS, .accumulator = PC_I1};
   for (int i = 0; i < PC_SUM_OPERANDS; i++) {
-    if (!pc_view_is_dense(&nest->tensors[i]->view)) {
-      PC_TRY(pc_tensor_clone(nest->tensors[i], &operands[i].dense, exec->diag));
-      dense.tensors[i] = &operands[i].dense;
-    }
-    PC_TRY(widen(dense.tensors[i], i == PC_SUM ? NULL : nest->structured->casts[i], &operands[i],
-                 exec->diag));
+    pc_view view = pc_tensor_undefined_view(i == PC_SUM ? result : job->nest.tensors[i]);
+    bind(job, i, &view, &flags);
   }
-  PC_TRY(add_products(exec, op, &dense, operands));
-  convert(&dense.tensors[PC_SUM]->view, &operands[PC_SUM].values, narrow_range);
-  PC_TRY(spread_undefined(&dense, operands, exec->diag));
-  return operands[PC_SUM].dense.storage
-             ? pc_tensor_copy(nest->tensors[PC_SUM], dense.tensors[PC_SUM], NULL, exec->diag)
-             : PC_OK;
+  return pc_sum(&flags, job->exec->diag);
+}
+
+static pc_status contract(contraction *job, pc_tensor *result) {
+  pc_diag *diag = job->exec->diag;
+  pc_sums *sums = &job->sums;
+  PC_TRY(prepare_operands(job, result ? result->storage : NULL));
+  measure(job);
+  bool must_push = false, is_done = false;
+  if (!job->is_exact)
+    PC_TRY(pc_note_inexact_sum(job->exec, job->op, &must_push));
+  pc_sum_rule rule;
+  if (must_push) {
+    rule = pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_grain, job->size);
+    sums->rule = &rule;
+    sums->algebra = PC_DOUBLES;
+  }
+  bool has_flags = job->has_undefined_terms || (must_push && pc_sum_rule_marks(&rule));
+  if (!result)
+    PC_TRY(place_result(job, has_flags, &result, &is_done));
+  if (is_done)
+    return PC_OK;
+  if (has_flags) {
+    PC_TRY(pc_tensor_track_undefined(result, diag));
+    // The map of an output has no offset.
+    sums->flags = must_push ? pc_tensor_undefined_view(result).data : NULL;
+  }
+  if (job->has_undefined_terms)
+    PC_TRY(spread_undefined(job, result));
+  bind(job, PC_SUM, &result->view, sums);
+  return pc_sum(sums, diag);
+}
+
+static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *result) {
+  contraction job = {exec, op, .nest = *nest};
+  pc_status status = contract(&job, result);
+  for (int i = 0; i < PC_SUM; i++)
+    pc_tensor_release(&job.copies[i]);
+  return status;
 }
 
 pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
-  widened operands[PC_SUM_OPERANDS] = {0};
-  pc_status status = contract(exec, op, nest, operands);
-  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
-    pc_tensor_release(&operands[i].dense);
-    pc_tensor_release(&operands[i].values);
-    pc_tensor_release(&operands[i].flags);
-    pc_tensor_release(&operands[i].starts);
-    pc_tensor_release(&operands[i].sizes);
-  }
-  return status;
+  pc_tensor output = *nest->tensors[PC_START];
+  return run(exec, op, nest, &output);
+}
+
+pc_status pc_contract_to_result(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
+  return op->results.count ? run(exec, op, nest, NULL) : pc_contract(exec, op, nest);
 }

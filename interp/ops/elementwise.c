@@ -1,5 +1,6 @@
 // The arith ops, on scalars and element by element.
 #include "interp/ops/arith.h"
+#include "interp/ops/around_sums.h"
 #include "interp/ops/exec.h"
 
 static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
@@ -31,6 +32,10 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
     return apply(exec, &arith, pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, second),
                  &pc_cell_of(exec, pc_result(op))->scalar);
 
+  bool is_done = false;
+  PC_TRY(pc_try_casting(exec, op, &is_done));
+  if (is_done)
+    return PC_OK;
   const pc_tensor *left = pc_tensor_operand(exec, op, 0),
                   *right = pc_tensor_operand(exec, op, second);
   pc_tensor *result = NULL;

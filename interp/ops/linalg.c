@@ -1,17 +1,19 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, or multiply and add, have faster ways.
+#include "interp/ops/around_sums.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/offload.h"
 #include "interp/ops/sums_bound.h"
 
-bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset) {
+bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
+                      pc_linear *offset) {
   const pc_map *map = nest->structured->maps[operand];
   *offset = (pc_linear){0};
   for (int d = 0; d < map->result_count; d++) {
     pc_linear index;
     if (!pc_expr_as_linear(map->results[d], &index))
       return false;
-    int64_t stride = nest->tensors[operand]->view.strides[d];
+    int64_t stride = view->strides[d];
     offset->constant += index.constant * stride;
     for (int loop = 0; loop < map->dim_count; loop++)
       offset->factors[loop] += nest->counts[loop] > 1 ? index.factors[loop] * stride : 0;
@@ -71,7 +73,7 @@ static pc_status run_points(pc_exec *exec, const pc_block *body, const pc_loop_n
 // An operand seen with one dim for each loop.
 static bool view_by_loops(const pc_loop_nest *nest, int operand, pc_tensor *tensor) {
   pc_linear offset;
-  if (!pc_linear_offset(nest, operand, &offset))
+  if (!pc_linear_offset(nest, operand, &nest->tensors[operand]->view, &offset))
     return false;
   *tensor = *nest->tensors[operand];
   pc_view *view = &tensor->view;
@@ -110,15 +112,22 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
   return pc_tensor_fill(&target, pc_cell_of(exec, value)->scalar, exec->diag);
 }
 
-static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
-                                 bool *is_done) {
+// Why pc_contract() cannot take a multiply-add; or null.
+static const char *obstacle_to_contraction(const pc_loop_nest *nest) {
   pc_linear offset;
   int dims[PC_MAX_MAP_SIZE];
   for (int i = 0; i < 3; i++)
-    if (!nest->tensors[i] || !pc_linear_offset(nest, i, &offset))
-      return pc_decline(exec, op, "an operand is a scalar, or its map is not linear");
-  if (!pc_map_as_dims(nest->structured->maps[2], dims))
-    return pc_decline(exec, op, "its output map is not a list of loops");
+    if (!nest->tensors[i] || !pc_linear_offset(nest, i, &nest->tensors[i]->view, &offset))
+      return "an operand is a scalar, or its map is not linear";
+  return pc_map_as_dims(nest->structured->maps[2], dims) ? NULL
+                                                         : "its output map is not a list of loops";
+}
+
+static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                                 bool *is_done) {
+  const char *obstacle = obstacle_to_contraction(nest);
+  if (obstacle)
+    return pc_decline(exec, op, obstacle);
   PC_TRY(pc_offload_conv(exec, op, nest, is_done));
   if (*is_done)
     return PC_OK;
@@ -142,11 +151,7 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
   for (int i = 0; i < structured->operand_count; i++) {
     const pc_value *operand = structured->operands[i];
-    pc_tensor *tensor = &pc_cell_of(exec, operand)->tensor;
-    if (i >= structured->input_count)
-      PC_TRY(pc_take_destination(
-          exec, op, operand,
-          op->results.count ? op->results.items[i - structured->input_count] : NULL, &tensor));
+    const pc_tensor *tensor = &pc_cell_of(exec, operand)->tensor;
     nest.tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
     shapes[i] = tensor->view.shape;
   }
@@ -154,13 +159,30 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     pc_diag_prefix(exec->diag, "undefined behaviour");
     return PC_UNDEFINED;
   }
-  bool is_done = false;
-  // Empty loops leave the output as it is, which a backend must show too.
+  bool is_empty = false, is_done = false;
   for (int loop = 0; loop < structured->loop_count; loop++)
-    if (nest.counts[loop] == 0)
-      return structured->is_multiply_add && nest.tensors[0] && nest.tensors[1]
-                 ? pc_offload_conv(exec, op, &nest, &is_done)
-                 : PC_OK;
+    is_empty |= nest.counts[loop] == 0;
+  // These may do without a copy of the output operand.
+  if (structured->is_multiply_add && !is_empty && !exec->backend && !obstacle_to_contraction(&nest))
+    return pc_contract_to_result(exec, op, &nest);
+  PC_TRY(pc_try_deferring_fill(exec, op, &is_done));
+  if (!is_done)
+    PC_TRY(pc_try_casting(exec, op, &is_done));
+  if (is_done)
+    return PC_OK;
+
+  for (int i = structured->input_count; i < structured->operand_count; i++) {
+    pc_tensor *destination;
+    PC_TRY(pc_take_destination(
+        exec, op, structured->operands[i],
+        op->results.count ? op->results.items[i - structured->input_count] : NULL, &destination));
+    nest.tensors[i] = destination;
+  }
+  // Empty loops leave the output as it is, which a backend must show too.
+  if (is_empty)
+    return structured->is_multiply_add && nest.tensors[0] && nest.tensors[1]
+               ? pc_offload_conv(exec, op, &nest, &is_done)
+               : PC_OK;
 
   PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
                                      : try_copy(exec, op->regions[0], &nest, &is_done));

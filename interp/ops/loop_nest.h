@@ -11,12 +11,15 @@ typedef struct pc_loop_nest {
   const pc_tensor *tensors[PC_MAX_STRUCTURED_OPERANDS]; // Null for a scalar; outputs are writable.
 } pc_loop_nest;
 
-// An operand's element offset as a linear function of the loops, which all run at least once.
-// False if its map is not linear.
-bool pc_linear_offset(const pc_loop_nest *nest, int operand, pc_linear *offset);
+// The element offset in `view`, under an operand's map, as a linear function of the loops, which
+// all run at least once. False if its map is not linear.
+bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
+                      pc_linear *offset);
 
-// For a multiply-add of tensors whose maps are linear (contraction.c).
+// For a multiply-add of tensors whose maps are linear (contraction.c). The first adds into the
+// nest's output. The second starts from the op's output operand, and gives the op its result.
 pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);
+pc_status pc_contract_to_result(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);
 // Offers a multiply-add to the backend (offload_conv.c).
 pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran);
 

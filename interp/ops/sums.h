@@ -1,34 +1,47 @@
-// Sums of products over loops, on operands that have been widened to 64 bits.
+// Sums of products over loops. Operands stay in their own types, and are converted panel by panel.
 #ifndef PADCHECK_OPS_SUMS_H
 #define PADCHECK_OPS_SUMS_H
 
 #include "interp/ir/affine.h"
+#include "interp/ops/sums_bound.h"
 
-enum { PC_LEFT, PC_RIGHT, PC_SUM, PC_SUM_OPERANDS };
+enum { PC_LEFT, PC_RIGHT, PC_START, PC_SUM, PC_SUM_OPERANDS };
 
 typedef enum pc_algebra {
-  PC_REALS,         // Doubles.
-  PC_INTEGERS,      // Wrapping.
-  PC_UNDEFINEDNESS, // A sum ends up non-zero if any of its factors is.
+  PC_FLOATS, // Only where every order is exact in them.
+  PC_DOUBLES,
+  PC_WRAPPING,
+  PC_UNDEFINEDNESS, // On flags: a sum's is set if its start's or any factor's is.
 } pc_algebra;
 
 typedef struct pc_sum_loop {
   int64_t count, steps[PC_SUM_OPERANDS];
 } pc_sum_loop;
 
-// sum += left * right at every point. Points that differ in a loop that moves the sum never meet.
+// sum = start + the total of left * right over the loops that do not move the sum. Points that
+// differ in another loop never meet. The start may be the sum itself; nothing else overlaps the
+// sum.
 typedef struct pc_sums {
   pc_algebra algebra;
   int loop_count;
-  pc_sum_loop loops[PC_MAX_MAP_SIZE];
+  pc_sum_loop loops[PC_MAX_MAP_SIZE + 1];
   void *data[PC_SUM_OPERANDS]; // At the first point.
+  pc_dtype dtypes[PC_SUM_OPERANDS];
+  pc_dtype accumulator; // A sum is rounded to this, and then to its own type.
+  bool starts_at_zero;  // The start is +0 everywhere, and is not read.
+  bool has_negative_zero_start, has_nonfinite;
+  // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
+  const pc_sum_rule *rule;
+  uint8_t *flags;
 } pc_sums;
 
-// The plain way (sums_loops.c).
-void pc_sum_by_loops(const pc_sums *sums);
+// Which way the work is split depends on the loops alone, so the bits do not depend on the threads.
+pc_status pc_sum(const pc_sums *sums, pc_diag *diag);
 
-// The fast way, for finite reals of which no sum starts as -0 (sums_blas.c).
-bool pc_sums_suit_blas(const pc_sums *sums);
-pc_status pc_sum_by_blas(const pc_sums *sums, pc_diag *diag);
+// For exact sums whose terms are multiples of `grain` and add up to at most `size`, and which fill
+// the dense `claim` that `sums` points at. If that is quicker than pc_sum(), makes `result` the
+// sums: the claim itself, borrowed, or a corrected copy. Otherwise leaves it alone (sums_fold.c).
+pc_status pc_confirm_sums(const pc_sums *sums, const pc_view *claim, double size, double grain,
+                          pc_tensor *result, pc_diag *diag);
 
 #endif

@@ -1,5 +1,7 @@
 #include "interp/ops/sums_bound.h"
 
+#include "interp/ops/convert.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,14 +10,6 @@ static double rounded(pc_dtype dtype, double value) {
 }
 
 static bool overflows(pc_dtype dtype, double size) { return !isfinite(rounded(dtype, size)); }
-
-double pc_grain_of(double value) {
-  if (value == 0 || !isfinite(value))
-    return INFINITY;
-  // Taking away the lowest set bit of the fraction leaves its value as the difference.
-  uint64_t size = pc_float_encode(PC_F64, fabs(value));
-  return fabs(value) - pc_float_decode(PC_F64, size << 12 ? size & (size - 1) : 0);
-}
 
 bool pc_every_order_is_exact(pc_dtype dtype, double size, double grain) {
   // `size` was itself added up in doubles, where 2^53 + 1 comes out as 2^53.

@@ -38,8 +38,6 @@ typedef struct pc_sum_rule {
   double growth, underflow;
 } pc_sum_rule;
 
-// The largest power of two that divides `value`; infinity for 0 and for what is not finite.
-double pc_grain_of(double value);
 // Whether multiples of `grain` whose sizes add up to `size` have an exact sum in every order.
 bool pc_every_order_is_exact(pc_dtype dtype, double size, double grain);
 

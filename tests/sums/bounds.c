@@ -41,7 +41,7 @@ static const char *after_sums(const char *type, const char *rest) {
                  type, rest, type);
 }
 
-static const char *plain_sums(void) {
+static const char *bare_sums(void) {
   return replaced(after_sums("tensor<2xf32>", ""), "%result", "%sums");
 }
 
@@ -49,24 +49,24 @@ static const char *plain_sums(void) {
 #define ROUNDING "2x3xf32=16777216 1 1 1 2 3", "3xf32=1"
 
 Test(bounds, each_element_has_its_own_bound) {
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777218 6"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777218 6"), PASSES);
   CHECK_EQUAL(verdict.within_bound, 0);
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777210 6"), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777226 6"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777210 6"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777226 6"), PASSES);
   CHECK_EQUAL(verdict.within_bound, 1);
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777209 6"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777228 6"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777209 6"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777228 6"), FAILS);
   CHECK_CONTAINS(verdict.detail.message, "from 16777210 to 16777226");
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=nan 6"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), ROUNDING, "2xf32=16777216 6.0000005"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=nan 6"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777216 6.0000005"), FAILS);
   CHECK_EQUAL(verdict.first[0], 1);
   CHECK_EQUAL(verdict.mismatches, 1);
 }
 
 Test(bounds, a_bound_that_anything_meets_judges_nothing) {
   const char *rows = "2x70000xf32=0.1", *column = "70000xf32=0.3";
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, column, "2xf32=2101 2099"), PASSES);
-  const char *narrow = replaced(plain_sums(), "f32", "bf16");
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, column, "2xf32=2101 2099"), PASSES);
+  const char *narrow = replaced(bare_sums(), "f32", "bf16");
   CHECK_EQUAL(JUDGE(narrow, "2x200xbf16=0.1", "200xbf16=0.3", "2xbf16=0"), UNJUDGED);
   CHECK_CONTAINS(diag.message, "a sum of 200 products in bf16");
   CHECK_EQUAL(JUDGE(narrow, "2x200xbf16=0.1", "200xbf16=0.3", "2xbf16=0 1000"), FAILS);
@@ -75,27 +75,27 @@ Test(bounds, a_bound_that_anything_meets_judges_nothing) {
 
 Test(bounds, values_that_are_not_finite_stay_with_their_own_sums) {
   const char *with_nan = "2x2xf32=nan 1 1 2", *with_inf = "2x2xf32=inf 0.1 inf -inf";
-  CHECK_EQUAL(JUDGE(plain_sums(), with_nan, "2xf32=1", "2xf32=0xFFC00123 3"), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), with_nan, "2xf32=1", "2xf32=1 3"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), with_nan, "2xf32=1", "2xf32=nan 3.0000002"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), with_inf, "2xf32=1", "2xf32=inf 0x7FC00001"), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), with_inf, "2xf32=1", "2xf32=nan nan"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), with_inf, "2xf32=1", "2xf32=3e38 nan"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_nan, "2xf32=1", "2xf32=0xFFC00123 3"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_nan, "2xf32=1", "2xf32=1 3"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_nan, "2xf32=1", "2xf32=nan 3.0000002"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_inf, "2xf32=1", "2xf32=inf 0x7FC00001"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_inf, "2xf32=1", "2xf32=nan nan"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), with_inf, "2xf32=1", "2xf32=3e38 nan"), FAILS);
 }
 
 Test(bounds, overflow_in_some_order_is_no_failure) {
   const char *rows = "2x3xf32=3e38 3e38 -3e38 3e38 3e38 3e38";
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "3xf32=1", "2xf32=3e38 inf"), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "3xf32=1", "2xf32=inf inf"), UNJUDGED);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "3xf32=1", "2xf32=-inf inf"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "3xf32=1", "2xf32=3e38 0"), FAILS);
-  CHECK_EQUAL(JUDGE(plain_sums(), "2x2xf32=3e38", "2xf32=2 -2", "2xf32=nan"), UNJUDGED);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "3xf32=1", "2xf32=3e38 inf"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "3xf32=1", "2xf32=inf inf"), UNJUDGED);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "3xf32=1", "2xf32=-inf inf"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "3xf32=1", "2xf32=3e38 0"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), "2x2xf32=3e38", "2xf32=2 -2", "2xf32=nan"), UNJUDGED);
 }
 
 Test(bounds, the_sign_of_a_zero_is_free_only_where_the_sum_rounds) {
   const char *rows = "2x2xf32=0.1 -0.1 0 0";
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "2xf32=0.3", "2xf32=-0 0"), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "2xf32=0.3", "2xf32=0 -0"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "2xf32=0.3", "2xf32=-0 0"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "2xf32=0.3", "2xf32=0 -0"), FAILS);
 }
 
 static const char *elementwise(const char *dtype, const char *body) {
@@ -200,7 +200,7 @@ Test(bounds, vector_sums_have_the_same_bound) {
 }
 
 Test(bounds, a_narrower_accumulator_is_a_failure) {
-  const char *wide = replaced(plain_sums(), "?xf32", "?xbf16");
+  const char *wide = replaced(bare_sums(), "?xf32", "?xbf16");
   const char *narrow =
       replaced(replaced(after_sums("WIDE", "%result = arith.extf %sums : tensor<2xf32> to WIDE"),
                         "f32", "bf16"),
@@ -232,9 +232,9 @@ Test(bounds, an_accumulator_that_truncates_or_flushes_passes) {
     row = text_of("%s %a", row, term);
   }
   const char *rows = text_of("2x200xf32=%s %s", row, row);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum)), PASSES);
-  CHECK_EQUAL(JUDGE(plain_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum - 8 * term)), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum)), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum - 8 * term)), FAILS);
   CHECK_EQUAL(
-      JUDGE(plain_sums(), "2x2xf32=1e-18 1e-20 1e-18 1e-20", "2xf32=1e-18 1e-19", "2xf32=1e-36"),
+      JUDGE(bare_sums(), "2x2xf32=1e-18 1e-20 1e-18 1e-20", "2xf32=1e-18 1e-19", "2xf32=1e-36"),
       PASSES);
 }

@@ -1,0 +1,22 @@
+// Converting and measuring many adjacent elements at once.
+#ifndef PADCHECK_OPS_CONVERT_H
+#define PADCHECK_OPS_CONVERT_H
+
+#include "interp/tensor/view.h"
+
+// Integers are signed, and wrap. Floats round to nearest; one that becomes an integer must be one,
+// and fit 64 bits. A NaN may change its bits.
+void pc_convert(void *target, pc_dtype to, const void *source, pc_dtype from, int64_t count);
+
+// The finite elements are multiples of `grain`, and no larger than `largest`. An integer's grain
+// is taken as 1.
+typedef struct pc_measure {
+  double largest, grain;
+  bool has_negative_zero, has_nonfinite;
+} pc_measure;
+
+pc_measure pc_measure_elements(const void *data, pc_dtype dtype, int64_t count);
+// The largest power of two that divides `value`; infinity for 0 and for what is not finite.
+double pc_grain_of(double value);
+
+#endif

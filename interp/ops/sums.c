@@ -1,0 +1,336 @@
+// The loops are sorted into those of a batched matrix product, whose result is made tile by tile
+// from panels of a fixed size. So a convolution's windows are never all in memory. BLIS multiplies
+// the panels; or, where no two sums share much, as in a depthwise convolution, a tile takes one
+// term of all its sums at a time.
+#include "interp/base/parallel.h"
+#include "interp/ops/sums_panel.h"
+#include "interp/ops/vectorized.h"
+
+#include <blis.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { BATCH, ROWS, COLUMNS, DEPTH, ROLES };
+enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 256 << 10, TERM_PANEL_BYTES = 8 << 10 };
+
+typedef struct plan {
+  const pc_sums *sums;
+  pc_dtype dtype; // Of the panels.
+  bool uses_blis;
+  pc_axis axes[ROLES];
+  int64_t blocks[ROLES], sizes[ROLES]; // How each axis is cut.
+  atomic_bool *is_out_of_memory;
+} plan;
+
+// One thread's memory.
+typedef struct workspace {
+  pc_side rows[PC_SUM_OPERANDS], columns[PC_SUM_OPERANDS], depth[PC_START];
+  char *data[PC_SUM_OPERANDS]; // At the tile's batch.
+  bool is_by_columns;          // Whether the tile's lines are its columns.
+  void *factors[PC_START], *tile;
+  double *starts, *sizes; // Tiles too, for pushing sums.
+  uint8_t *flags;
+  int64_t held[PC_START]; // Which block of the operand each factor's panel holds, or -1.
+  bool is_transposed[PC_START];
+} workspace;
+
+static int role_of(const pc_sum_loop *loop) {
+  return !loop->steps[PC_SUM]     ? DEPTH
+         : !loop->steps[PC_RIGHT] ? ROWS
+         : !loop->steps[PC_LEFT]  ? COLUMNS
+                                  : BATCH;
+}
+
+static bool suits_blis(const pc_sums *sums) {
+  int64_t counts[ROLES] = {1, 1, 1, 1};
+  for (int i = 0; i < sums->loop_count; i++)
+    counts[role_of(&sums->loops[i])] *= sums->loops[i].count;
+  // BLIS starts its sums from +0.
+  return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start &&
+         counts[ROWS] * counts[COLUMNS] * counts[DEPTH] >= FEWEST_PRODUCTS &&
+         (pc_min(counts[ROWS], counts[COLUMNS]) > 1 || counts[BATCH] == 1 || counts[DEPTH] > 64);
+}
+
+// Into even blocks of at most about `most`, and of whole vectors if there are several.
+static void cut(plan *whole, int role, int64_t most) {
+  int64_t count = whole->axes[role].count;
+  most = pc_clamp(most, 1, PC_LONGEST_SIDE);
+  int64_t size = count <= most ? count : pc_ceil_div(count, pc_ceil_div(count, most));
+  whole->sizes[role] = size < count && size > 16 ? pc_ceil_div(size, 16) * 16 : size;
+  whole->blocks[role] = pc_ceil_div(count, whole->sizes[role]);
+}
+
+static void cut_for_blis(plan *whole) {
+  enum { SIDE = 256, TILES_WANTED = 4, PRODUCTS_WORTH_A_TILE = 1 << 20 };
+  int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype);
+  cut(whole, ROWS, SIDE);
+  cut(whole, COLUMNS, SIDE);
+  // A deep sum with a small result still has to keep several threads busy.
+  for (int64_t wanted = 2; wanted <= TILES_WANTED; wanted *= 2) {
+    int longer = sizes[ROWS] >= sizes[COLUMNS] ? ROWS : COLUMNS;
+    if (whole->blocks[BATCH] * whole->blocks[ROWS] * whole->blocks[COLUMNS] < wanted &&
+        sizes[longer] >= 16 * wanted &&
+        sizes[ROWS] * sizes[COLUMNS] * whole->axes[DEPTH].count >= PRODUCTS_WORTH_A_TILE)
+      cut(whole, longer, pc_ceil_div(sizes[longer], 2));
+  }
+  cut(whole, DEPTH, room / pc_max(sizes[ROWS], sizes[COLUMNS]));
+}
+
+static void cut_for_terms(plan *whole) {
+  int64_t room = TERM_PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype), steps[ROLES];
+  for (int role = ROWS; role <= COLUMNS; role++) {
+    const pc_axis *axis = &whole->axes[role];
+    steps[role] = axis->loop_count ? axis->loops[axis->loop_count - 1].steps[PC_SUM] : INT64_MAX;
+  }
+  int inner = steps[ROWS] < steps[COLUMNS] ? ROWS : COLUMNS;
+  cut(whole, inner, PC_LONGEST_SIDE);
+  cut(whole, ROWS + COLUMNS - inner, room / whole->sizes[inner]);
+  cut(whole, DEPTH, PC_LONGEST_SIDE);
+}
+
+static void make_plan(const pc_sums *sums, plan *whole) {
+  whole->sums = sums;
+  whole->dtype = sums->algebra == PC_FLOATS    ? PC_F32
+                 : sums->algebra == PC_DOUBLES ? PC_F64
+                                               : PC_I64;
+  whole->uses_blis = suits_blis(sums);
+  for (int role = 0; role < ROLES; role++) {
+    whole->axes[role].count = 1;
+    whole->axes[role].loop_count = 0;
+  }
+  for (const pc_sum_loop *loop = sums->loops; loop < sums->loops + sums->loop_count; loop++) {
+    int role = role_of(loop) == BATCH && !whole->uses_blis ? COLUMNS : role_of(loop);
+    pc_axis_add(&whole->axes[role], loop, role == COLUMNS ? PC_RIGHT : PC_LEFT);
+  }
+  cut(whole, BATCH, 1);
+  (whole->uses_blis ? cut_for_blis : cut_for_terms)(whole);
+}
+
+static void list_block(const plan *whole, int role, int operand, int64_t block, pc_side *side) {
+  int64_t first = block * whole->sizes[role];
+  pc_list_side(&whole->axes[role], operand, first,
+               pc_min(whole->sizes[role], whole->axes[role].count - first), side);
+}
+
+// The tile's shape, on `data`, as it lies in an operand.
+static pc_panel tile_panel(const plan *whole, const workspace *space, int operand, void *data) {
+  const pc_side *rows = &space->rows[operand], *columns = &space->columns[operand];
+  return (pc_panel){data, whole->dtype, space->is_by_columns ? columns : rows,
+                    space->is_by_columns ? rows : columns};
+}
+
+static int tile_count(const workspace *space) {
+  return space->rows[PC_SUM].count * space->columns[PC_SUM].count;
+}
+
+static void drop_signs(double *values, int count) {
+  for (int i = 0; i < count; i++)
+    values[i] = fabs(values[i]);
+}
+
+static void multiply_panels(const plan *whole, const workspace *space, bool adds, void *tile) {
+  dim_t m = space->rows[PC_SUM].count, n = space->columns[PC_SUM].count;
+  dim_t k = space->depth[PC_LEFT].count;
+#define GEMM(gemm, type)                                                                           \
+  gemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, m, n, k, &(type){1}, space->factors[PC_LEFT],         \
+       space->is_transposed[PC_LEFT] ? 1 : k, space->is_transposed[PC_LEFT] ? m : 1,               \
+       space->factors[PC_RIGHT], space->is_transposed[PC_RIGHT] ? 1 : n,                           \
+       space->is_transposed[PC_RIGHT] ? k : 1, &(type){adds}, tile, space->is_by_columns ? 1 : n,  \
+       space->is_by_columns ? m : 1)
+  if (whole->dtype == PC_F32)
+    GEMM(bli_sgemm, float);
+  else
+    GEMM(bli_dgemm, double);
+#undef GEMM
+}
+
+// Gathers in whichever order reads memory better, unless the last tile left the same block there.
+static void gather_factor(const plan *whole, workspace *space, int operand, int64_t block) {
+  if (space->held[operand] == block && !whole->sums->rule)
+    return;
+  space->held[operand] = block;
+  const pc_side *down = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->depth[PC_RIGHT];
+  const pc_side *across = operand == PC_LEFT ? &space->depth[PC_LEFT] : &space->columns[PC_RIGHT];
+  bool transposes = space->is_transposed[operand] = pc_side_is_smoother(down, across);
+  pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, transposes ? across : down,
+                              transposes ? down : across},
+                  space->data[operand], whole->sums->dtypes[operand]);
+}
+
+// `at` has the index of the block on each axis.
+static void add_by_blis(const plan *whole, workspace *space, const int64_t *at) {
+  for (int operand = 0; operand < PC_START; operand++) {
+    int role = operand == PC_LEFT ? ROWS : COLUMNS;
+    gather_factor(whole, space, operand,
+                  (at[BATCH] * whole->blocks[role] + at[role]) * whole->blocks[DEPTH] + at[DEPTH]);
+  }
+  multiply_panels(whole, space, at[DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
+  if (!whole->sums->rule)
+    return;
+  int depth = space->depth[PC_LEFT].count;
+  drop_signs(space->factors[PC_LEFT], space->rows[PC_SUM].count * depth);
+  drop_signs(space->factors[PC_RIGHT], space->columns[PC_SUM].count * depth);
+  multiply_panels(whole, space, true, space->sizes);
+}
+
+FOR_EACH_ISA static void add_term(pc_algebra algebra, void *restrict tile,
+                                  const void *restrict left, const void *restrict right,
+                                  int count) {
+#define ADD(type, add, combine)                                                                    \
+  for (int i = 0; i < count; i++)                                                                  \
+  ((type *)tile)[i] add((const type *)left)[i] combine((const type *)right)[i]
+  if (algebra == PC_FLOATS)
+    ADD(float, +=, *);
+  else if (algebra == PC_DOUBLES)
+    ADD(double, +=, *);
+  else if (algebra == PC_WRAPPING)
+    ADD(uint64_t, +=, *);
+  else
+    ADD(uint64_t, |=, |);
+#undef ADD
+}
+
+static void add_by_terms(const plan *whole, workspace *space) {
+  const pc_sums *sums = whole->sums;
+  int64_t offsets[PC_START][PC_LONGEST_SIDE];
+  for (int operand = 0; operand < PC_START; operand++)
+    pc_side_offsets(&space->depth[operand], offsets[operand]);
+  void *left = space->factors[PC_LEFT], *right = space->factors[PC_RIGHT];
+  for (int k = 0; k < space->depth[PC_LEFT].count; k++) {
+    for (int operand = 0; operand < PC_START; operand++) {
+      pc_panel panel = tile_panel(whole, space, operand, space->factors[operand]);
+      pc_dtype dtype = sums->dtypes[operand];
+      pc_gather_panel(&panel,
+                      space->data[operand] + offsets[operand][k] * (int64_t)pc_dtype_size(dtype),
+                      dtype);
+    }
+    add_term(sums->algebra, space->tile, left, right, tile_count(space));
+    if (sums->rule) {
+      drop_signs(left, tile_count(space));
+      drop_signs(right, tile_count(space));
+      add_term(PC_DOUBLES, space->sizes, left, right, tile_count(space));
+    }
+  }
+}
+
+static void start_tile(const plan *whole, workspace *space) {
+  const pc_sums *sums = whole->sums;
+  size_t bytes = (size_t)tile_count(space) * pc_dtype_size(whole->dtype);
+  pc_panel start = tile_panel(whole, space, PC_START, space->tile);
+  if (!sums->starts_at_zero)
+    pc_gather_panel(&start, space->data[PC_START], sums->dtypes[PC_START]);
+  else if (sums->rule || !whole->uses_blis)
+    memset(space->tile, 0, bytes);
+  if (sums->rule) {
+    memcpy(space->starts, space->tile, bytes);
+    memset(space->sizes, 0, bytes);
+  }
+}
+
+static void push_tile(const plan *whole, workspace *space) {
+  const pc_sums *sums = whole->sums;
+  double *values = space->tile;
+  pc_panel flags = tile_panel(whole, space, PC_SUM, space->flags);
+  flags.dtype = PC_I1;
+  uint8_t *first_flag = NULL;
+  if (sums->flags) {
+    first_flag = sums->flags + (space->data[PC_SUM] - (char *)sums->data[PC_SUM]) /
+                                   (int64_t)pc_dtype_size(sums->dtypes[PC_SUM]);
+    pc_gather_panel(&flags, first_flag, PC_I1);
+  }
+  for (int i = 0; i < tile_count(space); i++) {
+    pc_scalar pushed = pc_push_sum(sums->rule, values[i], space->starts[i], space->sizes[i]);
+    values[i] = pc_float_decode(sums->accumulator, pushed.bits);
+    if (pushed.is_undefined)
+      space->flags[i] = true;
+  }
+  if (first_flag)
+    pc_scatter_panel(&flags, PC_I1, first_flag, PC_I1);
+}
+
+static void finish_tile(const plan *whole, workspace *space) {
+  const pc_sums *sums = whole->sums;
+  if (sums->rule)
+    push_tile(whole, space);
+  // Which of several NaNs comes out of a sum is up to the compiler.
+  double *values = space->tile;
+  for (int i = 0; sums->has_nonfinite && i < tile_count(space); i++)
+    values[i] = isnan(values[i]) ? NAN : values[i];
+  pc_panel panel = tile_panel(whole, space, PC_SUM, space->tile);
+  pc_scatter_panel(&panel, sums->accumulator, space->data[PC_SUM], sums->dtypes[PC_SUM]);
+}
+
+static void make_tile(const plan *whole, workspace *space, int64_t task) {
+  const pc_sums *sums = whole->sums;
+  int64_t at[ROLES];
+  pc_position_at(task, whole->blocks, DEPTH, at);
+  for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
+    if (operand == PC_START && sums->starts_at_zero)
+      continue;
+    space->data[operand] =
+        (char *)sums->data[operand] + pc_axis_offset(&whole->axes[BATCH], operand, at[BATCH]) *
+                                          (int64_t)pc_dtype_size(sums->dtypes[operand]);
+    list_block(whole, ROWS, operand, at[ROWS], &space->rows[operand]);
+    list_block(whole, COLUMNS, operand, at[COLUMNS], &space->columns[operand]);
+  }
+  space->is_by_columns = pc_side_is_smoother(&space->rows[PC_SUM], &space->columns[PC_SUM]);
+  start_tile(whole, space);
+  for (at[DEPTH] = 0; at[DEPTH] < whole->blocks[DEPTH]; at[DEPTH]++) {
+    for (int operand = 0; operand < PC_START; operand++)
+      list_block(whole, DEPTH, operand, at[DEPTH], &space->depth[operand]);
+    if (whole->uses_blis)
+      add_by_blis(whole, space, at);
+    else
+      add_by_terms(whole, space);
+  }
+  finish_tile(whole, space);
+}
+
+static void make_tiles(const void *context, int64_t begin, int64_t end) {
+  enum { ALIGNMENT = 64, PANELS = 6 };
+  const plan *whole = context;
+  const int64_t *sizes = whole->sizes, tile = sizes[ROWS] * sizes[COLUMNS];
+  const int64_t pushed = whole->sums->rule ? tile : 0;
+  const int64_t counts[PANELS] = {whole->uses_blis ? sizes[ROWS] * sizes[DEPTH] : tile,
+                                  whole->uses_blis ? sizes[COLUMNS] * sizes[DEPTH] : tile,
+                                  tile,
+                                  pushed,
+                                  pushed,
+                                  pushed};
+  // BLIS reads a little past the ends of its operands, so there is a gap after each.
+  size_t ends[PANELS + 1] = {sizeof(workspace)};
+  for (int i = 0; i < PANELS; i++)
+    ends[i + 1] = ends[i] + (size_t)counts[i] * pc_dtype_size(whole->dtype) + 2 * (size_t)ALIGNMENT;
+  workspace *space = malloc(ends[PANELS]);
+  if (!space) {
+    atomic_store(whole->is_out_of_memory, true);
+    return;
+  }
+  void *panels[PANELS];
+  for (int i = 0; i < PANELS; i++)
+    panels[i] = (char *)space + ends[i] + (-((uintptr_t)space + ends[i]) & (ALIGNMENT - 1));
+  for (int operand = 0; operand < PC_START; operand++) {
+    space->factors[operand] = panels[operand];
+    space->held[operand] = -1;
+  }
+  space->tile = panels[2];
+  space->starts = panels[3];
+  space->sizes = panels[4];
+  space->flags = panels[5];
+  for (int64_t task = begin; task < end; task++)
+    make_tile(whole, space, task);
+  free(space);
+}
+
+pc_status pc_sum(const pc_sums *sums, pc_diag *diag) {
+  atomic_bool is_out_of_memory = false;
+  plan whole;
+  make_plan(sums, &whole);
+  whole.is_out_of_memory = &is_out_of_memory;
+  const pc_axis *axes = whole.axes;
+  int64_t rows = axes[ROWS].count, columns = axes[COLUMNS].count;
+  int64_t cost = axes[BATCH].count * axes[DEPTH].count *
+                 (whole.uses_blis ? rows * columns / 8 + 4 * (rows + columns) : 4 * rows * columns);
+  pc_parallel_for(pc_shape_count(whole.blocks, DEPTH), cost, make_tiles, &whole);
+  return atomic_load(&is_out_of_memory) ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+}

@@ -1,0 +1,15 @@
+// For loops that the compiler is to vectorize.
+#ifndef PADCHECK_OPS_VECTORIZED_H
+#define PADCHECK_OPS_VECTORIZED_H
+
+// With constant arguments, each use becomes a loop of its own.
+#define SPECIALIZED static inline __attribute__((always_inline))
+
+// For static functions only: clang 14 cannot link to the clones of any other.
+#ifdef __x86_64__
+#define FOR_EACH_ISA __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_ISA
+#endif
+
+#endif

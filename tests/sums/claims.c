@@ -1,0 +1,120 @@
+// Checking claimed sums by folding them: every wrong element is counted, and the first located.
+#include "fuzz/judge.h"
+#include "tests/sums/problems.h"
+
+#include <math.h>
+
+SUITE(claims);
+
+// Returns whether the claim was confirmed without a reference tensor.
+static bool check_claim(const problem *conv, const pc_tensors *claim, const pc_tensors *right) {
+  const pc_view *view = &claim->items[0].view;
+  int64_t wrong = 0, first = -1;
+  for (int64_t i = pc_view_count(view) - 1; i >= 0; i--) {
+    if (pc_tensor_get(claim->items, i).bits != pc_tensor_get(right->items, i).bits) {
+      wrong++;
+      first = i;
+    }
+  }
+  pc_reference reference = {0};
+  pc_verdict verdict;
+  CHECK_OK(pc_judge_claim(main_function(conv->program), &conv->inputs, claim, &reference, &verdict,
+                          &diag));
+  CHECK_EQUAL(verdict.elements, pc_view_count(view));
+  CHECK_EQUAL(verdict.mismatches, wrong);
+  if (wrong) {
+    CHECK_EQUAL(pc_view_offset(view, verdict.first), first);
+    check_same_tensors(&reference.outputs, right);
+  }
+  bool is_borrowed = reference.outputs.items[0].view.data == view->data;
+  pc_reference_release(&reference);
+  return is_borrowed;
+}
+
+static void add_to(const pc_view *view, int64_t index, double change) {
+  size_t size = pc_dtype_size(view->dtype);
+  uint64_t bits = pc_load_bits(view->data, size, index);
+  pc_store_bits(view->data, size, index,
+                pc_dtype_is_float(view->dtype)
+                    ? pc_float_encode(view->dtype, pc_float_decode(view->dtype, bits) + change)
+                    : bits + (uint64_t)(int64_t)change);
+}
+
+// Faults that an equal weight for each channel, or a fold that rounds, would not see.
+static void spoil(const problem *conv, const pc_view *view, int kind, pc_random *random) {
+  int64_t count = pc_view_count(view), index = pc_between(random, 0, count - 1), neighbour = index;
+  size_t size = pc_dtype_size(view->dtype);
+  bool is_float = pc_dtype_is_float(view->dtype);
+  for (int d = 0; d < view->rank; d++)
+    if (conv->orders[2][d] == FEATURE)
+      neighbour += index / view->strides[d] % view->shape[d] ? -view->strides[d] : view->strides[d];
+  if (kind == 0) {
+    add_to(view, index, 1);
+    add_to(view, neighbour, -1);
+  } else if (kind == 1) {
+    pc_store_bits(view->data, size, index, pc_load_bits(view->data, size, index) ^ 1);
+  } else if (kind == 2) {
+    add_to(view, index, is_float ? NAN : 0x1p30);
+    add_to(view, neighbour, 1);
+  } else if (kind == 3) {
+    while (index < count - 1 && pc_load_bits(view->data, size, index))
+      index++;
+    pc_store_bits(view->data, size, index, is_float ? pc_float_encode(view->dtype, -0.0) : 1);
+  } else {
+    for (int64_t i = 0; i < count; i += 7)
+      add_to(view, i, 2);
+  }
+}
+
+Test(claims, folding_finds_what_comparing_would) {
+  int folded = 0;
+  for (int i = 0; i < 40; i++) {
+    pc_random random = pc_random_for(6, (uint64_t)i);
+    problem conv = draw_problem(&random, 1 << 7);
+    conv.counts[FEATURE] = pc_max(conv.counts[FEATURE], pc_between(&random, 16, 40));
+    while (pc_shape_count(conv.counts, LOOPS) < 1 << 18 ||
+           conv.counts[ROW] * conv.counts[COLUMN] < 16)
+      conv.counts[i % 4 ? ROW + pc_below(&random, 2) : FEATURE + pc_below(&random, 2)]++;
+    conv.scale = i % 2 ? 1 : 0.25;
+    set_up(&conv, &random);
+    pc_tensors right = plain_sums(&conv, false), claim = {0};
+    CHECK_OK(pc_tensors_grow(&claim, 1, &diag));
+    folded += check_claim(&conv, &right, &right);
+    for (int kind = 0; kind < 5; kind++) {
+      CHECK_OK(pc_tensor_clone(right.items, claim.items, &diag));
+      spoil(&conv, &claim.items[0].view, kind, &random);
+      check_claim(&conv, &claim, &right);
+      pc_tensor_release(claim.items);
+    }
+    pc_tensors_release(&claim);
+    pc_tensors_release(&right);
+    tear_down(&conv);
+  }
+  CHECK_THAT(folded >= 25, "only %d claims were folded", folded);
+}
+
+// In doubles the sums and the claim would both lose the 1 that tells them apart.
+Test(claims, integers_too_large_for_doubles_are_not_folded) {
+  pc_random random = pc_random_for(7, 0);
+  problem conv = {{1, 1, 32, 16, 16, 32, 1, 1},
+                  1,
+                  1,
+                  0,
+                  {{0, 1, 2, 3, 4}, {0, 1, 2, 3, 4}, {0, 1, 2, 3, 4}},
+                  PC_I64,
+                  PC_I64,
+                  PC_I64,
+                  .magnitude = 1,
+                  .fills = true};
+  set_up(&conv, &random);
+  for (int64_t i = 0; i < pc_tensor_count(conv.inputs.items); i++)
+    ((int64_t *)conv.inputs.items[0].view.data)[i] = ((int64_t)1 << 56) + 1;
+  pc_tensors right = plain_sums(&conv, false), claim = plain_sums(&conv, false);
+  for (int64_t i = 0; i < pc_tensor_count(claim.items); i++)
+    ((int64_t *)claim.items[0].view.data)[i] =
+        ((int64_t *)claim.items[0].view.data)[i] / ((int64_t)1 << 56) * ((int64_t)1 << 56);
+  CHECK(!check_claim(&conv, &claim, &right));
+  pc_tensors_release(&claim);
+  pc_tensors_release(&right);
+  tear_down(&conv);
+}
