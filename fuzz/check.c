@@ -12,7 +12,8 @@ pc_status pc_check(const pc_function *function, const pc_tensor *inputs, int inp
   pc_status status = pc_judge_claim(function, &given, &claimed, &reference, &verdict, diag);
   pc_reference_release(&reference);
   if (report) {
-    *report = (pc_check_report){verdict.elements, verdict.mismatches, verdict.output, {0}};
+    *report = (pc_check_report){
+        verdict.elements, verdict.mismatches, verdict.output, {0}, verdict.within_bound};
     memcpy(report->first, verdict.first, sizeof report->first);
   }
   if (status != PC_OK || !verdict.failure)

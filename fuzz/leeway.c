@@ -6,33 +6,22 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_inexact_sum(const void *context, const pc_op *op) {
-  const pc_sum_bounds *bounds = context;
-  for (int i = 0; i < bounds->op_count; i++)
-    if (bounds->ops[i] == op)
-      return true;
-  return false;
-}
-
-static bool can_compute_nan(const void *context, const pc_op *op) {
-  (void)context;
-  return (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_NEGF) || op->kind == PC_OP_FMA ||
-         (op->kind >= PC_OP_EXTF && op->kind <= PC_OP_UITOFP);
-}
-
-static pc_status rerun(const pc_reference *reference, pc_bound_mode mode, pc_diag *diag) {
-  pc_leeway *leeway = reference->leeway;
-  pc_tensors *outputs = &leeway->runs[mode];
+static pc_status rerun(const pc_reference *reference, const pc_run_options *options,
+                       pc_tensors *outputs, pc_diag *diag) {
   pc_tensors_release(outputs);
   PC_TRY(pc_tensors_grow(outputs, reference->outputs.count, diag));
-  leeway->bounds.mode = mode;
-  pc_status status =
-      pc_run_with(reference->function, NULL, reference->inputs->items, reference->inputs->count,
-                  &(pc_run_options){.bounds = &leeway->bounds}, outputs->items, NULL, diag);
+  pc_status status = pc_run_with(reference->function, NULL, reference->inputs->items,
+                                 reference->inputs->count, options, outputs->items, NULL, diag);
   if (status != PC_OK)
     pc_tensors_release(outputs);
-  // A sum then steers the program, and nothing is known of any element.
+  // What was changed then steers the program, and nothing is known of any element.
   return status == PC_UNDEFINED ? PC_OK : status;
+}
+
+static pc_status rerun_sums(const pc_reference *reference, pc_bound_mode mode, pc_diag *diag) {
+  pc_leeway *leeway = reference->leeway;
+  leeway->bounds.mode = mode;
+  return rerun(reference, &(pc_run_options){.bounds = &leeway->bounds}, &leeway->runs[mode], diag);
 }
 
 pc_status pc_prepare_leeway(const pc_reference *reference, pc_diag *diag) {
@@ -41,25 +30,25 @@ pc_status pc_prepare_leeway(const pc_reference *reference, pc_diag *diag) {
     return PC_OK;
   int count = reference->outputs.count;
   free(leeway->sums);
-  leeway->sums = calloc(2 * (size_t)count + 1, sizeof *leeway->sums);
+  leeway->sums = calloc((size_t)count + 1, sizeof *leeway->sums);
   if (!leeway->sums)
     return PC_OUT_OF_MEMORY(diag);
-  leeway->arithmetic = leeway->sums + count;
-  PC_TRY(pc_find_reach(reference->function, is_inexact_sum, &leeway->bounds, leeway->sums, diag));
+  PC_TRY(pc_find_reach(reference->function, leeway->bounds.ops, leeway->bounds.op_count,
+                       leeway->sums, diag));
   if (reference->report.computed_nans)
-    PC_TRY(pc_find_reach(reference->function, can_compute_nan, NULL, leeway->arithmetic, diag));
+    PC_TRY(rerun(reference, &(pc_run_options){.marks_nans = true}, &leeway->marked_nans, diag));
 
   bool has_level[PC_TANGLED + 1] = {0};
   for (int i = 0; i < count; i++)
     has_level[leeway->sums[i]] = true;
   if (has_level[PC_RISING] || has_level[PC_ONE_WAY]) {
-    PC_TRY(rerun(reference, PC_LOWEST, diag));
-    PC_TRY(rerun(reference, PC_HIGHEST, diag));
+    PC_TRY(rerun_sums(reference, PC_LOWEST, diag));
+    PC_TRY(rerun_sums(reference, PC_HIGHEST, diag));
     if (leeway->bounds.doubtful_terms)
-      PC_TRY(rerun(reference, PC_MARK_DOUBTFUL, diag));
+      PC_TRY(rerun_sums(reference, PC_MARK_DOUBTFUL, diag));
   }
   if (has_level[PC_TANGLED] || leeway->bounds.has_nans)
-    PC_TRY(rerun(reference, PC_MARK_INEXACT, diag));
+    PC_TRY(rerun_sums(reference, PC_MARK_INEXACT, diag));
   leeway->is_ready = true;
   return PC_OK;
 }
@@ -69,22 +58,21 @@ void pc_leeway_free(pc_leeway *leeway) {
     return;
   for (int mode = 0; mode < PC_COUNT_OF(leeway->runs); mode++)
     pc_tensors_release(&leeway->runs[mode]);
+  pc_tensors_release(&leeway->marked_nans);
   free(leeway->bounds.ops);
   free(leeway->sums);
   free(leeway);
 }
 
 // Undefined if the run did not end.
-static pc_scalar element_of(const pc_leeway *leeway, pc_bound_mode mode, int output,
-                            int64_t index) {
-  const pc_tensors *run = &leeway->runs[mode];
+static pc_scalar element_of(const pc_tensors *run, int output, int64_t index) {
   return run->count ? pc_tensor_get(&run->items[output], index) : (pc_scalar){.is_undefined = true};
 }
 
 static pc_allowed between_runs(const pc_leeway *leeway, int output, int64_t index, pc_dtype dtype,
                                uint64_t want) {
-  pc_scalar first = element_of(leeway, PC_LOWEST, output, index),
-            second = element_of(leeway, PC_HIGHEST, output, index);
+  pc_scalar first = element_of(&leeway->runs[PC_LOWEST], output, index),
+            second = element_of(&leeway->runs[PC_HIGHEST], output, index);
   if (first.is_undefined || second.is_undefined)
     return (pc_allowed){.kind = PC_UNBOUNDED};
   if (first.bits == want && second.bits == want)
@@ -95,7 +83,7 @@ static pc_allowed between_runs(const pc_leeway *leeway, int output, int64_t inde
   if (!((a <= middle && middle <= b) || (b <= middle && middle <= a)) || (isinf(a) && a == -b))
     return (pc_allowed){.kind = PC_UNBOUNDED};
   bool is_doubtful = leeway->bounds.doubtful_terms &&
-                     element_of(leeway, PC_MARK_DOUBTFUL, output, index).is_undefined;
+                     element_of(&leeway->runs[PC_MARK_DOUBTFUL], output, index).is_undefined;
   return (pc_allowed){is_doubtful ? PC_TOO_WIDE : PC_IN_RANGE, a <= b ? first.bits : second.bits,
                       a <= b ? second.bits : first.bits};
 }
@@ -112,12 +100,14 @@ pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t ind
   pc_reach reach = leeway->sums[output];
   bool is_nan = pc_is_nan(dtype, want);
   bool is_marked = (reach == PC_TANGLED || (reach && is_nan && leeway->bounds.has_nans)) &&
-                   element_of(leeway, PC_MARK_INEXACT, output, index).is_undefined;
+                   element_of(&leeway->runs[PC_MARK_INEXACT], output, index).is_undefined;
   pc_allowed allowed = reach == PC_UNREACHED ? same
                        : reach != PC_TANGLED ? between_runs(leeway, output, index, dtype, want)
                        : is_marked           ? (pc_allowed){.kind = PC_NOT_FOLLOWED}
                                              : same;
-  return allowed.kind == PC_SAME_BITS && is_nan && (is_marked || leeway->arithmetic[output])
-             ? any_nan
-             : allowed;
+  if (allowed.kind != PC_SAME_BITS || !is_nan)
+    return allowed;
+  bool is_computed = reference->report.computed_nans &&
+                     element_of(&leeway->marked_nans, output, index).is_undefined;
+  return is_marked || is_computed ? any_nan : same;
 }

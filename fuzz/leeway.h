@@ -9,8 +9,9 @@
 typedef struct pc_leeway {
   pc_sum_bounds bounds; // As the runs have left it.
   bool is_ready;
-  pc_reach *sums, *arithmetic;          // By output: how these reach it.
+  pc_reach *sums;                       // By output: how sums that round reach it.
   pc_tensors runs[PC_MARK_INEXACT + 1]; // By mode; empty if it was not needed, or did not end.
+  pc_tensors marked_nans;               // The same for a run with `marks_nans`.
 } pc_leeway;
 
 // Reruns the reference, which has a leeway, as often as pc_allowed_for() needs; the first time

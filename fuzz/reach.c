@@ -13,8 +13,8 @@ typedef struct frame {
 
 typedef struct walk {
   const pc_program *program;
-  pc_op_test *is_source;
-  const void *context;
+  const pc_op *const *sources;
+  int source_count;
   frame *frames; // By function.
   bool has_changed, steers_control;
 } walk;
@@ -195,7 +195,9 @@ static void pass_on(walk *state, pc_reach *from_levels, const pc_values *from, p
 
 static void follow_block(walk *state, pc_reach *levels, const pc_block *block) {
   PC_FOR_EACH_OP (op, block) {
-    pc_reach level, own = state->is_source(state->context, op) ? PC_RISING : PC_UNREACHED;
+    pc_reach level, own = PC_UNREACHED;
+    for (int i = 0; i < state->source_count; i++)
+      own = state->sources[i] == op ? PC_RISING : own;
     if (op->kind == PC_OP_CALL) {
       frame *callee = frame_of(state, op->callee);
       const pc_block *body = op->callee->body;
@@ -215,14 +217,14 @@ static void follow_block(walk *state, pc_reach *levels, const pc_block *block) {
   }
 }
 
-pc_status pc_find_reach(const pc_function *function, pc_op_test *is_source, const void *context,
+pc_status pc_find_reach(const pc_function *function, const pc_op *const *sources, int source_count,
                         pc_reach *outputs, pc_diag *diag) {
   const pc_program *program = function->program;
   size_t slots = (size_t)function->slot_count + 1;
   for (int i = 0; i < program->function_count; i++)
     slots += (size_t)program->functions[i]->slot_count;
   // The last frame is for an entry function that the program does not list.
-  walk state = {program, is_source, context,
+  walk state = {program, sources, source_count,
                 .frames = calloc((size_t)program->function_count + 1, sizeof(frame))};
   pc_reach *all = calloc(slots, sizeof *all);
   if (!all || !state.frames) {

@@ -12,10 +12,8 @@ typedef enum pc_reach {
   PC_TANGLED,
 } pc_reach;
 
-typedef bool pc_op_test(const void *context, const pc_op *op);
-
 // Fills one entry for each output of `function`.
-pc_status pc_find_reach(const pc_function *function, pc_op_test *is_source, const void *context,
+pc_status pc_find_reach(const pc_function *function, const pc_op *const *sources, int source_count,
                         pc_reach *outputs, pc_diag *diag);
 
 #endif

@@ -42,6 +42,7 @@ class CheckReport(ctypes.Structure):
         ("mismatches", ctypes.c_int64),
         ("output", ctypes.c_int),
         ("first", Extents),
+        ("within_bound", ctypes.c_int64),
     )
 
 

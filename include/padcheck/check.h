@@ -10,6 +10,7 @@ typedef struct pc_check_report {
   int64_t elements, mismatches; // Compared; and wrong.
   int output;                   // Which output has the first mismatch,
   int64_t first[PC_MAX_RANK];   // and where.
+  int64_t within_bound; // Elements that differ, but within the error bound of a sum that rounds.
 } pc_check_report;
 
 // Holds `actual`, one tensor for each output, against what `function` gives on `inputs`. PC_OK

@@ -15,8 +15,8 @@ bool pc_op_consumes(const pc_op *op, const pc_value *value) {
 }
 
 // The op that uses `producer`'s result, if there is one such use, and in the same block.
-static const pc_op *only_user(const pc_op *producer, int64_t count) {
-  if (count < ELEMENTS_WORTH_A_SEARCH || producer->results.count != 1)
+static const pc_op *only_user(const pc_exec *exec, const pc_op *producer, int64_t count) {
+  if (!exec->may_fuse || count < ELEMENTS_WORTH_A_SEARCH || producer->results.count != 1)
     return NULL;
   const pc_op *user = producer->next;
   while (user && !pc_count_uses(user, pc_result(producer)))
@@ -28,7 +28,7 @@ pc_status pc_try_deferring_fill(const pc_exec *exec, const pc_op *op, bool *is_d
   if (op->kind != PC_OP_FILL || op->regions[0]->first != op->regions[0]->last)
     return PC_OK;
   const pc_view *like = &pc_tensor_operand(exec, op, 1)->view;
-  const pc_op *user = only_user(op, pc_view_count(like));
+  const pc_op *user = only_user(exec, op, pc_view_count(like));
   pc_scalar value = pc_scalar_operand(exec, op, 0);
   if (!user || !user->structured || !user->structured->is_multiply_add ||
       user->structured->operands[2] != pc_result(op) || value.is_undefined ||
@@ -69,9 +69,9 @@ static bool is_whole_cast(const pc_op *op) {
   return (from == PC_F32 || to == PC_F32) && pc_dtype_size(from) + pc_dtype_size(to) == 6;
 }
 
-const pc_value *pc_value_to_give(const pc_op *contraction, int64_t count) {
+const pc_value *pc_value_to_give(const pc_exec *exec, const pc_op *contraction, int64_t count) {
   const pc_value *result = pc_result(contraction);
-  const pc_op *user = only_user(contraction, count);
+  const pc_op *user = only_user(exec, contraction, count);
   return user && result->type->dtype == PC_F32 && is_whole_cast(user) &&
                  pc_operand(user, 0) == result
              ? pc_result(user)

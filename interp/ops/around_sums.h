@@ -18,6 +18,6 @@ pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done);
 
 // The value whose elements `contraction`, with `count` of them, is to give as its result: that
 // result, or what such a truncf makes of it.
-const pc_value *pc_value_to_give(const pc_op *contraction, int64_t count);
+const pc_value *pc_value_to_give(const pc_exec *exec, const pc_op *contraction, int64_t count);
 
 #endif

@@ -24,7 +24,7 @@ pc_status pc_eval_fma(pc_exec *exec, const pc_op *op) {
     double sum = fma(terms[0], terms[1], terms[2]);
     element.bits = pc_float_encode(
         dtype, dtype == PC_F32 ? fmaf((float)terms[0], (float)terms[1], (float)terms[2]) : sum);
-    pc_note_computed(exec, dtype, element);
+    pc_note_computed(exec, dtype, &element);
     PC_TRY(pc_tensor_set(result, i, element, exec->diag));
   }
   return PC_OK;

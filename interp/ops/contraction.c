@@ -135,7 +135,7 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
   const pc_tensor *old = &pc_cell_of(exec, start)->tensor;
   const int64_t count = pc_tensor_count(old), *shape = old->view.shape;
   if (count == count_sums(&job->nest)) {
-    const pc_value *given = pc_value_to_give(job->op, count);
+    const pc_value *given = pc_value_to_give(exec, job->op, count);
     *result = pc_vacate(exec, pc_result(job->op));
     **result = (pc_tensor){0};
     pc_view memory;
@@ -154,8 +154,7 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
       return pc_tensor_create(given->type->dtype, old->view.rank, shape, *result, exec->diag);
   }
   bool is_read = job->nest.tensors[PC_START] == old;
-  PC_TRY(pc_take_destination(exec, job->op, start,
-                             pc_result(job->op), result));
+  PC_TRY(pc_take_destination(exec, job->op, start, pc_result(job->op), result));
   if (is_read) {
     job->nest.tensors[PC_START] = *result;
     bind(job, PC_START, &(*result)->view, &job->sums);

@@ -9,7 +9,7 @@ static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar lef
   if (fault)
     return PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault);
   if (arith->kind != PC_OP_BITCAST)
-    pc_note_computed(exec, arith->to, *result);
+    pc_note_computed(exec, arith->to, result);
   return PC_OK;
 }
 

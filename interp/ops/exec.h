@@ -21,7 +21,8 @@ typedef struct pc_exec {
   pc_run_report *report;
   pc_diag *diag;
   int call_depth;
-  bool has_freed;               // Until then no operand need be checked for use after free.
+  bool has_freed; // Until then no operand need be checked for use after free.
+  bool may_fuse;  // Nothing looks at the cells between ops, so one op may do the work of the next.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
 } pc_exec;
@@ -51,9 +52,12 @@ static inline void pc_set_index(const pc_exec *exec, const pc_value *value, int6
   pc_cell_of(exec, value)->scalar = (pc_scalar){.bits = (uint64_t)index};
 }
 
-// Counts a result of arithmetic if it is a NaN.
-static inline void pc_note_computed(const pc_exec *exec, pc_dtype dtype, pc_scalar result) {
-  exec->report->computed_nans += !result.is_undefined && pc_is_nan(dtype, result.bits);
+// Counts a result of arithmetic if it is a NaN, and makes it undefined in a run that marks those.
+static inline void pc_note_computed(const pc_exec *exec, pc_dtype dtype, pc_scalar *result) {
+  if (!result->is_undefined && pc_is_nan(dtype, result->bits)) {
+    exec->report->computed_nans++;
+    result->is_undefined = exec->options->marks_nans;
+  }
 }
 
 // The value's tensor, emptied for a new one.

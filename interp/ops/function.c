@@ -170,8 +170,9 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
   for (int i = 0; i < output_count; i++)
     outputs[i] = (pc_tensor){0};
   pc_run_report unwanted;
-  pc_exec exec = {function, .backend = backend, .options = options,
-                  .report = report ? report : &unwanted, .diag = diag};
+  pc_exec exec = {function,           .backend = backend,
+                  .options = options, .report = report ? report : &unwanted,
+                  .diag = diag,       .may_fuse = true};
   *exec.report = (pc_run_report){0};
   if (input_count != pc_function_input_count(function))
     return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,

@@ -12,6 +12,7 @@ typedef struct pc_run_options {
   // the destination's memory; the others are left to the caller to copy.
   const pc_view *destinations;
   struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
+  bool marks_nans;              // Whether a NaN that arithmetic gives is an undefined element.
 } pc_run_options;
 
 pc_status pc_run_with(const pc_function *function, const pc_backend *backend,

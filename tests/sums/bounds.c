@@ -153,13 +153,15 @@ Test(bounds, padding_beside_a_sum_keeps_its_payload) {
   CHECK_EQUAL(JUDGE(text, rows, "3xf32=1", "3xf32=0x7FC00001 16777216 0x7FC00001"), FAILS);
 }
 
-Test(bounds, a_computed_nan_frees_no_output_that_only_moves) {
-  const char *text = "func.func @main(%a: tensor<1xf32>) -> (tensor<1xf32>, tensor<1xf32>) {\n"
-                     "  %0 = arith.addf %a, %a : tensor<1xf32>\n"
-                     "  return %0, %a : tensor<1xf32>, tensor<1xf32>\n}";
-  const char *given = "1xf32=0x7FC00055", *other = "1xf32=0x7FC00001";
-  CHECK_EQUAL(JUDGE(text, given, other, given), PASSES);
-  CHECK_EQUAL(JUDGE(text, given, other, other), FAILS);
+Test(bounds, a_computed_nan_frees_no_element_that_only_moves) {
+  const char *text = "func.func @main(%a: tensor<2xf32>, %b: f32) -> tensor<2xf32> {\n"
+                     "  %i = arith.constant 0 : index\n"
+                     "  %0 = arith.addf %b, %b : f32\n"
+                     "  %1 = tensor.insert %0 into %a[%i] : tensor<2xf32>\n"
+                     "  return %1 : tensor<2xf32>\n}";
+  CHECK_EQUAL(JUDGE(text, "2xf32=0x7FC00055", "nan", "2xf32=0x7FC00001 0x7FC00055"), PASSES);
+  CHECK_EQUAL(JUDGE(text, "2xf32=0x7FC00055", "nan", "2xf32=0x7FC00001 0x7FC00001"), FAILS);
+  CHECK_EQUAL(JUDGE(text, "2xf32=0x7FC00055", "nan", "2xf32=1 0x7FC00055"), FAILS);
 }
 
 Test(bounds, sums_are_followed_through_buffers_views_and_calls) {
