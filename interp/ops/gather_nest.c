@@ -99,16 +99,24 @@ static void hand_over_part(const pc_nest *nest, const pc_box *box, const int64_t
   hand_over(nest, &part);
 }
 
+// The blocks that the waiting boxes span. A wide window has many boxes, each in few of the blocks.
+typedef struct blocks {
+  const pc_nest *nest;
+  int64_t first[PC_MAX_DIGITS], counts[PC_MAX_DIGITS];
+} blocks;
+
 static void walk_blocks(const void *context, int64_t begin, int64_t end) {
-  const pc_nest *nest = context;
+  const blocks *span = context;
+  const pc_nest *nest = span->nest;
   int rank = nest->tiled_loop + 1;
-  int64_t counts[PC_MAX_DIGITS] = {0}, block[PC_MAX_DIGITS] = {0};
-  for (int i = 0; i < rank; i++)
-    counts[i] = pc_ceil_div(nest->loops[i].count, i == nest->tiled_loop ? nest->tile : 1);
-  pc_position_at(begin, counts, rank, block);
-  for (int64_t done = begin; done < end; done++, pc_next_position(block, counts, rank))
+  int64_t position[PC_MAX_DIGITS] = {0}, block[PC_MAX_DIGITS] = {0};
+  pc_position_at(begin, span->counts, rank, position);
+  for (int64_t done = begin; done < end; done++, pc_next_position(position, span->counts, rank)) {
+    for (int i = 0; i < rank; i++)
+      block[i] = span->first[i] + position[i];
     for (int i = 0; i < nest->box_count; i++)
       hand_over_part(nest, &nest->boxes[i], block);
+  }
 }
 
 void pc_nest_start(pc_nest *nest, pc_box *whole) {
@@ -118,16 +126,14 @@ void pc_nest_start(pc_nest *nest, pc_box *whole) {
   for (int i = nest->rank - 1; i >= 0; i--) {
     int64_t count = nest->loops[i].count;
     whole->ranges[i] = (pc_range){0, count};
-    if (nest->tiled_loop >= 0) {
-      nest->block_count *= count;
-    } else if (nest->block_bytes * count <= PC_BLOCK_BYTES) {
-      nest->block_bytes *= count;
-    } else {
+    if (nest->tiled_loop >= 0)
+      continue;
+    if (nest->block_bytes * count > PC_BLOCK_BYTES) {
       nest->tiled_loop = i;
-      nest->block_count = pc_ceil_div(count, PC_BLOCK_BYTES / nest->block_bytes);
-      nest->tile = pc_ceil_div(count, nest->block_count);
-      nest->block_bytes *= nest->tile;
+      nest->tile = pc_ceil_div(count, pc_ceil_div(count, PC_BLOCK_BYTES / nest->block_bytes));
+      count = nest->tile;
     }
+    nest->block_bytes *= count;
   }
 }
 
@@ -142,7 +148,19 @@ void pc_nest_add(pc_nest *nest, const pc_box *box) {
 }
 
 void pc_nest_flush(pc_nest *nest) {
-  if (nest->box_count > 0)
-    pc_parallel_for(nest->block_count, nest->block_count * nest->block_bytes, walk_blocks, nest);
+  if (nest->box_count == 0)
+    return;
+  blocks span = {.nest = nest};
+  for (int i = 0; i <= nest->tiled_loop; i++) {
+    pc_range turns = nest->boxes[0].ranges[i];
+    for (const pc_box *box = nest->boxes; box < nest->boxes + nest->box_count; box++)
+      turns = (pc_range){pc_min(turns.begin, box->ranges[i].begin),
+                         pc_max(turns.end, box->ranges[i].end)};
+    int64_t tile = i == nest->tiled_loop ? nest->tile : 1;
+    span.first[i] = turns.begin / tile;
+    span.counts[i] = pc_ceil_div(turns.end, tile) - span.first[i];
+  }
+  int64_t count = pc_shape_count(span.counts, nest->tiled_loop + 1);
+  pc_parallel_for(count, count * nest->block_bytes, walk_blocks, &span);
   nest->box_count = 0;
 }

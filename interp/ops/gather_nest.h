@@ -28,7 +28,7 @@ typedef struct pc_nest {
   // Set by pc_nest_start(). A block is `tile` turns of loop `tiled_loop`, which is -1 in a nest
   // that is one block.
   int tiled_loop;
-  int64_t tile, block_count, block_bytes;
+  int64_t tile, block_bytes;
   int box_count;
   pc_box boxes[PC_MAX_WAITING_BOXES];
 } pc_nest;

@@ -228,7 +228,7 @@ Test(fast_im2col, a_wide_window_has_more_boxes_than_are_held_at_once) {
   pc_random random = pc_random_for(5, 0);
   outcomes seen = {0};
   for (int64_t stride = 1; stride <= 2; stride++) {
-    pc_im2col_desc op = sliding_op(PC_F32, 3, 151, 190, stride, 75);
+    pc_im2col_desc op = sliding_op(PC_I64, 2, 151, 290, stride, 75);
     check_op(&random, &op, &seen);
   }
   CHECK_EQUAL(seen.defined, 2);
@@ -236,11 +236,27 @@ Test(fast_im2col, a_wide_window_has_more_boxes_than_are_held_at_once) {
 
 Test(fast_im2col, results_of_several_blocks_may_be_any_tile) {
   outcomes seen = {0};
-  for (uint64_t i = 0; seen.defined < 40; i++) {
+  for (uint64_t i = 0; seen.defined < 25; i++) {
     pc_random random = pc_random_for(6, i);
-    pc_im2col_desc op = draw_op(&random, PC_I64, 20000, 40);
-    if (pc_view_count(&op.output) >= 10000 && pc_view_count(&op.output) < 50000)
+    pc_im2col_desc op = draw_op(&random, PC_I64, 40000, 40);
+    if (pc_view_count(&op.output) >= 30000 && pc_view_count(&op.output) < 90000)
       check_op(&random, &op, &seen);
     CHECK_EQUAL(seen.undefined, 0);
   }
+}
+
+Test(fast_im2col, steps_and_pads_near_the_index_limit_do_not_overflow) {
+  pc_random random = pc_random_for(7, 0);
+  outcomes seen = {0};
+  for (int shift = 20; shift < 59; shift++) {
+    int64_t far = (int64_t)1 << shift;
+    pc_im2col_desc op = sliding_op(PC_F32, 2, 3, 3, far, far);
+    op.input.shape[1] = 300;
+    check_op(&random, &op, &seen);
+    op.dilations[0] = far;
+    op.input_pad_high[1] = 3 * far;
+    check_op(&random, &op, &seen);
+  }
+  CHECK_EQUAL(seen.undefined, 0);
+  CHECK(seen.by_origin[PC_FROM_SOURCE] > 300);
 }
