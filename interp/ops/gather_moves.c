@@ -16,8 +16,10 @@
 enum {
   NARROW = 16,
   WIDE = 32,
+  TWO_WIDE = 64,
   BYTES_WORTH_A_CALL = 2048,
   BYTES_WORTH_STREAMING = 16 << 10,
+  BYTES_WORTH_PREFETCHING = 1 << 20,
   LARGER_THAN_CACHES = 24 << 20
 };
 
@@ -115,7 +117,7 @@ SPECIALIZED void move_long(mover *state, char *target, const char *source, int64
   // After the first move, none straddles two of the result's cache lines.
   move(state, target, source, WIDE);
   int64_t at = WIDE - (int64_t)((uintptr_t)target % WIDE);
-  for (; at + 2 * WIDE < bytes; at += 2 * WIDE) {
+  for (; at + TWO_WIDE < bytes; at += TWO_WIDE) {
     move(state, target + at, source + at * step, WIDE);
     move(state, target + at + WIDE, source + (at + WIDE) * step, WIDE);
   }
@@ -224,7 +226,7 @@ SPECIALIZED void move_runs(mover *state, const operands *data, const pc_runs *ru
     move_short_rows(state, data, runs, 8);
   } else if (bytes < WIDE) {
     move_short_rows(state, data, runs, NARROW);
-  } else if (bytes <= 2 * WIDE) {
+  } else if (bytes <= TWO_WIDE) {
     move_short_rows(state, data, runs, WIDE);
   } else if (runs->is_padding) {
     move_rows(state, data, runs, LONG_FILL, WIDE);
@@ -257,7 +259,7 @@ static bool move_all(const pc_gather *gather, const pc_view *target, const pc_vi
   size_t size = pc_dtype_size(target->dtype);
   operands data = {.target = target->data, .source = source->data, .size = (int64_t)size};
   data.prefetch_distance =
-      pc_view_count(target) * data.size > 8 * PC_BLOCK_BYTES ? PC_BLOCK_BYTES : 0;
+      pc_view_count(target) * data.size > BYTES_WORTH_PREFETCHING ? PC_BLOCK_BYTES : 0;
   // Where the source too is far larger than the caches, reading the result's lines in only to
   // overwrite them takes a third of the memory's bandwidth.
   data.streams =
