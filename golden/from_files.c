@@ -103,7 +103,10 @@ static pc_status add_functions(const source_file *file, const pc_program *progra
     pc_status status = add_function(file, function, source.text, diag);
     if (!chosen && (status == PC_UNSUPPORTED || status == PC_UNDEFINED || status == PC_INVALID))
       status = pc_leave_out(file->writer, source.text, diag);
-    PC_TRY(status);
+    if (status != PC_OK) {
+      pc_diag_prefix(diag, "%s", source.text);
+      return status;
+    }
   }
   return PC_OK;
 }
