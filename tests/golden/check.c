@@ -174,4 +174,6 @@ Test(check, bounds_a_sum_that_rounds) {
   reseal("set", 0, "expected0.npy");
   CHECK_TEXT(outcomes(shell_json(2, CHECK_SET "--backend=sim")), "unjudged");
   CHECK_TEXT(outcomes(shell_json(2, CHECK_SET "--backend=interp")), "unjudged");
+  CHECK_CONTAINS(shell(2, "padcheck golden check set").out,
+                 "outside the interpreter's error bound");
 }
