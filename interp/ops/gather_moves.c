@@ -2,16 +2,9 @@
 // overlap the one before; a move either stores its bytes or compares them. None reaches outside the
 // run, in the result or in the source.
 #include "interp/ops/gather.h"
+#include "interp/ops/vectorized.h"
 
 #include <stdatomic.h>
-
-// With constant arguments, each use becomes a loop of its own.
-#define SPECIALIZED static inline __attribute__((always_inline))
-#ifdef __x86_64__
-#define FOR_EACH_ISA __attribute__((target_clones("avx2", "default")))
-#else
-#define FOR_EACH_ISA
-#endif
 
 enum {
   NARROW = 16,
