@@ -3,6 +3,7 @@
 #include "interp/base/parallel.h"
 #include "interp/ir/structured.h"
 #include "interp/ops/convert.h"
+#include "interp/ops/pad.h"
 
 // Fewer cost less to make than a look at the later ops does.
 enum { ELEMENTS_WORTH_A_SEARCH = 1 << 10 };
@@ -39,6 +40,49 @@ pc_status pc_try_deferring_fill(const pc_exec *exec, const pc_op *op, bool *is_d
   PC_TRY(pc_tensor_set(result, 0, value, exec->diag));
   result->view = pc_view_splat(like, result->view.data);
   *is_done = true;
+  return PC_OK;
+}
+
+bool pc_cast_keeps_values(const pc_op *cast) {
+  return !cast || cast->kind == PC_OP_EXTSI ||
+         (cast->kind == PC_OP_EXTF && pc_dtype_size(pc_result(cast)->type->dtype) > 2);
+}
+
+bool pc_try_deferring_pad(const pc_exec *exec, const pc_op *op, const pc_pad_desc *desc,
+                          const int64_t *shape, pc_scalar padding) {
+  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  int64_t count = pc_tensor_count(source);
+  if (count * (int64_t)pc_dtype_size(source->view.dtype) <= 2 * (int64_t)PC_SLAB_BYTES ||
+      shape[0] < 2 || exec->backend || padding.is_undefined || pc_tensor_may_be_undefined(source))
+    return false;
+  for (int d = 0; d < source->view.rank; d++)
+    if (desc->low[d] < 0 || desc->high[d] < 0 || (d == 0 && desc->low[d] + desc->high[d] > 0))
+      return false;
+  const pc_op *user = only_user(exec, op, count);
+  pc_conv_form form;
+  if (!user || !user->structured || !pc_match_conv(user->structured, &form) ||
+      user->structured->operands[form.image] != pc_result(op) ||
+      user->structured->operands[form.filter]->type->kind != PC_TENSOR ||
+      !pc_cast_keeps_values(user->structured->casts[form.image]) ||
+      form.axes[0].role != PC_ROLE_BATCH || form.axes[0].dims[PC_CONV_OUTPUT] != 0)
+    return false;
+  pc_tensor *result = pc_vacate(exec, pc_result(op));
+  *result = pc_tensor_share(source);
+  memcpy(result->view.shape, shape, (size_t)source->view.rank * sizeof *shape);
+  pc_cell_of(exec, pc_result(op))->scalar = padding;
+  return true;
+}
+
+pc_status pc_find_deferred_pad(const pc_exec *exec, const pc_value *value, bool *is_deferred,
+                               pc_pad_desc *desc) {
+  const pc_cell *cell = pc_cell_of(exec, value);
+  if (!pc_defined_by(value, PC_OP_PAD) || pc_view_is_dense(&cell->tensor.view))
+    return PC_OK;
+  *is_deferred = true;
+  *desc = (pc_pad_desc){.source = cell->tensor.view, .pad_bits = cell->scalar.bits};
+  PC_TRY(pc_pad_amounts(exec, value->op, desc));
+  for (int d = 0; d < desc->source.rank; d++)
+    desc->source.shape[d] -= desc->low[d] + desc->high[d];
   return PC_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "interp/ops/around_sums.h"
 #include "interp/ops/convert.h"
 #include "interp/ops/loop_nest.h"
+#include "interp/ops/pad.h"
 #include "interp/ops/sums.h"
 
 #include <math.h>
@@ -15,10 +16,14 @@ typedef struct contraction {
   pc_tensor copies[PC_SUM]; // Of the operands that could not.
   bool has_undefined_terms;
   pc_sums sums;
+  pc_sum_rule rule;
   int64_t terms;               // Of one sum.
   double size;                 // No partial sum of finite terms, in any order, is larger.
   double grain, product_grain; // The finite terms are multiples of it; and the products.
   bool is_exact;
+  int padded; // Which input is still to be padded, as `pad` says; or -1.
+  pc_pad_desc pad;
+  bool has_claim; // Whether the result holds a claim that is still to be confirmed.
 } contraction;
 
 static bool is_splat(const pc_view *view) {
@@ -28,23 +33,18 @@ static bool is_splat(const pc_view *view) {
   return true;
 }
 
-// These two casts change no value, so reading an element does their work.
-static bool keeps_values(const pc_op *cast) {
-  return !cast || cast->kind == PC_OP_EXTSI ||
-         (cast->kind == PC_OP_EXTF && pc_dtype_size(pc_result(cast)->type->dtype) > 2);
-}
-
 // A dense copy, cast, with zeros under its undefined elements.
 static pc_status copy_operand(const pc_tensor *tensor, const pc_op *cast, pc_tensor *copy,
                               pc_diag *diag) {
-  if (keeps_values(cast) && !pc_tensor_may_be_undefined(tensor))
+  if (pc_cast_keeps_values(cast) && !pc_tensor_may_be_undefined(tensor))
     return pc_tensor_clone(tensor, copy, diag);
-  pc_arith arith = keeps_values(cast) ? (pc_arith){.to = tensor->view.dtype} : pc_arith_of(cast);
+  pc_arith arith =
+      pc_cast_keeps_values(cast) ? (pc_arith){.to = tensor->view.dtype} : pc_arith_of(cast);
   PC_TRY(pc_tensor_create(arith.to, tensor->view.rank, tensor->view.shape, copy, diag));
   int64_t index = 0;
   PC_FOR_EACH_POSITION (position, &tensor->view) {
     pc_scalar element = pc_tensor_get(tensor, pc_view_offset(&tensor->view, position));
-    if (!keeps_values(cast))
+    if (!pc_cast_keeps_values(cast))
       pc_arith_apply(&arith, element, element, &element);
     element.bits = element.is_undefined ? 0 : element.bits;
     PC_TRY(pc_tensor_set(copy, index++, element, diag));
@@ -58,7 +58,9 @@ static pc_status prepare_operands(contraction *job, const struct pc_storage *wri
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &tensors[i]->view;
     const pc_op *cast = i == PC_START ? NULL : job->nest.structured->casts[i];
-    if (!keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
+    if (i == job->padded)
+      continue;
+    if (!pc_cast_keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
         !(pc_view_is_dense(view) || is_splat(view)) ||
         (i != PC_START && written && tensors[i]->storage == written)) {
       PC_TRY(copy_operand(tensors[i], cast, &job->copies[i], job->exec->diag));
@@ -102,7 +104,12 @@ static void measure(contraction *job) {
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &job->nest.tensors[i]->view;
     bind(job, i, view, sums);
-    of[i] = pc_measure_elements(view->data, view->dtype, is_splat(view) ? 1 : pc_view_count(view));
+    int64_t count = i == job->padded ? pc_view_count(&job->pad.source)
+                    : is_splat(view) ? 1
+                                     : pc_view_count(view);
+    of[i] = pc_measure_elements(view->data, view->dtype, count);
+    if (i == job->padded)
+      pc_merge_measures(&of[i], pc_measure_elements(&job->pad.pad_bits, view->dtype, 1));
     sums->has_nonfinite |= of[i].has_nonfinite;
     fit_floats &= view->dtype != PC_F64;
   }
@@ -127,9 +134,8 @@ static void measure(contraction *job) {
                                        : PC_WRAPPING;
 }
 
-// Gives the op its result. `*is_done` says that it is a claim, which holds the sums already.
-static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor **result,
-                              bool *is_done) {
+// Gives the op its result: the caller's memory, new memory, or the start's.
+static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor **result) {
   const pc_exec *exec = job->exec;
   const pc_value *start = job->nest.structured->operands[PC_START];
   const pc_tensor *old = &pc_cell_of(exec, start)->tensor;
@@ -137,17 +143,12 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
   if (count == count_sums(&job->nest)) {
     const pc_value *given = pc_value_to_give(exec, job->op, count);
     *result = pc_vacate(exec, pc_result(job->op));
-    **result = (pc_tensor){0};
     pc_view memory;
-    if (!may_be_undefined && pc_callers_memory(exec, given, shape, &memory)) {
-      bind(job, PC_SUM, &memory, &job->sums);
-      if (!exec->options->claims)
-        (*result)->view = memory;
-      else if (job->is_exact)
-        PC_TRY(pc_confirm_sums(&job->sums, &memory, job->size, job->grain, *result, exec->diag));
-      *is_done = exec->options->claims && (*result)->view.data;
-      if ((*result)->view.data)
-        return PC_OK;
+    if (!may_be_undefined && (job->is_exact || !exec->options->claims) &&
+        pc_callers_memory(exec, given, shape, &memory)) {
+      **result = (pc_tensor){.view = memory};
+      job->has_claim = exec->options->claims;
+      return PC_OK;
     }
     if (given != pc_result(job->op) || !old->storage || !pc_op_consumes(job->op, start) ||
         !pc_view_is_dense(&old->view))
@@ -155,10 +156,8 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
   }
   bool is_read = job->nest.tensors[PC_START] == old;
   PC_TRY(pc_take_destination(exec, job->op, start, pc_result(job->op), result));
-  if (is_read) {
+  if (is_read)
     job->nest.tensors[PC_START] = *result;
-    bind(job, PC_START, &(*result)->view, &job->sums);
-  }
   return PC_OK;
 }
 
@@ -172,38 +171,95 @@ static pc_status spread_undefined(const contraction *job, const pc_tensor *resul
   return pc_sum(&flags, job->exec->diag);
 }
 
-static pc_status contract(contraction *job, pc_tensor *result) {
+// What `view` has from `first` on in its dim 0, which may be absent if `first` is 0.
+static pc_view slab_of(const pc_view *view, int64_t first) {
+  pc_view slab = *view;
+  slab.data = (char *)view->data +
+              (first ? first * view->strides[0] * (int64_t)pc_dtype_size(view->dtype) : 0);
+  return slab;
+}
+
+// Makes the sums that the loops cover, from position `first` of the output's dim 0. `image` stands
+// for the input that has been padded.
+static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
+                          pc_tensor *result) {
   pc_diag *diag = job->exec->diag;
   pc_sums *sums = &job->sums;
-  PC_TRY(prepare_operands(job, result ? result->storage : NULL));
-  measure(job);
-  bool must_push = false, is_done = false;
-  if (!job->is_exact)
-    PC_TRY(pc_note_inexact_sum(job->exec, job->op, &must_push));
-  pc_sum_rule rule;
-  if (must_push) {
-    rule = pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_grain, job->size);
-    sums->rule = &rule;
-    sums->algebra = PC_DOUBLES;
+  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
+    const pc_view *whole = i == PC_SUM ? &result->view : &job->nest.tensors[i]->view;
+    pc_view slab = i == job->padded ? *image : slab_of(whole, i < PC_START ? 0 : first);
+    bind(job, i, &slab, sums);
   }
-  bool has_flags = job->has_undefined_terms || (must_push && pc_sum_rule_marks(&rule));
-  if (!result)
-    PC_TRY(place_result(job, has_flags, &result, &is_done));
-  if (is_done)
-    return PC_OK;
-  if (has_flags) {
-    PC_TRY(pc_tensor_track_undefined(result, diag));
-    // The map of an output has no offset.
-    sums->flags = must_push ? pc_tensor_undefined_view(result).data : NULL;
+  if (job->has_claim) {
+    bool is_done = false;
+    PC_TRY(pc_confirm_sums(sums, count_sums(&job->nest), job->size, job->grain, result, &is_done,
+                           diag));
+    if (is_done)
+      return PC_OK;
+    // The claim is worth keeping only if some of it has been confirmed.
+    job->has_claim = first > 0;
+    PC_TRY((job->has_claim ? pc_tensor_make_private : pc_tensor_recycle)(result, diag));
+    sums->data[PC_SUM] = slab_of(&result->view, first).data;
   }
-  if (job->has_undefined_terms)
-    PC_TRY(spread_undefined(job, result));
-  bind(job, PC_SUM, &result->view, sums);
+  if (sums->rule && pc_sum_rule_marks(sums->rule)) {
+    pc_view flags = pc_tensor_undefined_view(result);
+    sums->flags = slab_of(&flags, first).data;
+  }
   return pc_sum(sums, diag);
 }
 
+static pc_status add_slabs(contraction *job, pc_tensor *result) {
+  pc_view whole = job->pad.source, like = job->nest.tensors[job->padded]->view;
+  int64_t batch = like.shape[0];
+  int64_t bytes = pc_view_count(&like) / batch * (int64_t)pc_dtype_size(like.dtype);
+  like.shape[0] = pc_clamp(PC_SLAB_BYTES / bytes, 1, batch);
+  PC_SCOPED pc_tensor slab = {0};
+  PC_TRY(pc_tensor_create_like(&like, &slab, job->exec->diag));
+  int64_t *count = &job->nest.counts[job->nest.structured->maps[PC_START]->results[0]->value];
+  pc_pad_desc *pad = &job->pad;
+  for (int64_t first = 0; first < batch; first += *count) {
+    pad->source = slab_of(&whole, first);
+    pad->result = slab.view;
+    pad->source.shape[0] = pad->result.shape[0] = *count = pc_min(like.shape[0], batch - first);
+    pc_pad_write(pad);
+    PC_TRY(add_slab(job, first, &pad->result, result));
+  }
+  return PC_OK;
+}
+
+// With a null `result`, it is for place_result() to find.
+static pc_status contract(contraction *job, pc_tensor *result) {
+  pc_diag *diag = job->exec->diag;
+  pc_sums *sums = &job->sums;
+  for (int i = 0; !result && i < PC_START; i++) {
+    bool is_deferred = false;
+    PC_TRY(pc_find_deferred_pad(job->exec, job->nest.structured->operands[i], &is_deferred,
+                                &job->pad));
+    job->padded = is_deferred ? i : job->padded;
+  }
+  PC_TRY(prepare_operands(job, result ? result->storage : NULL));
+  measure(job);
+  bool must_push = false;
+  if (!job->is_exact)
+    PC_TRY(pc_note_inexact_sum(job->exec, job->op, &must_push));
+  if (must_push) {
+    job->rule =
+        pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_grain, job->size);
+    sums->rule = &job->rule;
+    sums->algebra = PC_DOUBLES;
+  }
+  bool has_flags = job->has_undefined_terms || (must_push && pc_sum_rule_marks(sums->rule));
+  if (!result)
+    PC_TRY(place_result(job, has_flags, &result));
+  if (has_flags)
+    PC_TRY(pc_tensor_track_undefined(result, diag));
+  if (job->has_undefined_terms)
+    PC_TRY(spread_undefined(job, result));
+  return job->padded < 0 ? add_slab(job, 0, NULL, result) : add_slabs(job, result);
+}
+
 static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *result) {
-  contraction job = {exec, op, .nest = *nest};
+  contraction job = {exec, op, .nest = *nest, .padded = -1};
   pc_status status = contract(&job, result);
   for (int i = 0; i < PC_SUM; i++)
     pc_tensor_release(&job.copies[i]);

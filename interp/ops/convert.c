@@ -111,7 +111,7 @@ double pc_grain_of(double value) {
   return fabs(value) - pc_float_decode(PC_F64, size << 12 ? size & (size - 1) : 0);
 }
 
-static void merge(pc_measure *whole, pc_measure part) {
+void pc_merge_measures(pc_measure *whole, pc_measure part) {
   whole->largest = part.largest > whole->largest ? part.largest : whole->largest;
   whole->grain = part.grain < whole->grain ? part.grain : whole->grain;
   whole->has_negative_zero |= part.has_negative_zero;
@@ -145,7 +145,8 @@ FOR_EACH_ISA static pc_measure measure_common(const void *data, pc_dtype dtype, 
   case name:                                                                                       \
     return measure_run(data, name, count);
     TYPE(PC_I8)
-    TYPE(PC_I16) TYPE(PC_I32) TYPE(PC_F16) TYPE(PC_BF16) TYPE(PC_F32)
+    TYPE(PC_I16)
+    TYPE(PC_I32) TYPE(PC_F16) TYPE(PC_BF16) TYPE(PC_F32)
 #undef TYPE
         default : return (pc_measure){.has_nonfinite = true};
   }
@@ -161,8 +162,9 @@ static pc_measure measure_stretch(const void *data, pc_dtype dtype, int64_t coun
   pc_convert(values, PC_F64, data, dtype, count);
   measure = (pc_measure){.grain = INFINITY};
   for (int64_t i = 0; i < count; i++)
-    merge(&measure, (pc_measure){isfinite(values[i]) ? fabs(values[i]) : 0, pc_grain_of(values[i]),
-                                 values[i] == 0 && signbit(values[i]), !isfinite(values[i])});
+    pc_merge_measures(
+        &measure, (pc_measure){isfinite(values[i]) ? fabs(values[i]) : 0, pc_grain_of(values[i]),
+                               values[i] == 0 && signbit(values[i]), !isfinite(values[i])});
   measure.grain = pc_dtype_is_float(dtype) ? measure.grain : 1;
   return measure;
 }
@@ -180,8 +182,9 @@ static void measure_shares(const void *context, int64_t begin, int64_t end) {
     pc_measure measure = {.grain = INFINITY};
     int64_t last = pc_min(job->count, (part + 1) * job->share);
     for (int64_t i = part * job->share; i < last; i += STRETCH)
-      merge(&measure, measure_stretch(job->data + i * (int64_t)pc_dtype_size(job->dtype),
-                                      job->dtype, pc_min(STRETCH, last - i)));
+      pc_merge_measures(&measure,
+                        measure_stretch(job->data + i * (int64_t)pc_dtype_size(job->dtype),
+                                        job->dtype, pc_min(STRETCH, last - i)));
     job->parts[part] = measure;
   }
 }
@@ -192,6 +195,6 @@ pc_measure pc_measure_elements(const void *data, pc_dtype dtype, int64_t count) 
   int64_t shares = pc_ceil_div(count, share);
   pc_parallel_for(shares, 4 * count, measure_shares, &(survey){data, dtype, count, share, parts});
   for (int64_t i = 0; i < shares; i++)
-    merge(&whole, parts[i]);
+    pc_merge_measures(&whole, parts[i]);
   return whole;
 }

@@ -16,6 +16,7 @@ typedef struct pc_measure {
 } pc_measure;
 
 pc_measure pc_measure_elements(const void *data, pc_dtype dtype, int64_t count);
+void pc_merge_measures(pc_measure *whole, pc_measure part);
 // The largest power of two that divides `value`; infinity for 0 and for what is not finite.
 double pc_grain_of(double value);
 

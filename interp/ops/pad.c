@@ -1,6 +1,7 @@
 // tensor.pad and tensor.generate
 #include "interp/ops/pad.h"
 
+#include "interp/ops/around_sums.h"
 #include "interp/ops/gather.h"
 #include "interp/ops/offload.h"
 #include "interp/ops/origin.h"
@@ -40,6 +41,12 @@ static void plan_gather(const pc_pad_desc *desc, pc_gather *gather) {
   }
 }
 
+void pc_pad_write(const pc_pad_desc *desc) {
+  pc_gather gather;
+  plan_gather(desc, &gather);
+  pc_gather_write(&gather, &desc->result, &desc->source, desc->pad_bits);
+}
+
 static bool has_padding(const pc_pad_desc *desc) {
   for (int d = 0; d < desc->source.rank; d++)
     if (desc->low[d] > 0 || desc->high[d] > 0)
@@ -75,6 +82,8 @@ pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
   if (is_uniform && count > 0 && has_padding(&desc))
     PC_TRY(pc_run_element_region(exec, op->regions[0], gather.shape, &padding));
   if (is_uniform && pc_gather_in_callers_memory(exec, pc_result(op), &gather, source, padding))
+    return PC_OK;
+  if (is_uniform && pc_try_deferring_pad(exec, op, &desc, gather.shape, padding))
     return PC_OK;
 
   pc_tensor *result;

@@ -8,5 +8,7 @@
 bool pc_pad_is_uniform(const pc_op *pad);
 // Reads the amounts; the views are left alone.
 pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *desc);
+// Both views are dense.
+void pc_pad_write(const pc_pad_desc *desc);
 
 #endif

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum { BATCH, ROWS, COLUMNS, DEPTH, ROLES };
-enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 256 << 10, TERM_PANEL_BYTES = 8 << 10 };
+enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 512 << 10, TERM_PANEL_BYTES = 8 << 10 };
 
 typedef struct plan {
   const pc_sums *sums;
@@ -73,6 +73,8 @@ static void cut_for_blis(plan *whole) {
         sizes[ROWS] * sizes[COLUMNS] * whole->axes[DEPTH].count >= PRODUCTS_WORTH_A_TILE)
       cut(whole, longer, pc_ceil_div(sizes[longer], 2));
   }
+  // With few products for each element, it matters more that a panel stays in the cache.
+  room /= pc_min(sizes[ROWS], sizes[COLUMNS]) < 16 ? 2 : 1;
   cut(whole, DEPTH, room / pc_max(sizes[ROWS], sizes[COLUMNS]));
 }
 
@@ -85,7 +87,7 @@ static void cut_for_terms(plan *whole) {
   int inner = steps[ROWS] < steps[COLUMNS] ? ROWS : COLUMNS;
   cut(whole, inner, PC_LONGEST_SIDE);
   cut(whole, ROWS + COLUMNS - inner, room / whole->sizes[inner]);
-  cut(whole, DEPTH, PC_LONGEST_SIDE);
+  cut(whole, DEPTH, PANEL_BYTES / 8 / whole->sizes[COLUMNS]);
 }
 
 static void make_plan(const pc_sums *sums, plan *whole) {
@@ -144,26 +146,29 @@ static void multiply_panels(const plan *whole, const workspace *space, bool adds
 #undef GEMM
 }
 
-// Gathers in whichever order reads memory better, unless the last tile left the same block there.
-static void gather_factor(const plan *whole, workspace *space, int operand, int64_t block) {
+// Gathers in whichever order is better, unless the last tile left the same block there. `at` has
+// the index of the block on each axis.
+static void gather_factor(const plan *whole, workspace *space, int operand, const int64_t *at) {
+  int role = operand == PC_LEFT ? ROWS : COLUMNS, other = ROWS + COLUMNS - role;
+  int64_t block = (at[BATCH] * whole->blocks[role] + at[role]) * whole->blocks[DEPTH] + at[DEPTH];
   if (space->held[operand] == block && !whole->sums->rule)
     return;
   space->held[operand] = block;
-  const pc_side *down = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->depth[PC_RIGHT];
-  const pc_side *across = operand == PC_LEFT ? &space->depth[PC_LEFT] : &space->columns[PC_RIGHT];
-  bool transposes = space->is_transposed[operand] = pc_side_is_smoother(down, across);
-  pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, transposes ? across : down,
-                              transposes ? down : across},
+  const pc_side *own = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->columns[PC_RIGHT];
+  const pc_side *depth = &space->depth[operand];
+  // BLIS is quicker if a factor's lines run as the tile's do, which pays for a panel that is kept.
+  bool is_kept = whole->blocks[DEPTH] * whole->blocks[role] == 1 && whole->blocks[other] > 2 &&
+                 own->count >= 16 && space->is_by_columns == (role == ROWS);
+  bool is_by_depth = whole->uses_blis && !is_kept && pc_side_is_smoother(depth, own);
+  space->is_transposed[operand] = is_by_depth == (operand == PC_RIGHT);
+  pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, is_by_depth ? own : depth,
+                              is_by_depth ? depth : own},
                   space->data[operand], whole->sums->dtypes[operand]);
 }
 
-// `at` has the index of the block on each axis.
 static void add_by_blis(const plan *whole, workspace *space, const int64_t *at) {
-  for (int operand = 0; operand < PC_START; operand++) {
-    int role = operand == PC_LEFT ? ROWS : COLUMNS;
-    gather_factor(whole, space, operand,
-                  (at[BATCH] * whole->blocks[role] + at[role]) * whole->blocks[DEPTH] + at[DEPTH]);
-  }
+  gather_factor(whole, space, PC_LEFT, at);
+  gather_factor(whole, space, PC_RIGHT, at);
   multiply_panels(whole, space, at[DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
   if (!whole->sums->rule)
     return;
@@ -173,12 +178,23 @@ static void add_by_blis(const plan *whole, workspace *space, const int64_t *at) 
   multiply_panels(whole, space, true, space->sizes);
 }
 
-FOR_EACH_ISA static void add_term(pc_algebra algebra, void *restrict tile,
-                                  const void *restrict left, const void *restrict right,
-                                  int count) {
-#define ADD(type, add, combine)                                                                    \
-  for (int i = 0; i < count; i++)                                                                  \
-  ((type *)tile)[i] add((const type *)left)[i] combine((const type *)right)[i]
+// `left` is laid out as the tile is, and `right` has an element for each column.
+FOR_EACH_ISA static void add_term(pc_algebra algebra, const pc_panel *tile, bool is_by_columns,
+                                  const void *restrict left, const void *restrict right) {
+  void *restrict sums = tile->data;
+  int64_t lines = tile->outer->count, length = tile->inner->count;
+#define ADD_AT(type, add, combine, column)                                                         \
+  for (int64_t line = 0; line < lines; line++)                                                     \
+    for (int64_t i = 0; i < length; i++)                                                           \
+  ((type *)sums)[line * length + i] add((const type *)left)[line * length + i] combine(            \
+      (const type *)right)[column]
+#define ADD(...)                                                                                   \
+  do {                                                                                             \
+    if (is_by_columns)                                                                             \
+      ADD_AT(__VA_ARGS__, line);                                                                   \
+    else                                                                                           \
+      ADD_AT(__VA_ARGS__, i);                                                                      \
+  } while (0)
   if (algebra == PC_FLOATS)
     ADD(float, +=, *);
   else if (algebra == PC_DOUBLES)
@@ -188,28 +204,30 @@ FOR_EACH_ISA static void add_term(pc_algebra algebra, void *restrict tile,
   else
     ADD(uint64_t, |=, |);
 #undef ADD
+#undef ADD_AT
 }
 
-static void add_by_terms(const plan *whole, workspace *space) {
+static void add_by_terms(const plan *whole, workspace *space, const int64_t *at) {
   const pc_sums *sums = whole->sums;
-  int64_t offsets[PC_START][PC_LONGEST_SIDE];
-  for (int operand = 0; operand < PC_START; operand++)
-    pc_side_offsets(&space->depth[operand], offsets[operand]);
-  void *left = space->factors[PC_LEFT], *right = space->factors[PC_RIGHT];
+  pc_dtype dtype = sums->dtypes[PC_LEFT];
+  int64_t offsets[PC_LONGEST_SIDE];
+  int columns = space->columns[PC_SUM].count;
+  pc_side_offsets(&space->depth[PC_LEFT], offsets);
+  gather_factor(whole, space, PC_RIGHT, at);
+  pc_panel left = tile_panel(whole, space, PC_LEFT, space->factors[PC_LEFT]),
+           tile = tile_panel(whole, space, PC_SUM, space->tile),
+           sizes = tile_panel(whole, space, PC_SUM, space->sizes);
+  char *right = space->factors[PC_RIGHT];
   for (int k = 0; k < space->depth[PC_LEFT].count; k++) {
-    for (int operand = 0; operand < PC_START; operand++) {
-      pc_panel panel = tile_panel(whole, space, operand, space->factors[operand]);
-      pc_dtype dtype = sums->dtypes[operand];
-      pc_gather_panel(&panel,
-                      space->data[operand] + offsets[operand][k] * (int64_t)pc_dtype_size(dtype),
-                      dtype);
-    }
-    add_term(sums->algebra, space->tile, left, right, tile_count(space));
+    pc_gather_panel(&left, space->data[PC_LEFT] + offsets[k] * (int64_t)pc_dtype_size(dtype),
+                    dtype);
+    add_term(sums->algebra, &tile, space->is_by_columns, left.data, right);
     if (sums->rule) {
-      drop_signs(left, tile_count(space));
-      drop_signs(right, tile_count(space));
-      add_term(PC_DOUBLES, space->sizes, left, right, tile_count(space));
+      drop_signs(left.data, tile_count(space));
+      drop_signs((double *)right, columns);
+      add_term(PC_DOUBLES, &sizes, space->is_by_columns, left.data, right);
     }
+    right += (size_t)columns * pc_dtype_size(whole->dtype);
   }
 }
 
@@ -278,10 +296,7 @@ static void make_tile(const plan *whole, workspace *space, int64_t task) {
   for (at[DEPTH] = 0; at[DEPTH] < whole->blocks[DEPTH]; at[DEPTH]++) {
     for (int operand = 0; operand < PC_START; operand++)
       list_block(whole, DEPTH, operand, at[DEPTH], &space->depth[operand]);
-    if (whole->uses_blis)
-      add_by_blis(whole, space, at);
-    else
-      add_by_terms(whole, space);
+    (whole->uses_blis ? add_by_blis : add_by_terms)(whole, space, at);
   }
   finish_tile(whole, space);
 }
@@ -292,7 +307,7 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   const int64_t *sizes = whole->sizes, tile = sizes[ROWS] * sizes[COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
   const int64_t counts[PANELS] = {whole->uses_blis ? sizes[ROWS] * sizes[DEPTH] : tile,
-                                  whole->uses_blis ? sizes[COLUMNS] * sizes[DEPTH] : tile,
+                                  sizes[COLUMNS] * sizes[DEPTH],
                                   tile,
                                   pushed,
                                   pushed,

@@ -38,10 +38,10 @@ typedef struct pc_sums {
 // Which way the work is split depends on the loops alone, so the bits do not depend on the threads.
 pc_status pc_sum(const pc_sums *sums, pc_diag *diag);
 
-// For exact sums whose terms are multiples of `grain` and add up to at most `size`, and which fill
-// the dense `claim` that `sums` points at. If that is quicker than pc_sum(), makes `result` the
-// sums: the claim itself, borrowed, or a corrected copy. Otherwise leaves it alone (sums_fold.c).
-pc_status pc_confirm_sums(const pc_sums *sums, const pc_view *claim, double size, double grain,
-                          pc_tensor *result, pc_diag *diag);
+// For exact sums whose terms are multiples of `grain` and add up to at most `size`. They are to
+// fill `count` adjacent elements of `result`, where someone's claim stands. If that is quicker than
+// pc_sum(), sets `*is_done` and corrects what is wrong, in a private copy (sums_fold.c).
+pc_status pc_confirm_sums(const pc_sums *sums, int64_t count, double size, double grain,
+                          pc_tensor *result, bool *is_done, pc_diag *diag);
 
 #endif

@@ -50,14 +50,14 @@ static int64_t choose_factor(folding *fold) {
 }
 
 // The largest weights with which no partial sum passes 2^52 grains. False if they are too small.
-static bool choose_weights(folding *fold, int64_t folded, const pc_view *claim, double size,
+static bool choose_weights(folding *fold, int64_t folded, int64_t count, double size,
                            double grain) {
-  pc_measure claimed = pc_measure_elements(claim->data, claim->dtype, pc_view_count(claim));
+  pc_dtype dtype = fold->sums->dtypes[PC_SUM];
+  pc_measure claimed = pc_measure_elements(fold->sums->data[PC_SUM], dtype, count);
   grain = fmin(grain, claimed.grain);
   // A fold cannot see the sign of a zero, and would not match a claim that has been rounded.
   if (claimed.has_nonfinite || claimed.has_negative_zero ||
-      (pc_dtype_is_float(claim->dtype) &&
-       !pc_every_order_is_exact(claim->dtype, claimed.largest, grain)))
+      (pc_dtype_is_float(dtype) && !pc_every_order_is_exact(dtype, claimed.largest, grain)))
     return false;
   double grains = (double)folded * (size + claimed.largest) / grain;
   if (!(grains >= 1 && grains < 0x1p52))
@@ -184,12 +184,12 @@ static pc_status repair(const folding *fold, const array *residues, int64_t posi
   return pc_sum(&part, diag);
 }
 
-pc_status pc_confirm_sums(const pc_sums *sums, const pc_view *claim, double size, double grain,
-                          pc_tensor *result, pc_diag *diag) {
+pc_status pc_confirm_sums(const pc_sums *sums, int64_t count, double size, double grain,
+                          pc_tensor *result, bool *is_done, pc_diag *diag) {
   folding fold = {.sums = sums};
   int64_t folded = choose_factor(&fold), wrong = 0;
   if (!folded || sums->has_negative_zero_start ||
-      !choose_weights(&fold, folded, claim, size, grain))
+      !choose_weights(&fold, folded, count, size, grain))
     return PC_OK;
   PC_SCOPED pc_tensor memory = {0};
   array residues;
@@ -198,11 +198,13 @@ pc_status pc_confirm_sums(const pc_sums *sums, const pc_view *claim, double size
     wrong += disagrees(&fold, &residues, position);
   if (wrong * COST_OF_A_REPAIR > residues.fold_step)
     return PC_OK;
-  *result = (pc_tensor){.view = *claim};
-  if (wrong)
-    PC_TRY(pc_tensor_make_private(result, diag));
-  for (int64_t position = 0; wrong && position < residues.fold_step; position++)
+  *is_done = true;
+  if (!wrong)
+    return PC_OK;
+  ptrdiff_t offset = (char *)sums->data[PC_SUM] - (char *)result->view.data;
+  PC_TRY(pc_tensor_make_private(result, diag));
+  for (int64_t position = 0; position < residues.fold_step; position++)
     if (disagrees(&fold, &residues, position))
-      PC_TRY(repair(&fold, &residues, position, result->view.data, diag));
+      PC_TRY(repair(&fold, &residues, position, (char *)result->view.data + offset, diag));
   return PC_OK;
 }

@@ -118,3 +118,59 @@ Test(claims, integers_too_large_for_doubles_are_not_folded) {
   pc_tensors_release(&right);
   tear_down(&conv);
 }
+
+// The image takes over 4 MiB, so it is padded in three slabs, of which the last is short.
+static problem large_image(pc_random *random, pc_dtype result) {
+  problem conv = {{8, 1, 20, 24, 24, 4, 1, 3},
+                  8,
+                  1,
+                  1,
+                  {{0, 3, 4, 1, 2}, {0, 3, 4, 1, 2}, {0, 1, 2, 3, 4}},
+                  PC_F32,
+                  PC_F32,
+                  result,
+                  .magnitude = 7,
+                  .scale = 1,
+                  .fills = result != PC_F32};
+  set_up(&conv, random);
+  return conv;
+}
+
+Test(claims, a_large_image_is_padded_and_checked_slab_by_slab) {
+  for (int i = 0; i < 2; i++) {
+    pc_random random = pc_random_for(9, (uint64_t)i);
+    problem conv = large_image(&random, i ? PC_F16 : PC_F32);
+    pc_tensors right = plain_sums(&conv, false),
+               claim = run_function(main_function(conv.program), NULL, &conv.inputs, NULL);
+    check_same_tensors(&claim, &right);
+    CHECK(check_claim(&conv, &claim, &right));
+    for (int kind = 0; kind < 9; kind++) {
+      pc_tensor_release(claim.items);
+      CHECK_OK(pc_tensor_clone(right.items, claim.items, &diag));
+      spoil(&conv, &claim.items[0].view, kind % 3, &random);
+      spoil(&conv, &claim.items[0].view, kind / 3, &random);
+      check_claim(&conv, &claim, &right);
+    }
+    pc_tensors_release(&claim);
+    pc_tensors_release(&right);
+    tear_down(&conv);
+  }
+}
+
+Test(claims, a_sum_that_may_be_anything_is_marked_in_its_own_slab) {
+  pc_random random = pc_random_for(10, 0);
+  problem conv = large_image(&random, PC_F32);
+  const pc_view *image = &conv.inputs.items[0].view;
+  float *pair = (float *)image->data + pc_view_offset(image, (int64_t[]){7, 7, 7, 0, 0});
+  pair[0] = pair[1] = 3e38F;
+  for (int64_t i = 0; i < pc_tensor_count(&conv.inputs.items[1]); i++)
+    ((float *)conv.inputs.items[1].view.data)[i] = i % 2 ? 2 : -2;
+  pc_reference reference = {0};
+  CHECK_OK(pc_run_reference(main_function(conv.program), &conv.inputs, &reference, &diag));
+  const pc_view *output = &reference.outputs.items[0].view;
+  PC_FOR_EACH_POSITION (at, output)
+    CHECK_EQUAL(pc_allowed_for(&reference, 0, pc_view_offset(output, at)).kind,
+                at[0] == 7 && at[3] == 1 && at[4] == 1 ? PC_UNBOUNDED : PC_SAME_BITS);
+  pc_reference_release(&reference);
+  tear_down(&conv);
+}
