@@ -1,7 +1,9 @@
 // Which parts of which ops the wrong elements lie in: padding, masked-off lanes, borders.
 #include "fuzz/explain/inquiry.h"
+#include "interp/base/parallel.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 // Past this many elements, counting goes on only for a region that has held every one so far.
 enum { MOST_COUNTED = 1 << 21, MOST_TALLIES = 32, MOST_MIXED = 4 };
@@ -54,22 +56,37 @@ static bool is_worth_counting(const census *all) {
   return all->counted < MOST_COUNTED;
 }
 
+typedef struct hunt {
+  const pc_output *output;
+  const tally *entry;
+  atomic_bool *has_found;
+} hunt;
+
+static void hunt_right_element(const void *context, int64_t begin, int64_t end) {
+  const hunt *job = context;
+  const pc_output *output = job->output;
+  const pc_view *view = &output->expected->view;
+  census one = {0};
+  for (pc_cursor at = pc_cursor_at(output, begin); at.index < end && !*job->has_found;
+       at.index++, pc_next_position(at.position, view->shape, view->rank)) {
+    if (pc_has_bit(output->is_wrong, at.index))
+      continue;
+    one.count = 0;
+    count_way(&one, output->root, at.position);
+    for (const tally *met = one.tallies; met < one.tallies + one.count; met++)
+      if (met->node == job->entry->node && met->region == job->entry->region &&
+          (met->any_side & job->entry->every_side) == job->entry->every_side &&
+          !pc_tensor_get(output->expected, at.index).is_undefined)
+        *job->has_found = true;
+  }
+}
+
 // Whether no element that is right lies in the region, on its common sides.
 static bool is_wholly_wrong(const pc_output *output, const tally *entry) {
-  int64_t index = -1;
-  PC_FOR_EACH_POSITION (position, &output->expected->view) {
-    if (pc_has_bit(output->is_wrong, ++index))
-      continue;
-    census one;
-    one.count = 0;
-    one.counted = 0;
-    count_way(&one, output->root, position);
-    for (const tally *met = one.tallies; met < one.tallies + one.count; met++)
-      if (met->node == entry->node && met->region == entry->region &&
-          (met->any_side & entry->every_side) == entry->every_side)
-        return false;
-  }
-  return true;
+  atomic_bool has_found = false;
+  pc_parallel_for(output->count, 64 * output->count, hunt_right_element,
+                  &(hunt){output, entry, &has_found});
+  return !has_found;
 }
 
 static void report_common(pc_inquiry *inquiry, const pc_output *output, const tally *entry) {

@@ -164,6 +164,19 @@ Test(check, one_wrong_element_of_many_shows_in_the_picture) {
   CHECK_THAT(red > 100 && red < 1000, "%d red pixels", red);
 }
 
+Test(check, the_map_has_colour_only_on_a_terminal_without_no_color) {
+  write_file("run.sh", "padcheck check " WRONG);
+  CHECK_CONTAINS(shell(1, "NO_COLOR= script -qec 'sh run.sh' /dev/null").out, "\033[1;31mX");
+  CHECK(!strchr(shell(1, "NO_COLOR=1 script -qec 'sh run.sh' /dev/null").out, '\033'));
+  CHECK(!strchr(shell(1, "NO_COLOR= sh run.sh").out, '\033'));
+}
+
+Test(check, the_example_kernel_is_right_after_the_documented_fix) {
+  write_file("kernel.c", replaced(file_text(text_of("%s/debugging/kernel.c", getenv("EXAMPLES"))),
+                                  "at >= 0", "x >= 0"));
+  shell(0, "cc kernel.c -o kernel && ./kernel && padcheck check " EXAMPLE " --actual=@wrong.bin");
+}
+
 static void print_report(const void *report, FILE *stream) { pc_print_explanation(report, stream); }
 
 static const char *printed(const json_t *report) {
