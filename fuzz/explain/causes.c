@@ -30,13 +30,19 @@ static bool is_convincing(const search *state, const pc_change *change, const pc
   if (fit->values >= ENOUGH_VALUES)
     return fit->lanes >= ENOUGH_LANES || has_sums;
   return fit->unknown == 0 && state->wrong_count >= ENOUGH_ELEMENTS && fit->lanes >= ENOUGH_LANES &&
-         (fit->has_nonzero || change->proof == PC_BY_ZEROS);
+         (fit->has_nonzero || (change->proof == PC_BY_ZEROS && !has_sums));
 }
 
+// A transfer must also show the run in the dim that is changed, which takes an output of its kind.
 static bool shows_a_run(const pc_node *only, int dim, const pc_fit *fit) {
-  return only && fit->run >= ENOUGH_VALUES &&
-         (only->kind != PC_NODE_WRITE || dim == ALL_DIMS ||
-          (fit->root->kind == PC_NODE_WRITE && fit->indices[dim] >= ENOUGH_LANES));
+  if (!only || fit->run < ENOUGH_VALUES)
+    return false;
+  if (only->kind == PC_NODE_WRITE)
+    return fit->root->kind == PC_NODE_WRITE && fit->indices[dim] >= ENOUGH_LANES;
+  for (int j = 0; only->kind == PC_NODE_READ && j < only->type.rank; j++)
+    if (only->transfer.memory_dim[j] == dim)
+      return fit->root == only && fit->indices[j] >= ENOUGH_LANES;
+  return true;
 }
 
 // Different changes often make the same op, and a large output is then gone through only once.
@@ -98,15 +104,15 @@ static bool suits(const pc_change *change, const pc_node *node) {
 // Changes the nodes from `begin` to `end` that are of the right kind, and puts them back.
 static bool try_change(search *state, const pc_change *change, int begin, int end, int dim) {
   pc_node *const *nodes = state->inquiry->graph.nodes;
+  const pc_node *only = end - begin == 1 ? nodes[begin] : NULL;
   int changed = 0;
   for (int i = begin; i < end; i++)
-    changed += suits(change, nodes[i]) && apply(state, change, nodes[i], dim);
+    changed += suits(change, &state->saved[i]) && apply(state, change, nodes[i], dim);
   pc_fit fit;
-  const pc_node *only = end - begin == 1 ? nodes[begin] : NULL;
-  bool fits = changed > !only && pc_fits_probes(state->inquiry, &state->probes, &fit) &&
+  bool fits = changed > (end - begin > 1) && pc_fits_probes(state->inquiry, &state->probes, &fit) &&
               fits_everywhere(state, only, &fit);
   for (int i = begin; i < end; i++)
-    if (suits(change, nodes[i]))
+    if (suits(change, &state->saved[i]))
       *nodes[i] = state->saved[i];
   // A change that leaves elements unknown yields to one that gives them too.
   if (!fits || 2 * fit.unknown_wrong > state->wrong_count || (fit.unknown && state->has_exact))

@@ -319,7 +319,7 @@ enum {
 const pc_change *pc_changes(void) {
   static const pc_change changes[] = {
 #define CHANGE(id, kinds, scope, proof, apply, amount, text)                                       \
-  {#id, text, kinds, PC_##scope, PC_BY_##proof, apply, amount},
+  {#id, text, apply, kinds, PC_##scope, PC_BY_##proof, amount},
 #include "fuzz/explain/changes.def"
 #undef CHANGE
       {0}};

@@ -26,10 +26,11 @@ typedef struct pc_edit {
 
 typedef struct pc_change {
   const char *id, *text;
-  unsigned kinds; // A bit for each kind of node.
+  bool (*apply)(const pc_edit *edit); // False if it changes nothing.
+  unsigned kinds;                     // A bit for each kind of node.
   pc_change_scope scope;
   pc_proof proof;
-  bool (*apply)(const pc_edit *edit); // False, with nothing done, if it would change nothing.
+
   int amount;
 } pc_change;
 

@@ -90,7 +90,8 @@ static pc_prediction sum_terms(const pc_node *conv, const int64_t *position) {
   bool is_float = pc_dtype_is_float(dtype);
   pc_prediction sum = start_at(conv, position);
   double real = is_float ? pc_float_decode(dtype, sum.value.bits) : 0, magnitude = fabs(real);
-  int64_t taps[2 * PC_MAX_RANK] = {0}, counts[2 * PC_MAX_RANK], terms = pc_conv_term_count(conv);
+  int64_t taps[2 * PC_MAX_RANK] = {0}, counts[2 * PC_MAX_RANK] = {0},
+                   terms = pc_conv_term_count(conv);
   int64_t in_image[PC_MAX_RANK] = {0}, in_filter[PC_MAX_RANK] = {0};
   for (int i = 0; i < conv->conv.axis_count; i++)
     counts[i] = tap_count(conv, &conv->conv.axes[i]);

@@ -64,8 +64,8 @@ static int64_t lane_of(const probe *element) {
 }
 
 bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
-  uint64_t values[MOST_PROBES], lanes[MOST_PROBES], run[MOST_PROBES];
-  uint64_t indices[PC_MAX_RANK][MOST_PROBES];
+  uint64_t values[MOST_PROBES] = {0}, lanes[MOST_PROBES] = {0}, run[MOST_PROBES] = {0};
+  uint64_t indices[PC_MAX_RANK][MOST_PROBES] = {0};
   int run_length = 0;
   *fit = (pc_fit){0};
   const probe *previous = NULL;
@@ -188,8 +188,8 @@ bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
 
 // The first wrong elements and some from all over, and then some elements of any kind.
 pc_probes pc_choose_probes(pc_inquiry *inquiry) {
-  pc_probes probes = {.items =
-                          PC_NEW(&inquiry->arena, probe, 2 * MOST_PROBES * inquiry->output_count)};
+  pc_probes probes = {
+      .items = PC_NEW(&inquiry->arena, probe, (int64_t)2 * MOST_PROBES * inquiry->output_count)};
   for (const pc_output *output = inquiry->outputs;
        output < inquiry->outputs + inquiry->output_count; output++) {
     pc_cursor at = {0};

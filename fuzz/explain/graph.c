@@ -120,9 +120,11 @@ static void forget_aliases(pc_graph *graph, const pc_value *written) {
 
 static void visit(pc_graph *graph, const pc_op *op, const bool *is_needed) {
   pc_node_kind kind = pc_node_kind_of(op);
-  const pc_value *target = op->results.count ? pc_result(op) : NULL;
-  if (!target) {
-    target = pc_transfer_parts_of(op->kind == PC_OP_MASK ? op->regions[0]->first : op).memory;
+  const pc_value *target =
+      op->results.count
+          ? pc_result(op)
+          : pc_transfer_parts_of(op->kind == PC_OP_MASK ? op->regions[0]->first : op).memory;
+  if (!op->results.count) {
     pc_graph_node_of(graph, target);
     forget_aliases(graph, target);
   }

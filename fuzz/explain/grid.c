@@ -7,14 +7,14 @@ enum { WRONG, WRONG_ELSEWHERE, DATA, PADDING, OUTPUT_PADDING, MASKED, UNTOUCHED,
 
 const pc_mark *pc_marks(void) {
   static const pc_mark marks[] = {
-      [WRONG] = {'X', "wrong", "1;31", 0xD7191C},
-      [WRONG_ELSEWHERE] = {'x', "wrong in another slice", "33", 0xFDAE61},
-      [DATA] = {'.', "data", "2", 0xE4E4E4},
-      [PADDING] = {'p', "padding", "34", 0x74ADD1},
-      [OUTPUT_PADDING] = {'o', "output padding", "36", 0x2C5AA0},
-      [MASKED] = {'m', "masked off", "35", 0x9970AB},
-      [UNTOUCHED] = {'-', "untouched", "2", 0xA0A0A0},
-      [BORDER] = {'b', "window takes in padding", "34", 0xABD9E9},
+      [WRONG] = {"wrong", "1;31", 0xD7191C, 'X'},
+      [WRONG_ELSEWHERE] = {"wrong in another slice", "33", 0xFDAE61, 'x'},
+      [DATA] = {"data", "2", 0xE4E4E4, '.'},
+      [PADDING] = {"padding", "34", 0x74ADD1, 'p'},
+      [OUTPUT_PADDING] = {"output padding", "36", 0x2C5AA0, 'o'},
+      [MASKED] = {"masked off", "35", 0x9970AB, 'm'},
+      [UNTOUCHED] = {"untouched", "2", 0xA0A0A0, '-'},
+      [BORDER] = {"window takes in padding", "34", 0xABD9E9, 'b'},
       {0}};
   return marks;
 }

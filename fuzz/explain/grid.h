@@ -32,10 +32,11 @@ const char *pc_say_grid(pc_inquiry *inquiry, const pc_output *output, const pc_g
 
 // How a cell is shown. The last mark has no letter.
 typedef struct pc_mark {
-  char letter;
+
   const char *name;
   const char *escape; // Its colour on a terminal.
   uint32_t colour;
+  char letter;
 } pc_mark;
 const pc_mark *pc_marks(void);
 const pc_mark *pc_mark_of_region(pc_region region);
