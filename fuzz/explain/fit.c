@@ -189,7 +189,7 @@ bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
 // The first wrong elements and some from all over, and then some elements of any kind.
 pc_probes pc_choose_probes(pc_inquiry *inquiry) {
   pc_probes probes = {
-      .items = PC_NEW(&inquiry->arena, probe, (int64_t)2 * MOST_PROBES * inquiry->output_count)};
+      .items = PC_NEW(&inquiry->arena, probe, 2 * (int64_t)inquiry->output_count * MOST_PROBES)};
   for (const pc_output *output = inquiry->outputs;
        output < inquiry->outputs + inquiry->output_count; output++) {
     pc_cursor at = {0};
