@@ -63,6 +63,16 @@ static int64_t lane_of(const probe *element) {
   return 0;
 }
 
+// What a destination held before is there after any fault that skips it, so it tells no more than
+// 0.
+static uint64_t telling_bits(const probe *element) {
+  const pc_node *root = element->output->root;
+  uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
+  bool is_old = root->under && root->kind != PC_NODE_READ &&
+                pc_predict(root->under, element->at.position).value.bits == bits;
+  return is_old ? 0 : bits;
+}
+
 bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
   uint64_t values[MOST_PROBES] = {0}, lanes[MOST_PROBES] = {0}, run[MOST_PROBES] = {0};
   uint64_t indices[PC_MAX_RANK][MOST_PROBES] = {0};
@@ -76,7 +86,7 @@ bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *
       return false;
     if (found != FITS || i >= probes->wrong_count)
       continue;
-    uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
+    uint64_t bits = telling_bits(element);
     add_to_set(values, &fit->values, bits);
     if (element->output != probes->items->output)
       continue;
@@ -201,7 +211,7 @@ pc_probes pc_choose_probes(pc_inquiry *inquiry) {
   probes.wrong_count = probes.count;
   for (const pc_output *output = inquiry->outputs;
        output < inquiry->outputs + inquiry->output_count; output++)
-    for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count > 4 * MOST_PROBES; i++)
+    for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count / 4 > MOST_PROBES; i++)
       probes.items[probes.count++] = (probe){
           output,
           pc_cursor_at(output, (int64_t)(i * 0x9E3779B97F4A7C15 % (uint64_t)output->count))};
