@@ -22,6 +22,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(CASES, "cases", "N")                                                                      \
   OPTION(TIME, "time", "SECONDS")                                                                  \
   OPTION(OPS, "ops", "LIST")                                                                       \
+  OPTION(ELEMENTS, "elements", "N")                                                                \
   OPTION(JOBS, "jobs", "N")                                                                        \
   OPTION(OPT, "opt", "COMMAND")                                                                    \
   OPTION(EXEC, "exec", "COMMAND")                                                                  \

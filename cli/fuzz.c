@@ -1,15 +1,15 @@
 // padcheck fuzz
-#include "cli/fuzz_report.h"
-#include "cli/job.h"
+#include "cli/subject.h"
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/shrink/shrink.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_CASES = 30000, MAX_JOBS = 1024 };
+enum { DEFAULT_CASES = 30000, MAX_JOBS = 1024, MAX_ELEMENTS = 1 << 20 };
 
 static volatile sig_atomic_t was_interrupted;
 
@@ -18,85 +18,95 @@ static void interrupt(int signal_number) {
   signal(signal_number, SIG_DFL);
 }
 
-static bool show_progress(void *context, const pc_summary *so_far) {
-  if (*(const bool *)context)
-    fprintf(stderr, "\r\033[K%" PRId64 " cases, %" PRId64 " elements, %zu findings, %.0f s",
-            so_far->tally.cases, so_far->tally.elements, json_array_size(so_far->findings),
-            so_far->seconds);
+static const char *line_clearer(void) { return isatty(STDERR_FILENO) ? "\r\033[K" : ""; }
+
+static bool show_progress(const pc_counts *so_far, double seconds) {
+  if (*line_clearer())
+    fprintf(stderr, "%s%" PRId64 " cases, %" PRId64 " elements, %" PRId64 " failures, %.0f s",
+            line_clearer(), pc_sum_of(so_far->by_outcome, PC_COUNT_OF(so_far->by_outcome)),
+            so_far->elements, so_far->failures, seconds);
   return !was_interrupted;
+}
+
+static void show_notice(const char *message) {
+  fprintf(stderr, "%spadcheck: %s\n", line_clearer(), message);
+}
+
+static pc_status read_shard(const char *text, pc_campaign *campaign, pc_diag *diag) {
+  uint64_t shard = 0, count = 1;
+  const char *slash = text ? strchr(text, '/') : NULL;
+  if (text &&
+      (!slash || !pc_scalar_parse((pc_span){text, (size_t)(slash - text)}, PC_INDEX, &shard) ||
+       !pc_scalar_parse((pc_span){slash + 1, strlen(slash + 1)}, PC_INDEX, &count) || count < 1 ||
+       count > PC_MAX_SHARDS || shard > count))
+    return PC_FAIL(diag, PC_INVALID,
+                   "--shard takes I/N with N from 1 to %d and I from 0 to N, not '%s'",
+                   PC_MAX_SHARDS, text);
+  campaign->shard = (int)(shard % count);
+  campaign->shard_count = (int)count;
+  return PC_OK;
 }
 
 static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *campaign,
                                pc_diag *diag) {
+  PC_TRY(cli_read_subject(arguments, &campaign->subject, diag));
+  pc_subject *subject = &campaign->subject;
   cpu_set_t cores;
   int64_t seed = 1, jobs = sched_getaffinity(0, sizeof cores, &cores) == 0
                                ? CPU_COUNT(&cores)
                                : sysconf(_SC_NPROCESSORS_ONLN);
-  campaign->cases = cli_text(arguments, OPTION_TIME) ? INT64_MAX : DEFAULT_CASES;
+  int64_t shrink_runs = pc_usual_shrink_runs(subject);
+  campaign->cases = cli_text(arguments, OPTION_TIME) ? PC_NO_LIMIT : DEFAULT_CASES;
   PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, INT64_MAX, &campaign->cases, diag));
+  PC_TRY(cli_integer(arguments, OPTION_MAX_FAILURES, 1, INT64_MAX, &campaign->most_failures, diag));
+  PC_TRY(
+      cli_integer(arguments, OPTION_ELEMENTS, 1, MAX_ELEMENTS, &campaign->recipe.elements, diag));
+  PC_TRY(cli_integer(arguments, OPTION_SHRINK, 0, INT32_MAX - 1, &shrink_runs, diag));
   PC_TRY(cli_integer(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, diag));
   PC_TRY(cli_seconds(arguments, OPTION_TIME, &campaign->seconds, diag));
-  PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &campaign->command_seconds, diag));
+  PC_TRY(read_shard(cli_text(arguments, OPTION_SHARD), campaign, diag));
   campaign->seed = (uint64_t)seed;
   campaign->jobs = (int)jobs;
+  campaign->shrink_runs = (int)shrink_runs;
   campaign->out =
       cli_text(arguments, OPTION_OUT) ? cli_text(arguments, OPTION_OUT) : "padcheck-findings";
-  return pc_parse_families(cli_text(arguments, OPTION_OPS), &campaign->families, diag);
+  campaign->keeps_clean_record =
+      cli_text(arguments, OPTION_OUT) || cli_text(arguments, OPTION_SHARD);
+  campaign->is_fresh = cli_text(arguments, OPTION_FRESH) != NULL;
+  return pc_parse_families(cli_text(arguments, OPTION_OPS), &campaign->recipe.families, diag);
 }
 
 // `job` keeps the backend open, and with it its name.
-static pc_status choose_subject(const cli_arguments *arguments, cli_job *job, pc_subject *subject,
+static pc_status choose_backend(const cli_arguments *arguments, cli_job *job, pc_subject *subject,
                                 pc_diag *diag) {
-  *subject = (pc_subject){program_invocation_name, cli_text(arguments, OPTION_BACKEND),
-                          cli_text(arguments, OPTION_OPT), cli_text(arguments, OPTION_EXEC)};
-  if (!!subject->backend + !!subject->opt_command + !!subject->exec_command > 1)
-    return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt and --exec");
   if (subject->opt_command || subject->exec_command)
     return PC_OK;
   PC_TRY(cli_open_backend(arguments, NULL, job, diag));
-  if (!job->backend.version)
-    return PC_FAIL(diag, PC_INVALID,
-                   "the interpreter would be compared with itself; name another backend");
   subject->backend = job->backend.name;
   fprintf(stderr, "padcheck: fuzzing %s (%s)\n", job->backend.name, job->backend.device);
   return PC_OK;
 }
 
-static cli_exit run_campaign(const cli_arguments *arguments, pc_campaign *campaign) {
-  bool is_terminal = isatty(STDERR_FILENO);
-  campaign->progress = show_progress;
-  campaign->context = &is_terminal;
-  signal(SIGINT, interrupt);
-  signal(SIGTERM, interrupt);
-  pc_summary summary;
-  pc_diag diag;
-  pc_status status = pc_run_campaign(campaign, &summary, &diag);
-  fputs(is_terminal ? "\r\033[K" : "", stderr);
-  if (was_interrupted)
-    status = PC_FAIL(&diag, PC_SYSTEM, "interrupted before the run was complete");
-  if (status == PC_OK && summary.tally.cases == 0)
-    status = PC_FAIL(&diag, PC_INVALID, "no case could be judged");
-
-  if (!cli_text(arguments, OPTION_JSON))
-    cli_print_summary(campaign, &summary);
-  json_t *fields = cli_describe_summary(campaign, &summary);
-  bool has_findings = json_array_size(summary.findings) > 0;
-  pc_summary_release(&summary);
-  if (status != PC_OK)
-    return cli_fail_with(arguments, has_findings ? PC_WRONG : status, &diag, fields);
-  return cli_finish(arguments, has_findings ? EXIT_WRONG : EXIT_AGREES, fields);
-}
-
 static cli_exit fuzz(const cli_arguments *arguments) {
-  pc_campaign campaign = {.command_seconds = CLI_COMMAND_SECONDS, .open_backend = pc_backend_open};
+  pc_campaign campaign = {
+      .most_failures = PC_NO_LIMIT, .progress = show_progress, .notice = show_notice};
   cli_job job = {0};
   pc_diag diag;
+  json_t *record = NULL;
   pc_status status = read_campaign(arguments, &campaign, &diag);
   if (status == PC_OK)
-    status = choose_subject(arguments, &job, &campaign.subject, &diag);
-  cli_exit code =
-      status == PC_OK ? run_campaign(arguments, &campaign) : cli_fail(arguments, status, &diag);
+    status = choose_backend(arguments, &job, &campaign.subject, &diag);
+  if (status == PC_OK) {
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    status = pc_run_campaign(&campaign, &record, &diag);
+    fputs(line_clearer(), stderr);
+  }
+  json_t *records = json_pack("[o]", record);
+  cli_exit code = records ? cli_finish_campaign(arguments, records, false, status, &diag)
+                          : cli_fail(arguments, record ? PC_OUT_OF_MEMORY(&diag) : status, &diag);
+  json_decref(records);
   cli_close_job(&job);
   return code;
 }
@@ -107,18 +117,28 @@ static const cli_command command = {
     0,
     0,
     "Hold kernels, compiler passes or a runtime against the interpreter on random programs.\n"
-    "Each failure is saved as a case folder, with the command that replays it.",
+    "Failures are grouped by cause. Each cause is shrunk and saved as a case folder, with the "
+    "command\n"
+    "that replays it.",
     "padcheck fuzz --ops=im2col,pad --time=60 --seed=7",
-    {{OPTION_SEED, "case i depends only on the seed, the ops and i (default 1)"},
-     {OPTION_CASES, "how many to generate (default 30000, or no limit with --time)"},
+    {{OPTION_SEED, "fixes the cases (default 1)"},
+     {OPTION_CASES, "how many, in all shards together (default 30000, or no limit with --time)"},
      {OPTION_TIME, "stop after this long"},
+     {OPTION_MAX_FAILURES, "stop after this many cases have failed"},
      {OPTION_OPS, "some of im2col,pad,transfer,conv (default all)"},
-     {OPTION_BACKEND, "sim, hip or cuda (default: a GPU if there is one, else sim)"},
-     {OPTION_OPT, "test a command that reads a module and prints it transformed"},
+     {OPTION_ELEMENTS, "about how many a result has (default: a mix of sizes)"},
+     {OPTION_BACKEND,
+      "sim, hip, cuda or a plugin's path (default: a GPU if there is one, else sim)"},
+     {OPTION_OPT, CLI_HELP_OPT},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_SHRINK, CLI_HELP_SHRINK},
      {OPTION_JOBS, "threads (default: one a core)"},
-     {OPTION_OUT, "where findings go (default padcheck-findings)"},
+     {OPTION_SHARD, "run every Nth case, from case I; count I from 0 or from 1"},
+     {OPTION_OUT, "where findings go (default padcheck-findings); the same command\nresumes an "
+                  "interrupted run from there"},
+     {OPTION_FRESH, "do not resume"},
+     {OPTION_JUNIT, CLI_HELP_JUNIT},
      {OPTION_JSON, CLI_HELP_JSON}},
     fuzz,
 };

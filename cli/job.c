@@ -1,5 +1,7 @@
 #include "cli/job.h"
 
+#include "fuzz/isolate/isolate.h"
+
 #include <inttypes.h>
 
 pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
@@ -15,8 +17,10 @@ pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback,
   const char *name =
       cli_text(arguments, OPTION_BACKEND) ? cli_text(arguments, OPTION_BACKEND) : fallback;
   PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &job->placement_number, diag));
+  pc_isolation isolation = {.host = CLI_OWN_PROGRAM, .seconds = CLI_COMMAND_SECONDS};
+  PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &isolation.seconds, diag));
   if (!name || strcmp(name, "interp") != 0)
-    return pc_backend_open(name, &job->backend, diag);
+    return pc_open_isolated(name, &isolation, &job->backend, diag);
   if (job->placement_number)
     return PC_FAIL(diag, PC_INVALID, "--placement needs a backend other than interp");
   return PC_OK;

@@ -12,8 +12,9 @@
   "2x3xf32=0, 2x3xbf16=@x.bin, 5, or a bare 2x3xf32 to have it filled"
 #define CLI_HELP_PLACEMENT "hand the backend misaligned, strided views; N fixes how"
 #define CLI_HELP_EXEC "a program that gets a case folder and writes actual0.npy... there"
-#define CLI_HELP_TIMEOUT "the limit for one run of a command (default 20)"
+#define CLI_HELP_TIMEOUT "the limit for one run of a command, or one op of a plugin (default 20)"
 #define CLI_COMMAND_SECONDS 20
+#define CLI_OWN_PROGRAM "/proc/self/exe"
 #define CLI_HELP_JSON "print one JSON object"
 
 // A zeroed job may be closed.
@@ -28,7 +29,7 @@ typedef struct cli_job {
 
 // Reads the first file, --function and --input.
 pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag);
-// Reads --backend and --placement. A null `fallback` is a GPU if there is one, else sim.
+// Reads --backend, --placement and --timeout. A null `fallback` is a GPU if there is one, else sim.
 pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
                            pc_diag *diag);
 // The backend for one run; null for the interpreter.

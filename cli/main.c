@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "fuzz/isolate/isolate.h"
 #include "interp/base/checked.h"
 
 #include <signal.h>
@@ -52,6 +53,8 @@ static cli_exit run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   signal(SIGPIPE, SIG_IGN);
+  if (argc == 3 && strcmp(argv[1], PC_HOST_ARGUMENT) == 0)
+    return pc_host_plugin(argv[2]);
   cli_exit code = run(argc, argv);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     perror("padcheck: cannot write to standard output");

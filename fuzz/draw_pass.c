@@ -1,7 +1,5 @@
 #include "fuzz/draw_pass.h"
 
-#include <inttypes.h>
-
 // Tiles and vectors are drawn so that an op with dynamic extents seldom takes thousands of turns.
 enum { GUESSED_EXTENT = 8, MOST_LANES = 8192 };
 
@@ -67,24 +65,19 @@ static int draw_intrinsic(pc_random *random, int64_t *sizes) {
   return 3;
 }
 
-static void draw_spec(pc_random *random, const pc_op *op, pc_drawn_pass *drawn) {
+static void draw_arguments(pc_random *random, const pc_op *op, pc_pass_use *drawn) {
   pc_pass pass = drawn->pass;
   const pc_type *result = pc_result(op)->type;
-  int64_t sizes[PC_MAX_RANK] = {0};
-  int count = pass == PC_PASS_TILE                ? draw_tile_sizes(random, result, sizes)
-              : pass == PC_PASS_VECTORIZE_PAD     ? draw_vector_sizes(random, result, sizes)
-              : pass == PC_PASS_PAD_TO_INTRINSICS ? draw_intrinsic(random, sizes)
-                                                  : 0;
-  bool flatten = pass == PC_PASS_CONV_TO_IM2COL && pc_chance(random, 50);
-  int used = snprintf(drawn->spec, sizeof drawn->spec, "%s%s", pc_pass_name(pass),
-                      flatten ? "=flatten" : "");
-  char separator = pass == PC_PASS_PAD_TO_INTRINSICS ? 'x' : ',';
-  for (int i = 0; i < count; i++)
-    used += snprintf(drawn->spec + used, sizeof drawn->spec - (size_t)used, "%c%" PRId64,
-                     i ? separator : '=', sizes[i]);
+  *drawn = (pc_pass_use){.pass = pass};
+  int64_t *sizes = drawn->sizes.at;
+  drawn->sizes.count = pass == PC_PASS_TILE            ? draw_tile_sizes(random, result, sizes)
+                       : pass == PC_PASS_VECTORIZE_PAD ? draw_vector_sizes(random, result, sizes)
+                       : pass == PC_PASS_PAD_TO_INTRINSICS ? draw_intrinsic(random, sizes)
+                                                           : 0;
+  drawn->flattens = pass == PC_PASS_CONV_TO_IM2COL && pc_chance(random, 50);
 }
 
-bool pc_draw_pass(pc_random *random, const pc_function *function, pc_drawn_pass *drawn) {
+bool pc_draw_pass(pc_random *random, const pc_function *function, pc_pass_use *drawn) {
   // A pass that takes away what others work on is drawn less often than one that leads to them.
   static const int weights[PC_PASS_COUNT] = {
       [PC_PASS_FOLD_PADS] = 8,         [PC_PASS_TILE] = 3,          [PC_PASS_DECOMPOSE_IM2COL] = 2,
@@ -104,6 +97,6 @@ bool pc_draw_pass(pc_random *random, const pc_function *function, pc_drawn_pass 
     }
   }
   if (op)
-    draw_spec(random, op, drawn);
+    draw_arguments(random, op, drawn);
   return op != NULL;
 }

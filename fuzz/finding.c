@@ -7,10 +7,47 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static json_t *describe_trial(const pc_trial *trial) {
+  json_t *fields = json_pack(
+      "{ss sI so si sI}", "kind", pc_failure_name(trial->verdict.failure), "placement",
+      (json_int_t)(trial->passes.count ? 0 : trial->generated.placement), "detail",
+      pc_json_text(trial->verdict.detail.message), "inputs", trial->generated.inputs.count,
+      "elements", (json_int_t)pc_tensors_count(&trial->reference.outputs));
+  if (trial->passes.count)
+    json_object_set_new(fields, "passes", json_string(pc_format_passes(&trial->passes).text));
+  return fields;
+}
+
+pc_status pc_describe_finding(const pc_finding *finding, json_t *fields, pc_diag *diag) {
+  const pc_subject *subject = finding->subject;
+  const pc_trial *trial = finding->trial;
+  bool failed = json_object_set_new(fields, "format", json_integer(PC_FINDING_FORMAT)) ||
+                json_object_update_new(fields, describe_trial(trial)) ||
+                json_object_set_new(fields, "needs", pc_list_needs(trial)) ||
+                json_object_set_new(fields, "program", pc_json_text(subject->program));
+  if (!trial->passes.count)
+    failed |=
+        json_object_set_new(fields,
+                            subject->backend       ? "backend"
+                            : subject->opt_command ? "opt"
+                                                   : "exec",
+                            pc_json_text(subject->backend       ? subject->backend
+                                         : subject->opt_command ? subject->opt_command
+                                                                : subject->exec_command)) != 0;
+  if (trial->verdict.failure == PC_HANG)
+    failed |= json_object_set_new(fields, "timeout", json_real(subject->seconds)) != 0;
+  if (trial->explanation.report)
+    failed |= json_object_set(fields, "explanation", trial->explanation.report) != 0;
+  if (trial->larger_cause)
+    failed |= json_object_set(fields, "larger_cause", trial->larger_cause) != 0;
+  if (finding->original)
+    failed |= json_object_set_new(fields, "original", describe_trial(finding->original)) != 0;
+  return failed ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+}
+
 typedef struct replay {
   const char *folder;
-  const pc_subject *subject;
-  const pc_trial *trial;
+  const json_t *subject, *trial; // The fields of each.
 } replay;
 
 static void print_path(const replay *job, const char *before, const char *name, FILE *stream) {
@@ -21,91 +58,140 @@ static void print_path(const replay *job, const char *before, const char *name, 
 
 static void print_replay(const void *context, FILE *stream) {
   const replay *job = context;
-  const pc_trial *trial = job->trial;
-  bool is_rewrite = *trial->passes || job->subject->opt_command;
-  if (is_rewrite) {
-    if (job->subject->opt_command) {
-      fprintf(stream, "(%s)", job->subject->opt_command);
-    } else {
-      pc_print_shell_word(job->subject->program, stream);
-      fprintf(stream, " opt - %s", trial->passes);
-    }
+  const char *program = pc_json_get_text(job->subject, "program"),
+             *passes = pc_json_get_text(job->trial, "passes");
+  const char *opt = pc_json_get_text(job->subject, "opt"),
+             *exec = pc_json_get_text(job->subject, "exec");
+  const char *backend = pc_json_get_text(job->subject, "backend");
+  program = program ? program : "padcheck";
+  if (opt) {
+    fprintf(stream, "(%s)", opt);
+  } else if (passes) {
+    pc_print_shell_word(program, stream);
+    fprintf(stream, " opt - %s", passes);
+  }
+  if (opt || passes) {
     print_path(job, " < ", "case.mlir", stream);
     fputs(" | ", stream);
   }
-  pc_print_shell_word(job->subject->program, stream);
+  pc_print_shell_word(program, stream);
   print_path(job, " diff ", "case.mlir", stream);
-  if (is_rewrite) {
+  if (opt || passes) {
     fputs(" -", stream);
   } else {
-    fputs(job->subject->exec_command ? " --exec=" : " --backend=", stream);
-    pc_print_shell_word(
-        job->subject->exec_command ? job->subject->exec_command : job->subject->backend, stream);
-    if (trial->generated.placement)
-      fprintf(stream, " --placement=%" PRIu64, trial->generated.placement);
+    fputs(exec ? " --exec=" : " --backend=", stream);
+    pc_print_shell_word(exec ? exec : backend ? backend : "", stream);
+    if (pc_json_get_integer(job->trial, "placement"))
+      fprintf(stream, " --placement=%" PRId64, pc_json_get_integer(job->trial, "placement"));
+    if (json_object_get(job->subject, "timeout"))
+      fprintf(stream, " --timeout=%g", json_number_value(json_object_get(job->subject, "timeout")));
   }
-  for (int i = 0; i < trial->generated.inputs.count; i++)
+  for (int i = 0; i < pc_min(pc_json_get_integer(job->trial, "inputs"), INT16_MAX); i++)
     print_path(job, " --input=@", pc_path_format("input%d.npy", i).text, stream);
 }
 
-static pc_status describe(const replay *job, uint64_t seed, int64_t index, json_t **finding,
-                          pc_diag *diag) {
+static pc_status set_replay(const json_t *subject, json_t *trial, const char *folder,
+                            pc_diag *diag) {
   char *command;
-  PC_TRY(pc_capture(print_replay, job, &command, diag));
-  const pc_subject *subject = job->subject;
-  const pc_trial *trial = job->trial;
-  const char *key = *trial->passes         ? "passes"
-                    : subject->backend     ? "backend"
-                    : subject->opt_command ? "opt"
-                                           : "exec";
-  const char *value = *trial->passes         ? trial->passes
-                      : subject->backend     ? subject->backend
-                      : subject->opt_command ? subject->opt_command
-                                             : subject->exec_command;
-  *finding = json_pack(
-      "{si sI sI ss ss so sI so so so}", "format", PC_FINDING_FORMAT, "seed", (json_int_t)seed,
-      "case", (json_int_t)index, "ops", pc_family_name(trial->generated.family), "kind",
-      pc_failure_name(trial->verdict.failure), key, pc_json_text(value), "placement",
-      (json_int_t)trial->generated.placement, "detail", pc_json_text(trial->verdict.detail.message),
-      "folder", pc_json_text(job->folder), "replay", pc_json_text(command));
+  PC_TRY(pc_capture(print_replay, &(replay){folder, subject, trial}, &command, diag));
+  bool failed = json_object_set_new(trial, "folder", pc_json_text(folder)) ||
+                json_object_set_new(trial, "replay", pc_json_text(command));
   free(command);
-  return *finding ? PC_OK : PC_OUT_OF_MEMORY(diag);
+  return failed ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }
 
-static pc_status write_files(const char *folder, const pc_trial *trial, const json_t *finding,
-                             pc_diag *diag) {
+pc_status pc_place_finding(json_t *fields, const char *folder, pc_diag *diag) {
+  json_t *original = json_object_get(fields, "original");
+  PC_TRY(set_replay(fields, fields, folder, diag));
+  return original ? set_replay(fields, original, pc_path_format("%s/original", folder).text, diag)
+                  : PC_OK;
+}
+
+static pc_status write_trial(const char *folder, const pc_trial *trial, pc_diag *diag) {
   PC_TRY(pc_make_folders(folder, diag));
   PC_TRY(pc_write_function(folder, "case.mlir", trial->generated.function, diag));
   PC_TRY(pc_write_tensors(folder, "input", &trial->generated.inputs, diag));
   PC_TRY(pc_write_tensors(folder, "expected", &trial->reference.outputs, diag));
-  if (trial->subject_text)
-    PC_TRY(pc_write_text(folder, "after.mlir", trial->subject_text, diag));
-  char *text = json_dumps(finding, JSON_INDENT(2));
-  pc_status status =
-      text ? pc_write_text(folder, "finding.json", text, diag) : PC_OUT_OF_MEMORY(diag);
-  free(text);
+  return trial->subject_text ? pc_write_text(folder, "after.mlir", trial->subject_text, diag)
+                             : PC_OK;
+}
+
+static pc_status write_files(const char *folder, const pc_finding *finding, const json_t *fields,
+                             const char *mark, pc_diag *diag) {
+  PC_TRY(pc_make_folders(folder, diag));
+  if (mark)
+    PC_TRY(pc_write_text(folder, mark, "", diag));
+  PC_TRY(write_trial(folder, finding->trial, diag));
+  if (finding->original)
+    PC_TRY(write_trial(pc_path_format("%s/original", folder).text, finding->original, diag));
+  return pc_json_save(pc_path_format("%s/finding.json", folder).text, fields, diag);
+}
+
+static bool holds_same(const char *folder, const json_t *fields) {
+  json_t *saved = json_load_file(pc_path_format("%s/finding.json", folder).text, 0, NULL);
+  bool is_same = json_equal(saved, fields);
+  json_decref(saved);
+  return is_same;
+}
+
+static pc_status save(const pc_finding *finding, json_t *fields, const char *stem, const char *mark,
+                      pc_diag *diag) {
+  pc_path folder = pc_path_format("%s", stem);
+  for (int copy = 2;; copy++) {
+    PC_TRY(pc_place_finding(fields, folder.text, diag));
+    if (access(folder.text, F_OK) != 0)
+      break;
+    if (holds_same(folder.text, fields))
+      return PC_OK;
+    folder = pc_path_format("%s.%d", stem, copy);
+  }
+  const char *name = strrchr(stem, '/') ? strrchr(stem, '/') + 1 : stem;
+  pc_path partial = pc_path_format("%.*s.partial-%s-%d", (int)(name - stem), stem, name, gettid());
+  if (!*folder.text || !*partial.text)
+    return PC_FAIL(diag, PC_LIMIT, "the path of the findings folder is too long");
+  pc_status status = write_files(partial.text, finding, fields, mark, diag);
+  if (status == PC_OK && rename(partial.text, folder.text) != 0)
+    status = pc_file_error(diag, "write", folder.text);
+  if (status != PC_OK)
+    pc_remove_folder(partial.text);
   return status;
 }
 
-pc_status pc_save_finding(const char *out, const pc_subject *subject, uint64_t seed, int64_t index,
-                          const pc_trial *trial, json_t **finding, pc_diag *diag) {
-  // An earlier run's finding of the same name is kept.
-  pc_path stem = pc_path_format("%s/seed-%" PRIu64 "-case-%" PRId64, out, seed, index),
-          folder = stem;
-  for (int copy = 2; access(folder.text, F_OK) == 0; copy++)
-    folder = pc_path_format("%s.%d", stem.text, copy);
-  PC_TRY(describe(&(replay){folder.text, subject, trial}, seed, index, finding, diag));
-
-  pc_path partial = pc_path_format("%s/.partial-%d", out, gettid());
-  pc_status status = *folder.text && *partial.text
-                         ? write_files(partial.text, trial, *finding, diag)
-                         : PC_FAIL(diag, PC_LIMIT, "the path of the findings folder is too long");
-  if (status == PC_OK && rename(partial.text, folder.text) != 0)
-    status = pc_file_error(diag, "write", folder.text);
+pc_status pc_save_finding(const pc_finding *finding, json_t *fields, const char *stem,
+                          const char *mark, pc_diag *diag) {
+  pc_status status = save(finding, fields, stem, mark, diag);
   if (status != PC_OK) {
-    pc_remove_folder(partial.text);
-    json_object_set_new(*finding, "folder", json_null());
-    json_object_set_new(*finding, "replay", json_null());
+    json_object_set_new(fields, "folder", json_null());
+    json_object_set_new(fields, "replay", json_null());
+    json_object_del(fields, "original");
   }
   return status;
+}
+
+static void print_field(const json_t *fields, const char *label, const char *name, FILE *stream) {
+  if (pc_json_get_text(fields, name))
+    fprintf(stream, "%-8s%s\n", label, pc_json_get_text(fields, name));
+}
+
+void pc_print_finding(const json_t *fields, FILE *stream) {
+  const char *kind = pc_json_get_text(fields, "kind"), *detail = pc_json_get_text(fields, "detail");
+  fprintf(stream, "%s: %s\n", kind ? kind : "a failure", detail ? detail : "");
+  pc_print_explanation(json_object_get(fields, "explanation"), stream);
+  print_field(json_object_get(fields, "larger_cause"),
+              "likely cause, as a larger form of the case shows: ", "text", stream);
+  const json_t *needs = json_object_get(fields, "needs"),
+               *original = json_object_get(fields, "original");
+  if (original) {
+    fprintf(stream, "shrunk: from %" PRId64 " result elements to %" PRId64 ", and still has",
+            pc_json_get_integer(original, "elements"), pc_json_get_integer(fields, "elements"));
+    for (size_t i = 0; i < json_array_size(needs); i++)
+      fprintf(stream, "%s %s", i ? "," : "",
+              json_is_string(json_array_get(needs, i)) ? json_string_value(json_array_get(needs, i))
+                                                       : "?");
+    fputc('\n', stream);
+  }
+  print_field(fields, "note:", "note", stream);
+  print_field(fields, "passes:", "passes", stream);
+  print_field(fields, "saved:", "folder", stream);
+  print_field(fields, "replay:", "replay", stream);
 }

@@ -18,6 +18,13 @@ void pc_tensors_release(pc_tensors *tensors) {
   *tensors = (pc_tensors){0};
 }
 
+int64_t pc_tensors_count(const pc_tensors *tensors) {
+  int64_t count = 0;
+  for (int i = 0; i < tensors->count; i++)
+    count += pc_tensor_count(&tensors->items[i]);
+  return count;
+}
+
 pc_status pc_run_into(const pc_function *function, const pc_backend *backend,
                       const pc_tensors *inputs, pc_tensors *outputs, pc_run_report *report,
                       pc_diag *diag) {

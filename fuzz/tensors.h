@@ -13,6 +13,9 @@ typedef struct pc_tensors {
 pc_status pc_tensors_grow(pc_tensors *tensors, int count, pc_diag *diag);
 void pc_tensors_release(pc_tensors *tensors);
 
+// Their elements, all told.
+int64_t pc_tensors_count(const pc_tensors *tensors);
+
 // pc_run() into a list, which is to be released whatever the status.
 pc_status pc_run_into(const pc_function *function, const pc_backend *backend,
                       const pc_tensors *inputs, pc_tensors *outputs, pc_run_report *report,

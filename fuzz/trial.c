@@ -1,12 +1,20 @@
 #include "fuzz/trial.h"
 
-#include "fuzz/draw_pass.h"
+#include "fuzz/exec.h"
 #include "fuzz/placement.h"
-#include "interp/ir/edit.h"
 
 #include <stdlib.h>
 
-enum { MAX_PASSES = 4, MAX_ELEMENTS_TO_REWRITE = 4000 };
+enum { MAX_ELEMENTS_TO_REWRITE = 4000, MAX_REDRAWS = 40 };
+
+void pc_trial_release(pc_trial *trial) {
+  free(trial->subject_text);
+  json_decref(trial->explanation.report);
+  json_decref(trial->larger_cause);
+  pc_program_free(trial->rewritten);
+  pc_reference_release(&trial->reference);
+  pc_case_release(&trial->generated);
+}
 
 pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *recipe,
                          pc_diag *diag) {
@@ -24,9 +32,19 @@ pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *re
 }
 
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
+  pc_observer observer;
   pc_placement placement;
-  return pc_judge(&trial->reference, trial->generated.function,
-                  pc_place(&placement, backend, trial->generated.placement), &trial->verdict, diag);
+  trial->classes.words[PC_FEATURE_WORD] = pc_features_of(trial->generated.function);
+  backend = pc_place(&placement, pc_observe(&observer, backend, &trial->classes),
+                     trial->generated.placement);
+  pc_verdict *verdict = &trial->verdict;
+  PC_TRY(pc_judge(&trial->reference, trial->generated.function, backend, verdict, diag));
+  if (!verdict->failure &&
+      !(pc_entries_reached(&trial->classes) & pc_family_entries(trial->generated.family))) {
+    trial->outcome = PC_REFUSED;
+    pc_diag_set(&verdict->detail, "%s", verdict->report.declined_reason);
+  }
+  return PC_OK;
 }
 
 static void clone_case(void *context) {
@@ -34,22 +52,24 @@ static void clone_case(void *context) {
   pc_function_finish(pc_function_clone(trial->rewritten, trial->generated.function));
 }
 
+static pc_status begin_rewrites(pc_trial *trial, pc_diag *diag) {
+  PC_TRY(pc_program_create(&trial->rewritten, diag));
+  return pc_arena_guard(&trial->rewritten->arena, clone_case, trial, diag);
+}
+
 // Applies one pass, and replaces the trial's verdict if the result is wrong.
-static pc_status try_pass(pc_trial *trial, const pc_drawn_pass *drawn, pc_diag *diag) {
+static pc_status try_pass(pc_trial *trial, const pc_pass_use *use, pc_diag *diag) {
   pc_function *function = trial->rewritten->functions[0];
   int applied = 0;
-  pc_status status = pc_apply_pass(function, drawn->spec, NULL, NULL, &applied, diag);
+  pc_status status = pc_apply_pass(function, pc_format_pass(use).text, NULL, NULL, &applied, diag);
   if (status == PC_OK && applied == 0)
     return PC_OK;
-  size_t used = strlen(trial->passes);
-  snprintf(trial->passes + used, sizeof trial->passes - used, "%s--pass=%s", used ? " " : "",
-           drawn->spec);
+  trial->passes.items[trial->passes.count++] = *use;
   if (status == PC_INVALID) {
     trial->verdict = (pc_verdict){PC_INVALID_OUTPUT, .detail = *diag};
     return PC_OK;
   }
   PC_TRY(status);
-  trial->applied |= 1U << drawn->pass;
   pc_verdict verdict;
   PC_TRY(pc_judge(&trial->reference, function, NULL, &verdict, diag));
   if (!verdict.failure)
@@ -60,13 +80,12 @@ static pc_status try_pass(pc_trial *trial, const pc_drawn_pass *drawn, pc_diag *
 
 pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
   // Lowered code is interpreted slice by slice; size adds time there, but no new paths.
-  if (trial->verdict.elements > MAX_ELEMENTS_TO_REWRITE ||
+  if (pc_tensors_count(&trial->reference.outputs) > MAX_ELEMENTS_TO_REWRITE ||
       trial->generated.family == PC_FAMILY_TRANSFER)
     return PC_OK;
-  PC_TRY(pc_program_create(&trial->rewritten, diag));
-  PC_TRY(pc_arena_guard(&trial->rewritten->arena, clone_case, trial, diag));
-  pc_drawn_pass drawn;
-  for (int remaining = 1 + pc_below(random, MAX_PASSES);
+  PC_TRY(begin_rewrites(trial, diag));
+  pc_pass_use drawn;
+  for (int remaining = 1 + pc_below(random, PC_MAX_PASSES);
        remaining > 0 && !trial->verdict.failure &&
        pc_draw_pass(random, trial->rewritten->functions[0], &drawn);
        remaining--)
@@ -74,9 +93,41 @@ pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
   return PC_OK;
 }
 
-void pc_trial_release(pc_trial *trial) {
-  free(trial->subject_text);
-  pc_program_free(trial->rewritten);
-  pc_reference_release(&trial->reference);
-  pc_case_release(&trial->generated);
+static pc_status try_exec(pc_trial *trial, const pc_command *command, pc_diag *diag) {
+  pc_status status = pc_judge_exec(command, &trial->reference, &trial->verdict, diag);
+  if (status != PC_UNSUPPORTED)
+    return status;
+  trial->outcome = PC_REFUSED;
+  trial->verdict = (pc_verdict){.detail = *diag};
+  return PC_OK;
+}
+
+pc_status pc_trial_test(pc_trial *trial, pc_tester *tester, const pc_pass_list *passes,
+                        pc_diag *diag) {
+  if (tester->subject.backend && !(passes && passes->count))
+    return pc_trial_kernels(trial, &tester->backend, diag);
+  PC_TRY(pc_classes_of(trial->generated.function, &trial->generated.inputs, &trial->classes, diag));
+  if (!passes || !passes->count)
+    return (tester->subject.opt_command ? pc_trial_opt : try_exec)(trial, &tester->command, diag);
+  PC_TRY(begin_rewrites(trial, diag));
+  for (int i = 0; i < passes->count && !trial->verdict.failure; i++)
+    PC_TRY(try_pass(trial, &passes->items[i], diag));
+  return PC_OK;
+}
+
+pc_status pc_trial_draw(pc_trial *trial, pc_tester *tester, const pc_recipe *recipe, uint64_t seed,
+                        int64_t index, pc_diag *first_refusal, pc_diag *diag) {
+  pc_random random = pc_random_for(seed, (uint64_t)index);
+  for (int redraws = 0;; redraws++) {
+    PC_TRY(pc_trial_begin(trial, &random, recipe, diag));
+    trial->redraws = redraws;
+    PC_TRY(pc_trial_test(trial, tester, NULL, diag));
+    if (trial->outcome == PC_REFUSED && redraws == 0 && first_refusal)
+      *first_refusal = trial->verdict.detail;
+    if (trial->outcome != PC_REFUSED || !tester->subject.backend || redraws == MAX_REDRAWS)
+      break;
+    pc_trial_release(trial);
+  }
+  bool is_clean = trial->outcome == PC_JUDGED && !trial->verdict.failure;
+  return is_clean && tester->tries_rewrites ? pc_trial_rewrites(trial, &random, diag) : PC_OK;
 }

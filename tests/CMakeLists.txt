@@ -1,5 +1,3 @@
-pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
-
 # One Criterion program from every .c file in the calling folder.
 function(padcheck_add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)

@@ -15,10 +15,6 @@ uint64_t pc_conv_dtypes(const pc_recipe *recipe) {
   return recipe->support.dtypes ? recipe->support.dtypes & (usual | others) : usual;
 }
 
-static pc_dtype accumulator_of(pc_dtype dtype) {
-  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
-}
-
 // What most cases of a named layout have.
 static uint64_t traits_of(const char *layout) {
   int windows = pc_layout_window_count(layout);
@@ -152,7 +148,7 @@ void pc_generate_conv(pc_generator *generator) {
   int image = add_image(generator, &op, dtype);
   pc_numbers filter = pc_contraction_shape(&op, 1), output = pc_contraction_shape(&op, 2);
   op.filter = pc_add_input(generator, dtype, &filter);
-  op.start = pc_add_input(generator, accumulator_of(dtype), &output);
+  op.start = pc_add_input(generator, pc_accumulator_of(dtype), &output);
   if (pc_chance(random, 25)) {
     sketch->steps[op.start].kind = PC_STEP_ZEROS;
     sketch->steps[op.start].pad_form = pc_draw_scalar_form(generator);

@@ -119,6 +119,11 @@ static inline int64_t pc_sum_of(const int64_t *values, int count) {
   return sum;
 }
 
+// What a contraction of such inputs sums in.
+static inline pc_dtype pc_accumulator_of(pc_dtype dtype) {
+  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
+}
+
 // ---- settle.c
 
 // A zeroed step, with the element type and shape of `source` unless that is PC_NO_STEP. There must

@@ -1,16 +1,19 @@
 // Campaigns against the backends in faulty/backends.c: what they catch, save and replay.
-#include "fuzz/campaign.h"
+
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"
 
 SCRATCH_SUITE(findings);
 
-// The folder must hold the case that the finding's seed and number stand for, with its answer.
+// The original's folder must hold the case that the finding's seed and number stand for, with its
+// answer.
 static void check_folder(const json_t *finding, unsigned families) {
   const char *folder = json_text_field(finding, "folder");
   json_t *saved = json_load_file(text_of("%s/finding.json", folder), 0, NULL);
+  json_object_set(saved, "failing_cases", json_object_get(finding, "failing_cases"));
   CHECK(json_equal(saved, finding));
   json_decref(saved);
+  folder = json_text_field(json_object_get(finding, "original"), "folder");
 
   pc_case generated =
       generate_case((uint64_t)json_integer_field(finding, "seed"),
@@ -46,6 +49,9 @@ static void check_fault(const char *entry, pc_family family, const char *fault, 
   // A generated program has no text, so only the replay can say where the op is.
   CHECK_CONTAINS(json_text_field(again, "detail"), json_text_field(finding, "detail"));
   shell(0, replaced(replay, backend, "--backend=sim"));
+  replay = json_text_field(json_object_get(finding, "original"), "replay");
+  shell(1, replay);
+  shell(0, replaced(replay, backend, "--backend=sim"));
 }
 
 static void check_entry(const char *entry, pc_family family) {
@@ -60,18 +66,22 @@ Test(findings, faults_in_transfer_read) { check_entry("transfer_read", PC_FAMILY
 Test(findings, faults_in_transfer_write) { check_entry("transfer_write", PC_FAMILY_TRANSFER); }
 Test(findings, faults_in_conv) { check_entry("conv", PC_FAMILY_CONV); }
 
-Test(findings, a_campaign_stops_at_its_limit_and_keeps_earlier_findings) {
-  const char *command = "padcheck_faulty fuzz --backend=all:value --jobs=1";
-  CHECK_CONTAINS(shell(1, command).out, "replay: padcheck_faulty diff padcheck-findings/seed-1-");
-  CHECK_TEXT(shell(0, "ls -A padcheck-findings | wc -l").out, text_of("%d\n", PC_MAX_FINDINGS));
+Test(findings, max_failures_stops_a_campaign_and_earlier_findings_are_kept) {
+  const char *command =
+      "padcheck_faulty fuzz --backend=all:value --ops=pad --jobs=1 --max-failures=1";
+  output printed = shell(1, command);
+  CHECK_CONTAINS(printed.out, "replay: padcheck_faulty diff padcheck-findings/seed-1-");
+  CHECK_CONTAINS(printed.out, "findings   1, from 1 failing cases");
   shell(1, command);
-  CHECK_TEXT(shell(0, "ls -A padcheck-findings | wc -l").out, text_of("%d\n", 2 * PC_MAX_FINDINGS));
+  CHECK_TEXT(shell(0, "ls padcheck-findings | grep seed").out, "seed-1-case-0\n");
+  shell(1, text_of("%s --shrink=0", command));
+  CHECK_TEXT(shell(0, "ls padcheck-findings | grep seed").out, "seed-1-case-0\nseed-1-case-0.2\n");
 }
 
 Test(findings, a_finding_that_cannot_be_saved_is_still_a_failure) {
-  write_file("taken", "");
-  json_t *summary = shell_json(1, "padcheck_faulty fuzz --backend=all:value --out=taken --json");
-  CHECK_CONTAINS(json_text_field(summary, "message"), "taken");
+  write_file("padcheck-findings", "");
+  json_t *summary = shell_json(1, "padcheck_faulty fuzz --backend=all:value --json");
+  CHECK_CONTAINS(json_text_field(summary, "message"), "padcheck-findings");
   CHECK_TEXT(json_dumped_field(json_array_get(json_object_get(summary, "findings"), 0), "folder"),
              "null");
 }
@@ -96,7 +106,9 @@ Test(findings, what_a_backend_declines_is_not_counted_as_judged) {
       shell_json(0, "padcheck_faulty fuzz --backend=pad:decline --ops=pad,conv --cases=50 --json");
   const json_t *judged = json_object_get(summary, "ops");
   CHECK_EQUAL(json_integer_field(judged, "pad"), 0);
-  CHECK_EQUAL(json_integer_field(judged, "conv") + json_integer_field(summary, "refused"), 50);
+  CHECK_EQUAL(json_integer_field(judged, "conv"), 50);
+  CHECK(json_integer_field(summary, "redraws") > 0);
+  CHECK_CONTAINS(json_dumped_field(summary, "never_reached"), "pad: low input padding");
   CHECK(json_integer_field(summary, "declined_ops") > 0);
 }
 
@@ -104,7 +116,7 @@ static json_t *summary_of(const char *options) {
   json_t *summary = shell_json(
       1, text_of("rm -rf found; padcheck_faulty fuzz --backend=im2col:stray --out=found --json %s",
                  options));
-  CHECK(json_array_size(json_object_get(summary, "findings")) < PC_MAX_FINDINGS);
+
   CHECK(json_object_del(summary, "seconds") == 0);
   return summary;
 }
@@ -114,10 +126,4 @@ Test(findings, a_case_depends_only_on_the_seed_and_its_number) {
   CHECK(json_equal(alone, summary_of("--seed=7 --cases=200 --jobs=5")));
   CHECK(json_integer_field(alone, "elements") !=
         json_integer_field(summary_of("--seed=8 --cases=200"), "elements"));
-
-  const json_t *all = json_object_get(alone, "findings");
-  const json_t *earlier = json_object_get(summary_of("--seed=7 --cases=100"), "findings");
-  CHECK(json_array_size(earlier) < json_array_size(all));
-  for (size_t i = 0; i < json_array_size(earlier); i++)
-    CHECK(json_equal(json_array_get(earlier, i), json_array_get(all, i)));
 }

@@ -13,9 +13,10 @@ enum { CASES = 150, SEED = 5 };
 static pc_case rewritten_case(int index, unsigned families, int pass_count, unsigned *applied) {
   pc_case generated = generate_case(SEED, index, families, PC_FOR_PASSES);
   pc_random random = pc_random_for(SEED, (uint64_t)index);
-  pc_drawn_pass drawn;
+  pc_pass_use drawn;
   for (int i = 0, count; i < pass_count && pc_draw_pass(&random, generated.function, &drawn); i++) {
-    CHECK_OK(pc_apply_pass(generated.function, drawn.spec, NULL, NULL, &count, &diag));
+    CHECK_OK(
+        pc_apply_pass(generated.function, pc_format_pass(&drawn).text, NULL, NULL, &count, &diag));
     *applied |= (unsigned)(count > 0) << drawn.pass;
   }
   return generated;

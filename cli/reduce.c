@@ -1,0 +1,53 @@
+// padcheck reduce
+#include "fuzz/reduce.h"
+#include "cli/subject.h"
+
+static void show_notice(const char *message) { fprintf(stderr, "padcheck: %s\n", message); }
+
+static pc_status run(const cli_arguments *arguments, json_t **finding, pc_diag *diag) {
+  pc_reduction reduction = {arguments->files.items[0], .out = cli_text(arguments, OPTION_OUT),
+                            .notice = show_notice};
+  int64_t runs = -1, placement = 0;
+  PC_TRY(cli_read_subject(arguments, &reduction.subject, diag));
+  PC_TRY(cli_integer(arguments, OPTION_SHRINK, 0, INT32_MAX - 1, &runs, diag));
+  PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &placement, diag));
+  reduction.most_runs = (int)runs;
+  reduction.placement = (uint64_t)placement;
+  return pc_reduce(&reduction, finding, diag);
+}
+
+static cli_exit reduce(const cli_arguments *arguments) {
+  json_t *finding = NULL;
+  pc_diag diag;
+  pc_status status = run(arguments, &finding, &diag);
+  if (status != PC_OK)
+    return cli_fail(arguments, status, &diag);
+  if (!cli_text(arguments, OPTION_JSON)) {
+    puts(finding ? pc_json_get_text(finding, "text") : "the case does not fail");
+    if (finding)
+      pc_print_finding(finding, stdout);
+  }
+  return cli_finish(arguments, finding ? EXIT_WRONG : EXIT_AGREES, finding);
+}
+
+static const cli_command command = {
+    "reduce",
+    "FINDING",
+    1,
+    1,
+    "Shrink a failing case for as long as it fails in the same way.\n"
+    "FINDING is a folder that `fuzz` saved, any case folder, or a crash file of fuzz_kernels or\n"
+    "fuzz_rewrites. It is left as it is. The exit code is 1 while the case fails, and 0 once it "
+    "does not.",
+    "padcheck reduce padcheck-findings/seed-1-case-12",
+    {{OPTION_BACKEND, "what to test, in place of what finding.json names"},
+     {OPTION_OPT, CLI_HELP_OPT},
+     {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
+     {OPTION_SHRINK, CLI_HELP_SHRINK},
+     {OPTION_OUT, "the folder to make (default FINDING-reduced)"},
+     {OPTION_JSON, CLI_HELP_JSON}},
+    reduce,
+};
+CLI_REGISTER(command, 7)

@@ -1,0 +1,34 @@
+// Running many cases on several threads. Case i depends only on the seed, the recipe and i.
+#ifndef PADCHECK_FUZZ_CAMPAIGN_H
+#define PADCHECK_FUZZ_CAMPAIGN_H
+
+#include "fuzz/campaign/tally.h"
+
+#define PC_NO_LIMIT INT64_MAX
+#define PC_MAX_SHARDS 100000
+
+typedef struct pc_campaign {
+  uint64_t seed;
+  int64_t cases, most_failures;
+  double seconds;   // 0 for no limit.
+  pc_recipe recipe; // Its families and elements; the subject decides the rest.
+  pc_subject subject;
+  int shrink_runs;
+  int shard, shard_count; // It has the cases whose number leaves the remainder `shard`.
+
+  int jobs;
+  const char *out;
+  bool keeps_clean_record; // Else nothing is written before there is a finding.
+  bool is_fresh;           // An interrupted run in `out` is not resumed.
+
+  // Called a few times a second on the caller's thread, with the counts since the start or the
+  // resumption. False interrupts the campaign.
+  bool (*progress)(const pc_counts *so_far, double seconds);
+  void (*notice)(const char *message); // May be called on any thread.
+} pc_campaign;
+
+// `*record` gets what the campaign's file holds (see record.h) whatever the status, or null if it
+// never started.
+pc_status pc_run_campaign(const pc_campaign *campaign, json_t **record, pc_diag *diag);
+
+#endif

@@ -1,0 +1,67 @@
+// One thread of a campaign, and what the threads share.
+#ifndef PADCHECK_FUZZ_WORKER_H
+#define PADCHECK_FUZZ_WORKER_H
+
+#include "fuzz/campaign/record.h"
+
+#include <pthread.h>
+
+// Places count the shard's own cases.
+typedef struct pc_batch {
+  int64_t first;
+  int count;
+} pc_batch;
+
+typedef struct pc_worker {
+  const pc_campaign *campaign;
+  struct pc_campaign_state *shared;
+  pc_tester tester;
+  pc_batch batch; // Changed under the lock. What is left of it after a stop is still to be run.
+  int done;       // How many of its cases the tally has.
+  int batch_size; // How many to claim next.
+  bool has_split; // A module of this batch had to be taken apart.
+  pc_tally tally;
+  pc_diag diag;
+} pc_worker;
+
+typedef struct pc_campaign_state {
+  const pc_campaign *campaign;
+  pc_recipe recipe;
+  pc_worker *workers;
+  double started; // Put back by the time of the runs that this one resumes.
+  pc_path mark;
+  atomic_bool should_stop, is_abandoned;
+  atomic_llong failures;
+
+  pthread_mutex_t lock; // Guards the rest.
+  pthread_cond_t has_ended;
+  int running;
+  int64_t next;
+  json_t *pending; // Batches of an earlier run that are still to be claimed.
+  json_t *record, *earlier_counts;
+  pc_tally tally;
+  pc_status status;
+  pc_diag *diag;
+} pc_campaign_state;
+
+static inline int64_t pc_case_at(const pc_campaign *campaign, int64_t place) {
+  return place * campaign->shard_count + campaign->shard;
+}
+
+static inline bool pc_worker_should_stop(const pc_worker *worker) {
+  return atomic_load(&worker->shared->should_stop);
+}
+
+// Brings the record up to date and writes it, if it is to be kept. With the lock held.
+pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag);
+
+// Counts a case. If it failed and is a witness, shrinks and saves it (witness.c).
+pc_status pc_worker_record(pc_worker *worker, int64_t index, pc_trial *trial);
+// The same for a failure that is no case's own.
+pc_status pc_worker_report(pc_worker *worker, int64_t index, pc_trial *trial);
+
+// Each of these runs the worker's batch, and sets `done`.
+pc_status pc_run_single_batch(pc_worker *worker);
+pc_status pc_run_opt_batch(pc_worker *worker);
+
+#endif

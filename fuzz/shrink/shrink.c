@@ -1,0 +1,239 @@
+// The search, and the test of one candidate.
+#include "fuzz/shrink/shrinker.h"
+#include "interp/ir/printer.h"
+#include "interp/ir/structured.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { FREE_ELEMENTS = 4096, SEEDS_FOR_DATA = 4 };
+
+int pc_usual_shrink_runs(const pc_subject *subject) {
+  return subject->backend ? 3000 : subject->opt_command ? 150 : 40;
+}
+
+void pc_trial_free(pc_trial *trial) {
+  if (trial)
+    pc_trial_release(trial);
+  free(trial);
+}
+
+pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial *trial) {
+  pc_signature_text signature;
+  const pc_pass_list *passes = &trial->passes;
+  pc_failure failure = trial->verdict.failure;
+  size_t used =
+      (size_t)snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
+                       passes->count ? " after " : "",
+                       passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
+  if (failure != PC_INVALID_OUTPUT && (failure != PC_CRASH || subject->backend))
+    return signature;
+  // Only plain words: the rest is places, types and names, which differ from case to case.
+  const char *word = trial->verdict.detail.message, *end = strchrnul(word, '\n');
+  for (size_t length; word < end; word += length + (word[length] != '\0')) {
+    length = strcspn(word, " \n");
+    size_t letters = 0;
+    while (isalpha((unsigned char)word[letters]))
+      letters++;
+    if (letters > 0 && letters + (word[letters] == ':') == length &&
+        used + letters + 1 < sizeof signature.text)
+      used += (size_t)snprintf(signature.text + used, letters + 2, " %s", word);
+  }
+  return signature;
+}
+
+pc_sketch *pc_redraft(pc_shrinker *shrinker) {
+  shrinker->draft.passes = shrinker->best.passes;
+  pc_sketch_copy(&shrinker->draft.sketch, &shrinker->best.sketch);
+  return &shrinker->draft.sketch;
+}
+
+static double count_elements(const pc_sketch *sketch) {
+  double total = 0;
+  for (const pc_step *step = sketch->steps; step < sketch->steps + sketch->count; step++) {
+    double count = 1, lanes = 1;
+    for (int d = 0; d < step->shape.count; d++)
+      count *= (double)step->shape.at[d];
+    for (int j = 0; pc_is_transfer_step(step) && j < step->transfer.lanes.count; j++)
+      lanes *= (double)step->transfer.lanes.at[j];
+    total += count + lanes;
+  }
+  return total;
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
+  for (size_t at = 0; at < length; at += sizeof hash) {
+    uint64_t word = 0;
+    memcpy(&word, (const char *)bytes + at, length - at < sizeof word ? length - at : sizeof word);
+    hash = pc_mix(hash ^ word) + 1;
+  }
+  return hash;
+}
+
+// Many moves change nothing, or lead where another has led.
+static pc_status note_case(pc_shrinker *shrinker, const pc_case *made, bool *is_new) {
+  char *text;
+  PC_TRY(pc_function_text(made->function, "main", &text, shrinker->diag));
+  pc_pass_text passes = pc_format_passes(&shrinker->draft.passes);
+  uint64_t hash = hash_bytes(hash_bytes(pc_mix(made->placement), text, strlen(text)), passes.text,
+                             strlen(passes.text));
+  free(text);
+  for (int i = 0; i < made->inputs.count; i++) {
+    const pc_view *view = &made->inputs.items[i].view;
+    hash = hash_bytes(hash, view->shape, (size_t)view->rank * sizeof *view->shape);
+    hash = hash_bytes(hash, view->data, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype));
+  }
+  size_t slot = hash % PC_REMEMBERED_CASES;
+  while (shrinker->hashes[slot] && shrinker->hashes[slot] != hash)
+    slot = (slot + 1) % PC_REMEMBERED_CASES;
+  *is_new = !shrinker->hashes[slot];
+  if (*is_new && shrinker->remembered++ < PC_REMEMBERED_CASES / 2)
+    shrinker->hashes[slot] = hash;
+  return PC_OK;
+}
+
+// A draft that is no valid program is simply no failure.
+static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
+  pc_diag ignored;
+  bool is_new;
+  if (pc_case_from_sketch(&shrinker->draft.sketch, &trial->generated, &ignored) != PC_OK)
+    return PC_OK;
+  PC_TRY(note_case(shrinker, &trial->generated, &is_new));
+  trial->reference.explanation = &trial->explanation;
+  if (!is_new || pc_run_reference(trial->generated.function, &trial->generated.inputs,
+                                  &trial->reference, &ignored) != PC_OK)
+    return PC_OK;
+  shrinker->runs++;
+  pc_status status =
+      pc_trial_test(trial, shrinker->shrink->tester, &shrinker->draft.passes, shrinker->diag);
+  if (status != PC_OK)
+    trial->verdict.failure = PC_NO_FAILURE;
+  return status == PC_UNSUPPORTED ? PC_OK : status;
+}
+
+static bool is_over(const pc_shrinker *shrinker) {
+  const pc_shrink *shrink = shrinker->shrink;
+  return shrinker->status != PC_OK ||
+         (shrinker->trial && (shrinker->runs > shrink->most_runs ||
+                              (shrink->should_stop && shrink->should_stop(shrink->context))));
+}
+
+static json_t *cause_of(const pc_trial *trial) {
+  json_t *cause = json_object_get(trial->explanation.report, "cause");
+  return json_is_object(cause) ? cause : NULL;
+}
+
+static bool try_once(pc_shrinker *shrinker) {
+  pc_trial *trial = calloc(1, sizeof *trial);
+  shrinker->status = trial ? run_draft(shrinker, trial) : PC_OUT_OF_MEMORY(shrinker->diag);
+  if (!trial || !trial->verdict.failure ||
+      strcmp(pc_failure_signature(&shrinker->shrink->tester->subject, trial).text,
+             shrinker->signature.text) != 0) {
+    pc_trial_free(trial);
+    return false;
+  }
+  // A tiny case fits many causes, so the one that a larger case singled out is kept.
+  if (shrinker->trial && !cause_of(trial))
+    trial->larger_cause = json_incref(cause_of(shrinker->trial) ? cause_of(shrinker->trial)
+                                                                : shrinker->trial->larger_cause);
+  pc_trial_free(shrinker->trial);
+  shrinker->trial = trial;
+  shrinker->best.passes = trial->passes;
+  pc_sketch_copy(&shrinker->best.sketch, &shrinker->draft.sketch);
+  shrinker->gains++;
+  return true;
+}
+
+bool pc_try_draft(pc_shrinker *shrinker) {
+  pc_sketch *sketch = &shrinker->draft.sketch;
+  if (is_over(shrinker) || !pc_sketch_settle(sketch) ||
+      count_elements(sketch) > 2 * count_elements(&shrinker->best.sketch) + FREE_ELEMENTS)
+    return false;
+  if (try_once(shrinker))
+    return true;
+  // Other data is no gain by itself: it is only for a draft that is smaller.
+  for (int i = 1; i < shrinker->data_tries && !is_over(shrinker) &&
+                  count_elements(sketch) < count_elements(&shrinker->best.sketch);
+       i++) {
+    sketch->filler.random.state = pc_mix(sketch->filler.random.state + 1);
+    if (try_once(shrinker))
+      return true;
+  }
+  return false;
+}
+
+static bool try_data(pc_shrinker *shrinker, pc_fill_style style, int magnitude, int edge_percent) {
+  pc_sketch *sketch = pc_redraft(shrinker);
+  sketch->filler.style = style;
+  sketch->filler.magnitude = magnitude;
+  sketch->edge_percent = edge_percent;
+  return pc_try_draft(shrinker);
+}
+
+// The plainest data that shows the failure. A lifted sketch has none yet.
+static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
+  const pc_sketch *best = &shrinker->best.sketch;
+  bool sums = false;
+  PC_FOR_EACH_OP (op, function->body)
+    sums |= op->structured && op->structured->is_multiply_add;
+  if (sums) {
+    for (int magnitude = 3; magnitude < 128 && !try_data(shrinker, PC_FILL_SMALL, magnitude, 0);)
+      magnitude = magnitude * 4 + 3;
+    return;
+  }
+  if ((shrinker->trial && best->filler.style == PC_FILL_COUNTING && !best->edge_percent) ||
+      try_data(shrinker, PC_FILL_COUNTING, 0, 0))
+    return;
+  if (!try_data(shrinker, PC_FILL_ANY_BITS, 0, 100) && !shrinker->trial)
+    try_data(shrinker, PC_FILL_ANY_BITS, 0, 0);
+  shrinker->data_tries = SEEDS_FOR_DATA;
+}
+
+// What gains most for a run comes first, since a slow subject gets few.
+static void search(pc_shrinker *shrinker) {
+  static void (*const moves[])(pc_shrinker *) = {pc_shrink_steps,    pc_flatten_numbers,
+                                                 pc_shrink_spelling, pc_shrink_orders,
+                                                 pc_shrink_ranks,    pc_shrink_numbers};
+  for (int before = -1; before != shrinker->gains && !is_over(shrinker);) {
+    before = shrinker->gains;
+    for (int i = 0; i < PC_COUNT_OF(moves); i++)
+      moves[i](shrinker);
+    if (before == shrinker->gains)
+      pc_shrink_numbers_together(shrinker);
+  }
+}
+
+static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
+  const pc_case *original = &failed->generated;
+  shrinker->signature = pc_failure_signature(&shrinker->shrink->tester->subject, failed);
+  shrinker->best.passes = failed->passes;
+  if (original->sketch) {
+    pc_sketch_copy(&shrinker->best.sketch, original->sketch);
+    pc_redraft(shrinker);
+    if (!pc_try_draft(shrinker) || shrinker->shrink->most_runs == 0)
+      return shrinker->status;
+  } else {
+    PC_TRY(pc_sketch_lift(original->function, &original->inputs, &shrinker->best.sketch,
+                          shrinker->diag));
+    shrinker->best.sketch.placement = original->placement;
+    shrinker->best.sketch.has_tensor_ports = shrinker->shrink->tester->subject.exec_command != NULL;
+  }
+  choose_data(shrinker, original->function);
+  if (shrinker->trial)
+    search(shrinker);
+  return shrinker->status;
+}
+
+pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_trial **smallest,
+                          pc_diag *diag) {
+  *smallest = NULL;
+  pc_shrinker *shrinker = calloc(1, sizeof *shrinker);
+  if (!shrinker)
+    return PC_OUT_OF_MEMORY(diag);
+  shrinker->shrink = shrink;
+  shrinker->diag = diag;
+  pc_status status = start(shrinker, failed);
+  *smallest = shrinker->trial;
+  free(shrinker);
+  return status;
+}

@@ -1,0 +1,31 @@
+// Making a failing case smaller for as long as it fails in the same way.
+#ifndef PADCHECK_FUZZ_SHRINK_H
+#define PADCHECK_FUZZ_SHRINK_H
+
+#include "fuzz/trial.h"
+
+typedef struct pc_shrink {
+  pc_tester *tester;
+  int most_runs;                      // Of the subject. The result does not depend on time.
+  bool (*should_stop)(void *context); // May be null.
+  void *context;
+} pc_shrink;
+
+// What the subject's speed allows.
+int pc_usual_shrink_runs(const pc_subject *subject);
+
+// `*smallest` gets a new trial that failed as `failed` did, with its explanation; or null if the
+// failure did not come back. It borrows from `failed`, whose case need not have a sketch.
+pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_trial **smallest,
+                          pc_diag *diag);
+// For such a trial, or null.
+void pc_trial_free(pc_trial *trial);
+
+typedef struct pc_signature_text {
+  char text[160];
+} pc_signature_text;
+// What two failures share if they are of one sort: the kind, the pass, and for a crash of a command
+// or invalid output its message without numbers.
+pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial *trial);
+
+#endif

@@ -1,0 +1,54 @@
+// What the moves share. A move edits a copy of the best candidate, and tries it. Each move goes one
+// way, towards something plainer, so the search ends.
+#ifndef PADCHECK_FUZZ_SHRINKER_H
+#define PADCHECK_FUZZ_SHRINKER_H
+
+#include "fuzz/shrink/shrink.h"
+
+typedef struct pc_candidate {
+  pc_pass_list passes;
+  pc_sketch sketch;
+} pc_candidate;
+
+enum { PC_REMEMBERED_CASES = 1 << 14 };
+
+typedef struct pc_shrinker {
+  const pc_shrink *shrink;
+  pc_signature_text signature;
+  pc_candidate best, draft;
+  pc_trial *trial; // The best's.
+  int runs, gains;
+  int data_tries; // How many seeds of data a draft gets.
+  pc_status status;
+  pc_diag *diag;
+  int remembered;
+  uint64_t hashes[PC_REMEMBERED_CASES];
+} pc_shrinker;
+
+#define PC_FOR_EACH_STEP(step, sketch)                                                             \
+  for (pc_step * (step) = (sketch)->steps; (step) < (sketch)->steps + (sketch)->count; (step)++)
+
+// Makes the draft a copy of the best.
+pc_sketch *pc_redraft(pc_shrinker *shrinker);
+// True if the draft fails as the best does, and so has become the best.
+bool pc_try_draft(pc_shrinker *shrinker);
+
+static inline bool pc_is_transfer_step(const pc_step *step) {
+  return step->kind == PC_STEP_READ || step->kind == PC_STEP_WRITE;
+}
+
+void pc_shrink_steps(pc_shrinker *shrinker);    // steps.c
+void pc_shrink_spelling(pc_shrinker *shrinker); // spelling.c
+void pc_shrink_orders(pc_shrinker *shrinker);   // orders.c
+void pc_shrink_ranks(pc_shrinker *shrinker);    // ranks.c
+
+// numbers.c: each straight to its plainest value; each by degrees; several at once.
+void pc_flatten_numbers(pc_shrinker *shrinker);
+void pc_shrink_numbers(pc_shrinker *shrinker);
+void pc_shrink_numbers_together(pc_shrinker *shrinker);
+
+// For an im2col whose lists have been rearranged: gives the window offset or channel of each input
+// dim d the size and start that dim old_dims[d] had.
+void pc_rebind_digits(pc_im2col_sketch *op, const pc_im2col_sketch *old, const int64_t *old_dims);
+
+#endif
