@@ -6,17 +6,11 @@
 set -eu
 cd "$1"
 
-# The tools that pip installs are wrappers, which turn death by signal N into the exit code 256 - N.
-# padcheck would take that for a refusal, so give a shell's 128 + N.
-run() {
-  "$@" || exit "$(($? > 224 ? 384 - $? : $?))"
-}
-
 # The CPU backend cannot compile an im2col that is already in its input, so decompose it first.
 # Left to itself, IREE would also compute f64 as f32.
 decompose='builtin.module(util.func(canonicalize,iree-linalg-ext-decompose-im2col{unroll=false}))'
-run iree-compile case.mlir -o case.vmfb --iree-hal-target-device=local \
+iree-compile case.mlir -o case.vmfb --iree-hal-target-device=local \
   --iree-hal-local-target-device-backends=llvm-cpu --iree-llvmcpu-target-cpu=host \
   --iree-preprocessing-pass-pipeline="$decompose" --iree-input-demote-f64-to-f32=false
 
-run iree-run-module --device=local-sync --module=case.vmfb --function=main --flagfile=iree.flags
+iree-run-module --device=local-sync --module=case.vmfb --function=main --flagfile=iree.flags

@@ -1,6 +1,7 @@
 // The command's streams are files in memory, so that neither side can block the other.
 #include "fuzz/command.h"
 
+#include "interp/base/checked.h"
 #include "interp/base/file.h"
 
 #include <errno.h>
@@ -83,6 +84,11 @@ static pc_status finish(const pc_command *command, pid_t child, const int *strea
     return pc_file_error(diag, "wait for", command->text);
   result->exit_code =
       WIFSIGNALED(status) ? SHELL_SIGNAL_BASE + WTERMSIG(status) : WEXITSTATUS(status);
+  // A Python wrapper, such as IREE's, exits with the negated signal of the tool that it ran.
+  static const int faults[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV};
+  for (int i = 0; i < PC_COUNT_OF(faults); i++)
+    if (result->exit_code == 256 - faults[i])
+      result->exit_code = SHELL_SIGNAL_BASE + faults[i];
   if (!result->failure && result->exit_code > SHELL_SIGNAL_BASE &&
       result->exit_code < SHELL_SIGNAL_BASE + 32)
     result->failure = PC_CRASH;

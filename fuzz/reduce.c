@@ -41,6 +41,17 @@ static pc_status load_case(const char *folder, pc_case *loaded, pc_diag *diag) {
   return PC_OK;
 }
 
+// A pad beside another op is not what the case is about.
+static pc_status find_family(pc_case *loaded, pc_diag *diag) {
+  pc_classes classes;
+  PC_TRY(pc_classes_of(loaded->function, &loaded->inputs, &classes, diag));
+  loaded->family = PC_FAMILY_PAD;
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    if (family != PC_FAMILY_PAD && pc_entries_reached(&classes) & pc_family_entries(family))
+      loaded->family = family;
+  return PC_OK;
+}
+
 static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   pc_subject *subject = &state->subject;
   const char *passes = pc_json_get_text(state->saved, "passes");
@@ -77,6 +88,7 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
   trial->reference.explanation = &trial->explanation;
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
+  PC_TRY(find_family(&trial->generated, diag));
   return pc_trial_test(trial, &state->tester, &state->passes, diag);
 }
 

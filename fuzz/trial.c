@@ -42,7 +42,9 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
   if (!verdict->failure &&
       !(pc_entries_reached(&trial->classes) & pc_family_entries(trial->generated.family))) {
     trial->outcome = PC_REFUSED;
-    pc_diag_set(&verdict->detail, "%s", verdict->report.declined_reason);
+    pc_diag_set(&verdict->detail, "%s",
+                verdict->report.declined_ops ? verdict->report.declined_reason
+                                             : "it has no op for a backend");
   }
   return PC_OK;
 }

@@ -33,6 +33,7 @@ Test(commands, a_compiler_that_is_wrong_is_caught) {
   check_finding("--cases=2 --opt='echo nonsense'", "invalid output");
   check_finding("--cases=2 --opt=true", "invalid output");
   check_finding("--cases=2 --opt='kill -ABRT $$'", "crash");
+  check_finding("--cases=2 --opt='exit 245'", "crash");
   check_finding("--cases=1 --opt='sleep 60' --timeout=0.2", "hang");
 }
 

@@ -5,9 +5,10 @@ SCRATCH_SUITE(campaigns);
 
 Test(campaigns, the_canonicalizer_is_caught_and_the_finding_replays) {
   need_tool("mlir-opt-22");
-  json_t *summary = shell_json(
-      1, "padcheck fuzz --ops=pad,transfer --opt='mlir-opt-22 --canonicalize' --cases=600 --json");
+  json_t *summary = shell_json(1, "padcheck fuzz --ops=pad,transfer --opt='mlir-opt-22 "
+                                  "--canonicalize' --cases=600 --max-failures=1 --jobs=1 --json");
   const json_t *finding = json_array_get(json_object_get(summary, "findings"), 0);
+  CHECK(json_integer_field(finding, "elements") <= 32);
   CHECK_CONTAINS(shell(1, json_text_field(finding, "replay")).out,
                  json_text_field(finding, "kind"));
 }

@@ -1,0 +1,8 @@
+padcheck_add_suite(campaign padcheck_test_support)
+
+add_library(moody MODULE plugin/moody.c)
+set_target_properties(moody PROPERTIES PREFIX "")
+# Its stray accesses are for padcheck to catch, not for a sanitizer.
+target_compile_options(moody PRIVATE -fno-sanitize=all)
+target_compile_definitions(test_campaign PRIVATE LIBRARY_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+add_dependencies(test_campaign moody im2col_f16 padcheck padcheck_faulty padcheck_shared)

@@ -1,0 +1,51 @@
+// padcheck reduce
+#include "tests/campaign/support.h"
+
+SCRATCH_SUITE(reduce);
+
+static json_t *check_reduced(const char *command, const char *folder) {
+  const char *listing = text_of("find '%s' -type f | sort | xargs -d '\\n' cat | cksum", folder),
+             *before = shell(0, listing).out;
+  json_t *finding = shell_json(1, text_of("%s '%s' --json", command, folder));
+  CHECK(json_integer_field(finding, "elements") <= 8);
+  CHECK(json_integer_field(json_object_get(finding, "original"), "elements") > 8);
+  CHECK_TEXT(json_text_field(finding, "folder"), text_of("%s-reduced", folder));
+  CHECK_TEXT(shell(0, listing).out, before);
+  return finding;
+}
+
+Test(reduce, a_finding_that_was_saved_whole_is_shrunk_beside_itself) {
+  json_t *summary = shell_json(
+      1, fuzz_moody("zero", "--max-failures=1 --jobs=1 --shrink=0 --out=\"my findings\""));
+  const char *folder = json_text_field(json_array_get(findings_of(summary, 1), 0), "folder");
+  json_t *finding = check_reduced("MOOD=zero padcheck reduce", folder);
+  shell(1, text_of("MOOD=zero %s", json_text_field(finding, "replay")));
+  CHECK_TEXT(shell(0, text_of("padcheck reduce '%s/finding.json'", folder)).out,
+             "the case does not fail\n");
+}
+
+// The first release saved this one.
+Test(reduce, a_finding_of_the_first_release_opens) {
+  shell(0, "cp -r '" SOURCE_FOLDER "/tests/campaign/format-1' old");
+  CHECK_TEXT(json_text_field(check_reduced("padcheck_faulty reduce", "old"), "kind"),
+             "kernel fault");
+}
+
+Test(reduce, any_case_folder_will_do_if_the_subject_is_named) {
+  shell(0, "cp -r \"$CASES\"/conv-04 mine");
+  CHECK_CONTAINS(shell(2, "padcheck reduce mine").err, "does not say what failed");
+  check_reduced("padcheck_faulty reduce --backend=conv:value", "mine");
+  CHECK_CONTAINS(shell(2, "padcheck reduce --backend=" MOODY " mine").err, "could not be judged");
+  CHECK_CONTAINS(shell(2, "padcheck reduce mine/input0.npy").err, "is no finding");
+  CHECK_CONTAINS(shell(2, "rm mine/input1.npy; padcheck reduce mine --backend=sim").err,
+                 "input1.npy");
+}
+
+Test(reduce, a_libfuzzer_input_becomes_a_case_folder) {
+  write_file("crash-1234", "some bytes that libFuzzer chose");
+  CHECK_CONTAINS(shell(0, "padcheck reduce crash-1234").err, "crash-1234-case");
+  shell(0, "padcheck diff crash-1234-case/case.mlir --backend=sim $(for f in "
+           "crash-1234-case/input*; do echo --input=@$f; done)");
+  shell(1, "padcheck_faulty reduce crash-1234 --backend=all:value");
+  CHECK(file_exists("crash-1234-reduced/case.mlir"));
+}
