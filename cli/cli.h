@@ -23,6 +23,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(TIME, "time", "SECONDS")                                                                  \
   OPTION(OPS, "ops", "LIST")                                                                       \
   OPTION(ELEMENTS, "elements", "N")                                                                \
+  OPTION(KERNELS_ONLY, "kernels-only", NULL)                                                       \
   OPTION(JOBS, "jobs", "N")                                                                        \
   OPTION(OPT, "opt", "COMMAND")                                                                    \
   OPTION(EXEC, "exec", "COMMAND")                                                                  \

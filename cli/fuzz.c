@@ -129,6 +129,7 @@ static const cli_command command = {
      {OPTION_ELEMENTS, "about how many a result has (default: a mix of sizes)"},
      {OPTION_BACKEND,
       "sim, hip, cuda or a plugin's path (default: a GPU if there is one, else sim)"},
+     {OPTION_KERNELS_ONLY, "with sim, hip or cuda: do not try padcheck's own rewrites too"},
      {OPTION_OPT, CLI_HELP_OPT},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},

@@ -10,7 +10,8 @@ pc_status cli_read_subject(const cli_arguments *arguments, pc_subject *subject, 
                           cli_text(arguments, OPTION_OPT),
                           cli_text(arguments, OPTION_EXEC),
                           CLI_OWN_PROGRAM,
-                          CLI_COMMAND_SECONDS};
+                          CLI_COMMAND_SECONDS,
+                          cli_text(arguments, OPTION_KERNELS_ONLY) != NULL};
   if (!!subject->backend + !!subject->opt_command + !!subject->exec_command > 1)
     return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt and --exec");
   if (subject->backend && strcmp(subject->backend, "interp") == 0)

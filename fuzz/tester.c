@@ -9,7 +9,8 @@ pc_status pc_open_tester(const pc_subject *subject, const atomic_bool *abandon, 
       (pc_tester){*subject,
                   .command = {subject->opt_command ? subject->opt_command : subject->exec_command,
                               subject->seconds, abandon},
-                  .tries_rewrites = subject->backend && !gpu_names_plugin(subject->backend)};
+                  .tries_rewrites = subject->backend && !subject->skips_rewrites &&
+                                    !gpu_names_plugin(subject->backend)};
   if (!subject->backend)
     return PC_OK;
   return pc_open_isolated(subject->backend,

@@ -11,6 +11,7 @@ typedef struct pc_subject {
   const char *opt_command, *exec_command;
   const char *host; // The padcheck program, in which a plugin runs.
   double seconds;   // The limit for one run of a command, or one op of a plugin.
+  bool skips_rewrites;
 } pc_subject;
 
 typedef struct pc_tester {

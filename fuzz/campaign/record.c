@@ -18,14 +18,14 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
     if (campaign->recipe.families >> family & 1)
       json_array_append_new(ops, json_string(pc_family_name((pc_family)family)));
-  return json_pack("{sI so so so sI si sf so so so si}", "seed", (json_int_t)campaign->seed, "ops",
-                   ops, "cases",
-                   campaign->cases == PC_NO_LIMIT ? json_null() : json_integer(campaign->cases),
-                   "time", campaign->seconds > 0 ? json_real(campaign->seconds) : json_null(),
-                   "elements", (json_int_t)campaign->recipe.elements, "shrink",
-                   campaign->shrink_runs, "timeout", subject->seconds, "backend",
-                   pc_json_text(subject->backend), "opt", pc_json_text(subject->opt_command),
-                   "exec", pc_json_text(subject->exec_command), "shards", campaign->shard_count);
+  return json_pack(
+      "{sI so so so sI si sf so so so sb si}", "seed", (json_int_t)campaign->seed, "ops", ops,
+      "cases", campaign->cases == PC_NO_LIMIT ? json_null() : json_integer(campaign->cases), "time",
+      campaign->seconds > 0 ? json_real(campaign->seconds) : json_null(), "elements",
+      (json_int_t)campaign->recipe.elements, "shrink", campaign->shrink_runs, "timeout",
+      subject->seconds, "backend", pc_json_text(subject->backend), "opt",
+      pc_json_text(subject->opt_command), "exec", pc_json_text(subject->exec_command),
+      "kernels_only", subject->skips_rewrites, "shards", campaign->shard_count);
 }
 
 static pc_path path_of(const pc_campaign *campaign, const json_t *record) {
