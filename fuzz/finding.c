@@ -18,11 +18,25 @@ static json_t *describe_trial(const pc_trial *trial) {
   return fields;
 }
 
+// Which ops it has, and in which spelling. Compilers treat each of these by code of its own.
+static json_t *describe_form(const pc_trial *trial) {
+  char form[PC_ENTRY_COUNT * 16 + 32] = "";
+  uint64_t features = trial->classes.words[PC_FEATURE_WORD];
+  int used = 0;
+  for (pc_entry entry = 0; entry < PC_ENTRY_COUNT; entry++)
+    if (pc_entries_reached(&trial->classes) >> entry & 1)
+      used += snprintf(form + used, sizeof form - (size_t)used, "%s%s", used ? " " : "",
+                       pc_entry_name(entry));
+  return json_sprintf("%s%s%s", form, features & PC_BIT(PC_REGION_MASKS) ? " vector.mask" : "",
+                      features & PC_BIT(PC_MEMREFS) ? " memref" : "");
+}
+
 pc_status pc_describe_finding(const pc_finding *finding, json_t *fields, pc_diag *diag) {
   const pc_subject *subject = finding->subject;
   const pc_trial *trial = finding->trial;
   bool failed = json_object_set_new(fields, "format", json_integer(PC_FINDING_FORMAT)) ||
                 json_object_update_new(fields, describe_trial(trial)) ||
+                json_object_set_new(fields, "form", describe_form(trial)) ||
                 json_object_set_new(fields, "needs", pc_list_needs(trial)) ||
                 json_object_set_new(fields, "program", pc_json_text(subject->program));
   if (!trial->passes.count)

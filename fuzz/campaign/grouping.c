@@ -82,7 +82,10 @@ static bool covers(const json_t *leader, const json_t *other) {
   for (size_t i = 0; i < json_array_size(needs); i++)
     if (!lists(other, "needs", json_array_get(needs, i)))
       return false;
-  return agree_in(leader, other, "signature");
+  // Only a compiler sees the form. What is not shrunk has a form that says nothing.
+  return agree_in(leader, other, "signature") &&
+         (!json_object_get(other, "opt") || !json_object_get(other, "original") ||
+          agree_in(leader, other, "form"));
 }
 
 // Of two with the same needs, the smaller leads, and then the earlier.

@@ -3,8 +3,8 @@
 // Failures with one signature and one family form a group. A failure is a *witness* if it is the
 // first of its group, or lacks something that all earlier ones have: only such a one can show that
 // a second bug hides behind the first. Witnesses are shrunk. An *entry* is a witness whose needs,
-// after shrinking, include no other's. All this depends on the set of failures alone, so threads,
-// shards and interruptions do not change it.
+// after shrinking, include no other's; for a compiler, no other's of the same form. All this
+// depends on the set of failures alone, so threads, shards and interruptions do not change it.
 #ifndef PADCHECK_FUZZ_GROUPING_H
 #define PADCHECK_FUZZ_GROUPING_H
 
