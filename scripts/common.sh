@@ -15,6 +15,8 @@ venv=$root/build-peers
   hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
   peer_pins=(iree-base-compiler==3.14.0 iree-base-runtime==3.14.0)
   python_pins=(numpy==2.4.6 ruff==0.17.8 mypy==2.5.0)
+  sanitized=(-DCMAKE_BUILD_TYPE=Debug "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1" -DPADCHECK_WERROR=ON
+    -DPADCHECK_SANITIZE=ON -DPADCHECK_HIP=OFF -DPADCHECK_CUDA=OFF)
 }
 
 say() { printf '%s\n' "$*" >&2; }
