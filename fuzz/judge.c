@@ -94,9 +94,9 @@ static void describe(const pc_reference *reference, int output, int64_t index, p
   const pc_tensor *expected = &reference->outputs.items[output];
   const pc_view *view = &expected->view;
   pc_allowed allowed = pc_allowed_for(reference, output, index);
-  char range[2 * sizeof(pc_scalar_text) + 24] = "";
+  char range[2 * sizeof(pc_scalar_text) + 48] = "";
   if (allowed.kind == PC_IN_RANGE || allowed.kind == PC_TOO_WIDE)
-    snprintf(range, sizeof range, " or at least from %s to %s",
+    snprintf(range, sizeof range, ", or by another order of its sum %s to %s",
              pc_scalar_format(view->dtype, allowed.low).text,
              pc_scalar_format(view->dtype, allowed.high).text);
   pc_position_at(index, view->shape, view->rank, position);

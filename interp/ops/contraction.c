@@ -103,7 +103,6 @@ static void measure(contraction *job) {
   bool fit_floats = true;
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &job->nest.tensors[i]->view;
-    bind(job, i, view, sums);
     int64_t count = i == job->padded ? pc_view_count(&job->pad.source)
                     : is_splat(view) ? 1
                                      : pc_view_count(view);
@@ -113,7 +112,7 @@ static void measure(contraction *job) {
     sums->has_nonfinite |= of[i].has_nonfinite;
     fit_floats &= view->dtype != PC_F64;
   }
-  pc_dtype dtype = sums->accumulator = sums->dtypes[PC_START];
+  pc_dtype dtype = sums->accumulator = job->nest.tensors[PC_START]->view.dtype;
   sums->has_negative_zero_start = of[PC_START].has_negative_zero;
   sums->starts_at_zero =
       of[PC_START].largest == 0 && !of[PC_START].has_nonfinite && !of[PC_START].has_negative_zero;

@@ -56,7 +56,7 @@ Test(bounds, each_element_has_its_own_bound) {
   CHECK_EQUAL(verdict.within_bound, 1);
   CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777209 6"), FAILS);
   CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777228 6"), FAILS);
-  CHECK_CONTAINS(verdict.detail.message, "from 16777210 to 16777226");
+  CHECK_CONTAINS(verdict.detail.message, "16777210 to 16777226");
   CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=nan 6"), FAILS);
   CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777216 6.0000005"), FAILS);
   CHECK_EQUAL(verdict.first[0], 1);
