@@ -178,6 +178,22 @@ static pc_view slab_of(const pc_view *view, int64_t first) {
   return slab;
 }
 
+// By folding, or else by comparing tile after tile. Either way a right claim needs no second
+// tensor.
+static pc_status confirm_claim(contraction *job, pc_tensor *result, bool *is_done) {
+  pc_diag *diag = job->exec->diag;
+  PC_TRY(pc_confirm_sums(&job->sums, count_sums(&job->nest), job->size, job->grain, result, is_done,
+                         diag));
+  if (*is_done || result->storage)
+    return PC_OK;
+  atomic_bool differs = false;
+  job->sums.differs = &differs;
+  pc_status status = pc_sum(&job->sums, diag);
+  job->sums.differs = NULL;
+  *is_done = !differs;
+  return status;
+}
+
 // Makes the sums that the loops cover, from position `first` of the output's dim 0. `image` stands
 // for the input that has been padded.
 static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
@@ -191,8 +207,7 @@ static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
   }
   if (job->has_claim) {
     bool is_done = false;
-    PC_TRY(pc_confirm_sums(sums, count_sums(&job->nest), job->size, job->grain, result, &is_done,
-                           diag));
+    PC_TRY(confirm_claim(job, result, &is_done));
     if (is_done)
       return PC_OK;
     // The claim is worth keeping only if some of it has been confirmed.

@@ -1,26 +1,13 @@
-// The loops are sorted into those of a batched matrix product, whose result is made tile by tile
-// from panels of a fixed size. So a convolution's windows are never all in memory. BLIS multiplies
-// the panels; or, where no two sums share much, as in a depthwise convolution, a tile takes one
-// term of all its sums at a time.
+// A result is made tile by tile from panels of a fixed size, so a convolution's windows are never
+// all in memory. BLIS multiplies the panels; or, where no two sums share much, as in a depthwise
+// convolution, a tile takes one term of all its sums at a time.
 #include "interp/base/parallel.h"
-#include "interp/ops/sums_panel.h"
+#include "interp/ops/sums_plan.h"
 #include "interp/ops/vectorized.h"
 
 #include <blis.h>
 #include <math.h>
 #include <stdlib.h>
-
-enum { BATCH, ROWS, COLUMNS, DEPTH, ROLES };
-enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 512 << 10, TERM_PANEL_BYTES = 8 << 10 };
-
-typedef struct plan {
-  const pc_sums *sums;
-  pc_dtype dtype; // Of the panels.
-  bool uses_blis;
-  pc_axis axes[ROLES];
-  int64_t blocks[ROLES], sizes[ROLES]; // How each axis is cut.
-  atomic_bool *is_out_of_memory;
-} plan;
 
 // One thread's memory.
 typedef struct workspace {
@@ -34,88 +21,16 @@ typedef struct workspace {
   bool is_transposed[PC_START];
 } workspace;
 
-static int role_of(const pc_sum_loop *loop) {
-  return !loop->steps[PC_SUM]     ? DEPTH
-         : !loop->steps[PC_RIGHT] ? ROWS
-         : !loop->steps[PC_LEFT]  ? COLUMNS
-                                  : BATCH;
-}
-
-static bool suits_blis(const pc_sums *sums) {
-  int64_t counts[ROLES] = {1, 1, 1, 1};
-  for (int i = 0; i < sums->loop_count; i++)
-    counts[role_of(&sums->loops[i])] *= sums->loops[i].count;
-  // BLIS starts its sums from +0.
-  return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start &&
-         counts[ROWS] * counts[COLUMNS] * counts[DEPTH] >= FEWEST_PRODUCTS &&
-         (pc_min(counts[ROWS], counts[COLUMNS]) > 1 || counts[BATCH] == 1 || counts[DEPTH] > 64);
-}
-
-// Into even blocks of at most about `most`, and of whole vectors if there are several.
-static void cut(plan *whole, int role, int64_t most) {
-  int64_t count = whole->axes[role].count;
-  most = pc_clamp(most, 1, PC_LONGEST_SIDE);
-  int64_t size = count <= most ? count : pc_ceil_div(count, pc_ceil_div(count, most));
-  whole->sizes[role] = size < count && size > 16 ? pc_ceil_div(size, 16) * 16 : size;
-  whole->blocks[role] = pc_ceil_div(count, whole->sizes[role]);
-}
-
-static void cut_for_blis(plan *whole) {
-  enum { SIDE = 256, TILES_WANTED = 4, PRODUCTS_WORTH_A_TILE = 1 << 20 };
-  int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype);
-  cut(whole, ROWS, SIDE);
-  cut(whole, COLUMNS, SIDE);
-  // A deep sum with a small result still has to keep several threads busy.
-  for (int64_t wanted = 2; wanted <= TILES_WANTED; wanted *= 2) {
-    int longer = sizes[ROWS] >= sizes[COLUMNS] ? ROWS : COLUMNS;
-    if (whole->blocks[BATCH] * whole->blocks[ROWS] * whole->blocks[COLUMNS] < wanted &&
-        sizes[longer] >= 16 * wanted &&
-        sizes[ROWS] * sizes[COLUMNS] * whole->axes[DEPTH].count >= PRODUCTS_WORTH_A_TILE)
-      cut(whole, longer, pc_ceil_div(sizes[longer], 2));
-  }
-  // With few products for each element, it matters more that a panel stays in the cache.
-  room /= pc_min(sizes[ROWS], sizes[COLUMNS]) < 16 ? 2 : 1;
-  cut(whole, DEPTH, room / pc_max(sizes[ROWS], sizes[COLUMNS]));
-}
-
-static void cut_for_terms(plan *whole) {
-  int64_t room = TERM_PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype), steps[ROLES];
-  for (int role = ROWS; role <= COLUMNS; role++) {
-    const pc_axis *axis = &whole->axes[role];
-    steps[role] = axis->loop_count ? axis->loops[axis->loop_count - 1].steps[PC_SUM] : INT64_MAX;
-  }
-  int inner = steps[ROWS] < steps[COLUMNS] ? ROWS : COLUMNS;
-  cut(whole, inner, PC_LONGEST_SIDE);
-  cut(whole, ROWS + COLUMNS - inner, room / whole->sizes[inner]);
-  cut(whole, DEPTH, PANEL_BYTES / 8 / whole->sizes[COLUMNS]);
-}
-
-static void make_plan(const pc_sums *sums, plan *whole) {
-  whole->sums = sums;
-  whole->dtype = sums->algebra == PC_FLOATS    ? PC_F32
-                 : sums->algebra == PC_DOUBLES ? PC_F64
-                                               : PC_I64;
-  whole->uses_blis = suits_blis(sums);
-  for (int role = 0; role < ROLES; role++) {
-    whole->axes[role].count = 1;
-    whole->axes[role].loop_count = 0;
-  }
-  for (const pc_sum_loop *loop = sums->loops; loop < sums->loops + sums->loop_count; loop++) {
-    int role = role_of(loop) == BATCH && !whole->uses_blis ? COLUMNS : role_of(loop);
-    pc_axis_add(&whole->axes[role], loop, role == COLUMNS ? PC_RIGHT : PC_LEFT);
-  }
-  cut(whole, BATCH, 1);
-  (whole->uses_blis ? cut_for_blis : cut_for_terms)(whole);
-}
-
-static void list_block(const plan *whole, int role, int operand, int64_t block, pc_side *side) {
+static void list_block(const pc_sum_plan *whole, int role, int operand, int64_t block,
+                       pc_side *side) {
   int64_t first = block * whole->sizes[role];
   pc_list_side(&whole->axes[role], operand, first,
                pc_min(whole->sizes[role], whole->axes[role].count - first), side);
 }
 
 // The tile's shape, on `data`, as it lies in an operand.
-static pc_panel tile_panel(const plan *whole, const workspace *space, int operand, void *data) {
+static pc_panel tile_panel(const pc_sum_plan *whole, const workspace *space, int operand,
+                           void *data) {
   const pc_side *rows = &space->rows[operand], *columns = &space->columns[operand];
   return (pc_panel){data, whole->dtype, space->is_by_columns ? columns : rows,
                     space->is_by_columns ? rows : columns};
@@ -130,7 +45,8 @@ static void drop_signs(double *values, int count) {
     values[i] = fabs(values[i]);
 }
 
-static void multiply_panels(const plan *whole, const workspace *space, bool adds, void *tile) {
+static void multiply_panels(const pc_sum_plan *whole, const workspace *space, bool adds,
+                            void *tile) {
   dim_t m = space->rows[PC_SUM].count, n = space->columns[PC_SUM].count;
   dim_t k = space->depth[PC_LEFT].count;
 #define GEMM(gemm, type)                                                                           \
@@ -148,17 +64,19 @@ static void multiply_panels(const plan *whole, const workspace *space, bool adds
 
 // Gathers in whichever order is better, unless the last tile left the same block there. `at` has
 // the index of the block on each axis.
-static void gather_factor(const plan *whole, workspace *space, int operand, const int64_t *at) {
-  int role = operand == PC_LEFT ? ROWS : COLUMNS, other = ROWS + COLUMNS - role;
-  int64_t block = (at[BATCH] * whole->blocks[role] + at[role]) * whole->blocks[DEPTH] + at[DEPTH];
+static void gather_factor(const pc_sum_plan *whole, workspace *space, int operand,
+                          const int64_t *at) {
+  int role = operand == PC_LEFT ? PC_ROWS : PC_COLUMNS, other = PC_ROWS + PC_COLUMNS - role;
+  int64_t block =
+      (at[PC_BATCH] * whole->blocks[role] + at[role]) * whole->blocks[PC_DEPTH] + at[PC_DEPTH];
   if (space->held[operand] == block && !whole->sums->rule)
     return;
   space->held[operand] = block;
   const pc_side *own = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->columns[PC_RIGHT];
   const pc_side *depth = &space->depth[operand];
   // BLIS is quicker if a factor's lines run as the tile's do, which pays for a panel that is kept.
-  bool is_kept = whole->blocks[DEPTH] * whole->blocks[role] == 1 && whole->blocks[other] > 2 &&
-                 own->count >= 16 && space->is_by_columns == (role == ROWS);
+  bool is_kept = whole->blocks[PC_DEPTH] * whole->blocks[role] == 1 && whole->blocks[other] > 2 &&
+                 own->count >= 16 && space->is_by_columns == (role == PC_ROWS);
   bool is_by_depth = whole->uses_blis && !is_kept && pc_side_is_smoother(depth, own);
   space->is_transposed[operand] = is_by_depth == (operand == PC_RIGHT);
   pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, is_by_depth ? own : depth,
@@ -166,10 +84,10 @@ static void gather_factor(const plan *whole, workspace *space, int operand, cons
                   space->data[operand], whole->sums->dtypes[operand]);
 }
 
-static void add_by_blis(const plan *whole, workspace *space, const int64_t *at) {
+static void add_by_blis(const pc_sum_plan *whole, workspace *space, const int64_t *at) {
   gather_factor(whole, space, PC_LEFT, at);
   gather_factor(whole, space, PC_RIGHT, at);
-  multiply_panels(whole, space, at[DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
+  multiply_panels(whole, space, at[PC_DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
   if (!whole->sums->rule)
     return;
   int depth = space->depth[PC_LEFT].count;
@@ -207,7 +125,7 @@ FOR_EACH_ISA static void add_term(pc_algebra algebra, const pc_panel *tile, bool
 #undef ADD_AT
 }
 
-static void add_by_terms(const plan *whole, workspace *space, const int64_t *at) {
+static void add_by_terms(const pc_sum_plan *whole, workspace *space, const int64_t *at) {
   const pc_sums *sums = whole->sums;
   pc_dtype dtype = sums->dtypes[PC_LEFT];
   int64_t offsets[PC_LONGEST_SIDE];
@@ -231,7 +149,7 @@ static void add_by_terms(const plan *whole, workspace *space, const int64_t *at)
   }
 }
 
-static void start_tile(const plan *whole, workspace *space) {
+static void start_tile(const pc_sum_plan *whole, workspace *space) {
   const pc_sums *sums = whole->sums;
   size_t bytes = (size_t)tile_count(space) * pc_dtype_size(whole->dtype);
   pc_panel start = tile_panel(whole, space, PC_START, space->tile);
@@ -245,7 +163,7 @@ static void start_tile(const plan *whole, workspace *space) {
   }
 }
 
-static void push_tile(const plan *whole, workspace *space) {
+static void push_tile(const pc_sum_plan *whole, workspace *space) {
   const pc_sums *sums = whole->sums;
   double *values = space->tile;
   pc_panel flags = tile_panel(whole, space, PC_SUM, space->flags);
@@ -266,7 +184,7 @@ static void push_tile(const plan *whole, workspace *space) {
     pc_scatter_panel(&flags, PC_I1, first_flag, PC_I1);
 }
 
-static void finish_tile(const plan *whole, workspace *space) {
+static void finish_tile(const pc_sum_plan *whole, workspace *space) {
   const pc_sums *sums = whole->sums;
   if (sums->rule)
     push_tile(whole, space);
@@ -275,27 +193,30 @@ static void finish_tile(const plan *whole, workspace *space) {
   for (int i = 0; sums->has_nonfinite && i < tile_count(space); i++)
     values[i] = isnan(values[i]) ? NAN : values[i];
   pc_panel panel = tile_panel(whole, space, PC_SUM, space->tile);
-  pc_scatter_panel(&panel, sums->accumulator, space->data[PC_SUM], sums->dtypes[PC_SUM]);
+  if (!sums->differs)
+    pc_scatter_panel(&panel, sums->accumulator, space->data[PC_SUM], sums->dtypes[PC_SUM]);
+  else if (!pc_panel_matches(&panel, sums->accumulator, space->data[PC_SUM], sums->dtypes[PC_SUM]))
+    atomic_store(sums->differs, true);
 }
 
-static void make_tile(const plan *whole, workspace *space, int64_t task) {
+static void make_tile(const pc_sum_plan *whole, workspace *space, int64_t task) {
   const pc_sums *sums = whole->sums;
-  int64_t at[ROLES];
-  pc_position_at(task, whole->blocks, DEPTH, at);
+  int64_t at[PC_ROLES];
+  pc_position_at(task, whole->blocks, PC_DEPTH, at);
   for (int operand = 0; operand < PC_SUM_OPERANDS; operand++) {
     if (operand == PC_START && sums->starts_at_zero)
       continue;
-    space->data[operand] =
-        (char *)sums->data[operand] + pc_axis_offset(&whole->axes[BATCH], operand, at[BATCH]) *
-                                          (int64_t)pc_dtype_size(sums->dtypes[operand]);
-    list_block(whole, ROWS, operand, at[ROWS], &space->rows[operand]);
-    list_block(whole, COLUMNS, operand, at[COLUMNS], &space->columns[operand]);
+    space->data[operand] = (char *)sums->data[operand] +
+                           pc_axis_offset(&whole->axes[PC_BATCH], operand, at[PC_BATCH]) *
+                               (int64_t)pc_dtype_size(sums->dtypes[operand]);
+    list_block(whole, PC_ROWS, operand, at[PC_ROWS], &space->rows[operand]);
+    list_block(whole, PC_COLUMNS, operand, at[PC_COLUMNS], &space->columns[operand]);
   }
   space->is_by_columns = pc_side_is_smoother(&space->rows[PC_SUM], &space->columns[PC_SUM]);
   start_tile(whole, space);
-  for (at[DEPTH] = 0; at[DEPTH] < whole->blocks[DEPTH]; at[DEPTH]++) {
+  for (at[PC_DEPTH] = 0; at[PC_DEPTH] < whole->blocks[PC_DEPTH]; at[PC_DEPTH]++) {
     for (int operand = 0; operand < PC_START; operand++)
-      list_block(whole, DEPTH, operand, at[DEPTH], &space->depth[operand]);
+      list_block(whole, PC_DEPTH, operand, at[PC_DEPTH], &space->depth[operand]);
     (whole->uses_blis ? add_by_blis : add_by_terms)(whole, space, at);
   }
   finish_tile(whole, space);
@@ -303,11 +224,11 @@ static void make_tile(const plan *whole, workspace *space, int64_t task) {
 
 static void make_tiles(const void *context, int64_t begin, int64_t end) {
   enum { ALIGNMENT = 64, PANELS = 6 };
-  const plan *whole = context;
-  const int64_t *sizes = whole->sizes, tile = sizes[ROWS] * sizes[COLUMNS];
+  const pc_sum_plan *whole = context;
+  const int64_t *sizes = whole->sizes, tile = sizes[PC_ROWS] * sizes[PC_COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
-  const int64_t counts[PANELS] = {whole->uses_blis ? sizes[ROWS] * sizes[DEPTH] : tile,
-                                  sizes[COLUMNS] * sizes[DEPTH],
+  const int64_t counts[PANELS] = {whole->uses_blis ? sizes[PC_ROWS] * sizes[PC_DEPTH] : tile,
+                                  sizes[PC_COLUMNS] * sizes[PC_DEPTH],
                                   tile,
                                   pushed,
                                   pushed,
@@ -332,20 +253,21 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   space->starts = panels[3];
   space->sizes = panels[4];
   space->flags = panels[5];
-  for (int64_t task = begin; task < end; task++)
+  const atomic_bool *differs = whole->sums->differs;
+  for (int64_t task = begin; task < end && !(differs && atomic_load(differs)); task++)
     make_tile(whole, space, task);
   free(space);
 }
 
 pc_status pc_sum(const pc_sums *sums, pc_diag *diag) {
   atomic_bool is_out_of_memory = false;
-  plan whole;
-  make_plan(sums, &whole);
+  pc_sum_plan whole;
+  pc_plan_sums(sums, &whole);
   whole.is_out_of_memory = &is_out_of_memory;
   const pc_axis *axes = whole.axes;
-  int64_t rows = axes[ROWS].count, columns = axes[COLUMNS].count;
-  int64_t cost = axes[BATCH].count * axes[DEPTH].count *
+  int64_t rows = axes[PC_ROWS].count, columns = axes[PC_COLUMNS].count;
+  int64_t cost = axes[PC_BATCH].count * axes[PC_DEPTH].count *
                  (whole.uses_blis ? rows * columns / 8 + 4 * (rows + columns) : 4 * rows * columns);
-  pc_parallel_for(pc_shape_count(whole.blocks, DEPTH), cost, make_tiles, &whole);
+  pc_parallel_for(pc_shape_count(whole.blocks, PC_DEPTH), cost, make_tiles, &whole);
   return atomic_load(&is_out_of_memory) ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }

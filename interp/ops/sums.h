@@ -33,6 +33,8 @@ typedef struct pc_sums {
   // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
   const pc_sum_rule *rule;
   uint8_t *flags;
+  // If this is not null the sums are only compared with what is there, until one differs.
+  atomic_bool *differs;
 } pc_sums;
 
 // Which way the work is split depends on the loops alone, so the bits do not depend on the threads.

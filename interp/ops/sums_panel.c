@@ -161,8 +161,9 @@ void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) 
   }
 }
 
-void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype) {
-  _Alignas(64) uint64_t staged[2][STAGED];
+static bool deliver(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype,
+                    bool writes) {
+  _Alignas(64) uint64_t staged[3][STAGED];
   int64_t lines[PC_LONGEST_SIDE];
   pc_side_offsets(panel->outer, lines);
   const pc_dtype dtypes[] = {panel->dtype, via, dtype};
@@ -176,6 +177,18 @@ void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtyp
         dense = staged[stage];
       }
     }
-    move_lines(dense, target, lines + line, count, panel->inner, true, pc_dtype_size(dtype));
+    size_t size = pc_dtype_size(dtype);
+    move_lines(writes ? dense : staged[2], target, lines + line, count, panel->inner, writes, size);
+    if (!writes && memcmp(dense, staged[2], (size_t)(count * length) * size) != 0)
+      return false;
   }
+  return true;
+}
+
+void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype) {
+  deliver(panel, via, target, dtype, true);
+}
+
+bool pc_panel_matches(const pc_panel *panel, pc_dtype via, const void *target, pc_dtype dtype) {
+  return deliver(panel, via, (void *)target, dtype, false);
 }

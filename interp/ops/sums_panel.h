@@ -42,5 +42,7 @@ typedef struct pc_panel {
 void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype);
 // Each element is first rounded to `via`.
 void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype);
+// Whether `target` holds just what that would write.
+bool pc_panel_matches(const pc_panel *panel, pc_dtype via, const void *target, pc_dtype dtype);
 
 #endif

@@ -1,5 +1,6 @@
 // Checking claimed sums by folding them: every wrong element is counted, and the first located.
 #include "fuzz/judge.h"
+#include "interp/ops/sums.h"
 #include "tests/sums/problems.h"
 
 #include <math.h>
@@ -46,7 +47,7 @@ static void spoil(const problem *conv, const pc_view *view, int kind, pc_random 
   size_t size = pc_dtype_size(view->dtype);
   bool is_float = pc_dtype_is_float(view->dtype);
   for (int d = 0; d < view->rank; d++)
-    if (conv->orders[2][d] == FEATURE)
+    if (conv->orders[2][d] == FEATURE && view->shape[d] > 1)
       neighbour += index / view->strides[d] % view->shape[d] ? -view->strides[d] : view->strides[d];
   if (kind == 0) {
     add_to(view, index, 1);
@@ -67,7 +68,6 @@ static void spoil(const problem *conv, const pc_view *view, int kind, pc_random 
 }
 
 Test(claims, folding_finds_what_comparing_would) {
-  int folded = 0;
   for (int i = 0; i < 40; i++) {
     pc_random random = pc_random_for(6, (uint64_t)i);
     problem conv = draw_problem(&random, 1 << 7);
@@ -79,7 +79,7 @@ Test(claims, folding_finds_what_comparing_would) {
     set_up(&conv, &random);
     pc_tensors right = plain_sums(&conv, false), claim = {0};
     CHECK_OK(pc_tensors_grow(&claim, 1, &diag));
-    folded += check_claim(&conv, &right, &right);
+    CHECK(check_claim(&conv, &right, &right));
     for (int kind = 0; kind < 5; kind++) {
       CHECK_OK(pc_tensor_clone(right.items, claim.items, &diag));
       spoil(&conv, &claim.items[0].view, kind, &random);
@@ -90,7 +90,6 @@ Test(claims, folding_finds_what_comparing_would) {
     pc_tensors_release(&right);
     tear_down(&conv);
   }
-  CHECK_THAT(folded >= 25, "only %d claims were folded", folded);
 }
 
 // In doubles the sums and the claim would both lose the 1 that tells them apart.
@@ -120,7 +119,7 @@ Test(claims, integers_too_large_for_doubles_are_not_folded) {
 }
 
 // The image takes over 4 MiB, so it is padded in three slabs, of which the last is short.
-static problem large_image(pc_random *random, pc_dtype result) {
+static problem large_image(pc_random *random, pc_dtype result, double scale) {
   problem conv = {{8, 1, 20, 24, 24, 4, 1, 3},
                   8,
                   1,
@@ -130,7 +129,7 @@ static problem large_image(pc_random *random, pc_dtype result) {
                   PC_F32,
                   result,
                   .magnitude = 7,
-                  .scale = 1,
+                  .scale = scale,
                   .fills = result != PC_F32};
   set_up(&conv, random);
   return conv;
@@ -139,7 +138,7 @@ static problem large_image(pc_random *random, pc_dtype result) {
 Test(claims, a_large_image_is_padded_and_checked_slab_by_slab) {
   for (int i = 0; i < 2; i++) {
     pc_random random = pc_random_for(9, (uint64_t)i);
-    problem conv = large_image(&random, i ? PC_F16 : PC_F32);
+    problem conv = large_image(&random, i ? PC_F16 : PC_F32, 1);
     pc_tensors right = plain_sums(&conv, false),
                claim = run_function(main_function(conv.program), NULL, &conv.inputs, NULL);
     check_same_tensors(&claim, &right);
@@ -159,7 +158,7 @@ Test(claims, a_large_image_is_padded_and_checked_slab_by_slab) {
 
 Test(claims, a_sum_that_may_be_anything_is_marked_in_its_own_slab) {
   pc_random random = pc_random_for(10, 0);
-  problem conv = large_image(&random, PC_F32);
+  problem conv = large_image(&random, PC_F32, 1);
   const pc_view *image = &conv.inputs.items[0].view;
   float *pair = (float *)image->data + pc_view_offset(image, (int64_t[]){7, 7, 7, 0, 0});
   pair[0] = pair[1] = 3e38F;
@@ -173,4 +172,57 @@ Test(claims, a_sum_that_may_be_anything_is_marked_in_its_own_slab) {
                 at[0] == 7 && at[3] == 1 && at[4] == 1 ? PC_UNBOUNDED : PC_SAME_BITS);
   pc_reference_release(&reference);
   tear_down(&conv);
+}
+
+Test(claims, sums_that_do_not_fold_are_compared_in_place) {
+  for (int i = 0; i < 60; i++) {
+    pc_random random = pc_random_for(11, (uint64_t)i);
+    problem conv = draw_problem(&random, 16 << i % 14);
+    conv.result = conv.sum;
+    set_up(&conv, &random);
+    pc_tensors right = plain_sums(&conv, false), claim = plain_sums(&conv, false);
+    CHECK(check_claim(&conv, &claim, &right));
+    spoil(&conv, &claim.items[0].view, 1, &random);
+    CHECK(!check_claim(&conv, &claim, &right));
+    pc_tensors_release(&claim);
+    pc_tensors_release(&right);
+    tear_down(&conv);
+  }
+}
+
+// The elements are multiples of 2^30, so only the padding makes a sum round.
+Test(claims, padding_that_is_put_off_still_counts_as_data) {
+  pc_random random = pc_random_for(12, 0);
+  problem conv = large_image(&random, PC_F16, 0x1p30);
+  pc_run_report report;
+  pc_tensors outputs = run_function(main_function(conv.program), NULL, &conv.inputs, &report);
+  CHECK_EQUAL(report.inexact_sums, 1);
+  pc_tensors_release(&outputs);
+  tear_down(&conv);
+}
+
+// The verdicts above would be the same if nothing were ever folded.
+Test(claims, a_fold_confirms_a_matrix_product_and_repairs_a_row) {
+  enum { SIDE = 64, COUNT = SIDE * SIDE };
+  static float ones[COUNT], claim[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    ones[i] = 1;
+    claim[i] = SIDE;
+  }
+  pc_sums sums = {PC_FLOATS,
+                  3,
+                  {{SIDE, {SIDE, 0, SIDE, SIDE}}, {SIDE, {0, 1, 1, 1}}, {SIDE, {1, SIDE}}},
+                  {ones, ones, claim, claim},
+                  {PC_F32, PC_F32, PC_F32, PC_F32},
+                  PC_F32,
+                  .starts_at_zero = true};
+  for (int is_wrong = 0; is_wrong < 2; is_wrong++) {
+    claim[777] = (float)(SIDE + is_wrong);
+    pc_tensor result = {.view = {claim, PC_F32, 1, {COUNT}, {1}}};
+    bool is_done = false;
+    CHECK_OK(pc_confirm_sums(&sums, COUNT, SIDE, 1, &result, &is_done, &diag));
+    CHECK(is_done && ((float *)result.view.data)[777] == SIDE);
+    CHECK_EQUAL(result.view.data != claim, is_wrong);
+    pc_tensor_release(&result);
+  }
 }
