@@ -110,13 +110,13 @@ static void say_why_unjudged(const pc_reference *reference, int output, int64_t 
                              pc_scalar actual, pc_diag *reason) {
   pc_diag place;
   describe(reference, output, index, actual, (int64_t[PC_MAX_RANK]){0}, &place);
-  const pc_sum_bounds *bounds = &reference->leeway->bounds;
+  const pc_sum_bounds *bounds = reference->leeway ? &reference->leeway->bounds : NULL;
   if (pc_allowed_for(reference, output, index).kind == PC_NOT_FOLLOWED)
     pc_diag_set(reason,
                 "%.400s. It depends on a floating-point sum that rounds, through ops that padcheck "
                 "cannot carry an error bound through",
                 place.message);
-  else if (bounds->doubtful_terms)
+  else if (bounds && bounds->doubtful_terms)
     pc_diag_set(reason,
                 "%.400s. On this data a sum of %" PRId64 " products in %s can round or overflow "
                 "so far, in some order, that any answer would pass",

@@ -78,7 +78,7 @@ def program_text(conv: Conv, image: Array, weights: Array, result: Array) -> str
     ]
     iterators = ", ".join(['"parallel"'] * 5 + ['"reduction"'] * 3)
     given, filters = tensor(image.shape, narrow), tensor(weights.shape, narrow)
-    read, sums = tensor(padded if any(conv.pad) else image.shape, narrow), tensor(result.shape, wide)
+    read, sums = tensor(padded, narrow), tensor(result.shape, wide)
     is_rounded = narrow in ("f16", "bf16")
     returned = tensor(result.shape, narrow) if is_rounded else sums
     pad = f"""%read = tensor.pad %image low[{", ".join(pads)}] high[{", ".join(pads)}] {{
@@ -152,7 +152,9 @@ class Problem:
 
     def expected(self) -> torch.Tensor:
         sums = self.peer(torch.float64, self.conv.layout)()
-        result = sums.to(torch.int32) if self.conv.dtype == "i8" else sums.float().to(self.image.dtype)
+        result = (
+            sums.to(torch.int32) if self.conv.dtype == "i8" else sums.float().to(self.image.dtype)
+        )
         return result.contiguous(memory_format=FORMATS[self.conv.layout])
 
     def arrays(self, result: torch.Tensor) -> tuple[Array, Array, Array]:
@@ -164,7 +166,7 @@ class Problem:
         )
 
     def gigaflop(self, result: torch.Tensor) -> float:
-        return 2e-9 * result.numel() * math.prod(self.weights.shape[1:])
+        return 2e-9 * int(result.numel() * self.weights[0].numel())
 
 
 def reference_case(settings: Settings, conv: Conv, is_exact: bool) -> Case:
@@ -210,7 +212,9 @@ def checkers(problem: Problem, claim: torch.Tensor) -> dict[str, Callable[[], bo
     same = np.empty_like(claimed, bool)
     return {
         "PyTorch f32, torch.equal": lambda: torch.equal(result(), claim),
-        "PyTorch f32, NumPy compares": lambda: bool(np.equal(words(result()), claimed, out=same).all()),
+        "PyTorch f32, NumPy compares": lambda: bool(
+            np.equal(words(result()), claimed, out=same).all()
+        ),
     }
 
 
@@ -220,7 +224,8 @@ def check_case(settings: Settings, conv: Conv) -> Case:
     *inputs, actual = arrays = problem.arrays(claim)
     with settings.library.parse(program_text(conv, *arrays)) as program:
         contenders = {PADCHECK: program.checker(inputs, [actual])} | checkers(problem, claim)
-        elements, wrong = claim.as_strided((claim.numel(),), (1,)), int(settings.random.integers(claim.numel()))
+        elements = claim.as_strided((claim.numel(),), (1,))
+        wrong = int(settings.random.integers(claim.numel()))
         right = elements[wrong].item()
         for value in (2 * abs(right) + 1, right):
             elements[wrong] = value

@@ -141,14 +141,20 @@ SPECIALIZED pc_measure measure_run(const void *data, pc_dtype dtype, int64_t cou
 
 FOR_EACH_ISA static pc_measure measure_common(const void *data, pc_dtype dtype, int64_t count) {
   switch (dtype) {
-#define TYPE(name)                                                                                 \
-  case name:                                                                                       \
-    return measure_run(data, name, count);
-    TYPE(PC_I8)
-    TYPE(PC_I16)
-    TYPE(PC_I32) TYPE(PC_F16) TYPE(PC_BF16) TYPE(PC_F32)
-#undef TYPE
-        default : return (pc_measure){.has_nonfinite = true};
+  case PC_I8:
+    return measure_run(data, PC_I8, count);
+  case PC_I16:
+    return measure_run(data, PC_I16, count);
+  case PC_I32:
+    return measure_run(data, PC_I32, count);
+  case PC_F16:
+    return measure_run(data, PC_F16, count);
+  case PC_BF16:
+    return measure_run(data, PC_BF16, count);
+  case PC_F32:
+    return measure_run(data, PC_F32, count);
+  default:
+    return (pc_measure){.has_nonfinite = true};
   }
 }
 

@@ -132,9 +132,14 @@ FOR_EACH_ISA static void move_lines(char *dense, char *data, const int64_t *line
 }
 
 void pc_side_offsets(const pc_side *side, int64_t *offsets) {
-  for (int run = 0; run < side->run_count; run++)
-    for (int64_t i = 0; i < side->runs[run].count; i++)
-      *offsets++ = side->runs[run].offset + i * side->step;
+  const struct pc_side_run *run = side->runs;
+  for (int64_t i = 0, taken = 0; i < side->count; i++) {
+    offsets[i] = run->offset + taken * side->step;
+    if (++taken == run->count) {
+      run++;
+      taken = 0;
+    }
+  }
 }
 
 void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) {
