@@ -11,9 +11,10 @@ from library import Array, BenchError
 from numpy.lib.stride_tricks import as_strided
 from settings import Settings
 from table import Case, Row, compared
-from timing import LEAST_ROUNDS, PADCHECK, run_command
+from timing import PADCHECK, run_command
 
 CASES_A_TURN = 2000
+ROUNDS = 5
 
 
 def python_case(draw: random.Random, counting: Array, largest: int) -> int:
@@ -37,22 +38,32 @@ def python_case(draw: random.Random, counting: Array, largest: int) -> int:
     return expected.size
 
 
+def padcheck_turn(settings: Settings, seed: int, option: int) -> tuple[float, float]:
+    """The seconds and the compared elements of a mean case."""
+    fixed = ("--ops=im2col", "--backend=sim", "--jobs=1", "--kernels-only", "--json")
+    options = (f"--cases={CASES_A_TURN}", f"--seed={seed}", f"--elements={option}")
+    answer = json.loads(run_command((settings.program, "fuzz", *fixed, *options)))
+    return answer["seconds"] / answer["judged"], answer["elements"] / answer["judged"]
+
+
 def race_fuzzers(settings: Settings, largest: int) -> Case:
     """Each side's time is for one case, in its best turn; neither pays for starting."""
     seed = int(settings.random.integers(1, 10**6))
     counting = np.arange(1, 1 + 8 * (2 * largest + 4) ** 2, dtype=np.float32)
-    ours = theirs = math.inf
-    for _ in range(LEAST_ROUNDS):
+
+    def python_turn() -> tuple[float, float]:
         draw, start = random.Random(seed), perf_counter()
         elements = sum(python_case(draw, counting, largest) for _ in range(CASES_A_TURN))
-        theirs = min(theirs, (perf_counter() - start) / CASES_A_TURN)
-        size = round(elements / CASES_A_TURN)
-        options = (f"--cases={CASES_A_TURN}", f"--seed={seed}", f"--elements={size}")
-        fixed = ("--ops=im2col", "--backend=sim", "--jobs=1", "--json", f"--out={settings.scratch}")
-        answer = json.loads(run_command((settings.program, "fuzz", *fixed, *options)))
-        ours = min(ours, answer["seconds"] / answer["judged"])
-    compared_size = answer["elements"] / answer["judged"]
-    name = f"{size} elements a case; padcheck compares {compared_size:.0f}"
+        return (perf_counter() - start) / CASES_A_TURN, elements / CASES_A_TURN
+
+    # Padding makes cases larger than --elements says, so it is raised from below until they match.
+    size = python_turn()[1]
+    option = math.ceil(size / 16)
+    while (our_size := padcheck_turn(settings, seed, option)[1]) < size:
+        option = math.ceil(option * 1.02 * size / our_size)
+    turns = [(padcheck_turn(settings, seed, option)[0], python_turn()[0]) for _ in range(ROUNDS)]
+    ours, theirs = map(min, zip(*turns))
+    name = f"{size:,.0f} elements a case; padcheck's have {our_size:,.0f}"
     return Case(name, 1, {PADCHECK: ours, "NumPy and PyTorch": theirs})
 
 
@@ -62,6 +73,6 @@ def fuzz(settings: Settings) -> list[Row]:
         return []
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    case = race_fuzzers(settings, largest=6)
+    cases = [race_fuzzers(settings, largest) for largest in (6, 27)]
     torch.set_num_threads(threads)
-    return [compared(work, "cases/s", 3, [case])]
+    return [compared(work, "cases/s", 3, cases)]
