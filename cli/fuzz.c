@@ -104,8 +104,9 @@ static cli_exit fuzz(const cli_arguments *arguments) {
     fputs(line_clearer(), stderr);
   }
   json_t *records = json_pack("[o]", record);
-  cli_exit code = records ? cli_finish_campaign(arguments, records, false, status, &diag)
-                          : cli_fail(arguments, record ? PC_OUT_OF_MEMORY(&diag) : status, &diag);
+  cli_exit code =
+      records ? cli_finish_campaign(arguments, records, false, status, &diag)
+              : cli_fail_campaign(arguments, record ? PC_OUT_OF_MEMORY(&diag) : status, &diag);
   json_decref(records);
   cli_close_job(&job);
   return code;

@@ -20,7 +20,7 @@ static cli_exit report(const cli_arguments *arguments) {
   pc_diag diag;
   pc_status status = gather(&arguments->files, records, &diag);
   cli_exit code = status == PC_OK ? cli_finish_campaign(arguments, records, true, status, &diag)
-                                  : cli_fail(arguments, status, &diag);
+                                  : cli_fail_campaign(arguments, status, &diag);
   json_decref(records);
   return code;
 }

@@ -1,6 +1,7 @@
 #include "cli/subject.h"
 
 #include "fuzz/campaign/summary.h"
+#include "fuzz/junit.h"
 
 #include <errno.h>
 
@@ -20,13 +21,24 @@ pc_status cli_read_subject(const cli_arguments *arguments, pc_subject *subject, 
   return cli_seconds(arguments, OPTION_TIMEOUT, &subject->seconds, diag);
 }
 
+cli_exit cli_fail_campaign(const cli_arguments *arguments, pc_status status, const pc_diag *diag) {
+  if (cli_text(arguments, OPTION_JUNIT)) {
+    pc_diag reason;
+    pc_junit *suite = pc_junit_begin("padcheck fuzz");
+    pc_junit_add(suite, "campaign", 0, PC_JUNIT_ERROR, diag->message, NULL);
+    if (pc_junit_finish(suite, cli_text(arguments, OPTION_JUNIT), &reason) != PC_OK)
+      fprintf(stderr, "padcheck: %s\n", reason.message);
+  }
+  return cli_fail(arguments, status, diag);
+}
+
 cli_exit cli_finish_campaign(const cli_arguments *arguments, const json_t *records, bool is_whole,
                              pc_status status, pc_diag *diag) {
   json_t *summary;
   pc_diag reason;
   pc_status verdict = pc_summarize(records, is_whole, &summary, &reason);
   if (verdict != PC_OK)
-    return cli_fail(arguments, verdict, &reason);
+    return cli_fail_campaign(arguments, verdict, &reason);
   if (status != PC_OK)
     json_array_append_new(json_object_get(summary, "problems"), pc_json_text(diag->message));
   if (!cli_text(arguments, OPTION_JSON))

@@ -93,7 +93,8 @@ static void print_totals(const json_t *summary, FILE *stream) {
       break;
     }
   }
-  print_classes(summary, stream);
+  if (COUNT("judged"))
+    print_classes(summary, stream);
   if (COUNT("redraws"))
     fprintf(stream, "redrawn    %" PRId64 " times, since the backend declined the case\n",
             COUNT("redraws"));

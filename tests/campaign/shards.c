@@ -64,7 +64,8 @@ Test(shards, a_report_names_what_is_missing_and_is_no_pass) {
 }
 
 Test(shards, a_report_refuses_what_does_not_belong_together) {
-  CHECK_CONTAINS(shell(2, "padcheck report .").err, "nothing to report");
+  CHECK_CONTAINS(shell(2, "padcheck report . --junit=out.xml").err, "nothing to report");
+  CHECK_CONTAINS(shell(0, "cat out.xml").out, "errors=\"1\"");
   shell(0, fuzz_moody("", "--cases=9 --shard=0/2 --out=a"));
   shell(0, fuzz_moody("", "--cases=9 --shard=1/2 --seed=2 --out=b"));
   CHECK_CONTAINS(shell(2, "padcheck report a b").err, "they differ in \"seed\"");
