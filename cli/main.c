@@ -18,36 +18,48 @@ static int match(const char *name, int argc, char **argv) {
   return !name[length] ? 1 : argc > 2 && strcmp(name + length + 1, argv[2]) == 0 ? 2 : 0;
 }
 
-static void print_usage(FILE *stream) {
-  fputs("usage: padcheck COMMAND [OPTION]...\n\n", stream);
+// Whether `word` is the first of the two in the command's name.
+static bool is_in_group(const cli_command *command, const char *word) {
+  size_t length = strlen(word);
+  return strncmp(command->name, word, length) == 0 && command->name[length] == ' ';
+}
+
+// With a `group`, lists only the commands in it.
+static void print_usage(FILE *stream, const char *group) {
+  fprintf(stream, "usage: padcheck %s%sCOMMAND [OPTION]...\n\n", group, *group ? " " : "");
   for (int i = 0; i < PC_COUNT_OF(commands); i++)
-    if (commands[i])
+    if (commands[i] && (!*group || is_in_group(commands[i], group)))
       fprintf(stream, "  %-13s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
               commands[i]->summary);
-  fputs("\n'padcheck COMMAND --help' gives the options and an example.\n"
-        "Exit codes: 0 all agrees, 1 the code under test is wrong, 2 nothing could be judged,\n"
-        "3 the reference program has undefined behaviour.\n",
-        stream);
+  fprintf(stream,
+          "\n'padcheck %s%sCOMMAND --help' gives the options and an example.\n"
+          "Exit codes: 0 all agrees, 1 the code under test is wrong, 2 nothing could be judged,\n"
+          "3 the reference program has undefined behaviour.\n",
+          group, *group ? " " : "");
 }
 
 static cli_exit run(int argc, char **argv) {
-  const char *name = argc > 1 ? argv[1] : "";
-  for (int i = 0; i < PC_COUNT_OF(commands); i++) {
+  const char *group = "";
+  for (int i = 0; argc > 1 && i < PC_COUNT_OF(commands); i++) {
     int words = commands[i] ? match(commands[i]->name, argc, argv) : 0;
     if (words)
       return cli_dispatch(commands[i], argc - words, argv + words);
+    if (commands[i] && is_in_group(commands[i], argv[1]))
+      group = argv[1];
   }
+  int place = *group ? 2 : 1;
+  const char *name = argc > place ? argv[place] : "";
   if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
-    print_usage(stdout);
+    print_usage(stdout, group);
     return EXIT_AGREES;
   }
   if (!strcmp(name, "--version")) {
-    puts("padcheck " PADCHECK_VERSION);
+    puts("padcheck " PADCHECK_VERSION "\nbackends: " PADCHECK_BACKENDS);
     return EXIT_AGREES;
   }
   if (*name)
-    fprintf(stderr, "padcheck: there is no command '%s'\n\n", name);
-  print_usage(stderr);
+    fprintf(stderr, "padcheck: there is no command '%s%s%s'\n\n", group, *group ? " " : "", name);
+  print_usage(stderr, group);
   return EXIT_NOT_JUDGED;
 }
 
