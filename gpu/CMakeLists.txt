@@ -12,6 +12,20 @@ list(JOIN PADCHECK_GPU_VENDORS "," vendors)
 set_source_files_properties(runtime/device.c PROPERTIES
                             COMPILE_DEFINITIONS PADCHECK_GPU_MODULES="${vendors}")
 
+# Where a module may be, seen from the program or the library: in the build tree, and once installed.
+set(folders . ../lib)
+get_property(has_folder_per_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(has_folder_per_config)
+  list(APPEND folders ../../lib)
+endif()
+if(PADCHECK_INSTALL)
+  file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/padcheck)
+  list(PREPEND folders ${from_program} padcheck)
+endif()
+list(JOIN folders "\",\"" folders)
+set_source_files_properties(runtime/driver.c PROPERTIES
+                            COMPILE_DEFINITIONS "PADCHECK_MODULE_FOLDERS=\"${folders}\"")
+
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*_kernel.c)
 if(PADCHECK_SANITIZE OR PADCHECK_LIBFUZZER)
   set_source_files_properties(${kernels} PROPERTIES COMPILE_DEFINITIONS GPU_INSTRUMENTED)
@@ -26,6 +40,4 @@ foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)
   add_dependencies(padcheck_gpu padcheck_${vendor})
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/lower/CMakeLists.txt)
-  add_subdirectory(lower)
-endif()
+add_subdirectory(lower)

@@ -1,5 +1,6 @@
 #include "gpu/runtime/driver.h"
 
+#include "interp/base/checked.h"
 #include "interp/base/diag.h"
 
 #include <dlfcn.h>
@@ -20,14 +21,27 @@ static bool find_own_file(char path[PATH_MAX]) {
   return realpath(object->l_name[0] ? object->l_name : "/proc/self/exe", path) != NULL;
 }
 
+// Only relative places are tried, so an installed tree can be moved, and never uses the build tree.
+static bool find_module(const char *own_folder, const char *name, char path[2 * PATH_MAX]) {
+  static const char *const folders[] = {PADCHECK_MODULE_FOLDERS};
+  for (int i = 0; i < PC_COUNT_OF(folders); i++) {
+    snprintf(path, 2 * (size_t)PATH_MAX, "%s/%s/libpadcheck_%s.so", own_folder, folders[i], name);
+    if (access(path, F_OK) == 0)
+      return true;
+  }
+  return false;
+}
+
 pc_status gpu_load_driver(const char *name, const gpu_driver **driver, pc_diag *diag) {
   char own[PATH_MAX], path[2 * PATH_MAX];
   if (!find_own_file(own))
     return PC_FAIL(diag, PC_SYSTEM, "cannot find the folder that padcheck runs from");
   const char *folder = dirname(own);
-  snprintf(path, sizeof path, "%s/libpadcheck_%s.so", folder, name);
-  if (access(path, F_OK) != 0)
-    snprintf(path, sizeof path, "%s/../lib/libpadcheck_%s.so", folder, name);
+  if (!find_module(folder, name, path))
+    return PC_FAIL(diag, PC_SYSTEM,
+                   "cannot load the %s module: there is no libpadcheck_%s.so in %s or in the "
+                   "library folder that goes with it",
+                   name, name, folder);
   void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!module)
     return PC_FAIL(diag, PC_SYSTEM, "cannot load the %s module: %s", name, dlerror());

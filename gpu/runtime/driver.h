@@ -26,7 +26,7 @@ typedef struct gpu_driver {
 } gpu_driver;
 
 #if !GPU_COMPILER
-// Loads libpadcheck_NAME.so from beside the running program or library, or from ../lib. It stays
+// Loads libpadcheck_NAME.so from where the build or the installation puts it. It stays
 // loaded, since GPU runtimes do not survive being unloaded.
 pc_status gpu_load_driver(const char *name, const gpu_driver **driver, pc_diag *diag);
 
