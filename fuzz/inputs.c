@@ -126,11 +126,11 @@ static void survey(const pc_block *block, int depth, arithmetic *found) {
 pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
   arithmetic found = {.magnitude = MOST_MAGNITUDE, .least_precision = pc_dtype_precision(PC_F64)};
   survey(function->body, 0, &found);
-  // Sums of random signs lie within about magnitude^2 * sqrt(terms). Where they are truncated, that
-  // should fit, or rounding would hide a wrong product and f16 would overflow.
-  while (found.magnitude > 2 &&
-         (double)(found.magnitude * found.magnitude) * sqrt((double)found.most_terms) >
-             ldexp(1, found.least_precision))
+  // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
+  // a wrong product, f16 would overflow, and the result could not be checked by folding.
+  while (found.magnitude > 2 && (double)((found.magnitude + 1) * (2 * found.magnitude + 1)) *
+                                        sqrt((double)found.most_terms) >
+                                    ldexp(1, found.least_precision))
     found.magnitude--;
   return (pc_filler){found.has_floats ? PC_FILL_SMALL : PC_FILL_COUNTING,
                      .magnitude = (int)found.magnitude, .random = pc_random_for(seed, 0)};

@@ -14,7 +14,7 @@ from table import Case, Row, compared
 from timing import PADCHECK, race
 
 DRAWN_BATCH = 2
-MAGNITUDE = 32  # As in the data that padcheck generates.
+PRECISIONS = {"f16": 11, "bf16": 8}
 TORCH_TYPES = {
     "i8": torch.int8,
     "i32": torch.int32,
@@ -51,6 +51,13 @@ def name_of(conv: Conv) -> str:
 def convs(settings: Settings) -> Iterator[Conv]:
     drawn = [replace(conv, batch=DRAWN_BATCH) for conv in settings.drawn]
     return (conv for conv in [*BUILT_IN, *drawn] if settings.wants(name_of(conv)))
+
+
+def magnitude_for(conv: Conv) -> int:
+    """As in the data that padcheck generates: most sums fit the type that they are rounded to."""
+    terms = conv.channels // conv.groups * math.prod(conv.window)
+    room = 2 ** PRECISIONS.get(conv.dtype, 53) / math.sqrt(terms)
+    return max([2, *(m for m in range(33) if (m + 1) * (2 * m + 1) <= room)])
 
 
 def in_order(layout: str, batch: list[str], channels: list[str], spatial: list[str]) -> list[str]:
@@ -129,7 +136,7 @@ class Problem:
     def draw(cls, conv: Conv, random: np.random.Generator, is_exact: bool) -> "Problem":
         def draw_tensor(*shape: int) -> torch.Tensor:
             values = (
-                random.integers(1, MAGNITUDE + 1, shape) * random.choice((-1, 1), shape)
+                random.integers(1, magnitude_for(conv) + 1, shape) * random.choice((-1, 1), shape)
                 if is_exact
                 else random.normal(size=shape)
             )

@@ -71,11 +71,9 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
 pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_value *operand,
                               const pc_value *result, pc_tensor **destination);
 
-// The claim on `value`, if it is an output and the claim has this shape and the value's type.
-// An op that finds it right makes `(pc_tensor){.view = *claim}` its result.
-const pc_view *pc_claim_on(const pc_exec *exec, const pc_value *value, const int64_t *shape);
 // The claim on `value` or its destination, as a dense view of this shape; reshapes on the way out
-// are seen through. Only a result that is wholly defined may borrow it.
+// are seen through. Only a result that is wholly defined may borrow it, as `(pc_tensor){.view =
+// *memory}`.
 bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
                        pc_view *memory);
 

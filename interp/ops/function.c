@@ -110,18 +110,6 @@ bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t
   return false;
 }
 
-const pc_view *pc_claim_on(const pc_exec *exec, const pc_value *value, const int64_t *shape) {
-  const pc_values *returned = &exec->function->body->last->operands[0];
-  for (int i = 0; exec->options->claims && exec->call_depth == 0 && i < returned->count; i++) {
-    const pc_view *claim = &exec->options->claims[i].view;
-    if (returned->items[i] == value && claim->dtype == value->type->dtype &&
-        claim->rank == value->type->rank &&
-        memcmp(claim->shape, shape, (size_t)claim->rank * sizeof *shape) == 0)
-      return claim;
-  }
-  return NULL;
-}
-
 static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) {
   const pc_value *value = exec->function->body->last->operands[0].items[index];
   pc_cell cell = {0};
