@@ -13,10 +13,13 @@ set(source_package ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${source_package}/debian/control "")
 find_program(shlibdeps dpkg-shlibdeps REQUIRED)
 # A library from outside Debian, such as one in /opt/rocm, has no package to name.
-execute_process(COMMAND ${shlibdeps} -O --warnings=0 --ignore-missing-info
+execute_process(COMMAND ${shlibdeps} -O --ignore-missing-info
                         -dDepends ${required} -dSuggests ${modules}
-                WORKING_DIRECTORY ${source_package} OUTPUT_VARIABLE fields
-                COMMAND_ERROR_IS_FATAL ANY)
+                WORKING_DIRECTORY ${source_package} OUTPUT_VARIABLE fields ERROR_VARIABLE errors
+                RESULT_VARIABLE status)
+if(NOT status EQUAL 0 OR NOT fields MATCHES "shlibs:Depends=")
+  message(FATAL_ERROR "dpkg-shlibdeps found no dependencies:\n${errors}")
+endif()
 
 foreach(field IN ITEMS Depends Suggests)
   string(TOUPPER CPACK_DEBIAN_PACKAGE_${field} variable)

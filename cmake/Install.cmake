@@ -27,7 +27,7 @@ set(docs_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/padcheck)
 if(PROJECT_IS_TOP_LEVEL)
   set(docs_folder ${CMAKE_INSTALL_DOCDIR})
 endif()
-install(FILES README.md LICENSE DESTINATION ${docs_folder})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${docs_folder})
 install(DIRECTORY docs examples DESTINATION ${docs_folder} USE_SOURCE_PERMISSIONS
         REGEX "/examples/CMakeLists\\.txt$|/__pycache__$" EXCLUDE)
 # BLIS is linked in, and its licence asks for this notice.
