@@ -4,9 +4,10 @@
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
-enum { FREE_ELEMENTS = 4096, SEEDS_FOR_DATA = 4 };
+enum { FREE_ELEMENTS = 64, SEEDS_FOR_DATA = 4 };
 
 int pc_usual_shrink_runs(const pc_subject *subject) {
   return subject->backend ? 3000 : subject->opt_command ? 150 : 40;
@@ -136,6 +137,8 @@ static bool try_once(pc_shrinker *shrinker) {
   if (shrinker->trial && !cause_of(trial))
     trial->larger_cause = json_incref(cause_of(shrinker->trial) ? cause_of(shrinker->trial)
                                                                 : shrinker->trial->larger_cause);
+  shrinker->fewest =
+      fmin(count_elements(&shrinker->draft.sketch), shrinker->trial ? shrinker->fewest : INFINITY);
   pc_trial_free(shrinker->trial);
   shrinker->trial = trial;
   shrinker->best.passes = trial->passes;
@@ -147,7 +150,7 @@ static bool try_once(pc_shrinker *shrinker) {
 bool pc_try_draft(pc_shrinker *shrinker) {
   pc_sketch *sketch = &shrinker->draft.sketch;
   if (is_over(shrinker) || !pc_sketch_settle(sketch) ||
-      count_elements(sketch) > 2 * count_elements(&shrinker->best.sketch) + FREE_ELEMENTS)
+      count_elements(sketch) > (shrinker->trial ? 2 * shrinker->fewest + FREE_ELEMENTS : INFINITY))
     return false;
   if (try_once(shrinker))
     return true;

@@ -17,6 +17,9 @@ typedef struct pc_shrinker {
   pc_signature_text signature;
   pc_candidate best, draft;
   pc_trial *trial; // The best's.
+  // The fewest elements that any best had. Less padding means more input, and a draft may not grow
+  // far past this.
+  double fewest;
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
   pc_status status;
