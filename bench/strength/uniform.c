@@ -1,0 +1,232 @@
+// The baseline: every attribute is drawn evenly from a plain range, and every option by a coin. Its
+// data, placements, passes and oracle are the generator's own.
+#include "bench/strength/strength.h"
+#include "fuzz/generate/generator.h"
+#include "interp/ir/structured.h"
+
+#include <ctype.h>
+#include <math.h>
+
+// Extents range up to what gives these counts on average.
+enum { RESULT_ELEMENTS = 1500, CONV_OUTPUTS = 600, CONV_DEPTH = 30, MOST_STEP = 3, MOST_PAD = 3 };
+enum { MOST_TRANSFERS = 4, MOST_LANES = 1 << 16 };
+
+static bool toss(pc_generator *generator) { return pc_chance(generator->random, 50); }
+
+static pc_numbers draw_list(pc_generator *generator, int count, int64_t least, int64_t most) {
+  pc_numbers list = {.count = count};
+  for (int i = 0; i < count; i++)
+    list.at[i] = pc_between(generator->random, least, most);
+  return list;
+}
+
+static int64_t largest_extent(double product, int count) {
+  return lround(2 * pow(product, 1.0 / count) - 1);
+}
+
+static pc_numbers draw_order(pc_generator *generator, int count) {
+  int order[PC_MAX_RANK];
+  pc_shuffled(generator->random, order, count);
+  pc_numbers list = {.count = count};
+  for (int i = 0; i < count; i++)
+    list.at[i] = order[i];
+  return list;
+}
+
+static int add_pad(pc_generator *generator, int source) {
+  const pc_step *step = &generator->sketch->steps[source];
+  pc_numbers low = draw_list(generator, step->shape.count, 0, MOST_PAD);
+  pc_numbers high = draw_list(generator, step->shape.count, 0, MOST_PAD);
+  return pc_add_pad(generator, source, low.at, high.at, pc_draw_pad_value(generator, step->dtype));
+}
+
+// Settling gives an operand of an im2col or a convolution the shape that it needs.
+static int add_operand(pc_generator *generator, pc_dtype dtype, int rank) {
+  pc_numbers shape = pc_numbers_filled(1, rank);
+  return pc_add_input(generator, dtype, &shape);
+}
+
+static int add_tensor(pc_generator *generator, pc_dtype dtype, double elements) {
+  int rank = 1 + pc_below(generator->random, 4);
+  pc_numbers shape = draw_list(generator, rank, 1, largest_extent(elements, rank));
+  return pc_add_input(generator, dtype, &shape);
+}
+
+static void draw_pad(pc_generator *generator, pc_dtype dtype) {
+  int source = add_tensor(generator, dtype, RESULT_ELEMENTS / 3.0);
+  source = toss(generator) ? add_pad(generator, source) : source;
+  generator->sketch->steps[add_pad(generator, source)].is_result = true;
+}
+
+static void draw_result_dims(pc_generator *generator, pc_im2col_sketch *op) {
+  int batches = op->batch_pos.count, first_k = batches + op->m_pos.count;
+  bool is_expanded = toss(generator), is_tiled = toss(generator);
+  for (int i = 0; i < op->sizes.count; i++) {
+    if (i <= batches || i == first_k ||
+        (is_expanded && op->digit_counts.count < PC_MAX_RANK - 1 && toss(generator)))
+      pc_numbers_append(&op->digit_counts, 0, PC_STATIC);
+    op->digit_counts.at[op->digit_counts.count - 1]++;
+  }
+  int rank = op->digit_counts.count;
+  op->starts = pc_numbers_filled(0, op->sizes.count);
+  op->lengths = pc_numbers_filled(PC_TO_THE_END, rank);
+  for (int c = 0, first = 0; c < rank && is_tiled; first += (int)op->digit_counts.at[c++]) {
+    int digits = (int)op->digit_counts.at[c];
+    int64_t total = pc_shape_count(op->sizes.at + first, digits);
+    op->lengths.at[c] = pc_between(generator->random, 1, total);
+    pc_position_at(pc_between(generator->random, 0, total - op->lengths.at[c]),
+                   op->sizes.at + first, digits, op->starts.at + first);
+  }
+  op->output_perm = draw_order(generator, rank);
+  op->has_output_padding = toss(generator);
+  op->output_low = draw_list(generator, rank, 0, op->has_output_padding ? 2 : 0);
+  op->output_high = draw_list(generator, rank, 0, op->has_output_padding ? 2 : 0);
+}
+
+static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
+  int batches = pc_below(generator->random, 2), spatial = 1 + pc_below(generator->random, 3);
+  int channels = 1 + pc_below(generator->random, 2), rank = batches + spatial + channels;
+  pc_numbers dims = draw_order(generator, rank);
+  pc_im2col_sketch op = {pc_numbers_of(dims.at, batches), pc_numbers_of(dims.at + batches, spatial),
+                         pc_numbers_of(dims.at + batches + spatial, channels),
+                         .kernel_size.count = spatial};
+  op.k_perm = draw_order(generator, spatial + channels);
+  op.strides = draw_list(generator, spatial, 1, MOST_STEP);
+  op.dilations = draw_list(generator, spatial, 1, MOST_STEP);
+  op.sizes = draw_list(generator, rank + spatial, 1,
+                       largest_extent(RESULT_ELEMENTS / 3.0, rank + spatial));
+  op.slack = draw_list(generator, rank, 0, 2);
+  op.has_input_padding = toss(generator);
+  op.input_low = draw_list(generator, rank, 0, op.has_input_padding ? MOST_PAD : 0);
+  op.input_high = draw_list(generator, rank, 0, op.has_input_padding ? MOST_PAD : 0);
+  draw_result_dims(generator, &op);
+  pc_numbers *lists[] = {&op.kernel_size, &op.sizes,      &op.lengths,    &op.input_low,
+                         &op.input_high,  &op.output_low, &op.output_high};
+  for (int i = 0; i < PC_COUNT_OF(lists); i++)
+    pc_draw_forms(generator, lists[i]);
+
+  int input = add_operand(generator, dtype, rank), pad_place = pc_below(generator->random, 3);
+  pc_step *step = pc_sketch_append(generator->sketch, PC_STEP_IM2COL,
+                                   pad_place == 0 ? add_pad(generator, input) : input);
+  step->im2col = op;
+  step->shape.count = op.lengths.count;
+  pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
+  // More dims than this, each padded, would make most of the elements.
+  if (pad_place == 1 && step->shape.count <= 4)
+    step = &generator->sketch->steps[add_pad(generator, generator->sketch->count - 1)];
+  step->is_result = true;
+}
+
+static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
+  pc_random *random = generator->random;
+  pc_transfer_sketch *op = &step->transfer;
+  int rank = step->shape.count;
+  *op = (pc_transfer_sketch){.vector = PC_NO_STEP, .scattered = {mask, PC_I1, .rank = rank}};
+  op->memory_dims = draw_order(generator, rank);
+  op->memory_dims.count = 1 + pc_below(random, rank);
+  op->bounds = pc_numbers_filled(1, rank + 1);
+  for (int d = 0; d < rank; d++) {
+    pc_numbers_append(&op->starts, pc_between(random, 0, step->shape.at[d] - 1), PC_STATIC);
+    op->scattered.shape[d] = 1;
+  }
+  for (int j = 0; j < op->memory_dims.count; j++) {
+    int64_t d = op->memory_dims.at[j], lanes = pc_between(random, 1, step->shape.at[d] + 2);
+    bool broadcasts = step->kind == PC_STEP_READ && j > 0 && pc_below(random, rank + 1) == 0;
+    bool is_promised = op->starts.at[d] + lanes <= step->shape.at[d] && toss(generator);
+    pc_numbers_append(&op->lanes, lanes, PC_STATIC);
+    pc_numbers_append(&op->in_bounds, broadcasts || is_promised, PC_STATIC);
+    op->memory_dims.at[j] = broadcasts ? PC_BROADCAST : d;
+    op->scattered.shape[d] = broadcasts ? 1 : lanes;
+    op->bounds.at[d] = broadcasts ? 1 : pc_between(random, 0, lanes);
+  }
+  op->mask = toss(generator) ? PC_NO_MASK : (pc_mask_kind)pc_between(random, 1, PC_ARGUMENT_MASK);
+  op->mask_is_region = op->mask != PC_NO_MASK && toss(generator);
+  pc_view_set_dense_strides(&op->scattered);
+  for (int64_t i = pc_view_count(&op->scattered); op->mask >= PC_DENSE_MASK && i-- > 0;)
+    mask[i] = toss(generator);
+  pc_draw_forms(generator, &op->starts);
+}
+
+static void draw_transfers(pc_generator *generator, pc_dtype dtype) {
+  static uint8_t masks[MOST_TRANSFERS][MOST_LANES];
+  pc_sketch *sketch = generator->sketch;
+  int memory = add_tensor(generator, dtype, RESULT_ELEMENTS);
+  for (int i = pc_below(generator->random, MOST_TRANSFERS); i >= 0; i--) {
+    bool writes = toss(generator);
+    pc_step *step = pc_sketch_append(sketch, writes ? PC_STEP_WRITE : PC_STEP_READ, memory);
+    draw_access(generator, step, masks[i]);
+    pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
+    step->is_result = true;
+    memory = writes ? sketch->count - 1 : memory;
+  }
+}
+
+static void draw_letters(pc_generator *generator, pc_contraction_sketch *op, const char *operand,
+                         double product) {
+  int first = op->extents.count, count = first;
+  for (; *operand && *operand != ' '; operand++)
+    if (!strchr(op->letters, *operand))
+      op->letters[count++] = *operand;
+  while (op->extents.count < count)
+    pc_numbers_append(&op->extents,
+                      pc_between(generator->random, 1, largest_extent(product, count - first)),
+                      PC_STATIC);
+}
+
+static void draw_conv(pc_generator *generator, pc_dtype unused) {
+  (void)unused;
+  pc_sketch *sketch = generator->sketch;
+  pc_dtype dtype = (pc_dtype)pc_pick_bit(generator->random, pc_conv_dtypes(generator->recipe));
+  pc_contraction_sketch op = {
+      .kind = (pc_op_kind)pc_between(generator->random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM)};
+  snprintf(op.layout, sizeof op.layout, "%s", pc_named_op_layout(op.kind));
+  draw_letters(generator, &op, strrchr(op.layout, ' ') + 1, CONV_OUTPUTS);
+  draw_letters(generator, &op, strchr(op.layout, ' ') + 1, CONV_DEPTH);
+  int64_t most_step = op.kind < PC_OP_CONV_1D || op.kind > PC_OP_CONV_3D ? MOST_STEP : 1;
+  op.strides = draw_list(generator, op.extents.count, 1, most_step);
+  op.dilations = draw_list(generator, op.extents.count, 1, most_step);
+  op.slack = draw_list(generator, op.extents.count, 0, 2);
+  sketch->filler.style = PC_FILL_SMALL;
+  sketch->filler.magnitude = dtype == PC_I8 ? 127 : 50;
+
+  int image = add_operand(generator, dtype, pc_contraction_shape(&op, 0).count);
+  if (toss(generator)) {
+    pc_step *pad = &sketch->steps[image = add_pad(generator, image)];
+    pad->pad_bits = pc_scalar_from_int(dtype, toss(generator) ? -3 : 0);
+    for (int d = 0; d < pad->shape.count; d++)
+      if (!isupper((unsigned char)op.layout[d]))
+        pad->pad.low.at[d] = pad->pad.high.at[d] = 0;
+  }
+  op.filter = add_operand(generator, dtype, pc_contraction_shape(&op, 1).count);
+  op.start = add_operand(generator, pc_accumulator_of(dtype), pc_contraction_shape(&op, 2).count);
+  pc_step *step = pc_sketch_append(sketch, PC_STEP_CONTRACTION, op.start);
+  step->source = image;
+  step->contraction = op;
+  step->is_result = true;
+}
+
+pc_status draw_uniform_trial(pc_trial *trial, pc_tester *tester, uint64_t seed, int64_t index,
+                             pc_diag *diag) {
+  static void (*const families[])(pc_generator *, pc_dtype) = {draw_im2col, draw_pad,
+                                                               draw_transfers, draw_conv};
+  static pc_sketch sketch;
+  pc_random random = pc_random_for(seed, (uint64_t)index);
+  pc_generator generator = {&random, &(pc_recipe){.families = PC_ALL_FAMILIES}, .sketch = &sketch,
+                            .focus = PC_TRAIT_COUNT};
+  memset(&sketch, 0, offsetof(pc_sketch, steps));
+  generator.dynamic_percent = toss(&generator) ? 50 : 0;
+  sketch.placement = toss(&generator) ? (uint64_t)pc_between(&random, 1, 9999) : 0;
+  sketch.filler = (pc_filler){PC_FILL_ANY_BITS, .random.state = pc_random_bits(&random)};
+  pc_dtype dtype = (pc_dtype)pc_below(&random, PC_DTYPE_COUNT);
+  PC_PICK(&random, families)(&generator, dtype);
+
+  *trial = (pc_trial){0};
+  if (!pc_sketch_settle(&sketch))
+    return PC_FAIL(diag, PC_INVALID, "its shapes do not fit");
+  PC_TRY(pc_case_from_sketch(&sketch, &trial->generated, diag));
+  PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
+                          diag));
+  PC_TRY(pc_trial_test(trial, tester, NULL, diag));
+  return tester->tries_rewrites && !trial->verdict.failure ? pc_trial_rewrites(trial, &random, diag)
+                                                           : PC_OK;
+}
