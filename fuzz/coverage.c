@@ -45,6 +45,10 @@ static uint64_t widen_lacks(uint64_t lacks) {
 pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   pc_classes scope = {0};
   uint64_t lacks = widen_lacks(recipe->support.lacks);
+  bool has_narrow_type = !recipe->support.dtypes;
+  for (pc_dtype dtype = 0; dtype < PC_DTYPE_COUNT; dtype++)
+    has_narrow_type |= recipe->support.dtypes >> dtype & 1 && pc_dtype_size(dtype) < 4;
+  lacks |= has_narrow_type ? 0 : PC_BIT(PC_SPLIT_WORDS);
   unsigned entries = 0;
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
     entries |= recipe->families >> family & 1 ? pc_family_entries((pc_family)family) : 0;

@@ -45,6 +45,9 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
     pc_diag_set(&verdict->detail, "%s",
                 verdict->report.declined_ops ? verdict->report.declined_reason
                                              : "it has no op for a backend");
+  } else if (trial->generated.family == PC_FAMILY_CONV && !backend->pad) {
+    // The convolution's kernel did the padding.
+    verdict->report.declined_ops = 0;
   }
   return PC_OK;
 }

@@ -66,7 +66,7 @@ int pc_function_output_count(const pc_function *function);
 typedef struct pc_run_report {
   int64_t backend_ops;       // Ops that the backend ran.
   int64_t declined_ops;      // Ops of a backend's kinds that the interpreter had to run for it.
-  char declined_reason[256]; // Why, for the first of them.
+  char declined_reason[256]; // Why, for the first that is no pad, or else the first.
   int64_t inexact_sums;      // Floating-point contractions whose result depends on the order.
   int64_t computed_nans;     // NaNs that came out of arithmetic, whose bits nothing fixes.
 } pc_run_report;

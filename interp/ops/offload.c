@@ -2,7 +2,11 @@
 
 pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {
   pc_run_report *report = exec->report;
-  if (exec->backend && report->declined_ops++ == 0)
+  // A pad often only stands before the op that matters.
+  const char *pad = pc_op_name(PC_OP_PAD);
+  if (exec->backend &&
+      (report->declined_ops++ == 0 ||
+       (op->kind != PC_OP_PAD && strncmp(report->declined_reason, pad, strlen(pad)) == 0)))
     snprintf(report->declined_reason, sizeof report->declined_reason, "%s: %.200s",
              pc_op_name(op->kind), reason);
   return PC_OK;
