@@ -41,12 +41,7 @@ static pc_status judge(const cli_arguments *arguments, check_state *state, pc_di
   PC_TRY(cli_load_function(arguments, &state->job, diag));
   const pc_function *function = state->job.function;
   const cli_list *values = &arguments->options[OPTION_ACTUAL];
-  int given = arguments->options[OPTION_INPUT].count;
-  if (given < pc_function_input_count(function))
-    return PC_FAIL(diag, PC_INVALID,
-                   "@%s takes %d inputs, but %d are given; the next --input must be %s",
-                   function->name, pc_function_input_count(function), given,
-                   pc_type_format(function->body->arguments.items[given]->type).text);
+  PC_TRY(cli_require_all_inputs(arguments, &state->job, diag));
   if (values->count != pc_function_output_count(function))
     return PC_FAIL(diag, PC_INVALID,
                    "@%s has %d outputs, but --actual is given %d times; give it once for each "

@@ -38,6 +38,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(JUNIT, "junit", "PATH")                                                                   \
   OPTION(FORCE, "force", NULL)                                                                     \
   OPTION(BATCH, "batch", "N")                                                                      \
+  OPTION(LIMIT, "limit", "NAME=N...")                                                              \
   OPTION(JSON, "json", NULL)
 
 typedef enum cli_option {
@@ -88,6 +89,9 @@ pc_status cli_integer(const cli_arguments *arguments, cli_option option, int64_t
 pc_status cli_seconds(const cli_arguments *arguments, cli_option option, double *seconds,
                       pc_diag *diag);
 
+// Makes cli_finish() notice if jansson has been refused memory, which it answers by dropping
+// values.
+void cli_watch_json_memory(void);
 // Prints the error, also as an object under --json, and gives its exit code.
 cli_exit cli_fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag);
 cli_exit cli_fail_with(const cli_arguments *arguments, pc_status status, const pc_diag *diag,

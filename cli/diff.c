@@ -1,4 +1,5 @@
 // padcheck diff
+#include "cli/interrupts.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
 #include "fuzz/exec.h"
@@ -17,8 +18,12 @@ typedef struct diff_state {
 static pc_status judge(void *context, const pc_reference *reference, pc_verdict *verdict,
                        pc_diag *diag) {
   diff_state *state = context;
-  if (state->command.text)
-    return pc_judge_exec(&state->command, reference, verdict, diag);
+  if (state->command.text) {
+    state->command.abandon = cli_defer_interrupts();
+    pc_status status = pc_judge_exec(&state->command, reference, verdict, diag);
+    cli_resume_interrupts();
+    return status;
+  }
   PC_TRY(pc_judge(reference, state->subject, cli_placed_backend(&state->job), verdict, diag));
   if (verdict->report.declined_ops)
     memcpy(state->use.declined_reason, verdict->report.declined_reason,

@@ -12,6 +12,18 @@ pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_dia
   return pc_read_given_inputs(job->function, inputs->items, inputs->count, &job->given, diag);
 }
 
+pc_status cli_require_all_inputs(const cli_arguments *arguments, const cli_job *job,
+                                 pc_diag *diag) {
+  const pc_function *function = job->function;
+  int given = arguments->options[OPTION_INPUT].count;
+  if (given < pc_function_input_count(function))
+    return PC_FAIL(diag, PC_INVALID,
+                   "@%s takes %d inputs, but %d are given; the next --input must be %s",
+                   function->name, pc_function_input_count(function), given,
+                   pc_type_format(function->body->arguments.items[given]->type).text);
+  return PC_OK;
+}
+
 pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
                            pc_diag *diag) {
   const char *name =

@@ -29,6 +29,8 @@ typedef struct cli_job {
 
 // Reads the first file, --function and --input.
 pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag);
+// For a subcommand that does not choose inputs.
+pc_status cli_require_all_inputs(const cli_arguments *arguments, const cli_job *job, pc_diag *diag);
 // Reads --backend, --placement and --timeout. A null `fallback` is a GPU if there is one, else sim.
 pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
                            pc_diag *diag);

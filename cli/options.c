@@ -1,5 +1,7 @@
 // Parsing a subcommand's options, and its --help.
 #include "cli/cli.h"
+#include "cli/interrupts.h"
+#include "cli/limit_option.h"
 #include "interp/tensor/scalar.h"
 
 #include <getopt.h>
@@ -100,7 +102,29 @@ static pc_status parse(const cli_command *command, int argc, char **argv, cli_ar
   return status;
 }
 
+static cli_command with_common_options(const cli_command *own) {
+  cli_command command = *own;
+  cli_option_use *end = command.options;
+  while (end->help)
+    end++;
+  *end = (cli_option_use){OPTION_LIMIT, CLI_HELP_LIMIT};
+  return command;
+}
+
+static cli_exit run(const cli_command *command, const cli_arguments *arguments) {
+  pc_diag diag;
+  pc_status status = cli_set_limits(&arguments->options[OPTION_LIMIT], &diag);
+  if (status != PC_OK)
+    return cli_fail(arguments, status, &diag);
+  cli_begin_guard(cli_text(arguments, OPTION_JSON));
+  cli_exit code = command->run(arguments);
+  cli_end_guard();
+  return code;
+}
+
 cli_exit cli_dispatch(const cli_command *command, int argc, char **argv) {
+  const cli_command whole = with_common_options(command);
+  cli_watch_json_memory();
   cli_arguments arguments = {0};
   pc_diag diag;
   const char **slots = calloc((size_t)argc * (OPTION_COUNT + 1), sizeof *slots);
@@ -111,12 +135,12 @@ cli_exit cli_dispatch(const cli_command *command, int argc, char **argv) {
     arguments.options[i].items = slots + (i + 1) * (size_t)argc;
 
   bool wants_help = false;
-  pc_status status = parse(command, argc, argv, &arguments, &wants_help, &diag);
+  pc_status status = parse(&whole, argc, argv, &arguments, &wants_help, &diag);
   cli_exit code = EXIT_AGREES;
   if (wants_help)
-    print_help(command);
+    print_help(&whole);
   else
-    code = status == PC_OK ? command->run(&arguments) : cli_fail(&arguments, status, &diag);
+    code = status == PC_OK ? run(&whole, &arguments) : cli_fail(&arguments, status, &diag);
   free(slots);
   return code;
 }

@@ -2,6 +2,7 @@
 #include "cli/job.h"
 #include "fuzz/json.h"
 #include "interp/base/file.h"
+#include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
 
 #include <inttypes.h>
@@ -14,15 +15,10 @@ typedef struct run_state {
   json_t *described;
 } run_state;
 
-static pc_status check_arguments(const cli_arguments *arguments, const pc_function *function,
-                                 pc_diag *diag) {
+static pc_status check_paths(const cli_arguments *arguments, const pc_function *function,
+                             pc_diag *diag) {
   const cli_list *paths = &arguments->options[OPTION_OUTPUT];
-  int given = arguments->options[OPTION_INPUT].count, outputs = pc_function_output_count(function);
-  if (given < pc_function_input_count(function))
-    return PC_FAIL(diag, PC_INVALID,
-                   "@%s takes %d inputs, but %d are given; the next --input must be %s",
-                   function->name, pc_function_input_count(function), given,
-                   pc_type_format(function->body->arguments.items[given]->type).text);
+  int outputs = pc_function_output_count(function);
   if (paths->count > outputs)
     return PC_FAIL(diag, PC_INVALID, "@%s has %d outputs, but %d files are named for them",
                    function->name, outputs, paths->count);
@@ -64,10 +60,24 @@ static pc_status show(const pc_tensor *output, json_t *described, pc_diag *diag)
   return PC_OK;
 }
 
+static pc_status save(const cli_list *options, const run_state *state, pc_diag *diag) {
+  const char **paths = calloc((size_t)options->count + 1, sizeof *paths);
+  if (!paths)
+    return PC_OUT_OF_MEMORY(diag);
+  for (int i = 0; i < options->count; i++)
+    paths[i] = options->items[i] + 1;
+  pc_status status = pc_tensors_save(state->outputs.items, paths, options->count, diag);
+  free((void *)paths);
+  for (int i = 0; i < options->count && status == PC_OK; i++)
+    json_array_append_new(state->described, pc_json_text(options->items[i]));
+  return status;
+}
+
 static pc_status run_and_write(const cli_arguments *arguments, run_state *state, pc_diag *diag) {
   cli_job *job = &state->job;
   PC_TRY(cli_load_function(arguments, job, diag));
-  PC_TRY(check_arguments(arguments, job->function, diag));
+  PC_TRY(cli_require_all_inputs(arguments, job, diag));
+  PC_TRY(check_paths(arguments, job->function, diag));
   PC_TRY(cli_open_backend(arguments, "interp", job, diag));
   pc_filler filler = pc_filler_for(job->function, 1);
   PC_TRY(pc_complete_inputs(&job->given, NULL, &filler, &state->inputs, diag));
@@ -81,14 +91,10 @@ static pc_status run_and_write(const cli_arguments *arguments, run_state *state,
   // With an undefined element anywhere no file is written, but what would be printed still is.
   const cli_list *paths = &arguments->options[OPTION_OUTPUT];
   bool is_defined = check_defined(&state->outputs, diag) == PC_OK;
-  for (int i = 0; i < state->outputs.count; i++) {
-    if (i >= paths->count) {
-      PC_TRY(show(&state->outputs.items[i], state->described, diag));
-    } else if (is_defined) {
-      PC_TRY(pc_tensor_save(&state->outputs.items[i], paths->items[i] + 1, diag));
-      json_array_append_new(state->described, pc_json_text(paths->items[i]));
-    }
-  }
+  if (is_defined)
+    PC_TRY(save(paths, state, diag));
+  for (int i = paths->count; i < state->outputs.count; i++)
+    PC_TRY(show(&state->outputs.items[i], state->described, diag));
   return is_defined ? PC_OK : PC_UNDEFINED;
 }
 
@@ -96,8 +102,9 @@ static cli_exit run(const cli_arguments *arguments) {
   run_state state = {.described = cli_text(arguments, OPTION_JSON) ? json_array() : NULL};
   pc_diag diag;
   pc_status status = run_and_write(arguments, &state, &diag);
-  json_t *fields = json_pack("{so? sI}", "outputs", state.described, "backend_ops",
+  json_t *fields = json_pack("{sO? sI}", "outputs", state.described, "backend_ops",
                              (json_int_t)state.report.backend_ops);
+  json_decref(state.described);
   pc_tensors_release(&state.inputs);
   pc_tensors_release(&state.outputs);
   cli_close_job(&state.job);

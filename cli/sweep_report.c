@@ -16,15 +16,17 @@ void cli_print_failure(const pc_verdict *verdict, const json_t *explanation) {
 }
 
 json_t *cli_describe_verdict(const pc_verdict *verdict, json_t *explanation) {
-  json_t *fields = json_pack(
-      "{sI so sI sI sI sO?}", "mismatches", (json_int_t)verdict->mismatches, "first",
-      verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank) : json_null(),
-      "elements", (json_int_t)verdict->elements, "within_bound", (json_int_t)verdict->within_bound,
-      "unjudged", (json_int_t)verdict->unjudged, "explanation", explanation);
-  if (verdict->failure)
-    json_object_update_new(
-        fields, json_pack("{ss si so}", "kind", pc_failure_name(verdict->failure), "output",
-                          verdict->output, "detail", pc_json_text(verdict->detail.message)));
+  json_t *fields = json_pack("{sI sn sI sI sI sO?}", "mismatches", (json_int_t)verdict->mismatches,
+                             "first", "elements", (json_int_t)verdict->elements, "within_bound",
+                             (json_int_t)verdict->within_bound, "unjudged",
+                             (json_int_t)verdict->unjudged, "explanation", explanation);
+  if (verdict->mismatches)
+    json_object_set_new(fields, "first", pc_json_integers(verdict->first, verdict->rank));
+  if (verdict->failure) {
+    json_object_update_new(fields, json_pack("{ss si}", "kind", pc_failure_name(verdict->failure),
+                                             "output", verdict->output));
+    json_object_set_new(fields, "detail", pc_json_text(verdict->detail.message));
+  }
   return fields;
 }
 

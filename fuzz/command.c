@@ -16,7 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STREAMS = 3, MAX_OUTPUT_BYTES = 1 << 29, POLL_MILLISECONDS = 20, SHELL_SIGNAL_BASE = 128 };
+enum {
+  STREAMS = 3,
+  MAX_OUTPUT_BYTES = 1 << 29,
+  POLL_MILLISECONDS = 20,
+  GRACE_MILLISECONDS = 250,
+  SHELL_SIGNAL_BASE = 128
+};
 
 double pc_seconds_now(void) {
   struct timespec time;
@@ -40,6 +46,7 @@ static pc_status start(const char *text, const char *argument, const int *stream
   sigset_t restored;
   sigemptyset(&restored);
   sigaddset(&restored, SIGPIPE);
+  sigaddset(&restored, SIGXFSZ);
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &restored);
@@ -123,8 +130,8 @@ static pc_status run(const pc_command *command, const char *input, const char *a
   return PC_OK;
 }
 
-pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
-                         pc_command_result *result, pc_diag *diag) {
+static pc_status run_once(const pc_command *command, const char *input, const char *argument,
+                          pc_command_result *result, pc_diag *diag) {
   *result = (pc_command_result){0};
   int streams[STREAMS];
   for (int i = 0; i < STREAMS; i++)
@@ -134,6 +141,20 @@ pc_status pc_run_command(const pc_command *command, const char *input, const cha
     if (streams[i] >= 0)
       close(streams[i]);
   return status;
+}
+
+// A scheduler that stops a job signals all of its processes, and padcheck may hear of it last. So
+// such a death is the command's own only if it happens twice.
+pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
+                         pc_command_result *result, pc_diag *diag) {
+  PC_TRY(run_once(command, input, argument, result, diag));
+  sigset_t stops = pc_interrupt_signals();
+  if (result->failure != PC_CRASH ||
+      sigismember(&stops, result->exit_code - SHELL_SIGNAL_BASE) != 1)
+    return PC_OK;
+  pc_command_result_release(result);
+  poll(NULL, 0, GRACE_MILLISECONDS);
+  return run_once(command, input, argument, result, diag);
 }
 
 void pc_command_result_release(pc_command_result *result) {

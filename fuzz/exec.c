@@ -20,8 +20,14 @@ static pc_status judge_files(const char *folder, const pc_reference *reference, 
                              pc_verdict *verdict, pc_diag *diag) {
   PC_TRY(pc_tensors_grow(actual, reference->outputs.count, diag));
   for (int i = 0; i < actual->count; i++) {
-    if (load_actual(folder, i, &reference->outputs.items[i].view, &actual->items[i],
-                    &verdict->detail) != PC_OK) {
+    pc_status status = load_actual(folder, i, &reference->outputs.items[i].view, &actual->items[i],
+                                   &verdict->detail);
+    // That there is no room for a file says nothing against it.
+    if (status == PC_LIMIT) {
+      *diag = verdict->detail;
+      return status;
+    }
+    if (status != PC_OK) {
       verdict->failure = PC_INVALID_OUTPUT;
       return PC_OK;
     }

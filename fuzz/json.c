@@ -22,8 +22,12 @@ json_t *pc_json_text(const char *text) {
 
 json_t *pc_json_integers(const int64_t *values, int count) {
   json_t *list = json_array();
-  for (int i = 0; i < count; i++)
-    json_array_append_new(list, json_integer(values[i]));
+  for (int i = 0; i < count; i++) {
+    if (json_array_append_new(list, json_integer(values[i])) != 0) {
+      json_decref(list);
+      return NULL;
+    }
+  }
   return list;
 }
 

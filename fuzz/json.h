@@ -1,4 +1,4 @@
-// Small additions to jansson.
+// Small additions to jansson. Beware of json_pack()'s "o", which leaks if memory runs out.
 #ifndef PADCHECK_FUZZ_JSON_H
 #define PADCHECK_FUZZ_JSON_H
 

@@ -275,6 +275,8 @@ pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
     verdict->failure = failure_of(status);
     verdict->detail = *diag;
     status = PC_OK;
+  } else if (status == PC_LIMIT) {
+    pc_diag_prefix(diag, "nothing is judged, since only the reference ran to its end");
   }
   pc_tensors_release(&actual);
   return status;

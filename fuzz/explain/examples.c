@@ -153,9 +153,10 @@ static const char *say_what(pc_inquiry *inquiry, const pc_output *output, const 
     return pc_say(inquiry, "not unique, as %" PRId64 " input elements hold it%s%s", found.count,
                   found.distance <= NEARBY ? "; the nearest is " : "",
                   found.distance <= NEARBY ? say_sighting(inquiry, &found, way) : "");
-  pc_report_set(inquiry, example, "source",
-                json_pack("{si so}", "input", found.input, "position",
-                          pc_json_integers(found.position, inputs->items[found.input].view.rank)));
+  json_t *source = json_pack("{si}", "input", found.input);
+  pc_report_set(inquiry, example, "source", source);
+  pc_report_set(inquiry, source, "position",
+                pc_json_integers(found.position, inputs->items[found.input].view.rank));
   return say_sighting(inquiry, &found, way);
 }
 

@@ -171,9 +171,12 @@ void pc_graph_build(pc_arena *arena, const pc_function *function, const pc_tenso
   if (!last || arguments->count > PC_MAX_NODES)
     return;
   graph->by_slot = PC_NEW(arena, const pc_node *, function->slot_count + 1);
-  graph->exec = (pc_exec){function, PC_NEW(arena, pc_cell, function->slot_count + 1),
+  graph->exec = (pc_exec){function,
+                          PC_NEW(arena, pc_cell, function->slot_count + 1),
                           .options = PC_NEW(arena, pc_run_options, 1),
-                          .report = PC_NEW(arena, pc_run_report, 1), .diag = pc_arena_diag(arena)};
+                          .report = PC_NEW(arena, pc_run_report, 1),
+                          .steps = PC_NEW(arena, pc_steps, 1),
+                          .diag = pc_arena_diag(arena)};
   for (int i = 0; i < arguments->count; i++)
     bind_input(graph, arguments->items[i], inputs, i);
   walk(graph, last, is_needed);

@@ -148,9 +148,9 @@ static void report_digits(pc_inquiry *inquiry, const pc_output *output, const pc
         pc_set_bit(bits, (offset + i) / inner % sizes[digit]);
     index_set part = measure(bits, sizes[digit]);
     phrase said = describe(inquiry, &part, pc_say_im2col_digit(inquiry, op, first + digit));
-    if (said.id)
-      pc_report_set(inquiry, report(inquiry, output, &part, said), "coordinate",
-                    json_integer(first + digit));
+    json_t *pattern = said.id ? report(inquiry, output, &part, said) : NULL;
+    if (pattern)
+      pc_report_set(inquiry, pattern, "coordinate", json_integer(first + digit));
   }
 }
 
@@ -160,8 +160,9 @@ static bool report_dim(pc_inquiry *inquiry, const pc_output *output, int dim,
   phrase said = describe(inquiry, set,
                          role ? pc_say(inquiry, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
                               : pc_say(inquiry, "dim %d", dim));
-  if (said.id)
-    pc_report_set(inquiry, report(inquiry, output, set, said), "dim", json_integer(dim));
+  json_t *pattern = said.id ? report(inquiry, output, set, said) : NULL;
+  if (pattern)
+    pc_report_set(inquiry, pattern, "dim", json_integer(dim));
   const pc_node *node = pc_shaping_node(output);
   if (node && node->kind == PC_NODE_IM2COL && set->count < set->extent)
     report_digits(inquiry, output, &node->im2col, dim, set);

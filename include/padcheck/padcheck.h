@@ -1,7 +1,8 @@
 // The C API: parse a program, run a function, read and write tensors. docs/c-api.md has an example.
 //
-// No function exits, prints or keeps global state. One that fails fills `diag` and leaves nothing
-// to free. A program is read-only once parsed, so several threads may run it at once.
+// No function exits or prints, and the limits below are the only global state. A function that
+// fails fills `diag` and leaves nothing to free. Any may be called from several threads at once,
+// which may share programs and input tensors; a backend serves one thread at a time.
 #ifndef PADCHECK_PADCHECK_H
 #define PADCHECK_PADCHECK_H
 
@@ -9,6 +10,22 @@
 #include "padcheck/types.h"
 
 PC_BEGIN_API
+
+// ---- Limits
+
+// Past one of these, a function returns PC_LIMIT. Like resource limits they belong to the process,
+// and so does the count of the memory in use; all are atomics. docs/semantics.md has the defaults.
+typedef struct pc_limits {
+  int64_t rank;         // It can only be lowered: PC_MAX_RANK is part of the ABI.
+  int64_t nesting;      // Of regions, types, attributes and expressions; and of calls.
+  int64_t tensor_bytes; // Of one tensor.
+  int64_t memory_bytes; // Of all the tensors and programs that are held at once.
+  int64_t steps;        // Of one run of a function. A step is about one scalar op.
+} pc_limits;
+
+void pc_get_limits(pc_limits *limits);
+// Sets all of them, so start from pc_get_limits(). If one is out of range, none is changed.
+pc_status pc_set_limits(const pc_limits *limits, pc_diag *diag);
 
 // ---- Tensors
 

@@ -1,16 +1,19 @@
 #include "interp/base/arena.h"
 
+#include "interp/base/limits.h"
+
 #include <sanitizer/asan_interface.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The gap after each allocation lets ASan see an overrun into the next.
-enum { CHUNK_BYTES = 32 << 10, ALIGNMENT = 8, GAP = 8, FIRST_CAPACITY = 4 };
+// The gap after each allocation lets ASan see an overrun into the next. Backends get constants
+// where they lie, so with less alignment their class of view would depend on the size of structs.
+enum { CHUNK_BYTES = 32 << 10, ALIGNMENT = 16, GAP = 8, FIRST_CAPACITY = 4, UNCOUNTED = 1 << 20 };
 
 struct pc_arena_chunk {
   struct pc_arena_chunk *next;
-  char bytes[];
+  _Alignas(ALIGNMENT) char bytes[];
 };
 
 struct pc_arena_trap {
@@ -24,6 +27,8 @@ void pc_arena_free(pc_arena *arena) {
     next = chunk->next;
     free(chunk);
   }
+  if (arena->counted)
+    pc_uncount_memory(arena->counted);
   *arena = (pc_arena){0};
 }
 
@@ -49,9 +54,15 @@ void *pc_arena_allocate(pc_arena *arena, size_t count, size_t size) {
   size_t bytes;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4)
     pc_arena_give_up(arena, PC_OUT_OF_MEMORY(pc_arena_diag(arena)));
-  size_t taken = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + GAP;
+  size_t taken = (bytes + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (taken > arena->room) {
     size_t room = taken > CHUNK_BYTES ? taken : CHUNK_BYTES;
+    if (arena->size + room > UNCOUNTED) {
+      if (pc_count_memory(room, pc_arena_diag(arena)) != PC_OK)
+        pc_arena_give_up(arena, PC_LIMIT);
+      arena->counted += room;
+    }
+    arena->size += room;
     struct pc_arena_chunk *chunk = malloc(sizeof *chunk + room);
     if (!chunk)
       pc_arena_give_up(arena, PC_OUT_OF_MEMORY(pc_arena_diag(arena)));

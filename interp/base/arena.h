@@ -10,6 +10,7 @@ typedef struct pc_arena {
   struct pc_arena_chunk *chunks;
   char *cursor;
   size_t room;
+  size_t size, counted; // All chunks' bytes, and those that count against the memory limit.
   struct pc_arena_trap *trap;
 } pc_arena;
 

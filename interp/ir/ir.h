@@ -71,6 +71,8 @@ struct pc_op {
   // Set by pc_function_finish().
   const struct pc_structured *structured;
   const pc_function *callee;
+  const pc_value
+      *measure;       // Whose elements it makes or moves; null if its evaluator counts, or none.
   pc_values dying;    // Tensors, vectors and memrefs that nothing needs after this op.
   pc_values consumed; // Those of them that it uses just once, and so may change in place.
 };

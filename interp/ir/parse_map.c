@@ -23,9 +23,8 @@ static const pc_expr *combine(map_parser *reader, pc_expr_kind kind, const pc_ex
   if (kind == PC_EXPR_MUL && right->kind == PC_EXPR_CONSTANT && right->value == 0)
     return right;
   const pc_expr *expr = pc_expr_binary(reader->parser->arena, kind, left, right);
-  if (expr->depth > PC_MAX_NESTING)
-    pc_parse_fail(reader->parser, PC_LIMIT, reader->parser->at,
-                  "an affine expression is past the limit of %d levels", PC_MAX_NESTING);
+  pc_parse_check_limit(reader->parser, PC_LIMIT_NESTING, "an affine expression reaches level",
+                       expr->depth);
   return expr;
 }
 

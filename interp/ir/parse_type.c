@@ -135,6 +135,7 @@ static bool parse_shaped(pc_parser *parser, pc_type *type) {
     return false;
   for (; type->vector_rank < element->rank; type->vector_rank++)
     type->shape[type->rank++] = element->shape[type->vector_rank];
+  pc_parse_check_limit(parser, PC_LIMIT_RANK, "a type has rank", type->rank);
   type->dtype = element->dtype;
   while (pc_accept(parser, ",")) {
     if (type->kind != PC_MEMREF || !parse_layout_or_space(parser, type))

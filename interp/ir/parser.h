@@ -2,10 +2,9 @@
 #ifndef PADCHECK_IR_PARSER_H
 #define PADCHECK_IR_PARSER_H
 
+#include "interp/base/limits.h"
 #include "interp/ir/edit.h"
 #include "interp/ir/op_table.h"
-
-#define PC_MAX_NESTING 200
 
 struct pc_parser {
   pc_program *program;
@@ -29,6 +28,8 @@ struct pc_parser {
 
 _Noreturn void pc_parse_fail(pc_parser *parser, pc_status status, const char *place,
                              const char *format, ...) PC_PRINTF(4);
+// Fails at the next character if `amount` is past that limit. `what` is like "the rank is".
+void pc_parse_check_limit(pc_parser *parser, pc_limit_kind kind, const char *what, int amount);
 // "expected WHAT, found ..." at the next token.
 _Noreturn void pc_parse_expected(pc_parser *parser, const char *what);
 // Where the next token starts.

@@ -150,10 +150,16 @@ int64_t pc_scan_integer(pc_parser *parser) {
   return (int64_t)bits;
 }
 
+void pc_parse_check_limit(pc_parser *parser, pc_limit_kind kind, const char *what, int amount) {
+  if (amount <= pc_limit(kind))
+    return;
+  pc_diag excess;
+  pc_describe_excess(&excess, kind, "%s %d", what, amount);
+  pc_parse_fail(parser, PC_LIMIT, parser->at, "%s", excess.message);
+}
+
 void pc_enter_nesting(pc_parser *parser) {
-  if (++parser->depth > PC_MAX_NESTING)
-    pc_parse_fail(parser, PC_LIMIT, parser->at, "nesting is past the limit of %d levels",
-                  PC_MAX_NESTING);
+  pc_parse_check_limit(parser, PC_LIMIT_NESTING, "nesting reaches level", ++parser->depth);
 }
 
 static void skip_brackets(pc_parser *parser, char closer) {

@@ -1,5 +1,7 @@
 #include "interp/ir/type.h"
 
+#include "interp/base/limits.h"
+
 #include <inttypes.h>
 
 const pc_type *pc_scalar_type(pc_dtype dtype) {
@@ -16,9 +18,9 @@ const pc_type *pc_scalar_type(pc_dtype dtype) {
 
 const pc_type *pc_shaped_type(pc_arena *arena, pc_type_kind kind, pc_dtype dtype, int rank,
                               const int64_t *shape) {
-  if (rank > PC_MAX_RANK)
-    pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_LIMIT,
-                                    "rank %d is past the limit of %d", rank, PC_MAX_RANK));
+  if (rank > pc_limit(PC_LIMIT_RANK))
+    pc_arena_give_up(
+        arena, PC_PAST_LIMIT(pc_arena_diag(arena), PC_LIMIT_RANK, "a type has rank %d", rank));
   pc_type *type = PC_NEW(arena, pc_type, 1);
   type->kind = kind;
   type->dtype = dtype;

@@ -45,5 +45,7 @@ void pc_link_calls(pc_program *program);
 
 // Fills each op's `dying` and `consumed` (lifetimes.c).
 void pc_mark_lifetimes(pc_function *function);
+// What goes in a verified op's `measure`.
+const pc_value *pc_measure_of_work(const pc_op *op);
 
 #endif

@@ -201,6 +201,7 @@ static void verify_op(pc_verifier *verifier, pc_op *op) {
     verify_block(verifier, op->regions[r]);
   verifier->op = op;
   pc_op_info_of(op->kind)->verify(verifier, op);
+  op->measure = pc_measure_of_work(op);
   set_visible(verifier, &op->results, true);
 }
 

@@ -166,6 +166,7 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
     shapes[i] = loops->operands[i]->type->shape;
   int64_t counts[PC_MAX_MAP_SIZE], point[PC_MAX_MAP_SIZE] = {0}, index = 0;
   PC_TRY(pc_structured_trip_counts(loops, shapes, counts, exec->diag));
+  PC_TRY(pc_spend_ahead(exec->steps, pc_count_points(counts, loops->loop_count), exec->diag));
   PC_SCOPED pc_tensor mask = {0};
   PC_SCOPED pc_tensor sums = {0};
   PC_TRY(pc_active_lanes(exec, op, NULL, &mask));

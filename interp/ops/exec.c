@@ -38,7 +38,13 @@ pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_val
   }
   pc_take(exec, op, operand, pc_cell_of(exec, result));
   *destination = &pc_cell_of(exec, result)->tensor;
-  return pc_tensor_make_private(*destination, exec->diag);
+  const void *shared = (*destination)->view.data;
+  PC_TRY(pc_tensor_make_private(*destination, exec->diag));
+  if ((*destination)->view.data == shared)
+    return PC_OK;
+  int64_t steps = pc_tensor_count(*destination) / PC_ELEMENTS_A_STEP;
+  exec->steps->copied += steps;
+  return pc_spend(exec->steps, steps, exec->diag);
 }
 
 pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value) {
@@ -112,6 +118,12 @@ static pc_status check_not_freed(const pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
+static int64_t steps_taken_by(const pc_exec *exec, const pc_op *op) {
+  return op->measure
+             ? 1 + pc_view_count(&pc_cell_of(exec, op->measure)->tensor.view) / PC_ELEMENTS_A_STEP
+             : 1;
+}
+
 pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
   static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
 #define OP(id, name, signature, syntax, verifier, evaluator) pc_eval_##evaluator,
@@ -122,6 +134,8 @@ pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
     pc_status status = exec->has_freed ? check_not_freed(exec, op) : PC_OK;
     if (status == PC_OK)
       status = evaluators[op->kind](exec, op);
+    if (status == PC_OK)
+      status = pc_spend(exec->steps, steps_taken_by(exec, op), exec->diag);
     if (status != PC_OK) {
       // An op inside this one may have taken the blame already.
       if (exec->diag->line == 0)

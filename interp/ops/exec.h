@@ -5,6 +5,7 @@
 #include "interp/base/checked.h"
 #include "interp/ir/ir.h"
 #include "interp/ops/run.h"
+#include "interp/ops/steps.h"
 #include "interp/tensor/tensor.h"
 
 // A value at run time. Tensors and vectors are dense; a memref may have any strides.
@@ -20,11 +21,12 @@ typedef struct pc_exec {
   const pc_run_options *options;
   pc_run_report *report;
   pc_diag *diag;
-  int call_depth;
-  bool has_freed; // Until then no operand need be checked for use after free.
-  bool may_fuse;  // Nothing looks at the cells between ops, so one op may do the work of the next.
+  int call_depth, nesting; // The second also counts the regions around each call.
+  bool has_freed;          // Until then no operand need be checked for use after free.
+  bool may_fuse; // Nothing looks at the cells between ops, so one op may do the work of the next.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
+  pc_steps *steps;              // Of the whole run.
 } pc_exec;
 
 // A local tensor that is released on every way out.

@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-enum { MAX_CALL_DEPTH = 64 };
+// No trip count shows how long recursion will take, and compilers emit none. A price on deep calls
+// ends one that branches after about a million of them.
+enum { USUAL_CALL_DEPTH = 8, STEPS_A_DEEPER_CALL = 100000, SLOTS_A_STEP = 4 };
 
 static pc_status open_frame(pc_exec *frame) {
   frame->cells = calloc((size_t)frame->function->slot_count + 1, sizeof(pc_cell));
@@ -19,10 +21,20 @@ static void close_frame(const pc_exec *frame) {
 }
 
 pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
+  int nesting = exec->nesting;
+  for (const pc_op *around = op; around; around = around->parent->parent)
+    nesting++;
+  if (nesting > pc_limit(PC_LIMIT_NESTING))
+    return PC_PAST_LIMIT(exec->diag, PC_LIMIT_NESTING,
+                         "calls and the regions around them reach level %d", nesting);
+  PC_TRY(pc_spend(exec->steps,
+                  op->callee->slot_count / SLOTS_A_STEP +
+                      (exec->call_depth < USUAL_CALL_DEPTH ? 0 : STEPS_A_DEEPER_CALL),
+                  exec->diag));
   pc_exec frame = *exec;
   frame.function = op->callee;
-  if (++frame.call_depth > MAX_CALL_DEPTH)
-    return PC_FAIL(exec->diag, PC_LIMIT, "calls nest past the limit of %d", MAX_CALL_DEPTH);
+  frame.call_depth++;
+  frame.nesting = nesting;
   PC_TRY(open_frame(&frame));
   const pc_block *body = op->callee->body;
   for (int i = 0; i < body->arguments.count; i++)
@@ -158,9 +170,13 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
   for (int i = 0; i < output_count; i++)
     outputs[i] = (pc_tensor){0};
   pc_run_report unwanted;
-  pc_exec exec = {function,           .backend = backend,
-                  .options = options, .report = report ? report : &unwanted,
-                  .diag = diag,       .may_fuse = true};
+  pc_exec exec = {function,
+                  .backend = backend,
+                  .options = options,
+                  .report = report ? report : &unwanted,
+                  .diag = diag,
+                  .may_fuse = true,
+                  .steps = &(pc_steps){0}};
   *exec.report = (pc_run_report){0};
   if (input_count != pc_function_input_count(function))
     return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,

@@ -71,7 +71,10 @@ pc_status pc_eval_map_store(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
                              &target));
   const pc_view *domain = op->kind == PC_OP_MAP_STORE ? &source->view : &target->view;
-  PC_FOR_EACH_POSITION (position, domain)
+  PC_OPEN_LOOP(loop, exec, op, (double)pc_view_count(domain));
+  PC_FOR_EACH_POSITION (position, domain) {
+    PC_TRY(pc_begin_trip(&loop, exec->diag));
     PC_TRY(map_element(exec, op, source, target, position));
+  }
   return PC_OK;
 }

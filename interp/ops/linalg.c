@@ -58,14 +58,17 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
   return PC_OK;
 }
 
-static pc_status run_points(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest) {
+static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
   int64_t point[PC_MAX_MAP_SIZE] = {0};
   const int64_t *outer = exec->loop_position;
   exec->loop_position = point;
   pc_status status;
-  do
-    status = run_point(exec, body, nest, point);
-  while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
+  PC_OPEN_LOOP(loop, exec, op, pc_count_points(nest->counts, nest->structured->loop_count));
+  do {
+    status = pc_begin_trip(&loop, exec->diag);
+    if (status == PC_OK)
+      status = run_point(exec, op->regions[0], nest, point);
+  } while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
   exec->loop_position = outer;
   return status;
 }
@@ -145,6 +148,23 @@ static bool sums_floats(const pc_op *op) {
   return false;
 }
 
+// What the faster ways take; the plain way adds its trips.
+static pc_status spend_on_operands(const pc_exec *exec, const pc_loop_nest *nest) {
+  const pc_structured *structured = nest->structured;
+  double points = pc_count_points(nest->counts, structured->loop_count), elements = 0;
+  for (int i = 0; i < structured->operand_count; i++) {
+    double count = nest->tensors[i] ? (double)pc_tensor_count(nest->tensors[i]) : 0;
+    elements += count < points ? count : points;
+  }
+  double products = structured->is_multiply_add ? points : 0;
+  // However high the limit on steps, the products must be countable.
+  if (products >= (double)PC_INDEX_LIMIT &&
+      products / PC_PRODUCTS_A_STEP <= (double)pc_limit(PC_LIMIT_STEPS))
+    return PC_FAIL(exec->diag, PC_LIMIT, "%g products are past the limit of 2^60", products);
+  return pc_spend_ahead(exec->steps, elements / PC_ELEMENTS_A_STEP + products / PC_PRODUCTS_A_STEP,
+                        exec->diag);
+}
+
 pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   const pc_structured *structured = op->structured;
   pc_loop_nest nest = {.structured = structured};
@@ -159,6 +179,7 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     pc_diag_prefix(exec->diag, "undefined behaviour");
     return PC_UNDEFINED;
   }
+  PC_TRY(spend_on_operands(exec, &nest));
   bool is_empty = false, is_done = false;
   for (int loop = 0; loop < structured->loop_count; loop++)
     is_empty |= nest.counts[loop] == 0;
@@ -190,7 +211,7 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     return PC_OK;
   if (exec->options->bounds && sums_floats(op))
     exec->options->bounds->has_ordered_sums = true;
-  return run_points(exec, op->regions[0], &nest);
+  return run_points(exec, op, &nest);
 }
 
 pc_status pc_eval_linalg_index(pc_exec *exec, const pc_op *op) {

@@ -57,9 +57,12 @@ static bool has_padding(const pc_pad_desc *desc) {
 // Runs the region at each position of `result` that is padding; with a null `desc`, at all.
 static pc_status generate(pc_exec *exec, const pc_op *op, const pc_pad_desc *desc,
                           const pc_tensor *result) {
+  PC_OPEN_LOOP(loop, exec, op,
+               (double)(pc_tensor_count(result) - (desc ? pc_view_count(&desc->source) : 0)));
   PC_FOR_EACH_POSITION (position, &result->view) {
     if (desc && pc_pad_origin(desc, position).kind == PC_FROM_SOURCE)
       continue;
+    PC_TRY(pc_begin_trip(&loop, exec->diag));
     pc_scalar element;
     PC_TRY(pc_run_element_region(exec, op->regions[0], position, &element));
     PC_TRY(pc_tensor_set(result, pc_view_offset(&result->view, position), element, exec->diag));

@@ -31,6 +31,12 @@ pc_status pc_eval_if(pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
+// Of a loop that runs at all.
+static double count_trips(const __int128 *bounds) {
+  uint64_t more = (uint64_t)(bounds[1] - bounds[0] - 1) / (uint64_t)bounds[2];
+  return (double)more + 1;
+}
+
 // Between iterations the carried values rest in the results.
 pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
   pc_dtype dtype = pc_operand_type(op, 0)->dtype;
@@ -46,7 +52,9 @@ pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
 
   const pc_block *body = op->regions[0];
   start_results(exec, op);
+  PC_OPEN_LOOP(loop, exec, op, count_trips(bounds));
   for (__int128 counter = bounds[0]; counter < bounds[1]; counter += bounds[2]) {
+    PC_TRY(pc_begin_trip(&loop, exec->diag));
     pc_set_index(exec, body->arguments.items[0], (int64_t)pc_truncate(dtype, (uint64_t)counter));
     for (int i = 0; i < op->results.count; i++)
       move_cell(exec, op->results.items[i], body->arguments.items[i + 1]);
@@ -66,6 +74,7 @@ static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
   pc_tensor window, marks;
   PC_TRY(pc_slice_window(exec, insert, result, &window));
   PC_TRY(pc_slice_window(exec, insert, written, &marks));
+  PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
   int64_t index = 0;
   PC_FOR_EACH_POSITION (position, &window.view) {
     int64_t offset = pc_view_offset(&window.view, position);
@@ -106,12 +115,13 @@ static pc_status run_forall(pc_exec *exec, const pc_op *op, pc_tensor *written) 
     PC_TRY(
         pc_tensor_create(PC_I1, initial->view.rank, initial->view.shape, &written[i], exec->diag));
     PC_TRY(pc_tensor_fill(&written[i], (pc_scalar){0}, exec->diag));
+    PC_TRY(pc_spend(exec->steps, pc_tensor_count(initial) / PC_ELEMENTS_A_STEP, exec->diag));
   }
 
-  bool remains = true;
-  for (int d = 0; d < rank; d++)
-    remains &= counts[d] > 0;
+  PC_OPEN_LOOP(loop, exec, op, pc_count_points(counts, rank));
+  bool remains = loop.trips > 0;
   for (int64_t at[2 * PC_MAX_RANK] = {0}; remains; remains = pc_next_position(at, counts, rank)) {
+    PC_TRY(pc_begin_trip(&loop, exec->diag));
     for (int d = 0; d < rank; d++)
       pc_set_index(exec, body->arguments.items[d], lower[d] + at[d] * steps[d]);
     for (int i = 0; i < op->results.count; i++)

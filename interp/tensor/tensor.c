@@ -17,24 +17,47 @@ struct pc_storage {
   bool is_retired;
   size_t mapped_from; // With `is_mapped`: where `data` lies in the file, all of which is mapped.
   bool is_mapped;
+  size_t counted; // Against the memory limit.
 };
 
 pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
                          pc_diag *diag) {
   if ((unsigned)dtype >= PC_DTYPE_COUNT)
     return PC_FAIL(diag, PC_INVALID, "%d is not an element type", (int)dtype);
-  if (rank < 0 || rank > PC_MAX_RANK)
-    return PC_FAIL(diag, PC_LIMIT, "rank %d is past the limit of %d", rank, PC_MAX_RANK);
+  if (rank < 0 || rank > pc_limit(PC_LIMIT_RANK))
+    return PC_PAST_LIMIT(diag, PC_LIMIT_RANK, "a tensor has rank %d", rank);
   for (int d = 0; d < rank; d++)
     if (shape[d] < 0)
       return PC_FAIL(diag, PC_INVALID, "the shape %s has a negative extent",
                      pc_format_list(shape, rank).text);
-  if (!pc_checked_product(shape, rank, count) ||
-      *count > PC_MAX_TENSOR_BYTES / (int64_t)pc_dtype_size(dtype))
-    return PC_FAIL(diag, PC_LIMIT, "a %s tensor of shape %s is past the limit of %d GiB",
-                   pc_dtype_name(dtype), pc_format_list(shape, rank).text,
-                   (int)(PC_MAX_TENSOR_BYTES >> 30));
+  if (pc_checked_product(shape, rank, count) &&
+      *count * (int64_t)pc_dtype_size(dtype) <= pc_limit(PC_LIMIT_TENSOR))
+    return PC_OK;
+  double bytes = (double)pc_dtype_size(dtype);
+  for (int d = 0; d < rank; d++)
+    bytes *= (double)pc_max(shape[d], 1);
+  return PC_PAST_LIMIT(diag, PC_LIMIT_TENSOR, "a %s tensor of shape %s spans %s",
+                       pc_dtype_name(dtype), pc_format_list(shape, rank).text,
+                       pc_format_amount(PC_LIMIT_TENSOR, bytes).text);
+}
+
+// Before the data is written, and perhaps the flags. The pages of a mapped file belong to the file.
+static pc_status count_storage(struct pc_storage *storage, bool with_flags, pc_diag *diag) {
+  size_t bytes = storage->count * ((storage->is_mapped ? 0 : storage->element_size) + with_flags);
+  if (bytes < PC_BYTES_WORTH_COUNTING || bytes <= storage->counted)
+    return PC_OK;
+  PC_TRY(pc_count_memory(bytes - storage->counted, diag));
+  storage->counted = bytes;
   return PC_OK;
+}
+
+static void drop_flags(struct pc_storage *storage) {
+  free(storage->flags);
+  storage->flags = NULL;
+  if (storage->counted > storage->count * storage->element_size) {
+    pc_uncount_memory(storage->count);
+    storage->counted -= storage->count;
+  }
 }
 
 static char *align_up(char *pointer, size_t alignment) {
@@ -52,24 +75,37 @@ static void attach(struct pc_storage *storage, pc_dtype dtype, int rank, const i
   pc_view_set_dense_strides(&tensor->view);
 }
 
-pc_status pc_tensor_create(pc_dtype dtype, int rank, const int64_t *shape, pc_tensor *tensor,
-                           pc_diag *diag) {
+static inline pc_status create(pc_dtype dtype, int rank, const int64_t *shape, bool is_undefined,
+                               pc_tensor *tensor, pc_diag *diag) {
   *tensor = (pc_tensor){0};
   int64_t count;
   PC_TRY(pc_check_shape(dtype, rank, shape, &count, diag));
-  size_t bytes = (size_t)count * pc_dtype_size(dtype);
+  size_t bytes = (size_t)count * pc_dtype_size(dtype),
+         counted = is_undefined || bytes < PC_BYTES_WORTH_COUNTING ? 0 : bytes;
+  if (counted)
+    PC_TRY(pc_count_memory(counted, diag));
   struct pc_storage *storage = malloc(sizeof *storage + DATA_ALIGNMENT + bytes);
-  if (!storage)
-    return PC_FAIL(diag, PC_LIMIT, "out of memory for a tensor of %zu bytes", bytes);
+  if (!storage) {
+    pc_uncount_memory(counted);
+    return PC_FAIL(diag, PC_LIMIT, "out of memory: the system has no room for a tensor of %s",
+                   pc_format_amount(PC_LIMIT_MEMORY, (double)bytes).text);
+  }
   *storage = (struct pc_storage){.references = 1,
                                  .data = align_up((char *)(storage + 1), DATA_ALIGNMENT),
                                  .count = (size_t)count,
-                                 .element_size = pc_dtype_size(dtype)};
+                                 .element_size = pc_dtype_size(dtype),
+                                 .is_undefined = is_undefined,
+                                 .counted = counted};
   // With small pages, faults cost more than the copy that fills the tensor.
   if (bytes >= 2 * (size_t)HUGE_PAGE)
     madvise(align_up(storage->data, HUGE_PAGE), (bytes / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
   attach(storage, dtype, rank, shape, tensor);
   return PC_OK;
+}
+
+pc_status pc_tensor_create(pc_dtype dtype, int rank, const int64_t *shape, pc_tensor *tensor,
+                           pc_diag *diag) {
+  return create(dtype, rank, shape, false, tensor, diag);
 }
 
 static size_t mapped_bytes(const struct pc_storage *storage) {
@@ -98,9 +134,7 @@ bool pc_tensor_map(int file, size_t offset, const pc_view *like, pc_tensor *tens
 
 pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
                                      pc_tensor *tensor, pc_diag *diag) {
-  PC_TRY(pc_tensor_create(dtype, rank, shape, tensor, diag));
-  tensor->storage->is_undefined = true;
-  return PC_OK;
+  return create(dtype, rank, shape, true, tensor, diag);
 }
 
 pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
@@ -116,6 +150,8 @@ void pc_tensor_drop(pc_tensor *tensor) {
     munmap(storage->data - storage->mapped_from, mapped_bytes(storage));
   if (storage->flags)
     free(storage->flags);
+  if (storage->counted)
+    pc_uncount_memory(storage->counted);
   free(storage);
 }
 
@@ -211,6 +247,7 @@ pc_status pc_tensor_track_undefined(const pc_tensor *tensor, pc_diag *diag) {
   struct pc_storage *storage = tensor->storage;
   if (storage->flags)
     return PC_OK;
+  PC_TRY(count_storage(storage, true, diag));
   storage->flags = malloc(storage->count + 1);
   if (!storage->flags)
     return PC_OUT_OF_MEMORY(diag);
@@ -244,8 +281,9 @@ static pc_status mark(const pc_tensor *target, bool is_undefined, const pc_view 
     return PC_OK;
   if (!mask && (size_t)pc_tensor_count(target) == storage->count &&
       pc_view_is_dense(&target->view)) {
-    free(storage->flags);
-    storage->flags = NULL;
+    if (!is_undefined)
+      PC_TRY(count_storage(storage, false, diag));
+    drop_flags(storage);
     storage->is_undefined = is_undefined;
     return PC_OK;
   }
@@ -266,8 +304,7 @@ pc_status pc_tensor_recycle(pc_tensor *tensor, pc_diag *diag) {
 
 void pc_tensor_retire(const pc_tensor *tensor) {
   struct pc_storage *storage = tensor->storage;
-  free(storage->flags);
-  storage->flags = NULL;
+  drop_flags(storage);
   storage->is_undefined = storage->is_retired = true;
 }
 

@@ -2,10 +2,9 @@
 #ifndef PADCHECK_TENSOR_TENSOR_H
 #define PADCHECK_TENSOR_TENSOR_H
 
+#include "interp/base/limits.h"
 #include "interp/tensor/view.h"
 #include "padcheck/padcheck.h"
-
-#define PC_MAX_TENSOR_BYTES ((int64_t)1 << 36)
 
 // What undefined and not yet written memory holds. It is no valid i1.
 #define PC_POISON_BYTE 0xA5
@@ -19,7 +18,8 @@ typedef struct pc_scalar {
 pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
                          pc_diag *diag);
 
-// A tensor whose elements are all undefined. It costs nothing until it is partly written.
+// A tensor whose elements are all undefined. It costs nothing, and does not count against the
+// memory limit, until it is partly written.
 pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,
                                      pc_tensor *tensor, pc_diag *diag);
 pc_status pc_tensor_create_like(const pc_view *like, pc_tensor *tensor, pc_diag *diag);

@@ -4,6 +4,7 @@
 #include "interp/tensor/npy_header.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 bool pc_path_is_npy(const char *path) {
@@ -114,21 +115,47 @@ pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, 
   return status;
 }
 
-pc_status pc_tensor_save(const pc_tensor *tensor, const char *path, pc_diag *diag) {
+// What a file's pieces point into.
+typedef struct image {
+  pc_tensor dense;
+  char header[PC_NPY_HEADER_ROOM];
+  pc_span pieces[2];
+} image;
+
+static pc_status make_image(const pc_tensor *tensor, const char *path, image *made, pc_diag *diag) {
   int64_t first[PC_MAX_RANK], undefined = pc_tensor_count_undefined(tensor, first);
   if (undefined > 0)
     return PC_FAIL(diag, PC_UNDEFINED,
                    "%s not written: %" PRId64 " elements are undefined, the first at %s", path,
                    undefined, pc_format_list(first, tensor->view.rank).text);
 
-  pc_tensor dense = {0};
   if (!pc_view_is_dense(&tensor->view))
-    PC_TRY(pc_tensor_clone(tensor, &dense, diag));
-  const pc_view *view = dense.storage ? &dense.view : &tensor->view;
-  char header[PC_NPY_HEADER_ROOM];
-  pc_span pieces[] = {{header, pc_path_is_npy(path) ? pc_npy_write_header(view, header) : 0},
-                      {view->data, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype)}};
-  pc_status status = pc_file_write(path, pieces, 2, diag);
-  pc_tensor_release(&dense);
+    PC_TRY(pc_tensor_clone(tensor, &made->dense, diag));
+  const pc_view *view = made->dense.storage ? &made->dense.view : &tensor->view;
+  made->pieces[0] =
+      (pc_span){made->header, pc_path_is_npy(path) ? pc_npy_write_header(view, made->header) : 0};
+  made->pieces[1] = (pc_span){view->data, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype)};
+  return PC_OK;
+}
+
+pc_status pc_tensors_save(const pc_tensor *tensors, const char *const *paths, int count,
+                          pc_diag *diag) {
+  image *images = calloc((size_t)count + 1, sizeof *images);
+  pc_file_contents *files = calloc((size_t)count + 1, sizeof *files);
+  pc_status status = images && files ? PC_OK : PC_OUT_OF_MEMORY(diag);
+  for (int i = 0; i < count && status == PC_OK; i++) {
+    files[i] = (pc_file_contents){paths[i], images[i].pieces, 2};
+    status = make_image(&tensors[i], paths[i], &images[i], diag);
+  }
+  if (status == PC_OK)
+    status = pc_files_write(files, count, diag);
+  for (int i = 0; images && i < count; i++)
+    pc_tensor_release(&images[i].dense);
+  free(files);
+  free(images);
   return status;
+}
+
+pc_status pc_tensor_save(const pc_tensor *tensor, const char *path, pc_diag *diag) {
+  return pc_tensors_save(tensor, &path, 1, diag);
 }

@@ -20,4 +20,8 @@ pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_di
 // The file must hold exactly the elements of a dense tensor of `like`'s type and shape.
 pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag);
 
+// pc_tensor_save() for several, of which none appears unless all can be written.
+pc_status pc_tensors_save(const pc_tensor *tensors, const char *const *paths, int count,
+                          pc_diag *diag);
+
 #endif

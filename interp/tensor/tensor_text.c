@@ -155,6 +155,8 @@ void pc_tensor_print(const pc_tensor *tensor, FILE *stream) {
   const pc_view *view = &tensor->view;
   fprintf(stream, "%s=", pc_view_format_type(view).text);
   PC_FOR_EACH_POSITION (position, view) {
+    if (ferror(stream))
+      return;
     pc_scalar element = pc_tensor_get(tensor, pc_view_offset(view, position));
     fprintf(stream, "%s%.*s%s%.*s", view->rank && position[view->rank - 1] ? " " : "",
             dims_at_edge(view, position, false), "[[[[[[[[",

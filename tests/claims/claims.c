@@ -210,7 +210,7 @@ Test(claims, an_empty_tensor_that_is_never_read_is_not_allocated) {
                     "  %size = tensor.dim %empty, %zero : tensor<68719476736xi8>\n"
                     "  return %size : index\n}",
                     &(pc_tensors){0}, &outputs));
-  CHECK_EQUAL(pc_tensor_get(outputs.items, 0).bits, PC_MAX_TENSOR_BYTES);
+  CHECK_EQUAL(pc_tensor_get(outputs.items, 0).bits, PC_DEFAULT_TENSOR_BYTES);
   pc_tensors_release(&outputs);
 }
 

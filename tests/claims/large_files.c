@@ -86,7 +86,7 @@ Test(large_files, length_and_booleans_are_checked_as_in_a_small_file) {
   flat.shape[0] = BYTES - 1;
   CHECK_FAILS(pc_raw_load("large.bin", &flat, &loaded, &diag), PC_INVALID, "more than 8388607");
   // Allocating this much would fail.
-  flat.shape[0] = PC_MAX_TENSOR_BYTES;
+  flat.shape[0] = PC_DEFAULT_TENSOR_BYTES;
   CHECK_FAILS(pc_raw_load("large.bin", &flat, &loaded, &diag), PC_INVALID, "only 8388608");
 }
 

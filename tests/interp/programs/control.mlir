@@ -83,7 +83,7 @@ func.func @main(%a: tensor<2xi8>) -> (tensor<2xi8>, tensor<2xi8>) {
 }
 //> 2xi8=1 2 => 2xi8=2 4 | 2xi8=4 8
 //> `arith.addi %x, %x : tensor<2xi8>`=`func.call @twice(%x) : (tensor<2xi8>) -> tensor<2xi8>`
-//: 2xi8=1 => limit `func.call` calls nest past the limit of 64
+//: 2xi8=1 => limit `func.call` reach level 201, past the limit of 200
 //> `@twice(%a)`=`@thrice(%a)` => invalid `func.call` there is no function @thrice
 //> `@twice(%0) : (tensor<2xi8>)`=`@twice() : ()` => invalid `call` 0 given, but 1 needed
 //> `arith.addi`=`mystery.add` => unsupported `mystery.add` not supported
