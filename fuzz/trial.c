@@ -31,6 +31,15 @@ pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *re
   return PC_INVALID;
 }
 
+// A limit that the subject meets, though the reference did not, leaves the case unjudged.
+static pc_status set_aside_at_limit(pc_trial *trial, pc_status status, const pc_diag *diag) {
+  if (status != PC_LIMIT)
+    return status;
+  trial->outcome = PC_UNREADABLE;
+  trial->verdict = (pc_verdict){.detail = *diag};
+  return PC_OK;
+}
+
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
   pc_observer observer;
   pc_placement placement;
@@ -38,7 +47,9 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
   backend = pc_place(&placement, pc_observe(&observer, backend, &trial->classes),
                      trial->generated.placement);
   pc_verdict *verdict = &trial->verdict;
-  PC_TRY(pc_judge(&trial->reference, trial->generated.function, backend, verdict, diag));
+  pc_status status = pc_judge(&trial->reference, trial->generated.function, backend, verdict, diag);
+  if (status != PC_OK)
+    return set_aside_at_limit(trial, status, diag);
   if (!verdict->failure &&
       !(pc_entries_reached(&trial->classes) & pc_family_entries(trial->generated.family))) {
     trial->outcome = PC_REFUSED;
@@ -76,9 +87,10 @@ static pc_status try_pass(pc_trial *trial, const pc_pass_use *use, pc_diag *diag
   }
   PC_TRY(status);
   pc_verdict verdict;
-  PC_TRY(pc_judge(&trial->reference, function, NULL, &verdict, diag));
-  if (!verdict.failure)
-    return PC_OK;
+  status = pc_judge(&trial->reference, function, NULL, &verdict, diag);
+  if (status != PC_OK || !verdict.failure)
+    return set_aside_at_limit(trial, status, diag);
+  trial->outcome = PC_JUDGED;
   trial->verdict = verdict;
   return pc_program_print(trial->rewritten, PC_CUSTOM_SYNTAX, &trial->subject_text, diag);
 }
@@ -101,7 +113,7 @@ pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
 static pc_status try_exec(pc_trial *trial, const pc_command *command, pc_diag *diag) {
   pc_status status = pc_judge_exec(command, &trial->reference, &trial->verdict, diag);
   if (status != PC_UNSUPPORTED)
-    return status;
+    return set_aside_at_limit(trial, status, diag);
   trial->outcome = PC_REFUSED;
   trial->verdict = (pc_verdict){.detail = *diag};
   return PC_OK;

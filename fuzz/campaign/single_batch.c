@@ -25,6 +25,8 @@ static pc_status run_case(pc_worker *worker, int64_t index, pc_trial *trial) {
     worker->tally.counts.loaded[width] += (int64_t)(after.loaded[width] - before.loaded[width]);
     worker->tally.counts.stored[width] += (int64_t)(after.stored[width] - before.stored[width]);
   }
+  if (trial->outcome == PC_UNREADABLE)
+    refusal = trial->verdict.detail;
   if (!*refusal.message && trial->verdict.report.declined_ops)
     pc_diag_set(&refusal, "%s", trial->verdict.report.declined_reason);
   if (*refusal.message)

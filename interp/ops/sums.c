@@ -1,6 +1,7 @@
 // A result is made tile by tile from panels of a fixed size, so a convolution's windows are never
 // all in memory. BLIS multiplies the panels; or, where no two sums share much, as in a depthwise
 // convolution, a tile takes one term of all its sums at a time.
+#include "interp/base/machine.h"
 #include "interp/base/parallel.h"
 #include "interp/ops/sums_plan.h"
 #include "interp/ops/vectorized.h"
@@ -263,6 +264,9 @@ pc_status pc_sum(const pc_sums *sums, pc_diag *diag) {
   atomic_bool is_out_of_memory = false;
   pc_sum_plan whole;
   pc_plan_sums(sums, &whole);
+  // BLIS aborts if it gets no memory for its packing buffers, which take up to 50 MiB.
+  if (whole.uses_blis && !pc_has_address_room(56 << 20))
+    return PC_OUT_OF_MEMORY(diag);
   whole.is_out_of_memory = &is_out_of_memory;
   const pc_axis *axes = whole.axes;
   int64_t rows = axes[PC_ROWS].count, columns = axes[PC_COLUMNS].count;

@@ -139,3 +139,29 @@ Test(sizes, the_tightest_cgroup_above_the_process_counts) {
   CHECK_EQUAL(pc_memory_of_cgroups("one", "fs"), 4000);
   CHECK_EQUAL(pc_memory_of_cgroups("absent", "fs"), INT64_MAX);
 }
+
+// Threads, BLIS and the simulator's stacks each run out somewhere along the way.
+Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
+  if (system("(ulimit -v 1000000; padcheck --version) >/dev/null 2>&1") != 0)
+    cr_skip_test("a sanitizer cannot start under ulimit -v");
+  write_file("product.mlir",
+             "!t = tensor<512x512xf64>\nfunc.func @main(%a: !t, %c: !t) -> !t {\n"
+             "  %0 = linalg.matmul ins(%a, %a : !t, !t) outs(%c : !t) -> !t\n  return %0 : !t\n}");
+  const char *commands[] = {"padcheck diff product.mlir product.mlir --input=512x512xf64=0.1",
+                            "padcheck diff \"$EXAMPLES/padded-conv.mlir\" --backend=sim"};
+  for (int i = 0; i < PC_COUNT_OF(commands); i++) {
+    int refused = 0, agreed = 0;
+    for (int megabytes = 20; megabytes < 1600; megabytes += megabytes / 6) {
+      output printed = shell(0, text_of("(ulimit -v %d; OMP_NUM_THREADS=8 %s); echo exit $?",
+                                        megabytes << 10, commands[i]));
+      bool agrees = strstr(printed.out, "agrees") && strstr(printed.out, "exit 0");
+      CHECK(agrees || (strstr(printed.out, "exit 2") && strstr(printed.err, "memory") &&
+                       !strstr(printed.err, "libgomp")));
+      ++*(agrees ? &agreed : &refused);
+    }
+    CHECK(refused > 0 && agreed > 0);
+  }
+  write_file("large.mlir", "func.func @main(%x: tensor<1000000000xi8>) { return }");
+  CHECK_CONTAINS(shell(2, "ulimit -v 524288; padcheck run large.mlir --input=1000000000xi8").err,
+                 "past the limit of 464 MiB");
+}

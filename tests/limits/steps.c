@@ -151,3 +151,18 @@ Test(steps, a_limit_that_only_the_subject_meets_is_no_verdict) {
       json_text_field(shell_json(2, "padcheck diff quick.mlir endless.mlir --json"), "message"),
       "nothing is judged, since only the reference ran to its end: endless.mlir:2:1");
 }
+
+Test(steps, a_campaign_goes_on_past_subjects_that_meet_a_limit) {
+  write_file("spoil.sh", "awk '/^ *(func.)?return/ && n++ % 2 "
+                         "{ print \"scf.forall (%spin) in (1000000000000) { }\" }\n"
+                         "/^ *(func.)?return/ { print \"%more = arith.constant 0 : i8\" } 1'");
+  const char *commands[] = {
+      "padcheck fuzz --cases=20 --ops=pad --jobs=1 --json --opt='sh spoil.sh'",
+      "padcheck fuzz --cases=300 --ops=im2col --elements=30 --backend=sim --json "
+      "--limit=steps=3000"};
+  for (int i = 0; i < PC_COUNT_OF(commands); i++) {
+    json_t *summary = shell_json(0, commands[i]);
+    CHECK(json_integer_field(summary, "unreadable") > 0);
+    CHECK_CONTAINS(json_dumped_field(summary, "reasons"), "steps, past the limit of");
+  }
+}
