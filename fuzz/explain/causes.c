@@ -1,5 +1,5 @@
 // Trying each change on the graph, and deciding whether one that fits may be called the cause.
-#include "fuzz/explain/changes.h"
+#include "fuzz/explain/doubts.h"
 #include "fuzz/explain/fit.h"
 
 enum { MOST_CANDIDATES = 8, ALL_DIMS = -1, COSTLIEST_ELEMENT = 1 << 24 };
@@ -25,7 +25,7 @@ static bool is_convincing(const search *state, const pc_change *change, const pc
   for (int i = 0; i < state->inquiry->output_count; i++)
     has_sums &=
         !state->inquiry->outputs[i].wrong_count || state->inquiry->outputs[i].root->cost > 2;
-  if (WRONG_FOR_EACH_UNKNOWN * fit->unknown_wrong > state->wrong_count)
+  if (WRONG_FOR_EACH_UNKNOWN * fit->unknown > state->wrong_count)
     return false;
   if (fit->values >= ENOUGH_VALUES)
     return fit->lanes >= ENOUGH_LANES || has_sums;
@@ -123,6 +123,9 @@ static bool try_change(search *state, const pc_change *change, int begin, int en
   add_candidate(state, change, only, dim, fit.unknown);
   state->is_convincing = is_convincing(state, change, &fit) &&
                          (change->proof != PC_BY_A_RUN || shows_a_run(only, dim, &fit));
+  for (int i = begin; i < end; i++)
+    state->is_convincing &=
+        !suits(change, nodes[i]) || !pc_is_doubtful(&state->inquiry->graph, change, nodes[i], dim);
   return true;
 }
 

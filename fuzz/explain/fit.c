@@ -63,13 +63,16 @@ static int64_t lane_of(const probe *element) {
   return 0;
 }
 
-// What a destination held before is there after any fault that skips it, so it tells no more than
-// 0.
-static uint64_t telling_bits(const probe *element) {
+// What a destination held before, or a pad value, is there after any fault that skips the element,
+// so it tells no more than 0.
+static uint64_t telling_bits(const pc_graph *graph, const probe *element) {
   const pc_node *root = element->output->root;
   uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
   bool is_old = root->under && root->kind != PC_NODE_READ &&
                 pc_predict(root->under, element->at.position).value.bits == bits;
+  for (int i = 0; i < graph->count; i++)
+    if (pc_node_pads_with(graph->nodes[i], root->type.dtype, bits) && root->cost <= 2)
+      return 0;
   return is_old ? 0 : bits;
 }
 
@@ -86,7 +89,7 @@ bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *
       return false;
     if (found != FITS || i >= probes->wrong_count)
       continue;
-    uint64_t bits = telling_bits(element);
+    uint64_t bits = telling_bits(&inquiry->graph, element);
     add_to_set(values, &fit->values, bits);
     if (element->output != probes->items->output)
       continue;
