@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_KNOBS = 512, MAX_PAIRED = 24 };
+enum { MAX_KNOBS = 512, MAX_PAIRED = 24, FEW_POSITIONS = 16 };
 
 // What a number is to a dim of a transfer's memory.
 typedef enum role { OTHER, EXTENT = 1, START = 2, LANES = 4 } role;
@@ -184,8 +184,38 @@ static void skip_lanes(pc_shrinker *shrinker) {
   }
 }
 
+// The same for an im2col's tile, of which `kept` positions stay.
+static bool try_skipping_positions(pc_shrinker *shrinker, int index, int c, int64_t kept) {
+  pc_im2col_sketch *op = &pc_redraft(shrinker)->steps[index].im2col;
+  int64_t first = pc_sum_of(op->digit_counts.at, c), start, count;
+  pc_im2col_tile(op, c, &start, &count);
+  if (count <= kept)
+    return false;
+  op->lengths.at[c] = kept;
+  pc_position_at(start + count - kept, op->sizes.at + first, (int)op->digit_counts.at[c],
+                 op->starts.at + first);
+  return pc_try_draft(shrinker);
+}
+
+// A small tile at the end, or at the start, may do where no size can be less.
+static void cut_tiles(pc_shrinker *shrinker, int index) {
+  const pc_im2col_sketch *best = &shrinker->best.sketch.steps[index].im2col;
+  for (int c = 0; c < best->lengths.count; c++) {
+    int64_t start, count;
+    pc_im2col_tile(best, c, &start, &count);
+    for (int64_t kept = 1; count > FEW_POSITIONS && kept <= FEW_POSITIONS; kept *= 2) {
+      pc_redraft(shrinker)->steps[index].im2col.lengths.at[c] = kept;
+      if (pc_try_draft(shrinker) || try_skipping_positions(shrinker, index, c, kept))
+        break;
+    }
+  }
+}
+
 void pc_shrink_numbers_together(pc_shrinker *shrinker) {
   skip_lanes(shrinker);
+  for (int index = 0; index < shrinker->best.sketch.count; index++)
+    if (shrinker->best.sketch.steps[index].kind == PC_STEP_IM2COL)
+      cut_tiles(shrinker, index);
   knobs all;
   list_knobs(shrinker, &all);
   int count = (int)pc_min(all.count, MAX_PAIRED);

@@ -71,18 +71,15 @@ static void shrink_permutations(pc_shrinker *shrinker, int index) {
   pc_try_draft(shrinker);
 }
 
-// Only where the whole dim is no larger than twice the tile, or the size guard refuses it.
+// The size guard lets only a small dim through.
 static void untile(pc_shrinker *shrinker, int index) {
   pc_im2col_sketch *op = &shrinker->draft.sketch.steps[index].im2col;
   for (int c = 0; c < shrinker->best.sketch.steps[index].im2col.lengths.count; c++) {
     pc_redraft(shrinker);
-    int64_t first = pc_sum_of(op->digit_counts.at, c), start, before, after;
-    pc_im2col_tile(op, c, &start, &before);
+    int64_t first = pc_sum_of(op->digit_counts.at, c);
     op->lengths.at[c] = PC_TO_THE_END;
     memset(op->starts.at + first, 0, (size_t)op->digit_counts.at[c] * sizeof *op->starts.at);
-    pc_im2col_tile(op, c, &start, &after);
-    if (after <= pc_max(2 * before, 4))
-      pc_try_draft(shrinker);
+    pc_try_draft(shrinker);
   }
 }
 

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FREE_ELEMENTS = 64, SEEDS_FOR_DATA = 4 };
+enum { FREE_ELEMENTS = 64, FREE_RESULTS = 12, SEEDS_FOR_DATA = 4 };
 
 int pc_usual_shrink_runs(const pc_subject *subject) {
   return subject->backend ? 3000 : subject->opt_command ? 150 : 40;
@@ -49,17 +49,18 @@ pc_sketch *pc_redraft(pc_shrinker *shrinker) {
   return &shrinker->draft.sketch;
 }
 
-static double count_elements(const pc_sketch *sketch) {
-  double total = 0;
+static pc_bulk bulk_of(const pc_sketch *sketch) {
+  pc_bulk bulk = {0};
   for (const pc_step *step = sketch->steps; step < sketch->steps + sketch->count; step++) {
     double count = 1, lanes = 1;
     for (int d = 0; d < step->shape.count; d++)
       count *= (double)step->shape.at[d];
     for (int j = 0; pc_is_transfer_step(step) && j < step->transfer.lanes.count; j++)
       lanes *= (double)step->transfer.lanes.at[j];
-    total += count + lanes;
+    bulk.all += count + lanes;
+    bulk.made += step->kind == PC_STEP_READ ? lanes : step->kind >= PC_STEP_PAD ? count : 0;
   }
-  return total;
+  return bulk;
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
@@ -119,11 +120,6 @@ static bool is_over(const pc_shrinker *shrinker) {
                               (shrink->should_stop && shrink->should_stop(shrink->context))));
 }
 
-static json_t *cause_of(const pc_trial *trial) {
-  json_t *cause = json_object_get(trial->explanation.report, "cause");
-  return json_is_object(cause) ? cause : NULL;
-}
-
 static bool try_once(pc_shrinker *shrinker) {
   pc_trial *trial = calloc(1, sizeof *trial);
   shrinker->status = trial ? run_draft(shrinker, trial) : PC_OUT_OF_MEMORY(shrinker->diag);
@@ -133,12 +129,10 @@ static bool try_once(pc_shrinker *shrinker) {
     pc_trial_free(trial);
     return false;
   }
-  // A tiny case fits many causes, so the one that a larger case singled out is kept.
-  if (shrinker->trial && !cause_of(trial))
-    trial->larger_cause = json_incref(cause_of(shrinker->trial) ? cause_of(shrinker->trial)
-                                                                : shrinker->trial->larger_cause);
-  shrinker->fewest =
-      fmin(count_elements(&shrinker->draft.sketch), shrinker->trial ? shrinker->fewest : INFINITY);
+  pc_weigh_causes(shrinker, trial);
+  pc_bulk bulk = bulk_of(&shrinker->draft.sketch);
+  shrinker->room = (pc_bulk){fmin(2 * bulk.all + FREE_ELEMENTS, shrinker->room.all),
+                             fmax(bulk.made, FREE_RESULTS)};
   pc_trial_free(shrinker->trial);
   shrinker->trial = trial;
   shrinker->best.passes = trial->passes;
@@ -149,14 +143,16 @@ static bool try_once(pc_shrinker *shrinker) {
 
 bool pc_try_draft(pc_shrinker *shrinker) {
   pc_sketch *sketch = &shrinker->draft.sketch;
-  if (is_over(shrinker) || !pc_sketch_settle(sketch) ||
-      count_elements(sketch) > (shrinker->trial ? 2 * shrinker->fewest + FREE_ELEMENTS : INFINITY))
+  if (is_over(shrinker) || !pc_sketch_settle(sketch))
+    return false;
+  pc_bulk bulk = bulk_of(sketch);
+  if (bulk.all > shrinker->room.all || bulk.made > shrinker->room.made)
     return false;
   if (try_once(shrinker))
     return true;
   // Other data is no gain by itself: it is only for a draft that is smaller.
   for (int i = 1; i < shrinker->data_tries && !is_over(shrinker) &&
-                  count_elements(sketch) < count_elements(&shrinker->best.sketch);
+                  bulk.all < bulk_of(&shrinker->best.sketch).all;
        i++) {
     sketch->filler.random.state = pc_mix(sketch->filler.random.state + 1);
     if (try_once(shrinker))
@@ -235,8 +231,10 @@ pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_tr
     return PC_OUT_OF_MEMORY(diag);
   shrinker->shrink = shrink;
   shrinker->diag = diag;
+  shrinker->room = (pc_bulk){INFINITY, INFINITY};
   pc_status status = start(shrinker, failed);
   *smallest = shrinker->trial;
+  json_decref(shrinker->possible_causes);
   free(shrinker);
   return status;
 }

@@ -10,6 +10,11 @@ typedef struct pc_candidate {
   pc_sketch sketch;
 } pc_candidate;
 
+// Elements: of all values, and of those that ops make.
+typedef struct pc_bulk {
+  double all, made;
+} pc_bulk;
+
 enum { PC_REMEMBERED_CASES = 1 << 14 };
 
 typedef struct pc_shrinker {
@@ -17,9 +22,9 @@ typedef struct pc_shrinker {
   pc_signature_text signature;
   pc_candidate best, draft;
   pc_trial *trial; // The best's.
-  // The fewest elements that any best had. Less padding means more input, and a draft may not grow
-  // far past this.
-  double fewest;
+  // What a draft may have. Less padding means more input, and less cropping more result.
+  pc_bulk room;
+  json_t *possible_causes; // Those that fitted every telling case so far; null before the first.
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
   pc_status status;
@@ -35,6 +40,9 @@ typedef struct pc_shrinker {
 pc_sketch *pc_redraft(pc_shrinker *shrinker);
 // True if the draft fails as the best does, and so has become the best.
 bool pc_try_draft(pc_shrinker *shrinker);
+
+// causes.c: for a trial that is about to become the best.
+void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial);
 
 static inline bool pc_is_transfer_step(const pc_step *step) {
   return step->kind == PC_STEP_READ || step->kind == PC_STEP_WRITE;

@@ -84,6 +84,12 @@ static void shrink_transfer(pc_shrinker *shrinker, int index) {
   TRY_EDIT(shrinker, index, step->transfer.mask_is_region = false);
   if (best->mask >= PC_DENSE_MASK || best->mask == PC_CREATED_MASK)
     TRY_EDIT(shrinker, index, step->transfer.mask = PC_CONSTANT_MASK);
+  // A scattered mask holds the lanes in place; one whole line of them often does as well.
+  for (int j = 0; j < best->lanes.count && best->mask >= PC_DENSE_MASK; j++)
+    if (best->memory_dims.at[j] != PC_BROADCAST)
+      TRY_EDIT(shrinker, index,
+               (step->transfer.mask = PC_CONSTANT_MASK,
+                step->transfer.bounds.at[best->memory_dims.at[j]] = best->lanes.at[j]));
   if (best->mask == PC_ARGUMENT_MASK)
     TRY_EDIT(shrinker, index, step->transfer.mask = PC_DENSE_MASK);
   for (int j = 0; j < best->in_bounds.count; j++)
