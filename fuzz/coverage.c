@@ -74,7 +74,7 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   static pc_status observe_##name(void *state, const descriptor *op, pc_diag *diag) {              \
     const pc_observer *observer = state;                                                           \
     const pc_backend *inner = observer->inner;                                                     \
-    uint64_t traits = pc_traits_of_##name(op);                                                     \
+    uint64_t traits = pc_telling_traits_of_##name(op);                                             \
     pc_status status = inner ? inner->name(inner->state, op, diag)                                 \
                              : PC_FAIL(diag, PC_UNSUPPORTED, "only observed");                     \
     if (!inner || status != PC_UNSUPPORTED) {                                                      \

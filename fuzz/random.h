@@ -12,6 +12,7 @@ typedef struct pc_random {
   // While bytes remain, each choice takes its value from them, so libFuzzer can steer it.
   const uint8_t *script;
   size_t script_length;
+  uint64_t case_number; // From 1, for edges that cases take in turn; 0 if there is none.
 } pc_random;
 
 static inline uint64_t pc_mix(uint64_t bits) {
@@ -21,7 +22,7 @@ static inline uint64_t pc_mix(uint64_t bits) {
 }
 
 static inline pc_random pc_random_for(uint64_t seed, uint64_t index) {
-  return (pc_random){.state = pc_mix(pc_mix(seed + 1) + index)};
+  return (pc_random){.state = pc_mix(pc_mix(seed + 1) + index), .case_number = index + 1};
 }
 
 static inline uint64_t pc_random_bits(pc_random *random) {

@@ -20,7 +20,7 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
   if (broadcasts && rank < PC_MAX_RANK && pc_chance(random, 30))
     rank++;
   else if (rank > 0 && pc_draw_trait(generator, PC_LOWER_RANK_VECTORS, 40))
-    rank = pc_draw_corner_trait(generator, PC_RANK_ZERO, 5)
+    rank = pc_draw_corner_trait(generator, PC_RANK_ZERO, 10)
                ? 0
                : 1 + pc_below(random, (int)pc_max(rank - 1, 1));
   draw_map(generator, memory->count, rank, &op->memory_dims);
@@ -38,6 +38,13 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
     op->lanes.at[j] =
         pc_chance(random, whole_percent) ? extent : pc_between(random, 1, extent + excess);
   }
+  if (rank == 0 || generator->focus == PC_LONG_DIMS)
+    return;
+  int64_t *last = &op->lanes.at[rank - 1];
+  *last = pc_draw_rounding(generator, *last);
+  // Where two dims are equal, to mix them up is no error of shape, so nothing else would catch it.
+  if (rank > 1 && pc_chance(random, generator->focus == PC_TRANSPOSED_MASKS ? 50 : 15))
+    *last = last[-1] = pc_max(pc_min(*last, last[-1]), excess);
 }
 
 static int64_t draw_start(pc_generator *generator, int64_t extent, int64_t lanes) {
@@ -52,8 +59,6 @@ static int64_t draw_start(pc_generator *generator, int64_t extent, int64_t lanes
     if (pc_allows(generator, PC_SCATTERED_MASKS) && pc_allows(generator, PC_MASKS) &&
         pc_draw_corner_trait(generator, PC_NEGATIVE_AMOUNTS, 2))
       return -pc_between(random, 1, lanes);
-    if (pc_draw_corner_trait(generator, PC_HUGE_INDICES, 2))
-      return ((int64_t)1 << pc_between(random, 31, 33)) + pc_between(random, -1, 1);
     if (pc_draw_trait(generator, PC_STARTS_PAST_END, 6))
       return extent + pc_below(random, 3);
     if (generator->focus == PC_OVERRUNS || generator->focus == PC_MASKED_OVERRUNS)
@@ -65,6 +70,21 @@ static int64_t draw_start(pc_generator *generator, int64_t extent, int64_t lanes
           inside = pc_between(random, 0, fits);
   const int64_t starts[] = {0, 0, inside, inside, fits, fits + 1, anywhere};
   return generator->focus == PC_FLUSH_ENDS ? fits : PC_PICK(random, starts);
+}
+
+// The lanes straddle 2^31 or 2^32; or the start would be inside if it were cut to 32 bits.
+static void move_far_away(pc_generator *generator, pc_transfer_sketch *op) {
+  pc_random *random = generator->random;
+  int j = pc_below(random, op->lanes.count);
+  if (op->memory_dims.at[j] == PC_BROADCAST)
+    return;
+  int64_t *start = &op->starts.at[op->memory_dims.at[j]];
+  if (pc_chance(random, 50)) {
+    *start = pc_max(*start, 0) + ((int64_t)1 << pc_between(random, 32, 33));
+  } else {
+    *start = (int64_t)1 << (31 + pc_chance(random, 25));
+    *start -= pc_between(random, 0, op->lanes.at[j]);
+  }
 }
 
 void pc_draw_access(pc_generator *generator, const pc_numbers *memory, const pc_numbers *lanes,
@@ -81,6 +101,10 @@ void pc_draw_access(pc_generator *generator, const pc_numbers *memory, const pc_
     op->starts.at[d] = j >= 0 ? draw_start(generator, memory->at[d], op->lanes.at[j])
                               : pc_between(generator->random, 0, pc_max(memory->at[d] - 1, 0));
   }
+  if (op->lanes.count > 0 && pc_allows(generator, PC_OFFSET_STARTS) &&
+      pc_allows(generator, PC_OVERRUNS) && pc_allows(generator, PC_STARTS_PAST_END) &&
+      pc_draw_corner_trait(generator, PC_HUGE_INDICES, 8))
+    move_far_away(generator, op);
   pc_draw_forms(generator, &op->starts);
 }
 
@@ -150,10 +174,11 @@ void pc_draw_guards(pc_generator *generator, const pc_numbers *memory, pc_transf
     if (j < 0)
       continue;
     int64_t room = pc_clamp(memory->at[d] - op->starts.at[d], 0, lanes);
-    // With a mask to keep it, the promise may be made of a dim that the vector overruns.
+    // With a mask to keep it, the promise may be made of a dim that the vector overruns. Where
+    // there is no room at all, that mask is empty and hides everything else.
     op->in_bounds.at[j] =
         (room == lanes || (wants_mask && pc_allows(generator, PC_MASKED_OVERRUNS))) &&
-        pc_chance(random, promise_percent);
+        pc_chance(random, room ? promise_percent : promise_percent / 4);
     allowed.begin[d] = -op->starts.at[d];
     allowed.end[d] = op->in_bounds.at[j] ? room : lanes;
     needs_scatter |= op->starts.at[d] < 0;

@@ -35,7 +35,17 @@ static void shuffle_letters(pc_random *random, char *letters, int count) {
     letters[i] = original[order[i]];
 }
 
-static void draw_layout(pc_generator *generator, pc_contraction_sketch *op) {
+// By pc_long_dim.
+static const char long_letters[] = "hwncfg";
+
+static bool suits_size(const pc_generator *generator, bool is_wide, const char *layout) {
+  if (is_wide)
+    return strchr(layout, 'f') || strstr(layout, "mn");
+  return generator->focus != PC_LONG_DIMS ||
+         (strchr(layout, 'W') && strchr(layout, long_letters[generator->long_dim]));
+}
+
+static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sketch *op) {
   static const pc_op_kind common[] = {PC_OP_CONV_2D_NHWC_HWCF, PC_OP_CONV_2D_NHWC_FHWC,
                                       PC_OP_CONV_2D_NCHW_FCHW};
   pc_random *random = generator->random;
@@ -46,7 +56,9 @@ static void draw_layout(pc_generator *generator, pc_contraction_sketch *op) {
                    ? PC_PICK(random, common)
                    : (pc_op_kind)pc_between(random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM);
     traits = traits_of(pc_named_op_layout(op->kind));
-  } while ((traits & generator->recipe->support.lacks || wanted & ~traits) && --attempts);
+  } while ((traits & generator->recipe->support.lacks || wanted & ~traits ||
+            !suits_size(generator, is_wide, pc_named_op_layout(op->kind))) &&
+           --attempts);
   snprintf(op->layout, sizeof op->layout, "%s", pc_named_op_layout(op->kind));
   if (pc_draw_trait(generator, PC_OTHER_LAYOUTS, 30)) {
     op->kind = PC_OP_GENERIC;
@@ -88,6 +100,8 @@ static void draw_windows(pc_generator *generator, pc_contraction_sketch *op) {
   bool has_many_taps = pc_maybe_draw_many_taps(generator, taps, pc_layout_window_count(op->layout));
   for (int i = 0; i < count && has_many_taps; i++)
     op->extents.at[i] = 1 + pc_chance(generator->random, 25);
+  // One tap makes it a matmul, for which kernels have a path of their own.
+  bool is_pointwise = generator->focus == PC_TRAIT_COUNT && pc_chance(generator->random, 20);
   bool has_steps = op->kind < PC_OP_CONV_1D || op->kind > PC_OP_CONV_3D;
   for (int i = 0; i < count; i++) {
     if (op->letters[i] == 'n' && !pc_allows(generator, PC_BATCHES))
@@ -100,10 +114,34 @@ static void draw_windows(pc_generator *generator, pc_contraction_sketch *op) {
     if (pc_draw_trait(generator, PC_FULL_WINDOWS, 0))
       *extent_of(op, tolower((unsigned char)op->letters[i])) = 1;
     if (!has_many_taps)
-      taps[window] = op->extents.at[i];
+      taps[window] = is_pointwise ? 1 : op->extents.at[i];
     op->extents.at[i] = taps[pc_allows(generator, PC_OBLONG_WINDOWS) ? window : 0];
     window++;
   }
+}
+
+// Makes the product several 64-wide tiles on a side, so that a block has several warps.
+static void widen(pc_generator *generator, pc_contraction_sketch *op) {
+  const char *output = strrchr(op->layout, ' ') + 1;
+  const char *rows = strpbrk(output, "wm"),
+             *columns = strchr(output, strchr(output, 'm') ? 'n' : 'f');
+  if (!rows || !columns)
+    return;
+  for (; *output; output++)
+    *extent_of(op, *output) = pc_min(*extent_of(op, *output), 1 + pc_chance(generator->random, 15));
+  *extent_of(op, *rows) = pc_draw_rounding(generator, pc_between(generator->random, 33, 130));
+  *extent_of(op, *columns) = pc_draw_rounding(generator, pc_between(generator->random, 17, 80));
+}
+
+static void make_extreme(pc_generator *generator, pc_contraction_sketch *op) {
+  const char *letter = strchr(op->letters, long_letters[generator->long_dim]);
+  pc_maybe_make_extreme(generator, op->extents.at, op->extents.count,
+                        letter ? (int)(letter - op->letters) : 0);
+  // An empty sum leaves an output to look at, which most other empty extents do not.
+  letter = strpbrk(op->letters, "ck");
+  if (letter && generator->focus == PC_TRAIT_COUNT &&
+      pc_draw_corner_trait(generator, PC_EMPTY_SHAPES, 4))
+    *extent_of(op, *letter) = 0;
 }
 
 static int add_image(pc_generator *generator, const pc_contraction_sketch *op, pc_dtype dtype) {
@@ -128,22 +166,25 @@ void pc_generate_conv(pc_generator *generator) {
   pc_dtype dtype = (pc_dtype)pc_pick_bit(random, pc_conv_dtypes(generator->recipe));
   generator->dynamic_percent *= pc_chance(random, 50);
   pc_contraction_sketch op = {0};
-  draw_layout(generator, &op);
+  bool is_wide = !generator->recipe->elements && generator->focus == PC_TRAIT_COUNT &&
+                 pc_draw_corner(generator, 6);
+  draw_layout(generator, is_wide, &op);
   draw_extents(generator, &op, strrchr(op.layout, ' ') + 1, dtype,
                pc_max(generator->budget / 4, 8));
+  if (is_wide)
+    widen(generator, &op);
   draw_extents(generator, &op, strchr(op.layout, ' ') + 1, dtype,
                depths[pc_below(random, generator->recipe->audience == PC_FOR_KERNELS ? 4 : 2)]);
   draw_windows(generator, &op);
-  bool is_extreme = pc_maybe_make_extreme(generator, op.extents.at, op.extents.count);
+  make_extreme(generator, &op);
   // MLIR's verifier refuses a window over a static extent of 0.
   if (pc_numbers_find(&op.extents, 0) >= 0)
     generator->dynamic_percent = 100;
 
   // The sum of the products' magnitudes stays below 2^24, so f32 holds every partial sum.
+  bool is_deep = generator->focus == PC_LONG_DIMS || generator->focus == PC_MANY_TAPS;
   sketch->filler.style = PC_FILL_SMALL;
-  sketch->filler.magnitude = dtype == PC_I8                                   ? 127
-                             : is_extreme || generator->focus == PC_MANY_TAPS ? 15
-                                                                              : 50;
+  sketch->filler.magnitude = dtype == PC_I8 ? 127 : is_deep ? 15 : 50;
   sketch->edge_percent = 0;
   int image = add_image(generator, &op, dtype);
   pc_numbers filter = pc_contraction_shape(&op, 1), output = pc_contraction_shape(&op, 2);

@@ -2,7 +2,7 @@
 #include "fuzz/generate/generator.h"
 
 bool pc_allows(const pc_generator *generator, pc_trait trait) {
-  return !(generator->recipe->support.lacks & PC_BIT(trait));
+  return !((generator->recipe->support.lacks | generator->avoided) & PC_BIT(trait));
 }
 
 bool pc_draw_trait(pc_generator *generator, pc_trait trait, int percent) {
@@ -39,6 +39,8 @@ int pc_draw_rank(pc_generator *generator, int usual) {
     return 0;
   if (pc_draw_corner_trait(generator, PC_HIGH_RANKS, 3))
     return (int)pc_between(generator->random, 6, PC_MAX_RANK);
+  if (generator->focus == PC_LONG_DIMS && generator->long_dim == PC_LONG_OUTER)
+    return (int)pc_between(generator->random, 2, usual);
   return 1 + pc_below(generator->random, pc_draw_corner(generator, 15) ? 5 : usual);
 }
 
@@ -96,6 +98,11 @@ int64_t pc_draw_slack(pc_generator *generator, int64_t stride) {
                                                        : 0;
 }
 
+static int64_t draw_ragged_row(pc_random *random, int64_t width) {
+  int64_t vectors = pc_between(random, 1, 2);
+  return vectors * width + (pc_chance(random, 50) ? 1 : -1);
+}
+
 static void shape_row(pc_generator *generator, pc_dtype dtype, int64_t *row) {
   int64_t width = vector_width(dtype);
   if (generator->focus == PC_WHOLE_ROWS || !pc_allows(generator, PC_RAGGED_ROWS))
@@ -103,8 +110,9 @@ static void shape_row(pc_generator *generator, pc_dtype dtype, int64_t *row) {
   else if (!pc_allows(generator, PC_SPLIT_WORDS))
     *row = pc_ceil_div(*row, pc_max(width / 4, 1)) * pc_max(width / 4, 1);
   else if (generator->focus == PC_RAGGED_ROWS || generator->focus == PC_SPLIT_WORDS)
-    *row =
-        width * pc_between(generator->random, 1, 2) + (pc_chance(generator->random, 50) ? 1 : -1);
+    *row = draw_ragged_row(generator->random, width);
+  else if (generator->grain && pc_chance(generator->random, 65))
+    *row = pc_ceil_div(*row, generator->grain) * generator->grain;
 }
 
 void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int64_t *extents,
@@ -129,17 +137,23 @@ void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int6
     shape_row(generator, dtype, &extents[row]);
 }
 
-bool pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count) {
-  pc_random *random = generator->random;
-  bool is_long = !generator->recipe->elements && pc_draw_corner_trait(generator, PC_LONG_DIMS, 0);
-  if (count == 0 || (!is_long && !pc_draw_corner_trait(generator, PC_EMPTY_SHAPES, 1)))
-    return false;
-  for (int d = 0; d < count && is_long; d++)
-    extents[d] = 1;
-  int chosen = pc_below(random, count);
-  // A limit that 65535 or 65536 breaks, 65537 mostly breaks too.
-  extents[chosen] = !is_long ? 0 : pc_chance(random, 50) ? 65537 : pc_between(random, 65535, 65536);
-  return true;
+int64_t pc_draw_rounding(pc_generator *generator, int64_t extent) {
+  int64_t grain = generator->grain;
+  return grain && extent >= grain && pc_chance(generator->random, 80) ? extent - extent % grain
+                                                                      : extent;
+}
+
+void pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count, int long_entry) {
+  if (generator->focus == PC_LONG_DIMS) {
+    for (int d = 0; d < count; d++)
+      extents[d] = d == long_entry ? generator->long_extent : 1;
+  } else if (count > 0 && pc_draw_corner_trait(generator, PC_EMPTY_SHAPES, 3)) {
+    extents[pc_below(generator->random, count)] = 0;
+  }
+}
+
+int pc_long_entry(const pc_generator *generator, int rank) {
+  return generator->long_dim == PC_LONG_OUTER ? 0 : rank - 1;
 }
 
 bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count) {

@@ -8,7 +8,7 @@ static const struct {
 } families[] = {
     [PC_FAMILY_IM2COL] = {"im2col", 8, 1U << PC_ENTRY_im2col, pc_generate_im2col},
     [PC_FAMILY_PAD] = {"pad", 3, 1U << PC_ENTRY_pad, pc_generate_pad},
-    [PC_FAMILY_TRANSFER] = {"transfer", 5,
+    [PC_FAMILY_TRANSFER] = {"transfer", 6,
                             1U << PC_ENTRY_transfer_read | 1U << PC_ENTRY_transfer_write,
                             pc_generate_transfers},
     [PC_FAMILY_CONV] = {"conv", 4, 1U << PC_ENTRY_conv, pc_generate_conv},
@@ -58,16 +58,6 @@ static pc_family draw_family(pc_random *random, unsigned allowed) {
   return (pc_family)family;
 }
 
-static pc_trait draw_focus(pc_generator *generator, pc_family family) {
-  pc_entry entry = (pc_entry)__builtin_ctz(families[family].entries);
-  for (int attempt = pc_chance(generator->random, 50) ? 8 : 0; attempt > 0; attempt--) {
-    pc_trait trait = (pc_trait)pc_below(generator->random, PC_TRAIT_COUNT);
-    if (pc_trait_applies(trait, entry) && pc_allows(generator, trait))
-      return trait;
-  }
-  return PC_TRAIT_COUNT;
-}
-
 static void draw_sketch(pc_generator *generator, pc_family family) {
   static const int dynamic_percents[] = {0, 0, 20, 70};
   static const int64_t kernel_budgets[] = {30, 300, 1500, 3000, 8000},
@@ -76,13 +66,12 @@ static void draw_sketch(pc_generator *generator, pc_family family) {
   const pc_recipe *recipe = generator->recipe;
   pc_sketch *sketch = generator->sketch;
   memset(sketch, 0, offsetof(pc_sketch, steps));
-  generator->focus = draw_focus(generator, family);
   generator->dynamic_percent = PC_PICK(random, dynamic_percents);
   generator->budget = recipe->elements                     ? recipe->elements
                       : recipe->audience == PC_FOR_KERNELS ? PC_PICK(random, kernel_budgets)
                                                            : PC_PICK(random, other_budgets);
-  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, 20) ||
-      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, 20))
+  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, 30) ||
+      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, 30))
     sketch->placement = (uint64_t)pc_between(random, 1, 9999);
   sketch->filler.style = pc_draw_corner(generator, 70) ? PC_FILL_ANY_BITS : PC_FILL_COUNTING;
   sketch->filler.random.state = pc_random_bits(random);
@@ -103,7 +92,10 @@ static void make_case(void *context) {
   pc_arena *arena = &made->program->arena;
   if (job->generator) {
     job->generator->arena = arena;
-    made->family = draw_family(job->generator->random, job->generator->recipe->families);
+    if (!pc_draw_long_theme(job->generator, &made->family)) {
+      made->family = draw_family(job->generator->random, job->generator->recipe->families);
+      pc_draw_theme(job->generator, made->family);
+    }
     draw_sketch(job->generator, made->family);
     if (!pc_sketch_settle(job->generator->sketch))
       pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_INVALID, "its shapes do not fit"));

@@ -1,21 +1,42 @@
 // What the generators of each family share. They run under the arena's guard.
 //
 // Half of the cases have a focus: one trait, drawn evenly from those of their family, that they are
-// made to have. So the rarest edge gets its share, while all else about the case stays random.
+// made to have. So the rarest edge gets its share, while all else about the case stays random. A
+// quarter have round sizes and few complications. See theme.c.
 #ifndef PADCHECK_FUZZ_GENERATOR_H
 #define PADCHECK_FUZZ_GENERATOR_H
 
 #include "fuzz/generate/generate.h"
+
+// The outer and the inner one are the first and the last spatial dim, or dim of a plain tensor.
+typedef enum pc_long_dim {
+  PC_LONG_OUTER,
+  PC_LONG_INNER,
+  PC_LONG_BATCH,
+  PC_LONG_CHANNEL,
+  PC_LONG_FEATURE,
+  PC_LONG_GROUP,
+} pc_long_dim;
 
 typedef struct pc_generator {
   pc_random *random;
   const pc_recipe *recipe;
   pc_arena *arena;
   pc_sketch *sketch;
-  pc_trait focus;      // PC_TRAIT_COUNT for none.
-  int dynamic_percent; // How much of this case is left to run time.
-  int64_t budget;      // About how many elements a result may have.
+  pc_trait focus;       // PC_TRAIT_COUNT for none.
+  int dynamic_percent;  // How much of this case is left to run time.
+  int64_t budget;       // About how many elements a result may have.
+  uint64_t avoided;     // Traits that this case goes without, as if the backend lacked them.
+  int64_t grain;        // What rows, tiles and vectors are mostly multiples of; or 0.
+  pc_long_dim long_dim; // If the focus is PC_LONG_DIMS,
+  int64_t long_extent;  // and about 2^16, which is a grid's limit.
 } pc_generator;
+
+// ---- theme.c
+
+// True if it is this case's turn to have a long dim, and then in which family.
+bool pc_draw_long_theme(pc_generator *generator, pc_family *family);
+void pc_draw_theme(pc_generator *generator, pc_family family);
 
 // ---- draw.c
 
@@ -44,8 +65,12 @@ int64_t pc_draw_slack(pc_generator *generator, int64_t stride);
 // innermost extent of the input, which is left alone if that can be done.
 void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int64_t *extents,
                    int count, int row);
-// Rarely, makes one extent about 2^16 (a grid limit) and the others 1; or makes one 0. True if so.
-bool pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count);
+// Mostly rounds down to the case's grain, where that leaves something.
+int64_t pc_draw_rounding(pc_generator *generator, int64_t extent);
+// In a case about a long dim, makes that entry long and the others 1. Else rarely makes one 0.
+void pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count, int long_entry);
+// That entry, of a plain tensor's shape.
+int pc_long_entry(const pc_generator *generator, int rank);
 // Rarely, makes the taps of a window number over 1024.
 bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count);
 

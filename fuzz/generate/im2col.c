@@ -35,6 +35,8 @@ static int draw_spatial_count(pc_generator *generator, bool is_model_like) {
   uint64_t counts = ~generator->recipe->support.lacks >> PC_SPATIAL_1D & 7;
   if (generator->focus >= PC_SPATIAL_1D && generator->focus <= PC_SPATIAL_3D)
     return 1 + (int)(generator->focus - PC_SPATIAL_1D);
+  if (generator->focus == PC_LONG_DIMS && counts > 1)
+    counts &= ~(uint64_t)1;
   return counts ? 1 + pc_pick_bit(random, counts) : 0;
 }
 
@@ -80,6 +82,14 @@ static void draw_windows(pc_generator *generator, pc_im2col_sketch *op, int64_t 
   }
 }
 
+static int long_digit(const pc_generator *generator, const pc_im2col_sketch *op) {
+  if (generator->long_dim == PC_LONG_CHANNEL && op->k_pos.count > 0)
+    return pc_inner_digit(op, (int)op->k_pos.at[0]);
+  return generator->long_dim == PC_LONG_BATCH
+             ? 0
+             : op->batch_pos.count + pc_long_entry(generator, op->m_pos.count);
+}
+
 static void draw_sizes(pc_generator *generator, pc_im2col_sketch *op, pc_dtype dtype) {
   pc_random *random = generator->random;
   int batches = op->batch_pos.count, spatial = op->m_pos.count, rank = op->slack.count;
@@ -106,7 +116,7 @@ static void draw_sizes(pc_generator *generator, pc_im2col_sketch *op, pc_dtype d
     if (!pc_allows(generator, PC_OBLONG_WINDOWS))
       sizes[windows[i]] = sizes[windows[0]];
   }
-  pc_maybe_make_extreme(generator, sizes, op->sizes.count);
+  pc_maybe_make_extreme(generator, sizes, op->sizes.count, long_digit(generator, op));
   for (int i = 0; i < batches && !pc_allows(generator, PC_BATCHES); i++)
     sizes[i] = 1;
   op->kernel_size.count = spatial;
@@ -157,14 +167,14 @@ static pc_numbers size_input(pc_generator *generator, pc_im2col_sketch *op) {
 
 static void cut_tile(pc_generator *generator, pc_im2col_sketch *op) {
   pc_random *random = generator->random;
-  bool is_tiled = pc_draw_trait(generator, PC_TILES, 40);
+  bool is_tiled = pc_draw_trait(generator, PC_TILES, generator->grain ? 60 : 40);
   int64_t growth = 1;
   for (int c = 0, first = 0; c < op->lengths.count; first += (int)op->digit_counts.at[c++]) {
     int digits = (int)op->digit_counts.at[c];
     int64_t total = pc_shape_count(op->sizes.at + first, digits), count = total;
     if (is_tiled && total > 1 && pc_chance(random, 50)) {
-      op->lengths.at[c] = count =
-          pc_between(random, pc_chance(random, 30) ? 1 : total / 2, total - 1);
+      count = pc_between(random, pc_chance(random, 30) ? 1 : total / 2, total - 1);
+      op->lengths.at[c] = count = pc_draw_rounding(generator, count);
       pc_position_at(pc_between(random, 0, total - count), op->sizes.at + first, digits,
                      op->starts.at + first);
     }
@@ -200,6 +210,15 @@ static void move_far_away(pc_generator *generator, pc_im2col_sketch *op) {
   op->input_low.at[op->m_pos.at[0]] += distance * op->strides.at[0];
 }
 
+// Makes a stride or a dilation about 2^31 or 2^32. All that it steps to is high input padding.
+static void step_far_away(pc_generator *generator, pc_im2col_sketch *op) {
+  int m = pc_below(generator->random, op->m_pos.count), d = (int)op->m_pos.at[m];
+  int64_t *step = &(pc_chance(generator->random, 50) ? &op->strides : &op->dilations)->at[m];
+  int64_t reach = pc_im2col_reach(op, d);
+  *step += (int64_t)1 << pc_between(generator->random, 31, 33);
+  op->input_high.at[d] += pc_im2col_reach(op, d) - reach;
+}
+
 static pc_numbers draw_op(pc_generator *generator, pc_im2col_sketch *op, pc_dtype dtype) {
   pc_trait focus = generator->focus;
   bool is_model_like =
@@ -218,8 +237,8 @@ static pc_numbers draw_op(pc_generator *generator, pc_im2col_sketch *op, pc_dtyp
   pc_numbers input = size_input(generator, op);
   cut_tile(generator, op);
   if (op->has_input_padding && op->m_pos.count > 0 && pc_numbers_find(&op->sizes, 0) < 0 &&
-      pc_allows(generator, PC_TILES) && pc_draw_corner_trait(generator, PC_HUGE_INDICES, 5))
-    move_far_away(generator, op);
+      pc_allows(generator, PC_TILES) && pc_draw_corner_trait(generator, PC_HUGE_INDICES, 10))
+    (pc_chance(generator->random, 50) ? move_far_away : step_far_away)(generator, op);
   pc_numbers *lists[] = {&op->kernel_size, &op->sizes,      &op->lengths,    &op->input_low,
                          &op->input_high,  &op->output_low, &op->output_high};
   for (int i = 0; i < PC_COUNT_OF(lists); i++)
@@ -228,7 +247,7 @@ static pc_numbers draw_op(pc_generator *generator, pc_im2col_sketch *op, pc_dtyp
 }
 
 static pc_pad_value same_or_other(pc_generator *generator, pc_dtype dtype, pc_pad_value padding) {
-  return pc_chance(generator->random, 20) ? pc_draw_pad_value(generator, dtype) : padding;
+  return pc_chance(generator->random, 30) ? pc_draw_pad_value(generator, dtype) : padding;
 }
 
 void pc_generate_im2col(pc_generator *generator) {
@@ -238,7 +257,7 @@ void pc_generate_im2col(pc_generator *generator) {
   pc_im2col_sketch op = {0};
   pc_numbers shape = draw_op(generator, &op, dtype);
   pc_pad_value padding = pc_draw_pad_value(generator, dtype);
-  int input = pc_may_add_pad(generator) && pc_chance(random, 25)
+  int input = pc_may_add_pad(generator) && pc_chance(random, op.has_input_padding ? 35 : 20)
                   ? pc_add_padded_input(generator, dtype, &shape, ~0U,
                                         same_or_other(generator, dtype, padding))
                   : pc_add_input(generator, dtype, &shape);
@@ -248,11 +267,11 @@ void pc_generate_im2col(pc_generator *generator) {
   step->shape.count = op.lengths.count;
   pc_draw_forms(generator, &step->shape);
   step->is_result = true;
-  if (!pc_may_add_pad(generator) || !pc_chance(random, 20))
+  if (!pc_may_add_pad(generator) || generator->focus == PC_LONG_DIMS || !pc_chance(random, 20))
     return;
 
   int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0};
-  for (int i = 0; i < 2; i++) {
+  for (int i = 0; i < 3; i++) {
     int64_t *side = pc_chance(random, 35) ? low : high;
     side += pc_below(random, step->shape.count);
     *side = 1 + pc_chance(random, 30);

@@ -9,7 +9,7 @@ void pc_generate_pad(pc_generator *generator) {
   for (int d = 0; d < rank; d++)
     shape.at[d] = pc_draw_extent(generator, dtype);
   pc_fit_budget(generator, dtype, generator->budget, shape.at, rank, rank - 1);
-  pc_maybe_make_extreme(generator, shape.at, rank);
+  pc_maybe_make_extreme(generator, shape.at, rank, pc_long_entry(generator, rank));
 
   // The result's shape is fixed, and the source is what the amounts leave of it; but the row keeps
   // its length if that is what the case is about.
@@ -25,7 +25,7 @@ void pc_generate_pad(pc_generator *generator) {
   }
   // A pad may also slide the source wholly out of the result.
   if (rank > 0 && pc_allows(generator, PC_NEGATIVE_AMOUNTS) &&
-      pc_draw_corner_trait(generator, PC_HUGE_INDICES, 2)) {
+      pc_draw_corner_trait(generator, PC_HUGE_INDICES, 3)) {
     int64_t slide = (int64_t)1 << (pc_chance(random, 60) ? pc_between(random, 31, 33)
                                                          : pc_between(random, 0, 40));
     int d = pc_below(random, rank);

@@ -61,9 +61,15 @@ int pc_add_padded_input(pc_generator *generator, pc_dtype dtype, const pc_number
                         unsigned dims, pc_pad_value value) {
   int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0};
   pc_numbers inner = *shape;
+  // What crops under another op's padding must stay cropped when the two are folded.
+  bool crops = pc_draw_corner_trait(generator, PC_NEGATIVE_AMOUNTS, dims == ~0U ? 30 : 0) &&
+               generator->focus != PC_LONG_DIMS;
   for (int d = 0; d < shape->count; d++) {
     if (dims >> d & 1)
       pc_draw_sides(generator, shape->at[d], &low[d], &high[d]);
+    for (int side = 0; side < 2 && crops && dims >> d & 1; side++)
+      if (pc_chance(generator->random, 50))
+        (side ? high : low)[d] = -1;
     inner.at[d] -= low[d] + high[d];
   }
   return pc_add_pad(generator, pc_add_input(generator, dtype, &inner), low, high, value);

@@ -83,7 +83,7 @@ static int add_memory(pc_generator *generator, pc_dtype dtype, pc_pad_value padd
   for (int d = 0; d < shape.count; d++)
     shape.at[d] = pc_chance(random, 12) ? 1 : pc_draw_extent(generator, dtype);
   pc_fit_budget(generator, dtype, generator->budget, shape.at, shape.count, shape.count - 1);
-  pc_maybe_make_extreme(generator, shape.at, shape.count);
+  pc_maybe_make_extreme(generator, shape.at, shape.count, pc_long_entry(generator, shape.count));
   if (generator->recipe->families >> PC_FAMILY_PAD & 1 && pc_chance(random, 15))
     return pc_add_padded_input(generator, dtype, &shape, ~0U, padding);
   int memory = pc_add_input(generator, dtype, &shape);
@@ -102,6 +102,11 @@ void pc_generate_transfers(pc_generator *generator) {
   int write_percent = missing >> PC_ENTRY_transfer_write & 1  ? 0
                       : missing >> PC_ENTRY_transfer_read & 1 ? 100
                                                               : 50;
+  if (generator->focus == PC_LONG_DIMS && write_percent == 50) {
+    add_read(generator, &state);
+    add_write(generator, &state);
+    return;
+  }
   for (int remaining = 1 + pc_below(random, 4); remaining > 0; remaining--)
     (pc_chance(random, write_percent) ? add_write : add_read)(generator, &state);
 }
