@@ -79,6 +79,7 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
                              : PC_FAIL(diag, PC_UNSUPPORTED, "only observed");                     \
     if (!inner || status != PC_UNSUPPORTED) {                                                      \
       observer->classes->words[PC_ENTRY_##name] |= traits;                                         \
+      observer->classes->all_traits[PC_ENTRY_##name] |= pc_traits_of_##name(op);                   \
       observer->classes->words[PC_DTYPE_WORD] |= PC_BIT(op->input.dtype);                          \
     }                                                                                              \
     return status;                                                                                 \

@@ -29,6 +29,8 @@ enum { PC_DTYPE_WORD = PC_ENTRY_COUNT, PC_FEATURE_WORD, PC_CLASS_WORDS };
 
 typedef struct pc_classes {
   uint64_t words[PC_CLASS_WORDS];
+  // Each entry's traits with those that cannot change a right result. They can change a wrong one.
+  uint64_t all_traits[PC_ENTRY_COUNT];
 } pc_classes;
 
 static inline bool pc_has_class(const pc_classes *classes, int index) {

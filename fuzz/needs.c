@@ -53,10 +53,14 @@ json_t *pc_list_needs(const pc_trial *trial) {
   uint64_t traits = 0;
   for (int entry = 0; entry < PC_ENTRY_COUNT; entry++) {
     // Shrinking leaves a convolution's layout alone.
-    traits |= words[entry] & ~(entry == PC_ENTRY_conv ? PC_BIT(PC_PERMUTED_K) : 0);
-    if (words[entry])
+    traits |=
+        trial->classes.all_traits[entry] & ~(entry == PC_ENTRY_conv ? PC_BIT(PC_PERMUTED_K) : 0);
+    if (words[entry] && !trial->passes.count)
       json_array_append_new(names, json_string(pc_entry_name((pc_entry)entry)));
   }
+  // Earlier passes make ops of their own, so a rewrite's bug does not depend on the case's.
+  if (trial->passes.count)
+    json_array_append_new(names, json_string("a rewrite"));
   add_needs(names, of_traits, PC_COUNT_OF(of_traits), traits);
   add_needs(names, of_features, PC_COUNT_OF(of_features), words[PC_FEATURE_WORD]);
   if (words[PC_DTYPE_WORD] && pc_dtype_size((pc_dtype)__builtin_ctzll(words[PC_DTYPE_WORD])) < 4)

@@ -117,7 +117,8 @@ void pc_shrink_spelling(pc_shrinker *shrinker) {
   pc_redraft(shrinker);
   make_static(shrinker);
   shrink_type(shrinker);
-  PC_FOR_EACH_STEP (step, pc_redraft(shrinker)) {
+  pc_sketch *draft = pc_redraft(shrinker);
+  PC_FOR_EACH_STEP (step, draft) {
     step->is_result |= step->kind == PC_STEP_WRITE && step->is_memref;
     step->is_memref = false;
   }

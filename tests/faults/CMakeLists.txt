@@ -24,3 +24,15 @@ padcheck_link_faults(padcheck_planted)
 add_dependencies(padcheck_planted padcheck)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/bench/strength strength)
+
+padcheck_add_suite(faults padcheck_test_support padcheck_plain_kernels)
+target_compile_definitions(test_faults PRIVATE PLANTED_PLUGIN="$<TARGET_FILE:planted>")
+add_dependencies(test_faults padcheck_planted)
+
+if(PADCHECK_SANITIZE)
+  set(scale --seeds=1)
+else()
+  set(scale --seeds=4)
+endif()
+add_test(NAME strength COMMAND padcheck_strength --quick ${scale})
+set_tests_properties(strength PROPERTIES TIMEOUT 600)

@@ -203,3 +203,41 @@ Test(generator, libfuzzers_bytes_steer_it_and_any_bytes_give_a_valid_case) {
   }
   CHECK(!memchr(was_seen, false, sizeof was_seen));
 }
+
+// Which dims of the outputs and filters were long, as a bit for each.
+static void note_long_dims(unsigned *seen, const pc_view *view) {
+  for (int d = 0; d < view->rank; d++)
+    *seen |= view->shape[d] > UINT16_MAX ? 1U << d : 0;
+}
+
+static pc_status look_for_long_dims(void *state, const pc_conv_desc *op, pc_diag *reason) {
+  note_long_dims(state, &op->output);
+  note_long_dims((unsigned *)state + 1, &op->filter);
+  return PC_FAIL(reason, PC_UNSUPPORTED, "only looking");
+}
+
+Test(generator, each_role_of_a_convolution_is_long_once_in_its_first_cases) {
+  unsigned seen[2] = {0};
+  pc_backend looker = {PC_BACKEND_VERSION, "looker", "nothing", seen, .conv = look_for_long_dims};
+  for (int index = 100; index < 5700; index += 101) {
+    pc_case generated = generate_case(2, index, PC_ALL_FAMILIES, PC_FOR_KERNELS);
+    pc_tensors outputs = run_function(generated.function, &looker, &generated.inputs, NULL);
+    pc_tensors_release(&outputs);
+    pc_case_release(&generated);
+  }
+  CHECK_EQUAL(seen[0] & 0x37, 0x37); // Batch, groups, features, height and width.
+  CHECK(seen[1] & 1U << 2);          // Channels.
+}
+
+Test(generator, a_step_that_is_never_taken_is_not_reached_but_can_be_lacked) {
+  pc_view image = {.dtype = PC_F32, .rank = 6, {1, 1, 1, 1, 1, 4}, {4, 4, 4, 4, 4, 1}}, one = image;
+  one.shape[5] = 1;
+  const uint64_t steps = PC_BIT(PC_STRIDES) | PC_BIT(PC_DILATIONS);
+  pc_conv_desc op = {image, one, one, .strides = {1, 1, 2}, .dilations = {1, 1, 2}};
+  CHECK_EQUAL(pc_traits_of_conv(&op) & steps, steps);
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op) & steps, 0);
+  op.filter.shape[5] = 2;
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op) & steps, PC_BIT(PC_DILATIONS));
+  op.output.shape[0] = 0;
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op), PC_BIT(PC_EMPTY_SHAPES));
+}

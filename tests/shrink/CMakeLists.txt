@@ -1,0 +1,1 @@
+padcheck_add_suite(shrink padcheck_test_support)
