@@ -8,7 +8,7 @@
 #include <math.h>
 
 // Extents range up to what gives these counts on average.
-enum { RESULT_ELEMENTS = 1500, CONV_OUTPUTS = 600, CONV_DEPTH = 30, MOST_STEP = 3, MOST_PAD = 3 };
+enum { RESULT_ELEMENTS = 2100, CONV_OUTPUTS = 600, CONV_DEPTH = 30, MOST_STEP = 3, MOST_PAD = 3 };
 enum { MOST_TRANSFERS = 4, MOST_LANES = 1 << 16 };
 
 static bool toss(pc_generator *generator) { return pc_chance(generator->random, 50); }

@@ -28,7 +28,7 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
     op->memory_dims.at[pc_below(random, rank)] = PC_BROADCAST;
 
   // Folders look for transfers that cover a whole tensor.
-  int whole_percent = generator->focus == PC_FLUSH_ENDS                           ? 0
+  int whole_percent = generator->focus == PC_FLUSH_ENDS || generator->grain       ? 0
                       : generator->focus == PC_LONG_DIMS || pc_chance(random, 30) ? 100
                                                                                   : 25;
   int64_t excess = pc_allows(generator, PC_OVERRUNS) ? 2 : 0;
@@ -41,7 +41,13 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
   if (rank == 0 || generator->focus == PC_LONG_DIMS)
     return;
   int64_t *last = &op->lanes.at[rank - 1];
-  *last = pc_draw_rounding(generator, *last);
+  // Real vectors mostly have a power of two of lanes, or are whole rows, which a kernel may join.
+  if (generator->grain && rank > 1 && op->memory_dims.at[rank - 1] >= 0 && pc_chance(random, 50))
+    *last = pc_max(memory->at[op->memory_dims.at[rank - 1]], 1);
+  else if (pc_chance(random, 30))
+    *last = (int64_t)PC_BIT(63 - __builtin_clzll((uint64_t)*last));
+  else
+    *last = pc_draw_rounding(generator, *last);
   // Where two dims are equal, to mix them up is no error of shape, so nothing else would catch it.
   if (rank > 1 && pc_chance(random, generator->focus == PC_TRANSPOSED_MASKS ? 50 : 15))
     *last = last[-1] = pc_max(pc_min(*last, last[-1]), excess);
@@ -70,6 +76,18 @@ static int64_t draw_start(pc_generator *generator, int64_t extent, int64_t lanes
           inside = pc_between(random, 0, fits);
   const int64_t starts[] = {0, 0, inside, inside, fits, fits + 1, anywhere};
   return generator->focus == PC_FLUSH_ENDS ? fits : PC_PICK(random, starts);
+}
+
+// Takes in the last element of all. Only there does a lane too many leave the buffer.
+static void move_to_corner(pc_generator *generator, const pc_numbers *memory,
+                           pc_transfer_sketch *op) {
+  for (int d = 0; d < memory->count; d++) {
+    int j = pc_numbers_find(&op->memory_dims, d);
+    int64_t inside = j < 0 ? 1 : op->lanes.at[j];
+    if (pc_allows(generator, PC_OVERRUNS) && pc_chance(generator->random, 60))
+      inside = pc_between(generator->random, 1, inside);
+    op->starts.at[d] = pc_max(memory->at[d] - inside, 0);
+  }
 }
 
 // The lanes straddle 2^31 or 2^32; or the start would be inside if it were cut to 32 bits.
@@ -101,6 +119,8 @@ void pc_draw_access(pc_generator *generator, const pc_numbers *memory, const pc_
     op->starts.at[d] = j >= 0 ? draw_start(generator, memory->at[d], op->lanes.at[j])
                               : pc_between(generator->random, 0, pc_max(memory->at[d] - 1, 0));
   }
+  if (pc_allows(generator, PC_OFFSET_STARTS) && pc_chance(generator->random, 25))
+    move_to_corner(generator, memory, op);
   if (op->lanes.count > 0 && pc_allows(generator, PC_OFFSET_STARTS) &&
       pc_allows(generator, PC_OVERRUNS) && pc_allows(generator, PC_STARTS_PAST_END) &&
       pc_draw_corner_trait(generator, PC_HUGE_INDICES, 8))

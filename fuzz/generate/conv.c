@@ -108,8 +108,8 @@ static void draw_windows(pc_generator *generator, pc_contraction_sketch *op) {
       op->extents.at[i] = 1;
     if (!isupper((unsigned char)op->letters[i]))
       continue;
-    op->strides.at[i] = has_steps ? pc_draw_step(generator, PC_STRIDES, 30) : 1;
-    op->dilations.at[i] = has_steps ? pc_draw_step(generator, PC_DILATIONS, 25) : 1;
+    op->strides.at[i] = has_steps ? pc_draw_step(generator, PC_STRIDES, 45) : 1;
+    op->dilations.at[i] = has_steps ? pc_draw_step(generator, PC_DILATIONS, 45) : 1;
     op->slack.at[i] = pc_draw_slack(generator, op->strides.at[i]);
     if (pc_draw_trait(generator, PC_FULL_WINDOWS, 0))
       *extent_of(op, tolower((unsigned char)op->letters[i])) = 1;

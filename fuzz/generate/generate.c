@@ -59,7 +59,7 @@ static pc_family draw_family(pc_random *random, unsigned allowed) {
 }
 
 static void draw_sketch(pc_generator *generator, pc_family family) {
-  static const int dynamic_percents[] = {0, 0, 20, 70};
+  static const int dynamic_percents[] = {0, 0, 30, 70};
   static const int64_t kernel_budgets[] = {30, 300, 1500, 3000, 8000},
                        other_budgets[] = {8, 30, 120};
   pc_random *random = generator->random;
@@ -70,8 +70,10 @@ static void draw_sketch(pc_generator *generator, pc_family family) {
   generator->budget = recipe->elements                     ? recipe->elements
                       : recipe->audience == PC_FOR_KERNELS ? PC_PICK(random, kernel_budgets)
                                                            : PC_PICK(random, other_budgets);
-  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, 30) ||
-      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, 30))
+  // A fast path that has tested the sizes may forget the strides and the address.
+  int placed_percent = generator->grain ? 60 : 30;
+  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, placed_percent) ||
+      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, placed_percent))
     sketch->placement = (uint64_t)pc_between(random, 1, 9999);
   sketch->filler.style = pc_draw_corner(generator, 70) ? PC_FILL_ANY_BITS : PC_FILL_COUNTING;
   sketch->filler.random.state = pc_random_bits(random);

@@ -76,7 +76,7 @@ static void draw_windows(pc_generator *generator, pc_im2col_sketch *op, int64_t 
   for (int i = 0; i < op->m_pos.count; i++) {
     taps[i] = pc_between(random, 1, pc_chance(random, 15) ? 7 : 3);
     pc_numbers_append(&op->strides, pc_draw_step(generator, PC_STRIDES, 30), PC_STATIC);
-    pc_numbers_append(&op->dilations, pc_draw_step(generator, PC_DILATIONS, 25), PC_STATIC);
+    pc_numbers_append(&op->dilations, pc_draw_step(generator, PC_DILATIONS, 35), PC_STATIC);
     if (pc_draw_corner_trait(generator, PC_NEGATIVE_AMOUNTS, 1) && pc_chance(random, 30))
       (pc_chance(random, 50) ? &op->strides : &op->dilations)->at[i] = 0;
   }
@@ -174,6 +174,8 @@ static void cut_tile(pc_generator *generator, pc_im2col_sketch *op) {
     int64_t total = pc_shape_count(op->sizes.at + first, digits), count = total;
     if (is_tiled && total > 1 && pc_chance(random, 50)) {
       count = pc_between(random, pc_chance(random, 30) ? 1 : total / 2, total - 1);
+      // A short tile lies in one row or two, by its offset.
+      count = pc_chance(random, 25) ? pc_min(count, 2 + count % 7) : count;
       op->lengths.at[c] = count = pc_draw_rounding(generator, count);
       pc_position_at(pc_between(random, 0, total - count), op->sizes.at + first, digits,
                      op->starts.at + first);

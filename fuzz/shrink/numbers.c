@@ -151,6 +151,14 @@ void pc_flatten_numbers(pc_shrinker *shrinker) {
   flatten(shrinker, all.items, all.count);
 }
 
+void pc_cap_sizes(pc_shrinker *shrinker, int64_t cap) {
+  knobs all;
+  list_knobs(shrinker, &all);
+  for (const knob *item = all.items; item < all.items + all.count; item++)
+    if (item->target == 1)
+      *place_of(&shrinker->best, item) = pc_min(*place_of(&shrinker->best, item), cap);
+}
+
 // Leaves out a transfer's first lanes, which cutting from the end cannot reach.
 static bool try_skipping_lanes(pc_shrinker *shrinker, int index, int j, int64_t count) {
   pc_transfer_sketch *op = &pc_redraft(shrinker)->steps[index].transfer;

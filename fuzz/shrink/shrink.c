@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FREE_ELEMENTS = 64, FREE_RESULTS = 12, SEEDS_FOR_DATA = 4 };
+enum { LARGE_ELEMENTS = 100000, FREE_ELEMENTS = 64, FREE_RESULTS = 12, SEEDS_FOR_DATA = 4 };
 
 int pc_usual_shrink_runs(const pc_subject *subject) {
   return subject->backend ? 3000 : subject->opt_command ? 150 : 40;
@@ -202,6 +202,20 @@ static void search(pc_shrinker *shrinker) {
   }
 }
 
+// One run of a large case can cost more than the whole search, so small forms of it come first.
+static void try_small_forms(pc_shrinker *shrinker, const pc_function *function) {
+  static const int64_t caps[] = {6, 18};
+  if (bulk_of(&shrinker->best.sketch).all < LARGE_ELEMENTS)
+    return;
+  pc_candidate whole = shrinker->best;
+  for (int i = 0; i < PC_COUNT_OF(caps) && !shrinker->trial; i++) {
+    pc_cap_sizes(shrinker, caps[i]);
+    choose_data(shrinker, function);
+    if (!shrinker->trial)
+      shrinker->best = whole;
+  }
+}
+
 static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   const pc_case *original = &failed->generated;
   shrinker->signature = pc_failure_signature(&shrinker->shrink->tester->subject, failed);
@@ -216,6 +230,8 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
                           shrinker->diag));
     shrinker->best.sketch.placement = original->placement;
     shrinker->best.sketch.has_tensor_ports = shrinker->shrink->tester->subject.exec_command != NULL;
+    if (shrinker->shrink->most_runs > 0)
+      try_small_forms(shrinker, original->function);
   }
   choose_data(shrinker, original->function);
   if (shrinker->trial)

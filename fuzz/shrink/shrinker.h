@@ -57,6 +57,8 @@ void pc_shrink_ranks(pc_shrinker *shrinker);    // ranks.c
 void pc_flatten_numbers(pc_shrinker *shrinker);
 void pc_shrink_numbers(pc_shrinker *shrinker);
 void pc_shrink_numbers_together(pc_shrinker *shrinker);
+// Edits the best itself, so it is only for a search that has no trial yet.
+void pc_cap_sizes(pc_shrinker *shrinker, int64_t cap);
 
 // For an im2col whose lists have been rearranged: gives the window offset or channel of each input
 // dim d the size and start that dim old_dims[d] had.
