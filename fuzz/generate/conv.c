@@ -52,7 +52,7 @@ static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sk
   uint64_t wanted = PC_BIT(generator->focus) & LAYOUT_TRAITS, traits;
   int attempts = 50;
   do {
-    op->kind = pc_chance(random, 35)
+    op->kind = pc_chance(random, generator->grain ? 75 : 35)
                    ? PC_PICK(random, common)
                    : (pc_op_kind)pc_between(random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM);
     traits = traits_of(pc_named_op_layout(op->kind));

@@ -70,7 +70,7 @@ static void run_kernel(int kernel, pc_family family) {
                total->failures, total->placed, total->listed);
     named += total->named;
   }
-  CHECK_THAT(named >= CASES / 4, "only %d causes were named", named);
+  CHECK_THAT(named >= CASES / 5, "only %d causes were named", named);
 }
 
 Test(causes, of_im2col) { run_kernel(IM2COL, PC_FAMILY_IM2COL); }

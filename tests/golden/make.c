@@ -7,7 +7,7 @@ SCRATCH_SUITE(make);
 // The manifest has every file's checksum, so its own stands for the whole set. It must be the same
 // under every compiler. When the generator or the printer changes on purpose, renew it with
 //   padcheck golden make /tmp/pin --seed=5 --cases=12 && sha256sum /tmp/pin/manifest.json
-#define PINNED_DIGEST "14b5404cd3203f40329b9350052dad7da82747904e963644c94cb5102a2f368a"
+#define PINNED_DIGEST "50108744ba175a306d9cd45c5444ebbc688136cefa91d604b36603ed418be0af"
 
 Test(make, gives_the_same_bytes_for_the_same_seed) {
   shell(0, "OMP_NUM_THREADS=1 padcheck golden make one --seed=5 --cases=12");
