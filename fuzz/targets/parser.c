@@ -1,13 +1,10 @@
 // libFuzzer target: the input is MLIR text. What padcheck accepts must print, in either syntax, as
-// text that it accepts and prints the same again.
-#include "fuzz/random.h"
-#include "padcheck/padcheck.h"
+// text that it accepts and prints the same again. Its functions are then run, under small limits.
+#include "fuzz/targets/running.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
+int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
@@ -59,10 +56,13 @@ static _Noreturn void fail(const char *first, const char *then) {
   abort();
 }
 
-static void check_reprint(const char *first, pc_syntax_form form) {
+// Gives the program that the printed text stands for, or null.
+static pc_program *reprint(const pc_program *original, pc_syntax_form form) {
   pc_diag diag;
   pc_program *program;
-  char *second = NULL;
+  char *first, *second = NULL;
+  if (pc_program_print(original, form, &first, &diag) != PC_OK)
+    return NULL;
   pc_status status = pc_program_parse("printed", first, strlen(first), &program, &diag);
   if (status == PC_OK)
     status = pc_program_print(program, form, &second, &diag);
@@ -70,7 +70,25 @@ static void check_reprint(const char *first, pc_syntax_form form) {
   if (status != PC_LIMIT && (status != PC_OK || strcmp(first, second) != 0))
     fail(first, status == PC_OK ? second : diag.message);
   free(second);
-  pc_program_free(program);
+  free(first);
+  return program;
+}
+
+static pc_backend sim;
+
+// Large enough for most fast paths, and for loops to be looked ahead in.
+int LLVMFuzzerInitialize(const int *argc, char ***argv) {
+  (void)argc;
+  (void)argv;
+  pc_limits limits;
+  pc_diag diag;
+  pc_get_limits(&limits);
+  limits.tensor_bytes = 6 << 20;
+  limits.memory_bytes = 64 << 20;
+  limits.steps = 1200000;
+  require(pc_set_limits(&limits, &diag) == PC_OK && pc_backend_open("sim", &sim, &diag) == PC_OK,
+          "the target cannot start", &diag);
+  return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -78,12 +96,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   pc_program *program;
   if (pc_program_parse("input", (const char *)data, size, &program, &diag) != PC_OK)
     return 0;
-  for (pc_syntax_form form = PC_CUSTOM_SYNTAX; form <= PC_GENERIC_SYNTAX; form++) {
-    char *text;
-    if (pc_program_print(program, form, &text, &diag) == PC_OK)
-      check_reprint(text, form);
-    free(text);
+  pc_program *reprinted[] = {reprint(program, PC_CUSTOM_SYNTAX),
+                             reprint(program, PC_GENERIC_SYNTAX)};
+  for (int i = 0; i < program->function_count; i++) {
+    subjects all = {.sim = &sim, .random = pc_random_for(size, (uint64_t)i)};
+    for (int form = 0; form < PC_COUNT_OF(reprinted); form++)
+      all.reprinted[form] = reprinted[form] ? reprinted[form]->functions[i] : NULL;
+    if (!program->functions[i]->refusal)
+      run_every_way(program->functions[i], &all);
   }
+  pc_program_free(reprinted[0]);
+  pc_program_free(reprinted[1]);
   pc_program_free(program);
   return 0;
 }
