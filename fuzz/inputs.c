@@ -1,6 +1,7 @@
 #include "fuzz/inputs.h"
 
 #include "interp/ir/structured.h"
+#include "interp/ops/steps.h"
 #include "interp/tensor/tensor_text.h"
 
 #include <math.h>
@@ -27,6 +28,7 @@ pc_status pc_read_given_inputs(const pc_function *function, const char *const *v
   if (count > arguments->count)
     return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
                    arguments->count, count);
+  PC_TRY(pc_check_static_limits(function, diag));
   PC_TRY(pc_tensors_grow(given, arguments->count, diag));
   for (int i = 0; i < arguments->count; i++) {
     const pc_type *type = arguments->items[i]->type;
@@ -73,9 +75,11 @@ pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choice
     if (choices && is_open_integer(entry))
       PC_TRY(pc_tensor_set(input, 0,
                            (pc_scalar){.bits = pc_scalar_from_int(shape.dtype, *choices++)}, diag));
-    else
-      pc_fill(filler, &input->view);
   }
+  // Only now, so that inputs which do not fit together are refused at once.
+  for (int i = 0; i < given->count; i++)
+    if (!given->items[i].storage && !(choices && is_open_integer(&given->items[i])))
+      pc_fill(filler, &inputs->items[i].view);
   return PC_OK;
 }
 

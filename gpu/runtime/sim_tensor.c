@@ -1,6 +1,7 @@
 #include "gpu/runtime/sim_tensor.h"
 
 #include "gpu/kernels/view.h"
+#include "interp/base/limits.h"
 
 #include <stdlib.h>
 
@@ -10,6 +11,8 @@
 
 void sim_free_shadow(sim_shadow *shadow) {
   free(shadow->bytes);
+  if (shadow->counted)
+    pc_uncount_memory(shadow->counted);
   *shadow = (sim_shadow){0};
 }
 
@@ -72,6 +75,11 @@ pc_status sim_bind_tensor(sim_tensor *tensor, sim_shadow *shadow, const pc_view 
     return PC_OK;
   if (!clear_shadow(shadow, footprint.span, footprint.rank != 0))
     return PC_OUT_OF_MEMORY(diag);
+  if (shadow->capacity > KEPT_BYTES) {
+    uint64_t touched = GPU_MIN(footprint.span, gpu_dense_bytes(view));
+    PC_TRY(pc_count_memory(touched, diag));
+    shadow->counted = touched;
+  }
   tensor->bytes = shadow->bytes;
   gpu_run_cursor run = {0};
   do

@@ -9,7 +9,7 @@
 // Room for the states of one tensor's bytes, kept from op to op. Starts zeroed.
 typedef struct sim_shadow {
   uint8_t *bytes;
-  uint64_t capacity;
+  uint64_t capacity, counted; // The second is against the memory limit.
 } sim_shadow;
 
 // `view` may be null for a tensor that the op does not have. With `partial_write`, only the

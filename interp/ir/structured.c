@@ -50,7 +50,7 @@ pc_status pc_structured_trip_counts(const pc_structured *structured, const int64
       return PC_OK;
   int64_t total;
   if (!pc_checked_product(counts, structured->loop_count, &total))
-    return PC_FAIL(diag, PC_INVALID, "the loops run more than 2^60 times");
+    return PC_FAIL(diag, PC_LIMIT, "the loops run more than 2^60 times, which is past the limit");
   for (int i = 0; i < structured->operand_count; i++)
     for (int d = 0; d < structured->maps[i]->result_count; d++)
       if (shapes[i][d] != PC_DYNAMIC && !stays_inside(structured->maps[i]->results[d], counts,

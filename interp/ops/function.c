@@ -21,8 +21,8 @@ static void close_frame(const pc_exec *frame) {
 }
 
 pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
-  int nesting = exec->nesting;
-  for (const pc_op *around = op; around; around = around->parent->parent)
+  int nesting = exec->nesting + 1;
+  for (const pc_op *around = op->parent->parent; around; around = around->parent->parent)
     nesting++;
   if (nesting > pc_limit(PC_LIMIT_NESTING))
     return PC_PAST_LIMIT(exec->diag, PC_LIMIT_NESTING,

@@ -157,10 +157,6 @@ static pc_status spend_on_operands(const pc_exec *exec, const pc_loop_nest *nest
     elements += count < points ? count : points;
   }
   double products = structured->is_multiply_add ? points : 0;
-  // However high the limit on steps, the products must be countable.
-  if (products >= (double)PC_INDEX_LIMIT &&
-      products / PC_PRODUCTS_A_STEP <= (double)pc_limit(PC_LIMIT_STEPS))
-    return PC_FAIL(exec->diag, PC_LIMIT, "%g products are past the limit of 2^60", products);
   return pc_spend_ahead(exec->steps, elements / PC_ELEMENTS_A_STEP + products / PC_PRODUCTS_A_STEP,
                         exec->diag);
 }
@@ -175,10 +171,12 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     nest.tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
     shapes[i] = tensor->view.shape;
   }
-  if (pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag) != PC_OK) {
+  pc_status status = pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag);
+  if (status == PC_INVALID) {
     pc_diag_prefix(exec->diag, "undefined behaviour");
     return PC_UNDEFINED;
   }
+  PC_TRY(status);
   PC_TRY(spend_on_operands(exec, &nest));
   bool is_empty = false, is_done = false;
   for (int loop = 0; loop < structured->loop_count; loop++)

@@ -5,8 +5,11 @@
 
 #include "interp/base/checked.h"
 #include "interp/base/limits.h"
+#include "interp/ir/structured.h"
 #include "interp/ir/verifier.h"
+#include "interp/tensor/tensor.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { STEPS_BETWEEN_REVIEWS = 1 << 20, MOST_CALLS_FOLLOWED = 32 };
@@ -97,7 +100,8 @@ static double least_trip(const survey *found, const pc_open_loop *loop) {
   for (const pc_open_loop *inner = loop->steps->innermost; inner != loop; inner = inner->outer) {
     const pc_op *op = inner->op;
     bool recurs = (op->kind == PC_OP_FOR || op->kind == PC_OP_FORALL) &&
-                  op->parent == inner->outer->op->regions[0] && !control_varies(found, op);
+                  inner->function == loop->function && op->parent == inner->outer->op->regions[0] &&
+                  !control_varies(found, op);
     inside = recurs ? inner->trips * (count_ops(op->regions[0]) + inside) : 0;
   }
   return count_ops(loop->op->regions[0]) + inside;
@@ -150,4 +154,36 @@ pc_status pc_review_steps(pc_steps *steps, pc_diag *diag) {
 pc_status pc_spend_ahead(pc_steps *steps, double count, pc_diag *diag) {
   return count > (double)pc_limit(PC_LIMIT_STEPS) ? refuse((double)steps->spent + count, diag)
                                                   : pc_spend(steps, (int64_t)count, diag);
+}
+
+static pc_status check_static_op(const pc_op *op, double *steps, pc_diag *diag) {
+  for (int i = 0; i < op->results.count; i++) {
+    const pc_type *type = op->results.items[i]->type;
+    if (!pc_count_dynamic(type->shape, type->rank))
+      PC_TRY(pc_check_shape(type->dtype, type->rank, type->shape, &(int64_t){0}, diag));
+  }
+  const pc_structured *loops = op->structured;
+  if (!loops)
+    return PC_OK;
+  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  int64_t counts[PC_MAX_MAP_SIZE];
+  for (int i = 0; i < loops->operand_count; i++)
+    shapes[i] = loops->operands[i]->type->shape;
+  if (pc_structured_trip_counts(loops, shapes, counts, diag) == PC_OK &&
+      !pc_count_dynamic(counts, loops->loop_count))
+    *steps += floor(pc_count_points(counts, loops->loop_count) /
+                    (loops->is_multiply_add ? PC_PRODUCTS_A_STEP : PC_ELEMENTS_A_STEP));
+  return *steps > (double)pc_limit(PC_LIMIT_STEPS) ? refuse(*steps, diag) : PC_OK;
+}
+
+pc_status pc_check_static_limits(const pc_function *function, pc_diag *diag) {
+  double steps = 0;
+  PC_FOR_EACH_OP (op, function->body) {
+    pc_status status = check_static_op(op, &steps, diag);
+    if (status != PC_OK) {
+      pc_diag_blame(diag, function->program, op);
+      return status;
+    }
+  }
+  return PC_OK;
 }

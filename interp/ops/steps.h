@@ -36,6 +36,10 @@ static inline pc_status pc_spend(pc_steps *steps, int64_t count, pc_diag *diag) 
 // For work that has not begun, and may be too much for an integer.
 pc_status pc_spend_ahead(pc_steps *steps, double count, pc_diag *diag);
 
+// PC_LIMIT if the static shapes in the function's own block show that every run meets a limit. For
+// a caller that would first spend long on making inputs.
+pc_status pc_check_static_limits(const pc_function *function, pc_diag *diag);
+
 static inline void pc_close_loop(const pc_open_loop *loop) { loop->steps->innermost = loop->outer; }
 
 // Declares `loop`, which is open until its scope ends. Each trip starts with pc_begin_trip().

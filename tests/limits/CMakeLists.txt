@@ -2,7 +2,11 @@ padcheck_add_suite(limits padcheck_test_support padcheck_golden)
 add_dependencies(test_limits padcheck)
 
 # The subcommands also run inside the tests, where each of their allocations can be failed.
-target_sources(test_limits PRIVATE "$<FILTER:$<TARGET_OBJECTS:padcheck>,EXCLUDE,/main[.]c[.]o$>")
+set(main ${PROJECT_SOURCE_DIR}/cli/main.c)
+target_sources(test_limits PRIVATE ${main}
+               "$<FILTER:$<TARGET_OBJECTS:padcheck>,EXCLUDE,/main[.]c[.]o$>")
+get_property(definitions SOURCE ${main} TARGET_DIRECTORY padcheck PROPERTY COMPILE_DEFINITIONS)
+set_property(SOURCE ${main} PROPERTY COMPILE_DEFINITIONS main=padcheck_main ${definitions})
 target_link_options(test_limits PRIVATE LINKER:--wrap=bli_sgemm,--wrap=bli_dgemm)
 # malloc is called before a sanitizer is ready.
 set_source_files_properties(starving.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)

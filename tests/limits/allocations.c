@@ -1,6 +1,5 @@
 // Each allocation fails in turn: once alone, and once with all that follow it. Whatever then comes
 // back is either the usual answer or "out of memory", and nothing is left allocated.
-#include "cli/cli.h"
 #include "fuzz/inputs.h"
 #include "interp/base/parallel.h"
 #include "interp/tensor/tensor_file.h"
@@ -232,9 +231,18 @@ Test(allocations, a_file_that_is_large_enough_to_map) {
   CHECK_TEXT(shell(0, "cmp large.npy copy.npy && ls").out, "copy.npy\nlarge.npy\n");
 }
 
-static const cli_command *commands[32];
+int padcheck_main(int argc, char **argv);
 
-void cli_register(const cli_command *command, int place) { commands[place] = command; }
+static int run_program(const char *const *words) {
+  enum { MOST_WORDS = 16 };
+  char *argv[MOST_WORDS + 1] = {"padcheck"};
+  int argc = 1;
+  for (; argc < MOST_WORDS && *words; words++)
+    argv[argc++] = (char *)*words;
+  optind = 0; // Makes getopt start afresh.
+  (void)getopt(1, argv, "-");
+  return padcheck_main(argc, argv);
+}
 
 static size_t read_and_remove(const char *path, char *text, size_t room) {
   int file = open(path, O_RDONLY);
@@ -247,23 +255,14 @@ static size_t read_and_remove(const char *path, char *text, size_t room) {
 }
 
 // What the subcommand prints and its picture must both be as usual, unless it exits with 2.
-static answer run_subcommand(const void *context) {
-  char *const *words = context, *argv[16];
-  int argc = 0, saved[] = {-1, dup(1), dup(2)};
-  for (; (argv[argc] = words[argc]); argc++)
-    ;
-  const cli_command *const *command = commands;
-  while (!*command || strcmp((*command)->name, words[0]) != 0)
-    command++;
+static answer run_subcommand(const void *words) {
+  int saved[] = {-1, dup(1), dup(2)};
   for (int stream = 1; stream <= 2; stream++) {
     int file = creat(stream == 1 ? "out" : "err", 0600);
     dup2(file, stream);
     close(file);
   }
-  optind = 0; // Makes getopt start afresh.
-  getopt(1, argv, "-");
-  cli_exit code = cli_dispatch(*command, argc, argv);
-  fflush(stdout);
+  int code = run_program(words);
   for (int stream = 1; stream <= 2; stream++) {
     dup2(saved[stream], stream);
     close(saved[stream]);

@@ -114,6 +114,17 @@ Test(sizes, mapped_files_and_untouched_tensors_are_not_counted) {
                  "touched.mlir:5:3: memref.store: 190.7 MiB more would bring");
 }
 
+Test(sizes, the_simulator_needs_as_much_again_as_the_result) {
+  write_file("pad.mlir", "func.func @main(%x: tensor<1xf64>, %v: f64) -> tensor<262144xf64> {\n"
+                         "  %0 = tensor.pad %x low[262143] high[0] {\n  ^bb0(%i: index):\n"
+                         "    tensor.yield %v : f64\n  } : tensor<1xf64> to tensor<262144xf64>\n"
+                         "  return %0 : tensor<262144xf64>\n}");
+  const char *run = "padcheck run pad.mlir --input=1xf64 --input=7 --output=@x.npy --limit=memory=";
+  shell(0, text_of("%s3M", run));
+  CHECK_CONTAINS(shell(2, text_of("%s3M --backend=sim", run)).err, "on sim: 2 MiB more");
+  shell(0, text_of("%s4M --backend=sim", run));
+}
+
 Test(sizes, programs_are_counted_too) {
   enum { LENGTH = 4 << 20 };
   char *text = memset(keep(malloc(LENGTH)), ' ', LENGTH);

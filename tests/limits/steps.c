@@ -55,6 +55,15 @@ Test(steps, loops_whose_trip_counts_show_it_are_refused_at_once) {
                  "scf.for");
 }
 
+// The callee's values are numbered far beyond the caller's.
+Test(steps, loops_in_a_callee_are_looked_at_on_their_own) {
+  const char *body = FOR(j, k, "%n = arith.addi %k, %k : index\n" FOR(p, n, BRANCH(j, p)));
+  for (int i = 0; i < 50; i++)
+    body = text_of("%%unused%d = arith.constant 0 : i8\n%s", i, body);
+  CHECK_OK(run(text_of("%s%s", function_with(FOR(i, c1, "func.call @inner() : () -> ()\n")),
+                       replaced(function_with(body), "@main", "@inner"))));
+}
+
 Test(steps, a_copy_of_the_destination_in_every_trip_is_counted) {
   expect_refusal(function_with(FILL("2000000") FOR(
                      i, m, "%g = tensor.insert %one into %f[%i] : tensor<2000000xf32>\n")),
@@ -78,6 +87,24 @@ Test(steps, so_are_the_points_of_ops) {
                                "linalg.conv_1d ins(%x, %w : memref<1999999999xi8>, "
                                "memref<1000000000xi8>) outs(%y : memref<1000000000xi8>)"),
                  "linalg.conv_1d");
+  CHECK_FAILS(
+      run(function_with("%n = arith.constant 2000000 : index\n"
+                        "%x = memref.alloc(%n) : memref<?xi8>\n"
+                        "linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i)>,\n"
+                        "affine_map<(i, j, k) -> (j)>, affine_map<(i, j, k) -> (k)>],\n"
+                        "iterator_types = [\"reduction\", \"reduction\", \"parallel\"]}\n"
+                        "ins(%x, %x : memref<?xi8>, memref<?xi8>) outs(%x : memref<?xi8>) {\n"
+                        "^bb0(%a: i8, %b: i8, %c: i8):\n linalg.yield %a : i8\n}")),
+      PC_LIMIT, "more than 2^60 times");
+}
+
+// With so little memory, making the inputs would give another message.
+Test(steps, static_shapes_are_refused_before_any_input_is_made) {
+  const char *line = "padcheck conv 'conv -n 1 -c 1 -H 40000 -W 40000 -k 1 -y 20000 -x 20000 -F 1' "
+                     "| padcheck diff - --backend=sim --limit=memory=1M";
+  CHECK_CONTAINS(shell(2, line).err, "linalg.generic: the run takes at least 1.563e+14 steps");
+  CHECK_CONTAINS(shell(2, replaced(line, "-k 1 -y 20000 -x 20000", "-k 50 -y 1 -x 1")).err,
+                 "tensor.empty: a f32 tensor of shape [1, 50, 40000, 40000] spans 298 GiB");
 }
 
 Test(steps, recursion_that_branches_ends_and_a_little_of_it_runs) {
