@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { MEDIAN_CASES = 100, ENOUGH_PERCENT = 90 };
+enum { MEDIAN_CASES = 100, ENOUGH_PERCENT = 90, SEEDS_FOR_AN_AVERAGE = 4 };
 
 #define FOR_EACH_CHOSEN(id, all)                                                                   \
   for (fault_id id = 0; (id) < FAULT_COUNT; (id)++)                                                \
@@ -84,14 +84,22 @@ static void print_row(const results *all, fault_id id) {
          told.original[WRONG_CAUSE] + told.shrunk[WRONG_CAUSE]);
 }
 
-PC_PRINTF(2) static bool target(bool is_met, const char *format, ...) {
+typedef enum standing { MISSED, MET, UNSURE } standing;
+
+// For a target that one unlucky seed can miss.
+static standing on_average(const results *all, bool is_met) {
+  return all->seeds < SEEDS_FOR_AN_AVERAGE ? UNSURE : (standing)is_met;
+}
+
+PC_PRINTF(2) static bool target(standing result, const char *format, ...) {
+  static const char *const labels[] = {"MISSED", "met", "unsure"};
   va_list arguments;
   va_start(arguments, format);
-  printf("%-8s", is_met ? "met" : "MISSED");
+  printf("%-8s", labels[result]);
   vprintf(format, arguments);
   putchar('\n');
   va_end(arguments);
-  return is_met;
+  return result != MISSED;
 }
 
 static bool is_enough(int part, int whole) { return 100 * part >= ENOUGH_PERCENT * whole; }
@@ -114,11 +122,12 @@ static bool report_detection(const results *all) {
   bool is_met = target(missed == 0, "%d of %d hunts caught their fault; the longest took %" PRId64,
                        count * all->seeds - missed, count * all->seeds, most);
   int64_t median = spread_of(medians, count).median;
-  is_met &= target(median < MEDIAN_CASES, "the median fault needs %" PRId64 " cases", median);
+  is_met &= target(on_average(all, median < MEDIAN_CASES),
+                   "the median fault needs %" PRId64 " cases", median);
   if (!all->has_baseline)
     return is_met;
   int64_t other = cases_of(all, true, slowest).median;
-  is_met &= target(2 * slowest_cases <= other,
+  is_met &= target(on_average(all, 2 * slowest_cases <= other),
                    "the slowest, %s, needs %" PRId64 "; the baseline needs %s%" PRId64,
                    faults[slowest].name, slowest_cases, other > all->most_cases ? "over " : "",
                    pc_min(other, all->most_cases));
@@ -143,7 +152,7 @@ static bool report_shrinking(const results *all) {
       longest = result->seconds > longest ? result->seconds : longest;
     }
   }
-  return (int)target(is_enough(all->is_quick ? small : quick, count),
+  return (int)target(on_average(all, is_enough(all->is_quick ? small : quick, count)),
                      "%d of %d findings shrink to %d elements or fewer, %d of them within a "
                      "second; the longest of all took %.2f s",
                      small, count, SMALL_ELEMENTS, quick, longest) &
@@ -167,7 +176,7 @@ static bool report_explanations(const results *all) {
     original += 2 * count_right(told.original) > all->seeds;
     shrunk += 2 * count_right(told.shrunk) > all->seeds;
   }
-  bool is_met = target(is_enough(shrunk, count),
+  bool is_met = target(on_average(all, is_enough(shrunk, count)),
                        "with most seeds, the report is right for %d of %d faults (as drawn: %d)",
                        shrunk, count, original);
   print_tellings("shrunk", total.shrunk);

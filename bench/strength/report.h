@@ -9,7 +9,7 @@ typedef struct results {
   int seeds;
   int64_t most_cases;
   bool has_baseline;
-  bool is_quick; // Too few seeds for a time, or a share of seeds, to be a target.
+  bool is_quick; // Time is no target.
   hit hits[MOST_SEEDS][FAULT_COUNT], baseline[MOST_SEEDS][FAULT_COUNT];
 } results;
 

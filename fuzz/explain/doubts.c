@@ -73,6 +73,12 @@ static bool crops(const question *asked) {
   return asked->dim >= 0 && low[asked->dim] < 0;
 }
 
+// Low padding of the output, if it is mishandled, shifts the data as that of the input does.
+static bool pads_output_low(const question *asked) {
+  return asked->node->kind == PC_NODE_IM2COL &&
+         pc_traits_of_im2col(&asked->node->im2col) & PC_BIT(PC_LOW_OUTPUT_PADDING);
+}
+
 // It may be the mask alone that is read in the wrong order.
 static bool has_mask(const question *asked) { return asked->node->transfer.has_mask; }
 
@@ -81,11 +87,21 @@ bool pc_is_doubtful(const pc_graph *graph, const pc_change *change, const pc_nod
     const char *id;
     bool (*holds)(const question *);
   } doubts[] = {
-      {"clamped_to_edge", has_unit_source},  {"low_padding_off_by_one", has_unit_source},
-      {"dilation_ignored", has_two_taps},    {"filter_flipped", has_two_taps},
-      {"pad_value_zero", has_other_zero},    {"input_k_perm_ignored", has_unsorted_dims},
-      {"offset_off_by_one", stays_in_a_row}, {"input_k_perm_inverted", has_unsorted_dims},
-      {"permutation_ignored", has_mask},     {"low_padding_ignored", crops},
+      {"low_and_high_swapped", pads_output_low},
+      {"low_padding_ignored", pads_output_low},
+      {"low_padding_off_by_one", pads_output_low},
+      {"clamped_to_edge", has_unit_source},
+      {"low_padding_off_by_one", has_unit_source},
+      {"dilation_ignored", has_two_taps},
+      {"filter_flipped", has_two_taps},
+      {"pad_value_zero", has_other_zero},
+      {"input_k_perm_ignored", has_unsorted_dims},
+      {"offset_off_by_one", stays_in_a_row},
+      {"input_k_perm_inverted", has_unsorted_dims},
+      {"permutation_ignored", has_mask},
+      {"low_padding_ignored", crops},
+      {"low_and_high_swapped", crops},
+      {"low_padding_off_by_one", crops},
   };
   for (int i = 0; i < PC_COUNT_OF(doubts); i++)
     if (strcmp(doubts[i].id, change->id) == 0 && doubts[i].holds(&(question){graph, node, dim}))

@@ -20,7 +20,7 @@ const char *pc_family_name(pc_family family);
 // A bit for each pc_entry that the family is about.
 unsigned pc_family_entries(pc_family family);
 // Reads "im2col,pad" as a bit for each. Null means all.
-pc_status pc_parse_families(const char *list, unsigned *families, pc_diag *diag);
+pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag);
 
 // Who is to get the programs. Each later one gets only what the one before it would.
 typedef enum pc_audience {

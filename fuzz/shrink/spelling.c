@@ -40,8 +40,11 @@ static void make_static(pc_shrinker *shrinker) {
     pc_numbers *best[MOST_LISTS];
     for (int i = list_spelled(&shrinker->best.sketch.steps[index], best); i-- > 0;)
       for (int j = 0; j < best[i]->count; j++)
-        if (best[i]->forms[j] != PC_STATIC)
-          TRY_EDIT(shrinker, index, (list_spelled(step, lists), lists[i]->forms[j] = PC_STATIC));
+        if (best[i]->forms[j] != PC_STATIC &&
+            i < list_spelled(&pc_redraft(shrinker)->steps[index], lists)) {
+          lists[i]->forms[j] = PC_STATIC;
+          pc_try_draft(shrinker);
+        }
   }
 }
 

@@ -79,7 +79,8 @@ static void spell_layout(const pc_op *op, const pc_conv_form *form, const pc_ste
       if (dim >= 0)
         letters[operand][dim] = (char)(named ? named[dim] : first + i);
     }
-    named += named ? operands[operand]->shape.count + 1 : 0;
+    if (named)
+      named += operands[operand]->shape.count + 1;
   }
 }
 

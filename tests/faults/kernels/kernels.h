@@ -9,7 +9,7 @@
 enum { MOST_BLOCKS = 65535, MOST_THREADS = 1024 };
 
 pc_status plain_im2col(void *state, const pc_im2col_desc *op, pc_diag *diag);
-pc_status plain_pad(void *state, const pc_pad_desc *op, pc_diag *diag);
+pc_status plain_pad(void *state, const pc_pad_desc *given, pc_diag *diag);
 pc_status plain_read(void *state, const pc_transfer_desc *op, pc_diag *diag);
 pc_status plain_write(void *state, const pc_transfer_desc *op, pc_diag *diag);
 pc_status plain_conv(void *state, const pc_conv_desc *op, pc_diag *diag);

@@ -19,7 +19,7 @@ static pc_status (*_Atomic simulate)(gpu_executor *, const gpu_plan *, pc_diag *
 static void alter_copy(const gpu_plan *plan, gpu_launch *launch) {
   gpu_copy *copy = &launch->parameters.copy;
   if (pc_dtype_size(plan->tensors[GPU_TARGET]->dtype) == 8 && STRIKES(pad_value_in_32_bits))
-    copy->pad = (uint32_t)copy->pad * 0x100000001;
+    copy->pad = (uint32_t)copy->pad * UINT64_C(0x100000001);
   if (copy->masking == GPU_MASK_SKIPS && launch->kernel >= GPU_ID_copy_staged_1 &&
       STRIKES(staged_write_unmasked))
     copy->masking = GPU_UNMASKED;
