@@ -1,31 +1,24 @@
 // padcheck fuzz
+#include "cli/interrupts.h"
 #include "cli/subject.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/shrink/shrink.h"
 
 #include <inttypes.h>
 #include <sched.h>
-#include <signal.h>
+
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { DEFAULT_CASES = 30000, MAX_JOBS = 1024, MAX_ELEMENTS = 1 << 20 };
 
-static volatile sig_atomic_t was_interrupted;
-
-static void interrupt(int signal_number) {
-  was_interrupted = 1;
-  signal(signal_number, SIG_DFL);
-}
-
 static const char *line_clearer(void) { return isatty(STDERR_FILENO) ? "\r\033[K" : ""; }
 
-static bool show_progress(const pc_counts *so_far, double seconds) {
+static void show_progress(const pc_counts *so_far, double seconds) {
   if (*line_clearer())
     fprintf(stderr, "%s%" PRId64 " cases, %" PRId64 " elements, %" PRId64 " failures, %.0f s",
             line_clearer(), pc_sum_of(so_far->by_outcome, PC_COUNT_OF(so_far->by_outcome)),
             so_far->elements, so_far->failures, seconds);
-  return !was_interrupted;
 }
 
 static void show_notice(const char *message) {
@@ -98,8 +91,7 @@ static cli_exit fuzz(const cli_arguments *arguments) {
   if (status == PC_OK)
     status = choose_backend(arguments, &job, &campaign.subject, &diag);
   if (status == PC_OK) {
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
+    campaign.interrupt = cli_defer_interrupts();
     status = pc_run_campaign(&campaign, &record, &diag);
     fputs(line_clearer(), stderr);
   }

@@ -1,5 +1,5 @@
 // padcheck golden check
-#include "cli/golden.h"
+#include "cli/interrupts.h"
 #include "cli/job.h"
 #include "fuzz/explain/explain.h"
 #include "fuzz/junit.h"
@@ -196,7 +196,7 @@ static cli_exit check(const cli_arguments *arguments) {
   check_state state = {arguments, arguments->files.items[0],
                        .command = {.text = cli_text(arguments, OPTION_EXEC),
                                    .seconds = CLI_COMMAND_SECONDS,
-                                   .abandon = cli_catch_interrupts()},
+                                   .abandon = cli_defer_interrupts()},
                        .results = json_array(),
                        .junit = junit_path ? pc_junit_begin("padcheck golden") : NULL};
   pc_diag diag, junit_diag;

@@ -1,5 +1,5 @@
 // padcheck golden make
-#include "cli/golden.h"
+#include "cli/interrupts.h"
 #include "cli/job.h"
 #include "fuzz/generate/generate.h"
 #include "golden/make.h"
@@ -82,7 +82,7 @@ static cli_exit make(const cli_arguments *arguments) {
   pc_status status = read_request(arguments, &request, &diag);
   if (status != PC_OK)
     return cli_fail(arguments, status, &diag);
-  request.abandon = cli_catch_interrupts();
+  request.abandon = cli_defer_interrupts();
   // A file past `ulimit -f` is then a failed write, which is cleaned up.
   signal(SIGXFSZ, SIG_IGN);
   json_t *manifest;

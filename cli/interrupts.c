@@ -28,7 +28,7 @@ static _Noreturn void leave(const char *message) {
 static void interrupt(int signal_number) {
   if (!pthread_equal(pthread_self(), main_thread))
     pthread_kill(main_thread, signal_number);
-  else if (is_deferring)
+  else if (is_deferring && !was_interrupted)
     was_interrupted = true;
   else
     leave("interrupted");

@@ -1,5 +1,6 @@
 // padcheck reduce
 #include "fuzz/reduce.h"
+#include "cli/interrupts.h"
 #include "cli/subject.h"
 
 static void show_notice(const char *message) { fprintf(stderr, "padcheck: %s\n", message); }
@@ -13,6 +14,7 @@ static pc_status run(const cli_arguments *arguments, json_t **finding, pc_diag *
   PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &placement, diag));
   reduction.most_runs = (int)runs;
   reduction.placement = (uint64_t)placement;
+  reduction.interrupt = cli_defer_interrupts();
   return pc_reduce(&reduction, finding, diag);
 }
 

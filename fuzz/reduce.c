@@ -70,7 +70,7 @@ static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
 }
 
 static pc_status open_tester(reducer *state, pc_diag *diag) {
-  return pc_open_tester(&state->subject, NULL, &state->tester, diag);
+  return pc_open_tester(&state->subject, state->job->interrupt, &state->tester, diag);
 }
 
 static pc_status run_folder(reducer *state, pc_diag *diag) {
@@ -142,12 +142,18 @@ static pc_status run_original(reducer *state, pc_diag *diag) {
   return run_script(state, diag);
 }
 
+static bool is_interrupted(void *job) {
+  return atomic_load(((const pc_reduction *)job)->interrupt);
+}
+
 static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
   const pc_reduction *job = state->job;
   pc_shrink shrink = {&state->tester,
                       job->most_runs < 0 ? pc_usual_shrink_runs(&state->subject) : job->most_runs,
-                      NULL, NULL};
+                      is_interrupted, (void *)job};
   pc_status status = pc_shrink_trial(&shrink, &state->trial, &state->smallest, diag);
+  if (is_interrupted((void *)job))
+    return PC_FAIL(diag, PC_SYSTEM, "interrupted");
   if (status != PC_UNSUPPORTED)
     PC_TRY(status);
   state->fields = json_object();

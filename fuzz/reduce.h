@@ -10,6 +10,7 @@ typedef struct pc_reduction {
   int most_runs;      // Below 0 for the usual number.
   uint64_t placement; // 0 for the finding's own.
   const char *out;    // Null for a folder beside `path`.
+  const atomic_bool *interrupt;
   void (*notice)(const char *message);
 } pc_reduction;
 

@@ -21,7 +21,7 @@ venv=$root/build-peers
 
 say() { printf '%s\n' "$*" >&2; }
 heading() { printf '\n## %s\n' "$*" >&2; }
-has_command() { command -v "$1" >/dev/null; }
+has_command() { type -P "$1" >/dev/null; }
 has_header() { cc -E -x c -include "$1" /dev/null >/dev/null 2>&1; }
 has_library() { [[ -f $(cc -print-file-name="$1" 2>/dev/null) ]]; }
 

@@ -115,7 +115,8 @@ static void watch(pc_campaign_state *shared) {
     until.tv_nsec = (until.tv_nsec + PROGRESS_NANOSECONDS) % 1000000000;
     pthread_cond_clockwait(&shared->has_ended, &shared->lock, CLOCK_MONOTONIC, &until);
     double now = pc_seconds_now();
-    if (!campaign->progress(&shared->tally.counts, now - shared->started)) {
+    campaign->progress(&shared->tally.counts, now - shared->started);
+    if (atomic_load(campaign->interrupt)) {
       fail(shared, PC_FAIL(&reason, PC_SYSTEM, "interrupted before the run was complete"), &reason);
       atomic_store(&shared->is_abandoned, true);
     }

@@ -21,9 +21,10 @@ typedef struct pc_campaign {
   bool keeps_clean_record; // Else nothing is written before there is a finding.
   bool is_fresh;           // An interrupted run in `out` is not resumed.
 
+  const atomic_bool *interrupt; // Once it is set, the campaign ends and can be resumed.
   // Called a few times a second on the caller's thread, with the counts since the start or the
-  // resumption. False interrupts the campaign.
-  bool (*progress)(const pc_counts *so_far, double seconds);
+  // resumption.
+  void (*progress)(const pc_counts *so_far, double seconds);
   void (*notice)(const char *message); // May be called on any thread.
 } pc_campaign;
 

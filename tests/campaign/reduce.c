@@ -49,3 +49,10 @@ Test(reduce, a_libfuzzer_input_becomes_a_case_folder) {
   shell(1, "padcheck_faulty reduce crash-1234 --backend=all:value");
   CHECK(file_exists("crash-1234-reduced/case.mlir"));
 }
+
+Test(reduce, an_interruption_ends_the_command_and_removes_its_folder) {
+  shell(0, "cp -r \"$CASES\"/conv-04 mine; mkdir temporary");
+  shell(2, "TMPDIR=$PWD/temporary padcheck reduce mine --exec='echo $$ >child; kill -TERM $PPID; "
+           "sleep 60; true'");
+  shell(0, "! kill -0 $(cat child) && rmdir temporary && test ! -e mine-reduced");
+}
