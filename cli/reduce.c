@@ -13,6 +13,7 @@ static pc_status run(const cli_arguments *arguments, json_t **finding, pc_diag *
   PC_TRY(cli_integer(arguments, OPTION_SHRINK, 0, INT32_MAX - 1, &runs, diag));
   PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &placement, diag));
   reduction.most_runs = (int)runs;
+  reduction.has_timeout = cli_text(arguments, OPTION_TIMEOUT) != NULL;
   reduction.placement = (uint64_t)placement;
   reduction.interrupt = cli_defer_interrupts();
   return pc_reduce(&reduction, finding, diag);

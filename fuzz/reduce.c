@@ -82,6 +82,9 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
   trial->generated.placement = state->job->placement
                                    ? state->job->placement
                                    : (uint64_t)pc_json_get_integer(state->saved, "placement");
+  double seconds = json_number_value(json_object_get(state->saved, "timeout"));
+  if (!state->job->has_timeout && seconds > 0)
+    state->subject.seconds = seconds;
   if (!is_named(&state->subject))
     PC_TRY(take_saved_subject(state, diag));
   PC_TRY(open_tester(state, diag));
@@ -132,6 +135,11 @@ static pc_status run_original(reducer *state, pc_diag *diag) {
   while (length > 1 && path[length - 1] == '/')
     length--;
   state->stem = length ? pc_path_format("%.*s", (int)length, path) : pc_path_format(".");
+  // The result goes beside the folder, so that needs a name.
+  pc_path whole;
+  if (!basename(state->stem.text)[strspn(basename(state->stem.text), ".")] &&
+      realpath(state->stem.text, whole.text))
+    state->stem = whole;
   if (S_ISDIR(status.st_mode) || is_in_folder)
     return run_folder(state, diag);
   if (strchr(name, '.'))

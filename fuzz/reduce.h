@@ -9,6 +9,7 @@ typedef struct pc_reduction {
   pc_subject subject; // With none of its three set, the finding's own.
   int most_runs;      // Below 0 for the usual number.
   uint64_t placement; // 0 for the finding's own.
+  bool has_timeout;   // Else a hang gets the time that its finding had.
   const char *out;    // Null for a folder beside `path`.
   const atomic_bool *interrupt;
   void (*notice)(const char *message);

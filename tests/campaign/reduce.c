@@ -35,6 +35,8 @@ Test(reduce, any_case_folder_will_do_if_the_subject_is_named) {
   shell(0, "cp -r \"$CASES\"/conv-04 mine");
   CHECK_CONTAINS(shell(2, "padcheck reduce mine").err, "does not say what failed");
   check_reduced("padcheck_faulty reduce --backend=conv:value", "mine");
+  shell(1, "rm -r mine-reduced; cd mine; padcheck_faulty reduce . --backend=conv:value");
+  CHECK(file_exists("mine-reduced/case.mlir"));
   CHECK_CONTAINS(shell(2, "padcheck reduce --backend=" MOODY " mine").err, "could not be judged");
   CHECK_CONTAINS(shell(2, "padcheck reduce mine/input0.npy").err, "is no finding");
   CHECK_CONTAINS(shell(2, "rm mine/input1.npy; padcheck reduce mine --backend=sim").err,
