@@ -112,6 +112,7 @@ pc_function *pc_function_clone(pc_program *program, const pc_function *function)
   pc_arena *arena = &program->arena;
   pc_function *clone = pc_function_create(program, function->name);
   clone->module = function->module;
+  clone->region = function->region;
   program->source = function->program->source;
   for (int i = 0; i < function->result_types.count; i++)
     PC_APPEND(arena, clone->result_types.items, clone->result_types.count,

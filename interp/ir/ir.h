@@ -93,6 +93,7 @@ struct pc_function {
   size_t location;
   pc_program *program;
   int module; // Names are unique, and calls resolve, among functions with the same number.
+  int region; // Or else among those with this number, which "// -----" does not divide.
   pc_block *body;
   pc_types result_types;
   int slot_count;

@@ -16,7 +16,7 @@ typedef struct module_parser {
 } module_parser;
 
 typedef struct module {
-  int number;
+  int number, region;
   pc_names *functions;
 } module;
 
@@ -69,12 +69,17 @@ static bool op_continues(pc_parser *parser) {
   return continues;
 }
 
+static void start_module(module_parser *reader, module *scope) {
+  *scope = (module){++reader->module_count, scope->region, NULL};
+}
+
 // A function that is sound but unsupported is kept, with the reason.
 static void parse_function(module_parser *reader, module *scope, const char *place) {
   pc_parser *parser = &reader->parser;
   pc_function *function = pc_function_create(parser->program, "");
   function->location = (size_t)(place - parser->program->source.text);
   function->module = scope->number;
+  function->region = scope->region;
   const char *after_name = parser->at;
   int depth = parser->depth;
   pc_diag diag;
@@ -94,7 +99,7 @@ static void parse_function(module_parser *reader, module *scope, const char *pla
   // Files of tests and dumps repeat a name; each repeat starts a new module.
   pc_span name = {function->name, strlen(function->name)};
   if (pc_names_get(scope->functions, name)) {
-    *scope = (module){.number = ++reader->module_count};
+    start_module(reader, scope);
     function->module = scope->number;
   }
   pc_names_set(parser->arena, &scope->functions, name, function);
@@ -102,7 +107,8 @@ static void parse_function(module_parser *reader, module *scope, const char *pla
 
 static void parse_region(module_parser *reader) {
   pc_parser *parser = &reader->parser;
-  module inner = {.number = ++reader->module_count};
+  module inner = {.region = reader->module_count + 1};
+  start_module(reader, &inner);
   pc_expect(parser, "{");
   pc_enter_nesting(parser);
   parse_items(reader, &inner, '}');
@@ -197,13 +203,28 @@ static void parse_item(module_parser *reader, module *scope) {
   }
 }
 
+// Looking ahead may have passed over the lines after an item: blank ones, and comments.
+static const char *end_of_item(const char *start, const char *at) {
+  for (const char *line; (line = memrchr(start, '\n', (size_t)(at - start))); at = line) {
+    const char *text = line + 1 + strspn(line + 1, " \t\r");
+    if (text < at && strncmp(text, "//", 2) != 0)
+      break;
+  }
+  return at;
+}
+
 static void parse_items(module_parser *reader, module *scope, char closer) {
   if (pc_next_is(&reader->parser, "^")) {
     pc_scan_name(&reader->parser, '^');
     pc_expect(&reader->parser, ":");
   }
-  while (*pc_peek(&reader->parser) != closer)
+  static const char split[] = "// -----";
+  for (const char *next, *end = reader->parser.at; *(next = pc_peek(&reader->parser)) != closer;) {
+    if (memmem(end, (size_t)(next - end), split, strlen(split)))
+      start_module(reader, scope);
     parse_item(reader, scope);
+    end = end_of_item(next, reader->parser.at);
+  }
 }
 
 static void parse_file(void *context) {

@@ -6,15 +6,27 @@ void pc_verify_call(pc_verifier *verifier, pc_op *op) {
   pc_require_attr(verifier, "callee", PC_ATTR_SYMBOL);
 }
 
+// A file with splits may be meant as one module too, where that leaves no doubt.
+static const pc_function *find_callee(const pc_function *caller, const char *name) {
+  const pc_function *elsewhere = NULL;
+  int count = 0;
+  for (int i = 0; i < caller->program->function_count; i++) {
+    const pc_function *function = caller->program->functions[i];
+    if (function->region != caller->region || strcmp(function->name, name) != 0)
+      continue;
+    if (function->module == caller->module)
+      return function;
+    elsewhere = function;
+    count++;
+  }
+  return count == 1 ? elsewhere : NULL;
+}
+
 static void link_call(pc_verifier *verifier, pc_op *call) {
   pc_function *caller = verifier->function;
-  const pc_program *program = caller->program;
   const char *name = pc_op_attr(call, "callee")->text;
   verifier->op = call;
-  for (int i = 0; i < program->function_count; i++)
-    if (program->functions[i]->module == caller->module &&
-        !strcmp(program->functions[i]->name, name))
-      call->callee = program->functions[i];
+  call->callee = find_callee(caller, name);
   PC_REQUIRE(verifier, call->callee, "there is no function @%s", name);
   if (call->callee->refusal) {
     caller->refusal = call->callee->refusal;

@@ -43,6 +43,20 @@ Test(program_text, a_resource_belongs_to_its_own_module) {
                  "is not in this file");
 }
 
+Test(program_text, a_call_goes_to_the_function_on_its_own_side_of_a_split) {
+  const char *helper =
+      "func.func @helper() -> i8 {\n  %0 = arith.constant 1 : i8\n  return %0 : i8\n}\n\n";
+  const char *caller =
+      "func.func @\"größe\"() -> i8 {\n  %0 = call @helper() : () -> i8\n  return %0 : i8\n}\n";
+  CHECK_TEXT(run(0, text_of("%s// -----\n\n// A note.\n%s%s", helper, caller,
+                            replaced(helper, "1 :", "2 :")))
+                 .out,
+             "i8=2\n");
+  CHECK_TEXT(run(0, text_of("%s// -----\n%s", helper, caller)).out, "i8=1\n");
+  CHECK_CONTAINS(run(2, text_of("%s// -----\n%s// -----\n%s", helper, helper, caller)).err,
+                 "there is no function @helper");
+}
+
 Test(program_text, other_encodings_are_refused_by_name) {
   write_file("p.mlir", program);
   CHECK_CONTAINS(shell(2, "iconv -f UTF-8 -t UTF-16 p.mlir | padcheck verify -").err, "UTF-16");
