@@ -113,8 +113,8 @@ static const cli_command command = {
     "padcheck diff examples/im2col.mlir --backend=sim",
     {{OPTION_FUNCTION, CLI_HELP_FUNCTION},
      {OPTION_INPUT, CLI_HELP_INPUT},
-     {OPTION_BACKEND, "sim, hip or cuda. With one file the default is a GPU if there is one,\nelse "
-                      "sim; with two it is interp"},
+     {OPTION_BACKEND, "sim, hip, cuda or a plugin's path. With one file the default is a GPU\n"
+                      "if there is one, else sim; with two it is interp"},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
