@@ -75,41 +75,27 @@ def run_pytorch(problem: Problem) -> list[Direction]:
         [int(problem[f"{name}_{axis}"]) for axis in axes] for name in AXIS_FLAGS
     )
     n, c, k, groups = (
-        int(problem[name])
-        for name in ("batchsize", "in_channels", "out_channels", "group_count")
+        int(problem[name]) for name in ("batchsize", "in_channels", "out_channels", "group_count")
     )
     transposed = problem["mode"] == "trans"
 
     def draw(*shape: int) -> torch.Tensor:
-        return (
-            torch.randint(1, 4, shape) * (torch.randint(0, 2, shape) * 2 - 1)
-        ).double()
+        return (torch.randint(1, 4, shape) * (torch.randint(0, 2, shape) * 2 - 1)).double()
 
     image = draw(n, c, *size).requires_grad_()
-    weights = draw(
-        *((c, k // groups) if transposed else (k, c // groups)), *taps
-    ).requires_grad_()
+    weights = draw(*((c, k // groups) if transposed else (k, c // groups)), *taps).requires_grad_()
     output = torch.convolution(
         image, weights, None, stride, pad, dilation, transposed, output_pad, groups
     )
     d_output = draw(*output.shape)
     d_image, d_weights = torch.autograd.grad(output, (image, weights), d_output)
 
-    def lay_out(
-        tensor: torch.Tensor, flag: str, is_result: bool = False
-    ) -> torch.Tensor:
+    def lay_out(tensor: torch.Tensor, flag: str, is_result: bool = False) -> torch.Tensor:
         letters = "NC" + axes.upper()
         dtype = TYPES[problem["type"]]
         # Adding zero turns the -0 of an empty sum into the +0 that a zeroed accumulator gives.
-        ordered = (
-            tensor.detach().permute(
-                [letters.index(d) for d in problem[flag] or letters]
-            )
-            + 0
-        )
-        return ordered.to(
-            torch.int32 if is_result and dtype == torch.int8 else dtype
-        ).contiguous()
+        ordered = tensor.detach().permute([letters.index(d) for d in problem[flag] or letters]) + 0
+        return ordered.to(torch.int32 if is_result and dtype == torch.int8 else dtype).contiguous()
 
     x, w = lay_out(image, "in_layout"), lay_out(weights, "fil_layout")
     dy = lay_out(d_output, "out_layout")
@@ -129,9 +115,7 @@ def as_array(
 
 
 def run(*command: str, text: str = "") -> str:
-    result = subprocess.run(
-        command, input=text, capture_output=True, text=True, check=False
-    )
+    result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     if result.returncode:
         sys.exit(f"{' '.join(command)}\n{result.stderr}")
     return result.stdout
@@ -169,11 +153,7 @@ def draw_line(rng: random.Random) -> str:
         line += f" -{flag} {''.join(rng.sample('NC' + axes.upper(), len(axes) + 2))}"
     for axis in axes:
         taps, stride, dilation, pad = (rng.randint(low, 3) for low in (1, 1, 1, 0))
-        least = (
-            max((taps - 1) * dilation + 1 - 2 * pad, 1)
-            if mode == "conv"
-            else 2 * pad + 1
-        )
+        least = max((taps - 1) * dilation + 1 - 2 * pad, 1) if mode == "conv" else 2 * pad + 1
         output_pad = rng.randrange(stride) if mode == "trans" else 0
         values = (least + rng.randint(0, 4), taps, stride, dilation, pad, output_pad)
         for name, value in zip(AXIS_FLAGS, values, strict=True):
@@ -183,21 +163,15 @@ def draw_line(rng: random.Random) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "files", nargs="*", type=Path, help="files of MIOpenDriver lines"
-    )
-    parser.add_argument(
-        "--random", type=int, default=0, help="add this many small lines"
-    )
+    parser.add_argument("files", nargs="*", type=Path, help="files of MIOpenDriver lines")
+    parser.add_argument("--random", type=int, default=0, help="add this many small lines")
     parser.add_argument("--batch", type=int, default=2)
     parser.add_argument("--padcheck", default="build/bin/padcheck")
     parser.add_argument("--mlir-opt", default="mlir-opt-22")
     options = parser.parse_args()
     rng = random.Random(1)
     torch.manual_seed(1)
-    lines = [
-        line for path in options.files for line in path.read_text().splitlines() if line
-    ]
+    lines = [line for path in options.files for line in path.read_text().splitlines() if line]
     lines += [draw_line(rng) for _ in range(options.random)]
     if not lines:
         parser.error("give a file, or --random")
@@ -217,16 +191,12 @@ def main() -> int:
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         for line, mlir in cut.items():
-            wrong = compare(
-                options.padcheck, mlir, read_problem(line, options.batch), Path(folder)
-            )
+            wrong = compare(options.padcheck, mlir, read_problem(line, options.batch), Path(folder))
             failures += len(wrong)
             if wrong:
                 print(f"PyTorch disagrees on {', '.join(wrong)}: {line}")
     total = 3 * len(cut)
-    print(
-        f"{total - failures} of {total} results ({len(cut)} problems) have PyTorch's bits"
-    )
+    print(f"{total - failures} of {total} results ({len(cut)} problems) have PyTorch's bits")
     return 1 if failures else 0
 
 

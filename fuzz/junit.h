@@ -14,7 +14,7 @@ typedef enum pc_junit_outcome {
 typedef struct pc_junit pc_junit;
 
 // Null if there is no memory; the other two take that, and pc_junit_finish() reports it.
-pc_junit *pc_junit_begin(const char *suite);
+pc_junit *pc_junit_begin(const char *name);
 // `message` and `body` may be null, and may hold any bytes.
 void pc_junit_add(pc_junit *suite, const char *name, double seconds, pc_junit_outcome outcome,
                   const char *message, const char *body);

@@ -105,9 +105,10 @@ json_t *pc_describe_tally(const pc_tally *tally, const pc_classes *scope) {
 void pc_add_counts(json_t *total, const json_t *part) {
   const char *name;
   json_t *value;
-  if (json_is_integer(total))
-    json_integer_set(total, (json_int_t)((uint64_t)json_integer_value(total) +
-                                         (uint64_t)json_integer_value(part)));
+  json_int_t sum;
+  if (json_is_integer(total) &&
+      !__builtin_add_overflow(json_integer_value(total), json_integer_value(part), &sum))
+    json_integer_set(total, sum);
   for (size_t i = 0; i < json_array_size(total); i++)
     pc_add_counts(json_array_get(total, i), json_array_get(part, i));
   json_object_foreach ((json_t *)part, name, value) {

@@ -30,7 +30,7 @@ static pc_status reserve(proxy *self, size_t bytes, pc_diag *diag) {
   size_t wanted =
       (size_t)pc_ceil_div((int64_t)(PC_ROUNDS * (bytes + 2 * (size_t)MARGIN)), LEAST_SLOT_BYTES) *
       LEAST_SLOT_BYTES;
-  if (wanted <= self->slot_bytes)
+  if (self->slots && wanted <= self->slot_bytes)
     return PC_OK;
   if (self->slots)
     munmap(self->slots, PC_SLOT_COUNT * self->slot_bytes);

@@ -42,7 +42,7 @@ static pc_value *emit_prefix_mask(pc_emitter *emitter, const pc_transfer_sketch 
                                   const pc_type *type) {
   pc_numbers bounds = drawn->bounds;
   if (pc_sum_of(drawn->memory_dims.at, drawn->memory_dims.count) >
-      PC_BROADCAST * drawn->memory_dims.count)
+      (int64_t)PC_BROADCAST * drawn->memory_dims.count)
     bounds.count--;
   for (int d = drawn->starts.count - 1; d >= 0; d--)
     if (pc_numbers_find(&drawn->memory_dims, d) < 0)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stddef.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <sys/types.h>
 #include <unistd.h>
@@ -43,6 +44,17 @@ static bool must_fail(void) {
   return has_failed = true;
 }
 
+void sanitizer_ignore(const void *block) SANITIZERS("__lsan_ignore_object");
+
+// LeakSanitizer would pass over the loader's blocks itself, but it sees only this file as the
+// caller.
+static void *spare_loader(void *block, const void *caller) {
+  enum { LOADER_BYTES = 192 << 10 };
+  if (sanitizer_ignore && block && (uintptr_t)caller - getauxval(AT_BASE) < LOADER_BYTES)
+    sanitizer_ignore(block);
+  return block;
+}
+
 #define ALLOCATOR(name, in_libc, is_new, parameters, arguments)                                    \
   void *libc_##name parameters __asm__(in_libc);                                                   \
   void *sanitizer_##name parameters SANITIZERS("__interceptor_" #name);                            \
@@ -51,7 +63,9 @@ static bool must_fail(void) {
     if (must_fail())                                                                               \
       return NULL;                                                                                 \
     blocks += (is_new);                                                                            \
-    return sanitizer_##name ? sanitizer_##name arguments : libc_##name arguments;                  \
+    return sanitizer_##name                                                                        \
+               ? spare_loader(sanitizer_##name arguments, __builtin_return_address(0))             \
+               : libc_##name arguments;                                                            \
   }
 ALLOCATOR(malloc, "__libc_malloc", 1, (size_t size), (size))
 ALLOCATOR(calloc, "__libc_calloc", 1, (size_t count, size_t size), (count, size))
