@@ -7,7 +7,8 @@ void need_tool(const char *tool) {
     return;
   const char *required = getenv("PADCHECK_REQUIRE_PEERS");
   CHECK_THAT(!required || strcmp(required, "1") != 0, "%s is required, but is not on PATH", tool);
-  cr_log_warn("skipped: %s is not on PATH", tool);
+  // Criterion is silent about a skip, and fails the suite for a warning of its own.
+  fprintf(stderr, "skipped: %s is not on PATH\n", tool);
   cr_skip_test("%s is not on PATH", tool);
 }
 
