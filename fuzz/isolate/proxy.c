@@ -41,7 +41,7 @@ static pc_status reserve(proxy *self, size_t bytes, pc_diag *diag) {
     slots = mmap(NULL, PC_SLOT_COUNT * wanted, PROT_READ | PROT_WRITE, MAP_SHARED,
                  self->child.memory, PC_MAILBOX_BYTES);
   if (slots == MAP_FAILED)
-    return pc_file_error(diag, "map", "the plugin's buffers");
+    return PC_FAIL(diag, PC_LIMIT, "cannot map the plugin's buffers: %m");
   self->slots = slots;
   self->slot_bytes = wanted;
   return PC_OK;
@@ -139,8 +139,10 @@ static pc_status forward(proxy *self, pc_entry entry, pc_any_op *op, pc_diag *di
   pc_mailbox *mailbox = self->child.mailbox;
   pc_op_views parts = pc_views_of(entry, op);
   PC_TRY(pc_child_start(&self->child, diag));
+  size_t largest = 0;
   for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++)
-    PC_TRY(reserve(self, span_bytes(parts.views[slot]), diag));
+    largest = (size_t)pc_max((int64_t)largest, (int64_t)span_bytes(parts.views[slot]));
+  PC_TRY(reserve(self, largest, diag));
   for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++) {
     for (int round = 0; round < PC_ROUNDS; round++) {
       laid_out laid = lay_out(self, parts.views[slot], slot, round);
