@@ -2,6 +2,7 @@
 
 #include "interp/base/checked.h"
 #include "interp/base/parallel.h"
+#include "interp/ops/convert_f16.h"
 #include "interp/ops/vectorized.h"
 
 #include <math.h>
@@ -89,7 +90,8 @@ FOR_EACH_ISA static bool convert_common(void *target, pc_dtype to, const void *s
 void pc_convert(void *target, pc_dtype to, const void *source, pc_dtype from, int64_t count) {
   if (to == from)
     memcpy(target, source, (size_t)count * pc_dtype_size(to));
-  if (to == from || convert_common(target, to, source, from, count))
+  if (to == from || pc_try_converting_f16(target, to, source, from, count) ||
+      convert_common(target, to, source, from, count))
     return;
   for (int64_t i = 0; i < count; i++) {
     uint64_t bits = pc_load_bits(source, pc_dtype_size(from), i);
@@ -101,6 +103,18 @@ void pc_convert(void *target, pc_dtype to, const void *source, pc_dtype from, in
       bits = pc_truncate(to, (uint64_t)(int64_t)pc_float_decode(from, bits));
     pc_store_bits(target, pc_dtype_size(to), i, bits);
   }
+}
+
+void *pc_convert_via(void *first, void *second, pc_dtype to, pc_dtype via, void *source,
+                     pc_dtype from, int64_t count) {
+  if (via != from) {
+    pc_convert(first, via, source, from, count);
+    source = first;
+  }
+  if (to == via)
+    return source;
+  pc_convert(second, to, source, via, count);
+  return second;
 }
 
 double pc_grain_of(double value) {
@@ -161,7 +175,10 @@ FOR_EACH_ISA static pc_measure measure_common(const void *data, pc_dtype dtype, 
 enum { STRETCH = 2048, MOST_SHARES = 64 };
 
 static pc_measure measure_stretch(const void *data, pc_dtype dtype, int64_t count) {
-  pc_measure measure = measure_common(data, dtype, count);
+  _Alignas(PC_CACHE_LINE) float widened[STRETCH];
+  pc_measure measure = pc_try_converting_f16(widened, PC_F32, data, dtype, count)
+                           ? measure_common(widened, PC_F32, count)
+                           : measure_common(data, dtype, count);
   if (!measure.has_nonfinite)
     return measure;
   double values[STRETCH];

@@ -7,6 +7,10 @@
 // Integers are signed, and wrap. Floats round to nearest; one that becomes an integer must be one,
 // and fit 64 bits. A NaN may change its bits.
 void pc_convert(void *target, pc_dtype to, const void *source, pc_dtype from, int64_t count);
+// Converts in two steps, each into its own buffer unless it changes nothing. Returns where the
+// result is.
+void *pc_convert_via(void *first, void *second, pc_dtype to, pc_dtype via, void *source,
+                     pc_dtype from, int64_t count);
 
 // The finite elements are multiples of `grain`, and no larger than `largest`. An integer's grain
 // is taken as 1.

@@ -1,9 +1,10 @@
 // A result is made tile by tile from panels of a fixed size, so a convolution's windows are never
-// all in memory. BLIS multiplies the panels; or, where no two sums share much, as in a depthwise
-// convolution, a tile takes one term of all its sums at a time.
+// all in memory. BLIS multiplies the panels; or, for sums that it cannot make or that are very
+// small, a tile takes one term of all its sums at a time. Thin sums go their own way (thin.h).
 #include "interp/base/machine.h"
 #include "interp/base/parallel.h"
 #include "interp/ops/sums_plan.h"
+#include "interp/ops/thin.h"
 #include "interp/ops/vectorized.h"
 
 #include <blis.h>
@@ -70,16 +71,19 @@ static void gather_factor(const pc_sum_plan *whole, workspace *space, int operan
   int role = operand == PC_LEFT ? PC_ROWS : PC_COLUMNS, other = PC_ROWS + PC_COLUMNS - role;
   int64_t block =
       (at[PC_BATCH] * whole->blocks[role] + at[role]) * whole->blocks[PC_DEPTH] + at[PC_DEPTH];
-  if (space->held[operand] == block && !whole->sums->rule)
-    return;
-  space->held[operand] = block;
   const pc_side *own = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->columns[PC_RIGHT];
   const pc_side *depth = &space->depth[operand];
   // BLIS is quicker if a factor's lines run as the tile's do, which pays for a panel that is kept.
   bool is_kept = whole->blocks[PC_DEPTH] * whole->blocks[role] == 1 && whole->blocks[other] > 2 &&
                  own->count >= 16 && space->is_by_columns == (role == PC_ROWS);
   bool is_by_depth = whole->uses_blis && !is_kept && pc_side_is_smoother(depth, own);
-  space->is_transposed[operand] = is_by_depth == (operand == PC_RIGHT);
+  // The order decides BLIS's kernel, and so the bits: it must not be left over from another tile.
+  bool is_transposed = is_by_depth == (operand == PC_RIGHT);
+  if (space->held[operand] == block && space->is_transposed[operand] == is_transposed &&
+      !whole->sums->rule)
+    return;
+  space->held[operand] = block;
+  space->is_transposed[operand] = is_transposed;
   pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, is_by_depth ? own : depth,
                               is_by_depth ? depth : own},
                   space->data[operand], whole->sums->dtypes[operand]);
@@ -261,6 +265,9 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
 }
 
 pc_status pc_sum(const pc_sums *sums, pc_diag *diag) {
+  pc_thin_plan thin;
+  if (pc_plan_thin_sums(sums, &thin))
+    return pc_make_thin_sums(&thin, diag);
   atomic_bool is_out_of_memory = false;
   pc_sum_plan whole;
   pc_plan_sums(sums, &whole);

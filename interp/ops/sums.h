@@ -37,12 +37,20 @@ typedef struct pc_sums {
   atomic_bool *differs;
 } pc_sums;
 
+// As in a batched matrix product: the right factor is the same along the rows, and the left along
+// the columns.
+enum { PC_BATCH, PC_ROWS, PC_COLUMNS, PC_DEPTH, PC_ROLES };
+
+int pc_role_of(const pc_sum_loop *loop);
+// The points of each role's loops.
+void pc_count_roles(const pc_sums *sums, int64_t *counts);
+
 // Which way the work is split depends on the loops alone, so the bits do not depend on the threads.
 pc_status pc_sum(const pc_sums *sums, pc_diag *diag);
 
 // For exact sums whose terms are multiples of `grain` and add up to at most `size`. They are to
 // fill `count` adjacent elements of `result`, where someone's claim stands. If that is quicker than
-// pc_sum(), sets `*is_done` and corrects what is wrong, in a private copy (sums_fold.c).
+// pc_sum(), sets `*is_done` and corrects what is wrong, in a private copy (sums_confirm.c).
 pc_status pc_confirm_sums(const pc_sums *sums, int64_t count, double size, double grain,
                           pc_tensor *result, bool *is_done, pc_diag *diag);
 

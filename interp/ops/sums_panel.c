@@ -171,17 +171,12 @@ static bool deliver(const pc_panel *panel, pc_dtype via, void *target, pc_dtype 
   _Alignas(64) uint64_t staged[3][STAGED];
   int64_t lines[PC_LONGEST_SIDE];
   pc_side_offsets(panel->outer, lines);
-  const pc_dtype dtypes[] = {panel->dtype, via, dtype};
   int length = panel->inner->count, most = STAGED / length;
   for (int line = 0; line < panel->outer->count; line += most) {
     int count = (int)pc_min(most, panel->outer->count - line);
     void *dense = (char *)panel->data + (size_t)(line * length) * pc_dtype_size(panel->dtype);
-    for (int stage = 0; stage < 2; stage++) {
-      if (dtypes[stage + 1] != dtypes[stage]) {
-        pc_convert(staged[stage], dtypes[stage + 1], dense, dtypes[stage], (int64_t)count * length);
-        dense = staged[stage];
-      }
-    }
+    dense = pc_convert_via(staged[0], staged[1], dtype, via, dense, panel->dtype,
+                           (int64_t)count * length);
     size_t size = pc_dtype_size(dtype);
     move_lines(writes ? dense : staged[2], target, lines + line, count, panel->inner, writes, size);
     if (!writes && memcmp(dense, staged[2], (size_t)(count * length) * size) != 0)

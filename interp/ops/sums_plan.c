@@ -2,17 +2,23 @@
 
 enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 512 << 10, TERM_PANEL_BYTES = 8 << 10 };
 
-static int role_of(const pc_sum_loop *loop) {
+int pc_role_of(const pc_sum_loop *loop) {
   return !loop->steps[PC_SUM]     ? PC_DEPTH
          : !loop->steps[PC_RIGHT] ? PC_ROWS
          : !loop->steps[PC_LEFT]  ? PC_COLUMNS
                                   : PC_BATCH;
 }
 
-static bool suits_blis(const pc_sums *sums) {
-  int64_t counts[PC_ROLES] = {1, 1, 1, 1};
+void pc_count_roles(const pc_sums *sums, int64_t *counts) {
+  for (int role = 0; role < PC_ROLES; role++)
+    counts[role] = 1;
   for (int i = 0; i < sums->loop_count; i++)
-    counts[role_of(&sums->loops[i])] *= sums->loops[i].count;
+    counts[pc_role_of(&sums->loops[i])] *= sums->loops[i].count;
+}
+
+static bool suits_blis(const pc_sums *sums) {
+  int64_t counts[PC_ROLES];
+  pc_count_roles(sums, counts);
   // BLIS starts its sums from +0.
   return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start &&
          counts[PC_ROWS] * counts[PC_COLUMNS] * counts[PC_DEPTH] >= FEWEST_PRODUCTS &&
@@ -30,7 +36,7 @@ static void cut(pc_sum_plan *whole, int role, int64_t most) {
 }
 
 static void cut_for_blis(pc_sum_plan *whole) {
-  enum { SIDE = 256, TILES_WANTED = 4, PRODUCTS_WORTH_A_TILE = 1 << 20 };
+  enum { SIDE = 256, TILES_WANTED = 4, MANY_TILES = 32, PRODUCTS_WORTH_A_TILE = 1 << 20 };
   int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype);
   cut(whole, PC_ROWS, SIDE);
   cut(whole, PC_COLUMNS, SIDE);
@@ -42,6 +48,11 @@ static void cut_for_blis(pc_sum_plan *whole) {
         sizes[PC_ROWS] * sizes[PC_COLUMNS] * whole->axes[PC_DEPTH].count >= PRODUCTS_WORTH_A_TILE)
       cut(whole, longer, pc_ceil_div(sizes[longer], 2));
   }
+  // An odd number of a few tiles would leave a thread idle at the end.
+  int64_t tiles = pc_shape_count(whole->blocks, PC_DEPTH);
+  int longer = whole->axes[PC_ROWS].count >= whole->axes[PC_COLUMNS].count ? PC_ROWS : PC_COLUMNS;
+  if (tiles > 1 && tiles < MANY_TILES && tiles % 2)
+    cut(whole, longer, pc_ceil_div(whole->axes[longer].count, whole->blocks[longer] + 1));
   // With few products for each element, it matters more that a panel stays in the cache.
   room /= pc_min(sizes[PC_ROWS], sizes[PC_COLUMNS]) < 16 ? 2 : 1;
   cut(whole, PC_DEPTH, room / pc_max(sizes[PC_ROWS], sizes[PC_COLUMNS]));
@@ -70,7 +81,7 @@ void pc_plan_sums(const pc_sums *sums, pc_sum_plan *whole) {
     whole->axes[role].loop_count = 0;
   }
   for (const pc_sum_loop *loop = sums->loops; loop < sums->loops + sums->loop_count; loop++) {
-    int role = role_of(loop) == PC_BATCH && !whole->uses_blis ? PC_COLUMNS : role_of(loop);
+    int role = pc_role_of(loop) == PC_BATCH && !whole->uses_blis ? PC_COLUMNS : pc_role_of(loop);
     pc_axis_add(&whole->axes[role], loop, role == PC_COLUMNS ? PC_RIGHT : PC_LEFT);
   }
   cut(whole, PC_BATCH, 1);

@@ -4,10 +4,7 @@
 
 #include "interp/ops/sums_panel.h"
 
-// The right factor is the same along the rows. For BLIS, the left is the same along the columns;
-// otherwise the batch counts among them.
-enum { PC_BATCH, PC_ROWS, PC_COLUMNS, PC_DEPTH, PC_ROLES };
-
+// Without BLIS, the batch counts among the columns.
 typedef struct pc_sum_plan {
   const pc_sums *sums;
   pc_dtype dtype; // Of the panels.

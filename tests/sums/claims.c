@@ -79,7 +79,7 @@ Test(claims, folding_finds_what_comparing_would) {
     set_up(&conv, &random);
     pc_tensors right = plain_sums(&conv, false), claim = {0};
     CHECK_OK(pc_tensors_grow(&claim, 1, &diag));
-    // A few sums that wrap or round disagree with the fold, and are made again in a copy.
+    // A few sums that wrap disagree with the fold, and are made again in a copy.
     CHECK(check_claim(&conv, &right, &right) || pc_dtype_size(conv.result) < 4);
     for (int kind = 0; kind < 5; kind++) {
       CHECK_OK(pc_tensor_clone(right.items, claim.items, &diag));
@@ -87,6 +87,37 @@ Test(claims, folding_finds_what_comparing_would) {
       check_claim(&conv, &claim, &right);
       pc_tensor_release(claim.items);
     }
+    pc_tensors_release(&claim);
+    pc_tensors_release(&right);
+    tear_down(&conv);
+  }
+}
+
+Test(claims, folding_finds_the_same_among_rounded_sums) {
+  for (int i = 0; i < 6; i++) {
+    pc_random random = pc_random_for(13, (uint64_t)i);
+    problem conv = draw_problem(&random, 1);
+    memcpy(conv.counts, (int64_t[LOOPS]){2, 1 + i % 2, 24, 9, 11, 16, 3, 3}, sizeof conv.counts);
+    conv.given = conv.result = PC_BF16;
+    conv.sum = PC_F32;
+    conv.magnitude = 4; // Sums spread by 80, so about 1 in 700 is past 256.
+    set_up(&conv, &random);
+    pc_tensors right = plain_sums(&conv, false), claim = {0};
+    CHECK_OK(pc_tensors_grow(&claim, 1, &diag));
+    CHECK(check_claim(&conv, &right, &right));
+    int large = 0;
+    for (int64_t k = 0; k < pc_tensor_count(right.items) && large < 8; k++) {
+      if (fabs(pc_float_decode(PC_BF16, pc_tensor_get(right.items, k).bits)) < 256)
+        continue;
+      CHECK_OK(pc_tensor_clone(right.items, claim.items, &diag));
+      if (large++ % 2)
+        ((uint16_t *)claim.items[0].view.data)[k] ^= 1;
+      else
+        spoil(&conv, &claim.items[0].view, 0, &random);
+      check_claim(&conv, &claim, &right);
+      pc_tensor_release(claim.items);
+    }
+    CHECK(large >= 2);
     pc_tensors_release(&claim);
     pc_tensors_release(&right);
     tear_down(&conv);
@@ -224,6 +255,40 @@ Test(claims, a_fold_confirms_a_matrix_product_and_repairs_a_row) {
     CHECK_OK(pc_confirm_sums(&sums, COUNT, SIDE, 1, &result, &is_done, &diag));
     CHECK(is_done && ((float *)result.view.data)[777] == SIDE);
     CHECK_EQUAL(result.view.data != claim, is_wrong);
+    pc_tensor_release(&result);
+  }
+}
+
+// Every sum is 63, but for one of 257, which bf16 rounds to 256.
+Test(claims, a_fold_allows_rounded_sums_and_nothing_near_them) {
+  enum { SIDE = 64, COUNT = SIDE * SIDE, LARGE = 5 * SIDE + 9 };
+  static float left[COUNT], right[COUNT];
+  static uint16_t claim[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    left[i] = i % SIDE || i / SIDE == LARGE / SIDE ? 1 : 0;
+    right[i] = i / SIDE ? 1 : i == LARGE % SIDE ? 194.0F : 0;
+  }
+  pc_sums sums = {PC_FLOATS,
+                  3,
+                  {{SIDE, {SIDE, 0, SIDE, SIDE}}, {SIDE, {0, 1, 1, 1}}, {SIDE, {1, SIDE}}},
+                  {left, right, claim, claim},
+                  {PC_F32, PC_F32, PC_F32, PC_BF16},
+                  PC_F32,
+                  .starts_at_zero = true};
+  // The second leaves the plain total of its row as it should be.
+  const double large_and_next[][2] = {{256, 63}, {256, 64}, {258, 63}, {255, 63}, {256, 256}};
+  for (int kind = 0; kind < PC_COUNT_OF(large_and_next); kind++) {
+    for (int i = 0; i < COUNT; i++)
+      claim[i] = (uint16_t)pc_float_encode(
+          PC_BF16, i == LARGE || i == LARGE + 1 ? large_and_next[kind][i - LARGE] : 63);
+    pc_tensor result = {.view = {claim, PC_BF16, 1, {COUNT}, {1}}};
+    bool is_done = false;
+    CHECK_OK(pc_confirm_sums(&sums, COUNT, 257, 1, &result, &is_done, &diag));
+    const uint16_t *made = result.view.data;
+    CHECK(is_done);
+    CHECK_EQUAL(made != claim, kind > 0);
+    CHECK_EQUAL(made[LARGE], pc_float_encode(PC_BF16, 256));
+    CHECK_EQUAL(made[LARGE + 1], pc_float_encode(PC_BF16, 63));
     pc_tensor_release(&result);
   }
 }

@@ -24,15 +24,37 @@ Test(conversions, every_16_bit_float_widens_exactly) {
   }
 }
 
+// Runs too short for the processor's own instructions take another way.
+Test(conversions, f16_converts_alike_in_runs_of_any_length) {
+  static uint16_t all[HALVES], narrow[HALVES];
+  static float wide[HALVES];
+  for (int i = 0; i < HALVES; i++)
+    all[i] = (uint16_t)i;
+  for (int length = 1; length <= 19; length += 3) {
+    for (int i = 0; i < HALVES; i += length) {
+      int64_t count = pc_min(length, HALVES - i);
+      pc_convert(wide + i, PC_F32, all + i, PC_F16, count);
+      pc_convert(narrow + i, PC_F16, wide + i, PC_F32, count);
+    }
+    for (int i = 0; i < HALVES; i++) {
+      CHECK(pc_is_nan(PC_F16, all[i]) || wide[i] == pc_float_decode(PC_F16, all[i]));
+      CHECK_EQUAL(narrow[i], pc_is_nan(PC_F16, all[i]) ? 0x7E00 : all[i]);
+    }
+  }
+}
+
 Test(conversions, floats_round_alike_at_and_beside_every_tie) {
   enum { COUNT = 1 << 20 };
   static uint32_t floats[COUNT];
   static uint16_t narrow[COUNT];
   for (int type = 0; type < 2; type++) {
-    for (int beside = -1; beside <= 1; beside++) {
+    for (int turn = 0; turn < 6; turn++) {
+      // Short runs are rounded without the processor's own instructions.
+      int beside = turn % 3 - 1, length = turn < 3 ? COUNT : 4;
       for (uint32_t i = 0; i < COUNT; i++)
         floats[i] = (i << 12) + (uint32_t)beside;
-      pc_convert(narrow, halves[type], floats, PC_F32, COUNT);
+      for (int i = 0; i < COUNT; i += length)
+        pc_convert(narrow + i, halves[type], floats + i, PC_F32, length);
       for (int i = 0; i < COUNT; i++)
         CHECK_EQUAL(narrow[i], pc_float_encode(halves[type], pc_float_decode(PC_F32, floats[i])));
     }

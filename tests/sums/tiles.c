@@ -73,7 +73,7 @@ static problem draw_real_problem(pc_random *random, int64_t products, pc_dtype d
 }
 
 Test(tiles, the_bits_do_not_depend_on_the_threads) {
-  enum { COUNT = 12 };
+  enum { COUNT = 24 };
   problem convs[COUNT];
   pc_tensors shared[COUNT];
   for (int i = 0; i < COUNT; i++) {
