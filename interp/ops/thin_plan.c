@@ -58,7 +58,8 @@ static bool take_loops(pc_thin_plan *plan) {
     }
   }
   join_loops(plan);
-  return ranks[PC_RIGHT] <= PC_MAX_RANK && ranks[PC_SUM] <= PC_MAX_RANK;
+  // Both are copied as views. The right factor may gain the lane loop.
+  return ranks[PC_RIGHT] < PC_MAX_RANK && ranks[PC_SUM] <= PC_MAX_RANK;
 }
 
 static int64_t round_up(int64_t count, int64_t unit) { return pc_ceil_div(count, unit) * unit; }
