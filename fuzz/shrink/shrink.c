@@ -38,7 +38,7 @@ pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial
       letters++;
     if (letters > 0 && letters + (word[letters] == ':') == length &&
         used + letters + 1 < sizeof signature.text)
-      used += (size_t)snprintf(signature.text + used, letters + 2, " %s", word);
+      used += (size_t)snprintf(signature.text + used, letters + 2, " %.*s", (int)letters, word);
   }
   return signature;
 }
