@@ -4,7 +4,6 @@
 #include "fuzz/scripted.h"
 #include "fuzz/shrink/shrink.h"
 #include "interp/base/file.h"
-#include "interp/ir/printer.h"
 #include "interp/tensor/tensor_file.h"
 
 #include <stdlib.h>
@@ -181,7 +180,7 @@ static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
         &finding, state->fields,
         job->out ? job->out : pc_path_format("%s-reduced", state->stem.text).text, NULL, diag));
   char *text;
-  PC_TRY(pc_function_text(finding.trial->generated.function, "main", &text, diag));
+  PC_TRY(pc_case_text(finding.trial->generated.function, &text, diag));
   json_object_set_new(state->fields, "text", pc_json_text(text));
   free(text);
   return PC_OK;

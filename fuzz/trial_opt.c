@@ -1,4 +1,5 @@
 // A trial whose subject is a compiler command.
+#include "fuzz/case_folder.h"
 #include "fuzz/trial.h"
 #include "interp/ir/printer.h"
 
@@ -55,7 +56,7 @@ pc_status pc_trial_judge_output(pc_trial *trial, const pc_program *output, const
 pc_status pc_trial_opt(pc_trial *trial, const pc_command *command, pc_diag *diag) {
   char *text;
   pc_program *output;
-  PC_TRY(pc_function_text(trial->generated.function, "main", &text, diag));
+  PC_TRY(pc_case_text(trial->generated.function, &text, diag));
   pc_status status = pc_run_opt(command, text, &output, trial, diag);
   if (output)
     status = pc_trial_judge_output(trial, output, "main", text, diag);

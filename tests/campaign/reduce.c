@@ -58,3 +58,15 @@ Test(reduce, an_interruption_ends_the_command_and_removes_its_folder) {
            "sleep 60; true'");
   shell(0, "! kill -0 $(cat child) && rmdir temporary && test ! -e mine-reduced");
 }
+
+Test(reduce, a_command_gets_the_functions_that_the_case_calls) {
+  shell(0, "mkdir calls");
+  write_file(
+      "calls/case.mlir",
+      "func.func @main() -> i8 {\n  %0 = func.call @seven() : () -> i8\n  return %0 : i8\n}\n"
+      "func.func @seven() -> i8 {\n  %0 = arith.constant 7 : i8\n  return %0 : i8\n}\n");
+  CHECK_TEXT(shell(0, "padcheck reduce calls --opt=cat").out, "the case does not fail\n");
+  json_t *finding = shell_json(1, "padcheck reduce calls --json --opt='sed s/7/8/'");
+  CHECK_TEXT(json_text_field(finding, "kind"), "wrong value");
+  CHECK_CONTAINS(json_text_field(finding, "text"), "func.func @seven");
+}
