@@ -17,11 +17,15 @@ static int find_name(const map_parser *reader, pc_span name) {
   return -1;
 }
 
+static bool is_zero(const pc_expr *expr) {
+  return expr->kind == PC_EXPR_CONSTANT && expr->value == 0;
+}
+
 static const pc_expr *combine(map_parser *reader, pc_expr_kind kind, const pc_expr *left,
                               const pc_expr *right) {
   // As MLIR folds it; a permutation_map may spell a broadcast so.
-  if (kind == PC_EXPR_MUL && right->kind == PC_EXPR_CONSTANT && right->value == 0)
-    return right;
+  if (kind == PC_EXPR_MUL && (is_zero(left) || is_zero(right)))
+    return is_zero(left) ? left : right;
   const pc_expr *expr = pc_expr_binary(reader->parser->arena, kind, left, right);
   pc_parse_check_limit(reader->parser, PC_LIMIT_NESTING, "an affine expression reaches level",
                        expr->depth);

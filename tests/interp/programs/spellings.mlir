@@ -139,3 +139,15 @@ func.func @main(%a: !iree_tensor_ext.dispatch.tensor<readonly:tensor<2xi8>>) -> 
 }
 //> `sizes = [2]`=`sizes = [3]` => unsupported `iree_tensor_ext.dispatch.tensor.load` not the slice's sizes
 //> `offsets = [0]`=`offsets = [1]` 2xi8=1 => undefined `iree_tensor_ext.dispatch.tensor.load` the slice at [1]
+
+// -----
+
+// A product with 0 is a broadcast, on whichever side the 0 stands.
+func.func @main(%t: tensor<2xi8>) -> vector<2xi8> {
+  %c1 = arith.constant 1 : index
+  %pad = arith.constant 9 : i8
+  %r = vector.transfer_read %t[%c1], %pad {in_bounds = [true], permutation_map = affine_map<(d0) -> (d0 * 0)>} : tensor<2xi8>, vector<2xi8>
+  return %r : vector<2xi8>
+}
+//> 2xi8=5 6 => 2xi8=6 6
+//> `d0 * 0`=`0 * d0` 2xi8=5 6 => 2xi8=6 6
