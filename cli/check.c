@@ -23,11 +23,11 @@ static const pc_type *output_type(const pc_function *function, int output) {
   return (*argument)->type;
 }
 
-// A name with any other extension than .npy is raw bytes, as `run --output` writes them.
+// Raw bytes, as `run --output` writes them, take their type from the function.
 static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *actual,
                              pc_diag *diag) {
   const char *extension = strrchr(text, '.');
-  if (text[0] != '@' || !extension || strchr(extension, '/') || pc_path_is_npy(text))
+  if (text[0] != '@' || !extension || strchr(extension, '/') || !pc_path_is_raw(text))
     return pc_tensor_parse_or_map(text, type->dtype, actual, diag);
   if (pc_count_dynamic(type->shape, type->rank))
     return PC_FAIL(diag, PC_INVALID, "%s is raw bytes for a %s, so give its shape: SHAPEx%s=%s",

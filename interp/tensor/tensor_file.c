@@ -1,5 +1,6 @@
 #include "interp/tensor/tensor_file.h"
 
+#include "interp/base/checked.h"
 #include "interp/base/file.h"
 #include "interp/tensor/npy_header.h"
 
@@ -10,6 +11,15 @@
 bool pc_path_is_npy(const char *path) {
   const char *extension = strrchr(path, '.');
   return extension && strcasecmp(extension, ".npy") == 0;
+}
+
+bool pc_path_is_raw(const char *path) {
+  static const char *const archives[] = {".npz", ".pt", ".pth", ".pkl", ".pickle"};
+  const char *extension = strrchr(path, '.');
+  for (int i = 0; extension && i < PC_COUNT_OF(archives); i++)
+    if (strcasecmp(extension, archives[i]) == 0)
+      return false;
+  return !pc_path_is_npy(path);
 }
 
 static pc_status wrong_length(const pc_view *view, size_t wanted, size_t found, pc_diag *diag) {

@@ -11,6 +11,8 @@
 enum { PC_BYTES_WORTH_MAPPING = 8 << 20 };
 
 bool pc_path_is_npy(const char *path);
+// For reading. A file with the name of an archive is not raw, even if its size happens to fit.
+bool pc_path_is_raw(const char *path);
 
 // The file's element type must be one that can hold `dtype`. `name` stands in messages.
 pc_status pc_npy_read(FILE *stream, const char *name, pc_dtype dtype, pc_tensor *tensor,

@@ -83,19 +83,9 @@ static pc_status parse_elements(const char *text, const pc_view *type, pc_tensor
   return PC_OK;
 }
 
-// A file with such a name is not raw, even if its size happens to fit.
-static bool names_an_archive(const char *path) {
-  static const char *const suffixes[] = {".npz", ".pt", ".pth", ".pkl", ".pickle"};
-  const char *suffix = strrchr(path, '.');
-  for (int i = 0; suffix && i < PC_COUNT_OF(suffixes); i++)
-    if (strcasecmp(suffix, suffixes[i]) == 0)
-      return true;
-  return false;
-}
-
 static pc_status load_typed(const char *path, const pc_view *type, pc_tensor *tensor,
                             pc_diag *diag) {
-  if (!pc_path_is_npy(path) && !names_an_archive(path))
+  if (pc_path_is_raw(path))
     return pc_raw_load(path, type, tensor, diag);
   PC_TRY(pc_npy_load(path, type->dtype, tensor, diag));
   if (!pc_view_same_shape(&tensor->view, type))

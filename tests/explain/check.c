@@ -61,10 +61,20 @@ Test(check, a_wrong_shape_is_wrong_and_a_bad_file_is_not_judged) {
   write_file("text.npy", "abcd");
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@short.bin " EXAMPLE).err, "short.bin");
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@text.npy " EXAMPLE).err, "text.npy");
+  write_file("saved.npz", "PK\3\4 and twenty more....");
+  CHECK_CONTAINS(shell(2, "padcheck check --actual=@saved.npz " EXAMPLE).err, "numpy.savez (.npz)");
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@none.npy " EXAMPLE).err, "none.npy");
   CHECK_CONTAINS(shell(2, "padcheck check " EXAMPLE).err, "--actual");
   CHECK_CONTAINS(shell(2, "padcheck check \"$EXAMPLES/im2col.mlir\" --actual=0").err, "--input");
   CHECK_CONTAINS(shell(2, "padcheck check --picture=no/p.png " WRONG).err, "no/p.png");
+}
+
+Test(check, json_gives_a_regions_side_and_dim) {
+  json_t *report = json_object_get(shell_json(1, "padcheck check --json " WRONG), "explanation");
+  const json_t *region = json_array_get(json_object_get(report, "pattern"), 0);
+  CHECK_TEXT(json_text_field(region, "id"), "input_padding");
+  CHECK_TEXT(json_text_field(region, "side"), "low");
+  CHECK_EQUAL(json_integer_field(region, "dim"), 2);
 }
 
 Test(check, regions_are_named_with_their_side_and_whether_all_is_wrong) {
