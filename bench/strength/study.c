@@ -31,14 +31,17 @@ static telling judge_report(const fault *truth, const pc_trial *trial) {
              : AN_ACCESS;
 }
 
-static bool passes_without_fault(lab *bench, const pc_trial *shrunk) {
+static bool passes_without_fault(lab *bench, fault_id id, const pc_trial *shrunk) {
   pc_trial trial = {0};
   pc_diag diag;
   require(pc_case_from_sketch(shrunk->generated.sketch, &trial.generated, &diag), &diag);
   require(
       pc_run_reference(trial.generated.function, &trial.generated.inputs, &trial.reference, &diag),
       &diag);
-  require(pc_trial_test(&trial, unplant(bench), &shrunk->passes, &diag), &diag);
+  // The scout has kernels of its own, so a plan's case has to pass on the real simulator.
+  pc_tester *scout = unplant(bench),
+            *tester = faults[id].vehicle == IN_PLAN ? &bench->testers[id] : scout;
+  require(pc_trial_test(&trial, tester, &shrunk->passes, &diag), &diag);
   bool passes = trial.outcome == PC_JUDGED && !trial.verdict.failure;
   pc_trial_release(&trial);
   return passes;
@@ -75,7 +78,7 @@ void study(lab *bench, fault_id id, const pc_trial *failed, hit *result) {
   result->elements = pc_tensors_count(&(shrunk ? shrunk : failed)->reference.outputs);
   result->original = original ? judge_report(&faults[id], original) : NOTHING;
   result->shrunk = shrunk ? judge_report(&faults[id], shrunk) : NOTHING;
-  result->is_genuine = shrunk && passes_without_fault(bench, shrunk);
+  result->is_genuine = shrunk && passes_without_fault(bench, id, shrunk);
   if (bench->is_verbose && original && shrunk) {
     show(result->original == WRONG_CAUSE ? "as drawn: a wrong cause" : "as drawn", id,
          &tester->subject, original);

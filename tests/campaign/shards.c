@@ -118,11 +118,11 @@ Test(shards, a_killed_run_resumes_and_equals_an_unbroken_one) {
   const char *command =
       "padcheck_faulty fuzz --backend=pad:value --ops=pad --elements=30 --cases=500 --json";
   unbroken = essence(shell_json(1, text_of("rm -r unbroken; %s --out=unbroken", command)));
-  CHECK_CONTAINS(
-      shell(1,
-            text_of("trap '' XFSZ; (ulimit -f 16; exec %s --out=broken) | wc -c; exit 1", command))
-          .err,
-      "File too large");
+  // Through a pipe, which the limit does not touch.
+  output printed =
+      shell(0, text_of("(ulimit -f 16; %s --out=broken; echo exit $?) | cat", command));
+  CHECK_CONTAINS(printed.err, "File too large");
+  CHECK_CONTAINS(printed.out, "\nexit 1\n");
   check_resumed(text_of("%s --out=broken", command), unbroken);
 }
 

@@ -84,7 +84,7 @@ Test(committed, reaches_every_op_type_and_kind_of_fault) {
     for (int word = 0; word < PC_CLASS_WORDS; word++)
       all.words[word] |= classes.words[word];
   }
-  test_subject = NULL;
+  test_subject = "";
   CHECK_EQUAL(pc_entries_reached(&all), PC_BIT(PC_ENTRY_COUNT) - 1);
   CHECK_EQUAL(all.words[PC_DTYPE_WORD], PC_BIT(PC_DTYPE_COUNT) - 1);
   for (int i = 0; i < PC_COUNT_OF(triggers); i++) {
