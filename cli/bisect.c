@@ -174,7 +174,7 @@ static cli_exit bisect(const cli_arguments *arguments) {
   return cli_finish(arguments, worst.culprit ? EXIT_WRONG : EXIT_AGREES, worst.fields);
 }
 
-static const cli_command command = {
+const cli_command cli_bisect = {
     "bisect",
     "DUMP",
     1,
@@ -186,6 +186,5 @@ static const cli_command command = {
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_JSON, CLI_HELP_JSON}},
-    bisect,
+    .run = bisect,
 };
-CLI_REGISTER(command, 5)

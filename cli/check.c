@@ -14,15 +14,6 @@ typedef struct check_state {
   pc_verdict verdict;
 } check_state;
 
-static const pc_type *output_type(const pc_function *function, int output) {
-  if (output < function->result_types.count)
-    return function->result_types.items[output];
-  pc_value *const *argument = function->body->arguments.items;
-  for (output -= function->result_types.count; (*argument)->type->kind != PC_MEMREF || output--;)
-    argument++;
-  return (*argument)->type;
-}
-
 // Raw bytes, as `run --output` writes them, take their type from the function.
 static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *actual,
                              pc_diag *diag) {
@@ -50,8 +41,8 @@ static pc_status judge(const cli_arguments *arguments, check_state *state, pc_di
 
   PC_TRY(pc_tensors_grow(&state->actual, values->count, diag));
   for (int i = 0; i < values->count; i++) {
-    pc_status status =
-        read_actual(values->items[i], output_type(function, i), &state->actual.items[i], diag);
+    pc_status status = read_actual(values->items[i], pc_function_output_type(function, i),
+                                   &state->actual.items[i], diag);
     if (status != PC_OK) {
       pc_diag_prefix(diag, "actual %d", i);
       return status;
@@ -90,7 +81,7 @@ static cli_exit check(const cli_arguments *arguments) {
   return cli_finish(arguments, verdict->failure ? EXIT_WRONG : EXIT_AGREES, fields);
 }
 
-static const cli_command command = {
+const cli_command cli_check = {
     .name = "check",
     .files = "FILE",
     .least_files = 1,
@@ -109,4 +100,3 @@ static const cli_command command = {
                 {OPTION_JSON, CLI_HELP_JSON}},
     .run = check,
 };
-CLI_REGISTER(command, 2)

@@ -68,14 +68,11 @@ typedef struct cli_command {
   const char *summary, *example;
   cli_option_use options[OPTION_COUNT]; // Ends at the first without help.
   cli_exit (*run)(const cli_arguments *arguments);
+  bool takes_foreign_words; // Another program's, which may look like options.
 } cli_command;
 
-// Enters a subcommand in the program. `place` orders the list that --help prints.
-void cli_register(const cli_command *command, int place);
-#define CLI_REGISTER(command, place)                                                               \
-  __attribute__((constructor)) static void register_##command(void) {                              \
-    cli_register(&(command), place);                                                               \
-  }
+extern const cli_command cli_verify, cli_run, cli_check, cli_diff, cli_opt, cli_bisect, cli_fuzz,
+    cli_reduce, cli_report, cli_golden_make, cli_golden_check, cli_conv;
 
 // Parses argv, which starts at the subcommand's name, and runs it.
 cli_exit cli_dispatch(const cli_command *command, int argc, char **argv);

@@ -61,7 +61,7 @@ static cli_exit conv(const cli_arguments *arguments) {
   return EXIT_AGREES;
 }
 
-static const cli_command command = {
+const cli_command cli_conv = {
     "conv",
     "LINE...",
     1,
@@ -72,6 +72,6 @@ static const cli_command command = {
     "and @backward_weights. A LINE of - is standard input.",
     "padcheck conv 'convfp16 -n 2 -c 3 -H 8 -W 8 -k 4 -y 3 -x 3 -p 1 -q 1 -F 1'",
     {{OPTION_BATCH, "cut a larger batch to N"}},
-    conv,
+    .run = conv,
+    .takes_foreign_words = true,
 };
-CLI_REGISTER(command, 11)

@@ -101,7 +101,7 @@ static cli_exit diff(const cli_arguments *arguments) {
   return cli_finish(arguments, state.result.verdict.failure ? EXIT_WRONG : EXIT_AGREES, fields);
 }
 
-static const cli_command command = {
+const cli_command cli_diff = {
     "diff",
     "FILE [OTHER]",
     1,
@@ -121,6 +121,5 @@ static const cli_command command = {
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_PICTURE, CLI_HELP_PICTURE},
      {OPTION_JSON, CLI_HELP_JSON}},
-    diff,
+    .run = diff,
 };
-CLI_REGISTER(command, 3)

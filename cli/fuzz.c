@@ -104,7 +104,7 @@ static cli_exit fuzz(const cli_arguments *arguments) {
   return code;
 }
 
-static const cli_command command = {
+const cli_command cli_fuzz = {
     "fuzz",
     "",
     0,
@@ -134,6 +134,5 @@ static const cli_command command = {
      {OPTION_FRESH, "do not resume"},
      {OPTION_JUNIT, CLI_HELP_JUNIT},
      {OPTION_JSON, CLI_HELP_JSON}},
-    fuzz,
+    .run = fuzz,
 };
-CLI_REGISTER(command, 6)

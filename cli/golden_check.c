@@ -224,7 +224,7 @@ static cli_exit check(const cli_arguments *arguments) {
   return cli_finish(arguments, is_wrong ? EXIT_WRONG : EXIT_AGREES, fields);
 }
 
-static const cli_command command = {
+const cli_command cli_golden_check = {
     "golden check",
     "DIR",
     1,
@@ -239,6 +239,5 @@ static const cli_command command = {
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_JUNIT, "also write the results as JUnit XML"},
      {OPTION_JSON, CLI_HELP_JSON}},
-    check,
+    .run = check,
 };
-CLI_REGISTER(command, 10)

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
 
 enum { MOST_CASES = 10000 };
 
@@ -83,8 +82,6 @@ static cli_exit make(const cli_arguments *arguments) {
   if (status != PC_OK)
     return cli_fail(arguments, status, &diag);
   request.abandon = cli_defer_interrupts();
-  // A file past `ulimit -f` is then a failed write, which is cleaned up.
-  signal(SIGXFSZ, SIG_IGN);
   json_t *manifest;
   status = pc_golden_make(&request, &manifest, &diag);
   json_t *left_out = json_object_get(manifest, "left_out");
@@ -97,7 +94,7 @@ static cli_exit make(const cli_arguments *arguments) {
                          : cli_fail_with(arguments, status, &diag, fields);
 }
 
-static const cli_command command = {
+const cli_command cli_golden_make = {
     "golden make",
     "DIR [FILE...]",
     1,
@@ -115,6 +112,5 @@ static const cli_command command = {
      {OPTION_BATCH, "cut a larger batch in driver lines to N"},
      {OPTION_FORCE, "replace DIR if it is a golden set"},
      {OPTION_JSON, CLI_HELP_JSON}},
-    make,
+    .run = make,
 };
-CLI_REGISTER(command, 9)

@@ -5,9 +5,9 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_command *commands[32];
-
-void cli_register(const cli_command *command, int place) { commands[place] = command; }
+static const cli_command *const commands[] = {
+    &cli_verify, &cli_run,    &cli_check,  &cli_diff,        &cli_opt,          &cli_bisect,
+    &cli_fuzz,   &cli_reduce, &cli_report, &cli_golden_make, &cli_golden_check, &cli_conv};
 
 // How many arguments the command's name, such as "golden make", takes up; 0 if they do not spell
 // it.
@@ -28,7 +28,7 @@ static bool is_in_group(const cli_command *command, const char *word) {
 static void print_usage(FILE *stream, const char *group) {
   fprintf(stream, "usage: padcheck %s%sCOMMAND [OPTION]...\n\n", group, *group ? " " : "");
   for (int i = 0; i < PC_COUNT_OF(commands); i++)
-    if (commands[i] && (!*group || is_in_group(commands[i], group)))
+    if (!*group || is_in_group(commands[i], group))
       fprintf(stream, "  %-13s %.*s\n", commands[i]->name, (int)strcspn(commands[i]->summary, "\n"),
               commands[i]->summary);
   fprintf(stream,
@@ -41,10 +41,10 @@ static void print_usage(FILE *stream, const char *group) {
 static cli_exit run(int argc, char **argv) {
   const char *group = "";
   for (int i = 0; argc > 1 && i < PC_COUNT_OF(commands); i++) {
-    int words = commands[i] ? match(commands[i]->name, argc, argv) : 0;
+    int words = match(commands[i]->name, argc, argv);
     if (words)
       return cli_dispatch(commands[i], argc - words, argv + words);
-    if (commands[i] && is_in_group(commands[i], argv[1]))
+    if (is_in_group(commands[i], argv[1]))
       group = argv[1];
   }
   int place = *group ? 2 : 1;

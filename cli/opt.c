@@ -53,7 +53,7 @@ static cli_exit opt(const cli_arguments *arguments) {
   return EXIT_AGREES;
 }
 
-static const cli_command command = {
+const cli_command cli_opt = {
     .name = "opt",
     .files = "FILE",
     .least_files = 1,
@@ -73,4 +73,3 @@ static const cli_command command = {
                 {OPTION_GENERIC, "print MLIR's generic syntax"}},
     .run = opt,
 };
-CLI_REGISTER(command, 4)

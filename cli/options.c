@@ -54,11 +54,10 @@ static bool is_own_option(const char *word, const struct option *table) {
   return table->name || !word[2];
 }
 
-// The words of a LINE are another program's, so there only a whole name is an option.
+// Among foreign words, only a whole name is an option.
 static int next_option(const cli_command *command, int argc, char **argv,
                        const struct option *table) {
-  if (strcmp(command->files, "LINE...") != 0 || optind >= argc ||
-      is_own_option(argv[optind], table))
+  if (!command->takes_foreign_words || optind >= argc || is_own_option(argv[optind], table))
     return getopt_long(argc, argv, "-:h", table, NULL);
   optarg = argv[optind++];
   return FILE_CODE;

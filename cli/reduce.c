@@ -33,7 +33,7 @@ static cli_exit reduce(const cli_arguments *arguments) {
   return cli_finish(arguments, finding ? EXIT_WRONG : EXIT_AGREES, finding);
 }
 
-static const cli_command command = {
+const cli_command cli_reduce = {
     "reduce",
     "FINDING",
     1,
@@ -51,6 +51,5 @@ static const cli_command command = {
      {OPTION_SHRINK, CLI_HELP_SHRINK},
      {OPTION_OUT, "the folder to make (default FINDING-reduced)"},
      {OPTION_JSON, CLI_HELP_JSON}},
-    reduce,
+    .run = reduce,
 };
-CLI_REGISTER(command, 7)

@@ -25,7 +25,7 @@ static cli_exit report(const cli_arguments *arguments) {
   return code;
 }
 
-static const cli_command command = {
+const cli_command cli_report = {
     "report",
     "DIR...",
     1,
@@ -34,6 +34,5 @@ static const cli_command command = {
     "Each DIR is searched to any depth for what `fuzz --out` left there.",
     "padcheck report shards/ --junit=fuzz.xml",
     {{OPTION_JUNIT, CLI_HELP_JUNIT}, {OPTION_JSON, CLI_HELP_JSON}},
-    report,
+    .run = report,
 };
-CLI_REGISTER(command, 8)

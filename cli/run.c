@@ -112,7 +112,7 @@ static cli_exit run(const cli_arguments *arguments) {
                          : cli_fail_with(arguments, status, &diag, fields);
 }
 
-static const cli_command command = {
+const cli_command cli_run = {
     "run",
     "FILE",
     1,
@@ -127,6 +127,5 @@ static const cli_command command = {
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_JSON, CLI_HELP_JSON}},
-    run,
+    .run = run,
 };
-CLI_REGISTER(command, 1)

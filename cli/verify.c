@@ -24,7 +24,7 @@ static cli_exit verify(const cli_arguments *arguments) {
   return cli_finish(arguments, EXIT_AGREES, json_pack("{si}", "functions", count));
 }
 
-static const cli_command command = {
+const cli_command cli_verify = {
     "verify",
     "FILE",
     1,
@@ -32,6 +32,5 @@ static const cli_command command = {
     "Parse and verify every function in a file.",
     "padcheck verify examples/im2col.mlir",
     {{OPTION_JSON, CLI_HELP_JSON}},
-    verify,
+    .run = verify,
 };
-CLI_REGISTER(command, 0)

@@ -134,8 +134,7 @@ json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
                           function->body->arguments.items[i]->type->kind == PC_SCALAR));
   for (int i = 0; i < outputs->count; i++) {
     const pc_tensor *output = &outputs->items[i];
-    const pc_types *results = &function->result_types;
-    bool is_scalar = i < results->count && results->items[i]->kind == PC_SCALAR;
+    bool is_scalar = pc_function_output_type(function, i)->kind == PC_SCALAR;
     failed |= json_array_append_new(
         flags, compares
                    ? value_flag(true, i, output, is_scalar)

@@ -74,12 +74,12 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   static pc_status observe_##name(void *state, const descriptor *op, pc_diag *diag) {              \
     const pc_observer *observer = state;                                                           \
     const pc_backend *inner = observer->inner;                                                     \
-    uint64_t traits = pc_telling_traits_of_##name(op);                                             \
+    uint64_t all = pc_traits_of_##name(op), telling = pc_telling_traits_of_##name(op, all);        \
     pc_status status = inner ? inner->name(inner->state, op, diag)                                 \
                              : PC_FAIL(diag, PC_UNSUPPORTED, "only observed");                     \
     if (!inner || status != PC_UNSUPPORTED) {                                                      \
-      observer->classes->words[PC_ENTRY_##name] |= traits;                                         \
-      observer->classes->all_traits[PC_ENTRY_##name] |= pc_traits_of_##name(op);                   \
+      observer->classes->words[PC_ENTRY_##name] |= telling;                                        \
+      observer->classes->all_traits[PC_ENTRY_##name] |= all;                                       \
       observer->classes->words[PC_DTYPE_WORD] |= PC_BIT(op->input.dtype);                          \
     }                                                                                              \
     return status;                                                                                 \

@@ -118,13 +118,6 @@ static bool choices_are_worth_a_run(sweeper *state) {
   return true;
 }
 
-static int64_t count_elements(const pc_tensors *tensors) {
-  int64_t count = 0;
-  for (int i = 0; i < tensors->count; i++)
-    count += pc_tensor_count(&tensors->items[i]);
-  return count;
-}
-
 // Makes the data smaller for as long as a sum rounds.
 static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag *diag) {
   pc_tensors *inputs = &state->result->inputs;
@@ -133,9 +126,9 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
     pc_reference_release(reference);
     state->filler.counted = 0;
     PC_TRY(pc_complete_inputs(state->sweep->given, state->choices, &state->filler, inputs, diag));
-    state->work += count_elements(inputs);
+    state->work += pc_tensors_count(inputs);
     PC_TRY(pc_run_reference(state->sweep->reference, inputs, reference, diag));
-    state->work += count_elements(&reference->outputs);
+    state->work += pc_tensors_count(&reference->outputs);
     if (!reference->report.inexact_sums || !state->fills_data || state->filler.magnitude == 1)
       return PC_OK;
   }

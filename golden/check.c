@@ -69,16 +69,12 @@ static pc_status load_case(const char *folder, stored_case *stored, pc_diag *dia
   PC_TRY(pc_program_load(path.text, &stored->program, diag));
   PC_TRY(pc_program_function(stored->program, "main", &stored->function, diag));
   const pc_values *arguments = &stored->function->body->arguments;
-  const pc_types *results = &stored->function->result_types;
   PC_TRY(pc_tensors_grow(&stored->inputs, arguments->count, diag));
   for (int i = 0; i < arguments->count; i++)
     PC_TRY(
         load_tensor(stored, "input", i, arguments->items[i]->type, &stored->inputs.items[i], diag));
-  for (int i = 0; i < results->count; i++)
-    PC_TRY(load_expected(stored, results->items[i], diag));
-  for (int i = 0; i < arguments->count; i++)
-    if (arguments->items[i]->type->kind == PC_MEMREF)
-      PC_TRY(load_expected(stored, arguments->items[i]->type, diag));
+  for (int i = 0; i < pc_function_output_count(stored->function); i++)
+    PC_TRY(load_expected(stored, pc_function_output_type(stored->function, i), diag));
   return PC_OK;
 }
 

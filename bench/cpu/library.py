@@ -36,16 +36,6 @@ class Diag(ctypes.Structure):
     _fields_ = (("line", ctypes.c_int), ("column", ctypes.c_int), ("message", ctypes.c_char * 1024))
 
 
-class CheckReport(ctypes.Structure):
-    _fields_ = (
-        ("elements", ctypes.c_int64),
-        ("mismatches", ctypes.c_int64),
-        ("output", ctypes.c_int),
-        ("first", Extents),
-        ("within_bound", ctypes.c_int64),
-    )
-
-
 class BenchError(Exception):
     """Something failed or disagreed, so there is no figure to give."""
 
@@ -82,14 +72,11 @@ class Program:
 
         return call
 
-    def checker(
-        self, inputs: Sequence[Array], actual: Sequence[Array], report: CheckReport | None = None
-    ) -> Callable[[], bool]:
+    def checker(self, inputs: Sequence[Array], actual: Sequence[Array]) -> Callable[[], bool]:
         """pc_check(); the call says whether `actual` is right."""
         diag, check = Diag(), self.api.pc_check
         tensors = (borrow(inputs), len(inputs), borrow(actual), len(actual))
-        wanted = None if report is None else ctypes.byref(report)
-        arguments = (self.function, *tensors, wanted, ctypes.byref(diag))
+        arguments = (self.function, *tensors, None, ctypes.byref(diag))
 
         def call() -> bool:
             status: int = check(*arguments)

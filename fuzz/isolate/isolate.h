@@ -24,8 +24,8 @@ typedef struct pc_isolation {
 // it.
 pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_backend *backend,
                            pc_diag *diag);
-// Gives a plugin that has hung the full time again. False for any other backend.
-bool pc_restore_patience(const pc_backend *backend);
+// Gives a plugin that has hung the full time again. Any other backend is left as it is.
+void pc_restore_patience(const pc_backend *backend);
 
 // The host's main function.
 int pc_host_plugin(const char *path);

@@ -216,8 +216,7 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
   return PC_OK;
 }
 
-bool pc_restore_patience(const pc_backend *backend) {
+void pc_restore_patience(const pc_backend *backend) {
   if (backend->close == close_proxy)
     ((proxy *)backend->state)->has_hung = false;
-  return backend->close == close_proxy;
 }

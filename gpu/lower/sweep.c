@@ -64,17 +64,10 @@ pc_values pc_find_unused(pc_function *function) {
   return found;
 }
 
-static bool is_listed(const pc_values *values, const pc_value *value) {
-  for (int i = 0; i < values->count; i++)
-    if (values->items[i] == value)
-      return true;
-  return false;
-}
-
 // Backwards, so that an op is looked at after all its users.
 static void sweep_block(pc_block *block, int *uses, const pc_values *spared) {
   for (pc_op *op = block->last; op; op = op->previous) {
-    if (is_unused(op, uses) && !is_listed(spared, pc_result(op)) && !pc_has_effects(op)) {
+    if (is_unused(op, uses) && !pc_values_contain(spared, pc_result(op)) && !pc_has_effects(op)) {
       change_uses(op, uses, -1);
       pc_op_unlink(op);
       continue;

@@ -66,6 +66,13 @@ const pc_map *pc_map_of_dims(pc_arena *arena, int dim_count, int result_count, c
   return map;
 }
 
+bool pc_map_is_identity(const pc_map *map) {
+  bool holds = map->result_count == map->dim_count;
+  for (int d = 0; d < map->result_count && holds; d++)
+    holds = map->results[d]->kind == PC_EXPR_DIM && map->results[d]->value == d;
+  return holds;
+}
+
 bool pc_map_as_dims(const pc_map *map, int *dims) {
   uint64_t seen = 0;
   for (int i = 0; i < map->result_count; i++) {

@@ -57,6 +57,8 @@ typedef struct pc_linear {
 // False if the expression has a symbol, a division or a product of dims, or overflows.
 bool pc_expr_as_linear(const pc_expr *expr, pc_linear *linear);
 
+bool pc_map_is_identity(const pc_map *map);
+
 void pc_map_print(const pc_map *map, FILE *stream);
 
 #endif

@@ -10,9 +10,9 @@
 //   tuple:N:NAME   (1, %a)                       nested:N:NAME  [[1], [%a, 2]]
 //   int:NAME       4                             kind:NAME      <add>
 //   flags          arith's overflow<>, fastmath<>, exact and the like
-//   key:NAME       NAME = 4 or NAME(4), if it is there. MLIR 22 has these in the dictionary and
-//   later
-//                  versions only here, so an op that has one is printed in the generic syntax
+//   key:NAME       NAME = 4 or NAME(4), if it is there. MLIR 22 has these in the dictionary
+//                  and later versions only here, so an op that has one is printed in the generic
+//                  syntax
 //   extra_attrs    more of them, read only      region
 //   (? ... ?)      optional: read if its first item is next, printed if it holds anything
 //   a newline      a line break when printing

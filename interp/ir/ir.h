@@ -47,6 +47,13 @@ typedef struct pc_values {
   pc_value **items;
 } pc_values;
 
+static inline bool pc_values_contain(const pc_values *values, const pc_value *value) {
+  for (int i = 0; i < values->count; i++)
+    if (values->items[i] == value)
+      return true;
+  return false;
+}
+
 typedef struct pc_named_attr {
   const char *name;
   size_t name_length;
@@ -170,5 +177,8 @@ pc_lane_access_parts pc_lane_access_parts_of(const pc_op *op);
 
 // The offsets, sizes and strides of a slice op are operand groups from this one on.
 int pc_slice_first_group(const pc_op *op);
+
+// The outputs are the results, and then the memref arguments.
+const pc_type *pc_function_output_type(const pc_function *function, int output);
 
 #endif

@@ -53,13 +53,6 @@ static int64_t slope(const pc_map *map, int unit, int64_t symbol_value) {
              : PC_DYNAMIC;
 }
 
-static bool is_identity(const pc_map *map, int rank) {
-  bool holds = map->dim_count == rank && map->result_count == rank;
-  for (int d = 0; d < rank && holds; d++)
-    holds = map->results[d]->kind == PC_EXPR_DIM && map->results[d]->value == d;
-  return holds;
-}
-
 // A layout map with one result and no division is strides; what a symbol changes is dynamic.
 static bool layout_from_map(const pc_map *map, pc_type *type) {
   if (type->holds_vectors || map->dim_count != type->rank || map->result_count != 1 ||
@@ -117,7 +110,8 @@ static bool parse_layout_or_space(pc_parser *parser, pc_type *type) {
   }
   const pc_attr *attr = pc_parse_attr(parser);
   if (attr->kind == PC_ATTR_MAP)
-    return is_identity(attr->map, type->rank - type->vector_rank) ||
+    return (attr->map->dim_count == type->rank - type->vector_rank &&
+            pc_map_is_identity(attr->map)) ||
            layout_from_map(attr->map, type);
   type->text = space_text(parser, attr, start);
   return !pc_attr_mentions(attr, "strided<");

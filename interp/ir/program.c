@@ -75,3 +75,12 @@ int pc_function_output_count(const pc_function *function) {
     count += function->body->arguments.items[i]->type->kind == PC_MEMREF;
   return count;
 }
+
+const pc_type *pc_function_output_type(const pc_function *function, int output) {
+  if (output < function->result_types.count)
+    return function->result_types.items[output];
+  pc_value *const *argument = function->body->arguments.items;
+  for (output -= function->result_types.count; (*argument)->type->kind != PC_MEMREF || output--;)
+    argument++;
+  return (*argument)->type;
+}

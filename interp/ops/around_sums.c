@@ -8,13 +8,6 @@
 // Fewer cost less to make than a look at the later ops does.
 enum { ELEMENTS_WORTH_A_SEARCH = 1 << 10 };
 
-bool pc_op_consumes(const pc_op *op, const pc_value *value) {
-  for (int i = 0; i < op->consumed.count; i++)
-    if (op->consumed.items[i] == value)
-      return true;
-  return false;
-}
-
 // The op that uses `producer`'s result, if there is one such use, and in the same block.
 static const pc_op *only_user(const pc_exec *exec, const pc_op *producer, int64_t count) {
   if (!exec->may_fuse || count < ELEMENTS_WORTH_A_SEARCH || producer->results.count != 1)
@@ -22,7 +15,7 @@ static const pc_op *only_user(const pc_exec *exec, const pc_op *producer, int64_
   const pc_op *user = producer->next;
   while (user && !pc_count_uses(user, pc_result(producer)))
     user = user->next;
-  return user && pc_op_consumes(user, pc_result(producer)) ? user : NULL;
+  return user && pc_values_contain(&user->consumed, pc_result(producer)) ? user : NULL;
 }
 
 pc_status pc_try_deferring_fill(const pc_exec *exec, const pc_op *op, bool *is_done) {
@@ -86,14 +79,6 @@ pc_status pc_find_deferred_pad(const pc_exec *exec, const pc_value *value, bool 
   return PC_OK;
 }
 
-static bool is_identity(const pc_map *map) {
-  int dims[PC_MAX_MAP_SIZE];
-  bool is_in_order = map->result_count == map->dim_count && pc_map_as_dims(map, dims);
-  for (int d = 0; is_in_order && d < map->result_count; d++)
-    is_in_order = dims[d] == d;
-  return is_in_order;
-}
-
 static bool is_whole_cast(const pc_op *op) {
   const pc_op *cast = op;
   if (op->results.count != 1 || pc_result(op)->type->kind != PC_TENSOR)
@@ -103,8 +88,8 @@ static bool is_whole_cast(const pc_op *op) {
     cast = body->first;
     if (op->structured->operand_count != 2 || pc_operand_type(op, 0)->kind != PC_TENSOR ||
         cast->next != body->last || pc_operand(cast, 0) != body->arguments.items[0] ||
-        pc_operand(body->last, 0)->op != cast || !is_identity(op->structured->maps[0]) ||
-        !is_identity(op->structured->maps[1]))
+        pc_operand(body->last, 0)->op != cast || !pc_map_is_identity(op->structured->maps[0]) ||
+        !pc_map_is_identity(op->structured->maps[1]))
       return false;
   }
   if (cast->kind != PC_OP_EXTF && cast->kind != PC_OP_TRUNCF)

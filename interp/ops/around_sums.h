@@ -8,9 +8,6 @@
 
 enum { PC_SLAB_BYTES = 2 << 20 }; // How much of an image is padded at a time.
 
-// Whether `op` is the last to use `value`, and uses it once.
-bool pc_op_consumes(const pc_op *op, const pc_value *value);
-
 // These take a structured op whose shapes have been checked, or an arith op. They leave `*is_done`
 // alone if it is not theirs.
 

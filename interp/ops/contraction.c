@@ -149,8 +149,8 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
       job->has_claim = exec->options->claims;
       return PC_OK;
     }
-    if (given != pc_result(job->op) || !old->storage || !pc_op_consumes(job->op, start) ||
-        !pc_view_is_dense(&old->view))
+    if (given != pc_result(job->op) || !old->storage ||
+        !pc_values_contain(&job->op->consumed, start) || !pc_view_is_dense(&old->view))
       return pc_tensor_create(given->type->dtype, old->view.rank, shape, *result, exec->diag);
   }
   bool is_read = job->nest.tensors[PC_START] == old;

@@ -25,9 +25,8 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
   if (target->tensor.storage)
     pc_tensor_drop(&target->tensor);
   target->tensor = pc_tensor_share(&source->tensor);
-  for (int i = 0; i < op->consumed.count; i++)
-    if (op->consumed.items[i] == operand)
-      pc_vacate(exec, operand);
+  if (pc_values_contain(&op->consumed, operand))
+    pc_vacate(exec, operand);
 }
 
 pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_value *operand,

@@ -31,18 +31,18 @@ static uint64_t moot_steps(const int64_t *positions, const int64_t *strides, con
   return UNLESS(is_strided, PC_BIT(PC_STRIDES)) | UNLESS(is_dilated, PC_BIT(PC_DILATIONS));
 }
 
-uint64_t pc_telling_traits_of_im2col(const pc_im2col_desc *op) {
+uint64_t pc_telling_traits_of_im2col(const pc_im2col_desc *op, uint64_t traits) {
   const int64_t *m_sizes = op->output_sizes + op->batch_count, *k_sizes = m_sizes + op->m_count;
   uint64_t moot = moot_steps(m_sizes, op->strides, op->kernel_size, op->dilations, op->m_count) |
                   UNLESS(reorders(op->input_k_perm, k_sizes, op->m_count + op->k_count),
                          PC_BIT(PC_PERMUTED_K) | PC_BIT(PC_CYCLED_K)) |
                   UNLESS(reorders(op->output_perm, op->output.shape, op->output.rank),
                          PC_BIT(PC_PERMUTED_OUTPUT) | PC_BIT(PC_CYCLED_OUTPUT));
-  return tell(pc_traits_of_im2col(op), moot, &op->output);
+  return tell(traits, moot, &op->output);
 }
 
-uint64_t pc_telling_traits_of_pad(const pc_pad_desc *op) {
-  return tell(pc_traits_of_pad(op), 0, &op->result);
+uint64_t pc_telling_traits_of_pad(const pc_pad_desc *op, uint64_t traits) {
+  return tell(traits, 0, &op->result);
 }
 
 static uint64_t moot_in_transfer(const pc_transfer_desc *op) {
@@ -52,18 +52,17 @@ static uint64_t moot_in_transfer(const pc_transfer_desc *op) {
   return UNLESS(repeats, PC_BIT(PC_BROADCASTS));
 }
 
-uint64_t pc_telling_traits_of_transfer_read(const pc_transfer_desc *op) {
-  uint64_t traits = pc_traits_of_transfer_read(op);
+uint64_t pc_telling_traits_of_transfer_read(const pc_transfer_desc *op, uint64_t traits) {
   uint64_t pads = traits & (PC_BIT(PC_MASKS) | PC_BIT(PC_OVERRUNS));
   return tell(traits, moot_in_transfer(op) | UNLESS(pads, PC_BIT(PC_NONZERO_PADDING)), &op->vector);
 }
 
-uint64_t pc_telling_traits_of_transfer_write(const pc_transfer_desc *op) {
-  return tell(pc_traits_of_transfer_write(op), moot_in_transfer(op), &op->memory);
+uint64_t pc_telling_traits_of_transfer_write(const pc_transfer_desc *op, uint64_t traits) {
+  return tell(traits, moot_in_transfer(op), &op->memory);
 }
 
-uint64_t pc_telling_traits_of_conv(const pc_conv_desc *op) {
+uint64_t pc_telling_traits_of_conv(const pc_conv_desc *op, uint64_t traits) {
   uint64_t moot = moot_steps(op->output.shape + 3, op->strides, op->filter.shape + 3, op->dilations,
                              PC_CONV_SPATIAL);
-  return tell(pc_traits_of_conv(op), moot, &op->output);
+  return tell(traits, moot, &op->output);
 }

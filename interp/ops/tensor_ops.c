@@ -26,9 +26,8 @@ static bool is_never_read(const pc_op *empty) {
                                              : 0;
     if (pc_count_uses(op, value) > for_shape)
       return false;
-    for (int i = 0; i < op->dying.count; i++)
-      if (op->dying.items[i] == value)
-        return true;
+    if (pc_values_contain(&op->dying, value))
+      return true;
   }
   return true;
 }

@@ -20,11 +20,11 @@ typedef enum pc_entry {
       PC_ENTRY_COUNT
 } pc_entry;
 
-// The first gives all that a backend may lack. The second leaves out those that cannot change this
-// op's result, such as a dilation of one tap, and is never 0.
+// The first gives all that a backend may lack. The second takes those, and leaves out what cannot
+// change this op's result, such as a dilation of one tap, and is never 0.
 #define ENTRY(name, letter, descriptor, ...)                                                       \
   uint64_t pc_traits_of_##name(const descriptor *op);                                              \
-  uint64_t pc_telling_traits_of_##name(const descriptor *op);
+  uint64_t pc_telling_traits_of_##name(const descriptor *op, uint64_t traits);
 PC_ENTRIES(ENTRY)
 #undef ENTRY
 

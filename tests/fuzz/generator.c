@@ -235,9 +235,9 @@ Test(generator, a_step_that_is_never_taken_is_not_reached_but_can_be_lacked) {
   const uint64_t steps = PC_BIT(PC_STRIDES) | PC_BIT(PC_DILATIONS);
   pc_conv_desc op = {image, one, one, .strides = {1, 1, 2}, .dilations = {1, 1, 2}};
   CHECK_EQUAL(pc_traits_of_conv(&op) & steps, steps);
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op) & steps, 0);
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)) & steps, 0);
   op.filter.shape[5] = 2;
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op) & steps, PC_BIT(PC_DILATIONS));
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)) & steps, PC_BIT(PC_DILATIONS));
   op.output.shape[0] = 0;
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op), PC_BIT(PC_EMPTY_SHAPES));
+  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)), PC_BIT(PC_EMPTY_SHAPES));
 }
