@@ -33,6 +33,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(interp)
 add_subdirectory(gpu)
+add_subdirectory(check)
 add_subdirectory(fuzz)
 add_subdirectory(golden)
 add_subdirectory(cli)

@@ -1,8 +1,8 @@
 // padcheck bisect
-#include "fuzz/bisect.h"
+#include "check/diff/bisect.h"
+#include "check/support/json.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
-#include "fuzz/json.h"
 #include "interp/base/file.h"
 
 #include <stdlib.h>

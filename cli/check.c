@@ -52,8 +52,8 @@ static pc_status judge(const cli_arguments *arguments, check_state *state, pc_di
   PC_TRY(pc_complete_inputs(&state->job.given, NULL, &filler, &state->inputs, diag));
   state->explanation.picture = cli_text(arguments, OPTION_PICTURE);
   state->reference.explanation = &state->explanation;
-  return pc_judge_claim(function, &state->inputs, &state->actual, &state->reference,
-                        &state->verdict, diag);
+  return pc_judge_candidate(function, &state->inputs, &state->actual, &state->reference,
+                            &state->verdict, diag);
 }
 
 static cli_exit check(const cli_arguments *arguments) {
@@ -67,7 +67,7 @@ static cli_exit check(const cli_arguments *arguments) {
       cli_print_failure(verdict, state.explanation.report);
     else
       printf("agrees: %" PRId64 " elements compared\n", verdict->elements);
-    cli_print_leeway(verdict->within_bound, verdict->unjudged);
+    cli_print_tolerance(verdict->within_bound, verdict->unjudged);
   }
   if (status == PC_OK)
     cli_note_picture(arguments, state.explanation.report);

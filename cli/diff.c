@@ -1,8 +1,8 @@
 // padcheck diff
+#include "check/diff/exec.h"
 #include "cli/interrupts.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
-#include "fuzz/exec.h"
 
 #include <inttypes.h>
 

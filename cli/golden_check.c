@@ -1,8 +1,8 @@
 // padcheck golden check
+#include "check/explain/explain.h"
+#include "check/support/junit.h"
 #include "cli/interrupts.h"
 #include "cli/job.h"
-#include "fuzz/explain/explain.h"
-#include "fuzz/junit.h"
 #include "golden/check.h"
 #include "golden/manifest.h"
 #include "interp/base/file.h"

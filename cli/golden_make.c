@@ -1,7 +1,7 @@
 // padcheck golden make
 #include "cli/interrupts.h"
 #include "cli/job.h"
-#include "fuzz/generate/generate.h"
+#include "fuzz/families/generate.h"
 #include "golden/make.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "cli/job.h"
 
-#include "fuzz/isolate/isolate.h"
+#include "fuzz/runner/isolate.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,9 @@
 #ifndef PADCHECK_CLI_JOB_H
 #define PADCHECK_CLI_JOB_H
 
+#include "check/inputs/inputs.h"
 #include "cli/cli.h"
-#include "fuzz/inputs.h"
-#include "fuzz/placement.h"
+#include "fuzz/runner/placement.h"
 
 #define CLI_HELP_FUNCTION "the function to use; by default the only one, or main"
 #define CLI_HELP_INPUT                                                                             \

@@ -1,5 +1,5 @@
 #include "cli/cli.h"
-#include "fuzz/isolate/isolate.h"
+#include "fuzz/runner/isolate.h"
 #include "interp/base/checked.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 // How a subcommand ends: its exit code, its error message and its JSON object.
+#include "check/support/json.h"
 #include "cli/cli.h"
 #include "cli/interrupts.h"
-#include "fuzz/json.h"
 
 #include <stdlib.h>
 

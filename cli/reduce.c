@@ -1,5 +1,5 @@
 // padcheck reduce
-#include "fuzz/reduce.h"
+#include "fuzz/campaign/reduce.h"
 #include "cli/interrupts.h"
 #include "cli/subject.h"
 

@@ -1,6 +1,7 @@
 // padcheck run
+#include "interp/exec/run.h"
+#include "check/support/json.h"
 #include "cli/job.h"
-#include "fuzz/json.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"

@@ -1,7 +1,7 @@
 #include "cli/subject.h"
 
+#include "check/support/junit.h"
 #include "fuzz/campaign/summary.h"
-#include "fuzz/junit.h"
 
 #include <errno.h>
 

@@ -3,7 +3,7 @@
 #define PADCHECK_CLI_SUBJECT_H
 
 #include "cli/job.h"
-#include "fuzz/tester.h"
+#include "fuzz/runner/tester.h"
 
 #define CLI_HELP_OPT "test a command that reads a module and prints it transformed"
 #define CLI_HELP_JUNIT "also write JUnit XML"

@@ -1,7 +1,7 @@
 #include "cli/sweep_report.h"
 
-#include "fuzz/case_folder.h"
-#include "fuzz/json.h"
+#include "check/diff/case_folder.h"
+#include "check/support/json.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_text.h"
 
@@ -30,7 +30,7 @@ json_t *cli_describe_verdict(const pc_verdict *verdict, json_t *explanation) {
   return fields;
 }
 
-void cli_print_leeway(int64_t within_bound, int64_t unjudged) {
+void cli_print_tolerance(int64_t within_bound, int64_t unjudged) {
   if (within_bound)
     printf("%" PRId64 " elements differ only within the error bound of their sums\n", within_bound);
   if (unjudged)
@@ -76,11 +76,11 @@ void cli_print_sweep(const cli_arguments *arguments, const pc_sweep_result *resu
     if (result->dropped)
       printf("; %" PRId64 " more left out, on which the reference is undefined", result->dropped);
     putchar('\n');
-    cli_print_leeway(result->within_bound, 0);
+    cli_print_tolerance(result->within_bound, 0);
     return;
   }
   cli_print_failure(verdict, result->explanation.report);
-  cli_print_leeway(verdict->within_bound, verdict->unjudged);
+  cli_print_tolerance(verdict->within_bound, verdict->unjudged);
   json_t *values = describe_inputs(arguments, result);
   for (size_t i = 0; i < json_array_size(values); i++) {
     fputs(i ? " --input=" : "on: --input=", stdout);

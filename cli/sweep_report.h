@@ -2,8 +2,8 @@
 #ifndef PADCHECK_CLI_SWEEP_REPORT_H
 #define PADCHECK_CLI_SWEEP_REPORT_H
 
+#include "check/diff/sweep.h"
 #include "cli/cli.h"
-#include "fuzz/sweep.h"
 
 enum { CLI_SWEEP_RUNS = 200 };
 
@@ -13,7 +13,7 @@ enum { CLI_SWEEP_RUNS = 200 };
 void cli_print_failure(const pc_verdict *verdict, const json_t *explanation);
 json_t *cli_describe_verdict(const pc_verdict *verdict, json_t *explanation);
 // How many elements differ without being mismatches, if any do.
-void cli_print_leeway(int64_t within_bound, int64_t unjudged);
+void cli_print_tolerance(int64_t within_bound, int64_t unjudged);
 // Says so if --picture is given and there was nothing to draw.
 void cli_note_picture(const cli_arguments *arguments, const json_t *explanation);
 

@@ -6,7 +6,7 @@ target_include_directories(padcheck_headers INTERFACE
 set_target_properties(padcheck_headers PROPERTIES EXPORT_NAME headers)
 
 # libpadcheck.so: what include/padcheck declares, and nothing else.
-set(parts padcheck_fuzz padcheck_lower padcheck_gpu padcheck_interp padcheck_ir padcheck_base)
+set(parts padcheck_fuzz padcheck_check padcheck_lower padcheck_gpu padcheck_interp padcheck_ir padcheck_base)
 add_library(padcheck_shared SHARED)
 add_library(padcheck::padcheck ALIAS padcheck_shared)
 foreach(part IN LISTS parts)

@@ -1,8 +1,8 @@
 #include "golden/check.h"
 
-#include "fuzz/exec.h"
-#include "fuzz/explain/explain.h"
-#include "fuzz/placement.h"
+#include "check/diff/exec.h"
+#include "check/explain/explain.h"
+#include "fuzz/runner/placement.h"
 #include "golden/manifest.h"
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor_file.h"

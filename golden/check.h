@@ -2,8 +2,9 @@
 #ifndef PADCHECK_GOLDEN_CHECK_H
 #define PADCHECK_GOLDEN_CHECK_H
 
-#include "fuzz/command.h"
-#include "fuzz/json.h"
+#include "check/compare/judge.h"
+#include "check/support/command.h"
+#include "check/support/json.h"
 
 // With neither, the subject is the interpreter.
 typedef struct pc_golden_subject {

@@ -1,6 +1,6 @@
 // Choosing, from many generated cases, a few that reach every class in little space.
-#include "fuzz/case_folder.h"
-#include "fuzz/coverage.h"
+#include "check/diff/case_folder.h"
+#include "fuzz/families/coverage.h"
 #include "golden/effects.h"
 #include "golden/writer.h"
 

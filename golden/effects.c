@@ -1,6 +1,7 @@
 #include "golden/effects.h"
 
-#include "fuzz/placement.h"
+#include "fuzz/runner/placement.h"
+#include "interp/exec/run.h"
 
 enum { STEPS_OVER_INPUT, SPREADS_TAPS, STARTS_INSIDE_A_WORD, HAS_GAPS, EFFECTS };
 

@@ -3,7 +3,7 @@
 #ifndef PADCHECK_GOLDEN_EFFECTS_H
 #define PADCHECK_GOLDEN_EFFECTS_H
 
-#include "fuzz/generate/generate.h"
+#include "fuzz/families/generate.h"
 
 // A bit for each effect of each kind of op; and apart from those, for each that needs a huge index.
 typedef struct pc_effects {

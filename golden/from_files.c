@@ -1,9 +1,9 @@
 // Cases from a user's MLIR and driver lines. Sources are named without their folder, so that a set
 // does not depend on where it was made.
-#include "fuzz/case_folder.h"
-#include "fuzz/checksum.h"
-#include "fuzz/driver_line/driver_line.h"
-#include "fuzz/sweep.h"
+#include "check/diff/case_folder.h"
+#include "check/diff/sweep.h"
+#include "check/support/checksum.h"
+#include "fuzz/families/driver_line/driver_line.h"
 #include "golden/writer.h"
 #include "interp/base/file.h"
 

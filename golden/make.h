@@ -2,7 +2,7 @@
 #ifndef PADCHECK_GOLDEN_MAKE_H
 #define PADCHECK_GOLDEN_MAKE_H
 
-#include "fuzz/json.h"
+#include "check/support/json.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 #include "golden/manifest.h"
 
-#include "fuzz/checksum.h"
+#include "check/support/checksum.h"
 #include "interp/base/file.h"
 
 #include <dirent.h>

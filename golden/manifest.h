@@ -2,7 +2,7 @@
 #ifndef PADCHECK_GOLDEN_MANIFEST_H
 #define PADCHECK_GOLDEN_MANIFEST_H
 
-#include "fuzz/case_folder.h"
+#include "check/diff/case_folder.h"
 
 #define PC_GOLDEN_FORMAT 1
 #define PC_GOLDEN_KIND "padcheck golden set"

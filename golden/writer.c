@@ -1,7 +1,8 @@
 #include "golden/writer.h"
 
-#include "fuzz/placement.h"
+#include "fuzz/runner/placement.h"
 #include "golden/manifest.h"
+#include "interp/exec/run.h"
 
 #include <ctype.h>
 
@@ -22,7 +23,7 @@ int64_t pc_count_defined(const pc_tensors *outputs) {
   return count;
 }
 
-bool pc_reference_is_exact(const pc_reference *reference) { return !reference->leeway; }
+bool pc_reference_is_exact(const pc_reference *reference) { return !reference->tolerance; }
 
 pc_status pc_classes_as_checked(const pc_reference *reference, uint64_t placement,
                                 pc_classes *classes, pc_diag *diag) {

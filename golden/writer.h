@@ -2,8 +2,8 @@
 #ifndef PADCHECK_GOLDEN_WRITER_H
 #define PADCHECK_GOLDEN_WRITER_H
 
-#include "fuzz/coverage.h"
-#include "fuzz/judge.h"
+#include "check/compare/judge.h"
+#include "fuzz/families/coverage.h"
 #include "golden/make.h"
 
 typedef struct pc_set_writer {

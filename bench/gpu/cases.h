@@ -1,7 +1,7 @@
 // The benchmark's shapes, and the ops that they stand for. Dim 0 of every tensor but the filter is
 // the batch, and images are square.
-#ifndef PADCHECK_BENCH_CASES_H
-#define PADCHECK_BENCH_CASES_H
+#ifndef PADCHECK_BENCH_GPU_CASES_H
+#define PADCHECK_BENCH_GPU_CASES_H
 
 #include "gpu/kernels/launch.h"
 

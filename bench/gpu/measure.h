@@ -1,6 +1,6 @@
 // Checks and times one case, and its baseline if it has one.
-#ifndef PADCHECK_BENCH_MEASURE_H
-#define PADCHECK_BENCH_MEASURE_H
+#ifndef PADCHECK_BENCH_GPU_MEASURE_H
+#define PADCHECK_BENCH_GPU_MEASURE_H
 
 #include "bench/gpu/rig.h"
 #include "bench/gpu/sample.h"

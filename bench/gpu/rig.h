@@ -1,6 +1,6 @@
 // Device memory and timing for the benchmark. Views here point at device memory, and are dense.
-#ifndef PADCHECK_BENCH_RIG_H
-#define PADCHECK_BENCH_RIG_H
+#ifndef PADCHECK_BENCH_GPU_RIG_H
+#define PADCHECK_BENCH_GPU_RIG_H
 
 #include "gpu/runtime/driver.h"
 

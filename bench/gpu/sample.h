@@ -1,7 +1,7 @@
 // A case's data. The batch repeats a few random images, so the simulator can give the whole result
 // at small cost.
-#ifndef PADCHECK_BENCH_SAMPLE_H
-#define PADCHECK_BENCH_SAMPLE_H
+#ifndef PADCHECK_BENCH_GPU_SAMPLE_H
+#define PADCHECK_BENCH_GPU_SAMPLE_H
 
 #include "bench/gpu/cases.h"
 

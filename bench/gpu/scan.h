@@ -1,7 +1,7 @@
 // The baseline for pad's border slabs: one thread for every element of the result, which writes the
 // pad value if the element is outside the interior.
-#ifndef PADCHECK_BENCH_SCAN_H
-#define PADCHECK_BENCH_SCAN_H
+#ifndef PADCHECK_BENCH_GPU_SCAN_H
+#define PADCHECK_BENCH_GPU_SCAN_H
 
 #include "gpu/kernels/launch.h"
 

@@ -1,6 +1,6 @@
 // How many entries a whole campaign makes of a fault.
 #include "bench/strength/strength.h"
-#include "fuzz/case_folder.h"
+#include "check/diff/case_folder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Measuring the fuzzer against the planted faults. docs/strength.md gives the method.
-#ifndef PADCHECK_BENCH_STRENGTH_H
-#define PADCHECK_BENCH_STRENGTH_H
+#ifndef PADCHECK_BENCH_STRENGTH_STRENGTH_H
+#define PADCHECK_BENCH_STRENGTH_STRENGTH_H
 
-#include "fuzz/trial.h"
+#include "fuzz/runner/trial.h"
 #include "tests/faults/planting/faults.h"
 
 enum { MOST_SEEDS = 100, SMALL_ELEMENTS = 32 };

@@ -1,8 +1,8 @@
 // What becomes of a failure: how small it gets, and what its reports say.
 #include "bench/strength/strength.h"
-#include "fuzz/finding.h"
+#include "fuzz/campaign/finding.h"
 #include "fuzz/shrink/shrink.h"
-#include "interp/ir/printer.h"
+#include "interp/text/printer.h"
 
 #include <stdlib.h>
 
@@ -34,7 +34,7 @@ static telling judge_report(const fault *truth, const pc_trial *trial) {
 static bool passes_without_fault(lab *bench, fault_id id, const pc_trial *shrunk) {
   pc_trial trial = {0};
   pc_diag diag;
-  require(pc_case_from_sketch(shrunk->generated.sketch, &trial.generated, &diag), &diag);
+  require(pc_case_from_spec(shrunk->generated.spec, &trial.generated, &diag), &diag);
   require(
       pc_run_reference(trial.generated.function, &trial.generated.inputs, &trial.reference, &diag),
       &diag);

@@ -1,7 +1,7 @@
 // The baseline: every attribute is drawn evenly from a plain range, and every option by a coin. Its
 // data, placements, passes and oracle are the generator's own.
 #include "bench/strength/strength.h"
-#include "fuzz/generate/generator.h"
+#include "fuzz/families/generator.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -34,7 +34,7 @@ static pc_numbers draw_order(pc_generator *generator, int count) {
 }
 
 static int add_pad(pc_generator *generator, int source) {
-  const pc_step *step = &generator->sketch->steps[source];
+  const pc_step *step = &generator->spec->steps[source];
   pc_numbers low = draw_list(generator, step->shape.count, 0, MOST_PAD);
   pc_numbers high = draw_list(generator, step->shape.count, 0, MOST_PAD);
   return pc_add_pad(generator, source, low.at, high.at, pc_draw_pad_value(generator, step->dtype));
@@ -55,10 +55,10 @@ static int add_tensor(pc_generator *generator, pc_dtype dtype, double elements) 
 static void draw_pad(pc_generator *generator, pc_dtype dtype) {
   int source = add_tensor(generator, dtype, RESULT_ELEMENTS / 3.0);
   source = toss(generator) ? add_pad(generator, source) : source;
-  generator->sketch->steps[add_pad(generator, source)].is_result = true;
+  generator->spec->steps[add_pad(generator, source)].is_result = true;
 }
 
-static void draw_result_dims(pc_generator *generator, pc_im2col_sketch *op) {
+static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op) {
   int batches = op->batch_pos.count, first_k = batches + op->m_pos.count;
   bool is_expanded = toss(generator), is_tiled = toss(generator);
   for (int i = 0; i < op->sizes.count; i++) {
@@ -87,9 +87,9 @@ static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
   int batches = pc_below(generator->random, 2), spatial = 1 + pc_below(generator->random, 3);
   int channels = 1 + pc_below(generator->random, 2), rank = batches + spatial + channels;
   pc_numbers dims = draw_order(generator, rank);
-  pc_im2col_sketch op = {pc_numbers_of(dims.at, batches), pc_numbers_of(dims.at + batches, spatial),
-                         pc_numbers_of(dims.at + batches + spatial, channels),
-                         .kernel_size.count = spatial};
+  pc_im2col_spec op = {pc_numbers_of(dims.at, batches), pc_numbers_of(dims.at + batches, spatial),
+                       pc_numbers_of(dims.at + batches + spatial, channels),
+                       .kernel_size.count = spatial};
   op.k_perm = draw_order(generator, spatial + channels);
   op.strides = draw_list(generator, spatial, 1, MOST_STEP);
   op.dilations = draw_list(generator, spatial, 1, MOST_STEP);
@@ -106,22 +106,22 @@ static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
     pc_draw_forms(generator, lists[i]);
 
   int input = add_operand(generator, dtype, rank), pad_place = pc_below(generator->random, 3);
-  pc_step *step = pc_sketch_append(generator->sketch, PC_STEP_IM2COL,
-                                   pad_place == 0 ? add_pad(generator, input) : input);
+  pc_step *step = pc_spec_append(generator->spec, PC_STEP_IM2COL,
+                                 pad_place == 0 ? add_pad(generator, input) : input);
   step->im2col = op;
   step->shape.count = op.lengths.count;
   pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
   // More dims than this, each padded, would make most of the elements.
   if (pad_place == 1 && step->shape.count <= 4)
-    step = &generator->sketch->steps[add_pad(generator, generator->sketch->count - 1)];
+    step = &generator->spec->steps[add_pad(generator, generator->spec->count - 1)];
   step->is_result = true;
 }
 
 static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
   pc_random *random = generator->random;
-  pc_transfer_sketch *op = &step->transfer;
+  pc_transfer_spec *op = &step->transfer;
   int rank = step->shape.count;
-  *op = (pc_transfer_sketch){.vector = PC_NO_STEP, .scattered = {mask, PC_I1, .rank = rank}};
+  *op = (pc_transfer_spec){.vector = PC_NO_STEP, .scattered = {mask, PC_I1, .rank = rank}};
   op->memory_dims = draw_order(generator, rank);
   op->memory_dims.count = 1 + pc_below(random, rank);
   op->bounds = pc_numbers_filled(1, rank + 1);
@@ -149,19 +149,19 @@ static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
 
 static void draw_transfers(pc_generator *generator, pc_dtype dtype) {
   static uint8_t masks[MOST_TRANSFERS][MOST_LANES];
-  pc_sketch *sketch = generator->sketch;
+  pc_case_spec *spec = generator->spec;
   int memory = add_tensor(generator, dtype, RESULT_ELEMENTS);
   for (int i = pc_below(generator->random, MOST_TRANSFERS); i >= 0; i--) {
     bool writes = toss(generator);
-    pc_step *step = pc_sketch_append(sketch, writes ? PC_STEP_WRITE : PC_STEP_READ, memory);
+    pc_step *step = pc_spec_append(spec, writes ? PC_STEP_WRITE : PC_STEP_READ, memory);
     draw_access(generator, step, masks[i]);
     pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
     step->is_result = true;
-    memory = writes ? sketch->count - 1 : memory;
+    memory = writes ? spec->count - 1 : memory;
   }
 }
 
-static void draw_letters(pc_generator *generator, pc_contraction_sketch *op, const char *operand,
+static void draw_letters(pc_generator *generator, pc_contraction_spec *op, const char *operand,
                          double product) {
   int first = op->extents.count, count = first;
   for (; *operand && *operand != ' '; operand++)
@@ -175,9 +175,9 @@ static void draw_letters(pc_generator *generator, pc_contraction_sketch *op, con
 
 static void draw_conv(pc_generator *generator, pc_dtype unused) {
   (void)unused;
-  pc_sketch *sketch = generator->sketch;
+  pc_case_spec *spec = generator->spec;
   pc_dtype dtype = (pc_dtype)pc_pick_bit(generator->random, pc_conv_dtypes(generator->recipe));
-  pc_contraction_sketch op = {
+  pc_contraction_spec op = {
       .kind = (pc_op_kind)pc_between(generator->random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM)};
   snprintf(op.layout, sizeof op.layout, "%s", pc_named_op_layout(op.kind));
   draw_letters(generator, &op, strrchr(op.layout, ' ') + 1, CONV_OUTPUTS);
@@ -186,12 +186,12 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
   op.strides = draw_list(generator, op.extents.count, 1, most_step);
   op.dilations = draw_list(generator, op.extents.count, 1, most_step);
   op.slack = draw_list(generator, op.extents.count, 0, 2);
-  sketch->filler.style = PC_FILL_SMALL;
-  sketch->filler.magnitude = dtype == PC_I8 ? 127 : 50;
+  spec->filler.style = PC_FILL_SMALL;
+  spec->filler.magnitude = dtype == PC_I8 ? 127 : 50;
 
   int image = add_operand(generator, dtype, pc_contraction_shape(&op, 0).count);
   if (toss(generator)) {
-    pc_step *pad = &sketch->steps[image = add_pad(generator, image)];
+    pc_step *pad = &spec->steps[image = add_pad(generator, image)];
     pad->pad_bits = pc_scalar_from_int(dtype, toss(generator) ? -3 : 0);
     for (int d = 0; d < pad->shape.count; d++)
       if (!isupper((unsigned char)op.layout[d]))
@@ -199,7 +199,7 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
   }
   op.filter = add_operand(generator, dtype, pc_contraction_shape(&op, 1).count);
   op.start = add_operand(generator, pc_accumulator_of(dtype), pc_contraction_shape(&op, 2).count);
-  pc_step *step = pc_sketch_append(sketch, PC_STEP_CONTRACTION, op.start);
+  pc_step *step = pc_spec_append(spec, PC_STEP_CONTRACTION, op.start);
   step->source = image;
   step->contraction = op;
   step->is_result = true;
@@ -209,21 +209,21 @@ pc_status draw_uniform_trial(pc_trial *trial, pc_tester *tester, uint64_t seed, 
                              pc_diag *diag) {
   static void (*const families[])(pc_generator *, pc_dtype) = {draw_im2col, draw_pad,
                                                                draw_transfers, draw_conv};
-  static pc_sketch sketch;
+  static pc_case_spec spec;
   pc_random random = pc_random_for(seed, (uint64_t)index);
-  pc_generator generator = {&random, &(pc_recipe){.families = PC_ALL_FAMILIES}, .sketch = &sketch,
+  pc_generator generator = {&random, &(pc_recipe){.families = PC_ALL_FAMILIES}, .spec = &spec,
                             .focus = PC_TRAIT_COUNT};
-  memset(&sketch, 0, offsetof(pc_sketch, steps));
+  memset(&spec, 0, offsetof(pc_case_spec, steps));
   generator.dynamic_percent = toss(&generator) ? 50 : 0;
-  sketch.placement = toss(&generator) ? (uint64_t)pc_between(&random, 1, 9999) : 0;
-  sketch.filler = (pc_filler){PC_FILL_ANY_BITS, .random.state = pc_random_bits(&random)};
+  spec.placement = toss(&generator) ? (uint64_t)pc_between(&random, 1, 9999) : 0;
+  spec.filler = (pc_filler){PC_FILL_ANY_BITS, .random.state = pc_random_bits(&random)};
   pc_dtype dtype = (pc_dtype)pc_below(&random, PC_DTYPE_COUNT);
   PC_PICK(&random, families)(&generator, dtype);
 
   *trial = (pc_trial){0};
-  if (!pc_sketch_settle(&sketch))
+  if (!pc_infer_shapes(&spec))
     return PC_FAIL(diag, PC_INVALID, "its shapes do not fit");
-  PC_TRY(pc_case_from_sketch(&sketch, &trial->generated, diag));
+  PC_TRY(pc_case_from_spec(&spec, &trial->generated, diag));
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
   PC_TRY(pc_trial_test(trial, tester, NULL, diag));

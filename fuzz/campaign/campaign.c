@@ -147,7 +147,7 @@ static void run_threads(pc_campaign_state *shared, pthread_t *threads) {
     pthread_join(threads[i], NULL);
 }
 
-// A shard keeps every witness, since which of them are entries shows only in the whole.
+// A shard keeps every representative, since which of them are entries shows only in the whole.
 static void conclude(pc_campaign_state *shared) {
   const pc_campaign *campaign = shared->campaign;
   pc_diag reason;
@@ -157,9 +157,9 @@ static void conclude(pc_campaign_state *shared) {
                                         ? "stopped"
                                         : "complete"));
   fail(shared, pc_checkpoint(shared, &reason), &reason);
-  json_t *witnesses = json_object_get(shared->record, "witnesses");
-  json_t *kept =
-      campaign->shard_count > 1 ? json_incref(witnesses) : pc_list_entries(witnesses, NULL);
+  json_t *representatives = json_object_get(shared->record, "witnesses");
+  json_t *kept = campaign->shard_count > 1 ? json_incref(representatives)
+                                           : pc_list_entries(representatives, NULL);
   if (shared->status == PC_OK && kept && json_object_get(shared->record, "build"))
     pc_prune_folders(campaign, shared->record, kept);
   json_decref(kept);

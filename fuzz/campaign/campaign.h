@@ -1,6 +1,6 @@
 // Running many cases on several threads. Case i depends only on the seed, the recipe and i.
-#ifndef PADCHECK_FUZZ_CAMPAIGN_H
-#define PADCHECK_FUZZ_CAMPAIGN_H
+#ifndef PADCHECK_FUZZ_CAMPAIGN_CAMPAIGN_H
+#define PADCHECK_FUZZ_CAMPAIGN_CAMPAIGN_H
 
 #include "fuzz/campaign/tally.h"
 

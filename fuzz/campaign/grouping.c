@@ -4,7 +4,7 @@
 
 json_t *pc_label_failure(const pc_subject *subject, uint64_t seed, int64_t index,
                          const pc_trial *trial) {
-  // Each witness of a hang costs the whole time limit, so there is only the first.
+  // Each representative of a hang costs the whole time limit, so there is only the first.
   return json_pack("{sI sI ss so so}", "seed", (json_int_t)seed, "case", (json_int_t)index, "ops",
                    pc_family_name(trial->generated.family), "signature",
                    pc_json_text(pc_failure_signature(subject, trial).text), "had",
@@ -33,46 +33,48 @@ static bool lists(const json_t *failure, const char *field, const json_t *name) 
   return false;
 }
 
-// The next witness from `*place` on that is of the failure's group and came before it; or null.
-static const json_t *next_earlier(const json_t *witnesses, const json_t *failure, size_t *place) {
+// The next representative from `*place` on that is of the failure's group and came before it; or
+// null.
+static const json_t *next_earlier(const json_t *representatives, const json_t *failure,
+                                  size_t *place) {
   for (const json_t *other;
-       (other = json_array_get(witnesses, *place)) && case_of(other) < case_of(failure);)
+       (other = json_array_get(representatives, *place)) && case_of(other) < case_of(failure);)
     if (++*place, agree_in(other, failure, "signature") && agree_in(other, failure, "ops"))
       return other;
   return NULL;
 }
 
-bool pc_is_witness(const json_t *witnesses, const json_t *failure) {
+bool pc_is_representative(const json_t *representatives, const json_t *failure) {
   size_t second = 0;
-  const json_t *first = next_earlier(witnesses, failure, &second),
+  const json_t *first = next_earlier(representatives, failure, &second),
                *had = json_object_get(first, "had");
   for (size_t i = 0; i < json_array_size(had); i++) {
     const json_t *name = json_array_get(had, i), *other = first;
     if (lists(failure, "had", name))
       continue;
     for (size_t place = second; other && lists(other, "had", name);)
-      other = next_earlier(witnesses, failure, &place);
+      other = next_earlier(representatives, failure, &place);
     if (!other)
       return true;
   }
   return !first;
 }
 
-bool pc_add_witness(json_t *witnesses, json_t *finding) {
+bool pc_add_representative(json_t *representatives, json_t *finding) {
   size_t place = 0;
-  while (place < json_array_size(witnesses) &&
-         case_of(json_array_get(witnesses, place)) < case_of(finding))
+  while (place < json_array_size(representatives) &&
+         case_of(json_array_get(representatives, place)) < case_of(finding))
     place++;
-  if (place < json_array_size(witnesses) &&
-      case_of(json_array_get(witnesses, place)) == case_of(finding))
-    json_array_remove(witnesses, place);
-  if (json_array_insert(witnesses, place, finding) != 0)
+  if (place < json_array_size(representatives) &&
+      case_of(json_array_get(representatives, place)) == case_of(finding))
+    json_array_remove(representatives, place);
+  if (json_array_insert(representatives, place, finding) != 0)
     return false;
-  while (place < json_array_size(witnesses))
-    if (pc_is_witness(witnesses, json_array_get(witnesses, place)))
+  while (place < json_array_size(representatives))
+    if (pc_is_representative(representatives, json_array_get(representatives, place)))
       place++;
     else
-      json_array_remove(witnesses, place);
+      json_array_remove(representatives, place);
   return true;
 }
 
@@ -95,12 +97,14 @@ static bool leads(const json_t *leader, const json_t *other) {
                                    (excess == 0 && case_of(leader) < case_of(other)));
 }
 
-static int64_t count_failures(const json_t *entry, const json_t *witnesses, const json_t *groups) {
+static int64_t count_failures(const json_t *entry, const json_t *representatives,
+                              const json_t *groups) {
   json_t *counted = json_object();
   int64_t total = 0;
-  for (size_t i = 0; i < json_array_size(witnesses); i++) {
-    pc_group_name group = pc_group_of(json_array_get(witnesses, i));
-    if (covers(entry, json_array_get(witnesses, i)) && !json_object_get(counted, group.text)) {
+  for (size_t i = 0; i < json_array_size(representatives); i++) {
+    pc_group_name group = pc_group_of(json_array_get(representatives, i));
+    if (covers(entry, json_array_get(representatives, i)) &&
+        !json_object_get(counted, group.text)) {
       json_object_set_new(counted, group.text, json_true());
       total += pc_json_get_integer(groups, group.text);
     }
@@ -109,18 +113,18 @@ static int64_t count_failures(const json_t *entry, const json_t *witnesses, cons
   return pc_max(total, 1);
 }
 
-json_t *pc_list_entries(const json_t *witnesses, const json_t *groups) {
+json_t *pc_list_entries(const json_t *representatives, const json_t *groups) {
   json_t *entries = json_array();
-  for (size_t i = 0; i < json_array_size(witnesses); i++) {
-    json_t *witness = json_array_get(witnesses, i);
+  for (size_t i = 0; i < json_array_size(representatives); i++) {
+    json_t *representative = json_array_get(representatives, i);
     bool is_led = false;
-    for (size_t j = 0; j < json_array_size(witnesses) && !is_led; j++)
-      is_led = leads(json_array_get(witnesses, j), witness);
+    for (size_t j = 0; j < json_array_size(representatives) && !is_led; j++)
+      is_led = leads(json_array_get(representatives, j), representative);
     if (is_led)
       continue;
-    json_t *entry = json_copy(witness);
+    json_t *entry = json_copy(representative);
     json_object_set_new(entry, "failing_cases",
-                        json_integer(count_failures(witness, witnesses, groups)));
+                        json_integer(count_failures(representative, representatives, groups)));
     if (json_array_append_new(entries, entry) != 0) {
       json_decref(entries);
       return NULL;

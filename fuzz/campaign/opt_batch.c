@@ -3,7 +3,7 @@
 // left.
 #include "fuzz/campaign/worker.h"
 #include "interp/base/file.h"
-#include "interp/ir/printer.h"
+#include "interp/text/printer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

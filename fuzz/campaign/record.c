@@ -1,6 +1,6 @@
 #include "fuzz/campaign/record.h"
 
-#include "fuzz/checksum.h"
+#include "check/support/checksum.h"
 #include "gpu/runtime/plugin.h"
 #include "interp/base/file.h"
 
@@ -99,11 +99,11 @@ pc_status pc_load_record(const char *path, json_t **record, pc_diag *diag) {
 
 // A finding whose shrinking was cut short, or that could not be saved, will be found again.
 static void drop_unfinished(const pc_campaign *campaign, json_t *record) {
-  json_t *witnesses = json_object_get(record, "witnesses");
-  for (size_t i = json_array_size(witnesses); i-- > 0;)
-    if (json_is_true(json_object_get(json_array_get(witnesses, i), "unfinished")))
-      json_array_remove(witnesses, i);
-  pc_prune_folders(campaign, record, witnesses);
+  json_t *representatives = json_object_get(record, "witnesses");
+  for (size_t i = json_array_size(representatives); i-- > 0;)
+    if (json_is_true(json_object_get(json_array_get(representatives, i), "unfinished")))
+      json_array_remove(representatives, i);
+  pc_prune_folders(campaign, record, representatives);
 }
 
 static pc_status resume(const pc_campaign *campaign, json_t **record, pc_diag *diag) {

@@ -1,10 +1,10 @@
 // The file in which a shard keeps its state, and the folders that go with it. docs/fuzzing.md
 // describes the fields.
-#ifndef PADCHECK_FUZZ_RECORD_H
-#define PADCHECK_FUZZ_RECORD_H
+#ifndef PADCHECK_FUZZ_CAMPAIGN_RECORD_H
+#define PADCHECK_FUZZ_CAMPAIGN_RECORD_H
 
+#include "check/diff/case_folder.h"
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/case_folder.h"
 
 #define PC_RECORD_FORMAT 1
 #define PC_RECORD_PATTERN "campaign-*.json"

@@ -16,12 +16,12 @@ static pc_status add_record(const char *path, json_t *records, pc_diag *diag) {
   if (json_array_append_new(records, record) != 0 ||
       json_object_set_new(record, "path", pc_json_text(path)) != 0)
     return PC_OUT_OF_MEMORY(diag);
-  const json_t *witnesses = json_object_get(record, "witnesses");
-  for (size_t i = 0; i < json_array_size(witnesses); i++) {
-    const char *folder = pc_json_get_text(json_array_get(witnesses, i), "folder");
+  const json_t *representatives = json_object_get(record, "witnesses");
+  for (size_t i = 0; i < json_array_size(representatives); i++) {
+    const char *folder = pc_json_get_text(json_array_get(representatives, i), "folder");
     if (folder)
       PC_TRY(pc_place_finding(
-          json_array_get(witnesses, i),
+          json_array_get(representatives, i),
           pc_path_format("%.*s%s", (int)(basename(path) - path), path, basename(folder)).text,
           diag));
   }
@@ -119,7 +119,7 @@ static json_t *list_unreached(json_t *classes) {
 
 static pc_status merge(const json_t *const *shards, int count, const json_t *first, bool is_whole,
                        json_t *summary, pc_diag *diag) {
-  json_t *witnesses = json_array(), *missing = json_array();
+  json_t *representatives = json_array(), *missing = json_array();
   double seconds = 0;
   bool has_memory = true;
   for (int shard = 0; shard < count; shard++) {
@@ -127,7 +127,7 @@ static pc_status merge(const json_t *const *shards, int count, const json_t *fir
     pc_add_counts(summary, json_object_get(shards[shard], "counts"));
     seconds += json_number_value(json_object_get(shards[shard], "seconds"));
     for (size_t i = 0; i < json_array_size(own); i++)
-      has_memory &= pc_add_witness(witnesses, json_array_get(own, i));
+      has_memory &= pc_add_representative(representatives, json_array_get(own, i));
     if (is_whole && !shards[shard])
       json_array_append_new(missing, json_integer(shard));
   }
@@ -137,11 +137,11 @@ static pc_status merge(const json_t *const *shards, int count, const json_t *fir
           summary, json_pack("{sf sO? sO? so so so so}", "seconds", seconds, "seed",
                              json_object_get(campaign, "seed"), "backend",
                              json_object_get(campaign, "backend"), "findings",
-                             pc_list_entries(witnesses, json_object_get(summary, "groups")),
+                             pc_list_entries(representatives, json_object_get(summary, "groups")),
                              "never_reached", list_unreached(json_object_get(summary, "classes")),
                              "missing_shards", missing, "problems",
                              is_whole ? list_problems(shards, count, first) : json_array())) == 0;
-  json_decref(witnesses);
+  json_decref(representatives);
   return has_memory ? PC_OK : PC_OUT_OF_MEMORY(diag);
 }
 

@@ -1,8 +1,8 @@
 // What one or more shards of a campaign come to: the object that `fuzz` and `report` print.
-#ifndef PADCHECK_FUZZ_SUMMARY_H
-#define PADCHECK_FUZZ_SUMMARY_H
+#ifndef PADCHECK_FUZZ_CAMPAIGN_SUMMARY_H
+#define PADCHECK_FUZZ_CAMPAIGN_SUMMARY_H
 
-#include "fuzz/json.h"
+#include "check/support/json.h"
 
 #include <stdio.h>
 

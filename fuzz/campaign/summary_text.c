@@ -1,8 +1,8 @@
 // A summary for people, and for CI servers.
+#include "check/diff/case_folder.h"
+#include "check/support/junit.h"
+#include "fuzz/campaign/finding.h"
 #include "fuzz/campaign/summary.h"
-#include "fuzz/case_folder.h"
-#include "fuzz/finding.h"
-#include "fuzz/junit.h"
 #include "interp/base/file.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 // What a campaign counts. A record holds it as JSON, in which counts are added field by field.
-#ifndef PADCHECK_FUZZ_TALLY_H
-#define PADCHECK_FUZZ_TALLY_H
+#ifndef PADCHECK_FUZZ_CAMPAIGN_TALLY_H
+#define PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 
-#include "fuzz/trial.h"
+#include "fuzz/runner/trial.h"
 
 // Every field is a count of int64_t, so that tallies can be added field by field.
 typedef struct pc_counts {

@@ -1,6 +1,6 @@
 // One thread of a campaign, and what the threads share.
-#ifndef PADCHECK_FUZZ_WORKER_H
-#define PADCHECK_FUZZ_WORKER_H
+#ifndef PADCHECK_FUZZ_CAMPAIGN_WORKER_H
+#define PADCHECK_FUZZ_CAMPAIGN_WORKER_H
 
 #include "fuzz/campaign/record.h"
 
@@ -55,7 +55,7 @@ static inline bool pc_worker_should_stop(const pc_worker *worker) {
 // Brings the record up to date and writes it, if it is to be kept. With the lock held.
 pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag);
 
-// Counts a case. If it failed and is a witness, shrinks and saves it (witness.c).
+// Counts a case. If it failed and is a representative, shrinks and saves it (representative.c).
 pc_status pc_worker_record(pc_worker *worker, int64_t index, pc_trial *trial);
 // The same for a failure that is no case's own.
 pc_status pc_worker_report(pc_worker *worker, int64_t index, pc_trial *trial);

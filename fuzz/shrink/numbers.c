@@ -46,9 +46,9 @@ static void add_lists(knobs *all, int64_t target, const pc_numbers *const *lists
   add_lists(all, target, (const pc_numbers *[]){__VA_ARGS__, NULL})
 
 static void add_step(knobs *all, const pc_step *step, bool are_inputs_free) {
-  const pc_im2col_sketch *im2col = &step->im2col;
-  const pc_contraction_sketch *sums = &step->contraction;
-  const pc_transfer_sketch *transfer = &step->transfer;
+  const pc_im2col_spec *im2col = &step->im2col;
+  const pc_contraction_spec *sums = &step->contraction;
+  const pc_transfer_spec *transfer = &step->transfer;
   if (step->kind == PC_STEP_INPUT && are_inputs_free) {
     add_list(all, &step->shape, 1, EXTENT, NULL);
   } else if (step->kind == PC_STEP_PAD) {
@@ -71,15 +71,15 @@ static void add_step(knobs *all, const pc_step *step, bool are_inputs_free) {
 
 // Those that are not at their target. They stay where they are until the structure changes.
 static void list_knobs(const pc_shrinker *shrinker, knobs *all) {
-  const pc_sketch *sketch = &shrinker->best.sketch;
+  const pc_case_spec *spec = &shrinker->best.spec;
   all->best = &shrinker->best;
   all->count = 0;
   bool are_inputs_free = true;
-  for (int i = 0; i < sketch->count; i++)
+  for (int i = 0; i < spec->count; i++)
     are_inputs_free &=
-        sketch->steps[i].kind != PC_STEP_IM2COL && sketch->steps[i].kind != PC_STEP_CONTRACTION;
-  for (int i = sketch->count - 1; i >= 0; i--)
-    add_step(all, &sketch->steps[i], are_inputs_free);
+        spec->steps[i].kind != PC_STEP_IM2COL && spec->steps[i].kind != PC_STEP_CONTRACTION;
+  for (int i = spec->count - 1; i >= 0; i--)
+    add_step(all, &spec->steps[i], are_inputs_free);
   for (int i = 0; i < shrinker->best.passes.count; i++) {
     const pc_pass_use *use = &shrinker->best.passes.items[i];
     ADD_LISTS(all, use->pass != PC_PASS_TILE, &use->sizes);
@@ -161,7 +161,7 @@ void pc_cap_sizes(pc_shrinker *shrinker, int64_t cap) {
 
 // Leaves out a transfer's first lanes, which cutting from the end cannot reach.
 static bool try_skipping_lanes(pc_shrinker *shrinker, int index, int j, int64_t count) {
-  pc_transfer_sketch *op = &pc_redraft(shrinker)->steps[index].transfer;
+  pc_transfer_spec *op = &pc_redraft(shrinker)->steps[index].transfer;
   int64_t d = op->memory_dims.at[j];
   if (count < 1 || d == PC_BROADCAST || op->vector != PC_NO_STEP)
     return false;
@@ -183,8 +183,8 @@ void pc_shrink_numbers(pc_shrinker *shrinker) {
 }
 
 static void skip_lanes(pc_shrinker *shrinker) {
-  for (int index = 0; index < shrinker->best.sketch.count; index++) {
-    const pc_step *step = &shrinker->best.sketch.steps[index];
+  for (int index = 0; index < shrinker->best.spec.count; index++) {
+    const pc_step *step = &shrinker->best.spec.steps[index];
     for (int j = 0; pc_is_transfer_step(step) && j < step->transfer.lanes.count; j++)
       for (int64_t count = step->transfer.lanes.at[j] - 1; count > 0;)
         count = try_skipping_lanes(shrinker, index, j, count) ? step->transfer.lanes.at[j] - 1
@@ -194,7 +194,7 @@ static void skip_lanes(pc_shrinker *shrinker) {
 
 // The same for an im2col's tile, of which `kept` positions stay.
 static bool try_skipping_positions(pc_shrinker *shrinker, int index, int c, int64_t kept) {
-  pc_im2col_sketch *op = &pc_redraft(shrinker)->steps[index].im2col;
+  pc_im2col_spec *op = &pc_redraft(shrinker)->steps[index].im2col;
   int64_t first = pc_sum_of(op->digit_counts.at, c), start, count;
   pc_im2col_tile(op, c, &start, &count);
   if (count <= kept)
@@ -207,7 +207,7 @@ static bool try_skipping_positions(pc_shrinker *shrinker, int index, int c, int6
 
 // A small tile at the end, or at the start, may do where no size can be less.
 static void cut_tiles(pc_shrinker *shrinker, int index) {
-  const pc_im2col_sketch *best = &shrinker->best.sketch.steps[index].im2col;
+  const pc_im2col_spec *best = &shrinker->best.spec.steps[index].im2col;
   for (int c = 0; c < best->lengths.count; c++) {
     int64_t start, count;
     pc_im2col_tile(best, c, &start, &count);
@@ -221,8 +221,8 @@ static void cut_tiles(pc_shrinker *shrinker, int index) {
 
 void pc_shrink_numbers_together(pc_shrinker *shrinker) {
   skip_lanes(shrinker);
-  for (int index = 0; index < shrinker->best.sketch.count; index++)
-    if (shrinker->best.sketch.steps[index].kind == PC_STEP_IM2COL)
+  for (int index = 0; index < shrinker->best.spec.count; index++)
+    if (shrinker->best.spec.steps[index].kind == PC_STEP_IM2COL)
       cut_tiles(shrinker, index);
   knobs all;
   list_knobs(shrinker, &all);

@@ -16,7 +16,7 @@ static pc_numbers ascending(int first, int count) {
   return numbers;
 }
 
-void pc_rebind_digits(pc_im2col_sketch *op, const pc_im2col_sketch *old, const int64_t *old_dims) {
+void pc_rebind_digits(pc_im2col_spec *op, const pc_im2col_spec *old, const int64_t *old_dims) {
   for (int d = 0; d < op->slack.count; d++) {
     int digit = pc_inner_digit(op, d), old_digit = pc_inner_digit(old, (int)old_dims[d]);
     op->sizes.at[digit] = old->sizes.at[old_digit];
@@ -25,8 +25,8 @@ void pc_rebind_digits(pc_im2col_sketch *op, const pc_im2col_sketch *old, const i
   }
 }
 
-static void make_channels_last(pc_im2col_sketch *op) {
-  pc_im2col_sketch old = *op;
+static void make_channels_last(pc_im2col_spec *op) {
+  pc_im2col_spec old = *op;
   const pc_numbers *old_lists[] = {&old.batch_pos, &old.m_pos, &old.k_pos};
   pc_numbers *lists[] = {&op->batch_pos, &op->m_pos, &op->k_pos}, old_dims = {0};
   for (int role = 0; role < 3; role++) {
@@ -54,8 +54,8 @@ static bool tidy(pc_numbers *permutation, int place) {
 }
 
 static void shrink_permutations(pc_shrinker *shrinker, int index) {
-  const pc_im2col_sketch *best = &shrinker->best.sketch.steps[index].im2col;
-  pc_im2col_sketch *op = &shrinker->draft.sketch.steps[index].im2col;
+  const pc_im2col_spec *best = &shrinker->best.spec.steps[index].im2col;
+  pc_im2col_spec *op = &shrinker->draft.spec.steps[index].im2col;
   for (int place = -1; place < PC_MAX_RANK; place++) {
     pc_redraft(shrinker);
     if (tidy(&op->k_perm, place)) {
@@ -73,8 +73,8 @@ static void shrink_permutations(pc_shrinker *shrinker, int index) {
 
 // The size guard lets only a small dim through.
 static void untile(pc_shrinker *shrinker, int index) {
-  pc_im2col_sketch *op = &shrinker->draft.sketch.steps[index].im2col;
-  for (int c = 0; c < shrinker->best.sketch.steps[index].im2col.lengths.count; c++) {
+  pc_im2col_spec *op = &shrinker->draft.spec.steps[index].im2col;
+  for (int c = 0; c < shrinker->best.spec.steps[index].im2col.lengths.count; c++) {
     pc_redraft(shrinker);
     int64_t first = pc_sum_of(op->digit_counts.at, c);
     op->lengths.at[c] = PC_TO_THE_END;
@@ -84,8 +84,8 @@ static void untile(pc_shrinker *shrinker, int index) {
 }
 
 static void shrink_map(pc_shrinker *shrinker, int index) {
-  pc_transfer_sketch *op = &shrinker->draft.sketch.steps[index].transfer;
-  for (int j = shrinker->best.sketch.steps[index].transfer.lanes.count - 1; j >= 0; j--) {
+  pc_transfer_spec *op = &shrinker->draft.spec.steps[index].transfer;
+  for (int j = shrinker->best.spec.steps[index].transfer.lanes.count - 1; j >= 0; j--) {
     pc_redraft(shrinker);
     if (j > 0 && op->memory_dims.at[j - 1] > op->memory_dims.at[j]) {
       swap(&op->memory_dims, j - 1, j);
@@ -106,10 +106,10 @@ static void shrink_map(pc_shrinker *shrinker, int index) {
 }
 
 void pc_shrink_orders(pc_shrinker *shrinker) {
-  for (int index = 0; index < shrinker->best.sketch.count; index++) {
-    if (pc_is_transfer_step(&shrinker->best.sketch.steps[index])) {
+  for (int index = 0; index < shrinker->best.spec.count; index++) {
+    if (pc_is_transfer_step(&shrinker->best.spec.steps[index])) {
       shrink_map(shrinker, index);
-    } else if (shrinker->best.sketch.steps[index].kind == PC_STEP_IM2COL) {
+    } else if (shrinker->best.spec.steps[index].kind == PC_STEP_IM2COL) {
       shrink_permutations(shrinker, index);
       untile(shrinker, index);
     }

@@ -24,18 +24,18 @@ static void drop_own_dim(pc_step *step, int dim) {
 }
 
 // From an operand, through its pads to its input.
-static void drop_dim_before(pc_sketch *sketch, int index, int dim) {
-  for (; index != PC_NO_STEP && sketch->steps[index].kind <= PC_STEP_PAD;
-       index = sketch->steps[index].source)
-    drop_own_dim(&sketch->steps[index], dim);
+static void drop_dim_before(pc_case_spec *spec, int index, int dim) {
+  for (; index != PC_NO_STEP && spec->steps[index].kind <= PC_STEP_PAD;
+       index = spec->steps[index].source)
+    drop_own_dim(&spec->steps[index], dim);
 }
 
 // From a step's result, and the pads that follow it.
-static void drop_dim_after(pc_sketch *sketch, int index, int dim) {
-  drop_own_dim(&sketch->steps[index], dim);
-  for (int user = index + 1; user < sketch->count; user++)
-    if (sketch->steps[user].kind == PC_STEP_PAD && sketch->steps[user].source == index)
-      drop_dim_after(sketch, user, dim);
+static void drop_dim_after(pc_case_spec *spec, int index, int dim) {
+  drop_own_dim(&spec->steps[index], dim);
+  for (int user = index + 1; user < spec->count; user++)
+    if (spec->steps[user].kind == PC_STEP_PAD && spec->steps[user].source == index)
+      drop_dim_after(spec, user, dim);
 }
 
 // A pass may have a size for the dim that went; which one is not known, so each is tried.
@@ -60,28 +60,28 @@ static bool try_with_passes(pc_shrinker *shrinker) {
 
 // ---- im2col
 
-static void drop_result_dim(pc_sketch *sketch, int index, int c) {
-  pc_im2col_sketch *op = &sketch->steps[index].im2col;
-  drop_dim_after(sketch, index, pc_numbers_find(&op->output_perm, c));
+static void drop_result_dim(pc_case_spec *spec, int index, int c) {
+  pc_im2col_spec *op = &spec->steps[index].im2col;
+  drop_dim_after(spec, index, pc_numbers_find(&op->output_perm, c));
   remove_dim_from(&op->output_perm, c);
   pc_numbers *lists[] = {&op->digit_counts, &op->lengths, &op->output_low, &op->output_high};
   for (int i = 0; i < PC_COUNT_OF(lists); i++)
     pc_numbers_remove(lists[i], c);
 }
 
-static void drop_digit(pc_sketch *sketch, int index, int digit) {
-  pc_im2col_sketch *op = &sketch->steps[index].im2col;
+static void drop_digit(pc_case_spec *spec, int index, int digit) {
+  pc_im2col_spec *op = &spec->steps[index].im2col;
   pc_numbers_remove(&op->sizes, digit);
   pc_numbers_remove(&op->starts, digit);
   int c = 0;
   while (pc_sum_of(op->digit_counts.at, c + 1) <= digit)
     c++;
   if (--op->digit_counts.at[c] == 0)
-    drop_result_dim(sketch, index, c);
+    drop_result_dim(spec, index, c);
 }
 
-static bool drop_input_dim(pc_sketch *sketch, int index, int dim) {
-  pc_im2col_sketch *op = &sketch->steps[index].im2col, old = *op;
+static bool drop_input_dim(pc_case_spec *spec, int index, int dim) {
+  pc_im2col_spec *op = &spec->steps[index].im2col, old = *op;
   if (dim >= op->slack.count)
     return false;
   int m = pc_numbers_find(&op->m_pos, dim), inner = pc_inner_digit(op, dim);
@@ -91,9 +91,9 @@ static bool drop_input_dim(pc_sketch *sketch, int index, int dim) {
     return false;
   if (inner >= first_k_digit)
     remove_dim_from(&op->k_perm, op->k_perm.at[inner - first_k_digit]);
-  drop_digit(sketch, index, inner);
+  drop_digit(spec, index, inner);
   if (m >= 0) {
-    drop_digit(sketch, index, op->batch_pos.count + m);
+    drop_digit(spec, index, op->batch_pos.count + m);
     pc_numbers_remove(&op->strides, m);
     pc_numbers_remove(&op->dilations, m);
     pc_numbers_remove(&op->kernel_size, m);
@@ -104,7 +104,7 @@ static bool drop_input_dim(pc_sketch *sketch, int index, int dim) {
   pc_numbers_remove(&op->slack, dim);
   pc_numbers_remove(&op->input_low, dim);
   pc_numbers_remove(&op->input_high, dim);
-  drop_dim_before(sketch, sketch->steps[index].source, dim);
+  drop_dim_before(spec, spec->steps[index].source, dim);
   int64_t old_dims[PC_MAX_RANK] = {0};
   for (int d = 0; d < op->slack.count; d++)
     old_dims[d] = d + (d >= dim);
@@ -113,8 +113,8 @@ static bool drop_input_dim(pc_sketch *sketch, int index, int dim) {
 }
 
 // Joins canonical dim c to the one before it, if both are of M or both of K.
-static bool merge_result_dims(pc_sketch *sketch, int index, int c) {
-  pc_im2col_sketch *op = &sketch->steps[index].im2col;
+static bool merge_result_dims(pc_case_spec *spec, int index, int c) {
+  pc_im2col_spec *op = &spec->steps[index].im2col;
   if (c <= op->batch_pos.count || c >= op->digit_counts.count ||
       pc_sum_of(op->digit_counts.at, c) == op->batch_pos.count + op->m_pos.count)
     return false;
@@ -122,15 +122,15 @@ static bool merge_result_dims(pc_sketch *sketch, int index, int c) {
   op->output_low.at[c - 1] = pc_max(op->output_low.at[c - 1], op->output_low.at[c]);
   op->output_high.at[c - 1] = pc_max(op->output_high.at[c - 1], op->output_high.at[c]);
   op->lengths.at[c - 1] = pc_min(op->lengths.at[c - 1], op->lengths.at[c]);
-  drop_result_dim(sketch, index, c);
+  drop_result_dim(spec, index, c);
   return true;
 }
 
 // ---- Contractions
 
-static void drop_letter(pc_sketch *sketch, int index, char letter) {
-  pc_step *step = &sketch->steps[index];
-  pc_contraction_sketch *op = &step->contraction;
+static void drop_letter(pc_case_spec *spec, int index, char letter) {
+  pc_step *step = &spec->steps[index];
+  pc_contraction_spec *op = &step->contraction;
   const int operands[] = {step->source, op->filter, op->start};
   char *place = strchr(op->letters, letter), *operand = op->layout;
   if (!place)
@@ -143,21 +143,21 @@ static void drop_letter(pc_sketch *sketch, int index, char letter) {
     char *at = memchr(operand, letter, strcspn(operand, " "));
     if (!at)
       continue;
-    drop_dim_before(sketch, operands[i], (int)(at - operand));
+    drop_dim_before(spec, operands[i], (int)(at - operand));
     if (i == 2)
-      drop_dim_after(sketch, index, (int)(at - operand));
+      drop_dim_after(spec, index, (int)(at - operand));
     memmove(at, at + 1, strlen(at));
   }
 }
 
 // A named op must stay one.
-static bool drop_axis(pc_sketch *sketch, int index, int place) {
-  pc_contraction_sketch *op = &sketch->steps[index].contraction;
+static bool drop_axis(pc_case_spec *spec, int index, int place) {
+  pc_contraction_spec *op = &spec->steps[index].contraction;
   if (place >= op->extents.count || op->extents.count <= 2)
     return false;
   int letter = (unsigned char)op->letters[place];
-  drop_letter(sketch, index, (char)tolower(letter));
-  drop_letter(sketch, index, (char)toupper(letter));
+  drop_letter(spec, index, (char)tolower(letter));
+  drop_letter(spec, index, (char)toupper(letter));
   if (op->kind == PC_OP_GENERIC)
     return true;
   for (op->kind = PC_OP_DOT; op->kind <= PC_OP_DEPTHWISE_3D_NDHWC_DHWCM; op->kind++)
@@ -169,13 +169,13 @@ static bool drop_axis(pc_sketch *sketch, int index, int place) {
 // ---- Transfers and pads
 
 // From a transfer, and from all that share its vector.
-static bool drop_vector_dim(pc_sketch *sketch, int index, int j) {
-  const pc_transfer_sketch *own = &sketch->steps[index].transfer;
+static bool drop_vector_dim(pc_case_spec *spec, int index, int j) {
+  const pc_transfer_spec *own = &spec->steps[index].transfer;
   int read = own->vector == PC_NO_STEP ? index : own->vector;
   if (j >= own->lanes.count || own->lanes.count == 1)
     return false;
-  PC_FOR_EACH_STEP (step, sketch) {
-    if (step == &sketch->steps[read] ||
+  PC_FOR_EACH_STEP (step, spec) {
+    if (step == &spec->steps[read] ||
         (step->kind == PC_STEP_WRITE && step->transfer.vector == read)) {
       pc_numbers_remove(&step->transfer.lanes, j);
       pc_numbers_remove(&step->transfer.memory_dims, j);
@@ -186,20 +186,20 @@ static bool drop_vector_dim(pc_sketch *sketch, int index, int j) {
 }
 
 // From every step.
-static bool drop_memory_dim(pc_sketch *sketch, int unused, int dim) {
+static bool drop_memory_dim(pc_case_spec *spec, int unused, int dim) {
   (void)unused;
-  for (int i = 0; i < sketch->count; i++) {
-    const pc_step *step = &sketch->steps[i];
+  for (int i = 0; i < spec->count; i++) {
+    const pc_step *step = &spec->steps[i];
     int j = pc_is_transfer_step(step) ? pc_numbers_find(&step->transfer.memory_dims, dim) : -1;
     if (step->kind == PC_STEP_IM2COL || step->kind == PC_STEP_CONTRACTION ||
-        step->shape.count <= pc_max(dim, 1) || (j >= 0 && !drop_vector_dim(sketch, i, j)))
+        step->shape.count <= pc_max(dim, 1) || (j >= 0 && !drop_vector_dim(spec, i, j)))
       return false;
   }
-  PC_FOR_EACH_STEP (step, sketch) {
+  PC_FOR_EACH_STEP (step, spec) {
     drop_own_dim(step, dim);
     if (!pc_is_transfer_step(step))
       continue;
-    pc_transfer_sketch *op = &step->transfer;
+    pc_transfer_spec *op = &step->transfer;
     remove_dim_from(&op->memory_dims, dim);
     pc_numbers_remove(&op->starts, dim);
     pc_numbers_remove(&op->bounds, dim);
@@ -212,7 +212,7 @@ static bool drop_memory_dim(pc_sketch *sketch, int unused, int dim) {
   return true;
 }
 
-static void try_each_dim(pc_shrinker *shrinker, bool (*edit)(pc_sketch *, int, int), int index) {
+static void try_each_dim(pc_shrinker *shrinker, bool (*edit)(pc_case_spec *, int, int), int index) {
   for (int dim = PC_MAX_INDICES - 1; dim >= 0; dim--)
     if (edit(pc_redraft(shrinker), index, dim))
       try_with_passes(shrinker);
@@ -220,8 +220,8 @@ static void try_each_dim(pc_shrinker *shrinker, bool (*edit)(pc_sketch *, int, i
 
 void pc_shrink_ranks(pc_shrinker *shrinker) {
   try_each_dim(shrinker, drop_memory_dim, 0);
-  for (int index = 0; index < shrinker->best.sketch.count; index++) {
-    const pc_step *step = &shrinker->best.sketch.steps[index];
+  for (int index = 0; index < shrinker->best.spec.count; index++) {
+    const pc_step *step = &shrinker->best.spec.steps[index];
     if (step->kind == PC_STEP_IM2COL) {
       try_each_dim(shrinker, drop_input_dim, index);
       try_each_dim(shrinker, merge_result_dims, index);

@@ -1,7 +1,7 @@
 // The search, and the test of one candidate.
 #include "fuzz/shrink/shrinker.h"
-#include "interp/ir/printer.h"
 #include "interp/ir/structured.h"
+#include "interp/text/printer.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -43,15 +43,15 @@ pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial
   return signature;
 }
 
-pc_sketch *pc_redraft(pc_shrinker *shrinker) {
+pc_case_spec *pc_redraft(pc_shrinker *shrinker) {
   shrinker->draft.passes = shrinker->best.passes;
-  pc_sketch_copy(&shrinker->draft.sketch, &shrinker->best.sketch);
-  return &shrinker->draft.sketch;
+  pc_spec_copy(&shrinker->draft.spec, &shrinker->best.spec);
+  return &shrinker->draft.spec;
 }
 
-static pc_bulk bulk_of(const pc_sketch *sketch) {
+static pc_bulk bulk_of(const pc_case_spec *spec) {
   pc_bulk bulk = {0};
-  for (const pc_step *step = sketch->steps; step < sketch->steps + sketch->count; step++) {
+  for (const pc_step *step = spec->steps; step < spec->steps + spec->count; step++) {
     double count = 1, lanes = 1;
     for (int d = 0; d < step->shape.count; d++)
       count *= (double)step->shape.at[d];
@@ -98,7 +98,7 @@ static pc_status note_case(pc_shrinker *shrinker, const pc_case *made, bool *is_
 static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
   pc_diag ignored;
   bool is_new;
-  if (pc_case_from_sketch(&shrinker->draft.sketch, &trial->generated, &ignored) != PC_OK)
+  if (pc_case_from_spec(&shrinker->draft.spec, &trial->generated, &ignored) != PC_OK)
     return PC_OK;
   PC_TRY(note_case(shrinker, &trial->generated, &is_new));
   trial->reference.explanation = &trial->explanation;
@@ -130,31 +130,31 @@ static bool try_once(pc_shrinker *shrinker) {
     return false;
   }
   pc_weigh_causes(shrinker, trial);
-  pc_bulk bulk = bulk_of(&shrinker->draft.sketch);
+  pc_bulk bulk = bulk_of(&shrinker->draft.spec);
   shrinker->room = (pc_bulk){fmin(2 * bulk.all + FREE_ELEMENTS, shrinker->room.all),
                              fmax(bulk.made, FREE_RESULTS)};
   pc_trial_free(shrinker->trial);
   shrinker->trial = trial;
   shrinker->best.passes = trial->passes;
-  pc_sketch_copy(&shrinker->best.sketch, &shrinker->draft.sketch);
+  pc_spec_copy(&shrinker->best.spec, &shrinker->draft.spec);
   shrinker->gains++;
   return true;
 }
 
 bool pc_try_draft(pc_shrinker *shrinker) {
-  pc_sketch *sketch = &shrinker->draft.sketch;
-  if (is_over(shrinker) || !pc_sketch_settle(sketch))
+  pc_case_spec *spec = &shrinker->draft.spec;
+  if (is_over(shrinker) || !pc_infer_shapes(spec))
     return false;
-  pc_bulk bulk = bulk_of(sketch);
+  pc_bulk bulk = bulk_of(spec);
   if (bulk.all > shrinker->room.all || bulk.made > shrinker->room.made)
     return false;
   if (try_once(shrinker))
     return true;
   // Other data is no gain by itself: it is only for a draft that is smaller.
   for (int i = 1; i < shrinker->data_tries && !is_over(shrinker) &&
-                  bulk.all < bulk_of(&shrinker->best.sketch).all;
+                  bulk.all < bulk_of(&shrinker->best.spec).all;
        i++) {
-    sketch->filler.random.state = pc_mix(sketch->filler.random.state + 1);
+    spec->filler.random.state = pc_mix(spec->filler.random.state + 1);
     if (try_once(shrinker))
       return true;
   }
@@ -162,16 +162,16 @@ bool pc_try_draft(pc_shrinker *shrinker) {
 }
 
 static bool try_data(pc_shrinker *shrinker, pc_fill_style style, int magnitude, int edge_percent) {
-  pc_sketch *sketch = pc_redraft(shrinker);
-  sketch->filler.style = style;
-  sketch->filler.magnitude = magnitude;
-  sketch->edge_percent = edge_percent;
+  pc_case_spec *spec = pc_redraft(shrinker);
+  spec->filler.style = style;
+  spec->filler.magnitude = magnitude;
+  spec->edge_percent = edge_percent;
   return pc_try_draft(shrinker);
 }
 
-// The plainest data that shows the failure. A lifted sketch has none yet.
+// The plainest data that shows the failure. A lifted spec has none yet.
 static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
-  const pc_sketch *best = &shrinker->best.sketch;
+  const pc_case_spec *best = &shrinker->best.spec;
   bool sums = false;
   PC_FOR_EACH_OP (op, function->body)
     sums |= op->structured && op->structured->is_multiply_add;
@@ -205,7 +205,7 @@ static void search(pc_shrinker *shrinker) {
 // One run of a large case can cost more than the whole search, so small forms of it come first.
 static void try_small_forms(pc_shrinker *shrinker, const pc_function *function) {
   static const int64_t caps[] = {6, 18};
-  if (bulk_of(&shrinker->best.sketch).all < LARGE_ELEMENTS)
+  if (bulk_of(&shrinker->best.spec).all < LARGE_ELEMENTS)
     return;
   pc_candidate whole = shrinker->best;
   for (int i = 0; i < PC_COUNT_OF(caps) && !shrinker->trial; i++) {
@@ -220,16 +220,17 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   const pc_case *original = &failed->generated;
   shrinker->signature = pc_failure_signature(&shrinker->shrink->tester->subject, failed);
   shrinker->best.passes = failed->passes;
-  if (original->sketch) {
-    pc_sketch_copy(&shrinker->best.sketch, original->sketch);
+  if (original->spec) {
+    pc_spec_copy(&shrinker->best.spec, original->spec);
     pc_redraft(shrinker);
     if (!pc_try_draft(shrinker) || shrinker->shrink->most_runs == 0)
       return shrinker->status;
   } else {
-    PC_TRY(pc_sketch_lift(original->function, &original->inputs, &shrinker->best.sketch,
-                          shrinker->diag));
-    shrinker->best.sketch.placement = original->placement;
-    shrinker->best.sketch.has_tensor_ports = shrinker->shrink->tester->subject.exec_command != NULL;
+    PC_TRY(
+        pc_spec_lift(original->function, &original->inputs, &shrinker->best.spec, shrinker->diag));
+    shrinker->best.spec.placement = original->placement;
+    shrinker->best.spec.passes_vectors_as_tensors =
+        shrinker->shrink->tester->subject.exec_command != NULL;
     if (shrinker->shrink->most_runs > 0)
       try_small_forms(shrinker, original->function);
   }

@@ -1,8 +1,8 @@
 // Making a failing case smaller for as long as it fails in the same way.
-#ifndef PADCHECK_FUZZ_SHRINK_H
-#define PADCHECK_FUZZ_SHRINK_H
+#ifndef PADCHECK_FUZZ_SHRINK_SHRINK_H
+#define PADCHECK_FUZZ_SHRINK_SHRINK_H
 
-#include "fuzz/trial.h"
+#include "fuzz/runner/trial.h"
 
 typedef struct pc_shrink {
   pc_tester *tester;
@@ -15,7 +15,7 @@ typedef struct pc_shrink {
 int pc_usual_shrink_runs(const pc_subject *subject);
 
 // `*smallest` gets a new trial that failed as `failed` did, with its explanation; or null if the
-// failure did not come back. It borrows from `failed`, whose case need not have a sketch.
+// failure did not come back. It borrows from `failed`, whose case need not have a spec.
 pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_trial **smallest,
                           pc_diag *diag);
 // For such a trial, or null.

@@ -1,13 +1,13 @@
 // What the moves share. A move edits a copy of the best candidate, and tries it. Each move goes one
 // way, towards something plainer, so the search ends.
-#ifndef PADCHECK_FUZZ_SHRINKER_H
-#define PADCHECK_FUZZ_SHRINKER_H
+#ifndef PADCHECK_FUZZ_SHRINK_SHRINKER_H
+#define PADCHECK_FUZZ_SHRINK_SHRINKER_H
 
 #include "fuzz/shrink/shrink.h"
 
 typedef struct pc_candidate {
   pc_pass_list passes;
-  pc_sketch sketch;
+  pc_case_spec spec;
 } pc_candidate;
 
 // Elements: of all values, and of those that ops make.
@@ -33,11 +33,11 @@ typedef struct pc_shrinker {
   uint64_t hashes[PC_REMEMBERED_CASES];
 } pc_shrinker;
 
-#define PC_FOR_EACH_STEP(step, sketch)                                                             \
-  for (pc_step * (step) = (sketch)->steps; (step) < (sketch)->steps + (sketch)->count; (step)++)
+#define PC_FOR_EACH_STEP(step, spec)                                                               \
+  for (pc_step * (step) = (spec)->steps; (step) < (spec)->steps + (spec)->count; (step)++)
 
 // Makes the draft a copy of the best.
-pc_sketch *pc_redraft(pc_shrinker *shrinker);
+pc_case_spec *pc_redraft(pc_shrinker *shrinker);
 // True if the draft fails as the best does, and so has become the best.
 bool pc_try_draft(pc_shrinker *shrinker);
 
@@ -62,6 +62,6 @@ void pc_cap_sizes(pc_shrinker *shrinker, int64_t cap);
 
 // For an im2col whose lists have been rearranged: gives the window offset or channel of each input
 // dim d the size and start that dim old_dims[d] had.
-void pc_rebind_digits(pc_im2col_sketch *op, const pc_im2col_sketch *old, const int64_t *old_dims);
+void pc_rebind_digits(pc_im2col_spec *op, const pc_im2col_spec *old, const int64_t *old_dims);
 
 #endif

@@ -12,7 +12,7 @@ enum { MOST_LISTS = 8, PLACEMENTS_TO_TRY = 12 };
   } while (0)
 
 static int list_spelled(pc_step *step, pc_numbers **lists) {
-  pc_im2col_sketch *op = &step->im2col;
+  pc_im2col_spec *op = &step->im2col;
   pc_numbers *const *own =
       step->kind == PC_STEP_PAD ? (pc_numbers *[]){&step->pad.low, &step->pad.high, NULL}
       : step->kind == PC_STEP_IM2COL
@@ -29,16 +29,16 @@ static int list_spelled(pc_step *step, pc_numbers **lists) {
 
 static void make_static(pc_shrinker *shrinker) {
   pc_numbers *lists[MOST_LISTS];
-  PC_FOR_EACH_STEP (step, &shrinker->draft.sketch) {
+  PC_FOR_EACH_STEP (step, &shrinker->draft.spec) {
     step->pad_form = PC_STATIC;
     for (int i = list_spelled(step, lists); i-- > 0;)
       memset(lists[i]->forms, PC_STATIC, sizeof lists[i]->forms);
   }
   pc_try_draft(shrinker);
-  for (int index = 0; index < shrinker->best.sketch.count; index++) {
+  for (int index = 0; index < shrinker->best.spec.count; index++) {
     TRY_EDIT(shrinker, index, step->pad_form = PC_STATIC);
     pc_numbers *best[MOST_LISTS];
-    for (int i = list_spelled(&shrinker->best.sketch.steps[index], best); i-- > 0;)
+    for (int i = list_spelled(&shrinker->best.spec.steps[index], best); i-- > 0;)
       for (int j = 0; j < best[i]->count; j++)
         if (best[i]->forms[j] != PC_STATIC &&
             i < list_spelled(&pc_redraft(shrinker)->steps[index], lists)) {
@@ -49,7 +49,7 @@ static void make_static(pc_shrinker *shrinker) {
 }
 
 static void shrink_placement(pc_shrinker *shrinker) {
-  for (uint64_t number = 0; number < PLACEMENTS_TO_TRY && number < shrinker->best.sketch.placement;
+  for (uint64_t number = 0; number < PLACEMENTS_TO_TRY && number < shrinker->best.spec.placement;
        number++) {
     pc_redraft(shrinker)->placement = number;
     pc_try_draft(shrinker);
@@ -57,22 +57,22 @@ static void shrink_placement(pc_shrinker *shrinker) {
 }
 
 // Pad values that differ stay different, and 0 stays 0.
-static void retype(pc_sketch *sketch, pc_dtype dtype) {
+static void retype(pc_case_spec *spec, pc_dtype dtype) {
   uint64_t first = 0;
-  PC_FOR_EACH_STEP (step, sketch) {
+  PC_FOR_EACH_STEP (step, spec) {
     first = first ? first : step->pad_bits;
     if (step->pad_bits)
       step->pad_bits = pc_scalar_from_int(dtype, step->pad_bits == first ? -7 : -5);
     step->dtype = dtype;
   }
-  PC_FOR_EACH_STEP (step, sketch)
+  PC_FOR_EACH_STEP (step, spec)
     if (step->kind == PC_STEP_CONTRACTION)
-      step->dtype = sketch->steps[step->contraction.start].dtype = pc_accumulator_of(dtype);
+      step->dtype = spec->steps[step->contraction.start].dtype = pc_accumulator_of(dtype);
 }
 
 static void shrink_type(pc_shrinker *shrinker) {
   static const pc_dtype plainest[] = {PC_F32, PC_I32, PC_F16, PC_I8, PC_I16, PC_I64};
-  pc_dtype dtype = shrinker->best.sketch.steps[0].dtype;
+  pc_dtype dtype = shrinker->best.spec.steps[0].dtype;
   for (int i = 0; i < PC_COUNT_OF(plainest); i++) {
     retype(pc_redraft(shrinker), plainest[i]);
     if (pc_try_draft(shrinker) || plainest[i] == dtype)
@@ -81,7 +81,7 @@ static void shrink_type(pc_shrinker *shrinker) {
 }
 
 static void shrink_transfer(pc_shrinker *shrinker, int index) {
-  const pc_transfer_sketch *best = &shrinker->best.sketch.steps[index].transfer;
+  const pc_transfer_spec *best = &shrinker->best.spec.steps[index].transfer;
   TRY_EDIT(shrinker, index, step->transfer.mask = PC_NO_MASK);
   TRY_EDIT(shrinker, index, step->transfer.has_passthru = false);
   TRY_EDIT(shrinker, index, step->transfer.mask_is_region = false);
@@ -115,12 +115,12 @@ static void shrink_im2col(pc_shrinker *shrinker, int index) {
 }
 
 void pc_shrink_spelling(pc_shrinker *shrinker) {
-  const pc_sketch *best = &shrinker->best.sketch;
+  const pc_case_spec *best = &shrinker->best.spec;
   shrink_placement(shrinker);
   pc_redraft(shrinker);
   make_static(shrinker);
   shrink_type(shrinker);
-  pc_sketch *draft = pc_redraft(shrinker);
+  pc_case_spec *draft = pc_redraft(shrinker);
   PC_FOR_EACH_STEP (step, draft) {
     step->is_result |= step->kind == PC_STEP_WRITE && step->is_memref;
     step->is_memref = false;

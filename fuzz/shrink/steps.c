@@ -14,68 +14,68 @@ static int list_uses(pc_step *step, int **uses) {
   return count;
 }
 
-static void redirect(pc_sketch *sketch, int from, int to) {
+static void redirect(pc_case_spec *spec, int from, int to) {
   int *uses[3];
-  PC_FOR_EACH_STEP (step, sketch)
+  PC_FOR_EACH_STEP (step, spec)
     for (int i = list_uses(step, uses); i-- > 0;)
       *uses[i] = *uses[i] == from ? to : *uses[i];
 }
 
 // Drops the steps that nothing needs, and tries what is left if it has an op.
 static bool sweep_and_try(pc_shrinker *shrinker) {
-  pc_sketch *sketch = &shrinker->draft.sketch;
+  pc_case_spec *spec = &shrinker->draft.spec;
   bool is_live[PC_MAX_STEPS] = {0}, has_op = false;
   int *uses[3], kept = 0;
-  for (int i = sketch->count - 1; i >= 0; i--) {
-    pc_step *step = &sketch->steps[i];
+  for (int i = spec->count - 1; i >= 0; i--) {
+    pc_step *step = &spec->steps[i];
     step->is_result &= step->kind >= PC_STEP_PAD;
     is_live[i] |= step->is_result || (step->kind == PC_STEP_WRITE && step->is_memref);
     for (int use = is_live[i] ? list_uses(step, uses) : 0; use-- > 0;)
       is_live[*uses[use]] = true;
     has_op |= is_live[i];
   }
-  for (int i = 0; i < sketch->count; i++) {
+  for (int i = 0; i < spec->count; i++) {
     if (!is_live[i])
       continue;
-    redirect(sketch, i, kept);
-    memmove(&sketch->steps[kept++], &sketch->steps[i], sizeof(pc_step));
+    redirect(spec, i, kept);
+    memmove(&spec->steps[kept++], &spec->steps[i], sizeof(pc_step));
   }
-  sketch->count = kept;
+  spec->count = kept;
   return has_op && pc_try_draft(shrinker);
 }
 
 // The step's users take its source.
-static void bypass(pc_sketch *sketch, int index) {
-  pc_step *step = &sketch->steps[index];
-  redirect(sketch, index, step->source);
-  sketch->steps[step->source].is_result |= step->is_result;
+static void bypass(pc_case_spec *spec, int index) {
+  pc_step *step = &spec->steps[index];
+  redirect(spec, index, step->source);
+  spec->steps[step->source].is_result |= step->is_result;
   step->is_result = step->is_memref = false;
 }
 
-static void make_input(pc_sketch *sketch, int index) {
-  pc_step *step = &sketch->steps[index];
+static void make_input(pc_case_spec *spec, int index) {
+  pc_step *step = &spec->steps[index];
   step->kind = PC_STEP_INPUT;
   step->source = PC_NO_STEP;
 }
 
-static void drop_result(pc_sketch *sketch, int index) { sketch->steps[index].is_result = false; }
+static void drop_result(pc_case_spec *spec, int index) { spec->steps[index].is_result = false; }
 
-static void keep_alone(pc_sketch *sketch, int index) {
-  PC_FOR_EACH_STEP (step, sketch)
-    step->is_result = step == &sketch->steps[index];
+static void keep_alone(pc_case_spec *spec, int index) {
+  PC_FOR_EACH_STEP (step, spec)
+    step->is_result = step == &spec->steps[index];
 }
 
-static void unlink_vector(pc_sketch *sketch, int index) {
-  sketch->steps[index].transfer.vector = PC_NO_STEP;
+static void unlink_vector(pc_case_spec *spec, int index) {
+  spec->steps[index].transfer.vector = PC_NO_STEP;
 }
 
-static bool try_edit(pc_shrinker *shrinker, void (*edit)(pc_sketch *, int), int index) {
+static bool try_edit(pc_shrinker *shrinker, void (*edit)(pc_case_spec *, int), int index) {
   edit(pc_redraft(shrinker), index);
   return sweep_and_try(shrinker);
 }
 
 static bool shrink_step(pc_shrinker *shrinker, int index) {
-  const pc_sketch *best = &shrinker->best.sketch;
+  const pc_case_spec *best = &shrinker->best.spec;
   const pc_step *step = &best->steps[index];
   int results = 0;
   for (int i = 0; i < best->count; i++)
@@ -107,7 +107,7 @@ void pc_shrink_steps(pc_shrinker *shrinker) {
   shrink_passes(shrinker);
   // A gain renumbers the steps. Keeping one alone can undo another gain, but not for ever: it must
   // leave fewer steps or results.
-  for (int i = 0, gains = 0; i < shrinker->best.sketch.count && gains < 4 * PC_MAX_STEPS; i++) {
+  for (int i = 0, gains = 0; i < shrinker->best.spec.count && gains < 4 * PC_MAX_STEPS; i++) {
     if (shrink_step(shrinker, i)) {
       i = -1;
       gains++;

@@ -2,8 +2,8 @@
 #ifndef PADCHECK_FUZZ_TARGETS_RUNNING_H
 #define PADCHECK_FUZZ_TARGETS_RUNNING_H
 
-#include "fuzz/placement.h"
-#include "fuzz/sweep.h"
+#include "check/diff/sweep.h"
+#include "fuzz/runner/placement.h"
 #include "padcheck/check.h"
 
 #include <stdlib.h>
@@ -46,36 +46,36 @@ static inline void require_sim_agrees(subjects *all, const pc_reference *referen
   const pc_backend *placed = pc_place(&placement, all->sim, (uint64_t)pc_below(&all->random, 4));
   // A sum in another order may leave nothing to judge, or steer the program.
   if (pc_judge(reference, reference->function, placed, &verdict, &diag) == PC_OK)
-    require(!verdict.failure || (reference->leeway && verdict.failure != PC_WRONG_VALUE &&
+    require(!verdict.failure || (reference->tolerance && verdict.failure != PC_WRONG_VALUE &&
                                  verdict.failure != PC_KERNEL_FAULT),
             "sim disagrees", &verdict.detail);
 }
 
-static inline pc_status check(const pc_reference *reference, const pc_tensors *claims,
+static inline pc_status check(const pc_reference *reference, const pc_tensors *candidates,
                               pc_check_report *report, pc_diag *diag) {
   return pc_check(reference->function, reference->inputs->items, reference->inputs->count,
-                  claims->items, claims->count, report, diag);
+                  candidates->items, candidates->count, report, diag);
 }
 
 // Where a sum rounds, a changed bit may be within its bound, or beyond judging; and a NaN may stay
 // one. Never is it simply right.
 static inline void require_spoiling_shows(subjects *all, const pc_reference *reference,
-                                          const pc_tensors *claims) {
-  const pc_tensor *claim = &claims->items[pc_below(&all->random, claims->count)];
-  if (pc_tensor_count(claim) == 0)
+                                          const pc_tensors *candidates) {
+  const pc_tensor *candidate = &candidates->items[pc_below(&all->random, candidates->count)];
+  if (pc_tensor_count(candidate) == 0)
     return;
-  pc_dtype dtype = claim->view.dtype;
-  int64_t index = pc_between(&all->random, 0, pc_tensor_count(claim) - 1);
-  pc_scalar right = pc_tensor_get(claim, index), wrong = right;
+  pc_dtype dtype = candidate->view.dtype;
+  int64_t index = pc_between(&all->random, 0, pc_tensor_count(candidate) - 1);
+  pc_scalar right = pc_tensor_get(candidate, index), wrong = right;
   wrong.bits ^= PC_BIT(dtype == PC_I1 ? 0 : pc_below(&all->random, 8 * (int)pc_dtype_size(dtype)));
   pc_diag diag = {0};
   if (right.is_undefined || (pc_is_nan(dtype, right.bits) && pc_is_nan(dtype, wrong.bits)) ||
-      pc_tensor_set(claim, index, wrong, &diag) != PC_OK)
+      pc_tensor_set(candidate, index, wrong, &diag) != PC_OK)
     return;
   pc_check_report report;
-  pc_status status = check(reference, claims, &report, &diag);
+  pc_status status = check(reference, candidates, &report, &diag);
   require((status == PC_WRONG && report.mismatches == 1) || status == PC_LIMIT ||
-              (reference->leeway &&
+              (reference->tolerance &&
                (status == PC_UNSUPPORTED || (status == PC_OK && report.within_bound == 1))),
           "a spoiled claim is not caught", &diag);
 }
@@ -111,20 +111,20 @@ static inline pc_status clone_all(const pc_tensors *tensors, pc_tensors *clones,
 static inline void require_all_agree(subjects *all, const pc_reference *reference) {
   require_reprints_agree(all, reference);
   require_sim_agrees(all, reference);
-  pc_tensors claims = {0};
+  pc_tensors candidates = {0};
   pc_diag diag;
-  if (reference->outputs.count && clone_all(&reference->outputs, &claims, &diag) == PC_OK) {
+  if (reference->outputs.count && clone_all(&reference->outputs, &candidates, &diag) == PC_OK) {
     int64_t undefined = 0;
-    for (int i = 0; i < claims.count; i++)
-      undefined += pc_tensor_count_undefined(&claims.items[i], NULL);
-    pc_status status = check(reference, &claims, NULL, &diag);
+    for (int i = 0; i < candidates.count; i++)
+      undefined += pc_tensor_count_undefined(&candidates.items[i], NULL);
+    pc_status status = check(reference, &candidates, NULL, &diag);
     require(status == PC_LIMIT ||
-                status == (undefined < pc_tensors_count(&claims) ? PC_OK : PC_INVALID),
+                status == (undefined < pc_tensors_count(&candidates) ? PC_OK : PC_INVALID),
             "the interpreter's own result does not pass", &diag);
-    require_spoiling_shows(all, reference, &claims);
-    require_same_in_place(reference, &claims, undefined > 0);
+    require_spoiling_shows(all, reference, &candidates);
+    require_same_in_place(reference, &candidates, undefined > 0);
   }
-  pc_tensors_release(&claims);
+  pc_tensors_release(&candidates);
 }
 
 // A sweep's data makes every sum exact, so the same shapes are then tried with any floats.

@@ -2,8 +2,8 @@
 #ifndef PADCHECK_FUZZ_TARGETS_VERDICT_H
 #define PADCHECK_FUZZ_TARGETS_VERDICT_H
 
-#include "fuzz/scripted.h"
-#include "interp/ir/printer.h"
+#include "fuzz/runner/scripted.h"
+#include "interp/text/printer.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // The parameters of the convolution kernels. For each group the op is a matrix product: its rows
 // are output positions, its columns are filters, and its depth runs over channels and taps.
-#ifndef PADCHECK_KERNELS_CONV_H
-#define PADCHECK_KERNELS_CONV_H
+#ifndef PADCHECK_GPU_KERNELS_CONV_H
+#define PADCHECK_GPU_KERNELS_CONV_H
 
 #include "gpu/kernels/space.h"
 

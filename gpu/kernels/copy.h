@@ -1,6 +1,6 @@
 // The parameters of the masked copy kernels, which run im2col, pad and both transfers.
-#ifndef PADCHECK_KERNELS_COPY_H
-#define PADCHECK_KERNELS_COPY_H
+#ifndef PADCHECK_GPU_KERNELS_COPY_H
+#define PADCHECK_GPU_KERNELS_COPY_H
 
 #include "gpu/kernels/space.h"
 

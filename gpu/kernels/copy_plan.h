@@ -1,6 +1,6 @@
 // Choosing the kernel, the tiles and the grid for a masked copy.
-#ifndef PADCHECK_KERNELS_COPY_PLAN_H
-#define PADCHECK_KERNELS_COPY_PLAN_H
+#ifndef PADCHECK_GPU_KERNELS_COPY_PLAN_H
+#define PADCHECK_GPU_KERNELS_COPY_PLAN_H
 
 #include "gpu/kernels/launch.h"
 #include "gpu/kernels/space_plan.h"

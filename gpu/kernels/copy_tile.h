@@ -1,6 +1,6 @@
 // The steps that the masked copy kernels have in common.
-#ifndef PADCHECK_KERNELS_COPY_TILE_H
-#define PADCHECK_KERNELS_COPY_TILE_H
+#ifndef PADCHECK_GPU_KERNELS_COPY_TILE_H
+#define PADCHECK_GPU_KERNELS_COPY_TILE_H
 
 #include "gpu/kernels/copy.h"
 #include "gpu/kernels/lanes.h"

@@ -1,6 +1,6 @@
 // What lets one C source compile as CUDA, as HIP and as plain C.
-#ifndef PADCHECK_KERNELS_DIALECT_H
-#define PADCHECK_KERNELS_DIALECT_H
+#ifndef PADCHECK_GPU_KERNELS_DIALECT_H
+#define PADCHECK_GPU_KERNELS_DIALECT_H
 
 #include <stdbool.h>
 #include <stdint.h>

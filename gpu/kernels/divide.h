@@ -1,6 +1,6 @@
 // Division by a number known at planning time, as a multiplication (Granlund and Montgomery).
-#ifndef PADCHECK_KERNELS_DIVIDE_H
-#define PADCHECK_KERNELS_DIVIDE_H
+#ifndef PADCHECK_GPU_KERNELS_DIVIDE_H
+#define PADCHECK_GPU_KERNELS_DIVIDE_H
 
 #include "gpu/kernels/dialect.h"
 

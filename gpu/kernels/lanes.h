@@ -1,8 +1,8 @@
 // A chunk seen as lanes of `width` bytes, and masked accesses to them. A set of lanes is a bit
 // mask. Lane numbers must be constants after unrolling, or a GPU moves the chunk out of its
 // registers.
-#ifndef PADCHECK_KERNELS_LANES_H
-#define PADCHECK_KERNELS_LANES_H
+#ifndef PADCHECK_GPU_KERNELS_LANES_H
+#define PADCHECK_GPU_KERNELS_LANES_H
 
 #include "gpu/kernels/thread.h"
 

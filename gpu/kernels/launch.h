@@ -1,7 +1,7 @@
 // Launch plans: plain data that holds no addresses, so any runtime can run it and a test can edit
 // it.
-#ifndef PADCHECK_KERNELS_LAUNCH_H
-#define PADCHECK_KERNELS_LAUNCH_H
+#ifndef PADCHECK_GPU_KERNELS_LAUNCH_H
+#define PADCHECK_GPU_KERNELS_LAUNCH_H
 
 #include "gpu/kernels/conv.h"
 #include "gpu/kernels/copy.h"

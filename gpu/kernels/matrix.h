@@ -1,7 +1,7 @@
 // A warp's matrix product on staged operands, on matrix units where there are any and on ordinary
 // arithmetic elsewhere. Both leave the same sums in the same threads.
-#ifndef PADCHECK_KERNELS_MATRIX_H
-#define PADCHECK_KERNELS_MATRIX_H
+#ifndef PADCHECK_GPU_KERNELS_MATRIX_H
+#define PADCHECK_GPU_KERNELS_MATRIX_H
 
 #include "gpu/kernels/conv.h"
 #include "gpu/kernels/thread.h"

@@ -4,8 +4,8 @@
 // All of these are sums of one term for each axis. So a kernel splits the axes into rows and
 // columns, works out each row and column of its tile once, and then only adds. Sums wrap: a term
 // may be huge or negative, but the total is exact for every position that is read.
-#ifndef PADCHECK_KERNELS_SPACE_H
-#define PADCHECK_KERNELS_SPACE_H
+#ifndef PADCHECK_GPU_KERNELS_SPACE_H
+#define PADCHECK_GPU_KERNELS_SPACE_H
 
 #include "gpu/kernels/divide.h"
 #include "padcheck/types.h"

@@ -1,6 +1,6 @@
 // A block's address table: one entry in shared memory for each row and column of its tile.
-#ifndef PADCHECK_KERNELS_TABLE_H
-#define PADCHECK_KERNELS_TABLE_H
+#ifndef PADCHECK_GPU_KERNELS_TABLE_H
+#define PADCHECK_GPU_KERNELS_TABLE_H
 
 #include "gpu/kernels/space.h"
 #include "gpu/kernels/thread.h"

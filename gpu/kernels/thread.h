@@ -1,15 +1,15 @@
 // All that a kernel may ask of the machine. The simulator implements the same functions, with
-// checks, in gpu/runtime/sim_thread.h.
+// checks, in gpu/kernels/sim_thread.h.
 //
 // Offsets are in bytes. A width is 1, 2, 4, 8 or 16, and the value lies in a chunk's low bytes.
 // Shared memory is a table of pairs followed by a stage of bytes; a stage offset counts the table.
-#ifndef PADCHECK_KERNELS_THREAD_H
-#define PADCHECK_KERNELS_THREAD_H
+#ifndef PADCHECK_GPU_KERNELS_THREAD_H
+#define PADCHECK_GPU_KERNELS_THREAD_H
 
 #include "gpu/kernels/dialect.h"
 
 #if !GPU_COMPILER
-#include "gpu/runtime/sim_thread.h"
+#include "gpu/kernels/sim_thread.h"
 
 #define GPU_KERNEL_SIGNATURE(name, type) void gpu_##name(gpu_thread *thread, const void *parameters)
 #define GPU_KERNEL(name, type, blocks, call)                                                       \

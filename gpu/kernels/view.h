@@ -1,6 +1,6 @@
 // Where a strided view lies in memory.
-#ifndef PADCHECK_KERNELS_VIEW_H
-#define PADCHECK_KERNELS_VIEW_H
+#ifndef PADCHECK_GPU_KERNELS_VIEW_H
+#define PADCHECK_GPU_KERNELS_VIEW_H
 
 #include "padcheck/types.h"
 

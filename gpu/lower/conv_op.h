@@ -1,8 +1,8 @@
 // A convolution or contraction, whatever its spelling.
-#ifndef PADCHECK_LOWER_CONV_OP_H
-#define PADCHECK_LOWER_CONV_OP_H
+#ifndef PADCHECK_GPU_LOWER_CONV_OP_H
+#define PADCHECK_GPU_LOWER_CONV_OP_H
 
-#include "gpu/lower/tensors.h"
+#include "gpu/lower/emit/tensors.h"
 #include "interp/ir/structured.h"
 
 typedef struct pc_conv {

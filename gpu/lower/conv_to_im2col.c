@@ -1,7 +1,7 @@
 // conv-to-im2col: the image becomes a tensor of [batch and groups..., M..., K], which is contracted
 // with the filter over K. K runs in the filter's order, so that the filter need only be collapsed.
 #include "gpu/lower/conv_op.h"
-#include "gpu/lower/reshape.h"
+#include "gpu/lower/emit/reshape.h"
 #include "gpu/lower/rewrites.h"
 
 typedef struct axis_list {

@@ -1,8 +1,8 @@
 // An im2col op's operands as sums, for rewrites that change them or work from them.
-#ifndef PADCHECK_LOWER_IM2COL_OP_H
-#define PADCHECK_LOWER_IM2COL_OP_H
+#ifndef PADCHECK_GPU_LOWER_IM2COL_OP_H
+#define PADCHECK_GPU_LOWER_IM2COL_OP_H
 
-#include "gpu/lower/tensors.h"
+#include "gpu/lower/emit/tensors.h"
 
 typedef struct pc_im2col {
   const pc_op *op; // Gives all the rest.

@@ -69,12 +69,12 @@ static pc_sum open_dim(pc_rewriter *rewriter, const pc_walk *walk, int a, const 
   pc_sum lower = use == PC_RUNS_FOR_SLICES ? dim->live_begin : (pc_sum){0};
   pc_sum upper = use == PC_RUNS_FOR_SLICES ? dim->live_end : dim->extent;
   if (a != shape->result_dim)
-    return pc_open_loop(rewriter, lower, upper, 1, result);
+    return pc_begin_for(rewriter, lower, upper, 1, result);
   if (shape->wraps) {
     pc_sum past_grid = pc_emit_mod(rewriter, pc_add(walk->im2col.offsets[a], lower), shape->width);
     lower = pc_subtract(lower, past_grid);
   }
-  return shape->width ? pc_open_loop(rewriter, lower, upper, shape->width, result) : lower;
+  return shape->width ? pc_begin_for(rewriter, lower, upper, shape->width, result) : lower;
 }
 
 // Adds dim `a`'s share to the coordinate. Only live positions have indices that can be split and

@@ -1,7 +1,7 @@
 // Loops over an im2col's result in runs: stretches of one result dim that come from consecutive
 // elements of one input dim. A position is live if it is not output padding.
-#ifndef PADCHECK_LOWER_IM2COL_WALK_H
-#define PADCHECK_LOWER_IM2COL_WALK_H
+#ifndef PADCHECK_GPU_LOWER_IM2COL_WALK_H
+#define PADCHECK_GPU_LOWER_IM2COL_WALK_H
 
 #include "gpu/lower/im2col_op.h"
 

@@ -1,8 +1,8 @@
 // pad-borders: the source is copied into the middle, and loops write the slabs around it. The slabs
 // of a dim span only the middle of the dims before it, so no element is written twice.
+#include "gpu/lower/dead_code.h"
 #include "gpu/lower/pad_op.h"
 #include "gpu/lower/rewrites.h"
-#include "gpu/lower/sweep.h"
 
 // With a null `padding`, the pad's region gives each element.
 static pc_value *write_slab(pc_rewriter *rewriter, const pc_pad *pad, pc_value *padding,
@@ -17,7 +17,7 @@ static pc_value *write_slab(pc_rewriter *rewriter, const pc_pad *pad, pc_value *
   for (int d = 0; d < pad->rank; d++) {
     pc_sum end = pc_add(slab->offsets[d], slab->sizes[d]);
     position[d] =
-        pc_emit_value(rewriter, pc_open_loop(rewriter, slab->offsets[d], end, 1, &result));
+        pc_emit_value(rewriter, pc_begin_for(rewriter, slab->offsets[d], end, 1, &result));
   }
   if (!padding)
     padding = pc_inline_block(pc_here(rewriter), pad->op->regions[0], position);

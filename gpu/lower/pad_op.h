@@ -1,8 +1,8 @@
 // A tensor.pad's operands as sums.
-#ifndef PADCHECK_LOWER_PAD_OP_H
-#define PADCHECK_LOWER_PAD_OP_H
+#ifndef PADCHECK_GPU_LOWER_PAD_OP_H
+#define PADCHECK_GPU_LOWER_PAD_OP_H
 
-#include "gpu/lower/tensors.h"
+#include "gpu/lower/emit/tensors.h"
 
 typedef struct pc_pad {
   const pc_op *op;

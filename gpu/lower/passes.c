@@ -1,9 +1,9 @@
 // The table of passes, their arguments, and the walk that applies one.
 #include "gpu/lower/passes.h"
 
+#include "gpu/lower/dead_code.h"
 #include "gpu/lower/rewrites.h"
-#include "gpu/lower/sweep.h"
-#include "interp/ir/verifier.h"
+#include "interp/verify/verifier.h"
 
 #include <ctype.h>
 
@@ -161,7 +161,7 @@ static void run_pass(void *context) {
   pass_run *run = context;
   pc_values unused = pc_find_unused(run->function);
   walk(run, run->function->body);
-  pc_sweep(run->function, &unused);
+  pc_remove_dead_code(run->function, &unused);
   pc_function_finish(run->function);
 }
 

@@ -1,6 +1,6 @@
 // The steps by which a padded convolution becomes masked vector code, as rewrites of a function.
-#ifndef PADCHECK_LOWER_PASSES_H
-#define PADCHECK_LOWER_PASSES_H
+#ifndef PADCHECK_GPU_LOWER_PASSES_H
+#define PADCHECK_GPU_LOWER_PASSES_H
 
 #include "interp/ir/ir.h"
 

@@ -1,8 +1,8 @@
 // The rewrite of one op by each pass. It returns the value that replaces the op's result.
-#ifndef PADCHECK_LOWER_REWRITES_H
-#define PADCHECK_LOWER_REWRITES_H
+#ifndef PADCHECK_GPU_LOWER_REWRITES_H
+#define PADCHECK_GPU_LOWER_REWRITES_H
 
-#include "gpu/lower/rewriter.h"
+#include "gpu/lower/emit/rewriter.h"
 
 typedef struct pc_pass_options {
   int count;

@@ -7,7 +7,7 @@ static void split_dim(pc_rewriter *rewriter, pc_im2col *im2col, pc_box *tile, in
                       pc_value **result) {
   const pc_sum zero = {0};
   pc_sum extent = tile->sizes[a];
-  pc_sum start = pc_open_loop(rewriter, zero, extent, step, result);
+  pc_sum start = pc_begin_for(rewriter, zero, extent, step, result);
   pc_sum size =
       pc_emit_min(rewriter, (pc_sum[]){pc_constant_sum(step), pc_subtract(extent, start)}, 2);
   tile->offsets[a] = start;

@@ -1,8 +1,8 @@
 // vectorize-im2col: each run is one read and one write. The read's mask turns off both input and
 // output padding, so those lanes take the pad value and touch no memory.
+#include "gpu/lower/emit/transfers.h"
 #include "gpu/lower/im2col_walk.h"
 #include "gpu/lower/rewrites.h"
-#include "gpu/lower/transfers.h"
 
 // A single element may walk any dim.
 static int dim_or_last(int dim, const pc_value *tensor) {

@@ -1,8 +1,8 @@
 // vectorize-pad: a read masked to the source, and a write masked to the result. The two masks
 // differ: under the read's, the padding would never be written.
+#include "gpu/lower/emit/transfers.h"
 #include "gpu/lower/pad_op.h"
 #include "gpu/lower/rewrites.h"
-#include "gpu/lower/transfers.h"
 
 #include <inttypes.h>
 
@@ -41,7 +41,7 @@ pc_value *pc_vectorize_pad(pc_rewriter *rewriter, pc_op *op, const pc_pass_optio
     pc_sum extent = pad.result_shape[d];
     bool fits = pc_proves_at_most(rewriter, extent, pc_constant_sum(type->shape[d]));
     position[d] =
-        fits ? (pc_sum){0} : pc_open_loop(rewriter, (pc_sum){0}, extent, type->shape[d], &result);
+        fits ? (pc_sum){0} : pc_begin_for(rewriter, (pc_sum){0}, extent, type->shape[d], &result);
     coordinate[d] = pc_subtract(position[d], pad.amounts.low[d]);
     read.first[d] = pc_negate(coordinate[d]);
     read.end[d] = pc_subtract(pad.source_shape[d], coordinate[d]);

@@ -1,6 +1,6 @@
 // A real GPU as an executor.
-#ifndef PADCHECK_RUNTIME_DEVICE_H
-#define PADCHECK_RUNTIME_DEVICE_H
+#ifndef PADCHECK_GPU_RUNTIME_DEVICE_H
+#define PADCHECK_GPU_RUNTIME_DEVICE_H
 
 #include "gpu/runtime/driver.h"
 #include "gpu/runtime/executor.h"

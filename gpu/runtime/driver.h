@@ -1,7 +1,7 @@
 // The few runtime calls that padcheck needs from CUDA or HIP. A module exports them, with its
 // kernels, as `gpu_module_driver`. Each returns the vendor's error code, and 0 for success.
-#ifndef PADCHECK_RUNTIME_DRIVER_H
-#define PADCHECK_RUNTIME_DRIVER_H
+#ifndef PADCHECK_GPU_RUNTIME_DRIVER_H
+#define PADCHECK_GPU_RUNTIME_DRIVER_H
 
 #include "gpu/kernels/launch.h"
 

@@ -1,6 +1,6 @@
 // What runs launch plans: the simulator or a device. Planning is the same for all of them.
-#ifndef PADCHECK_RUNTIME_EXECUTOR_H
-#define PADCHECK_RUNTIME_EXECUTOR_H
+#ifndef PADCHECK_GPU_RUNTIME_EXECUTOR_H
+#define PADCHECK_GPU_RUNTIME_EXECUTOR_H
 
 #include "gpu/kernels/launch.h"
 

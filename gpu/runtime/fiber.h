@@ -1,6 +1,6 @@
 // Fibers on Boost.Context's switch, which is twenty times as fast as swapcontext.
-#ifndef PADCHECK_RUNTIME_FIBER_H
-#define PADCHECK_RUNTIME_FIBER_H
+#ifndef PADCHECK_GPU_RUNTIME_FIBER_H
+#define PADCHECK_GPU_RUNTIME_FIBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
-#ifndef PADCHECK_RUNTIME_PLUGIN_H
-#define PADCHECK_RUNTIME_PLUGIN_H
+#ifndef PADCHECK_GPU_RUNTIME_PLUGIN_H
+#define PADCHECK_GPU_RUNTIME_PLUGIN_H
 
 #include "padcheck/backend.h"
 

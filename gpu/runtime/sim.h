@@ -1,6 +1,6 @@
 // The simulator as an executor.
-#ifndef PADCHECK_RUNTIME_SIM_H
-#define PADCHECK_RUNTIME_SIM_H
+#ifndef PADCHECK_GPU_RUNTIME_SIM_H
+#define PADCHECK_GPU_RUNTIME_SIM_H
 
 #include "gpu/runtime/executor.h"
 #include "gpu/runtime/sim_grid.h"

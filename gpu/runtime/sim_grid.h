@@ -1,10 +1,10 @@
 // Runs every thread of a launch, one block at a time.
-#ifndef PADCHECK_RUNTIME_SIM_GRID_H
-#define PADCHECK_RUNTIME_SIM_GRID_H
+#ifndef PADCHECK_GPU_RUNTIME_SIM_GRID_H
+#define PADCHECK_GPU_RUNTIME_SIM_GRID_H
 
 #include "gpu/kernels/launch.h"
+#include "gpu/kernels/sim_thread.h"
 #include "gpu/runtime/fiber.h"
-#include "gpu/runtime/sim_thread.h"
 #include "interp/base/diag.h"
 
 typedef struct sim_kernel {

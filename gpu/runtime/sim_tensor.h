@@ -1,9 +1,9 @@
 // The simulator's record of which bytes a launch may touch. It is made from the op's descriptor and
 // never from the plan's addressing, so that it can catch a wrong plan.
-#ifndef PADCHECK_RUNTIME_SIM_TENSOR_H
-#define PADCHECK_RUNTIME_SIM_TENSOR_H
+#ifndef PADCHECK_GPU_RUNTIME_SIM_TENSOR_H
+#define PADCHECK_GPU_RUNTIME_SIM_TENSOR_H
 
-#include "gpu/runtime/sim_thread.h"
+#include "gpu/kernels/sim_thread.h"
 #include "interp/base/diag.h"
 
 // Room for the states of one tensor's bytes, kept from op to op. Starts zeroed.

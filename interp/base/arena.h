@@ -1,7 +1,7 @@
 // Memory that is freed all at once. Code that owns nothing but arena memory runs under
 // pc_arena_guard() and may give up from any depth, so it need not check each allocation.
-#ifndef PADCHECK_BASE_ARENA_H
-#define PADCHECK_BASE_ARENA_H
+#ifndef PADCHECK_INTERP_BASE_ARENA_H
+#define PADCHECK_INTERP_BASE_ARENA_H
 
 #include "interp/base/diag.h"
 

@@ -1,6 +1,6 @@
 // Index arithmetic that says when it overflows.
-#ifndef PADCHECK_BASE_CHECKED_H
-#define PADCHECK_BASE_CHECKED_H
+#ifndef PADCHECK_INTERP_BASE_CHECKED_H
+#define PADCHECK_INTERP_BASE_CHECKED_H
 
 #include <stdbool.h>
 #include <stdint.h>

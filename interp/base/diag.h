@@ -1,6 +1,6 @@
 // Filling a caller's diagnostic, and passing a failure up.
-#ifndef PADCHECK_BASE_DIAG_H
-#define PADCHECK_BASE_DIAG_H
+#ifndef PADCHECK_INTERP_BASE_DIAG_H
+#define PADCHECK_INTERP_BASE_DIAG_H
 
 #include "padcheck/types.h"
 

@@ -1,6 +1,6 @@
 // Whole files, in and out.
-#ifndef PADCHECK_BASE_FILE_H
-#define PADCHECK_BASE_FILE_H
+#ifndef PADCHECK_INTERP_BASE_FILE_H
+#define PADCHECK_INTERP_BASE_FILE_H
 
 #include "interp/base/names.h"
 

@@ -1,6 +1,6 @@
 // The limits that pc_set_limits() sets, and the count of memory that is held against one of them.
-#ifndef PADCHECK_BASE_LIMITS_H
-#define PADCHECK_BASE_LIMITS_H
+#ifndef PADCHECK_INTERP_BASE_LIMITS_H
+#define PADCHECK_INTERP_BASE_LIMITS_H
 
 #include "interp/base/diag.h"
 

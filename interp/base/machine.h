@@ -1,6 +1,6 @@
 // How much memory the system lets this process have.
-#ifndef PADCHECK_BASE_MACHINE_H
-#define PADCHECK_BASE_MACHINE_H
+#ifndef PADCHECK_INTERP_BASE_MACHINE_H
+#define PADCHECK_INTERP_BASE_MACHINE_H
 
 #include <stdbool.h>
 #include <stddef.h>

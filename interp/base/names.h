@@ -1,6 +1,6 @@
 // A map from names to pointers, in an arena. A null map is empty. Names are not copied.
-#ifndef PADCHECK_BASE_NAMES_H
-#define PADCHECK_BASE_NAMES_H
+#ifndef PADCHECK_INTERP_BASE_NAMES_H
+#define PADCHECK_INTERP_BASE_NAMES_H
 
 #include "interp/base/arena.h"
 

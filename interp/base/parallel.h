@@ -1,6 +1,6 @@
 // Splitting a range over OpenMP's threads.
-#ifndef PADCHECK_BASE_PARALLEL_H
-#define PADCHECK_BASE_PARALLEL_H
+#ifndef PADCHECK_INTERP_BASE_PARALLEL_H
+#define PADCHECK_INTERP_BASE_PARALLEL_H
 
 #include <stdint.h>
 

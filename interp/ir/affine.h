@@ -1,6 +1,6 @@
 // Affine expressions and maps. They are immutable.
-#ifndef PADCHECK_IR_AFFINE_H
-#define PADCHECK_IR_AFFINE_H
+#ifndef PADCHECK_INTERP_IR_AFFINE_H
+#define PADCHECK_INTERP_IR_AFFINE_H
 
 #include "interp/base/arena.h"
 

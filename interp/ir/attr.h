@@ -1,6 +1,6 @@
 // Attributes. They are immutable.
-#ifndef PADCHECK_IR_ATTR_H
-#define PADCHECK_IR_ATTR_H
+#ifndef PADCHECK_INTERP_IR_ATTR_H
+#define PADCHECK_INTERP_IR_ATTR_H
 
 #include "interp/ir/affine.h"
 #include "interp/ir/type.h"

@@ -138,7 +138,7 @@ const pc_type *pc_transfer_mask_type(pc_arena *arena, const pc_type *vector,
 }
 
 // Gives `op`, which is in no block yet, what reads and writes share, and inserts it.
-static pc_value *finish_transfer(pc_builder *builder, pc_op *op, const pc_transfer_spec *spec,
+static pc_value *finish_transfer(pc_builder *builder, pc_op *op, const pc_transfer_operands *spec,
                                  int index_group, int vector_rank) {
   pc_arena *arena = builder->arena;
   for (int d = 0; d < spec->indices.count; d++)
@@ -165,7 +165,7 @@ static pc_value *finish_transfer(pc_builder *builder, pc_op *op, const pc_transf
   return op->results.count ? pc_op_add_result(arena, wrapper, pc_result(op)->type) : NULL;
 }
 
-pc_value *pc_build_transfer_read(pc_builder *builder, const pc_transfer_spec *spec,
+pc_value *pc_build_transfer_read(pc_builder *builder, const pc_transfer_operands *spec,
                                  const pc_type *vector_type, pc_value *padding) {
   pc_op *op = pc_op_create(builder->arena, PC_OP_TRANSFER_READ, builder->location);
   pc_values_append(builder->arena, &op->operands[0], spec->memory);
@@ -174,7 +174,7 @@ pc_value *pc_build_transfer_read(pc_builder *builder, const pc_transfer_spec *sp
   return finish_transfer(builder, op, spec, 1, vector_type->rank);
 }
 
-pc_value *pc_build_transfer_write(pc_builder *builder, const pc_transfer_spec *spec,
+pc_value *pc_build_transfer_write(pc_builder *builder, const pc_transfer_operands *spec,
                                   pc_value *vector) {
   pc_op *op = pc_op_create(builder->arena, PC_OP_TRANSFER_WRITE, builder->location);
   pc_values_append(builder->arena, &op->operands[0], vector);

@@ -1,6 +1,6 @@
 // Building common ops. Everything here runs under the arena's guard.
-#ifndef PADCHECK_IR_BUILD_H
-#define PADCHECK_IR_BUILD_H
+#ifndef PADCHECK_INTERP_IR_BUILD_H
+#define PADCHECK_INTERP_IR_BUILD_H
 
 #include "interp/ir/edit.h"
 
@@ -59,7 +59,7 @@ pc_value *pc_build_empty(pc_builder *builder, pc_dtype dtype, const pc_indices *
 pc_value *pc_build_pad(pc_builder *builder, pc_value *source, const pc_indices *low,
                        const pc_indices *high, pc_value *padding);
 
-typedef struct pc_transfer_spec {
+typedef struct pc_transfer_operands {
   pc_value *memory;
   pc_indices indices;
   int memory_dim[PC_MAX_RANK]; // For each vector dim, or PC_BROADCAST.
@@ -67,12 +67,12 @@ typedef struct pc_transfer_spec {
   pc_value *mask;      // May be null.
   bool mask_is_region; // Wraps the op in vector.mask.
   pc_value *passthru;  // May be null; for a read whose mask is a region.
-} pc_transfer_spec;
+} pc_transfer_operands;
 
-pc_value *pc_build_transfer_read(pc_builder *builder, const pc_transfer_spec *spec,
+pc_value *pc_build_transfer_read(pc_builder *builder, const pc_transfer_operands *spec,
                                  const pc_type *vector_type, pc_value *padding);
 // Null when writing to a memref.
-pc_value *pc_build_transfer_write(pc_builder *builder, const pc_transfer_spec *spec,
+pc_value *pc_build_transfer_write(pc_builder *builder, const pc_transfer_operands *spec,
                                   pc_value *vector);
 // The type of the mask that a transfer of this vector takes.
 const pc_type *pc_transfer_mask_type(pc_arena *arena, const pc_type *vector, const int *memory_dim);

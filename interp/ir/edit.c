@@ -89,7 +89,7 @@ static void clone_block(pc_arena *arena, pc_block *clone, const pc_block *block,
   for (int i = 0; i < block->arguments.count; i++) {
     const pc_value *argument = block->arguments.items[i];
     copies[argument->slot] = pc_block_add_argument(arena, clone, argument->type);
-    copies[argument->slot]->port = argument->port;
+    copies[argument->slot]->binding = argument->binding;
   }
   PC_FOR_EACH_OP (op, block) {
     pc_op *copy = pc_op_create(arena, op->kind, op->location);

@@ -1,7 +1,7 @@
 // Making and changing IR. Everything here runs under the arena's guard. After a change, call
 // pc_function_finish() before the function is printed or run.
-#ifndef PADCHECK_IR_EDIT_H
-#define PADCHECK_IR_EDIT_H
+#ifndef PADCHECK_INTERP_IR_EDIT_H
+#define PADCHECK_INTERP_IR_EDIT_H
 
 #include "interp/ir/ir.h"
 
@@ -29,8 +29,5 @@ void pc_replace_uses(pc_block *block, const pc_value *old_value, pc_value *new_v
 // A deep copy of a finished function, in `program`; the copy needs finishing. It shares types and
 // attributes with the original, whose program must outlive it.
 pc_function *pc_function_clone(pc_program *program, const pc_function *function);
-
-// Verifies the function, giving up at the first error, and prepares it for printing and running.
-void pc_function_finish(pc_function *function);
 
 #endif

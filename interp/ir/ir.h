@@ -1,7 +1,7 @@
 // Programs in memory: one op structure for every op, as in MLIR. A region is a single block.
 // All of it lives in the program's arena, and attributes have their names from the generic syntax.
-#ifndef PADCHECK_IR_IR_H
-#define PADCHECK_IR_IR_H
+#ifndef PADCHECK_INTERP_IR_IR_H
+#define PADCHECK_INTERP_IR_IR_H
 
 #include "interp/ir/attr.h"
 #include "padcheck/padcheck.h"
@@ -38,8 +38,8 @@ typedef struct pc_value {
   const pc_type *type;
   pc_op *op;       // What defines it, or null for a block argument.
   pc_block *block; // For a block argument.
-  int port; // For an argument that stands for a dispatch's binding or constant: which; else 0.
-  int slot; // Its number in the function, set by pc_function_finish().
+  int binding; // For an argument that stands for a dispatch's binding or constant: which; else 0.
+  int slot;    // Its number in the function, set by pc_function_finish().
 } pc_value;
 
 typedef struct pc_values {

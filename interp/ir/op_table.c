@@ -1,10 +1,9 @@
 #include "interp/ir/op_table.h"
 
-static const pc_op_info infos[] = {
-#define FORMAT(text) text, NULL, NULL
-#define CUSTOM(name) NULL, pc_parse_##name, pc_print_##name
-#define OP(id, name, signature, syntax, verifier, evaluator)                                       \
-  {name, signature, syntax, pc_verify_##verifier},
+static const struct {
+  const char *name, *signature;
+} infos[] = {
+#define OP(id, name, signature, ...) {name, signature},
 #include "interp/ir/op_list.def"
 #undef OP
 };
@@ -14,8 +13,6 @@ static const uint8_t name_lengths[] = {
 #include "interp/ir/op_list.def"
 #undef OP
 };
-
-const pc_op_info *pc_op_info_of(pc_op_kind kind) { return &infos[kind]; }
 
 const char *pc_op_name(pc_op_kind kind) { return infos[kind].name; }
 

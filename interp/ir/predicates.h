@@ -1,6 +1,6 @@
 // The predicates of arith.cmpi and arith.cmpf, numbered as in MLIR.
-#ifndef PADCHECK_IR_PREDICATES_H
-#define PADCHECK_IR_PREDICATES_H
+#ifndef PADCHECK_INTERP_IR_PREDICATES_H
+#define PADCHECK_INTERP_IR_PREDICATES_H
 
 #include "interp/base/checked.h"
 #include "interp/ir/ir.h"

@@ -1,6 +1,6 @@
 // Shape rules that verifiers, evaluators and rewrites share.
-#ifndef PADCHECK_IR_SHAPES_H
-#define PADCHECK_IR_SHAPES_H
+#ifndef PADCHECK_INTERP_IR_SHAPES_H
+#define PADCHECK_INTERP_IR_SHAPES_H
 
 #include "interp/ir/ir.h"
 

@@ -1,6 +1,6 @@
 // linalg.generic and the named ops in one form: loops, a map for each operand, and a body.
-#ifndef PADCHECK_IR_STRUCTURED_H
-#define PADCHECK_IR_STRUCTURED_H
+#ifndef PADCHECK_INTERP_IR_STRUCTURED_H
+#define PADCHECK_INTERP_IR_STRUCTURED_H
 
 #include "interp/ir/build.h"
 #include "interp/ir/op_table.h"
@@ -27,21 +27,9 @@ pc_status pc_structured_trip_counts(const pc_structured *structured, const int64
 const char *pc_named_op_layout(pc_op_kind kind);
 // The arith op that converts between two different element types.
 pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned);
-// Gives a named op the body that its text leaves out.
-void pc_add_implicit_body(pc_verifier *verifier, pc_op *op);
-void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured);
-
-// Read `iterator_types` and `indexing_maps` (verify_structured.c).
-void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured);
-void pc_read_indexing_maps(pc_verifier *verifier, pc_structured *structured);
-// Checks the maps against the operands' types, and gives the trip counts.
-void pc_verify_loop_shapes(pc_verifier *verifier, const pc_structured *structured, int64_t *counts);
-
 // The vector contractions and reductions have this form too, with the result as the last operand.
 // What a `kind` attribute combines with; PC_OP_KIND_COUNT if it is none for this element type.
 pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype);
-// A lane for each point of the loops.
-const pc_type *pc_combine_mask_type(pc_verifier *verifier, const pc_op *op);
 
 // For a three-operand layout as in named_ops.def. Windows count in the image's order.
 int pc_layout_window_count(const char *layout);

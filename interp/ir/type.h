@@ -1,6 +1,6 @@
 // Types. They are immutable, and compared by content.
-#ifndef PADCHECK_IR_TYPE_H
-#define PADCHECK_IR_TYPE_H
+#ifndef PADCHECK_INTERP_IR_TYPE_H
+#define PADCHECK_INTERP_IR_TYPE_H
 
 #include "interp/tensor/view.h"
 

@@ -1,5 +1,5 @@
 // The affine dialect's index arithmetic. Undefined operands give undefined results.
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 #include <inttypes.h>
 

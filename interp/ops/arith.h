@@ -1,6 +1,6 @@
 // The arith ops on single elements.
-#ifndef PADCHECK_OPS_ARITH_H
-#define PADCHECK_OPS_ARITH_H
+#ifndef PADCHECK_INTERP_OPS_ARITH_H
+#define PADCHECK_INTERP_OPS_ARITH_H
 
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor.h"

@@ -1,5 +1,5 @@
 // util.optimization_barrier, which hides values from a compiler and does nothing to them.
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 pc_status pc_eval_barrier(pc_exec *exec, const pc_op *op) {
   for (int i = 0; i < op->results.count; i++)

@@ -1,9 +1,9 @@
 // vector.contract, outerproduct, multi_reduction, reduction and fma, point by point.
+#include "interp/exec/rounding_bound.h"
+#include "interp/fast/convert.h"
 #include "interp/ir/structured.h"
 #include "interp/ops/arith.h"
-#include "interp/ops/convert.h"
 #include "interp/ops/masks.h"
-#include "interp/ops/sums_bound.h"
 
 #include <math.h>
 
@@ -53,11 +53,11 @@ static pc_scalar apply(pc_op_kind kind, pc_dtype dtype, pc_scalar left, pc_scala
 }
 
 // The product of the inputs at one point, in the result's element type. For floats `*unrounded`
-// gets it as a double, and `*grain` a power of two that divides it.
+// gets it as a double, and `*quantum` a power of two that divides it.
 static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const int64_t *point,
-                         pc_dtype dtype, bool *has_rounded, double *unrounded, double *grain) {
+                         pc_dtype dtype, bool *has_rounded, double *unrounded, double *quantum) {
   pc_scalar term = {0};
-  *unrounded = *grain = 1;
+  *unrounded = *quantum = 1;
   for (int i = 0; i < loops->input_count; i++) {
     const pc_cell *cell = pc_cell_of(exec, loops->operands[i]);
     const pc_type *type = loops->operands[i]->type;
@@ -72,7 +72,7 @@ static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const 
                      factor, factor, &factor);
     if (pc_dtype_is_float(dtype)) {
       *unrounded *= pc_float_decode(dtype, factor.bits);
-      *grain *= pc_grain_of(pc_float_decode(dtype, factor.bits));
+      *quantum *= pc_quantum_of(pc_float_decode(dtype, factor.bits));
     }
     term = i == 0 ? factor
                   : apply(pc_dtype_is_float(dtype) ? PC_OP_MULF : PC_OP_MULI, dtype, term, factor,
@@ -83,15 +83,15 @@ static pc_scalar term_at(const pc_exec *exec, const pc_structured *loops, const 
 
 // What the bound on one floating-point sum is made from.
 typedef struct tally {
-  double start, sum, products, finite_size, grain;
+  double start, sum, products, finite_size, quantum;
   int64_t terms;
 } tally;
 
-static void add_to_tally(tally *total, double term, double grain) {
+static void add_to_tally(tally *total, double term, double quantum) {
   total->sum += term;
   total->products += fabs(term);
   total->finite_size += isfinite(term) ? fabs(term) : 0;
-  total->grain = fmin(total->grain, grain);
+  total->quantum = fmin(total->quantum, quantum);
   total->terms++;
 }
 
@@ -116,7 +116,7 @@ static pc_status bound_results(const pc_exec *exec, const pc_op *op, const pc_te
   for (int64_t i = 0; tallies && is_exact && i < count; i++)
     is_exact = pc_tensor_get(sums, i).is_undefined ||
                pc_every_order_is_exact(dtype, fabs(tallies[i].start) + tallies[i].products,
-                                       fmin(tallies[i].grain, pc_grain_of(tallies[i].start)));
+                                       fmin(tallies[i].quantum, pc_quantum_of(tallies[i].start)));
   if (!is_exact)
     PC_TRY(pc_note_inexact_sum(exec, op, &must_push));
   if (must_push && !tallies)
@@ -125,7 +125,8 @@ static pc_status bound_results(const pc_exec *exec, const pc_op *op, const pc_te
     const tally *total = &tallies[i];
     if (total->terms == 0 || pc_tensor_get(sums, i).is_undefined)
       continue;
-    pc_sum_rule rule = pc_sum_rule_for(exec, dtype, total->terms, total->grain, total->finite_size);
+    pc_sum_rule rule =
+        pc_sum_rule_for(exec, dtype, total->terms, total->quantum, total->finite_size);
     PC_TRY(pc_tensor_set(sums, i, pc_push_sum(&rule, total->sum, total->start, total->products),
                          exec->diag));
   }
@@ -183,10 +184,10 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
     if (mask.view.data && !pc_load_bits(mask.view.data, 1, index++))
       continue;
     int64_t offset = offset_at(loops->maps[loops->input_count], &sums.view, point);
-    double unrounded, grain;
-    pc_scalar term = term_at(exec, loops, point, type->dtype, &has_rounded, &unrounded, &grain);
+    double unrounded, quantum;
+    pc_scalar term = term_at(exec, loops, point, type->dtype, &has_rounded, &unrounded, &quantum);
     if (tallies.storage)
-      add_to_tally((tally *)tallies.view.data + offset, unrounded, grain);
+      add_to_tally((tally *)tallies.view.data + offset, unrounded, quantum);
     PC_TRY(pc_tensor_set(
         &sums, offset,
         has_sum ? apply(kind, type->dtype, pc_tensor_get(&sums, offset), term, &has_rounded) : term,

@@ -1,11 +1,11 @@
 // Contractions. The data is measured first. That says whether the order of a sum can matter, and
 // how narrow the arithmetic may be and still give the bits of the sum in f64, rounded once.
+#include "interp/fast/contraction.h"
+#include "interp/fast/convert.h"
 #include "interp/ops/arith.h"
-#include "interp/ops/around_sums.h"
-#include "interp/ops/convert.h"
+#include "interp/ops/fusion.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/pad.h"
-#include "interp/ops/sums.h"
 
 #include <math.h>
 
@@ -15,15 +15,15 @@ typedef struct contraction {
   pc_loop_nest nest;        // Its tensors can be read as they are, and measured.
   pc_tensor copies[PC_SUM]; // Of the operands that could not.
   bool has_undefined_terms;
-  pc_sums sums;
+  pc_contraction sums;
   pc_sum_rule rule;
-  int64_t terms;               // Of one sum.
-  double size;                 // No partial sum of finite terms, in any order, is larger.
-  double grain, product_grain; // The finite terms are multiples of it; and the products.
+  int64_t terms;                   // Of one sum.
+  double size;                     // No partial sum of finite terms, in any order, is larger.
+  double quantum, product_quantum; // The finite terms are multiples of it; and the products.
   bool is_exact;
   int padded; // Which input is still to be padded, as `pad` says; or -1.
   pc_pad_desc pad;
-  bool has_claim; // Whether the result holds a claim that is still to be confirmed.
+  bool has_candidate; // Whether the result holds a candidate that is still to be confirmed.
 } contraction;
 
 static bool is_splat(const pc_view *view) {
@@ -72,7 +72,7 @@ static pc_status prepare_operands(contraction *job, const struct pc_storage *wri
 }
 
 // Makes `view` an operand of the sums, under the op's map for it.
-static void bind(const contraction *job, int operand, const pc_view *view, pc_sums *sums) {
+static void bind(const contraction *job, int operand, const pc_view *view, pc_contraction *sums) {
   pc_linear offset;
   pc_linear_offset(&job->nest, (int)pc_min(operand, PC_START), view, &offset);
   sums->data[operand] = (char *)view->data + offset.constant * (int64_t)pc_dtype_size(view->dtype);
@@ -98,7 +98,7 @@ static int64_t count_sums(const pc_loop_nest *nest) {
 }
 
 static void measure(contraction *job) {
-  pc_sums *sums = &job->sums;
+  pc_contraction *sums = &job->sums;
   pc_measure of[PC_SUM];
   bool fit_floats = true;
   for (int i = 0; i < PC_SUM; i++) {
@@ -121,13 +121,13 @@ static void measure(contraction *job) {
       pc_shape_count(job->nest.counts, job->nest.structured->loop_count) / count_sums(&job->nest);
   job->size =
       (double)job->terms * of[PC_LEFT].largest * of[PC_RIGHT].largest + of[PC_START].largest;
-  job->product_grain = of[PC_LEFT].grain * of[PC_RIGHT].grain;
-  job->grain = fmin(job->product_grain, of[PC_START].grain);
+  job->product_quantum = of[PC_LEFT].quantum * of[PC_RIGHT].quantum;
+  job->quantum = fmin(job->product_quantum, of[PC_START].quantum);
   bool is_float = pc_dtype_is_float(dtype);
-  job->is_exact =
-      !is_float || (!sums->has_nonfinite && pc_every_order_is_exact(dtype, job->size, job->grain));
+  job->is_exact = !is_float ||
+                  (!sums->has_nonfinite && pc_every_order_is_exact(dtype, job->size, job->quantum));
   sums->algebra =
-      fit_floats && !sums->has_nonfinite && pc_every_order_is_exact(PC_F32, job->size, job->grain)
+      fit_floats && !sums->has_nonfinite && pc_every_order_is_exact(PC_F32, job->size, job->quantum)
           ? PC_FLOATS
       : is_float || job->size < 0x1p52 ? PC_DOUBLES
                                        : PC_WRAPPING;
@@ -143,10 +143,10 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
     const pc_value *given = pc_value_to_give(exec, job->op, count);
     *result = pc_vacate(exec, pc_result(job->op));
     pc_view memory;
-    if (!may_be_undefined && (job->is_exact || !exec->options->claims) &&
+    if (!may_be_undefined && (job->is_exact || !exec->options->candidates) &&
         pc_callers_memory(exec, given, shape, &memory)) {
       **result = (pc_tensor){.view = memory};
-      job->has_claim = exec->options->claims;
+      job->has_candidate = exec->options->candidates;
       return PC_OK;
     }
     if (given != pc_result(job->op) || !old->storage ||
@@ -162,12 +162,12 @@ static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor
 
 // A sum is undefined if any of its terms is.
 static pc_status spread_undefined(const contraction *job, const pc_tensor *result) {
-  pc_sums flags = {PC_UNDEFINEDNESS, .accumulator = PC_I1};
-  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
+  pc_contraction flags = {PC_UNDEFINEDNESS, .accumulator = PC_I1};
+  for (int i = 0; i < PC_CONTRACTION_OPERANDS; i++) {
     pc_view view = pc_tensor_undefined_view(i == PC_SUM ? result : job->nest.tensors[i]);
     bind(job, i, &view, &flags);
   }
-  return pc_sum(&flags, job->exec->diag);
+  return pc_run_contraction(&flags, job->exec->diag);
 }
 
 // What `view` has from `first` on in its dim 0, which may be absent if `first` is 0.
@@ -178,17 +178,17 @@ static pc_view slab_of(const pc_view *view, int64_t first) {
   return slab;
 }
 
-// By folding, or else by comparing tile after tile. Either way a right claim needs no second
+// By folding, or else by comparing tile after tile. Either way a right candidate needs no second
 // tensor.
-static pc_status confirm_claim(contraction *job, pc_tensor *result, bool *is_done) {
+static pc_status confirm_candidate(contraction *job, pc_tensor *result, bool *is_done) {
   pc_diag *diag = job->exec->diag;
-  PC_TRY(pc_confirm_sums(&job->sums, count_sums(&job->nest), job->size, job->grain, result, is_done,
-                         diag));
+  PC_TRY(pc_confirm_contraction(&job->sums, count_sums(&job->nest), job->size, job->quantum, result,
+                                is_done, diag));
   if (*is_done || result->storage)
     return PC_OK;
   atomic_bool differs = false;
   job->sums.differs = &differs;
-  pc_status status = pc_sum(&job->sums, diag);
+  pc_status status = pc_run_contraction(&job->sums, diag);
   job->sums.differs = NULL;
   *is_done = !differs;
   return status;
@@ -199,27 +199,27 @@ static pc_status confirm_claim(contraction *job, pc_tensor *result, bool *is_don
 static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
                           pc_tensor *result) {
   pc_diag *diag = job->exec->diag;
-  pc_sums *sums = &job->sums;
-  for (int i = 0; i < PC_SUM_OPERANDS; i++) {
+  pc_contraction *sums = &job->sums;
+  for (int i = 0; i < PC_CONTRACTION_OPERANDS; i++) {
     const pc_view *whole = i == PC_SUM ? &result->view : &job->nest.tensors[i]->view;
     pc_view slab = i == job->padded ? *image : slab_of(whole, i < PC_START ? 0 : first);
     bind(job, i, &slab, sums);
   }
-  if (job->has_claim) {
+  if (job->has_candidate) {
     bool is_done = false;
-    PC_TRY(confirm_claim(job, result, &is_done));
+    PC_TRY(confirm_candidate(job, result, &is_done));
     if (is_done)
       return PC_OK;
-    // The claim is worth keeping only if some of it has been confirmed.
-    job->has_claim = first > 0;
-    PC_TRY((job->has_claim ? pc_tensor_make_private : pc_tensor_recycle)(result, diag));
+    // The candidate is worth keeping only if some of it has been confirmed.
+    job->has_candidate = first > 0;
+    PC_TRY((job->has_candidate ? pc_tensor_make_private : pc_tensor_recycle)(result, diag));
     sums->data[PC_SUM] = slab_of(&result->view, first).data;
   }
   if (sums->rule && pc_sum_rule_marks(sums->rule)) {
     pc_view flags = pc_tensor_undefined_view(result);
     sums->flags = slab_of(&flags, first).data;
   }
-  return pc_sum(sums, diag);
+  return pc_run_contraction(sums, diag);
 }
 
 static pc_status add_slabs(contraction *job, pc_tensor *result) {
@@ -244,7 +244,7 @@ static pc_status add_slabs(contraction *job, pc_tensor *result) {
 // With a null `result`, it is for place_result() to find.
 static pc_status contract(contraction *job, pc_tensor *result) {
   pc_diag *diag = job->exec->diag;
-  pc_sums *sums = &job->sums;
+  pc_contraction *sums = &job->sums;
   for (int i = 0; !result && i < PC_START; i++) {
     bool is_deferred = false;
     PC_TRY(pc_find_deferred_pad(job->exec, job->nest.structured->operands[i], &is_deferred,
@@ -258,7 +258,7 @@ static pc_status contract(contraction *job, pc_tensor *result) {
     PC_TRY(pc_note_inexact_sum(job->exec, job->op, &must_push));
   if (must_push) {
     job->rule =
-        pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_grain, job->size);
+        pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_quantum, job->size);
     sums->rule = &job->rule;
     sums->algebra = PC_DOUBLES;
   }

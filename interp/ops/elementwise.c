@@ -1,7 +1,7 @@
 // The arith ops, on scalars and element by element.
+#include "interp/exec/exec.h"
 #include "interp/ops/arith.h"
-#include "interp/ops/around_sums.h"
-#include "interp/ops/exec.h"
+#include "interp/ops/fusion.h"
 
 static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
                        pc_scalar *result) {

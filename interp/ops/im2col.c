@@ -1,6 +1,6 @@
 // iree_linalg_ext.im2col
-#include "interp/ops/gather.h"
-#include "interp/ops/offload.h"
+#include "interp/exec/offload.h"
+#include "interp/fast/gather.h"
 #include "interp/ops/origin.h"
 
 #include <inttypes.h>

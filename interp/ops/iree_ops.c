@@ -1,5 +1,5 @@
 // IREE's ops other than im2col.
-#include "interp/ops/memref.h"
+#include "interp/exec/memref.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, or multiply and add, have faster ways.
-#include "interp/ops/around_sums.h"
+#include "interp/exec/offload.h"
+#include "interp/exec/rounding_bound.h"
+#include "interp/ops/fusion.h"
 #include "interp/ops/loop_nest.h"
-#include "interp/ops/offload.h"
-#include "interp/ops/sums_bound.h"
 
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
                       pc_linear *offset) {

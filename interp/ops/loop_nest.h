@@ -1,9 +1,9 @@
 // A structured op at run time: trip counts, and its operands as tensors.
-#ifndef PADCHECK_OPS_LOOP_NEST_H
-#define PADCHECK_OPS_LOOP_NEST_H
+#ifndef PADCHECK_INTERP_OPS_LOOP_NEST_H
+#define PADCHECK_INTERP_OPS_LOOP_NEST_H
 
+#include "interp/exec/exec.h"
 #include "interp/ir/structured.h"
-#include "interp/ops/exec.h"
 
 typedef struct pc_loop_nest {
   const pc_structured *structured;

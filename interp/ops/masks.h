@@ -1,8 +1,8 @@
 // Which lanes of a transfer are active.
-#ifndef PADCHECK_OPS_MASKS_H
-#define PADCHECK_OPS_MASKS_H
+#ifndef PADCHECK_INTERP_OPS_MASKS_H
+#define PADCHECK_INTERP_OPS_MASKS_H
 
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 // The lanes that both `operand` (which may be null) and a vector.mask around `op` leave on. With
 // neither, `mask` stays zeroed. An undefined lane is undefined behaviour.

@@ -1,5 +1,5 @@
 // Ops on whole buffers, and those that cross between buffers and tensors.
-#include "interp/ops/memref.h"
+#include "interp/exec/memref.h"
 
 pc_status pc_eval_dealloc(pc_exec *exec, const pc_op *op) {
   pc_tensor_retire(pc_tensor_operand(exec, op, 0));

@@ -1,6 +1,6 @@
 // Describing a multiply-add as the backend's convolution.
+#include "interp/exec/offload.h"
 #include "interp/ops/loop_nest.h"
-#include "interp/ops/offload.h"
 #include "interp/ops/pad.h"
 
 enum { FIRST_SPATIAL = 3, CONV_RANK = FIRST_SPATIAL + PC_CONV_SPATIAL };

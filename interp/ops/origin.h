@@ -1,7 +1,7 @@
 // The plain definitions of the ops that move data: where one result element comes from. They read
 // like docs/semantics.md, and tests hold the fast evaluators to them.
-#ifndef PADCHECK_OPS_ORIGIN_H
-#define PADCHECK_OPS_ORIGIN_H
+#ifndef PADCHECK_INTERP_OPS_ORIGIN_H
+#define PADCHECK_INTERP_OPS_ORIGIN_H
 
 #include "padcheck/backend.h"
 

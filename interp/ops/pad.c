@@ -1,9 +1,9 @@
 // tensor.pad and tensor.generate
 #include "interp/ops/pad.h"
 
-#include "interp/ops/around_sums.h"
-#include "interp/ops/gather.h"
-#include "interp/ops/offload.h"
+#include "interp/exec/offload.h"
+#include "interp/fast/gather.h"
+#include "interp/ops/fusion.h"
 #include "interp/ops/origin.h"
 
 static bool uses_arguments_of(const pc_block *block, const pc_block *owner) {

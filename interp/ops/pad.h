@@ -1,8 +1,8 @@
 // What other evaluators need to know of a tensor.pad.
-#ifndef PADCHECK_OPS_PAD_H
-#define PADCHECK_OPS_PAD_H
+#ifndef PADCHECK_INTERP_OPS_PAD_H
+#define PADCHECK_INTERP_OPS_PAD_H
 
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 // Whether the region gives one value wherever it is asked.
 bool pc_pad_is_uniform(const pc_op *pad);

@@ -1,8 +1,8 @@
 // The window that a slice op selects.
-#ifndef PADCHECK_OPS_SLICES_H
-#define PADCHECK_OPS_SLICES_H
+#ifndef PADCHECK_INTERP_OPS_SLICES_H
+#define PADCHECK_INTERP_OPS_SLICES_H
 
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 // `window` looks into `whole` with the rank of the op's slice type, and holds no reference.
 // For an op that inserts, it has been checked against the shape of what is inserted.

@@ -1,5 +1,5 @@
 // Ops that make a tensor or a vector, ask about one, or touch one element.
-#include "interp/ops/memref.h"
+#include "interp/exec/memref.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // vector.transfer_read and transfer_write. The lanes that lie in memory form a box, which is copied
 // under the mask.
+#include "interp/exec/offload.h"
 #include "interp/ops/masks.h"
-#include "interp/ops/offload.h"
 #include "interp/ops/origin.h"
 
 // The part of a transfer that touches memory, as three tensors of one shape.

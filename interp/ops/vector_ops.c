@@ -1,5 +1,5 @@
 // Ops that rearrange a vector's lanes.
-#include "interp/ops/exec.h"
+#include "interp/exec/exec.h"
 
 pc_status pc_eval_broadcast(pc_exec *exec, const pc_op *op) {
   pc_tensor *result;

@@ -1,6 +1,6 @@
 // The header of NumPy's .npy format.
-#ifndef PADCHECK_TENSOR_NPY_HEADER_H
-#define PADCHECK_TENSOR_NPY_HEADER_H
+#ifndef PADCHECK_INTERP_TENSOR_NPY_HEADER_H
+#define PADCHECK_INTERP_TENSOR_NPY_HEADER_H
 
 #include "interp/tensor/view.h"
 

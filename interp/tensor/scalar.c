@@ -115,3 +115,11 @@ uint64_t pc_scalar_from_int(pc_dtype dtype, int64_t value) {
   return pc_dtype_is_float(dtype) ? pc_float_encode(dtype, (double)value)
                                   : pc_truncate(dtype, (uint64_t)value);
 }
+
+double pc_quantum_of(double value) {
+  if (value == 0 || !isfinite(value))
+    return INFINITY;
+  // Taking away the lowest set bit of the fraction leaves its value as the difference.
+  uint64_t size = pc_float_encode(PC_F64, fabs(value));
+  return fabs(value) - pc_float_decode(PC_F64, size << 12 ? size & (size - 1) : 0);
+}

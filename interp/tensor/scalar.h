@@ -1,6 +1,6 @@
 // Element types, and single elements. An element is held as its bits, zero-extended to 64.
-#ifndef PADCHECK_TENSOR_SCALAR_H
-#define PADCHECK_TENSOR_SCALAR_H
+#ifndef PADCHECK_INTERP_TENSOR_SCALAR_H
+#define PADCHECK_INTERP_TENSOR_SCALAR_H
 
 #include "interp/base/names.h"
 
@@ -95,5 +95,8 @@ typedef struct pc_scalar_text {
 } pc_scalar_text;
 // The shortest decimal that reads back as the same bits; "inf" and "nan" for the rest.
 pc_scalar_text pc_scalar_format(pc_dtype dtype, uint64_t bits);
+
+// The largest power of two that divides `value`; infinity for 0 and for what is not finite.
+double pc_quantum_of(double value);
 
 #endif

@@ -1,6 +1,6 @@
 // Tensors: views on counted storage that knows which of its elements are undefined.
-#ifndef PADCHECK_TENSOR_TENSOR_H
-#define PADCHECK_TENSOR_TENSOR_H
+#ifndef PADCHECK_INTERP_TENSOR_TENSOR_H
+#define PADCHECK_INTERP_TENSOR_TENSOR_H
 
 #include "interp/base/limits.h"
 #include "interp/tensor/view.h"

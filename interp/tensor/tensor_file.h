@@ -1,6 +1,6 @@
 // Tensors in .npy and raw files. pc_tensor_save() writes both.
-#ifndef PADCHECK_TENSOR_TENSOR_FILE_H
-#define PADCHECK_TENSOR_TENSOR_FILE_H
+#ifndef PADCHECK_INTERP_TENSOR_TENSOR_FILE_H
+#define PADCHECK_INTERP_TENSOR_TENSOR_FILE_H
 
 #include "interp/tensor/tensor.h"
 

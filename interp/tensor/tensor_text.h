@@ -1,6 +1,6 @@
 // Tensors as iree-run-module spells them: "2x3xf32=[1 2 3][4 5 6]". pc_tensor_parse() reads them.
-#ifndef PADCHECK_TENSOR_TENSOR_TEXT_H
-#define PADCHECK_TENSOR_TENSOR_TEXT_H
+#ifndef PADCHECK_INTERP_TENSOR_TENSOR_TEXT_H
+#define PADCHECK_INTERP_TENSOR_TENSOR_TEXT_H
 
 #include "interp/tensor/tensor.h"
 

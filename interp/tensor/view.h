@@ -1,6 +1,6 @@
 // Positions in a view, and copies between views.
-#ifndef PADCHECK_TENSOR_VIEW_H
-#define PADCHECK_TENSOR_VIEW_H
+#ifndef PADCHECK_INTERP_TENSOR_VIEW_H
+#define PADCHECK_INTERP_TENSOR_VIEW_H
 
 #include "interp/tensor/scalar.h"
 

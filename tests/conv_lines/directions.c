@@ -1,6 +1,6 @@
 // Random small lines in all three directions, against the loops that define a convolution.
-#include "fuzz/driver_line/driver_line.h"
-#include "fuzz/fill.h"
+#include "check/inputs/fill.h"
+#include "fuzz/families/driver_line/driver_line.h"
 #include "gpu/lower/passes.h"
 #include "tests/support/programs.h"
 

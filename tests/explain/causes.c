@@ -1,6 +1,6 @@
 // Generated programs on kernels with planted faults: the right cause is named, and no other.
-#include "fuzz/explain/explain.h"
-#include "fuzz/explain/graph.h"
+#include "check/explain/explain.h"
+#include "check/explain/graph.h"
 #include "tests/explain/planted.h"
 #include "tests/support/programs.h"
 

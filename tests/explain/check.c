@@ -1,5 +1,5 @@
 // padcheck check, and the report as a user sees it.
-#include "fuzz/explain/explain.h"
+#include "check/explain/explain.h"
 #include "interp/base/file.h"
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"

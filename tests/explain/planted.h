@@ -2,7 +2,7 @@
 #ifndef PADCHECK_TESTS_EXPLAIN_PLANTED_H
 #define PADCHECK_TESTS_EXPLAIN_PLANTED_H
 
-#include "fuzz/generate/generate.h"
+#include "fuzz/families/generate.h"
 
 enum { IM2COL = 1, PAD = 2, READ = 4, WRITE = 8, CONV = 16, GATHERS = IM2COL | PAD | READ };
 

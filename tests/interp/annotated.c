@@ -13,6 +13,7 @@
 //
 // A program that runs must do the same on `sim`, and after being printed in either syntax; but if
 // it has the comment "Cannot be printed", printing must be refused.
+#include "interp/exec/run.h"
 #include "tests/support/programs.h"
 
 #include <criterion/parameterized.h>

@@ -1,4 +1,5 @@
 // The C API, as a caller sees it.
+#include "interp/exec/run.h"
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"
 

@@ -1,17 +1,17 @@
 #include "tests/interp/callers_memory.h"
 
-#include "interp/ops/run.h"
+#include "interp/exec/run.h"
 
 enum { MOST_ELEMENTS_TRIED = 400 };
 
-// Whatever the claim, the output must be the right one.
+// Whatever the candidate, the output must be the right one.
 static bool is_borrowed(const pc_function *function, const pc_tensors *inputs,
-                        const pc_tensor *claim, const pc_tensor *expected, size_t bytes) {
+                        const pc_tensor *candidate, const pc_tensor *expected, size_t bytes) {
   pc_tensor output;
   CHECK_OK(pc_run_with(function, NULL, inputs->items, inputs->count,
-                       &(pc_run_options){.claims = claim}, &output, NULL, &diag));
+                       &(pc_run_options){.candidates = candidate}, &output, NULL, &diag));
   CHECK(memcmp(output.view.data, expected->view.data, bytes) == 0);
-  bool borrows = output.view.data == claim->view.data;
+  bool borrows = output.view.data == candidate->view.data;
   pc_tensor_release(&output);
   return borrows;
 }
@@ -25,18 +25,19 @@ static int check_defined_result(pc_random *random, const pc_function *function,
   CHECK(memory);
   for (size_t i = 0; i < bytes; i++)
     memory[i] = (uint8_t) ~((const uint8_t *)expected->view.data)[i];
-  pc_tensor claim = {.view = expected->view};
-  claim.view.data = memory;
-  CHECK_OK(pc_run_to(function, NULL, inputs->items, inputs->count, &claim.view, 1, NULL, &diag));
+  pc_tensor candidate = {.view = expected->view};
+  candidate.view.data = memory;
+  CHECK_OK(
+      pc_run_to(function, NULL, inputs->items, inputs->count, &candidate.view, 1, NULL, &diag));
   CHECK(memcmp(memory, expected->view.data, bytes) == 0);
-  CHECK(is_borrowed(function, inputs, &claim, expected, bytes));
+  CHECK(is_borrowed(function, inputs, &candidate, expected, bytes));
 
   int tries = (int)(count <= MOST_ELEMENTS_TRIED ? count : MOST_ELEMENTS_TRIED / 10);
   for (int i = 0; i < tries; i++) {
     int64_t element = tries == count ? i : pc_between(random, 0, count - 1);
     int64_t bit = element * size * 8 + pc_between(random, 0, size * 8 - 1);
     memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
-    CHECK_THAT(!is_borrowed(function, inputs, &claim, expected, bytes),
+    CHECK_THAT(!is_borrowed(function, inputs, &candidate, expected, bytes),
                "element %" PRId64 " is wrong, but the claim passed", element);
     memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
   }

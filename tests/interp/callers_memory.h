@@ -5,8 +5,8 @@
 #include "tests/support/programs.h"
 
 // For a program that returns one im2col or pad. A destination must get the same elements, a right
-// claim must be borrowed, and none with one wrong bit may be. That is tried at every element of a
-// small result, and at some of a large one. Returns how many wrong claims were tried.
+// candidate must be borrowed, and none with one wrong bit may be. That is tried at every element of
+// a small result, and at some of a large one. Returns how many wrong candidates were tried.
 int check_callers_memory(pc_random *random, const char *text, const pc_tensors *inputs);
 
 #endif

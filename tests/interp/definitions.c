@@ -1,6 +1,6 @@
 #include "tests/interp/definitions.h"
 
-#include "fuzz/fill.h"
+#include "check/inputs/fill.h"
 
 #ifdef _OPENMP
 #include <omp.h>

@@ -1,5 +1,5 @@
 // The evaluator of sums of products against running the op's body at every point of its loops.
-#include "fuzz/fill.h"
+#include "check/inputs/fill.h"
 #include "interp/ir/structured.h"
 #include "tests/interp/definitions.h"
 

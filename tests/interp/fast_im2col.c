@@ -4,7 +4,7 @@
 
 DEFINITION_SUITE(fast_im2col);
 
-static int wrong_claims_tried;
+static int wrong_candidates_tried;
 
 static pc_origin origin_of(const void *op, const int64_t *position) {
   return pc_im2col_origin(op, position);
@@ -134,7 +134,7 @@ static void check_op(pc_random *random, const pc_im2col_desc *op, outcomes *seen
   add_input(random, &(pc_view){.dtype = op->input.dtype}, &inputs);
   const char *text = program_of(op);
   check_gather(text, &inputs, origin_of, op, &op->output, seen);
-  wrong_claims_tried += check_callers_memory(random, text, &inputs);
+  wrong_candidates_tried += check_callers_memory(random, text, &inputs);
   pc_tensors_release(&inputs);
 }
 
@@ -166,7 +166,7 @@ Test(fast_im2col, every_element_is_the_one_that_the_definition_names) {
   CHECK_EQUAL(seen.undefined, 0);
   CHECK(seen.by_origin[PC_FROM_SOURCE] > 10000 && seen.by_origin[PC_INPUT_PADDING] > 10000 &&
         seen.by_origin[PC_OUTPUT_PADDING] > 10000);
-  CHECK(wrong_claims_tried > 10000);
+  CHECK(wrong_candidates_tried > 10000);
 }
 
 Test(fast_im2col, undefined_behaviour_is_reported_exactly_when_some_position_has_it) {
@@ -221,7 +221,7 @@ Test(fast_im2col, runs_of_every_length_and_step_are_moved_whole) {
     }
   }
   CHECK_EQUAL(seen.undefined, 0);
-  CHECK(wrong_claims_tried > 50000);
+  CHECK(wrong_candidates_tried > 50000);
 }
 
 Test(fast_im2col, a_wide_window_has_more_boxes_than_are_held_at_once) {

@@ -1,11 +1,11 @@
 // The tensor.pad evaluator against pc_pad_origin().
-#include "fuzz/fill.h"
+#include "check/inputs/fill.h"
 #include "tests/interp/callers_memory.h"
 #include "tests/interp/definitions.h"
 
 DEFINITION_SUITE(fast_pad);
 
-static int wrong_claims_tried;
+static int wrong_candidates_tried;
 
 static pc_origin origin_of(const void *op, const int64_t *position) {
   return pc_pad_origin(op, position);
@@ -35,7 +35,7 @@ static void check_op(pc_random *random, pc_pad_desc *op, outcomes *seen) {
   add_input(random, &(pc_view){.dtype = op->source.dtype}, &inputs);
   const char *text = program_of(op);
   check_gather(text, &inputs, origin_of, op, &op->result, seen);
-  wrong_claims_tried += check_callers_memory(random, text, &inputs);
+  wrong_candidates_tried += check_callers_memory(random, text, &inputs);
   pc_tensors_release(&inputs);
 }
 
@@ -58,7 +58,7 @@ Test(fast_pad, every_element_is_the_one_that_the_definition_names) {
     check_op(&random, &op, &seen);
   }
   CHECK(seen.by_origin[PC_FROM_SOURCE] > 10000 && seen.by_origin[PC_INPUT_PADDING] > 10000);
-  CHECK(wrong_claims_tried > 10000);
+  CHECK(wrong_candidates_tried > 10000);
 }
 
 Test(fast_pad, a_result_larger_than_the_caches_is_streamed_at_any_alignment) {

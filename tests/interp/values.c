@@ -1,5 +1,5 @@
 // Tensors from inline text, .npy files and raw files, and back.
-#include "fuzz/fill.h"
+#include "check/inputs/fill.h"
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"
 

@@ -1,7 +1,8 @@
 // Each allocation fails in turn: once alone, and once with all that follow it. Whatever then comes
 // back is either the usual answer or "out of memory", and nothing is left allocated.
-#include "fuzz/inputs.h"
+#include "check/inputs/inputs.h"
 #include "interp/base/parallel.h"
+#include "interp/exec/run.h"
 #include "interp/tensor/tensor_file.h"
 #include "padcheck/check.h"
 #include "tests/limits/starving.h"

@@ -1,5 +1,5 @@
 // The limits on rank, nesting, tensors and memory, and the ways to change them.
-#include "fuzz/case_folder.h"
+#include "check/diff/case_folder.h"
 #include "interp/base/machine.h"
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"

@@ -1,6 +1,6 @@
 // Tests against MLIR's and IREE's own tools.
-#ifndef PADCHECK_TESTS_PEERS_H
-#define PADCHECK_TESTS_PEERS_H
+#ifndef PADCHECK_TESTS_PEERS_PEERS_H
+#define PADCHECK_TESTS_PEERS_PEERS_H
 
 #include "tests/support/shell.h"
 

@@ -1,7 +1,7 @@
 // What padcheck prints is MLIR that the real tools accept, and means the same when it comes back.
-#include "fuzz/draw_pass.h"
-#include "fuzz/judge.h"
-#include "interp/ir/printer.h"
+#include "check/compare/judge.h"
+#include "fuzz/runner/draw_pass.h"
+#include "interp/text/printer.h"
 #include "tests/peers/peers.h"
 #include "tests/support/programs.h"
 

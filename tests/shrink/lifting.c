@@ -1,4 +1,4 @@
-// A case that has only its program and inputs must give back the sketch that it was made from.
+// A case that has only its program and inputs must give back the spec that it was made from.
 #include "tests/support/programs.h"
 
 SUITE(lifting);
@@ -6,13 +6,13 @@ SUITE(lifting);
 enum { CASES = 700 };
 
 static void check_round_trip(const pc_case *generated) {
-  static pc_sketch sketch;
+  static pc_case_spec spec;
   const char *text = test_subject = program_text(generated->program, PC_CUSTOM_SYNTAX);
-  CHECK_OK(pc_sketch_lift(generated->function, &generated->inputs, &sketch, &diag));
-  sketch.filler = generated->sketch->filler;
-  sketch.edge_percent = generated->sketch->edge_percent;
+  CHECK_OK(pc_spec_lift(generated->function, &generated->inputs, &spec, &diag));
+  spec.filler = generated->spec->filler;
+  spec.edge_percent = generated->spec->edge_percent;
   pc_case again;
-  CHECK_OK(pc_case_from_sketch(&sketch, &again, &diag));
+  CHECK_OK(pc_case_from_spec(&spec, &again, &diag));
   CHECK_TEXT(program_text(again.program, PC_CUSTOM_SYNTAX), text);
   CHECK_EQUAL(again.family, generated->family);
   check_same_tensors(&again.inputs, &generated->inputs);

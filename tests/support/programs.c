@@ -1,7 +1,8 @@
 #include "tests/support/programs.h"
 
-#include "fuzz/inputs.h"
+#include "check/inputs/inputs.h"
 #include "interp/base/file.h"
+#include "interp/exec/run.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
 

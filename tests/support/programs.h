@@ -2,7 +2,7 @@
 #ifndef PADCHECK_TESTS_SUPPORT_PROGRAMS_H
 #define PADCHECK_TESTS_SUPPORT_PROGRAMS_H
 
-#include "fuzz/generate/generate.h"
+#include "fuzz/families/generate.h"
 #include "tests/support/check.h"
 
 // The text becomes the test's subject.

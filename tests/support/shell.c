@@ -1,6 +1,6 @@
 #include "tests/support/shell.h"
 
-#include "fuzz/case_folder.h"
+#include "check/diff/case_folder.h"
 #include "interp/base/file.h"
 #include "tests/support/programs.h"
 

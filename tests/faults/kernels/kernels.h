@@ -1,6 +1,6 @@
 // Kernels that go element by element. With no fault planted they are right for every descriptor.
-#ifndef PADCHECK_TESTS_FAULTS_KERNELS_H
-#define PADCHECK_TESTS_FAULTS_KERNELS_H
+#ifndef PADCHECK_TESTS_FAULTS_KERNELS_KERNELS_H
+#define PADCHECK_TESTS_FAULTS_KERNELS_KERNELS_H
 
 #include "interp/base/checked.h"
 #include "interp/tensor/view.h"

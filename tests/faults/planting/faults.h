@@ -1,6 +1,6 @@
 // The planted faults, and which of them are switched on in this process.
-#ifndef PADCHECK_TESTS_FAULTS_H
-#define PADCHECK_TESTS_FAULTS_H
+#ifndef PADCHECK_TESTS_FAULTS_PLANTING_FAULTS_H
+#define PADCHECK_TESTS_FAULTS_PLANTING_FAULTS_H
 
 #include "padcheck/backend.h"
 

@@ -2,7 +2,7 @@
 
 #include "gpu/runtime/executor.h"
 #include "interp/base/diag.h"
-#include "interp/ops/traits.h"
+#include "interp/exec/traits.h"
 #include "tests/faults/planting/faults.h"
 
 #include <stdatomic.h>

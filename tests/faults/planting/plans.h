@@ -1,6 +1,6 @@
 // Faults in launch plans. In a program that links this, `sim` alters each plan before it runs it.
-#ifndef PADCHECK_TESTS_FAULTS_PLANS_H
-#define PADCHECK_TESTS_FAULTS_PLANS_H
+#ifndef PADCHECK_TESTS_FAULTS_PLANTING_PLANS_H
+#define PADCHECK_TESTS_FAULTS_PLANTING_PLANS_H
 
 #include "padcheck/backend.h"
 

@@ -78,7 +78,7 @@ patch(pad_borders.c [=[slab.sizes[d] = pad.amounts.high[d];
     }
     result = write_slab(rewriter, &pad, padding, &high, result);]=])
 
-patch(transfers.c [=[mask = mask ? pc_emit(]=]
+patch(emit/transfers.c [=[mask = mask ? pc_emit(]=]
   [=[mask = mask && !STRIKES(suffix_mask_replaces_prefix) ? pc_emit(]=])
 
 patch(fold_pads.c [=[if (own != other)]=] [=[if (own != other && !STRIKES(pad_values_merged))]=])

@@ -1,0 +1,87 @@
+// Holding a subject (kernels, a rewritten function, a file of results) against the reference.
+#ifndef PADCHECK_CHECK_COMPARE_JUDGE_H
+#define PADCHECK_CHECK_COMPARE_JUDGE_H
+
+#include "interp/tensor/tensors.h"
+
+typedef enum pc_failure {
+  PC_NO_FAILURE,
+  PC_WRONG_VALUE,
+  PC_WRONG_SHAPE,
+  PC_NEW_UNDEFINED_BEHAVIOUR,
+  PC_KERNEL_FAULT,
+  PC_INVALID_OUTPUT, // A rewrite or a command gave something that does not parse or verify.
+  PC_CRASH,
+  PC_HANG,
+} pc_failure;
+
+// "wrong value"
+const char *pc_failure_name(pc_failure failure);
+// What it says of a subject that it ended so.
+pc_failure pc_failure_of(pc_status subject_status);
+
+typedef struct pc_verdict {
+  pc_failure failure;
+  int64_t elements, mismatches; // Of those that the reference defines.
+  int output, rank;             // Where the first mismatch is.
+  int64_t first[PC_MAX_RANK];
+  pc_run_report report; // The subject's.
+  pc_diag detail;       // What is wrong, if anything is.
+  // Elements that differ from the reference but are no mismatches: those that pass by the bound on
+  // their sums; and those of which nothing can be said, which only a failure leaves in a verdict.
+  int64_t within_bound, unjudged;
+} pc_verdict;
+
+typedef struct pc_explanation pc_explanation;
+
+typedef struct pc_reference {
+  const pc_function *function;
+  const pc_tensors *inputs;
+  pc_tensors outputs;
+  pc_run_report report;
+  pc_explanation *explanation;    // If it is set, a verdict of PC_WRONG_VALUE fills it.
+  struct pc_tolerance *tolerance; // Null if only the same bits will do.
+} pc_reference;
+
+// `reference` starts zeroed, but for `explanation`. Release it afterwards, whatever the status.
+pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
+                           pc_reference *reference, pc_diag *diag);
+
+void pc_reference_release(pc_reference *reference);
+
+typedef enum pc_allowed_kind {
+  PC_SAME_BITS,
+  PC_ANY_NAN,
+  PC_IN_RANGE,     // From `low` to `high`, as numbers.
+  PC_TOO_WIDE,     // Outside that range it is wrong; inside, only the same bits are a pass.
+  PC_UNBOUNDED,    // Some order of a sum may give anything.
+  PC_NOT_FOLLOWED, // A sum that rounds reaches it through ops that no bound is carried through.
+} pc_allowed_kind;
+
+typedef struct pc_allowed {
+  pc_allowed_kind kind;
+  uint64_t low, high; // Bits of the output's type; the last two kinds have none.
+} pc_allowed;
+
+// What the defined element of an output at this row-major index may be. The first call may rerun
+// the reference, so its inputs must still be there, and threads must not share it.
+pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t index);
+
+// Whether `actual` is no mismatch for that element. Anything will do for an undefined one.
+bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual);
+
+// For all of these, PC_OK means that there is a verdict, and anything else that there is none.
+
+// Whether `actual` agrees wherever the reference is defined.
+pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
+                           pc_verdict *verdict, pc_diag *diag);
+// Runs the reference, as pc_run_reference() does, and judges `actual`, which may have any strides.
+// With no defined element to compare there is no verdict.
+pc_status pc_judge_candidate(const pc_function *function, const pc_tensors *inputs,
+                             const pc_tensors *actual, pc_reference *reference, pc_verdict *verdict,
+                             pc_diag *diag);
+// Runs `subject` on the reference's inputs, on `backend` or with null on the interpreter.
+pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
+                   const pc_backend *backend, pc_verdict *verdict, pc_diag *diag);
+
+#endif

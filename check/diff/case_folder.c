@@ -1,0 +1,124 @@
+#include "check/diff/case_folder.h"
+
+#include "interp/base/file.h"
+#include "interp/ir/ir.h"
+
+#include <stdlib.h>
+
+// `list` has room for all of the program's functions.
+static void add_callees(const pc_block *block, pc_program *list, const pc_function *main_function) {
+  PC_FOR_EACH_OP (op, block) {
+    bool is_new = op->callee && op->callee != main_function;
+    for (int i = 0; i < list->function_count && is_new; i++)
+      is_new = list->functions[i] != op->callee;
+    if (is_new)
+      list->functions[list->function_count++] = (pc_function *)op->callee;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      add_callees(op->regions[r], list, main_function);
+  }
+}
+
+pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag) {
+  pc_function renamed = *function;
+  renamed.name = "main";
+  pc_program list = {.function_count = 1};
+  list.functions = calloc((size_t)function->program->function_count + 1, sizeof(pc_function *));
+  if (!list.functions)
+    return PC_OUT_OF_MEMORY(diag);
+  list.functions[0] = &renamed;
+  pc_status status = PC_OK;
+  for (int i = 0; i < list.function_count && status == PC_OK; i++) {
+    if (i > 0 && !strcmp(list.functions[i]->name, "main"))
+      status =
+          PC_FAIL(diag, PC_UNSUPPORTED, "it calls @main, the name that it has in a case folder");
+    else
+      add_callees(list.functions[i]->body, &list, strcmp(function->name, "main") ? NULL : function);
+  }
+  if (status == PC_OK)
+    status = pc_program_print(&list, PC_CUSTOM_SYNTAX, text, diag);
+  free((void *)list.functions);
+  return status;
+}
+
+pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
+                            pc_diag *diag) {
+  char *text;
+  PC_TRY(pc_case_text(function, &text, diag));
+  pc_status status = pc_write_text(folder, name, text, diag);
+  free(text);
+  return status;
+}
+
+pc_status pc_write_tensors(const char *folder, const char *stem, const pc_tensors *tensors,
+                           pc_diag *diag) {
+  for (int i = 0; i < tensors->count; i++)
+    PC_TRY(pc_tensor_save(&tensors->items[i], pc_path_format("%s/%s%d.npy", folder, stem, i).text,
+                          diag));
+  return PC_OK;
+}
+
+bool pc_needs_raw_file(pc_dtype dtype, bool is_expected) {
+  return dtype == PC_BF16 || dtype >= PC_F8E5M2 ||
+         (is_expected && dtype >= PC_I8 && dtype <= PC_I64);
+}
+
+pc_status pc_write_raw_inputs(const char *folder, const pc_tensors *inputs, pc_diag *diag) {
+  for (int i = 0; i < inputs->count; i++)
+    if (pc_needs_raw_file(inputs->items[i].view.dtype, false))
+      PC_TRY(pc_tensor_save(&inputs->items[i], pc_path_format("%s/input%d.bin", folder, i).text,
+                            diag));
+  return PC_OK;
+}
+
+// Scalars go as text: a file would give a buffer of rank 0.
+static json_t *value_flag(bool is_expected, int index, const pc_tensor *tensor, bool is_scalar) {
+  const char *flag = is_expected ? "expected_output" : "input",
+             *stem = is_expected ? "expected" : "input";
+  pc_dtype dtype = tensor->view.dtype;
+  if (pc_tensor_count_undefined(tensor, NULL))
+    return json_sprintf("--%s=(ignored)", flag);
+  if (is_scalar && dtype == PC_I1)
+    return json_sprintf("--%s=%d", flag, (int)pc_tensor_get(tensor, 0).bits);
+  if (is_scalar)
+    return json_sprintf("--%s=%s", flag,
+                        pc_scalar_format(dtype, pc_tensor_get(tensor, 0).bits).text);
+  if (pc_needs_raw_file(dtype, is_expected))
+    return json_sprintf("--%s=%s=@%s%d.bin", flag, pc_view_format_type(&tensor->view).text, stem,
+                        index);
+  return json_sprintf("--%s=@%s%d.npy", flag, stem, index);
+}
+
+json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
+                      const pc_tensors *outputs, bool compares) {
+  json_t *flags = json_array();
+  int failed = 0;
+  for (int i = 0; i < inputs->count; i++)
+    failed |= json_array_append_new(
+        flags, value_flag(false, i, &inputs->items[i],
+                          function->body->arguments.items[i]->type->kind == PC_SCALAR));
+  for (int i = 0; i < outputs->count; i++) {
+    const pc_tensor *output = &outputs->items[i];
+    bool is_scalar = pc_function_output_type(function, i)->kind == PC_SCALAR;
+    failed |= json_array_append_new(
+        flags, compares
+                   ? value_flag(true, i, output, is_scalar)
+                   : json_sprintf("--output=@actual%d.%s", i,
+                                  pc_needs_raw_file(output->view.dtype, false) ? "bin" : "npy"));
+  }
+  if (failed)
+    json_decref(flags);
+  return failed ? NULL : flags;
+}
+
+void pc_print_shell_word(const char *word, FILE *stream) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@/.,:";
+  if (*word && !word[strspn(word, plain)]) {
+    fputs(word, stream);
+    return;
+  }
+  fputc('\'', stream);
+  for (; *word; word++)
+    *word == '\'' ? fputs("'\\''", stream) : fputc(*word, stream);
+  fputc('\'', stream);
+}

@@ -1,0 +1,34 @@
+// Case folders: case.mlir, input0.npy... and expected0.npy...
+#ifndef PADCHECK_CHECK_DIFF_CASE_FOLDER_H
+#define PADCHECK_CHECK_DIFF_CASE_FOLDER_H
+
+#include "check/support/json.h"
+#include "check/support/paths.h"
+#include "interp/tensor/tensors.h"
+
+#include <stdio.h>
+
+// The function under the name "main", and those that it calls. The caller frees `*text`.
+pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag);
+// Writes that text.
+pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
+                            pc_diag *diag);
+// Writes STEM0.npy, STEM1.npy...
+pc_status pc_write_tensors(const char *folder, const char *stem, const pc_tensors *tensors,
+                           pc_diag *diag);
+
+// NumPy has no bf16 or 8-bit floats, so a .npy holds their bits, which iree-run-module would take
+// for integers. It reads and writes these types as raw files. It also takes the integers of a .npy
+// for signed, which as an expected value never match a signless result.
+bool pc_needs_raw_file(pc_dtype dtype, bool is_expected);
+// Writes input0.bin, input1.bin... for those that need one.
+pc_status pc_write_raw_inputs(const char *folder, const pc_tensors *inputs, pc_diag *diag);
+// A list of flags by which iree-run-module, started in a case folder, reads the inputs; and then
+// either compares with expected0... or writes actual0... Null if there is no memory.
+json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
+                      const pc_tensors *outputs, bool compares);
+
+// Prints `word` so that a POSIX shell reads it back as one word.
+void pc_print_shell_word(const char *word, FILE *stream);
+
+#endif

@@ -1,0 +1,37 @@
+// Judging one function on the inputs that a user gave, and on many choices of the rest.
+#ifndef PADCHECK_CHECK_DIFF_SWEEP_H
+#define PADCHECK_CHECK_DIFF_SWEEP_H
+
+#include "check/explain/explain.h"
+#include "check/inputs/inputs.h"
+
+// Gives a verdict on the subject for one set of inputs, as pc_judge() does.
+typedef pc_status pc_subject_judge(void *context, const pc_reference *reference,
+                                   pc_verdict *verdict, pc_diag *diag);
+
+typedef struct pc_sweep {
+  const pc_function *reference;
+  const pc_function *other; // May be null. Its constants suggest sizes too.
+  const pc_given_inputs *given;
+  uint64_t seed;
+  int most_runs;
+  pc_subject_judge *judge;
+  void *context;
+  const char *picture; // Where to draw wrong values; may be null.
+} pc_sweep;
+
+typedef struct pc_sweep_result {
+  int64_t runs, dropped; // Sets of inputs judged; and left out, since the reference is undefined.
+  int64_t elements, within_bound;
+  pc_verdict verdict; // Of the first failure, or else of the last run.
+  pc_tensors inputs;  // Those of the failure.
+  pc_explanation explanation;
+} pc_sweep_result;
+
+void pc_sweep_result_release(pc_sweep_result *result);
+
+// PC_OK means a failure, or agreement on at least one element. PC_UNDEFINED means that the
+// reference had undefined behaviour on every choice. Release the result whatever the status.
+pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *diag);
+
+#endif

@@ -1,0 +1,131 @@
+// Printing a report from its JSON alone. Any field may be missing or of the wrong type.
+#include "check/explain/explain.h"
+#include "check/explain/grid.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct printer {
+  FILE *stream;
+  bool has_colour, names_outputs;
+} printer;
+
+// A report is plain ASCII, so anything else in one is kept from the terminal.
+static char printable(char c) { return (char)(c >= ' ' && c <= '~' ? c : '?'); }
+
+static void print_field(const printer *out, const char *before, const json_t *object,
+                        const char *name) {
+  const char *text = pc_json_get_text(object, name);
+  for (fputs(text ? before : "", out->stream); text && *text; text++)
+    fputc(printable(*text), out->stream);
+}
+
+static void print_output(const printer *out, const json_t *object, const char *after) {
+  if (out->names_outputs)
+    fprintf(out->stream, "output%" PRId64 "%s", pc_json_get_integer(object, "output"), after);
+}
+
+static void print_patterns(const printer *out, const json_t *patterns) {
+  for (size_t i = 0; i < json_array_size(patterns); i++) {
+    fputs(i ? "  " : "pattern:\n  ", out->stream);
+    print_output(out, json_array_get(patterns, i), ": ");
+    print_field(out, "", json_array_get(patterns, i), "text");
+    fputc('\n', out->stream);
+  }
+}
+
+static void print_examples(const printer *out, const json_t *examples) {
+  for (size_t i = 0; i < json_array_size(examples); i++) {
+    const json_t *example = json_array_get(examples, i),
+                 *position = json_object_get(example, "position");
+    fputs(i ? "  " : "first wrong elements:\n  ", out->stream);
+    print_output(out, example, "");
+    fputc('[', out->stream);
+    for (size_t d = 0; d < json_array_size(position); d++)
+      fprintf(out->stream, "%s%lld", d ? ", " : "",
+              json_integer_value(json_array_get(position, d)));
+    fputc(']', out->stream);
+    print_field(out, " = ", example, "coordinates");
+    print_field(out, "\n    should be ", example, "expected");
+    print_field(out, ", allowing ", example, "allowed");
+    print_field(out, ": ", example, "why");
+    print_field(out, "\n    but is    ", example, "actual");
+    print_field(out, ": ", example, "what");
+    fputc('\n', out->stream);
+  }
+}
+
+static void print_candidate(const printer *out, const json_t *candidate) {
+  int64_t unpredicted = pc_json_get_integer(candidate, "unpredicted");
+  print_field(out, "  ", candidate, "text");
+  if (unpredicted)
+    fprintf(out->stream, " (leaving aside %" PRId64 " that would come from outside its input)",
+            unpredicted);
+  fputc('\n', out->stream);
+}
+
+static void print_causes(const printer *out, const json_t *report) {
+  const json_t *cause = json_object_get(report, "cause"),
+               *candidates = json_object_get(report, "candidates");
+  size_t count = json_array_size(candidates);
+  if (json_is_object(cause)) {
+    fputs("likely cause, since this change reproduces the whole output:\n", out->stream);
+    print_candidate(out, cause);
+    return;
+  }
+  fputs(count == 0 ? "no cause is named: no simple change to one op explains the output\n"
+        : count == 1
+            ? "no cause is named: this change fits, but the case is too small to rule out chance:\n"
+            : "no cause is named: these changes all fit, and this case cannot tell them "
+              "apart:\n",
+        out->stream);
+  for (size_t i = 0; i < count; i++)
+    print_candidate(out, json_array_get(candidates, i));
+}
+
+static void print_letter(const printer *out, char letter) {
+  const pc_mark *mark = pc_marks();
+  while (mark->letter && mark->letter != letter)
+    mark++;
+  if (out->has_colour && mark->letter)
+    fprintf(out->stream, "\033[%sm%c\033[0m", mark->escape, letter);
+  else
+    fputc(letter, out->stream);
+}
+
+static void print_map(const printer *out, const json_t *report) {
+  const json_t *rows = json_object_get(report, "map");
+  bool is_used[128] = {0};
+  if (json_array_size(rows) == 0)
+    return;
+  print_field(out, "map of ", report, "map_title");
+  for (size_t i = 0; i < json_array_size(rows); i++) {
+    fputs(i ? "\n  " : ":\n  ", out->stream);
+    for (const char *c = json_string_value(json_array_get(rows, i)); c && *c; c++) {
+      is_used[(int)printable(*c)] = true;
+      print_letter(out, printable(*c));
+    }
+  }
+  fputc('\n', out->stream);
+  for (const pc_mark *mark = pc_marks(); mark->letter; mark++) {
+    if (!is_used[(int)mark->letter])
+      continue;
+    fputs("  ", out->stream);
+    print_letter(out, mark->letter);
+    fprintf(out->stream, " %s", mark->name);
+  }
+  fputc('\n', out->stream);
+}
+
+void pc_print_explanation(const json_t *report, FILE *stream) {
+  if (!json_is_object(report))
+    return;
+  const char *no_colour = getenv("NO_COLOR");
+  printer out = {stream, isatty(fileno(stream)) && !(no_colour && *no_colour),
+                 json_array_size(json_object_get(report, "mismatches_by_output")) > 1};
+  print_patterns(&out, json_object_get(report, "pattern"));
+  print_examples(&out, json_object_get(report, "examples"));
+  print_map(&out, report);
+  print_causes(&out, report);
+}

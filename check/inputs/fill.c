@@ -1,0 +1,144 @@
+#include "check/inputs/fill.h"
+
+#include "interp/base/parallel.h"
+
+#include <math.h>
+
+enum { LARGEST_LISTED_MAGNITUDE = 1024 };
+
+uint64_t pc_pad_bits(pc_dtype dtype) {
+  if (pc_dtype_is_float(dtype) && pc_dtype_size(dtype) == 1)
+    return pc_float_encode(dtype, dtype == PC_F8E8M0FNU ? 8 : -7);
+  return pc_scalar_from_int(dtype, PC_PAD_NUMBER);
+}
+
+// For the styles in which an element depends only on its index, so that threads can share them.
+typedef struct fill_job {
+  const pc_filler *filler;
+  const pc_view *view;
+  const uint64_t *small_values; // By small_index(); or null, and each is encoded when it is drawn.
+} fill_job;
+
+// The periods are primes, so that no power-of-two slip of an index lands on an equal value.
+static int32_t counting_period(pc_dtype dtype) {
+  bool is_float = pc_dtype_is_float(dtype);
+  size_t size = pc_dtype_size(dtype);
+  return size == 1 ? (is_float ? 107 : 163) : size == 2 ? (is_float ? 16381 : 32749) : 16777213;
+}
+
+// Narrow floats count in their bits, since they have too few integers.
+static void count_up(pc_dtype dtype, void *data, int32_t first, int32_t count) {
+#define COUNT_UP(type, start)                                                                      \
+  for (int32_t i = 0, from = (start) + first; i < count; i++)                                      \
+  ((type *)data)[i] = (type)(from + i)
+  size_t size = pc_dtype_size(dtype);
+  if (dtype == PC_F32)
+    COUNT_UP(float, 1);
+  else if (dtype == PC_F64)
+    COUNT_UP(double, 1);
+  else if (size == 1)
+    COUNT_UP(uint8_t, 1);
+  else if (size == 2)
+    COUNT_UP(uint16_t, (int32_t)pc_scalar_from_int(dtype, 1));
+  else if (size == 4)
+    COUNT_UP(int32_t, 1);
+  else
+    COUNT_UP(int64_t, 1);
+#undef COUNT_UP
+}
+
+static void fill_counting(const void *context, int64_t begin, int64_t end) {
+  const fill_job *job = context;
+  pc_dtype dtype = job->view->dtype;
+  int32_t period = counting_period(dtype);
+  for (int64_t first = (job->filler->counted + begin) % period; begin < end; first = 0) {
+    int64_t count = pc_min(period - first, end - begin);
+    count_up(dtype, (char *)job->view->data + (size_t)begin * pc_dtype_size(dtype), (int32_t)first,
+             (int32_t)count);
+    begin += count;
+  }
+}
+
+// The generator's state only counts, so any number of draws can be skipped.
+static pc_random after_draws(pc_random random, int64_t draws) {
+  pc_random next = random;
+  pc_random_bits(&next);
+  random.state += (uint64_t)draws * (next.state - random.state);
+  return random;
+}
+
+// Twice the size less one, and then the sign.
+static uint64_t small_index(uint64_t bits, int magnitude) {
+  return 2 * ((bits >> 32) * (uint64_t)magnitude >> 32) + (bits & 1);
+}
+
+static uint64_t small_value(pc_dtype dtype, uint64_t index) {
+  int64_t size = 1 + (int64_t)(index / 2);
+  return pc_scalar_from_int(dtype, index & 1 && dtype != PC_F8E8M0FNU ? -size : size);
+}
+
+static void fill_small(const void *context, int64_t begin, int64_t end) {
+  const fill_job *job = context;
+  const uint64_t *values = job->small_values;
+  void *data = job->view->data;
+  pc_dtype dtype = job->view->dtype;
+  size_t size = pc_dtype_size(dtype);
+  int magnitude = job->filler->magnitude;
+  pc_random random = after_draws(job->filler->random, begin);
+  for (int64_t i = begin; i < end; i++) {
+    uint64_t index = small_index(pc_random_bits(&random), magnitude);
+    pc_store_bits(data, size, i, values ? values[index] : small_value(dtype, index));
+  }
+}
+
+static void fill_booleans(const void *context, int64_t begin, int64_t end) {
+  const fill_job *job = context;
+  uint8_t *data = job->view->data;
+  pc_random random = after_draws(job->filler->random, begin);
+  for (int64_t i = begin; i < end; i++)
+    data[i] = pc_random_bits(&random) & 1;
+}
+
+// A draw that will not do is dropped, so an element depends on all before it.
+static void fill_bits(pc_filler *filler, const pc_view *view) {
+  pc_dtype dtype = view->dtype;
+  size_t size = pc_dtype_size(dtype);
+  uint64_t all = pc_truncate(dtype, UINT64_MAX), padding = pc_pad_bits(dtype),
+           poison = all & 0x0101010101010101 * (uint64_t)PC_POISON_BYTE;
+  bool must_be_finite = filler->style == PC_FILL_FINITE_BITS && pc_dtype_is_float(dtype);
+  // Only bits that have all of these set can fail to be finite.
+  uint64_t suspect = size > 1 && must_be_finite ? pc_float_encode(dtype, INFINITY) : 0;
+  void *data = view->data;
+  pc_random random = filler->random;
+  for (int64_t i = 0, count = pc_view_count(view); i < count;) {
+    uint64_t bits = pc_random_bits(&random) & all;
+    if (bits && bits != padding && bits != poison &&
+        (!must_be_finite || (bits & suspect) != suspect || isfinite(pc_float_decode(dtype, bits))))
+      pc_store_bits(data, size, i++, bits);
+  }
+  filler->random = random;
+}
+
+void pc_fill(pc_filler *filler, const pc_view *view) {
+  int64_t count = pc_view_count(view), cost = count * (int64_t)sizeof(uint64_t);
+  fill_job job = {filler, view, NULL};
+  if (view->dtype == PC_I1) {
+    pc_parallel_for(count, cost, fill_booleans, &job);
+    filler->random = after_draws(filler->random, count);
+  } else if (filler->style == PC_FILL_COUNTING) {
+    pc_parallel_for(count, count * (int64_t)pc_dtype_size(view->dtype), fill_counting, &job);
+  } else if (filler->style == PC_FILL_SMALL) {
+    uint64_t values[2 * LARGEST_LISTED_MAGNITUDE];
+    int64_t listed = 2 * pc_max(filler->magnitude, 1);
+    if (listed <= pc_min(PC_COUNT_OF(values), count)) {
+      for (int64_t i = 0; i < listed; i++)
+        values[i] = small_value(view->dtype, (uint64_t)i);
+      job.small_values = values;
+    }
+    pc_parallel_for(count, cost, fill_small, &job);
+    filler->random = after_draws(filler->random, count);
+  } else {
+    fill_bits(filler, view);
+  }
+  filler->counted += count;
+}

@@ -1,0 +1,141 @@
+#include "check/inputs/inputs.h"
+
+#include "interp/exec/steps.h"
+#include "interp/ir/structured.h"
+#include "interp/tensor/tensor_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static pc_status read_value(const char *text, const pc_type *type, pc_tensor *entry,
+                            pc_diag *diag) {
+  if (pc_parse_bare_type(text, &entry->view)) {
+    PC_TRY(pc_check_stated_dtype(entry->view.dtype, type->dtype, diag));
+    entry->view.dtype = type->dtype;
+  } else {
+    PC_TRY(pc_tensor_parse_or_map(text, type->dtype, entry, diag));
+  }
+  if (!pc_type_admits_shape(type, entry->view.rank, entry->view.shape))
+    return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
+                   pc_view_format_type(&entry->view).text, pc_type_format(type).text);
+  return PC_OK;
+}
+
+pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
+                               pc_given_inputs *given, pc_diag *diag) {
+  const pc_values *arguments = &function->body->arguments;
+  *given = (pc_given_inputs){0};
+  if (count > arguments->count)
+    return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
+                   arguments->count, count);
+  PC_TRY(pc_check_static_limits(function, diag));
+  PC_TRY(pc_tensors_grow(given, arguments->count, diag));
+  for (int i = 0; i < arguments->count; i++) {
+    const pc_type *type = arguments->items[i]->type;
+    pc_view *view = &given->items[i].view;
+    *view = (pc_view){.dtype = type->dtype, .rank = type->rank};
+    memcpy(view->shape, type->shape, sizeof view->shape);
+    pc_status status = i < count ? read_value(values[i], type, &given->items[i], diag) : PC_OK;
+    if (status != PC_OK) {
+      pc_diag_prefix(diag, "input %d", i);
+      return status;
+    }
+  }
+  return PC_OK;
+}
+
+static bool is_open_integer(const pc_tensor *entry) {
+  return !entry->storage && entry->view.rank == 0 && !pc_dtype_is_float(entry->view.dtype);
+}
+
+int pc_count_open_choices(const pc_given_inputs *given) {
+  int count = 0;
+  for (int i = 0; i < given->count; i++)
+    count += is_open_integer(&given->items[i]) +
+             pc_count_dynamic(given->items[i].view.shape, given->items[i].view.rank);
+  return count;
+}
+
+pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
+                             pc_filler *filler, pc_tensors *inputs, pc_diag *diag) {
+  *inputs = (pc_tensors){0};
+  PC_TRY(pc_tensors_grow(inputs, given->count, diag));
+  for (int i = 0; i < given->count; i++) {
+    const pc_tensor *entry = &given->items[i];
+    pc_tensor *input = &inputs->items[i];
+    if (entry->storage) {
+      *input = pc_tensor_share(entry);
+      continue;
+    }
+    pc_view shape = entry->view;
+    for (int d = 0; choices && d < shape.rank; d++)
+      if (shape.shape[d] == PC_DYNAMIC)
+        shape.shape[d] = labs(*choices++);
+    PC_TRY(pc_tensor_create_like(&shape, input, diag));
+    if (choices && is_open_integer(entry))
+      PC_TRY(pc_tensor_set(input, 0,
+                           (pc_scalar){.bits = pc_scalar_from_int(shape.dtype, *choices++)}, diag));
+  }
+  // Only now, so that inputs which do not fit together are refused at once.
+  for (int i = 0; i < given->count; i++)
+    if (!given->items[i].storage && !(choices && is_open_integer(&given->items[i])))
+      pc_fill(filler, &inputs->items[i].view);
+  return PC_OK;
+}
+
+// What a function's arithmetic asks of its data.
+typedef struct arithmetic {
+  bool has_floats;
+  int64_t most_terms;  // In one sum of products, as far as the types say.
+  int64_t magnitude;   // The largest for which every order of every such sum is exact.
+  int least_precision; // Of the types that floats are truncated to.
+} arithmetic;
+
+enum { MOST_MAGNITUDE = 32, MOST_CALL_DEPTH = 8 };
+
+static void note_sum(const pc_structured *sum, arithmetic *found) {
+  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  int64_t counts[PC_MAX_MAP_SIZE], terms = 1;
+  for (int i = 0; i < sum->operand_count; i++)
+    shapes[i] = sum->operands[i]->type->shape;
+  pc_dtype dtype = sum->operands[sum->operand_count - 1]->type->dtype;
+  if (!pc_dtype_is_float(dtype) ||
+      pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
+    return;
+  for (int loop = 0; loop < sum->loop_count; loop++)
+    if (sum->is_reduction[loop])
+      terms = pc_min(terms * pc_clamp(counts[loop], 1, INT32_MAX), INT32_MAX);
+  found->most_terms = pc_max(found->most_terms, terms);
+  while (found->magnitude > 1 && (terms * found->magnitude + 1) * found->magnitude >
+                                     (int64_t)1 << pc_dtype_precision(dtype))
+    found->magnitude--;
+}
+
+static void survey(const pc_block *block, int depth, arithmetic *found) {
+  PC_FOR_EACH_OP (op, block) {
+    found->has_floats |= (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) ||
+                         pc_op_attr(op, "kind") || (op->callee && depth > MOST_CALL_DEPTH);
+    if (op->structured && op->structured->is_multiply_add)
+      note_sum(op->structured, found);
+    if (op->kind == PC_OP_TRUNCF)
+      found->least_precision =
+          (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
+    if (op->callee && !(found->has_floats && depth > 0))
+      survey(op->callee->body, depth + 1, found);
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      survey(op->regions[r], depth, found);
+  }
+}
+
+pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
+  arithmetic found = {.magnitude = MOST_MAGNITUDE, .least_precision = pc_dtype_precision(PC_F64)};
+  survey(function->body, 0, &found);
+  // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
+  // a wrong product, f16 would overflow, and the result could not be checked by folding.
+  while (found.magnitude > 2 && (double)((found.magnitude + 1) * (2 * found.magnitude + 1)) *
+                                        sqrt((double)found.most_terms) >
+                                    ldexp(1, found.least_precision))
+    found.magnitude--;
+  return (pc_filler){found.has_floats ? PC_FILL_SMALL : PC_FILL_COUNTING,
+                     .magnitude = (int)found.magnitude, .random = pc_random_for(seed, 0)};
+}

@@ -1,0 +1,28 @@
+// A function's inputs as a user gives them: whole, only as a shape, or not at all.
+#ifndef PADCHECK_CHECK_INPUTS_INPUTS_H
+#define PADCHECK_CHECK_INPUTS_INPUTS_H
+
+#include "check/inputs/fill.h"
+#include "interp/ir/ir.h"
+#include "interp/tensor/tensors.h"
+
+// One entry an argument. An entry without storage is padcheck's to fill; its shape may then hold
+// PC_DYNAMIC, for padcheck to choose too.
+typedef pc_tensors pc_given_inputs;
+
+// Reads `count` values, for the first arguments. Release `given` whatever the status.
+pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
+                               pc_given_inputs *given, pc_diag *diag);
+
+// What is left to choose: each dynamic extent, and each integer scalar, in argument order.
+int pc_count_open_choices(const pc_given_inputs *given);
+// Makes a full set. Extents take the magnitude of their choice. `choices` may be null if no extent
+// is open; scalars are then filled too. Release `inputs` whatever the status.
+pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
+                             pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
+
+// Counting data for a function that only moves elements, small integers for one that computes:
+// the longer its sums, the smaller.
+pc_filler pc_filler_for(const pc_function *function, uint64_t seed);
+
+#endif

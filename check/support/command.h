@@ -1,0 +1,34 @@
+// Running a user's shell command, with a time limit.
+#ifndef PADCHECK_CHECK_SUPPORT_COMMAND_H
+#define PADCHECK_CHECK_SUPPORT_COMMAND_H
+
+#include "interp/base/diag.h"
+
+#include <stdatomic.h>
+
+typedef struct pc_command {
+  const char *text;
+  double seconds;
+  const atomic_bool *abandon; // May be null. Once it is set the command is killed: PC_SYSTEM.
+} pc_command;
+
+typedef struct pc_command_result {
+  pc_status ending; // PC_CRASHED, PC_HUNG or PC_OK.
+  int exit_code;
+  char *output, *errors; // What it wrote to each stream.
+  size_t output_length;
+} pc_command_result;
+
+// `input` and `argument` may be null. The argument follows the command as one word, whatever it
+// holds. A command that the shell cannot start is PC_SYSTEM. Release `result` whatever the status.
+pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
+                         pc_command_result *result, pc_diag *diag);
+void pc_command_result_release(pc_command_result *result);
+
+// Why a run failed, with the line of its error stream that says most.
+void pc_describe_failed_run(const pc_command *command, const pc_command_result *result,
+                            pc_diag *description);
+
+double pc_seconds_now(void);
+
+#endif

@@ -1,0 +1,209 @@
+#include "fuzz/campaign/reduce.h"
+
+#include "check/diff/case_folder.h"
+#include "fuzz/runner/scripted.h"
+#include "fuzz/shrink/shrink.h"
+#include "interp/base/file.h"
+#include "interp/tensor/tensor_file.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_SCRIPT_BYTES = 1 << 20 };
+
+typedef struct reducer {
+  const pc_reduction *job;
+  pc_path stem; // Of the folder or file that was named.
+  pc_subject subject;
+  json_t *saved; // Its finding.json, or null.
+  char *script;
+  pc_pass_list passes;
+  pc_tester tester;
+  pc_trial trial, *smallest;
+  json_t *fields;
+} reducer;
+
+static bool is_named(const pc_subject *subject) {
+  return subject->backend || subject->opt_command || subject->exec_command;
+}
+
+static pc_status load_case(const char *folder, pc_case *loaded, pc_diag *diag) {
+  const pc_function *function;
+  PC_TRY(pc_program_load(pc_path_format("%s/case.mlir", folder).text, &loaded->program, diag));
+  PC_TRY(pc_program_function(loaded->program, NULL, &function, diag));
+  loaded->function = (pc_function *)function;
+  PC_TRY(pc_tensors_grow(&loaded->inputs, pc_function_input_count(function), diag));
+  for (int i = 0; i < loaded->inputs.count; i++)
+    PC_TRY(pc_npy_load(pc_path_format("%s/input%d.npy", folder, i).text,
+                       pc_function_input_dtype(function, i), &loaded->inputs.items[i], diag));
+  return PC_OK;
+}
+
+// A pad beside another op is not what the case is about.
+static pc_status find_family(pc_case *loaded, pc_diag *diag) {
+  pc_classes classes;
+  PC_TRY(pc_classes_of(loaded->function, &loaded->inputs, &classes, diag));
+  loaded->family = PC_FAMILY_PAD;
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    if (family != PC_FAMILY_PAD && pc_entries_reached(&classes) & pc_family_entries(family))
+      loaded->family = family;
+  return PC_OK;
+}
+
+static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
+  pc_subject *subject = &state->subject;
+  const char *passes = pc_json_get_text(state->saved, "passes");
+  subject->backend = passes ? "sim" : pc_json_get_text(state->saved, "backend");
+  subject->opt_command = subject->backend ? NULL : pc_json_get_text(state->saved, "opt");
+  subject->exec_command = is_named(subject) ? NULL : pc_json_get_text(state->saved, "exec");
+  if (!is_named(subject))
+    return PC_FAIL(diag, PC_INVALID, "%s does not say what failed; give --backend, --opt or --exec",
+                   state->stem.text);
+  state->job->notice(pc_path_format("testing %s", passes                 ? passes
+                                                  : subject->backend     ? subject->backend
+                                                  : subject->opt_command ? subject->opt_command
+                                                                         : subject->exec_command)
+                         .text);
+  return passes ? pc_parse_passes(passes, &state->passes, diag) : PC_OK;
+}
+
+static pc_status open_tester(reducer *state, pc_diag *diag) {
+  return pc_open_tester(&state->subject, state->job->interrupt, &state->tester, diag);
+}
+
+static pc_status run_folder(reducer *state, pc_diag *diag) {
+  pc_trial *trial = &state->trial;
+  pc_path description = pc_path_format("%s/finding.json", state->stem.text);
+  if (access(description.text, F_OK) == 0)
+    PC_TRY(pc_json_load(description.text, PC_FINDING_FORMAT, &state->saved, diag));
+  PC_TRY(load_case(state->stem.text, &trial->generated, diag));
+  trial->generated.placement = state->job->placement
+                                   ? state->job->placement
+                                   : (uint64_t)pc_json_get_integer(state->saved, "placement");
+  double seconds = json_number_value(json_object_get(state->saved, "timeout"));
+  if (!state->job->has_timeout && seconds > 0)
+    state->subject.seconds = seconds;
+  if (!is_named(&state->subject))
+    PC_TRY(take_saved_subject(state, diag));
+  PC_TRY(open_tester(state, diag));
+  trial->reference.explanation = &trial->explanation;
+  PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
+                          diag));
+  PC_TRY(find_family(&trial->generated, diag));
+  return pc_trial_test(trial, &state->tester, &state->passes, diag);
+}
+
+// The case is written out first, since running it may be what crashes.
+static pc_status run_script(reducer *state, pc_diag *diag) {
+  pc_trial *trial = &state->trial;
+  size_t length;
+  pc_random random;
+  PC_TRY(pc_file_read(state->stem.text, MAX_SCRIPT_BYTES, &state->script, &length, diag));
+  PC_TRY(pc_trial_begin_scripted(trial, (const uint8_t *)state->script, length, &random, diag));
+  if (!is_named(&state->subject))
+    state->subject.backend = "sim";
+  json_t *fields = json_object();
+  pc_finding finding = {&state->subject, trial, NULL};
+  pc_status status = pc_describe_finding(&finding, fields, diag);
+  if (status == PC_OK)
+    status = pc_save_finding(&finding, fields, pc_path_format("%s-case", state->stem.text).text,
+                             NULL, diag);
+  if (status == PC_OK)
+    state->job->notice(pc_path_format("as a libFuzzer input, this is the case in %s",
+                                      pc_json_get_text(fields, "folder"))
+                           .text);
+  json_decref(fields);
+  PC_TRY(status);
+  PC_TRY(open_tester(state, diag));
+  PC_TRY(pc_trial_test(trial, &state->tester, NULL, diag));
+  return trial->verdict.failure || !state->tester.tries_rewrites
+             ? PC_OK
+             : pc_trial_rewrites(trial, &random, diag);
+}
+
+static pc_status run_original(reducer *state, pc_diag *diag) {
+  const char *path = state->job->path;
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return pc_file_error(diag, "open", path);
+  const char *name = basename(path);
+  bool is_in_folder =
+      !S_ISDIR(status.st_mode) && (!strcmp(name, "finding.json") || !strcmp(name, "case.mlir"));
+  size_t length = is_in_folder ? (size_t)(name - path) : strlen(path);
+  while (length > 1 && path[length - 1] == '/')
+    length--;
+  state->stem = length ? pc_path_format("%.*s", (int)length, path) : pc_path_format(".");
+  // The result goes beside the folder, so that needs a name.
+  pc_path whole;
+  if (!basename(state->stem.text)[strspn(basename(state->stem.text), ".")] &&
+      realpath(state->stem.text, whole.text))
+    state->stem = whole;
+  if (S_ISDIR(status.st_mode) || is_in_folder)
+    return run_folder(state, diag);
+  if (strchr(name, '.'))
+    return PC_FAIL(
+        diag, PC_INVALID,
+        "%s is no finding: give a folder with case.mlir and input0.npy..., or a libFuzzer input",
+        path);
+  return run_script(state, diag);
+}
+
+static bool is_interrupted(void *job) {
+  return atomic_load(((const pc_reduction *)job)->interrupt);
+}
+
+static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
+  const pc_reduction *job = state->job;
+  pc_shrink shrink = {&state->tester,
+                      job->most_runs < 0 ? pc_usual_shrink_runs(&state->subject) : job->most_runs,
+                      is_interrupted, (void *)job};
+  pc_status status = pc_shrink_trial(&shrink, &state->trial, &state->smallest, diag);
+  if (is_interrupted((void *)job))
+    return PC_FAIL(diag, PC_SYSTEM, "interrupted");
+  if (status != PC_UNSUPPORTED)
+    PC_TRY(status);
+  state->fields = json_object();
+  static const char *const inherited[] = {"seed", "case", "ops"};
+  for (int i = 0; i < PC_COUNT_OF(inherited); i++)
+    json_object_set(state->fields, inherited[i], json_object_get(state->saved, inherited[i]));
+  if (!state->smallest)
+    json_object_set_new(state->fields, "note",
+                        pc_json_text(status == PC_OK ? "it is not reduced: it fails only with its "
+                                                       "own data or with ops that cannot be shrunk"
+                                                     : diag->message));
+  pc_finding finding = {&state->subject, state->smallest ? state->smallest : &state->trial,
+                        state->smallest ? &state->trial : NULL};
+  PC_TRY(pc_describe_finding(&finding, state->fields, diag));
+  if (state->smallest)
+    PC_TRY(pc_save_finding(
+        &finding, state->fields,
+        job->out ? job->out : pc_path_format("%s-reduced", state->stem.text).text, NULL, diag));
+  char *text;
+  PC_TRY(pc_case_text(finding.trial->generated.function, &text, diag));
+  json_object_set_new(state->fields, "text", pc_json_text(text));
+  free(text);
+  return PC_OK;
+}
+
+static pc_status reduce(reducer *state, pc_diag *diag) {
+  PC_TRY(run_original(state, diag));
+  const pc_trial *trial = &state->trial;
+  if (trial->outcome == PC_REFUSED || trial->outcome == PC_UNREADABLE)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the case could not be judged: %.900s",
+                   trial->verdict.detail.message);
+  return trial->verdict.failure ? shrink_and_save(state, diag) : PC_OK;
+}
+
+pc_status pc_reduce(const pc_reduction *reduction, json_t **finding, pc_diag *diag) {
+  reducer state = {reduction, .subject = reduction->subject};
+  pc_status status = reduce(&state, diag);
+  *finding = status == PC_OK ? json_incref(state.fields) : NULL;
+  json_decref(state.fields);
+  pc_trial_free(state.smallest);
+  pc_trial_release(&state.trial);
+  pc_close_tester(&state.tester);
+  json_decref(state.saved);
+  free(state.script);
+  return status;
+}

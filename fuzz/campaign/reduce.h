@@ -1,0 +1,22 @@
+// Shrinking a failure that is on disk.
+#ifndef PADCHECK_FUZZ_CAMPAIGN_REDUCE_H
+#define PADCHECK_FUZZ_CAMPAIGN_REDUCE_H
+
+#include "fuzz/campaign/finding.h"
+
+typedef struct pc_reduction {
+  const char *path;   // A finding, its finding.json, any case folder, or a libFuzzer input.
+  pc_subject subject; // With none of its three set, the finding's own.
+  int most_runs;      // Below 0 for the usual number.
+  uint64_t placement; // 0 for the finding's own.
+  bool has_timeout;   // Else a hang gets the time that its finding had.
+  const char *out;    // Null for a folder beside `path`.
+  const atomic_bool *interrupt;
+  void (*notice)(const char *message);
+} pc_reduction;
+
+// With PC_OK, `*finding` is null if the case does not fail. Otherwise it has the fields of the
+// saved result, and "text", its program.
+pc_status pc_reduce(const pc_reduction *reduction, json_t **finding, pc_diag *diag);
+
+#endif

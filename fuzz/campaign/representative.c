@@ -1,0 +1,118 @@
+// What a worker does with a failure.
+#include "fuzz/campaign/grouping.h"
+#include "fuzz/campaign/worker.h"
+#include "fuzz/runner/isolate.h"
+#include "fuzz/shrink/shrink.h"
+
+#include <inttypes.h>
+
+enum { GRACE_SECONDS = 5 };
+
+static bool is_abandoned(const pc_worker *worker) {
+  return atomic_load(&worker->shared->is_abandoned);
+}
+
+static bool must_stop_shrinking(void *context) {
+  const pc_worker *worker = context;
+  double limit = worker->campaign->seconds;
+  return is_abandoned(worker) ||
+         (limit > 0 && pc_seconds_now() - worker->shared->started > limit + GRACE_SECONDS);
+}
+
+static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs,
+                        pc_trial **smallest) {
+  return pc_shrink_trial(&(pc_shrink){&worker->tester, most_runs, must_stop_shrinking, worker},
+                         failed, smallest, &worker->diag);
+}
+
+// A plugin that has hung before is given little time, so the hang that is saved must be seen again
+// with all of it. A command always has all of it, which is too long to spend on every draft.
+static pc_status shrink_hang(pc_worker *worker, const pc_trial *failed, pc_trial **smallest) {
+  pc_trial *hasty = NULL;
+  if (!worker->tester.subject.backend)
+    return PC_OK;
+  pc_status status = shrink(worker, failed, worker->campaign->shrink_runs / 20, &hasty);
+  const pc_trial *tries[] = {hasty, failed};
+  for (int i = !hasty; i < 2 && status == PC_OK && !*smallest; i++) {
+    pc_restore_patience(&worker->tester.backend);
+    status = shrink(worker, tries[i], 0, smallest);
+  }
+  pc_trial_free(hasty);
+  return status;
+}
+
+static pc_status keep(pc_worker *worker, json_t *fields, const pc_finding *finding,
+                      pc_status shrinking) {
+  pc_campaign_state *shared = worker->shared;
+  const pc_campaign *campaign = worker->campaign;
+  pc_diag later;
+  pc_diag *diag = shrinking == PC_OK ? &worker->diag : &later;
+  pc_path stem = pc_path_format("%s/seed-%" PRIu64 "-case-%" PRId64, campaign->out, campaign->seed,
+                                pc_json_get_integer(fields, "case"));
+  pc_status status = pc_describe_finding(finding, fields, diag);
+  if (status == PC_OK)
+    status = pc_save_finding(finding, fields, stem.text, shared->mark.text, diag);
+  if (status != PC_OK || shrinking != PC_OK)
+    json_object_set_new(fields, "unfinished", json_true());
+
+  pthread_mutex_lock(&shared->lock);
+  json_t *representatives = json_object_get(shared->record, "witnesses");
+  if (json_array_size(representatives) == 0)
+    campaign->notice(pc_path_format("case %" PRId64 " fails (%s); going on",
+                                    pc_json_get_integer(fields, "case"),
+                                    pc_failure_name(finding->trial->verdict.failure))
+                         .text);
+  if (!pc_add_representative(representatives, fields) && status == PC_OK)
+    status = PC_OUT_OF_MEMORY(diag);
+  if (status == PC_OK)
+    status = pc_checkpoint(shared, diag);
+  pthread_mutex_unlock(&shared->lock);
+  return shrinking == PC_OK ? status : shrinking;
+}
+
+static pc_status investigate(pc_worker *worker, json_t *fields, const pc_trial *trial) {
+  pc_trial *smallest = NULL;
+  bool is_hang = trial->verdict.failure == PC_HANG;
+  pc_status status = is_hang ? shrink_hang(worker, trial, &smallest)
+                             : shrink(worker, trial, worker->campaign->shrink_runs, &smallest);
+  if (status == PC_OK && is_abandoned(worker))
+    status = PC_FAIL(&worker->diag, PC_SYSTEM, "interrupted");
+  if (status == PC_OK && !smallest && (!is_hang || worker->tester.subject.backend))
+    json_object_set_new(
+        fields, "note",
+        json_string("it did not fail again when it was run alone, so it is not shrunk"));
+  bool is_shrunk = smallest && worker->campaign->shrink_runs > 0;
+  status = keep(worker, fields,
+                &(pc_finding){&worker->campaign->subject, smallest ? smallest : trial,
+                              is_shrunk ? trial : NULL},
+                status);
+  pc_trial_free(smallest);
+  return status;
+}
+
+pc_status pc_worker_report(pc_worker *worker, int64_t index, pc_trial *trial) {
+  pc_campaign_state *shared = worker->shared;
+  const pc_campaign *campaign = worker->campaign;
+  json_t *fields = pc_label_failure(&campaign->subject, campaign->seed, index, trial);
+  if (!fields)
+    return PC_OUT_OF_MEMORY(&worker->diag);
+  if (atomic_fetch_add(&shared->failures, 1) + 1 >= campaign->most_failures)
+    atomic_store(&shared->should_stop, true);
+  pthread_mutex_lock(&shared->lock);
+  bool is_representative =
+      pc_is_representative(json_object_get(shared->record, "witnesses"), fields);
+  pthread_mutex_unlock(&shared->lock);
+  pc_group_name group = pc_group_of(fields);
+  pc_status status = is_representative ? investigate(worker, fields, trial) : PC_OK;
+  if (status == PC_OK)
+    pc_tally_group(&worker->tally, group.text);
+  json_decref(fields);
+  return status;
+}
+
+pc_status pc_worker_record(pc_worker *worker, int64_t index, pc_trial *trial) {
+  if (trial->verdict.failure)
+    PC_TRY(pc_worker_report(worker, index, trial));
+  pc_tally_trial(&worker->tally, trial);
+  return PC_OK;
+}

@@ -1,0 +1,274 @@
+// From a line's words to the problem that it names.
+#include "fuzz/families/driver_line/driver_line.h"
+#include "fuzz/families/driver_line/words.h"
+#include "interp/base/checked.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+#define NUMBER(id, ...) FLAG_##id,
+#define WORD NUMBER
+#define FIXED NUMBER
+#define IGNORED NUMBER
+#include "fuzz/families/driver_line/flags.def"
+#undef NUMBER
+#undef WORD
+#undef FIXED
+#undef IGNORED
+  FLAG_COUNT
+};
+
+static const struct {
+  const char *name, *fallback, *unimplemented;
+  int least;
+  char letter;
+  bool is_number;
+} flags[] = {
+#define NUMBER(id, name, letter, fallback, least) {name, fallback, NULL, least, letter, true},
+#define WORD(id, name, letter, fallback) {name, fallback, NULL, 0, letter, false},
+#define FIXED(id, name, letter, only, what) {name, only, what, 0, letter, false},
+#define IGNORED(id, name, letter) {name, "", NULL, 0, letter, false},
+#include "fuzz/families/driver_line/flags.def"
+};
+
+// Null for a flag that is not given. Of two values, the later counts, as it does for the driver.
+typedef struct flag_values {
+  char *items[FLAG_COUNT];
+} flag_values;
+
+static const char *text_of(const flag_values *values, int flag) {
+  return values->items[flag] ? values->items[flag] : flags[flag].fallback;
+}
+
+// The range is checked only here, since 2-D lines carry `--conv_stride_d 0`.
+static pc_status read_number(const flag_values *values, int flag, int64_t *number, pc_diag *diag) {
+  *number = strtoll(text_of(values, flag), NULL, 10);
+  if (*number < flags[flag].least || *number > INT32_MAX)
+    return PC_FAIL(diag, PC_INVALID, "--%s (-%c) must be from %d to %d, not %.40s",
+                   flags[flag].name, flags[flag].letter, flags[flag].least, INT32_MAX,
+                   text_of(values, flag));
+  return PC_OK;
+}
+
+static bool names_driver(const char *word) {
+  const char *name = strstr(word, "MIOpenDriver");
+  return name && !strchr(name, '/');
+}
+
+// Skips a log's prefix and the program, reads the type, and gives the place of the first flag.
+static pc_status read_type(const pc_words *words, pc_dtype *dtype, int *next, pc_diag *diag) {
+  static const struct {
+    const char *name;
+    pc_dtype dtype;
+  } types[] = {{"conv", PC_F32}, {"convfp16", PC_F16}, {"convbfp16", PC_BF16}, {"convint8", PC_I8}};
+  static const char known[] = "conv, convfp16, convbfp16 or convint8";
+  int at = 0;
+  while (at < words->count && !names_driver(words->items[at]))
+    at++;
+  bool has_program = at++ < words->count;
+  if (!has_program) {
+    // What is left of `MIOpenDriver conv -n 2` in `padcheck conv -n 2`.
+    *dtype = PC_F32, *next = 0;
+    if (words->count && *words->items[0] == '-')
+      return PC_OK;
+    for (at = 0; at + 1 < words->count && *words->items[at + 1] != '-'; at++)
+      if (!strncmp(words->items[at], "conv", 4) && !strpbrk(words->items[at], "/.:"))
+        break;
+  }
+  if (at >= words->count)
+    return PC_FAIL(diag, PC_INVALID, "the line names no convolution: it needs %s", known);
+  const char *word = words->items[at];
+  *next = at + 1;
+  for (int i = 0; i < PC_COUNT_OF(types); i++) {
+    *dtype = types[i].dtype;
+    if (!strcmp(word, types[i].name))
+      return PC_OK;
+  }
+  if (!strcmp(word, "convfp8") || !strcmp(word, "convbfp8"))
+    return PC_FAIL(diag, PC_UNSUPPORTED, "%s is not implemented; the types are %s", word, known);
+  bool is_other_operation = has_program && *word != '-' && strncmp(word, "conv", 4) != 0;
+  return PC_FAIL(diag, is_other_operation ? PC_UNSUPPORTED : PC_INVALID,
+                 "'%.60s' is not a convolution: expected %s", word, known);
+}
+
+static int find_flag(const char *word) {
+  for (int flag = 0; flag < FLAG_COUNT; flag++)
+    if (word[1] == '-' ? !strcmp(word + 2, flags[flag].name)
+                       : word[1] == flags[flag].letter && !word[2])
+      return flag;
+  return -1;
+}
+
+static bool is_whole_number(const char *text) {
+  text += *text == '-';
+  return *text && !text[strspn(text, "0123456789")];
+}
+
+static pc_status read_flags(const pc_words *words, int at, flag_values *values, pc_diag *diag) {
+  while (at < words->count) {
+    char *word = words->items[at++], *value = strchr(word, '=');
+    if (*word != '-')
+      return PC_FAIL(diag, PC_INVALID, "expected a flag, but found '%.60s'", word);
+    if (value)
+      *value++ = '\0';
+    int flag = find_flag(word);
+    if (flag < 0)
+      return PC_FAIL(diag, PC_INVALID, "unknown flag '%.60s'", word);
+    if (!value && at < words->count)
+      value = words->items[at++];
+    if (!value || (*value == '-' && !is_whole_number(value)))
+      return PC_FAIL(diag, PC_INVALID, "%s needs a value", word);
+    if (flags[flag].is_number && !is_whole_number(value))
+      return PC_FAIL(diag, PC_INVALID, "%s needs a whole number, not '%.60s'", word, value);
+    values->items[flag] = value;
+  }
+  for (int flag = 0; flag < FLAG_COUNT; flag++)
+    if (flags[flag].unimplemented && strcmp(text_of(values, flag), flags[flag].fallback) != 0)
+      return PC_FAIL(diag, PC_UNSUPPORTED, "--%s (-%c) %.40s asks for %s, which is not implemented",
+                     flags[flag].name, flags[flag].letter, text_of(values, flag),
+                     flags[flag].unimplemented);
+  return PC_OK;
+}
+
+static bool is_permutation(const char *layout, const char *letters) {
+  return strlen(layout) == strlen(letters) && !letters[strspn(letters, layout)];
+}
+
+// Without --spatial_dim, the length of a layout says how many axes there are.
+static pc_status read_layouts(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
+  int64_t axis_count;
+  PC_TRY(read_number(values, FLAG_SPATIAL_DIM, &axis_count, diag));
+  if (axis_count > 3)
+    return PC_FAIL(diag, PC_INVALID, "--spatial_dim must be 1, 2 or 3, not %" PRId64, axis_count);
+  const char *first = "";
+  for (int flag = FLAG_OUT_LAYOUT; flag >= FLAG_IN_LAYOUT; flag--) {
+    for (char *c = values->items[flag]; c && *c; c++)
+      *c = (char)toupper((unsigned char)*c);
+    first = *text_of(values, flag) ? text_of(values, flag) : first;
+  }
+  if (*first && !values->items[FLAG_SPATIAL_DIM])
+    axis_count = pc_clamp((int64_t)strlen(first) - 2, 1, 3);
+  const char *letters = axis_count == 3      ? "NCDHW"
+                        : axis_count == 2    ? "NCHW"
+                        : strchr(first, 'W') ? "NCW"
+                                             : "NCH";
+  for (int tensor = 0; tensor < PC_DRIVER_TENSORS; tensor++) {
+    const char *layout = text_of(values, FLAG_IN_LAYOUT + tensor);
+    if (*layout && !is_permutation(layout, letters))
+      return PC_FAIL(diag, PC_INVALID,
+                     "--%s of a %" PRId64 "-D convolution needs the letters %s in some order, "
+                     "not '%.40s'",
+                     flags[FLAG_IN_LAYOUT + tensor].name, axis_count, letters, layout);
+    snprintf(line->layouts[tensor], sizeof line->layouts[tensor], "%s", *layout ? layout : letters);
+  }
+  return PC_OK;
+}
+
+static pc_status read_channels(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
+  PC_TRY(read_number(values, FLAG_IN_CHANNELS, &line->in_channels, diag));
+  PC_TRY(read_number(values, FLAG_OUT_CHANNELS, &line->out_channels, diag));
+  PC_TRY(read_number(values, FLAG_GROUPS, &line->groups, diag));
+  line->groups = pc_max(line->groups, 1);
+  if (line->in_channels % line->groups || line->out_channels % line->groups)
+    return PC_FAIL(diag, PC_INVALID,
+                   "%" PRId64 " groups (-g) must divide both the %" PRId64
+                   " input channels (-c) and the %" PRId64 " output channels (-k)",
+                   line->groups, line->in_channels, line->out_channels);
+  return PC_OK;
+}
+
+static pc_status read_axis(const flag_values *values, int index, pc_driver_axis *axis,
+                           pc_diag *diag) {
+  PC_TRY(read_number(values, FLAG_IN_D + index, &axis->extents[PC_DRIVER_IMAGE], diag));
+  PC_TRY(read_number(values, FLAG_FIL_D + index, &axis->extents[PC_DRIVER_FILTER], diag));
+  PC_TRY(read_number(values, FLAG_STRIDE_D + index, &axis->stride, diag));
+  PC_TRY(read_number(values, FLAG_DILATION_D + index, &axis->dilation, diag));
+  PC_TRY(read_number(values, FLAG_PAD_D + index, &axis->pad, diag));
+  return read_number(values, FLAG_OUTPUT_PAD_D + index, &axis->output_pad, diag);
+}
+
+// As in the driver: "same" rounds the padding of each side down, and neither mode applies to a
+// transposed or a dilated convolution.
+static pc_status apply_pad_mode(const char *mode, pc_driver_line *line, pc_diag *diag) {
+  bool is_same = !strcmp(mode, "same"), is_dilated = false, has_window = false;
+  if (!strcmp(mode, "default"))
+    return PC_OK;
+  if (!is_same && strcmp(mode, "valid") != 0)
+    return PC_FAIL(diag, PC_INVALID, "--pad_mode (-z) is default, same or valid, not '%.40s'",
+                   mode);
+  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
+    is_dilated |= line->axes[i].dilation > 1;
+    has_window |= line->axes[i].extents[PC_DRIVER_FILTER] > 1;
+  }
+  if (line->is_transposed || (is_dilated && has_window))
+    return PC_OK;
+  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
+    pc_driver_axis *axis = &line->axes[i];
+    int64_t last_step = (axis->extents[PC_DRIVER_IMAGE] - 1) % axis->stride + 1;
+    axis->pad = is_same ? pc_max(axis->extents[PC_DRIVER_FILTER] - last_step, 0) / 2 : 0;
+  }
+  return PC_OK;
+}
+
+static pc_status size_output(pc_driver_line *line, int index, pc_diag *diag) {
+  pc_driver_axis *axis = &line->axes[index];
+  int64_t image = axis->extents[PC_DRIVER_IMAGE], *output = &axis->extents[PC_DRIVER_OUTPUT];
+  int64_t window = (axis->extents[PC_DRIVER_FILTER] - 1) * axis->dilation + 1;
+  if (!line->is_transposed)
+    axis->output_pad = 0;
+  *output = line->is_transposed
+                ? (image - 1) * axis->stride - 2 * axis->pad + window + axis->output_pad
+                : pc_floor_div(image + 2 * axis->pad - window, axis->stride) + 1;
+  if (*output < 1 || *output > INT32_MAX)
+    return PC_FAIL(diag, PC_INVALID,
+                   "the output would be %s in %c: the image has %" PRId64
+                   ", the filter spans %" PRId64 " and the padding is %" PRId64,
+                   *output < 1 ? "empty" : "too large", PC_DRIVER_AXES[index], image, window,
+                   axis->pad);
+  return PC_OK;
+}
+
+static pc_status read_geometry(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
+  const char *mode = text_of(values, FLAG_MODE);
+  line->is_transposed = !strcmp(mode, "trans");
+  if (!line->is_transposed && strcmp(mode, "conv") != 0)
+    return PC_FAIL(diag, PC_INVALID, "--mode (-m) is conv or trans, not '%.40s'", mode);
+  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
+    line->axes[i] = (pc_driver_axis){{1, 1, 1}, 1, 1, 0, 0};
+    if (strchr(line->layouts[PC_DRIVER_IMAGE], PC_DRIVER_AXES[i]))
+      PC_TRY(read_axis(values, i, &line->axes[i], diag));
+  }
+  PC_TRY(apply_pad_mode(text_of(values, FLAG_PAD_MODE), line, diag));
+  for (int i = 0; i < PC_COUNT_OF(line->axes); i++)
+    PC_TRY(size_output(line, i, diag));
+  return PC_OK;
+}
+
+pc_status pc_driver_line_parse(pc_span text, int64_t most_batch, pc_driver_line *line,
+                               pc_diag *diag) {
+  enum { ALL_DIRECTIONS = (1 << PC_DIRECTION_COUNT) - 1 };
+  pc_words words;
+  flag_values values = {0};
+  int first_flag;
+  int64_t mask;
+  *line = (pc_driver_line){0};
+  PC_TRY(pc_split_words(text, &words, diag));
+  PC_TRY(read_type(&words, &line->dtype, &first_flag, diag));
+  PC_TRY(read_flags(&words, first_flag, &values, diag));
+  PC_TRY(read_number(&values, FLAG_DIRECTIONS, &mask, diag));
+  if (mask > ALL_DIRECTIONS)
+    return PC_FAIL(diag, PC_INVALID,
+                   "--forw (-F) is a sum of 1 (forward), 2 (backward data) and 4 (backward "
+                   "weights), or 0 for all, not %" PRId64,
+                   mask);
+  line->directions = mask ? (unsigned)mask : ALL_DIRECTIONS;
+  PC_TRY(read_number(&values, FLAG_BATCH, &line->batch, diag));
+  line->batch = pc_min(line->batch, most_batch);
+  PC_TRY(read_channels(&values, line, diag));
+  PC_TRY(read_layouts(&values, line, diag));
+  return read_geometry(&values, line, diag);
+}

@@ -1,0 +1,140 @@
+#include "fuzz/families/generator.h"
+
+static const struct {
+  const char *name;
+  int weight;
+  unsigned entries;
+  void (*generate)(pc_generator *);
+} families[] = {
+    [PC_FAMILY_IM2COL] = {"im2col", 8, 1U << PC_ENTRY_im2col, pc_generate_im2col},
+    [PC_FAMILY_PAD] = {"pad", 3, 1U << PC_ENTRY_pad, pc_generate_pad},
+    [PC_FAMILY_TRANSFER] = {"transfer", 6,
+                            1U << PC_ENTRY_transfer_read | 1U << PC_ENTRY_transfer_write,
+                            pc_generate_transfers},
+    [PC_FAMILY_CONV] = {"conv", 4, 1U << PC_ENTRY_conv, pc_generate_conv},
+};
+
+const char *pc_family_name(pc_family family) { return families[family].name; }
+
+unsigned pc_family_entries(pc_family family) { return families[family].entries; }
+
+pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag) {
+  *chosen = list ? 0 : PC_ALL_FAMILIES;
+  for (; list; list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL) {
+    pc_span name = {list, strcspn(list, ",")};
+    int family = 0;
+    while (family < PC_FAMILY_COUNT && !pc_span_is(name, families[family].name))
+      family++;
+    if (family == PC_FAMILY_COUNT)
+      return PC_FAIL(diag, PC_INVALID, "--ops takes im2col, pad, transfer and conv, not '%.*s'",
+                     PC_SPAN_ARGS(name));
+    *chosen |= 1U << family;
+  }
+  return PC_OK;
+}
+
+pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag) {
+  recipe->support = backend->support;
+  recipe->missing_entries = ~pc_entries_of(backend) & ((1U << PC_ENTRY_COUNT) - 1);
+  if (recipe->support.dtypes && !(recipe->support.dtypes & (PC_BIT(PC_DTYPE_COUNT) - 1)))
+    return PC_FAIL(diag, PC_INVALID, "%s supports no element type", backend->name);
+  for (int family = 0; family < PC_FAMILY_COUNT; family++)
+    if (!(families[family].entries & ~recipe->missing_entries) ||
+        (family == PC_FAMILY_CONV && !pc_conv_dtypes(recipe)))
+      recipe->families &= ~(1U << family);
+  if (!recipe->families)
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "%s has no kernel for the ops and types that are generated", backend->name);
+  return PC_OK;
+}
+
+static pc_family draw_family(pc_random *random, unsigned allowed) {
+  int total = 0, family = 0;
+  for (int i = 0; i < PC_FAMILY_COUNT; i++)
+    total += allowed >> i & 1 ? families[i].weight : 0;
+  for (int ticket = pc_below(random, total); family < PC_FAMILY_COUNT - 1; family++)
+    if (allowed >> family & 1 && (ticket -= families[family].weight) < 0)
+      break;
+  return (pc_family)family;
+}
+
+static void draw_spec(pc_generator *generator, pc_family family) {
+  static const int dynamic_percents[] = {0, 0, 30, 70};
+  static const int64_t kernel_budgets[] = {30, 300, 1500, 3000, 8000},
+                       other_budgets[] = {8, 30, 120};
+  pc_random *random = generator->random;
+  const pc_recipe *recipe = generator->recipe;
+  pc_case_spec *spec = generator->spec;
+  memset(spec, 0, offsetof(pc_case_spec, steps));
+  generator->dynamic_percent = PC_PICK(random, dynamic_percents);
+  generator->budget = recipe->elements                     ? recipe->elements
+                      : recipe->audience == PC_FOR_KERNELS ? PC_PICK(random, kernel_budgets)
+                                                           : PC_PICK(random, other_budgets);
+  // A fast path that has tested the sizes may forget the strides and the address.
+  int placed_percent = generator->grain ? 60 : 30;
+  if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, placed_percent) ||
+      pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, placed_percent))
+    spec->placement = (uint64_t)pc_between(random, 1, 9999);
+  spec->filler.style = pc_draw_corner(generator, 70) ? PC_FILL_ANY_BITS : PC_FILL_COUNTING;
+  spec->filler.random.state = pc_random_bits(random);
+  spec->edge_percent = pc_draw_corner(generator, 15) ? 10 : 0;
+  spec->passes_vectors_as_tensors = recipe->audience == PC_FOR_RUNTIMES;
+  families[family].generate(generator);
+}
+
+typedef struct making {
+  pc_case *made;
+  pc_generator *generator; // Null if the spec is given.
+  const pc_case_spec *spec;
+} making;
+
+static void make_case(void *context) {
+  const making *job = context;
+  pc_case *made = job->made;
+  pc_arena *arena = &made->program->arena;
+  if (job->generator) {
+    job->generator->arena = arena;
+    if (!pc_draw_long_theme(job->generator, &made->family)) {
+      made->family = draw_family(job->generator->random, job->generator->recipe->families);
+      pc_draw_theme(job->generator, made->family);
+    }
+    draw_spec(job->generator, made->family);
+    if (!pc_infer_shapes(job->generator->spec))
+      pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_INVALID, "its shapes do not fit"));
+  }
+  pc_case_spec *kept = pc_arena_allocate(arena, 1, pc_spec_bytes(job->spec));
+  pc_spec_copy(kept, job->spec);
+  made->spec = kept;
+  made->placement = job->spec->placement;
+  made->function = pc_spec_emit(job->spec, made->program, &made->inputs);
+}
+
+static pc_status make(making *job, pc_diag *diag) {
+  PC_TRY(pc_program_create(&job->made->program, diag));
+  return pc_arena_guard(&job->made->program->arena, make_case, job, diag);
+}
+
+pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
+                      pc_diag *diag) {
+  *generated = (pc_case){0};
+  if (!(recipe->families & PC_ALL_FAMILIES))
+    return PC_FAIL(diag, PC_INVALID, "no ops are chosen");
+  pc_case_spec spec;
+  return make(&(making){generated, &(pc_generator){random, recipe, .spec = &spec}, &spec}, diag);
+}
+
+pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag) {
+  *made = (pc_case){.family = PC_FAMILY_PAD};
+  for (const pc_step *step = spec->steps; step < spec->steps + spec->count; step++)
+    if (step->kind > PC_STEP_PAD)
+      made->family = step->kind == PC_STEP_IM2COL        ? PC_FAMILY_IM2COL
+                     : step->kind == PC_STEP_CONTRACTION ? PC_FAMILY_CONV
+                                                         : PC_FAMILY_TRANSFER;
+  return make(&(making){made, NULL, spec}, diag);
+}
+
+void pc_case_release(pc_case *generated) {
+  pc_tensors_release(&generated->inputs);
+  pc_program_free(generated->program);
+  *generated = (pc_case){0};
+}

@@ -1,0 +1,107 @@
+// The process that runs a plugin. It is a program of its own, so it may have globals.
+#include "fuzz/runner/isolate.h"
+#include "fuzz/runner/mailbox.h"
+#include "interp/base/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static pc_mailbox *mailbox;
+static char *region; // Each slot, with a guard on both sides.
+static size_t slot_bytes;
+
+static size_t slot_pitch(void) { return slot_bytes + 2 * (size_t)PC_GUARD_BYTES; }
+static char *slot_start(int slot) { return region + (size_t)slot * slot_pitch() + PC_GUARD_BYTES; }
+
+// The handler resets itself, so the access is tried again and ends the process.
+static void note_fault(int number, siginfo_t *info, void *context) {
+  (void)context;
+  uintptr_t offset = (uintptr_t)info->si_addr - (uintptr_t)region;
+  if (info->si_code <= 0) {
+    raise(number);
+  } else if (region && offset < PC_SLOT_COUNT * slot_pitch()) {
+    mailbox->fault_slot = (int)(offset / slot_pitch());
+    mailbox->fault_offset = (char *)info->si_addr - slot_start(mailbox->fault_slot);
+  }
+}
+
+static pc_status map_slots(pc_diag *diag) {
+  if (region)
+    munmap(region, PC_SLOT_COUNT * slot_pitch());
+  slot_bytes = mailbox->slot_bytes;
+  region = mmap(NULL, PC_SLOT_COUNT * slot_pitch(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  for (int slot = 0; slot < PC_SLOT_COUNT; slot++)
+    if (region == MAP_FAILED ||
+        mmap(slot_start(slot), slot_bytes, slot ? PROT_READ : PROT_READ | PROT_WRITE,
+             MAP_SHARED | MAP_FIXED, PC_HOST_MEMORY,
+             (off_t)(PC_MAILBOX_BYTES + (size_t)slot * slot_bytes)) == MAP_FAILED)
+      return pc_file_error(diag, "map", "the plugin's buffers");
+  return PC_OK;
+}
+
+static pc_status call(const pc_backend *plugin, const pc_any_op *op, pc_diag *diag) {
+#define ENTRY(name, ...)                                                                           \
+  if (mailbox->entry == PC_ENTRY_##name)                                                           \
+    return plugin->name(plugin->state, &op->name, diag);
+  PC_ENTRIES(ENTRY)
+#undef ENTRY
+  return PC_INVALID;
+}
+
+static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
+  if (slot_bytes != mailbox->slot_bytes)
+    PC_TRY(map_slots(diag));
+  for (int round = 0; round < PC_ROUNDS; round++) {
+    pc_any_op op = mailbox->op;
+    pc_op_views parts = pc_views_of(mailbox->entry, &op);
+    for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++)
+      parts.views[slot]->data = slot_start(slot) + mailbox->offsets[round][slot];
+    mailbox->round = round;
+    pc_diag_set(diag, "the plugin gave no reason");
+    PC_TRY(call(plugin, &op, diag));
+  }
+  return PC_OK;
+}
+
+// Ends this side's turn, and waits for its next. False once the other side has gone.
+static bool take_turn(void) {
+  char byte = 0;
+  ssize_t count = write(PC_HOST_SOCKET, &byte, 1);
+  if (count == 1)
+    while ((count = read(PC_HOST_SOCKET, &byte, 1)) < 0 && errno == EINTR)
+      ;
+  return count == 1;
+}
+
+int pc_host_plugin(const char *path) {
+  mailbox = mmap(NULL, PC_MAILBOX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, PC_HOST_MEMORY, 0);
+  if (mailbox == MAP_FAILED)
+    return 2;
+  // A campaign may crash it thousands of times. Ctrl-C is for the parent to act on.
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  signal(SIGINT, SIG_IGN);
+  signal(SIGTERM, SIG_IGN);
+  setvbuf(stdout, NULL, _IONBF, 0);
+
+  pc_backend plugin;
+  mailbox->status = pc_backend_open(path, &plugin, &mailbox->diag);
+  if (mailbox->status == PC_OK) {
+    snprintf(mailbox->name, sizeof mailbox->name, "%s", plugin.name);
+    snprintf(mailbox->device, sizeof mailbox->device, "%s", plugin.device);
+    mailbox->entries = pc_entries_of(&plugin);
+    mailbox->support = plugin.support;
+  }
+  sigaction(
+      SIGSEGV,
+      &(struct sigaction){.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO | (int)SA_RESETHAND},
+      NULL);
+  while (take_turn())
+    mailbox->status = serve(&plugin, &mailbox->diag);
+  pc_backend_close(&plugin);
+  return 0;
+}

@@ -1,0 +1,126 @@
+#include "fuzz/runner/placement.h"
+
+#include "interp/tensor/tensor.h"
+
+enum { GUARD_BYTES = 64, MAX_VIEWS = 3 };
+
+typedef struct placed {
+  pc_view *view, original;
+  bool is_written;
+  pc_tensor buffer, snapshot;
+} placed;
+
+typedef struct call {
+  pc_placement *placement;
+  int count;
+  placed views[MAX_VIEWS];
+} call;
+
+static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
+  // A convolution's layout lies in its strides.
+  uint64_t layouts = PC_BIT(PC_CHANNELS_FIRST) | PC_BIT(PC_CHANNELS_LAST) |
+                     PC_BIT(PC_OTHER_LAYOUTS) | PC_BIT(PC_PERMUTED_K);
+  if (lacks & PC_BIT(PC_STRIDED_VIEWS) || (lacks & layouts && !pc_view_is_dense(view)))
+    return;
+  int order[PC_MAX_RANK] = {0};
+  bool is_permuted = pc_chance(random, 15) && !(lacks & layouts);
+  if (is_permuted)
+    pc_shuffled(random, order, view->rank);
+  int gapped_dim = view->rank > 0 && pc_chance(random, 50) ? pc_below(random, view->rank) : -1;
+  int64_t stride = 1;
+  for (int i = view->rank - 1; i >= 0; i--) {
+    int dim = is_permuted ? order[i] : i;
+    // A gap is a few elements, or a whole number of 16-byte words; never more than the row itself.
+    if (i == gapped_dim)
+      stride += pc_chance(random, 50) ? pc_between(random, 1, pc_min(stride, 3))
+                                      : -stride & pc_min(stride - 1, 15);
+    view->strides[dim] = stride;
+    stride *= pc_max(view->shape[dim], 1);
+  }
+}
+
+static pc_status place_view(call *active, pc_view *view, bool is_written, pc_diag *diag) {
+  placed *entry = &active->views[active->count++];
+  *entry = (placed){.view = view, .original = *view, .is_written = is_written};
+  pc_random *random = &active->placement->random;
+  uint64_t lacks = active->placement->table.support.lacks;
+  draw_strides(random, lacks, view);
+  int64_t size = (int64_t)pc_dtype_size(view->dtype);
+  int64_t start = GUARD_BYTES + (pc_chance(random, 60) && !(lacks & PC_BIT(PC_UNALIGNED_VIEWS))
+                                     ? pc_between(random, 0, 16 / size) * size
+                                     : 0);
+  int64_t bytes = start + pc_view_span(view) * size + GUARD_BYTES;
+  PC_TRY(pc_tensor_create(PC_I8, 1, &bytes, &entry->buffer, diag));
+  memset(entry->buffer.view.data, PC_POISON_BYTE, (size_t)bytes);
+  view->data = (char *)entry->buffer.view.data + start;
+  pc_view_copy(view, &entry->original, NULL);
+  return pc_tensor_clone(&entry->buffer, &entry->snapshot, diag);
+}
+
+// Takes the results out, puts them in the snapshot too, and then nothing else may differ from it.
+static pc_status collect(placed *entry, pc_diag *diag) {
+  const char *before = entry->snapshot.view.data, *after = entry->buffer.view.data;
+  if (entry->is_written) {
+    pc_view in_snapshot = *entry->view;
+    in_snapshot.data = (char *)before + ((char *)entry->view->data - after);
+    pc_view_copy(&entry->original, entry->view, NULL);
+    pc_view_copy(&in_snapshot, entry->view, NULL);
+  }
+  if (memcmp(before, after, (size_t)entry->buffer.view.shape[0]) == 0)
+    return PC_OK;
+  ptrdiff_t at = 0;
+  while (before[at] == after[at])
+    at++;
+  return PC_FAIL(
+      diag, PC_WRONG, "a stray write at byte %td from the start of %s %s with strides %s",
+      after + at - (char *)entry->view->data, entry->is_written ? "the output" : "the input",
+      pc_view_format_type(entry->view).text,
+      pc_format_list(entry->view->strides, entry->view->rank).text);
+}
+
+// Places the written view and the read ones, which may be null.
+static pc_status begin(call *active, pc_view *written, pc_view *read, pc_view *also_read,
+                       pc_diag *diag) {
+  PC_TRY(place_view(active, written, true, diag));
+  PC_TRY(place_view(active, read, false, diag));
+  return also_read ? place_view(active, also_read, false, diag) : PC_OK;
+}
+
+static pc_status end(call *active, pc_status status, pc_diag *diag) {
+  for (int i = 0; i < active->count; i++) {
+    if (status == PC_OK)
+      status = collect(&active->views[i], diag);
+    pc_tensor_release(&active->views[i].buffer);
+    pc_tensor_release(&active->views[i].snapshot);
+  }
+  return status;
+}
+
+#define FORWARD(entry, desc_type, written, read, also_read)                                        \
+  static pc_status forward_##entry(void *state, const desc_type *original, pc_diag *diag) {        \
+    desc_type op = *original;                                                                      \
+    call active = {.placement = state};                                                            \
+    const pc_backend *inner = active.placement->inner;                                             \
+    pc_status status = begin(&active, written, read, also_read, diag);                             \
+    return end(&active, status == PC_OK ? inner->entry(inner->state, &op, diag) : status, diag);   \
+  }
+
+FORWARD(im2col, pc_im2col_desc, &op.output, &op.input, NULL)
+FORWARD(pad, pc_pad_desc, &op.result, &op.source, NULL)
+FORWARD(transfer_read, pc_transfer_desc, &op.vector, &op.memory, op.has_mask ? &op.mask : NULL)
+FORWARD(transfer_write, pc_transfer_desc, &op.memory, &op.vector, op.has_mask ? &op.mask : NULL)
+FORWARD(conv, pc_conv_desc, &op.output, &op.input, &op.filter)
+
+const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number) {
+  if (number == 0 || !inner)
+    return inner;
+  *placement = (pc_placement){
+      {inner->version, inner->name, inner->device, placement,
+       .im2col = inner->im2col ? forward_im2col : NULL, .pad = inner->pad ? forward_pad : NULL,
+       .transfer_read = inner->transfer_read ? forward_transfer_read : NULL,
+       .transfer_write = inner->transfer_write ? forward_transfer_write : NULL,
+       .conv = inner->conv ? forward_conv : NULL, .support = inner->support},
+      inner,
+      pc_random_for(number, 0)};
+  return &placement->table;
+}

@@ -1,0 +1,82 @@
+#include "gpu/lower/dead_code.h"
+
+#include "interp/ir/edit.h"
+
+bool pc_has_effects(const pc_op *op) {
+  bool found = op->kind == PC_OP_CALL;
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+    for (int i = 0; i < op->operands[group].count; i++)
+      found |= op->operands[group].items[i]->type->kind == PC_MEMREF;
+  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+    PC_FOR_EACH_OP (inner, op->regions[r])
+      found |= pc_has_effects(inner);
+  return found;
+}
+
+// Gives each result a slot from `next` on, and returns the next free one.
+static int number_results(pc_block *block, int next) {
+  PC_FOR_EACH_OP (op, block) {
+    for (int i = 0; i < op->results.count; i++)
+      op->results.items[i]->slot = next++;
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      next = number_results(op->regions[r], next);
+  }
+  return next;
+}
+
+static void change_uses(const pc_op *op, int *uses, int change) {
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+    for (int i = 0; i < op->operands[group].count; i++)
+      if (op->operands[group].items[i]->op)
+        uses[op->operands[group].items[i]->slot] += change;
+  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+    PC_FOR_EACH_OP (inner, op->regions[r])
+      change_uses(inner, uses, change);
+}
+
+// By slot.
+static int *count_uses(pc_function *function) {
+  int *uses = PC_NEW(&function->program->arena, int, number_results(function->body, 0) + 1);
+  PC_FOR_EACH_OP (op, function->body)
+    change_uses(op, uses, 1);
+  return uses;
+}
+
+static bool is_unused(const pc_op *op, const int *uses) {
+  for (int i = 0; i < op->results.count; i++)
+    if (uses[op->results.items[i]->slot])
+      return false;
+  return op->results.count > 0;
+}
+
+static void list_unused(pc_arena *arena, const pc_block *block, const int *uses, pc_values *found) {
+  PC_FOR_EACH_OP (op, block) {
+    if (is_unused(op, uses))
+      pc_values_append(arena, found, pc_result(op));
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      list_unused(arena, op->regions[r], uses, found);
+  }
+}
+
+pc_values pc_find_unused(pc_function *function) {
+  pc_values found = {0};
+  list_unused(&function->program->arena, function->body, count_uses(function), &found);
+  return found;
+}
+
+// Backwards, so that an op is looked at after all its users.
+static void remove_dead_ops(pc_block *block, int *uses, const pc_values *spared) {
+  for (pc_op *op = block->last; op; op = op->previous) {
+    if (is_unused(op, uses) && !pc_values_contain(spared, pc_result(op)) && !pc_has_effects(op)) {
+      change_uses(op, uses, -1);
+      pc_op_unlink(op);
+      continue;
+    }
+    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      remove_dead_ops(op->regions[r], uses, spared);
+  }
+}
+
+void pc_remove_dead_code(pc_function *function, const pc_values *unused_before) {
+  remove_dead_ops(function->body, count_uses(function), unused_before);
+}

@@ -1,0 +1,111 @@
+// What evaluators work with: the running function's values, and its blocks.
+#ifndef PADCHECK_INTERP_EXEC_EXEC_H
+#define PADCHECK_INTERP_EXEC_EXEC_H
+
+#include "interp/base/checked.h"
+#include "interp/exec/run.h"
+#include "interp/exec/steps.h"
+#include "interp/ir/ir.h"
+#include "interp/tensor/tensor.h"
+
+// A value at run time. Tensors and vectors are dense; a memref may have any strides.
+typedef struct pc_cell {
+  pc_scalar scalar;
+  pc_tensor tensor;
+} pc_cell;
+
+typedef struct pc_exec {
+  const pc_function *function;
+  pc_cell *cells; // By slot. They are released when the function ends, however it ends.
+  const pc_backend *backend;
+  const pc_run_options *options;
+  pc_run_report *report;
+  pc_diag *diag;
+  int call_depth, nesting; // The second also counts the regions around each call.
+  bool has_freed;          // Until then no operand need be checked for use after free.
+  bool may_fuse; // Nothing looks at the cells between ops, so one op may do the work of the next.
+  const int64_t *loop_position; // Of the innermost linalg op.
+  const pc_tensor *region_mask; // While a vector.mask runs.
+  pc_steps *steps;              // Of the whole run.
+} pc_exec;
+
+// A local tensor that is released on every way out.
+#define PC_SCOPED __attribute__((cleanup(pc_tensor_drop)))
+
+// The walk adds the op's name and place.
+#define PC_UNDEFINED_BEHAVIOUR(exec, ...)                                                          \
+  PC_FAIL((exec)->diag, PC_UNDEFINED, "undefined behaviour: " __VA_ARGS__)
+
+#define OP(id, name, signature, syntax, verifier, evaluator)                                       \
+  pc_status pc_eval_##evaluator(pc_exec *exec, const pc_op *op);
+#include "interp/ir/op_list.def"
+#undef OP
+
+static inline pc_cell *pc_cell_of(const pc_exec *exec, const pc_value *value) {
+  return &exec->cells[value->slot];
+}
+static inline const pc_tensor *pc_tensor_operand(const pc_exec *exec, const pc_op *op, int group) {
+  return &pc_cell_of(exec, pc_operand(op, group))->tensor;
+}
+static inline pc_scalar pc_scalar_operand(const pc_exec *exec, const pc_op *op, int group) {
+  return pc_cell_of(exec, pc_operand(op, group))->scalar;
+}
+static inline void pc_set_index(const pc_exec *exec, const pc_value *value, int64_t index) {
+  pc_cell_of(exec, value)->scalar = (pc_scalar){.bits = (uint64_t)index};
+}
+
+// Counts a result of arithmetic if it is a NaN, and makes it undefined in a run that marks those.
+static inline void pc_note_computed(const pc_exec *exec, pc_dtype dtype, pc_scalar *result) {
+  if (!result->is_undefined && pc_is_nan(dtype, result->bits)) {
+    exec->report->computed_nans++;
+    result->is_undefined = exec->options->marks_nans;
+  }
+}
+
+// The value's tensor, emptied for a new one.
+pc_tensor *pc_vacate(const pc_exec *exec, const pc_value *value);
+// Gives the first result a tensor of this shape, or with a null `shape` of its type's.
+pc_status pc_create_result(const pc_exec *exec, const pc_op *op, const int64_t *shape,
+                           pc_tensor **result);
+// Gives `target` the contents of `op`'s operand, which loses them if nothing else needs them.
+void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_cell *target);
+// What `op` writes to: a memref operand itself, or else `result` as a private form of the operand.
+pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_value *operand,
+                              const pc_value *result, pc_tensor **destination);
+
+// The candidate on `value` or its destination, as a dense view of this shape; reshapes on the way
+// out are seen through. Only a result that is wholly defined may borrow it, as `(pc_tensor){.view =
+// *memory}`.
+bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
+                       pc_view *memory);
+
+// Copy between part of a tensor and a value, which is a scalar or has the part's shape.
+pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
+pc_status pc_write_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
+
+// Integer operands, sign-extended. An undefined one is undefined behaviour.
+pc_status pc_read_indices(const pc_exec *exec, const pc_values *values, int64_t *indices);
+// `count` static entries, with the PC_DYNAMIC ones taken in order from `values`.
+pc_status pc_fill_dynamic(const pc_exec *exec, const int64_t *entries, int count,
+                          const pc_values *values, int64_t *indices);
+// The same for an op's list attribute and operand group. An absent list writes nothing.
+static inline pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group,
+                                     const char *name, int64_t *indices) {
+  const pc_attr *list = pc_op_ints(op, name);
+  return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
+}
+// PC_LIMIT if one is too large to compute with.
+pc_status pc_check_index_limit(const pc_exec *exec, const char *what, const int64_t *indices,
+                               int count);
+// Undefined behaviour if the shape is negative, or differs from the static part of `type`.
+pc_status pc_check_result_shape(const pc_exec *exec, const pc_type *type, const int64_t *shape);
+
+// Runs all but the terminator.
+pc_status pc_run_block(pc_exec *exec, const pc_block *block);
+// Hands the operands of a block's terminator to `targets`.
+void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targets);
+// Runs a region that gives one element from its position, as tensor.pad's does.
+pc_status pc_run_element_region(pc_exec *exec, const pc_block *block, const int64_t *position,
+                                pc_scalar *element);
+
+#endif

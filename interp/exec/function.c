@@ -1,0 +1,203 @@
+// Entering and leaving functions.
+#include "interp/exec/exec.h"
+#include "interp/exec/memref.h"
+
+#include <stdlib.h>
+
+// No trip count shows how long recursion will take, and compilers emit none. A price on deep calls
+// ends one that branches after about a million of them.
+enum { USUAL_CALL_DEPTH = 8, STEPS_A_DEEPER_CALL = 100000, SLOTS_A_STEP = 4 };
+
+static pc_status open_frame(pc_exec *frame) {
+  frame->cells = calloc((size_t)frame->function->slot_count + 1, sizeof(pc_cell));
+  return frame->cells ? PC_OK : PC_OUT_OF_MEMORY(frame->diag);
+}
+
+static void close_frame(const pc_exec *frame) {
+  for (int slot = 0; slot < frame->function->slot_count; slot++)
+    if (frame->cells[slot].tensor.storage)
+      pc_tensor_drop(&frame->cells[slot].tensor);
+  free(frame->cells);
+}
+
+pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
+  int nesting = exec->nesting + 1;
+  for (const pc_op *around = op->parent->parent; around; around = around->parent->parent)
+    nesting++;
+  if (nesting > pc_limit(PC_LIMIT_NESTING))
+    return PC_PAST_LIMIT(exec->diag, PC_LIMIT_NESTING,
+                         "calls and the regions around them reach level %d", nesting);
+  PC_TRY(pc_spend(exec->steps,
+                  op->callee->slot_count / SLOTS_A_STEP +
+                      (exec->call_depth < USUAL_CALL_DEPTH ? 0 : STEPS_A_DEEPER_CALL),
+                  exec->diag));
+  pc_exec frame = *exec;
+  frame.function = op->callee;
+  frame.call_depth++;
+  frame.nesting = nesting;
+  PC_TRY(open_frame(&frame));
+  const pc_block *body = op->callee->body;
+  for (int i = 0; i < body->arguments.count; i++)
+    pc_take(exec, op, op->operands[0].items[i], pc_cell_of(&frame, body->arguments.items[i]));
+  pc_status status = pc_run_block(&frame, body);
+  for (int i = 0; i < op->results.count && status == PC_OK; i++)
+    pc_take(&frame, body->last, body->last->operands[0].items[i],
+            pc_cell_of(exec, op->results.items[i]));
+  exec->has_freed = frame.has_freed;
+  close_frame(&frame);
+  return status;
+}
+
+pc_status pc_check_callers_view(const pc_view *view, pc_diag *diag) {
+  int64_t count;
+  PC_TRY(pc_check_shape(view->dtype, view->rank, view->shape, &count, diag));
+  if (count > 0 && (!view->data || (uintptr_t)view->data % pc_dtype_size(view->dtype) != 0))
+    return PC_FAIL(diag, PC_INVALID, "its data is null, or not aligned to an element");
+  return PC_OK;
+}
+
+static pc_status check_input(const pc_view *view, const pc_type *type, pc_diag *diag) {
+  PC_TRY(pc_check_callers_view(view, diag));
+  if (view->dtype != type->dtype || !pc_type_admits_shape(type, view->rank, view->shape))
+    return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
+                   pc_view_format_type(view).text, pc_type_format(type).text);
+  return PC_OK;
+}
+
+static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const pc_tensor *input) {
+  // A binding is a plain buffer, which passes may view in any shape.
+  pc_type type = *argument->type;
+  for (int d = 0; argument->binding && type.kind == PC_MEMREF && d < PC_MAX_RANK; d++) {
+    type.rank = (int)pc_clamp(input->view.rank, 0, PC_MAX_RANK);
+    type.shape[d] = PC_DYNAMIC;
+  }
+  PC_TRY(check_input(&input->view, &type, exec->diag));
+  pc_cell *cell = pc_cell_of(exec, argument);
+  if (argument->type->kind == PC_SCALAR) {
+    cell->scalar = pc_tensor_get(input, 0);
+    return PC_OK;
+  }
+  if (argument->type->kind == PC_MEMREF) {
+    PC_TRY(pc_memref_allocate(&type, input->view.shape, &cell->tensor, exec->diag));
+    return pc_tensor_copy(&cell->tensor, input, NULL, exec->diag);
+  }
+  if (!pc_view_is_dense(&input->view) || pc_tensor_may_be_undefined(input))
+    return pc_tensor_clone(input, &cell->tensor, exec->diag);
+  // Borrowed, so that threads which share an input do not share its reference count.
+  cell->tensor.view = input->view;
+  pc_view_set_dense_strides(&cell->tensor.view);
+  return PC_OK;
+}
+
+// Whether `output` is `value`, or its elements in the same order under another shape.
+static bool has_elements_of(const pc_value *output, const pc_value *value) {
+  while (output != value &&
+         (pc_defined_by(output, PC_OP_EXPAND_SHAPE) ||
+          pc_defined_by(output, PC_OP_COLLAPSE_SHAPE) || pc_defined_by(output, PC_OP_TENSOR_CAST)))
+    output = pc_operand(output->op, 0);
+  return output == value;
+}
+
+static const pc_view *callers_view(const pc_run_options *options, int output) {
+  return options->candidates     ? &options->candidates[output].view
+         : options->destinations ? &options->destinations[output]
+                                 : NULL;
+}
+
+bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
+                       pc_view *memory) {
+  const pc_values *returned = &exec->function->body->last->operands[0];
+  for (int i = 0; exec->call_depth == 0 && i < returned->count; i++) {
+    const pc_view *view = callers_view(exec->options, i);
+    int64_t count;
+    if (!view || !has_elements_of(returned->items[i], value) || view->dtype != value->type->dtype ||
+        !pc_checked_product(shape, value->type->rank, &count) || count != pc_view_count(view) ||
+        count == 0 || !pc_view_is_dense(view))
+      continue;
+    *memory = (pc_view){view->data, view->dtype, value->type->rank, {0}, {0}};
+    memcpy(memory->shape, shape, (size_t)memory->rank * sizeof *shape);
+    pc_view_set_dense_strides(memory);
+    return true;
+  }
+  return false;
+}
+
+static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) {
+  const pc_value *value = exec->function->body->last->operands[0].items[index];
+  pc_cell cell = {0};
+  pc_take(exec, exec->function->body->last, value, &cell);
+  *output = cell.tensor;
+  const pc_view *callers = callers_view(exec->options, index);
+  if (value->type->kind != PC_SCALAR)
+    return callers && output->view.data == callers->data
+               ? PC_OK
+               : pc_tensor_make_private(output, exec->diag);
+  PC_TRY(pc_tensor_create(value->type->dtype, 0, NULL, output, exec->diag));
+  return pc_tensor_set(output, 0, cell.scalar, exec->diag);
+}
+
+static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, pc_tensor *outputs) {
+  const pc_block *body = exec->function->body;
+  const pc_values *returned = &body->last->operands[0];
+  int output_count = returned->count;
+  for (int i = 0; i < body->arguments.count; i++) {
+    const pc_value *argument = body->arguments.items[i];
+    pc_status status = bind_input(exec, argument, &inputs[i]);
+    if (status != PC_OK) {
+      pc_diag_prefix(exec->diag, "input %d", i);
+      return status;
+    }
+    if (argument->type->kind == PC_MEMREF)
+      outputs[output_count++] = pc_tensor_share(&pc_cell_of(exec, argument)->tensor);
+  }
+  PC_TRY(pc_run_block(exec, body));
+  for (int i = 0; i < output_count; i++)
+    PC_TRY(i < returned->count ? take_output(exec, i, &outputs[i])
+                               : pc_tensor_make_private(&outputs[i], exec->diag));
+  return PC_OK;
+}
+
+pc_status pc_run(const pc_function *function, const pc_backend *backend, const pc_tensor *inputs,
+                 int input_count, pc_tensor *outputs, pc_run_report *report, pc_diag *diag) {
+  return pc_run_with(function, backend, inputs, input_count, &(pc_run_options){0}, outputs, report,
+                     diag);
+}
+
+pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
+                      const pc_tensor *inputs, int input_count, const pc_run_options *options,
+                      pc_tensor *outputs, pc_run_report *report, pc_diag *diag) {
+  int output_count = pc_function_output_count(function);
+  for (int i = 0; i < output_count; i++)
+    outputs[i] = (pc_tensor){0};
+  pc_run_report unwanted;
+  pc_exec exec = {function,
+                  .backend = backend,
+                  .options = options,
+                  .report = report ? report : &unwanted,
+                  .diag = diag,
+                  .may_fuse = true,
+                  .steps = &(pc_steps){0}};
+  *exec.report = (pc_run_report){0};
+  if (input_count != pc_function_input_count(function))
+    return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
+                   pc_function_input_count(function), input_count);
+  if (backend && backend->version != PC_BACKEND_VERSION)
+    return PC_FAIL(diag, PC_INVALID,
+                   "the backend has interface version %u, but this padcheck has %d",
+                   backend->version, PC_BACKEND_VERSION);
+
+  PC_TRY(open_frame(&exec));
+  pc_status status = run_entry(&exec, inputs, outputs);
+  close_frame(&exec);
+  for (int i = 0; i < output_count && status != PC_OK; i++)
+    pc_tensor_release(&outputs[i]);
+  return status;
+}
+
+pc_status pc_run_into(const pc_function *function, const pc_backend *backend,
+                      const pc_tensors *inputs, pc_tensors *outputs, pc_run_report *report,
+                      pc_diag *diag) {
+  *outputs = (pc_tensors){0};
+  PC_TRY(pc_tensors_grow(outputs, pc_function_output_count(function), diag));
+  return pc_run(function, backend, inputs->items, inputs->count, outputs->items, report, diag);
+}

@@ -1,0 +1,66 @@
+// Counting a run's steps against their limit. A step is about the time of one scalar op.
+#ifndef PADCHECK_INTERP_EXEC_STEPS_H
+#define PADCHECK_INTERP_EXEC_STEPS_H
+
+#include "interp/ir/ir.h"
+
+enum { PC_ELEMENTS_A_STEP = 8, PC_PRODUCTS_A_STEP = 1024 };
+
+// An op that is running its region again and again.
+typedef struct pc_open_loop {
+  struct pc_steps *steps;
+  struct pc_open_loop *outer;
+  const pc_function *function;
+  const pc_op *op;
+  double trips;
+  int64_t begun;
+  // The counts when the first trip began; from the second on, when that one did.
+  int64_t spent_before, copied_before;
+} pc_open_loop;
+
+// Starts zeroed.
+typedef struct pc_steps {
+  int64_t spent, next_review;
+  int64_t copied; // Those that went on copying a destination, which a later trip may not need to.
+  pc_open_loop *innermost;
+} pc_steps;
+
+// PC_LIMIT if the steps have run out, or if the open loops show that they will.
+pc_status pc_review_steps(pc_steps *steps, pc_diag *diag);
+
+static inline pc_status pc_spend(pc_steps *steps, int64_t count, pc_diag *diag) {
+  steps->spent += count;
+  return __builtin_expect(steps->spent > steps->next_review, 0) ? pc_review_steps(steps, diag)
+                                                                : PC_OK;
+}
+// For work that has not begun, and may be too much for an integer.
+pc_status pc_spend_ahead(pc_steps *steps, double count, pc_diag *diag);
+
+// PC_LIMIT if the static shapes in the function's own block show that every run meets a limit. For
+// a caller that would first spend long on making inputs.
+pc_status pc_check_static_limits(const pc_function *function, pc_diag *diag);
+
+static inline void pc_close_loop(const pc_open_loop *loop) { loop->steps->innermost = loop->outer; }
+
+// Declares `loop`, which is open until its scope ends. Each trip starts with pc_begin_trip().
+#define PC_OPEN_LOOP(loop, exec, loop_op, trip_count)                                              \
+  __attribute__((cleanup(pc_close_loop))) pc_open_loop loop = {                                    \
+      (exec)->steps, (exec)->steps->innermost, (exec)->function, loop_op, .trips = (trip_count)};  \
+  (exec)->steps->innermost = &(loop)
+
+static inline pc_status pc_begin_trip(pc_open_loop *loop, pc_diag *diag) {
+  if (++loop->begun <= 2) {
+    loop->spent_before = loop->steps->spent;
+    loop->copied_before = loop->steps->copied;
+  }
+  return pc_spend(loop->steps, 1, diag);
+}
+
+static inline double pc_count_points(const int64_t *counts, int rank) {
+  double points = 1;
+  for (int d = 0; d < rank; d++)
+    points = counts[d] ? points * (double)counts[d] : 0;
+  return points;
+}
+
+#endif

@@ -1,0 +1,58 @@
+// Sums of products over loops. Operands stay in their own types, and are converted panel by panel.
+#ifndef PADCHECK_INTERP_FAST_CONTRACTION_H
+#define PADCHECK_INTERP_FAST_CONTRACTION_H
+
+#include "interp/exec/rounding_bound.h"
+#include "interp/ir/affine.h"
+
+enum { PC_LEFT, PC_RIGHT, PC_START, PC_SUM, PC_CONTRACTION_OPERANDS };
+
+typedef enum pc_algebra {
+  PC_FLOATS, // Only where every order is exact in them.
+  PC_DOUBLES,
+  PC_WRAPPING,
+  PC_UNDEFINEDNESS, // On flags: a sum's is set if its start's or any factor's is.
+} pc_algebra;
+
+typedef struct pc_contraction_loop {
+  int64_t count, steps[PC_CONTRACTION_OPERANDS];
+} pc_contraction_loop;
+
+// sum = start + the total of left * right over the loops that do not move the sum. Points that
+// differ in another loop never meet. The start may be the sum itself; nothing else overlaps the
+// sum.
+typedef struct pc_contraction {
+  pc_algebra algebra;
+  int loop_count;
+  pc_contraction_loop loops[PC_MAX_MAP_SIZE + 1];
+  void *data[PC_CONTRACTION_OPERANDS]; // At the first point.
+  pc_dtype dtypes[PC_CONTRACTION_OPERANDS];
+  pc_dtype accumulator; // A sum is rounded to this, and then to its own type.
+  bool starts_at_zero;  // The start is +0 everywhere, and is not read.
+  bool has_negative_zero_start, has_nonfinite;
+  // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
+  const pc_sum_rule *rule;
+  uint8_t *flags;
+  // If this is not null the sums are only compared with what is there, until one differs.
+  atomic_bool *differs;
+} pc_contraction;
+
+// As in a batched matrix product: the right factor is the same along the rows, and the left along
+// the columns.
+enum { PC_BATCH, PC_ROWS, PC_COLUMNS, PC_DEPTH, PC_ROLES };
+
+int pc_role_of(const pc_contraction_loop *loop);
+// The points of each role's loops.
+void pc_count_roles(const pc_contraction *sums, int64_t *counts);
+
+// Which way the work is split depends on the loops alone, so the bits do not depend on the threads.
+pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag);
+
+// For exact sums whose terms are multiples of `quantum` and add up to at most `size`. They are to
+// fill `count` adjacent elements of `result`, where someone's candidate stands. If that is quicker
+// than pc_run_contraction(), sets `*is_done` and corrects what is wrong, in a private copy
+// (sums_confirm.c).
+pc_status pc_confirm_contraction(const pc_contraction *sums, int64_t count, double size,
+                                 double quantum, pc_tensor *result, bool *is_done, pc_diag *diag);
+
+#endif

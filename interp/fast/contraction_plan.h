@@ -1,0 +1,19 @@
+// Sorting the loops of a sum into those of a batched matrix product, and cutting them into blocks.
+#ifndef PADCHECK_INTERP_FAST_CONTRACTION_PLAN_H
+#define PADCHECK_INTERP_FAST_CONTRACTION_PLAN_H
+
+#include "interp/fast/panel.h"
+
+// Without BLIS, the batch counts among the columns.
+typedef struct pc_contraction_plan {
+  const pc_contraction *sums;
+  pc_dtype dtype; // Of the panels.
+  bool uses_blis;
+  pc_axis axes[PC_ROLES];
+  int64_t blocks[PC_ROLES], sizes[PC_ROLES]; // How each axis is cut.
+  atomic_bool *is_out_of_memory;             // For the threads that follow the plan.
+} pc_contraction_plan;
+
+void pc_plan_contraction(const pc_contraction *sums, pc_contraction_plan *whole);
+
+#endif

@@ -1,0 +1,70 @@
+// The fast form of im2col and pad: a dense result described as runs of source elements or padding.
+#ifndef PADCHECK_INTERP_FAST_GATHER_H
+#define PADCHECK_INTERP_FAST_GATHER_H
+
+#include "interp/exec/exec.h"
+
+enum { PC_MAX_DIGITS = 2 * PC_MAX_RANK };
+// A larger result is walked in blocks of up to this size, in order.
+enum { PC_BLOCK_BYTES = 128 << 10 };
+
+// One place of a result dim's index, which is split row-major. It moves along one source dim.
+typedef struct pc_digit {
+  int64_t size, step;
+  int source_dim;
+} pc_digit;
+
+typedef struct pc_gather_dim {
+  int64_t begin, end; // Positions outside this range are output padding.
+  int64_t offset;     // Added to a position to give the index.
+  int first_digit, digit_count;
+} pc_gather_dim;
+
+// Every index lies within its digits, and every coordinate within PC_INDEX_LIMIT of the source.
+// At most two digits move along one source dim. No step is negative.
+typedef struct pc_gather {
+  int rank;
+  int64_t shape[PC_MAX_RANK];
+  pc_gather_dim dims[PC_MAX_RANK];
+  pc_digit digits[PC_MAX_DIGITS];
+  int64_t origin[PC_MAX_RANK]; // The source coordinate when every digit is 0.
+} pc_gather;
+
+// Steps count elements.
+typedef struct pc_loop {
+  int64_t count, target_step, source_step;
+} pc_loop;
+
+// Planes of rows of one run: `length` adjacent result elements. They are padding, and then all that
+// concerns the source is 0; or else source elements that lie `step` apart, which is 1 or 2.
+typedef struct pc_runs {
+  bool is_padding;
+  int64_t target, source; // Where the first run starts.
+  int64_t length, step;
+  pc_loop rows, planes;
+} pc_runs;
+
+// May be called on several threads at once.
+typedef void pc_run_consumer(void *context, const pc_runs *runs);
+
+// Covers each result element exactly once. The source's data is not used.
+void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
+                    void *context);
+
+// Writes the dense `target`.
+void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_view *source,
+                     uint64_t padding);
+// Whether the dense `candidate` holds just what would be written.
+bool pc_gather_matches(const pc_gather *gather, const pc_view *candidate, const pc_view *source,
+                       uint64_t padding);
+
+// Makes `value` borrow the caller's memory: a candidate that proves right, or a destination, which
+// is written. False if there is none or the result could be undefined; the op then has to make it.
+bool pc_gather_in_callers_memory(const pc_exec *exec, const pc_value *value,
+                                 const pc_gather *gather, const pc_tensor *source,
+                                 pc_scalar padding);
+// For a target that has storage, and is so far taken as defined.
+pc_status pc_gather_undefined(const pc_gather *gather, const pc_tensor *target,
+                              const pc_tensor *source, bool padding_is_undefined, pc_diag *diag);
+
+#endif

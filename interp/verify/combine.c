@@ -1,0 +1,86 @@
+// The verifier of vector contractions and reductions, which also derives their loops.
+#include "interp/ir/structured.h"
+#include "interp/verify/verifier.h"
+
+pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype) {
+  static const struct {
+    const char *name;
+    pc_op_kind for_integers, for_floats;
+  } kinds[] = {
+      {"<add>", PC_OP_ADDI, PC_OP_ADDF},
+      {"<mul>", PC_OP_MULI, PC_OP_MULF},
+      {"<minui>", PC_OP_MINUI, PC_OP_KIND_COUNT},
+      {"<minsi>", PC_OP_MINSI, PC_OP_KIND_COUNT},
+      {"<maxui>", PC_OP_MAXUI, PC_OP_KIND_COUNT},
+      {"<maxsi>", PC_OP_MAXSI, PC_OP_KIND_COUNT},
+      {"<and>", PC_OP_ANDI, PC_OP_KIND_COUNT},
+      {"<or>", PC_OP_ORI, PC_OP_KIND_COUNT},
+      {"<xor>", PC_OP_XORI, PC_OP_KIND_COUNT},
+      {"<minnumf>", PC_OP_KIND_COUNT, PC_OP_MINNUMF},
+      {"<maxnumf>", PC_OP_KIND_COUNT, PC_OP_MAXNUMF},
+      {"<minimumf>", PC_OP_KIND_COUNT, PC_OP_MINIMUMF},
+      {"<maximumf>", PC_OP_KIND_COUNT, PC_OP_MAXIMUMF},
+  };
+  for (int i = 0; i < PC_COUNT_OF(kinds); i++)
+    if (!kind || pc_attr_mentions(kind, kinds[i].name))
+      return pc_dtype_is_float(dtype) ? kinds[i].for_floats : kinds[i].for_integers;
+  return PC_OP_KIND_COUNT;
+}
+
+static void derive_maps(pc_verifier *verifier, pc_op *op, pc_structured *loops) {
+  pc_arena *arena = verifier->arena;
+  if (op->kind == PC_OP_CONTRACT) {
+    pc_read_iterators(verifier, op, loops);
+    pc_read_indexing_maps(verifier, loops);
+  } else if (op->kind == PC_OP_OUTER_PRODUCT) {
+    int count = loops->loop_count = pc_operand_type(op, 1)->rank ? 2 : 1;
+    loops->maps[0] = pc_map_of_dims(arena, count, 1, (int[]){0});
+    loops->maps[1] = pc_map_of_dims(arena, count, count - 1, NULL);
+    loops->maps[2] = pc_map_of_dims(arena, count, count, NULL);
+  } else {
+    int rank = loops->loop_count = pc_operand_type(op, 0)->rank, kept[PC_MAX_RANK], kept_count = 0;
+    pc_require_attr(verifier, "kind", PC_ATTR_OPAQUE);
+    if (op->kind == PC_OP_MULTI_REDUCTION)
+      kept_count = pc_other_dims(
+          verifier, pc_require_attr(verifier, "reduction_dims", PC_ATTR_INTS), rank, kept);
+    loops->maps[0] = pc_map_of_dims(arena, rank, rank, NULL);
+    loops->maps[1] = pc_map_of_dims(arena, rank, kept_count, kept);
+  }
+}
+
+void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
+  pc_structured *loops = PC_NEW(verifier->arena, pc_structured, 1);
+  const pc_type *result = pc_result(op)->type;
+  loops->input_count = op->kind == PC_OP_CONTRACT || op->kind == PC_OP_OUTER_PRODUCT ? 2 : 1;
+  for (; loops->operand_count <= loops->input_count; loops->operand_count++) {
+    int i = loops->operand_count;
+    const pc_type *type =
+        (loops->operands[i] = i < loops->input_count ? op->operands[i].items[0] : pc_result(op))
+            ->type;
+    PC_REQUIRE(verifier, type->kind == PC_SCALAR || type->kind == PC_VECTOR,
+               "the operands must be vectors or scalars");
+    if (pc_dtype_is_float(type->dtype) != pc_dtype_is_float(result->dtype))
+      pc_reject(verifier, PC_UNSUPPORTED, "a mix of floats and integers is not supported");
+  }
+  if (pc_operand(op, loops->input_count))
+    pc_require_type(verifier, "the accumulator", pc_operand_type(op, loops->input_count), result);
+  const pc_attr *kind = pc_op_attr(op, "kind");
+  PC_REQUIRE(verifier, !kind || pc_attr_is_enum(kind, "#vector.kind"),
+             "'kind' must be written #vector.kind<...>");
+  PC_REQUIRE(verifier, pc_combining_op(kind, result->dtype) != PC_OP_KIND_COUNT,
+             "this kind cannot combine %s", pc_dtype_name(result->dtype));
+  derive_maps(verifier, op, loops);
+  int64_t counts[PC_MAX_MAP_SIZE];
+  pc_verify_loop_shapes(verifier, loops, counts);
+  int dims[PC_MAX_MAP_SIZE];
+  for (int i = 0; i < loops->operand_count; i++)
+    PC_REQUIRE(verifier, pc_map_as_dims(loops->maps[i], dims),
+               "indexing map %d must be a list of distinct dims", i);
+  op->structured = loops;
+}
+
+const pc_type *pc_combine_mask_type(pc_verifier *verifier, const pc_op *op) {
+  int64_t counts[PC_MAX_MAP_SIZE];
+  pc_verify_loop_shapes(verifier, op->structured, counts);
+  return pc_shaped_type(verifier->arena, PC_VECTOR, PC_I1, op->structured->loop_count, counts);
+}

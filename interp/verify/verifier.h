@@ -1,0 +1,71 @@
+// What the op verifiers share. A verifier also fills in what the text may leave out, such as a
+// default map. It runs under the arena's guard and gives up at the first error.
+#ifndef PADCHECK_INTERP_VERIFY_VERIFIER_H
+#define PADCHECK_INTERP_VERIFY_VERIFIER_H
+
+#include "interp/base/checked.h"
+#include "interp/ir/structured.h"
+
+typedef struct pc_verifier {
+  pc_function *function;
+  pc_arena *arena;
+  const pc_op *op;
+  pc_values visible; // By slot; null once the value's block has ended.
+} pc_verifier;
+
+// Puts the op's name before the message, and its place if it has one.
+void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op);
+
+_Noreturn void pc_reject(pc_verifier *verifier, pc_status status, const char *format, ...)
+    PC_PRINTF(3);
+#define PC_REQUIRE(verifier, condition, ...)                                                       \
+  ((condition) ? (void)0 : pc_reject(verifier, PC_INVALID, __VA_ARGS__))
+
+const pc_attr *pc_require_attr(pc_verifier *verifier, const char *name, pc_attr_kind kind);
+// An array<i64>, to which a list of integers is converted. A negative `count` takes any length.
+const pc_attr *pc_require_ints(pc_verifier *verifier, const char *name, int count);
+// The same, with an operand in `group` for each dynamic entry.
+const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *name, int count);
+int64_t pc_require_integer(pc_verifier *verifier, const char *name);
+void pc_require_type(pc_verifier *verifier, const char *what, const pc_type *type,
+                     const pc_type *wanted);
+void pc_require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_type *b);
+void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_values *values,
+                           const pc_values *wanted);
+// The block's terminator, which must be of this kind.
+const pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
+bool pc_is_permutation(const int64_t *values, int count);
+// Lists the dims below `rank` that `list` leaves out, and counts them. It must name each at most
+// once.
+int pc_other_dims(pc_verifier *verifier, const pc_attr *list, int rank, int *dims);
+
+// Finds each call's function, once all are read, and passes refusals on to callers.
+void pc_link_calls(pc_program *program);
+
+// Fills each op's `dying` and `consumed` (lifetimes.c).
+void pc_mark_lifetimes(pc_function *function);
+// What goes in a verified op's `measure`.
+const pc_value *pc_measure_of_work(const pc_op *op);
+
+// Gives a named op the body that its text leaves out.
+void pc_add_implicit_body(pc_verifier *verifier, pc_op *op);
+void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured);
+
+// Read `iterator_types` and `indexing_maps` (verify_structured.c).
+void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured);
+void pc_read_indexing_maps(pc_verifier *verifier, pc_structured *structured);
+// Checks the maps against the operands' types, and gives the trip counts.
+void pc_verify_loop_shapes(pc_verifier *verifier, const pc_structured *structured, int64_t *counts);
+
+// A lane for each point of the loops.
+const pc_type *pc_combine_mask_type(pc_verifier *verifier, const pc_op *op);
+
+#define OP(id, name, signature, syntax, verifier_name, ...)                                        \
+  void pc_verify_##verifier_name(pc_verifier *verifier, pc_op *op);
+#include "interp/ir/op_list.def"
+#undef OP
+
+// Verifies the function, giving up at the first error, and prepares it for printing and running.
+void pc_function_finish(pc_function *function);
+
+#endif

@@ -1,0 +1,115 @@
+// Every fast way to a sum against plain loops, on convolutions that take several tiles.
+#include "check/compare/judge.h"
+#include "interp/base/parallel.h"
+#include "tests/contractions/problems.h"
+
+#include <math.h>
+
+SUITE(tiles);
+
+// Both into new memory and into the caller's.
+static void check_against_plain_loops(problem *conv) {
+  const pc_function *function = main_function(conv->program);
+  pc_tensors plain = plain_sums(conv, false),
+             fast = run_function(function, NULL, &conv->inputs, NULL);
+  check_same_tensors(&fast, &plain);
+  const pc_view *view = &fast.items[0].view;
+  if (!pc_tensor_count_undefined(plain.items, NULL)) {
+    memset(view->data, PC_POISON_BYTE, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype));
+    CHECK_OK(pc_run_to(function, NULL, conv->inputs.items, 3, view, 1, NULL, &diag));
+    check_same_tensors(&fast, &plain);
+  }
+  pc_tensors_release(&fast);
+  pc_tensors_release(&plain);
+  tear_down(conv);
+}
+
+Test(tiles, exact_sums_in_every_layout_and_type) {
+  for (int i = 0; i < 240; i++) {
+    pc_random random = pc_random_for(1, (uint64_t)i);
+    problem conv = draw_problem(&random, 4 << i % 18);
+    set_up(&conv, &random);
+    check_against_plain_loops(&conv);
+  }
+}
+
+// Doubles hold the real sums exactly and floats do not, so rounding twice would show.
+Test(tiles, larger_values_round_or_wrap_once) {
+  for (int i = 0; i < 90; i++) {
+    pc_random random = pc_random_for(2, (uint64_t)i);
+    problem conv = draw_problem(&random, 64 << i % 13);
+    conv.magnitude = conv.sum == PC_I64 ? 1 << 30 : 1 << 13;
+    conv.scale = 0x1p-12;
+    set_up(&conv, &random);
+    check_against_plain_loops(&conv);
+  }
+}
+
+Test(tiles, odd_elements_reach_only_their_own_sums) {
+  const double odd[] = {NAN, INFINITY, -INFINITY, -0.0};
+  for (int i = 0; i < 90; i++) {
+    pc_random random = pc_random_for(3, (uint64_t)i);
+    problem conv = draw_problem(&random, 64 << i % 12);
+    set_up(&conv, &random);
+    for (int operand = 0; operand < 3; operand++) {
+      const pc_tensor *input = &conv.inputs.items[operand];
+      pc_dtype dtype = input->view.dtype;
+      pc_scalar element = {.is_undefined = !pc_dtype_is_float(dtype) || i % 3 == 0};
+      element.bits = element.is_undefined ? 0 : pc_float_encode(dtype, PC_PICK(&random, odd));
+      CHECK_OK(
+          pc_tensor_set(input, pc_between(&random, 0, pc_tensor_count(input) - 1), element, &diag));
+    }
+    check_against_plain_loops(&conv);
+  }
+}
+
+static problem draw_real_problem(pc_random *random, int64_t products, pc_dtype dtype) {
+  problem conv = draw_problem(random, products);
+  conv.given = conv.sum = conv.result = dtype;
+  conv.magnitude = 1 << 30;
+  conv.scale = 1e-9;
+  set_up(&conv, random);
+  return conv;
+}
+
+Test(tiles, the_bits_do_not_depend_on_the_threads) {
+  enum { COUNT = 24 };
+  problem convs[COUNT];
+  pc_tensors shared[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    pc_random random = pc_random_for(4, (uint64_t)i);
+    convs[i] = draw_real_problem(&random, 1 << 21, PC_F64);
+    shared[i] = run_function(main_function(convs[i].program), NULL, &convs[i].inputs, NULL);
+  }
+  pc_parallel_opt_out();
+  for (int i = 0; i < COUNT; i++) {
+    pc_tensors alone = run_function(main_function(convs[i].program), NULL, &convs[i].inputs, NULL);
+    check_same_tensors(&alone, &shared[i]);
+    pc_tensors_release(&alone);
+    pc_tensors_release(&shared[i]);
+    tear_down(&convs[i]);
+  }
+}
+
+Test(tiles, each_range_is_as_wide_as_its_own_terms_make_it) {
+  for (int i = 0; i < 40; i++) {
+    pc_random random = pc_random_for(5, (uint64_t)i);
+    problem conv = draw_real_problem(&random, 64 << i % 13, PC_F32);
+    pc_tensors sums = plain_sums(&conv, false), sizes = plain_sums(&conv, true);
+    pc_reference reference = {0};
+    CHECK_OK(pc_run_reference(main_function(conv.program), &conv.inputs, &reference, &diag));
+    double growth = expm1(0x1p-23 * (double)(pc_shape_count(conv.counts + CHANNEL, 3) + 1));
+    for (int64_t k = 0; k < pc_tensor_count(sums.items); k++) {
+      pc_allowed allowed = pc_allowed_for(&reference, 0, k);
+      double sum = ((float *)sums.items[0].view.data)[k],
+             size = ((float *)sizes.items[0].view.data)[k];
+      double slack = size * 0x1p-23 * (1 + growth);
+      CHECK(fabs(pc_float_decode(PC_F32, allowed.low) - (sum - growth * size)) <= slack);
+      CHECK(fabs(pc_float_decode(PC_F32, allowed.high) - (sum + growth * size)) <= slack);
+    }
+    pc_reference_release(&reference);
+    pc_tensors_release(&sums);
+    pc_tensors_release(&sizes);
+    tear_down(&conv);
+  }
+}
