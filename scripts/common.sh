@@ -98,6 +98,11 @@ configure() {
   cmake -S "$root" -B "$tree" "${generator[@]}" "${@:2}" </dev/null >&2
 }
 
+# locked TREE COMMAND... runs the command once no other script is building in the tree.
+locked() {
+  mkdir -p "$1" && { flock 9 && "${@:2}"; } 9>"$1/.lock"
+}
+
 # build TREE [TARGET] says nothing if the target is up to date.
 build() (
   set -o pipefail

@@ -1,2 +1,2 @@
-padcheck_add_suite(claims padcheck_test_support)
-add_dependencies(test_claims padcheck)
+padcheck_add_suite(candidates padcheck_test_support)
+add_dependencies(test_candidates padcheck)

@@ -1,1 +1,1 @@
-padcheck_add_suite(sums padcheck_test_support)
+padcheck_add_suite(contractions padcheck_test_support)

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-SUITE(thin);
+SUITE(direct_conv);
 
 typedef struct nest {
   pc_contraction sums;
@@ -128,7 +128,7 @@ static void check_nest(nest *made, pc_random *random) {
   }
 }
 
-Test(thin, every_kind_of_lanes_agrees_with_plain_loops) {
+Test(direct_conv, every_kind_of_lanes_agrees_with_plain_loops) {
   int taken[2][PC_LANES_ADD_UP + 1] = {0}, cut[PC_ROLES] = {0};
   for (int i = 0; i < 250; i++) {
     pc_random random = pc_random_for(12, (uint64_t)i);

@@ -5,12 +5,14 @@
 SCRATCH_SUITE(planted);
 
 static json_t *fuzz(int exit_code, const char *ids, const char *backend, int cases) {
-  return json_object_get(
+  json_t *findings = json_object_get(
       shell_json(exit_code,
                  text_of(FAULTS_VARIABLE "=%s padcheck_planted fuzz --backend='%s' --seed=1 "
                                          "--cases=%d --json",
                          ids, backend, cases)),
       "findings");
+  CHECK(json_is_array(findings));
+  return findings;
 }
 
 Test(planted, every_class_has_three_and_every_vehicle_some) {

@@ -48,21 +48,21 @@ Test(check, tells_damage_from_a_wrong_result) {
       {"printf x | dd of=set/b/expected0.npy bs=1 seek=130 conv=notrunc", "SHA-256"},
       {"sed -i 's/$/\\r/' set/b/case.mlir", "converted to CRLF"},
       {"ln -sf ../../b.mlir set/b/case.mlir", "set/b/case.mlir is a link"},
-      {"mv set/b elsewhere; ln -s ../elsewhere set/b", "set/b is a link"},
-      {"rm set/b/case.mlir; mkfifo set/b/case.mlir", "not a plain file"},
+      {"mv set/b elsewhere && ln -s ../elsewhere set/b", "set/b is a link"},
+      {"rm set/b/case.mlir && mkfifo set/b/case.mlir", "not a plain file"},
   };
   make_small_set();
   shell(0, "mv set whole");
   for (int i = 0; i < PC_COUNT_OF(cases); i++) {
-    shell(0, text_of("rm -rf set; cp -r whole set; %s", cases[i][0]));
+    shell(0, text_of("rm -rf set && cp -r whole set && %s", cases[i][0]));
     const json_t *report = shell_json(2, CHECK_SET "--backend=sim");
     CHECK_TEXT(outcomes(report), "passed damaged passed");
     CHECK_CONTAINS(json_text_field(result_at(report, 1), "detail"), cases[i][1]);
   }
-  shell(0, "rm -rf set; cp -r whole set; sed -i 's/$/\\r/' set/manifest.json; " CHECK_SET);
+  shell(0, "rm -rf set && cp -r whole set && sed -i 's/$/\\r/' set/manifest.json && " CHECK_SET);
   CHECK_TEXT(outcomes(shell_json(2, "cp -r set/a set/d; " CHECK_SET)),
              "passed passed passed damaged");
-  shell(0, "rm -r set/d; cp set/a/input0.npy set/a/expected0.npy");
+  shell(0, "rm -r set/d && cp set/a/input0.npy set/a/expected0.npy");
   reseal("set", 0, "expected0.npy");
   CHECK_TEXT(outcomes(shell_json(2, CHECK_SET)), "damaged passed passed");
 }
@@ -116,7 +116,7 @@ Test(check, counts_what_is_declined_and_never_passes_on_nothing) {
       json_integer_field(shell_json(2, CHECK_SET "--exec=false --junit=out.xml"), "declined"), 3);
   CHECK_CONTAINS(file_text("out.xml"), "errors=\"1\"");
   CHECK_CONTAINS(shell(2, CHECK_SET "--exec=./absent").err, "cannot be run");
-  shell(2, CHECK_SET "--exec=true --backend=sim");
+  CHECK_CONTAINS(shell(2, CHECK_SET "--exec=true --backend=sim").err, "--backend");
   CHECK_CONTAINS(shell(2, CHECK_SET "--junit=absent/out.xml").err, "cannot write absent/out.xml");
 
   write_file("same.mlir",

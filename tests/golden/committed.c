@@ -18,9 +18,12 @@ Test(committed, passes_whole_on_interp_and_sim) {
 }
 
 Test(committed, takes_under_2_mb_in_blocks_of_4_kib) {
-  shell(0, "test $(find '" COMMITTED_SET "' -printf '%y %s\\n' | "
-           "awk '{ n += $1 == \"d\" ? 1 : int(($2 + 4095) / 4096) } END { print n * 4096 }') -lt "
-           "2000000");
+  const char *printed =
+      shell(0, "find '" COMMITTED_SET "' -printf '%y %s\\n' | "
+               "awk '{ n += $1 == \"d\" ? 1 : int(($2 + 4095) / 4096) } END { print n * 4096 }'")
+          .out;
+  int64_t bytes = strtoll(printed, NULL, 10);
+  CHECK_THAT(bytes > 4096 && bytes < 2000000, "it takes %" PRId64 " bytes", bytes);
 }
 
 // From the programs and inputs, not from what the manifest says of them.

@@ -48,6 +48,7 @@ static void round_down(pc_view *view) {
   FAULT(conv_of_first_group, conv, pc_conv_desc, op.filter.strides[0] = 0)
 // clang-format on
 
+// tests/golden/committed.c shows that no case fails without a fault.
 static void check_is_caught(const pc_backend *faulty) {
   const json_t *manifest = manifest_of(COMMITTED_SET);
   for (size_t i = 0; case_at(manifest, i); i++) {

@@ -13,7 +13,8 @@ Test(make, gives_the_same_bytes_for_the_same_seed) {
   shell(0, "OMP_NUM_THREADS=1 padcheck golden make one --seed=5 --cases=12");
   CHECK_CONTAINS(shell(0, "sha256sum one/manifest.json").out, PINNED_DIGEST);
   shell(0, "OMP_NUM_THREADS=3 padcheck golden make three --seed=5 --cases=12 && diff -r one three");
-  shell(1, "padcheck golden make other --seed=6 --cases=12 && diff -r -x manifest.json one other");
+  shell(0, "padcheck golden make other --seed=6 --cases=12");
+  shell(1, "diff -r -x manifest.json one other");
   CHECK_EQUAL(
       json_integer_field(shell_json(0, "padcheck golden check one --backend=sim --json"), "passed"),
       12);
@@ -68,7 +69,7 @@ Test(make, takes_every_usable_function_and_names_the_rest) {
   CHECK_CONTAINS(json_dumped_field(manifest_of("set"), "left_out"), "math.sin");
   CHECK_CONTAINS(shell(0, "padcheck golden check set --backend=sim").out, "4 of 4 cases passed");
   shell(3, "padcheck golden make other m.mlir --function=past");
-  shell(2, "padcheck golden make other m.mlir --function=sine");
+  CHECK_CONTAINS(shell(2, "padcheck golden make other m.mlir --function=sine").err, "math.sin");
   CHECK(!file_exists("other"));
 }
 
@@ -111,23 +112,23 @@ Test(make, keeps_long_sums_exact_and_finite) {
 Test(make, replaces_only_a_set_and_only_when_asked) {
   make_small_set();
   CHECK_CONTAINS(shell(2, "padcheck golden make set a.mlir").err, "--force");
-  shell(2, "padcheck golden make set a.mlir missing.mlir --force");
+  CHECK_CONTAINS(shell(2, "padcheck golden make set a.mlir missing.mlir --force").err,
+                 "missing.mlir");
   CHECK_CONTAINS(shell(2, "touch set/b/notes; padcheck golden make set a.mlir --force").err,
                  "set/b/notes is no part of the set");
   CHECK_TEXT(case_names("set"), "a b c");
-  shell(
-      0,
-      "rm set/b/notes set/c/input0.npy; ln -s set link; padcheck golden make link a.mlir --force");
+  shell(0, "rm set/b/notes set/c/input0.npy && ln -s set link && padcheck golden make link a.mlir "
+           "--force");
   CHECK_TEXT(shell(0, "test -L link && LC_ALL=C ls -A set").out,
              ".gitattributes\na\nmanifest.json\n");
 
-  shell(2, "mkdir mine; echo '{\"format\": 1}' > mine/manifest.json; padcheck golden make mine "
+  shell(2, "mkdir mine && echo '{\"format\": 1}' > mine/manifest.json && padcheck golden make mine "
            "a.mlir --force");
   shell(2, "padcheck golden make b.mlir a.mlir --force");
   shell(2, "mkdir empty && cd empty && padcheck golden make . ../a.mlir --force");
   shell(0, "grep -q format mine/manifest.json && grep -q func b.mlir && padcheck golden make empty "
            "a.mlir");
-  CHECK_TEXT(shell(1, "ls -A | grep partial").out, "");
+  CHECK(!strstr(shell(0, "ls -A").out, "partial"));
 }
 
 // The second file is a pipe, so the run stands still with its first case written.

@@ -2,7 +2,6 @@
 #include "tests/gpu/support.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 SIM_SUITE(conv);
 
@@ -35,7 +34,7 @@ Test(conv, every_float_type_adds_into_the_output) {
     pc_conv_desc op = line_conv(types[i].dtype, types[i].input, types[i].filter, output, 4);
     op.pad_bits = types[i].pad_bits;
     RUN(conv, op);
-    cr_assert(output[0] == 18.5F && output[1] == 21 && output[2] == 27.5F && output[3] == 48);
+    CHECK(output[0] == 18.5F && output[1] == 21 && output[2] == 27.5F && output[3] == 48);
   }
 }
 
@@ -45,7 +44,7 @@ Test(conv, infinite_padding_and_subnormals_stay_what_they_are) {
   pc_conv_desc op = line_conv(PC_F16, input, filter, output, 3);
   op.pad_bits = 0xfc00;
   RUN(conv, op);
-  cr_assert(output[0] == -INFINITY && output[1] == 0x3p-24F && output[2] == 0x6p-24F);
+  CHECK(output[0] == -INFINITY && output[1] == 0x3p-24F && output[2] == 0x6p-24F);
 }
 
 Test(conv, integers_are_signed_and_wrap) {
@@ -70,7 +69,7 @@ Test(conv, a_stride_that_wraps_64_bits_reads_padding) {
 Test(conv, other_types_are_refused) {
   double numbers[3] = {0};
   pc_conv_desc op = line_conv(PC_F64, numbers, numbers, NULL, 1);
-  expect_status(sim.conv(sim.state, &op, &diag), PC_UNSUPPORTED, "i8 into i32");
+  CHECK_FAILS(sim.conv(sim.state, &op, &diag), PC_UNSUPPORTED, "i8 into i32");
 }
 
 // Filter f of group g takes g + 1 times channel f + 7, so each result names one input element.
@@ -98,7 +97,7 @@ Test(conv, ragged_large_tiles_with_groups) {
     for (int r = 0; r < ROWS; r++)
       for (int f = 0; f < FILTERS; f++)
         wrong += output[g][r][f] != (g + 1) * input[g][r][f + 7];
-  cr_assert_eq(wrong, 0);
+  CHECK_EQUAL(wrong, 0);
 }
 
 // The depth is ragged, and longer than the table's window.
@@ -121,14 +120,14 @@ Test(conv, operands_with_outer_channels_are_packed) {
     op.output = VIEW(output, PC_I32, 1, 1, FILTERS, 1, 1, WIDTH);
     op.pad_bits = (uint64_t)pad;
     RUN(conv, op);
-    cr_assert_eq(gpu_pack_conv(&op, (gpu_packing[GPU_MOST_PACKINGS]){0}), 2);
+    CHECK_EQUAL(gpu_pack_conv(&op, (gpu_packing[GPU_MOST_PACKINGS]){0}), 2);
     for (int i = 0; i < FILTERS * WIDTH; i++) {
       int f = i / WIDTH, x = i % WIDTH, sum = 0;
       for (int k = 0; k < TAPS * CHANNELS; k++) {
         int tap = k / CHANNELS, c = k % CHANNELS, at = x + tap - 1;
         sum += (at >= 0 && at < WIDTH ? input[c][at] : pad) * filter[tap][c][f];
       }
-      cr_assert_eq(output[f][x], sum, "filter %d at %d, padded with %d", f, x, pad);
+      CHECK_THAT(output[f][x] == sum, "filter %d at %d, padded with %d", f, x, pad);
     }
   }
 }
@@ -145,7 +144,7 @@ Test(conv, an_input_that_repeats_or_is_mostly_skipped_is_not_packed) {
   whole.strides[2] = 1;
   pc_conv_desc repeated = whole;
   repeated.input.strides[0] = 0;
-  cr_assert_eq(gpu_pack_conv(&whole, packings), 1);
-  cr_assert_eq(gpu_pack_conv(&skipped, packings), 0);
-  cr_assert_eq(gpu_pack_conv(&repeated, packings), 0);
+  CHECK_EQUAL(gpu_pack_conv(&whole, packings), 1);
+  CHECK_EQUAL(gpu_pack_conv(&skipped, packings), 0);
+  CHECK_EQUAL(gpu_pack_conv(&repeated, packings), 0);
 }

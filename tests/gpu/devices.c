@@ -2,9 +2,6 @@
 #include "gpu/runtime/device.h"
 #include "tests/gpu/support.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 static void hide_gpus(void) {
   setenv("CUDA_VISIBLE_DEVICES", "-1", 1);
   setenv("HIP_VISIBLE_DEVICES", "-1", 1);
@@ -18,23 +15,23 @@ Test(opening, a_gpu_backend_without_a_device_is_an_error) {
     pc_backend backend;
     // A module that was built must be found and loaded before it can say that it has no device.
     const char *reason = strstr(PADCHECK_GPU_MODULES, names[i]) ? " device: " : "was not built";
-    expect_status(pc_backend_open(names[i], &backend, &diag), PC_SYSTEM, reason);
-    cr_assert_not_null(strstr(diag.message, names[i]));
-    cr_assert_null(backend.im2col);
+    CHECK_FAILS(pc_backend_open(names[i], &backend, &diag), PC_SYSTEM, reason);
+    CHECK_CONTAINS(diag.message, names[i]);
+    CHECK(!backend.im2col);
   }
 }
 
 Test(opening, without_a_name_or_a_device_the_simulator_says_what_it_is) {
-  expect_status(pc_backend_open(NULL, &sim, &diag), PC_OK, NULL);
-  cr_assert_str_eq(sim.name, "sim");
-  cr_assert_not_null(strstr(sim.device, "simulated"));
+  CHECK_OK(pc_backend_open(NULL, &sim, &diag));
+  CHECK_TEXT(sim.name, "sim");
+  CHECK_CONTAINS(sim.device, "simulated");
   close_sim();
 }
 
 Test(opening, an_unknown_name_or_module_is_an_error) {
-  expect_status(pc_backend_open("metal", &sim, &diag), PC_INVALID, "unknown backend 'metal'");
+  CHECK_FAILS(pc_backend_open("metal", &sim, &diag), PC_INVALID, "unknown backend 'metal'");
   const gpu_driver *driver;
-  expect_status(gpu_load_driver("metal", &driver, &diag), PC_SYSTEM, "libpadcheck_metal.so");
+  CHECK_FAILS(gpu_load_driver("metal", &driver, &diag), PC_SYSTEM, "libpadcheck_metal.so");
 }
 
 // The mock's one kernel adds 1 to the target's byte at `poke`.
@@ -64,7 +61,7 @@ static int copy(void *stream, void *to, const void *from, size_t size) {
 }
 
 static int launch(void *stream, const gpu_launch *what, char *const *tensors) {
-  cr_assert(stream == NULL && what->threads > 0);
+  CHECK(stream == NULL && what->threads > 0);
   mock.target = (uintptr_t)tensors[GPU_TARGET];
   tensors[GPU_TARGET][mock.poke]++;
   return mock.launch_error;
@@ -88,7 +85,7 @@ static pc_status run_on_mock(int times) {
   pc_pad_desc op = {.source = VIEW(source, PC_I8, 3), .result = VIEW(target + 3, PC_I8, 3)};
   op.result.strides[0] = 2;
   pc_backend backend = {0};
-  expect_status(gpu_open_driver(&driver, &backend, &diag), PC_OK, NULL);
+  CHECK_OK(gpu_open_driver(&driver, &backend, &diag));
   gpu_executor *executor = backend.state;
   pc_status status = gpu_plan_pad(&op, &executor->plan, &diag);
   for (int i = 0; status == PC_OK && i < times; i++)
@@ -100,28 +97,28 @@ static pc_status run_on_mock(int times) {
 Test(device, the_target_goes_in_and_out_with_its_misalignment_in_reused_memory) {
   memset(target, 40, sizeof target);
   mock.poke = 2;
-  expect_status(run_on_mock(3), PC_OK, NULL);
-  cr_assert_arr_eq(target, ((int8_t[]){40, 40, 40, 40, 40, 43, 40, 40, 40}), 9);
-  cr_assert_eq(mock.target % 16, 3);
-  cr_assert_eq(mock.allocations, 2);
+  CHECK_OK(run_on_mock(3));
+  CHECK(memcmp(target, (int8_t[]){40, 40, 40, 40, 40, 43, 40, 40, 40}, 9) == 0);
+  CHECK_EQUAL(mock.target % 16, 3);
+  CHECK_EQUAL(mock.allocations, 2);
 }
 
 Test(device, a_write_before_between_or_after_the_elements_is_wrong) {
   mock.poke = -1;
-  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte -1");
+  CHECK_FAILS(run_on_mock(1), PC_WRONG, "outside the view, at byte -1");
   mock.poke = 3;
-  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte 3");
+  CHECK_FAILS(run_on_mock(1), PC_WRONG, "outside the view, at byte 3");
   mock.poke = 1000;
-  expect_status(run_on_mock(1), PC_WRONG, "outside the view, at byte 1000");
+  CHECK_FAILS(run_on_mock(1), PC_WRONG, "outside the view, at byte 1000");
 }
 
 Test(device, a_failed_launch_names_its_kernel) {
   mock.launch_error = PC_WRONG;
-  expect_status(run_on_mock(1), PC_WRONG, "kernel copy_elements: the launch failed: mock error");
+  CHECK_FAILS(run_on_mock(1), PC_WRONG, "kernel copy_elements: the launch failed: mock error");
 }
 
 Test(device, exact_allocations_end_with_the_tensor) {
   setenv("PADCHECK_EXACT_ALLOCATIONS", "1", 1);
-  expect_status(run_on_mock(1), PC_OK, NULL);
-  cr_assert_eq(mock.last_size, 3 + 5);
+  CHECK_OK(run_on_mock(1));
+  CHECK_EQUAL(mock.last_size, 3 + 5);
 }

@@ -27,7 +27,7 @@ static pc_status run(const gpu_plan *plan, void (*body)(gpu_thread *, const void
   return sim_run_plan(sim.state, plan, &(sim_kernel){"test", body}, &diag);
 }
 
-#define EXPECT_FAULT(body, text) expect_status(run(word_plan(), body), PC_WRONG, text)
+#define EXPECT_FAULT(body, text) CHECK_FAILS(run(word_plan(), body), PC_WRONG, text)
 
 static uint32_t own_word(gpu_thread *thread) { return gpu_thread_index(thread) * 4; }
 static uint32_t mirrored_word(gpu_thread *thread) { return (THREADS - 1) * 4 - own_word(thread); }
@@ -53,8 +53,8 @@ Test(faults, a_right_kernel_passes_also_after_a_fault) {
   EXPECT_FAULT(read_next_word, "kernel test, block 0, thread 3: the 4-byte load at byte 16 of the "
                                "source is outside its 16 bytes");
   count_up(source, THREADS);
-  expect_status(run(word_plan(), reverse), PC_OK, NULL);
-  cr_assert_arr_eq(target, ((int32_t[]){4, 3, 2, 1, 0}), 5 * sizeof *target);
+  CHECK_OK(run(word_plan(), reverse));
+  CHECK(memcmp(target, (int32_t[]){4, 3, 2, 1, 0}, 5 * sizeof *target) == 0);
 }
 
 KERNEL(write_word_before) { gpu_store(thread, (uint64_t)own_word(thread) - 4, 4, nothing); }
@@ -69,7 +69,7 @@ Test(faults, access_between_the_elements_of_a_view) {
   for (gpu_tensor tensor = GPU_SOURCE; tensor <= GPU_TARGET; tensor++) {
     gpu_plan *plan = word_plan();
     plan->tensors[tensor] = &strided;
-    expect_status(run(plan, reverse), PC_WRONG, "is outside the view: byte 4");
+    CHECK_FAILS(run(plan, reverse), PC_WRONG, "is outside the view: byte 4");
   }
 }
 
@@ -79,8 +79,8 @@ Test(faults, wide_access_at_a_misaligned_base) {
   pc_view shifted = VIEW(source + 1, PC_I32, THREADS);
   gpu_plan *plan = word_plan();
   plan->tensors[GPU_SOURCE] = &shifted;
-  expect_status(run(plan, read_chunk), PC_WRONG,
-                "16-byte load at byte 0 of the source is misaligned by 4");
+  CHECK_FAILS(run(plan, read_chunk), PC_WRONG,
+              "16-byte load at byte 0 of the source is misaligned by 4");
 }
 
 KERNEL(skip_thread_2) {
@@ -92,14 +92,14 @@ Test(faults, element_left_unwritten) {
   pc_view square = VIEW(target, PC_I32, 2, 2);
   gpu_plan *plan = word_plan();
   plan->tensors[GPU_TARGET] = &square;
-  expect_status(run(plan, skip_thread_2), PC_WRONG,
-                "element [1, 0] of the target was left unwritten");
+  CHECK_FAILS(run(plan, skip_thread_2), PC_WRONG,
+              "element [1, 0] of the target was left unwritten");
 }
 
 Test(faults, element_written_by_two_launches) {
   gpu_plan *plan = word_plan();
   plan->launches[plan->launch_count++] = plan->launches[0];
-  expect_status(run(plan, reverse), PC_WRONG, "element [0], which was already written");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "element [0], which was already written");
 }
 
 Test(faults, a_masked_write_must_write_just_its_active_lanes) {
@@ -110,24 +110,24 @@ Test(faults, a_masked_write_must_write_just_its_active_lanes) {
                             .has_mask = true,
                             .mask = VIEW(mask, PC_I1, THREADS)};
   plan->partial_write = &write;
-  expect_status(run(plan, skip_thread_2), PC_OK, NULL);
-  expect_status(run(plan, reverse), PC_WRONG, "element [2], which no active lane writes");
+  CHECK_OK(run(plan, skip_thread_2));
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "element [2], which no active lane writes");
   mask[2] = 1;
-  expect_status(run(plan, skip_thread_2), PC_WRONG, "element [2] of the target was left unwritten");
+  CHECK_FAILS(run(plan, skip_thread_2), PC_WRONG, "element [2] of the target was left unwritten");
 }
 
 Test(faults, launch_past_a_limit) {
   word_plan()->launches[0].grid_y = 65536;
   gpu_plan *plan = &((gpu_executor *)sim.state)->plan;
-  expect_status(run(plan, reverse), PC_WRONG, "65536 blocks along y");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "65536 blocks along y");
   word_plan()->launches[0].grid_x = 1U << 24;
-  expect_status(run(plan, reverse), PC_WRONG, "16777216 blocks along x");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "16777216 blocks along x");
   word_plan()->launches[0].grid_x = 0;
-  expect_status(run(plan, reverse), PC_WRONG, "0 blocks along x");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "0 blocks along x");
   word_plan()->launches[0].threads = 257;
-  expect_status(run(plan, reverse), PC_WRONG, "257 threads");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "257 threads");
   word_plan()->launches[0].stage_bytes = 65536;
-  expect_status(run(plan, reverse), PC_WRONG, "65568 shared bytes");
+  CHECK_FAILS(run(plan, reverse), PC_WRONG, "65568 shared bytes");
 }
 
 KERNEL(read_later_thread_without_barrier) {
@@ -180,8 +180,7 @@ KERNEL(only_first_block_stages) {
 Test(faults, shared_memory_left_by_another_block) {
   gpu_plan *plan = word_plan();
   plan->launches[0].grid_x = 2;
-  expect_status(run(plan, only_first_block_stages), PC_WRONG,
-                "block 1, thread 0: the 16-byte load");
+  CHECK_FAILS(run(plan, only_first_block_stages), PC_WRONG, "block 1, thread 0: the 16-byte load");
 }
 
 KERNEL(thread_1_leaves_early) {
@@ -218,7 +217,7 @@ KERNEL(use_latest_batch) { fetch_and_reverse(thread, 1); }
 KERNEL(abandon_fetch) { gpu_fetch(thread, STAGE, GPU_SOURCE, 0, true); }
 
 Test(faults, fetch_not_waited_for) {
-  expect_status(run(word_plan(), use_older_batch), PC_OK, NULL);
+  CHECK_OK(run(word_plan(), use_older_batch));
   EXPECT_FAULT(use_latest_batch, "a fetch that no thread has waited for");
   EXPECT_FAULT(abandon_fetch, "ends with a fetch in flight");
 }

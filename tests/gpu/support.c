@@ -1,9 +1,8 @@
 #include "tests/gpu/support.h"
 
 pc_backend sim;
-pc_diag diag;
 
-void open_sim(void) { expect_status(pc_backend_open("sim", &sim, &diag), PC_OK, NULL); }
+void open_sim(void) { CHECK_OK(pc_backend_open("sim", &sim, &diag)); }
 void close_sim(void) { pc_backend_close(&sim); }
 
 pc_view dense_view(void *data, pc_dtype dtype, size_t rank, const int64_t *shape) {
@@ -35,17 +34,11 @@ pc_im2col_desc nhwc_im2col(pc_view input, void *output) {
                           .input_pad_high = {0, 1, 1, 0}};
 }
 
-void expect_status(pc_status status, pc_status expected, const char *text) {
-  cr_assert_eq(status, expected, "status %d: %s", status, status == PC_OK ? "" : diag.message);
-  if (text)
-    cr_assert_not_null(strstr(diag.message, text), "'%s' lacks '%s'", diag.message, text);
-}
-
 void expect_values(const int32_t *actual, size_t size, const int32_t *expected,
                    size_t expected_size) {
-  cr_assert_eq(size, expected_size);
+  CHECK_EQUAL(size, expected_size);
   for (size_t i = 0; i < size / sizeof *actual; i++)
-    cr_assert_eq(actual[i], expected[i], "element %zu is %d, not %d", i, actual[i], expected[i]);
+    CHECK_THAT(actual[i] == expected[i], "element %zu is %d, not %d", i, actual[i], expected[i]);
 }
 
 void count_up(int32_t *values, size_t count) {
@@ -61,6 +54,6 @@ double wide_share(void) {
     widest = traffic.loaded[i] + traffic.stored[i];
     all += widest;
   }
-  cr_assert_gt(all, 0);
+  CHECK(all > 0);
   return (double)widest / (double)all;
 }

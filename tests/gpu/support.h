@@ -3,13 +3,10 @@
 #define PADCHECK_TESTS_GPU_SUPPORT_H
 
 #include "gpu/kernels/launch.h"
-
-#include <criterion/criterion.h>
-#include <string.h>
+#include "tests/support/check.h"
 
 // Criterion runs each test in a process of its own.
 extern pc_backend sim;
-extern pc_diag diag;
 void open_sim(void);
 void close_sim(void);
 
@@ -23,8 +20,7 @@ pc_view dense_view(void *data, pc_dtype dtype, size_t rank, const int64_t *shape
 // A 3x3 window over a padded NHWC image, into [n, m, k].
 pc_im2col_desc nhwc_im2col(pc_view input, void *output);
 
-void expect_status(pc_status status, pc_status expected, const char *text);
-#define RUN(entry, op) expect_status(sim.entry(sim.state, &(op), &diag), PC_OK, NULL)
+#define RUN(entry, op) CHECK_OK(sim.entry(sim.state, &(op), &diag))
 
 void expect_values(const int32_t *actual, size_t size, const int32_t *expected,
                    size_t expected_size);

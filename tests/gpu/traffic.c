@@ -14,10 +14,10 @@ static pc_traffic counted(void) {
 Test(traffic, nhwc_im2col_with_64_channels_is_wide) {
   pc_im2col_desc op = nhwc_im2col(VIEW(source, PC_F16, 2, 14, 14, 64), target);
   RUN(im2col, op);
-  cr_assert_geq(wide_share(), 0.95);
-  cr_assert_eq(counted().stored[4], 2UL * 14 * 14 * 9 * 64 * 2);
+  CHECK(wide_share() >= 0.95);
+  CHECK_EQUAL(counted().stored[4], 2UL * 14 * 14 * 9 * 64 * 2);
   // Of the 3 * 14 taps along a side, two are padding and are not loaded.
-  cr_assert_eq(counted().loaded[4], 2UL * 40 * 40 * 64 * 2);
+  CHECK_EQUAL(counted().loaded[4], 2UL * 40 * 40 * 64 * 2);
 }
 
 Test(traffic, low_padding_on_the_vector_dim_is_wide) {
@@ -26,21 +26,21 @@ Test(traffic, low_padding_on_the_vector_dim_is_wide) {
   op.output_perm[1] = 2;
   op.output_perm[2] = 1;
   RUN(im2col, op);
-  cr_assert_geq(wide_share(), 0.95);
+  CHECK(wide_share() >= 0.95);
 }
 
 Test(traffic, three_channels_are_stored_wide) {
   pc_im2col_desc op = nhwc_im2col(VIEW(source, PC_F16, 2, 32, 32, 3), target);
   RUN(im2col, op);
-  cr_assert_eq(counted().stored[4], 2UL * 32 * 32 * 27 * 2);
+  CHECK_EQUAL(counted().stored[4], 2UL * 32 * 32 * 27 * 2);
 }
 
 Test(traffic, misaligned_bytes_are_narrow_only_at_the_ends) {
   pc_transfer_desc op = {.memory = VIEW(source + 3, PC_I8, 4000),
                          .vector = VIEW(target + 5, PC_I8, 4000)};
   RUN(transfer_read, op);
-  cr_assert_eq(counted().stored[0], 11 + 5);
-  cr_assert_geq(wide_share(), 0.99);
+  CHECK_EQUAL(counted().stored[0], 11 + 5);
+  CHECK(wide_share() >= 0.99);
 }
 
 Test(traffic, a_transpose_is_wide_on_both_sides) {
@@ -48,12 +48,12 @@ Test(traffic, a_transpose_is_wide_on_both_sides) {
                          .vector = VIEW(target, PC_F16, 160, 96),
                          .memory_dim = {1, 0}};
   RUN(transfer_read, op);
-  cr_assert_eq(wide_share(), 1);
+  CHECK(wide_share() == 1);
 }
 
 Test(traffic, a_scattered_target_is_narrow) {
   pc_transfer_desc op = {.memory = VIEW(target, PC_F32, 100), .vector = VIEW(source, PC_F32, 100)};
   op.memory.strides[0] = 3;
   RUN(transfer_write, op);
-  cr_assert_eq(counted().stored[2], 400);
+  CHECK_EQUAL(counted().stored[2], 400);
 }

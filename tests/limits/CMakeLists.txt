@@ -1,5 +1,7 @@
 padcheck_add_suite(limits padcheck_test_support padcheck_golden)
 add_dependencies(test_limits padcheck)
+set_property(SOURCE sizes.c PROPERTY COMPILE_DEFINITIONS
+             IS_SANITIZED=$<BOOL:${PADCHECK_SANITIZE}>)
 
 # The subcommands also run inside the tests, where each of their allocations can be failed.
 set(main ${PROJECT_SOURCE_DIR}/cli/main.c)

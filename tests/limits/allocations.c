@@ -177,12 +177,16 @@ Test(allocations, a_long_program_is_printed_whole_or_not_at_all) {
 }
 
 Test(allocations, generated_cases_on_the_interpreter) {
+  int starved = 0;
   for (int index = 0; index < 60; index++) {
     pc_case generated = generate_case(8, index, PC_ALL_FAMILIES, PC_FOR_KERNELS);
-    if (pc_tensors_count(&generated.inputs) < 20000)
+    if (pc_tensors_count(&generated.inputs) < 20000) {
       CHECK(starve_function(generated.function, &generated.inputs) > 0);
+      starved++;
+    }
     pc_case_release(&generated);
   }
+  CHECK(starved > 30);
 }
 
 Test(allocations, each_kernel_on_sim) {

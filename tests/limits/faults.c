@@ -42,9 +42,13 @@ Test(faults, a_full_disk_leaves_no_file_and_spoils_no_old_one) {
     CHECK_CONTAINS(printed, ": File too large\nexit 2\n");
     CHECK_TEXT(made(), "");
   }
-  shell(2, "echo old >made/a.npy; ulimit -f 2; " TWO_OUTPUTS "100000");
+  CHECK_CONTAINS(shell(2, "echo old >made/a.npy && ulimit -f 2 && " TWO_OUTPUTS "100000").err,
+                 "File too large");
   CHECK_TEXT(shell(0, "cat made/*").out, "old\n");
-  shell(2, "rm made/*; padcheck run two.mlir --input=9 --output=@made/a.npy --output=@/dev/full");
+  CHECK_CONTAINS(shell(2, "rm made/* && padcheck run two.mlir --input=9 --output=@made/a.npy "
+                          "--output=@/dev/full")
+                     .err,
+                 "No space left");
   CHECK_TEXT(made(), "");
 }
 
@@ -123,7 +127,7 @@ Test(faults, a_signal_while_files_are_written_leaves_all_of_them_whole) {
     kill(child, stops[i]);
     int code = exit_code_of(child);
     CHECK(code == 2 || code == 0); // It may have been done already.
-    CHECK_TEXT(shell(0, "cd made; stat -c '%n %s' *; rm *").out, "a.npy 129\nb.npy 60000128\n");
+    CHECK_TEXT(shell(0, "cd made && stat -c '%n %s' * && rm *").out, "a.npy 129\nb.npy 60000128\n");
     close(watch.fd);
   }
 }

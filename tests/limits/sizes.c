@@ -109,7 +109,7 @@ Test(sizes, mapped_files_and_untouched_tensors_are_not_counted) {
              replaced(text, "  return",
                       "  memref.store %first, %buffer[%c0] : memref<100000000xi8>\n  return"));
   const char *options = "--input=16000000xi8=@x.bin --limit=memory=1M";
-  shell(0, text_of("truncate -s 16000000 x.bin; padcheck run untouched.mlir %s", options));
+  shell(0, text_of("truncate -s 16000000 x.bin && padcheck run untouched.mlir %s", options));
   CHECK_CONTAINS(shell(2, text_of("padcheck run touched.mlir %s", options)).err,
                  "touched.mlir:5:3: memref.store: 190.7 MiB more would bring");
 }
@@ -153,7 +153,7 @@ Test(sizes, the_tightest_cgroup_above_the_process_counts) {
 
 // Threads, BLIS and the simulator's stacks each run out somewhere along the way.
 Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
-  if (system("(ulimit -v 1000000; padcheck --version) >/dev/null 2>&1") != 0)
+  if (IS_SANITIZED)
     cr_skip_test("a sanitizer cannot start under ulimit -v");
   write_file("product.mlir",
              "!t = tensor<512x512xf64>\nfunc.func @main(%a: !t, %c: !t) -> !t {\n"
@@ -163,7 +163,7 @@ Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
   for (int i = 0; i < PC_COUNT_OF(commands); i++) {
     int refused = 0, agreed = 0;
     for (int megabytes = 20; megabytes < 1600; megabytes += megabytes / 6) {
-      output printed = shell(0, text_of("(ulimit -v %d; OMP_NUM_THREADS=8 %s); echo exit $?",
+      output printed = shell(0, text_of("(ulimit -v %d && OMP_NUM_THREADS=8 %s); echo exit $?",
                                         megabytes << 10, commands[i]));
       bool agrees = strstr(printed.out, "agrees") && strstr(printed.out, "exit 0");
       CHECK(agrees || (strstr(printed.out, "exit 2") && strstr(printed.err, "memory") &&
@@ -173,6 +173,6 @@ Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
     CHECK(refused > 0 && agreed > 0);
   }
   write_file("large.mlir", "func.func @main(%x: tensor<1000000000xi8>) { return }");
-  CHECK_CONTAINS(shell(2, "ulimit -v 524288; padcheck run large.mlir --input=1000000000xi8").err,
+  CHECK_CONTAINS(shell(2, "ulimit -v 524288 && padcheck run large.mlir --input=1000000000xi8").err,
                  "past the limit of 464 MiB");
 }

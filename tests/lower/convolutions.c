@@ -183,6 +183,6 @@ Test(convolutions, a_vector_contraction_is_not_of_their_kind) {
       ": vector<3xi32>, vector<3xi32> into i32",
       "i32");
   outcome result = apply_passes(source.chars, "conv-to-im2col pad-to-intrinsics=4x4x4");
-  cr_assert_eq(result.applied, 0);
-  cr_assert_str_empty(result.remarks.chars);
+  CHECK_EQUAL(result.applied, 0);
+  CHECK_TEXT(result.remarks.chars, "");
 }

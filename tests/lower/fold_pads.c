@@ -94,7 +94,7 @@ Test(fold_pads, folds_chains_and_keeps_what_has_other_uses) {
                        "%%pad = arith.constant -7 : i32\n%s%s%s%sreturn %%q, %%c, %%r : %s\n}",
                        types, inner.chars, outer.chars, im2col.chars, after.chars, types);
   outcome folded = expect_rewrite(source.chars, "fold-pads", "");
-  cr_assert_eq(folded.applied, 3);
+  CHECK_EQUAL(folded.applied, 3);
   expect_count(&folded, "tensor.pad", 1);
   expect_count(&folded, "input_pad_low = [2, 0]", 2);
 }

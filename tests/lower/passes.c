@@ -2,12 +2,9 @@
 #include "interp/base/checked.h"
 #include "tests/lower/programs.h"
 
-#include <stdlib.h>
-
 static pc_program *load_example(void) {
   pc_program *program;
-  pc_diag diag;
-  cr_assert_eq(pc_program_load(EXAMPLES_DIR "/padded-conv.mlir", &program, &diag), PC_OK);
+  CHECK_OK(pc_program_load(EXAMPLES_DIR "/padded-conv.mlir", &program, &diag));
   return program;
 }
 
@@ -31,18 +28,18 @@ Test(passes, bad_arguments_are_invalid_and_change_nothing) {
       {"conv-to-im2col=flat", "'flatten'"},
   };
   pc_program *program = load_example();
-  pc_diag diag;
   char *before, *after;
-  cr_assert_eq(pc_program_print(program, PC_CUSTOM_SYNTAX, &before, &diag), PC_OK);
+  CHECK_OK(pc_program_print(program, PC_CUSTOM_SYNTAX, &before, &diag));
   for (int i = 0; i < PC_COUNT_OF(cases); i++) {
     int applied = -1;
-    cr_assert_eq(pc_apply_pass(program->functions[0], cases[i][0], NULL, NULL, &applied, &diag),
-                 PC_INVALID, "%s", cases[i][0]);
-    cr_assert_not_null(strstr(diag.message, cases[i][1]), "%s", diag.message);
-    cr_assert_eq(applied, 0);
+    CHECK_THAT(pc_apply_pass(program->functions[0], cases[i][0], NULL, NULL, &applied, &diag) ==
+                   PC_INVALID,
+               "%s", cases[i][0]);
+    CHECK_CONTAINS(diag.message, cases[i][1]);
+    CHECK_EQUAL(applied, 0);
   }
-  cr_assert_eq(pc_program_print(program, PC_CUSTOM_SYNTAX, &after, &diag), PC_OK);
-  cr_assert_str_eq(before, after);
+  CHECK_OK(pc_program_print(program, PC_CUSTOM_SYNTAX, &after, &diag));
+  CHECK_TEXT(before, after);
   free(before);
   free(after);
   pc_program_free(program);
@@ -76,7 +73,7 @@ Test(passes, the_example_goes_down_to_masked_transfers) {
   for (int i = 0; i < PC_COUNT_OF(steps); i++) {
     sequence = format("%s %s", sequence.chars, steps[i]);
     lowered = expect_rewrite(source.chars, sequence.chars, "");
-    cr_assert_str_empty(lowered.remarks.chars);
+    CHECK_TEXT(lowered.remarks.chars, "");
   }
   expect_count(&lowered, "iree_linalg_ext", 0);
   expect_count(&lowered, "tensor.pad", 0);

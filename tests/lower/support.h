@@ -3,8 +3,7 @@
 #define PADCHECK_TESTS_LOWER_SUPPORT_H
 
 #include "gpu/lower/passes.h"
-
-#include <criterion/criterion.h>
+#include "tests/support/check.h"
 
 typedef struct text {
   char chars[1 << 14];

@@ -43,5 +43,6 @@ Test(campaigns, a_tool_without_im2col_is_judged_on_the_rest_in_few_runs) {
   CHECK(json_integer_field(summary, "refused") > 300 &&
         json_integer_field(summary, "judged") > 200);
   CHECK_EQUAL(json_integer_field(summary, "cases"), 1000);
-  shell(0, "test $(wc -l <runs) -lt 30");
+  size_t runs = strlen(shell(0, "cat runs").out);
+  CHECK(runs > 0 && runs < 30);
 }

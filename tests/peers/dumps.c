@@ -66,5 +66,5 @@ Test(dumps, a_dispatch_is_followed_through_code_generation) {
                                  "'main_dispatch_._conv[a-z0-9_]*' log | head -n 1)");
   CHECK(json_is_null(json_object_get(result, "first_wrong")));
   int64_t line = json_integer_field(json_object_get(result, "last_good"), "line");
-  CHECK_CONTAINS(shell(0, text_of("tail -n +%" PRId64 " log | head -n 60", line)).out, ": memref<");
+  CHECK_CONTAINS(shell(0, text_of("sed -n %" PRId64 ",+59p log", line)).out, ": memref<");
 }

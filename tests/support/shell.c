@@ -36,11 +36,15 @@ void write_file(const char *path, const char *text) { write_bytes(path, text, st
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }
 
 output shell(int exit_code, const char *command) {
-  int status = system(text_of("(%s) </dev/null >.out 2>.err", command));
+  setenv("TEST_COMMAND", command, true);
+  int status = system("bash --posix -o pipefail -c \"$TEST_COMMAND\" test-shell "
+                      "</dev/null >.out 2>.err; exit $?");
   output printed = {file_text(".out"), file_text(".err")};
   test_subject = text_of("$ %s\n%.2000s%.2000s", command, printed.err, printed.out);
   // UBSan exits with 1, as a finding does.
   CHECK(!strstr(printed.err, "Sanitizer") && !strstr(printed.err, "runtime error:"));
+  // The shell's own errors, such as bad syntax, have the exit codes that padcheck's verdicts have.
+  CHECK(exit_code == 0 || exit_code > 128 || !strstr(printed.err, "test-shell:"));
   CHECK(WIFEXITED(status));
   CHECK_EQUAL(WEXITSTATUS(status), exit_code);
   return printed;

@@ -21,7 +21,8 @@ typedef struct output {
   const char *out, *err;
 } output;
 
-// The command must end with `exit_code` and without a sanitizer's report.
+// The command must end with `exit_code` and without a sanitizer's report. It runs in bash with
+// pipefail. Join its steps with &&, so that none fails unseen.
 output shell(int exit_code, const char *command);
 // The same for a command whose whole standard output is one object. It lives until the test ends.
 json_t *shell_json(int exit_code, const char *command);
