@@ -125,7 +125,7 @@ static int64_t steps_taken_by(const pc_exec *exec, const pc_op *op) {
 
 pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
   static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
-#define OP(id, name, signature, syntax, verifier, evaluator) pc_eval_##evaluator,
+#define OP(id, name, signature, syntax, verifier, evaluator, ...) pc_eval_##evaluator,
 #include "interp/ir/op_list.def"
 #undef OP
   };

@@ -36,7 +36,7 @@ typedef struct pc_exec {
 #define PC_UNDEFINED_BEHAVIOUR(exec, ...)                                                          \
   PC_FAIL((exec)->diag, PC_UNDEFINED, "undefined behaviour: " __VA_ARGS__)
 
-#define OP(id, name, signature, syntax, verifier, evaluator)                                       \
+#define OP(id, name, signature, syntax, verifier, evaluator, ...)                                  \
   pc_status pc_eval_##evaluator(pc_exec *exec, const pc_op *op);
 #include "interp/ir/op_list.def"
 #undef OP

@@ -54,9 +54,8 @@ const pc_attr *pc_attr_bools(pc_arena *arena, const bool *values, int count) {
 }
 
 pc_view pc_attr_view(const pc_attr *dense) {
-  pc_view view = {
-      .data = (void *)dense->data, .dtype = dense->type->dtype, .rank = dense->type->rank};
-  memcpy(view.shape, dense->type->shape, sizeof view.shape);
+  pc_view view = pc_type_view(dense->type);
+  view.data = (void *)dense->data;
   if (dense->count > 1)
     pc_view_set_dense_strides(&view);
   return view;
@@ -65,10 +64,4 @@ pc_view pc_attr_view(const pc_attr *dense) {
 bool pc_attr_mentions(const pc_attr *attr, const char *word) {
   return attr && (attr->kind == PC_ATTR_STRING || attr->kind == PC_ATTR_OPAQUE) &&
          strstr(attr->text, word);
-}
-
-bool pc_attr_is_enum(const pc_attr *attr, const char *head) {
-  size_t length = strlen(head);
-  return attr->kind == PC_ATTR_OPAQUE && strncmp(attr->text, head, length) == 0 &&
-         attr->text[length] == '<' && strcmp(strchrnul(attr->text, '>'), ">") == 0;
 }

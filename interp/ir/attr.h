@@ -48,8 +48,6 @@ const pc_attr *pc_attr_bools(pc_arena *arena, const bool *values, int count);
 pc_view pc_attr_view(const pc_attr *dense);
 // Whether a string or opaque attribute, which may be null, has `word` in its text.
 bool pc_attr_mentions(const pc_attr *attr, const char *word);
-// Whether it is written head<...>, as #vector.kind<add> is.
-bool pc_attr_is_enum(const pc_attr *attr, const char *head);
 
 void pc_attr_print(const pc_attr *attr, FILE *stream);
 void pc_print_symbol(const char *name, FILE *stream);

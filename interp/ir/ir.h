@@ -4,6 +4,8 @@
 #define PADCHECK_INTERP_IR_IR_H
 
 #include "interp/ir/attr.h"
+#include "interp/ir/flags.h"
+#include "interp/ir/properties.h"
 #include "padcheck/padcheck.h"
 
 #define PC_MAX_OPERAND_GROUPS 10
@@ -17,7 +19,13 @@ typedef enum pc_op_kind {
   PC_OP_KIND_COUNT
 } pc_op_kind;
 
-// The operand groups of im2col.
+extern const unsigned pc_op_properties[PC_OP_KIND_COUNT];
+// Whether ops of this kind have any of these pc_op_property bits.
+static inline bool pc_op_is(pc_op_kind kind, unsigned properties) {
+  return pc_op_properties[kind] & properties;
+}
+
+// The operand groups of im2col, and then its lists that have no operands.
 enum {
   PC_IM2COL_INPUT,
   PC_IM2COL_OUTPUT,
@@ -29,7 +37,18 @@ enum {
   PC_IM2COL_OUTPUT_PAD_LOW,
   PC_IM2COL_OUTPUT_PAD_HIGH,
   PC_IM2COL_PAD_VALUE,
+  PC_IM2COL_STRIDES,
+  PC_IM2COL_DILATIONS,
+  PC_IM2COL_BATCH_POS,
+  PC_IM2COL_M_POS,
+  PC_IM2COL_K_POS,
+  PC_IM2COL_INPUT_K_PERM,
+  PC_IM2COL_OUTPUT_PERM,
+  PC_MAX_LISTS
 };
+
+// The lists of a transfer. For each vector dim: its memory dim or PC_BROADCAST; and 1 or 0.
+enum { PC_TRANSFER_MEMORY_DIMS, PC_TRANSFER_IN_BOUNDS };
 
 typedef struct pc_op pc_op;
 typedef struct pc_block pc_block;
@@ -75,11 +94,23 @@ struct pc_op {
   pc_block *parent;
   pc_op *previous, *next;
 
-  // Set by pc_function_finish().
+  // The attributes, decoded by pc_function_finish(). Evaluators read these and never `attrs`.
+  unsigned flags;    // Of pc_op_flag.
+  int64_t alignment; // Or 0.
+  union {
+    const pc_attr *value; // Of a constant or a global.
+    const pc_map *map;    // Of affine.apply, min and max.
+    int predicate;        // Of a comparison.
+    pc_op_kind combiner;  // The arith op that a PC_COMBINES op reduces with.
+    int loop;             // Of linalg.index.
+  };
+  const pc_attr *lists[PC_MAX_LISTS]; // See pc_op_list().
+
+  // Also set by pc_function_finish().
   const struct pc_structured *structured;
   const pc_function *callee;
-  const pc_value
-      *measure;       // Whose elements it makes or moves; null if its evaluator counts, or none.
+  // Whose elements it makes or moves; null if its evaluator counts, or none.
+  const pc_value *measure;
   pc_values dying;    // Tensors, vectors and memrefs that nothing needs after this op.
   pc_values consumed; // Those of them that it uses just once, and so may change in place.
 };
@@ -104,6 +135,7 @@ struct pc_function {
   pc_block *body;
   pc_types result_types;
   int slot_count;
+  pc_values outputs; // The returned values, then the memref arguments. Set when it is finished.
   const pc_diag *refusal; // Why it cannot be used, if it cannot. It may then have no body.
 };
 
@@ -136,7 +168,7 @@ static inline pc_op *pc_defined_by(const pc_value *value, pc_op_kind kind) {
   return value->op && value->op->kind == kind ? value->op : NULL;
 }
 
-// Null if absent. Evaluators ask each time that they run; inlined, a literal name costs no call.
+// Null if absent.
 static inline const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *name) {
   size_t length = strlen(name);
   for (int i = 0; i < attrs->count; i++)
@@ -147,12 +179,21 @@ static inline const pc_attr *pc_attrs_get(const pc_attrs *attrs, const char *nam
 static inline const pc_attr *pc_op_attr(const pc_op *op, const char *name) {
   return pc_attrs_get(&op->attrs, name);
 }
-// Of a verified op. An absent list is empty.
-static inline const pc_attr *pc_op_ints(const pc_op *op, const char *name) {
+static inline const pc_attr *pc_list_or_empty(const pc_attr *list) {
   static const int64_t nothing[1];
   static const pc_attr empty = {.kind = PC_ATTR_INTS, .ints = nothing};
-  const pc_attr *attr = pc_op_attr(op, name);
-  return attr ? attr : &empty;
+  return list ? list : &empty;
+}
+// A list of integers by its name, for code that reads ops while it builds or prints them.
+static inline const pc_attr *pc_op_ints(const pc_op *op, const char *name) {
+  return pc_list_or_empty(pc_op_attr(op, name));
+}
+// A finished op's list of integers, or of such lists; an absent one is empty. A list with dynamic
+// entries has the number of the operand group that fills them. Any other is number 0, unless it is
+// named above: a permutation, a mask's sizes, a shuffle's mask, a strided slice's offsets, the
+// lengths of a reassociation's groups, or the cases of util.assume.int.
+static inline const pc_attr *pc_op_list(const pc_op *op, int list) {
+  return pc_list_or_empty(op->lists[list]);
 }
 
 // Whether `value` is a scalar arith.constant.
@@ -178,7 +219,8 @@ pc_lane_access_parts pc_lane_access_parts_of(const pc_op *op);
 // The offsets, sizes and strides of a slice op are operand groups from this one on.
 int pc_slice_first_group(const pc_op *op);
 
-// The outputs are the results, and then the memref arguments.
-const pc_type *pc_function_output_type(const pc_function *function, int output);
+static inline const pc_type *pc_function_output_type(const pc_function *function, int index) {
+  return function->outputs.items[index]->type;
+}
 
 #endif

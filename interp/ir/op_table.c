@@ -14,6 +14,16 @@ static const uint8_t name_lengths[] = {
 #undef OP
 };
 
+// An op that says nothing of its effects may have any.
+#define WITH_EFFECTS(properties)                                                                   \
+  ((properties) | ((properties) & (PC_PURE | PC_ANY_EFFECT) ? 0 : PC_ANY_EFFECT))
+
+const unsigned pc_op_properties[PC_OP_KIND_COUNT] = {
+#define OP(id, name, signature, syntax, verifier, evaluator, properties) WITH_EFFECTS(properties),
+#include "interp/ir/op_list.def"
+#undef OP
+};
+
 const char *pc_op_name(pc_op_kind kind) { return infos[kind].name; }
 
 bool pc_op_kind_from_name(pc_span name, pc_op_kind *kind) {

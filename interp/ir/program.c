@@ -69,18 +69,4 @@ pc_dtype pc_function_input_dtype(const pc_function *function, int index) {
   return function->body->arguments.items[index]->type->dtype;
 }
 
-int pc_function_output_count(const pc_function *function) {
-  int count = function->result_types.count;
-  for (int i = 0; i < function->body->arguments.count; i++)
-    count += function->body->arguments.items[i]->type->kind == PC_MEMREF;
-  return count;
-}
-
-const pc_type *pc_function_output_type(const pc_function *function, int output) {
-  if (output < function->result_types.count)
-    return function->result_types.items[output];
-  pc_value *const *argument = function->body->arguments.items;
-  for (output -= function->result_types.count; (*argument)->type->kind != PC_MEMREF || output--;)
-    argument++;
-  return (*argument)->type;
-}
+int pc_function_output_count(const pc_function *function) { return function->outputs.count; }

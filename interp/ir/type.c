@@ -41,6 +41,12 @@ const pc_type *pc_element_type(pc_arena *arena, const pc_type *type) {
                         type->shape + type->rank - type->vector_rank);
 }
 
+pc_view pc_type_view(const pc_type *type) {
+  pc_view view = {.dtype = type->dtype, .rank = type->rank};
+  memcpy(view.shape, type->shape, sizeof view.shape);
+  return view;
+}
+
 bool pc_type_same_shape(const pc_type *a, const pc_type *b) {
   return a->kind == b->kind && a->rank == b->rank &&
          !memcmp(a->shape, b->shape, (size_t)a->rank * sizeof(int64_t));

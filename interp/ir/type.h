@@ -29,6 +29,8 @@ const pc_type *pc_type_with_dtype(pc_arena *arena, const pc_type *type, pc_dtype
 
 // A scalar, or the vector that a memref holds.
 const pc_type *pc_element_type(pc_arena *arena, const pc_type *type);
+// Its element type and shape, which may hold PC_DYNAMIC, with no data and no strides.
+pc_view pc_type_view(const pc_type *type);
 
 bool pc_type_equal(const pc_type *a, const pc_type *b);
 bool pc_type_same_shape(const pc_type *a, const pc_type *b);

@@ -134,7 +134,7 @@ static void parse_generic_regions(pc_parser *parser, pc_op *op, const char *plac
 // generic = "(" operand,* ")" ("<" dictionary ">")? ("(" block,* ")")? dictionary?
 //           ":" "(" type,* ")" "->" types
 static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
-  if (op->kind >= PC_OP_SUBSPAN && op->kind <= PC_OP_FAT_BUFFER_CAST)
+  if (pc_op_is(op->kind, PC_NO_GENERIC_SYNTAX))
     pc_parse_fail(parser, PC_UNSUPPORTED, place, "'%s' is supported only in its custom syntax",
                   pc_op_name(op->kind));
   pc_values operands = {0};
@@ -178,29 +178,6 @@ static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {
   pc_parse_expected(parser, "an op");
 }
 
-// MLIR prints a flag that is off in several ways. Here it is absent, and one that is on is a unit.
-static void settle_flag(pc_parser *parser, pc_op *op, const char *name, const char *head) {
-  const pc_attr *attr = pc_op_attr(op, name);
-  if (!attr)
-    return;
-  if (head ? !pc_attr_is_enum(attr, head)
-           : attr->kind != PC_ATTR_UNIT &&
-                 (attr->kind != PC_ATTR_SCALAR || attr->type->dtype != PC_I1))
-    pc_parse_fail(parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
-                  "this form of '%s' is not supported", name);
-  if (head ? pc_attr_mentions(attr, "<none>") : attr->kind == PC_ATTR_SCALAR)
-    pc_attrs_set(parser->arena, &op->attrs, name, !head && attr->bits ? pc_attr_unit() : NULL);
-}
-
-static void settle_flags(pc_parser *parser, pc_op *op) {
-  static const char *const units[] = {"disjoint", "nofold",    "restrict",
-                                      "writable", "read_only", "unsignedCmp"};
-  for (int i = 0; i < PC_FLAG_COUNT; i++)
-    settle_flag(parser, op, pc_flags[i].name, pc_flags[i].head);
-  for (int i = 0; i < PC_COUNT_OF(units); i++)
-    settle_flag(parser, op, units[i], NULL);
-}
-
 typedef struct result_name {
   pc_span name;
   int count;
@@ -234,7 +211,6 @@ static void parse_op(pc_parser *parser, pc_block *block) {
   else
     syntax->parse(parser, op);
   pc_attrs_set(parser->arena, &op->attrs, "operandSegmentSizes", NULL);
-  settle_flags(parser, op);
   if (op->kind == PC_OP_GET_GLOBAL)
     pc_resolve_global(parser, op);
   pc_skip_location(parser);

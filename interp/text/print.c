@@ -250,11 +250,10 @@ static void print_program(const void *context, FILE *stream) {
   }
 }
 
-// These stand for things outside the function, which the parser has folded into them.
 static const pc_op *find_unprintable(const pc_block *block) {
   const pc_op *found = NULL;
   for (const pc_op *op = block->first; op && !found; op = op->next) {
-    if (op->kind == PC_OP_GET_GLOBAL || (op->kind >= PC_OP_SUBSPAN && op->kind <= PC_OP_ASSUME_INT))
+    if (pc_op_is(op->kind, PC_UNPRINTABLE))
       found = op;
     for (int r = 0; r < PC_MAX_REGIONS && op->regions[r] && !found; r++)
       found = find_unprintable(op->regions[r]);

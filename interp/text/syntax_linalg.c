@@ -13,7 +13,7 @@ static pc_value *add_element_argument(pc_parser *parser, pc_block *body, const p
 static void parse_short_form(pc_parser *parser, pc_op *op) {
   pc_span name = pc_scan_word(parser);
   pc_op_kind kind;
-  if (!pc_op_kind_from_name(name, &kind) || kind < PC_OP_ADDI || kind > PC_OP_BITCAST)
+  if (!pc_op_kind_from_name(name, &kind) || !pc_op_is(kind, PC_ELEMENTWISE))
     pc_parse_fail(parser, PC_UNSUPPORTED, name.start, "the op '%.*s' is not supported",
                   PC_SPAN_ARGS(name));
   pc_builder body = pc_builder_at_end(parser->arena, pc_op_add_region(parser->arena, op));

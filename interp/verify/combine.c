@@ -2,6 +2,25 @@
 #include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
 
+// The arith op that `kind` names for these elements. Without one, it is a sum.
+static pc_op_kind decode_combiner(pc_verifier *verifier, const pc_attr *kind, pc_dtype dtype) {
+  static const pc_enum_case cases[] = {{"add", PC_OP_ADDI},          {"mul", PC_OP_MULI},
+                                       {"minui", PC_OP_MINUI},       {"minsi", PC_OP_MINSI},
+                                       {"maxui", PC_OP_MAXUI},       {"maxsi", PC_OP_MAXSI},
+                                       {"and", PC_OP_ANDI},          {"or", PC_OP_ORI},
+                                       {"xor", PC_OP_XORI},          {"minnumf", PC_OP_MINNUMF},
+                                       {"maxnumf", PC_OP_MAXNUMF},   {"minimumf", PC_OP_MINIMUMF},
+                                       {"maximumf", PC_OP_MAXIMUMF}, {NULL, 0}};
+  pc_op_kind combiner =
+      kind ? pc_require_enum(verifier, kind, &(pc_enum){"#vector.kind", false, cases}) : PC_OP_ADDI;
+  bool is_float = pc_dtype_is_float(dtype);
+  if (is_float && (combiner == PC_OP_ADDI || combiner == PC_OP_MULI))
+    return combiner == PC_OP_ADDI ? PC_OP_ADDF : PC_OP_MULF;
+  PC_REQUIRE(verifier, is_float == (pc_signature_of(combiner).results.letter == 'F'),
+             "this kind cannot combine %s", pc_dtype_name(dtype));
+  return combiner;
+}
+
 pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype) {
   static const struct {
     const char *name;
@@ -64,11 +83,7 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
   }
   if (pc_operand(op, loops->input_count))
     pc_require_type(verifier, "the accumulator", pc_operand_type(op, loops->input_count), result);
-  const pc_attr *kind = pc_op_attr(op, "kind");
-  PC_REQUIRE(verifier, !kind || pc_attr_is_enum(kind, "#vector.kind"),
-             "'kind' must be written #vector.kind<...>");
-  PC_REQUIRE(verifier, pc_combining_op(kind, result->dtype) != PC_OP_KIND_COUNT,
-             "this kind cannot combine %s", pc_dtype_name(result->dtype));
+  op->combiner = decode_combiner(verifier, pc_op_attr(op, "kind"), result->dtype);
   derive_maps(verifier, op, loops);
   int64_t counts[PC_MAX_MAP_SIZE];
   pc_verify_loop_shapes(verifier, loops, counts);

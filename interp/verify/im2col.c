@@ -2,17 +2,12 @@
 // are those of docs/semantics.md.
 #include "interp/verify/verifier.h"
 
-static const pc_attr *require_array(pc_verifier *verifier, const char *name) {
-  pc_require_attr(verifier, name, PC_ATTR_INTS);
-  return pc_require_ints(verifier, name, -1);
-}
-
 static void verify_positions(pc_verifier *verifier, int input_rank) {
   static const char *const names[] = {"batch_pos", "m_pos", "k_pos"};
   int64_t dims[3 * PC_MAX_INDICES];
   int count = 0;
   for (int i = 0; i < PC_COUNT_OF(names); i++) {
-    const pc_attr *list = require_array(verifier, names[i]);
+    const pc_attr *list = pc_require_list(verifier, PC_IM2COL_BATCH_POS + i, names[i], -1);
     for (int j = 0; j < list->count; j++)
       dims[count++] = list->ints[j];
   }
@@ -23,8 +18,9 @@ static void verify_positions(pc_verifier *verifier, int input_rank) {
              "batch_pos, m_pos and k_pos must name each input dim once (V1)");
 }
 
-static void verify_output_sizes(pc_verifier *verifier, const pc_op *op, int rank) {
-  const pc_attr *lists = pc_require_attr(verifier, "static_output_sizes", PC_ATTR_LIST);
+static void verify_output_sizes(pc_verifier *verifier, pc_op *op, int rank) {
+  const pc_attr *lists = op->lists[PC_IM2COL_OUTPUT_SIZES] =
+      pc_require_attr(verifier, "static_output_sizes", PC_ATTR_LIST);
   PC_REQUIRE(verifier, lists->count == rank,
              "output_sizes has %d lists, but the result has rank %d (V2)", lists->count, rank);
   int dynamic = 0;
@@ -37,8 +33,9 @@ static void verify_output_sizes(pc_verifier *verifier, const pc_op *op, int rank
              "output_sizes has %d dynamic entries, but %d operands", dynamic,
              op->operands[PC_IM2COL_OUTPUT_SIZES].count);
 
-  int c = 0, m_count = pc_op_ints(op, "m_pos")->count, k_count = pc_op_ints(op, "k_pos")->count;
-  for (; c < pc_op_ints(op, "batch_pos")->count; c++)
+  int c = 0, m_count = pc_op_list(op, PC_IM2COL_M_POS)->count,
+      k_count = pc_op_list(op, PC_IM2COL_K_POS)->count;
+  for (; c < pc_op_list(op, PC_IM2COL_BATCH_POS)->count; c++)
     PC_REQUIRE(verifier, c < rank && lists->items[c]->count == 1,
                "each batch dim needs a list of one size in output_sizes (V3)");
   int m_sizes = 0, k_sizes = 0;
@@ -59,15 +56,16 @@ static void verify_output_sizes(pc_verifier *verifier, const pc_op *op, int rank
 static void verify_window(pc_verifier *verifier, int m_count) {
   int kernel = pc_require_indices(verifier, PC_IM2COL_KERNEL_SIZE, "static_kernel_size", -1)->count;
   const char *names[] = {"kernel_size", "strides", "dilations"};
-  int counts[] = {kernel, require_array(verifier, names[1])->count,
-                  require_array(verifier, names[2])->count};
+  int counts[] = {kernel, pc_require_list(verifier, PC_IM2COL_STRIDES, names[1], -1)->count,
+                  pc_require_list(verifier, PC_IM2COL_DILATIONS, names[2], -1)->count};
   for (int i = 0; i < PC_COUNT_OF(names); i++)
     PC_REQUIRE(verifier, counts[i] == m_count, "%s has %d entries, but m_pos has %d (V6)", names[i],
                counts[i], m_count);
 }
 
-static void verify_permutation(pc_verifier *verifier, const char *name, int count, const char *of) {
-  const pc_attr *list = require_array(verifier, name);
+static void verify_permutation(pc_verifier *verifier, int number, const char *name, int count,
+                               const char *of) {
+  const pc_attr *list = pc_require_list(verifier, number, name, -1);
   PC_REQUIRE(verifier, list->count == count, "%s has %d entries, but there are %d %s (V7)", name,
              list->count, count, of);
   PC_REQUIRE(verifier, pc_is_permutation(list->ints, count), "%s = %s is not a permutation (V7)",
@@ -96,10 +94,12 @@ void pc_verify_im2col(pc_verifier *verifier, pc_op *op) {
   PC_REQUIRE(verifier, offsets == output->rank,
              "offsets has %d entries, but the result has rank %d (V2)", offsets, output->rank);
   verify_output_sizes(verifier, op, output->rank);
-  verify_window(verifier, pc_op_ints(op, "m_pos")->count);
-  verify_permutation(verifier, "input_k_perm", input->rank - pc_op_ints(op, "batch_pos")->count,
+  verify_window(verifier, pc_op_list(op, PC_IM2COL_M_POS)->count);
+  verify_permutation(verifier, PC_IM2COL_INPUT_K_PERM, "input_k_perm",
+                     input->rank - pc_op_list(op, PC_IM2COL_BATCH_POS)->count,
                      "dims in m_pos and k_pos");
-  verify_permutation(verifier, "output_perm", output->rank, "dims in the result");
+  verify_permutation(verifier, PC_IM2COL_OUTPUT_PERM, "output_perm", output->rank,
+                     "dims in the result");
   verify_pads(verifier, "input",
               pad_count(verifier, PC_IM2COL_INPUT_PAD_LOW, "static_input_pad_low"),
               pad_count(verifier, PC_IM2COL_INPUT_PAD_HIGH, "static_input_pad_high"), input->rank);

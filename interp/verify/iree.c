@@ -15,6 +15,7 @@ void pc_verify_assume_int(pc_verifier *verifier, pc_op *op) {
   if (op->operands[0].count == 0)
     pc_reject(verifier, PC_UNSUPPORTED, "an op without operands is not supported");
   pc_require_same_types(verifier, "a result", &op->results, &op->operands[0]);
+  op->lists[0] = pc_op_attr(op, "cases");
 }
 
 void pc_verify_count_hint(pc_verifier *verifier, pc_op *op) {

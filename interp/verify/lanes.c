@@ -25,7 +25,8 @@ void pc_verify_strided_slice(pc_verifier *verifier, pc_op *op) {
                 *slice = inserts ? pc_operand_type(op, 0) : pc_result(op)->type;
   pc_require_same_elements(verifier, whole, slice);
   pc_require_attr(verifier, "offsets", PC_ATTR_LIST);
-  const pc_attr *offsets = pc_require_ints(verifier, "offsets", inserts ? whole->rank : -1);
+  const pc_attr *offsets = op->lists[0] =
+      pc_require_ints(verifier, "offsets", inserts ? whole->rank : -1);
   const pc_attr *strides =
       pc_require_ints(verifier, "strides", inserts ? slice->rank : offsets->count);
   const pc_attr *sizes = inserts ? NULL : pc_require_ints(verifier, "sizes", offsets->count);
@@ -47,7 +48,7 @@ void pc_verify_strided_slice(pc_verifier *verifier, pc_op *op) {
 }
 
 void pc_verify_shuffle(pc_verifier *verifier, pc_op *op) {
-  const pc_attr *mask = pc_require_attr(verifier, "mask", PC_ATTR_INTS);
+  const pc_attr *mask = op->lists[0] = pc_require_attr(verifier, "mask", PC_ATTR_INTS);
   const pc_type *result = pc_result(op)->type;
   int64_t available = 0;
   for (int group = 0; group < 2; group++) {

@@ -11,7 +11,7 @@ typedef struct liveness {
 static bool runs_once_for(const pc_op *op, const pc_value *value) {
   for (const pc_block *home = pc_defining_block(value); op->parent != home;) {
     op = op->parent->parent;
-    if (op->kind != PC_OP_IF && op->kind != PC_OP_MASK)
+    if (!pc_op_is(op->kind, PC_BRANCH))
       return false;
   }
   return true;

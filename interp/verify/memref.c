@@ -2,8 +2,8 @@
 #include "interp/verify/verifier.h"
 
 void pc_verify_get_global(pc_verifier *verifier, pc_op *op) {
-  const pc_type *value = pc_require_attr(verifier, "value", PC_ATTR_DENSE)->type,
-                *type = pc_result(op)->type;
+  op->value = pc_require_attr(verifier, "value", PC_ATTR_DENSE);
+  const pc_type *value = op->value->type, *type = pc_result(op)->type;
   pc_require_same_elements(verifier, value, type);
   PC_REQUIRE(verifier, pc_type_admits_shape(type, value->rank, value->shape),
              "the global has another shape");

@@ -6,7 +6,7 @@
 
 const char *pc_named_op_layout(pc_op_kind kind) {
   static const char *const layouts[PC_OP_KIND_COUNT] = {
-#define NAMED(id, name, layout) [PC_OP_##id] = (layout),
+#define NAMED(id, name, layout, ...) [PC_OP_##id] = (layout),
 #include "interp/ir/named_ops.def"
 #undef NAMED
   };

@@ -3,7 +3,7 @@
 #include "interp/verify/verifier.h"
 
 void pc_verify_constant(pc_verifier *verifier, pc_op *op) {
-  const pc_attr *value = pc_op_attr(op, "value");
+  const pc_attr *value = op->value = pc_op_attr(op, "value");
   PC_REQUIRE(verifier, value, "the attribute 'value' is missing");
   pc_require_type(verifier, "the result", pc_result(op)->type, value->type);
   if (value->type->kind == PC_MEMREF)
@@ -31,8 +31,9 @@ void pc_verify_compare(pc_verifier *verifier, pc_op *op) {
   pc_require_type(verifier, "the second operand", pc_operand_type(op, 1), type);
   pc_require_type(verifier, "the result", pc_result(op)->type,
                   pc_type_with_dtype(verifier->arena, type, PC_I1));
-  PC_REQUIRE(verifier, pc_predicate_name(op->kind, pc_require_integer(verifier, "predicate")),
-             "there is no such predicate");
+  int64_t predicate = pc_require_integer(verifier, "predicate");
+  PC_REQUIRE(verifier, pc_predicate_name(op->kind, predicate), "there is no such predicate");
+  op->predicate = (int)predicate;
 }
 
 void pc_verify_select(pc_verifier *verifier, pc_op *op) {
@@ -80,7 +81,7 @@ void pc_verify_cast(pc_verifier *verifier, pc_op *op) {
 }
 
 void pc_verify_affine(pc_verifier *verifier, pc_op *op) {
-  const pc_map *map = pc_require_attr(verifier, "map", PC_ATTR_MAP)->map;
+  const pc_map *map = op->map = pc_require_attr(verifier, "map", PC_ATTR_MAP)->map;
   int inputs = map->dim_count + map->symbol_count;
   PC_REQUIRE(verifier, op->operands[0].count == inputs, "the map takes %d operands, but has %d",
              inputs, op->operands[0].count);
@@ -110,7 +111,7 @@ static void verify_basis(pc_verifier *verifier, int coordinate_count) {
 
 void pc_verify_delinearize(pc_verifier *verifier, pc_op *op) {
   verify_basis(verifier, op->results.count);
-  const pc_attr *basis = pc_op_ints(op, "static_basis");
+  const pc_attr *basis = pc_op_list(op, 1);
   for (int i = 0; i < basis->count; i++)
     PC_REQUIRE(verifier, basis->ints[i] > 0 || basis->ints[i] == PC_DYNAMIC,
                "the basis must be positive");

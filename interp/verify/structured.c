@@ -2,6 +2,19 @@
 #include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
 
+// "reduction", or the same word in the enum of the op's dialect.
+static bool is_reduction_iterator(pc_verifier *verifier, const pc_attr *iterator) {
+  static const pc_enum_case cases[] = {{"parallel", false}, {"reduction", true}, {NULL, 0}};
+  const char *head =
+      verifier->op->kind == PC_OP_GENERIC ? "#linalg.iterator_type" : "#vector.iterator_type";
+  if (iterator->kind != PC_ATTR_STRING)
+    return pc_require_enum(verifier, iterator, &(pc_enum){head, false, cases});
+  bool is_reduction = strcmp(iterator->text, "reduction") == 0;
+  PC_REQUIRE(verifier, is_reduction || strcmp(iterator->text, "parallel") == 0,
+             "an iterator is \"parallel\" or \"reduction\"");
+  return is_reduction;
+}
+
 void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured) {
   const pc_attr *list = pc_require_attr(verifier, "iterator_types", PC_ATTR_LIST);
   if (list->count > PC_MAX_MAP_SIZE)
@@ -9,9 +22,8 @@ void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structur
   // Kept as strings, as the custom syntax has them; the generic printer spells them its own way.
   const pc_attr *spelled[PC_MAX_MAP_SIZE];
   for (int i = 0; i < list->count; i++) {
-    bool is_reduction = structured->is_reduction[i] = pc_attr_mentions(list->items[i], "reduction");
-    PC_REQUIRE(verifier, is_reduction || pc_attr_mentions(list->items[i], "parallel"),
-               "an iterator is \"parallel\" or \"reduction\"");
+    bool is_reduction = structured->is_reduction[i] =
+        is_reduction_iterator(verifier, list->items[i]);
     spelled[i] =
         pc_attr_text(verifier->arena, PC_ATTR_STRING, is_reduction ? "reduction" : "parallel");
   }
@@ -58,9 +70,8 @@ static void derive_parallel_maps(pc_verifier *verifier, const pc_op *op,
   if (op->kind == PC_OP_LINALG_MAP)
     return;
   const char *name = op->kind == PC_OP_LINALG_TRANSPOSE ? "permutation" : "dimensions";
-  pc_require_attr(verifier, name, PC_ATTR_INTS);
   const pc_attr *list =
-      pc_require_ints(verifier, name, op->kind == PC_OP_LINALG_TRANSPOSE ? rank : -1);
+      pc_require_list(verifier, 0, name, op->kind == PC_OP_LINALG_TRANSPOSE ? rank : -1);
   if (op->kind == PC_OP_LINALG_TRANSPOSE) {
     PC_REQUIRE(verifier, pc_is_permutation(list->ints, rank), "%s is not a permutation",
                pc_format_list(list->ints, rank).text);
@@ -98,10 +109,7 @@ static const pc_op *wrapping_op(const pc_value *value, pc_op_kind for_float,
   const pc_op *op =
       value ? pc_defined_by(value, pc_dtype_is_float(value->type->dtype) ? for_float : for_integer)
             : NULL;
-  return op && !pc_attr_mentions(pc_op_attr(op, "overflowFlags"), "<ns") &&
-                 !pc_attr_mentions(pc_op_attr(op, "overflowFlags"), "<nu")
-             ? op
-             : NULL;
+  return op && !(op->flags & (PC_FLAG_NSW | PC_FLAG_NUW)) ? op : NULL;
 }
 
 static bool match_multiply_add(const pc_block *body, pc_structured *structured) {
@@ -116,10 +124,7 @@ static bool match_multiply_add(const pc_block *body, pc_structured *structured) 
   int op_count = 3, inputs_seen = 0;
   for (int side = 0; side < 2; side++) {
     const pc_value *factor = pc_operand(multiply, side);
-    const pc_op *cast =
-        factor->op && factor->op->kind >= PC_OP_EXTSI && factor->op->kind <= PC_OP_BITCAST
-            ? factor->op
-            : NULL;
+    const pc_op *cast = factor->op && pc_op_is(factor->op->kind, PC_CAST) ? factor->op : NULL;
     for (int input = 0; input < 2; input++) {
       if ((cast ? pc_operand(cast, 0) : factor) == body->arguments.items[input]) {
         inputs_seen |= 1 << input;
@@ -183,4 +188,5 @@ void pc_verify_linalg_index(pc_verifier *verifier, pc_op *op) {
                                                : 0;
   int64_t dim = pc_require_integer(verifier, "dim");
   PC_REQUIRE(verifier, dim >= 0 && dim < loops, "the op around it has no such loop");
+  op->loop = (int)dim;
 }

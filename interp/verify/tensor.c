@@ -172,9 +172,11 @@ void pc_verify_reshape(pc_verifier *verifier, pc_op *op) {
   PC_REQUIRE(verifier, groups->count == collapsed->rank, "%d groups of dims for rank %d",
              groups->count, collapsed->rank);
   int covered = 0;
-  for (int d = 0; d < collapsed->rank; d++)
-    covered +=
+  int64_t lengths[PC_MAX_RANK];
+  for (int d = 0; d < collapsed->rank; covered += (int)lengths[d++])
+    lengths[d] =
         verify_reassociation(verifier, groups->items[d], covered, expanded, collapsed->shape[d]);
+  op->lists[0] = pc_attr_ints(verifier->arena, lengths, collapsed->rank);
   for (; covered < expanded->rank; covered++)
     PC_REQUIRE(verifier, collapsed->rank == 0 && expanded->shape[covered] == 1,
                "the reassociation leaves out dim %d", covered);

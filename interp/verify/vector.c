@@ -31,10 +31,14 @@ static void complete_in_bounds(pc_verifier *verifier, pc_op *op, int rank) {
   const pc_attr *flags = pc_require_attr(verifier, "in_bounds", PC_ATTR_LIST);
   PC_REQUIRE(verifier, flags->count == rank, "in_bounds has %d entries, but the vector has rank %d",
              flags->count, rank);
-  for (int j = 0; j < rank; j++)
+  int64_t in_bounds[PC_MAX_RANK];
+  for (int j = 0; j < rank; j++) {
     PC_REQUIRE(verifier,
                flags->items[j]->kind == PC_ATTR_SCALAR && flags->items[j]->type->dtype == PC_I1,
                "in_bounds must hold true or false");
+    in_bounds[j] = (int64_t)flags->items[j]->bits;
+  }
+  op->lists[PC_TRANSFER_IN_BOUNDS] = pc_attr_ints(verifier->arena, in_bounds, rank);
 }
 
 static void require_mask_for(pc_verifier *verifier, const pc_op *transfer, const pc_value *mask) {
@@ -56,6 +60,10 @@ void pc_verify_transfer(pc_verifier *verifier, pc_op *op) {
   int dims[PC_MAX_RANK];
   PC_REQUIRE(verifier, pc_map_as_dims(complete_map(verifier, op, memory, vector), dims),
              "each result of the permutation_map must be 0 or a dim, and no dim may repeat");
+  int64_t memory_dims[PC_MAX_RANK];
+  for (int j = 0; j < vector->rank; j++)
+    memory_dims[j] = dims[j];
+  op->lists[PC_TRANSFER_MEMORY_DIMS] = pc_attr_ints(verifier->arena, memory_dims, vector->rank);
   complete_in_bounds(verifier, op, vector->rank);
   if (parts.mask)
     require_mask_for(verifier, op, parts.mask);
@@ -79,7 +87,7 @@ void pc_verify_mask_bounds(pc_verifier *verifier, pc_op *op) {
                count, op->operands[0].count);
     return;
   }
-  const pc_attr *sizes = pc_require_ints(verifier, "mask_dim_sizes", count);
+  const pc_attr *sizes = op->lists[0] = pc_require_ints(verifier, "mask_dim_sizes", count);
   pc_attrs_set(verifier->arena, &op->attrs, "mask_dim_sizes", sizes);
   for (int d = 0; d < count; d++) {
     PC_REQUIRE(verifier, sizes->ints[d] >= 0 && sizes->ints[d] <= (type->rank ? type->shape[d] : 1),
@@ -110,8 +118,7 @@ void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
     return;
   }
   bool is_transfer = masked->kind == PC_OP_TRANSFER_READ || masked->kind == PC_OP_TRANSFER_WRITE;
-  if (!is_transfer && masked->kind != PC_OP_GATHER &&
-      (masked->kind < PC_OP_CONTRACT || masked->kind > PC_OP_REDUCTION))
+  if (!pc_op_is(masked->kind, PC_MASKABLE))
     pc_reject(verifier, PC_UNSUPPORTED, "a mask around %s is not supported",
               pc_op_name(masked->kind));
   PC_REQUIRE(verifier, masked->next == yield && !body->arguments.count,
@@ -146,8 +153,7 @@ void pc_verify_broadcast(pc_verifier *verifier, pc_op *op) {
 
 void pc_verify_transpose(pc_verifier *verifier, pc_op *op) {
   const pc_type *from = pc_operand_type(op, 0);
-  pc_require_attr(verifier, "permutation", PC_ATTR_INTS);
-  const int64_t *order = pc_require_ints(verifier, "permutation", from->rank)->ints;
+  const int64_t *order = pc_require_list(verifier, 0, "permutation", from->rank)->ints;
   PC_REQUIRE(verifier, pc_is_permutation(order, from->rank), "%s is not a permutation",
              pc_format_list(order, from->rank).text);
   pc_type wanted = *from;

@@ -9,7 +9,7 @@
 typedef struct pc_verifier {
   pc_function *function;
   pc_arena *arena;
-  const pc_op *op;
+  pc_op *op;
   pc_values visible; // By slot; null once the value's block has ended.
 } pc_verifier;
 
@@ -24,6 +24,8 @@ _Noreturn void pc_reject(pc_verifier *verifier, pc_status status, const char *fo
 const pc_attr *pc_require_attr(pc_verifier *verifier, const char *name, pc_attr_kind kind);
 // An array<i64>, to which a list of integers is converted. A negative `count` takes any length.
 const pc_attr *pc_require_ints(pc_verifier *verifier, const char *name, int count);
+// An array<i64>, which becomes the op's list of that number.
+const pc_attr *pc_require_list(pc_verifier *verifier, int list, const char *name, int count);
 // The same, with an operand in `group` for each dynamic entry.
 const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *name, int count);
 int64_t pc_require_integer(pc_verifier *verifier, const char *name);
@@ -33,11 +35,26 @@ void pc_require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_
 void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_values *values,
                            const pc_values *wanted);
 // The block's terminator, which must be of this kind.
-const pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
+pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
 bool pc_is_permutation(const int64_t *values, int count);
 // Lists the dims below `rank` that `list` leaves out, and counts them. It must name each at most
 // once.
 int pc_other_dims(pc_verifier *verifier, const pc_attr *list, int rank, int *dims);
+
+typedef struct pc_enum_case {
+  const char *word;
+  unsigned value;
+} pc_enum_case;
+
+// An attribute that is written head<word>; a bit set may have several words.
+typedef struct pc_enum {
+  const char *head;
+  bool is_bit_set;
+  const pc_enum_case *cases; // Up to a null word.
+} pc_enum;
+
+unsigned pc_require_enum(pc_verifier *verifier, const pc_attr *attr, const pc_enum *type);
+void pc_decode_flags(pc_verifier *verifier, pc_op *op);
 
 // Finds each call's function, once all are read, and passes refusals on to callers.
 void pc_link_calls(pc_program *program);
@@ -51,7 +68,7 @@ const pc_value *pc_measure_of_work(const pc_op *op);
 void pc_add_implicit_body(pc_verifier *verifier, pc_op *op);
 void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured);
 
-// Read `iterator_types` and `indexing_maps` (verify_structured.c).
+// Read `iterator_types` and `indexing_maps`.
 void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structured);
 void pc_read_indexing_maps(pc_verifier *verifier, pc_structured *structured);
 // Checks the maps against the operands' types, and gives the trip counts.

@@ -53,9 +53,13 @@ const pc_attr *pc_require_ints(pc_verifier *verifier, const char *name, int coun
   return attr;
 }
 
-const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *name, int count) {
+const pc_attr *pc_require_list(pc_verifier *verifier, int list, const char *name, int count) {
   pc_require_attr(verifier, name, PC_ATTR_INTS);
-  const pc_attr *attr = pc_require_ints(verifier, name, count);
+  return verifier->op->lists[list] = pc_require_ints(verifier, name, count);
+}
+
+const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *name, int count) {
+  const pc_attr *attr = pc_require_list(verifier, group, name, count);
   int dynamic = pc_count_dynamic(attr->ints, attr->count),
       given = verifier->op->operands[group].count;
   PC_REQUIRE(verifier, dynamic == given, "'%s' has %d dynamic entries, but %d operands", name,
@@ -83,7 +87,7 @@ void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_val
     pc_require_type(verifier, what, values->items[i]->type, wanted->items[i]->type);
 }
 
-const pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind) {
+pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind) {
   PC_REQUIRE(verifier, block->last && block->last->kind == kind, "the body must end in %s",
              pc_op_name(kind));
   return block->last;
@@ -178,6 +182,13 @@ static void (*const verifiers[])(pc_verifier *, pc_op *) = {
 #undef OP
 };
 
+// What any op may have. The op's own verifier decodes the rest.
+static void decode_common_attrs(pc_verifier *verifier, pc_op *op) {
+  memset(op->lists, 0, sizeof op->lists);
+  pc_decode_flags(verifier, op);
+  op->alignment = pc_op_attr(op, "alignment") ? pc_require_integer(verifier, "alignment") : 0;
+}
+
 static void verify_block(pc_verifier *verifier, pc_block *block);
 
 static void verify_op(pc_verifier *verifier, pc_op *op) {
@@ -197,6 +208,7 @@ static void verify_op(pc_verifier *verifier, pc_op *op) {
   verify_group(verifier, "output", &op->results, signature.results);
   PC_REQUIRE(verifier, !signature.is_terminator || !op->next,
              "this must be the last op of its block");
+  decode_common_attrs(verifier, op);
   if (signature.region_count && !op->regions[0])
     pc_add_implicit_body(verifier, op);
 
@@ -223,6 +235,17 @@ static void verify_block(pc_verifier *verifier, pc_block *block) {
     verifier->visible.items[slot] = NULL;
 }
 
+static void list_outputs(pc_arena *arena, pc_function *function) {
+  const pc_values *returned = &function->body->last->operands[0],
+                  *arguments = &function->body->arguments;
+  function->outputs = (pc_values){0};
+  for (int i = 0; i < returned->count; i++)
+    pc_values_append(arena, &function->outputs, returned->items[i]);
+  for (int i = 0; i < arguments->count; i++)
+    if (arguments->items[i]->type->kind == PC_MEMREF)
+      pc_values_append(arena, &function->outputs, arguments->items[i]);
+}
+
 void pc_function_finish(pc_function *function) {
   pc_verifier verifier = {.function = function, .arena = &function->program->arena};
   verify_block(&verifier, function->body);
@@ -236,6 +259,7 @@ void pc_function_finish(pc_function *function) {
     pc_require_type(&verifier, "a returned value", returned->items[i]->type,
                     function->result_types.items[i]);
   function->slot_count = verifier.visible.count;
+  list_outputs(verifier.arena, function);
   pc_mark_lifetimes(function);
 }
 
