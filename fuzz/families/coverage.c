@@ -71,7 +71,7 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   return scope;
 }
 
-#define ENTRY(name, letter, descriptor, input, target)                                             \
+#define ENTRY(name, letter, descriptor, input, ...)                                                \
   static pc_status observe_##name(void *state, const descriptor *op, pc_diag *diag) {              \
     const pc_observer *observer = state;                                                           \
     const pc_backend *inner = observer->inner;                                                     \

@@ -1,5 +1,6 @@
 #include "interp/exec/exec.h"
 
+#include "interp/exec/memref.h"
 #include "interp/verify/verifier.h"
 
 pc_tensor *pc_vacate(const pc_exec *exec, const pc_value *value) {
@@ -123,16 +124,27 @@ static int64_t steps_taken_by(const pc_exec *exec, const pc_op *op) {
              : 1;
 }
 
-pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
-  static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
+static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
 #define OP(id, name, signature, syntax, verifier, evaluator, ...) pc_eval_##evaluator,
 #include "interp/ir/op_list.def"
 #undef OP
-  };
-  for (const pc_op *op = block->first; op != block->last; op = op->next) {
-    pc_status status = exec->has_freed ? check_not_freed(exec, op) : PC_OK;
-    if (status == PC_OK)
-      status = evaluators[op->kind](exec, op);
+};
+
+static pc_status inspect_and_evaluate(pc_exec *exec, const pc_op *op) {
+  PC_TRY(check_not_freed(exec, op));
+  bool skip = false;
+  if (PC_OBSERVES(exec, before))
+    PC_TRY(exec->observer->before(exec->observer->state, exec, op, &skip));
+  if (skip)
+    return PC_OK;
+  PC_TRY(evaluators[op->kind](exec, op));
+  return PC_OBSERVES(exec, after) ? exec->observer->after(exec->observer->state, exec, op) : PC_OK;
+}
+
+static pc_status run_ops(pc_exec *exec, const pc_op *first, const pc_op *end) {
+  for (const pc_op *op = first; op != end; op = op->next) {
+    pc_status status =
+        exec->inspects_ops ? inspect_and_evaluate(exec, op) : evaluators[op->kind](exec, op);
     if (status == PC_OK)
       status = pc_spend(exec->steps, steps_taken_by(exec, op), exec->diag);
     if (status != PC_OK) {
@@ -144,6 +156,22 @@ pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
     release_dying(exec, op);
   }
   return PC_OK;
+}
+
+pc_status pc_run_op(pc_exec *exec, const pc_op *op) { return run_ops(exec, op, op->next); }
+
+pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
+  return run_ops(exec, block->first, block->last);
+}
+
+pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const int64_t *shape) {
+  const pc_type *type = result->type;
+  pc_cell_of(exec, result)->scalar = (pc_scalar){.is_undefined = true};
+  if (type->kind == PC_SCALAR)
+    return PC_OK;
+  PC_TRY(pc_check_result_shape(exec, type, shape));
+  PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &(int64_t){0}, exec->diag));
+  return pc_memref_allocate(type, shape, pc_vacate(exec, result), exec->diag);
 }
 
 void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targets) {

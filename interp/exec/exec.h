@@ -3,6 +3,7 @@
 #define PADCHECK_INTERP_EXEC_EXEC_H
 
 #include "interp/base/checked.h"
+#include "interp/exec/observer.h"
 #include "interp/exec/run.h"
 #include "interp/exec/steps.h"
 #include "interp/ir/ir.h"
@@ -14,20 +15,21 @@ typedef struct pc_cell {
   pc_tensor tensor;
 } pc_cell;
 
-typedef struct pc_exec {
+struct pc_exec {
   const pc_function *function;
   pc_cell *cells; // By slot. They are released when the function ends, however it ends.
   const pc_backend *backend;
   const pc_run_options *options;
+  const pc_run_observer *observer;
   pc_run_report *report;
   pc_diag *diag;
   int call_depth, nesting; // The second also counts the regions around each call.
-  bool has_freed;          // Until then no operand need be checked for use after free.
+  bool inspects_ops;       // For an observer; or for use after free, once a buffer has been freed.
   bool may_fuse; // Nothing looks at the cells between ops, so one op may do the work of the next.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
   pc_steps *steps;              // Of the whole run.
-} pc_exec;
+};
 
 // A local tensor that is released on every way out.
 #define PC_SCOPED __attribute__((cleanup(pc_tensor_drop)))
@@ -100,6 +102,22 @@ pc_status pc_check_index_limit(const pc_exec *exec, const char *what, const int6
 // Undefined behaviour if the shape is negative, or differs from the static part of `type`.
 pc_status pc_check_result_shape(const pc_exec *exec, const pc_type *type, const int64_t *shape);
 
+// Declares `loop`, which is open until its scope ends. Each trip starts with pc_begin_trip().
+#define PC_OPEN_LOOP(loop, exec, loop_op, trip_count)                                              \
+  __attribute__((cleanup(pc_close_loop))) pc_open_loop loop = {                                    \
+      (exec)->steps, (exec)->steps->innermost, (exec)->function, loop_op, .trips = (trip_count)};  \
+  (exec)->steps->innermost = &(loop);                                                              \
+  PC_NOTIFY(exec, loop, loop_op, (loop).trips)
+
+static inline pc_status pc_begin_trip(const pc_exec *exec, pc_open_loop *loop) {
+  PC_NOTIFY(exec, trip, loop->op, loop->begun);
+  if (++loop->begun <= 2) {
+    loop->spent_before = loop->steps->spent;
+    loop->copied_before = loop->steps->copied;
+  }
+  return pc_spend(loop->steps, 1, exec->diag);
+}
+
 // Runs all but the terminator.
 pc_status pc_run_block(pc_exec *exec, const pc_block *block);
 // Hands the operands of a block's terminator to `targets`.
@@ -107,5 +125,23 @@ void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targe
 // Runs a region that gives one element from its position, as tensor.pad's does.
 pc_status pc_run_element_region(pc_exec *exec, const pc_block *block, const int64_t *position,
                                 pc_scalar *element);
+
+// ---- Stepping through a function's own ops, in order. Nothing is fused.
+
+typedef struct pc_stepper {
+  pc_exec exec;
+  pc_steps steps;
+  pc_run_report report;
+} pc_stepper;
+
+// Binds the inputs. Whatever the status, the stepper stays where it is until it is closed.
+pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
+                          const pc_tensors *inputs, pc_diag *diag);
+// Does nothing to a stepper that is zeroed or closed.
+void pc_stepper_close(pc_stepper *stepper);
+pc_status pc_run_op(pc_exec *exec, const pc_op *op);
+// In place of running an op: gives its result this shape and undefined elements, which cost
+// nothing.
+pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const int64_t *shape);
 
 #endif

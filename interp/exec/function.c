@@ -43,7 +43,7 @@ pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
   for (int i = 0; i < op->results.count && status == PC_OK; i++)
     pc_take(&frame, body->last, body->last->operands[0].items[i],
             pc_cell_of(exec, op->results.items[i]));
-  exec->has_freed = frame.has_freed;
+  exec->inspects_ops = frame.inspects_ops;
   close_frame(&frame);
   return status;
 }
@@ -136,17 +136,44 @@ static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) 
   return pc_tensor_set(output, 0, cell.scalar, exec->diag);
 }
 
-static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, pc_tensor *outputs) {
+static pc_status bind_inputs(const pc_exec *exec, const pc_tensor *inputs, int input_count) {
+  const pc_values *arguments = &exec->function->body->arguments;
+  if (input_count != arguments->count)
+    return PC_FAIL(exec->diag, PC_INVALID, "@%s takes %d inputs, but %d are given",
+                   exec->function->name, arguments->count, input_count);
+  for (int i = 0; i < input_count; i++) {
+    pc_status status = bind_input(exec, arguments->items[i], &inputs[i]);
+    if (status != PC_OK) {
+      pc_diag_prefix(exec->diag, "input %d", i);
+      return status;
+    }
+  }
+  return PC_OK;
+}
+
+pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
+                          const pc_tensors *inputs, pc_diag *diag) {
+  static const pc_run_options defaults;
+  *stepper = (pc_stepper){.exec = {function, .options = &defaults, .report = &stepper->report,
+                                   .diag = diag, .steps = &stepper->steps}};
+  PC_TRY(open_frame(&stepper->exec));
+  return bind_inputs(&stepper->exec, inputs->items, inputs->count);
+}
+
+void pc_stepper_close(pc_stepper *stepper) {
+  if (stepper->exec.cells)
+    close_frame(&stepper->exec);
+  stepper->exec.cells = NULL;
+}
+
+static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, int input_count,
+                           pc_tensor *outputs) {
+  PC_TRY(bind_inputs(exec, inputs, input_count));
   const pc_block *body = exec->function->body;
   const pc_values *returned = &body->last->operands[0];
   int output_count = returned->count;
   for (int i = 0; i < body->arguments.count; i++) {
     const pc_value *argument = body->arguments.items[i];
-    pc_status status = bind_input(exec, argument, &inputs[i]);
-    if (status != PC_OK) {
-      pc_diag_prefix(exec->diag, "input %d", i);
-      return status;
-    }
     if (argument->type->kind == PC_MEMREF)
       outputs[output_count++] = pc_tensor_share(&pc_cell_of(exec, argument)->tensor);
   }
@@ -175,19 +202,18 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
                   .options = options,
                   .report = report ? report : &unwanted,
                   .diag = diag,
-                  .may_fuse = true,
+                  .observer = options->observer,
+                  .inspects_ops = options->observer,
+                  .may_fuse = !options->observer,
                   .steps = &(pc_steps){0}};
   *exec.report = (pc_run_report){0};
-  if (input_count != pc_function_input_count(function))
-    return PC_FAIL(diag, PC_INVALID, "@%s takes %d inputs, but %d are given", function->name,
-                   pc_function_input_count(function), input_count);
   if (backend && backend->version != PC_BACKEND_VERSION)
     return PC_FAIL(diag, PC_INVALID,
                    "the backend has interface version %u, but this padcheck has %d",
                    backend->version, PC_BACKEND_VERSION);
 
   PC_TRY(open_frame(&exec));
-  pc_status status = run_entry(&exec, inputs, outputs);
+  pc_status status = run_entry(&exec, inputs, input_count, outputs);
   close_frame(&exec);
   for (int i = 0; i < output_count && status != PC_OK; i++)
     pc_tensor_release(&outputs[i]);

@@ -1,5 +1,7 @@
 #include "interp/exec/offload.h"
 
+#include "interp/exec/traits.h"
+
 pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {
   pc_run_report *report = exec->report;
   // A pad often only stands before the op that matters.
@@ -12,10 +14,38 @@ pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {
   return PC_OK;
 }
 
-static pc_status count_answer(const pc_exec *exec, const pc_op *op, pc_status answer, bool *ran) {
-  if (answer == PC_UNSUPPORTED)
+static uint64_t traits_of(const pc_descriptor *descriptor) {
+#define ENTRY(name, ...)                                                                           \
+  if (descriptor->entry == PC_ENTRY_##name)                                                        \
+    return pc_traits_of_##name(&descriptor->name);
+  PC_ENTRIES(ENTRY)
+#undef ENTRY
+  return 0;
+}
+
+static pc_status check_support(const pc_backend *backend, pc_descriptor *descriptor,
+                               pc_diag *diag) {
+  if (!(pc_entries_of(backend) >> descriptor->entry & 1))
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend has no %s kernel",
+                   pc_entry_name(descriptor->entry));
+  const pc_support *support = &backend->support;
+  pc_dtype dtype = pc_descriptor_views(descriptor).views[1]->dtype;
+  if (support->dtypes && !(support->dtypes & PC_BIT(dtype)))
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s", pc_dtype_name(dtype));
+  uint64_t lacking = support->lacks ? traits_of(descriptor) & support->lacks : 0;
+  if (lacking)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s",
+                   pc_trait_description((pc_trait)__builtin_ctzll(lacking)));
+  return PC_OK;
+}
+
+pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor, bool *ran) {
+  pc_status answer = check_support(exec->backend, descriptor, exec->diag);
+  if (answer == PC_OK)
+    answer = pc_call_backend(exec->backend, descriptor, exec->diag);
+  *ran = answer != PC_UNSUPPORTED;
+  if (!*ran)
     return pc_decline(exec, op, exec->diag->message);
-  *ran = true;
   exec->report->backend_ops++;
   if (answer != PC_OK) {
     exec->diag->line = 0;
@@ -23,31 +53,6 @@ static pc_status count_answer(const pc_exec *exec, const pc_op *op, pc_status an
   }
   return answer;
 }
-
-static pc_status check_support(const pc_support *support, pc_dtype dtype, uint64_t traits,
-                               pc_diag *diag) {
-  if (support->dtypes && !(support->dtypes & PC_BIT(dtype)))
-    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s", pc_dtype_name(dtype));
-  if (traits & support->lacks)
-    return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s",
-                   pc_trait_description((pc_trait)__builtin_ctzll(traits & support->lacks)));
-  return PC_OK;
-}
-
-#define ENTRY(name, letter, descriptor, input, target)                                             \
-  pc_status pc_offer_##name(const pc_exec *exec, const pc_op *op, const descriptor *desc,          \
-                            bool *ran) {                                                           \
-    const pc_backend *backend = exec->backend;                                                     \
-    if (!backend->name)                                                                            \
-      return pc_decline(exec, op, "the backend has no " #name " kernel");                          \
-    pc_status answer =                                                                             \
-        check_support(&backend->support, desc->input.dtype,                                        \
-                      backend->support.lacks ? pc_traits_of_##name(desc) : 0, exec->diag);         \
-    if (answer == PC_OK)                                                                           \
-      answer = backend->name(backend->state, desc, exec->diag);                                    \
-    return count_answer(exec, op, answer, ran);                                                    \
-  }
-PC_ENTRIES(ENTRY)
 
 void pc_poison_for_backend(const pc_exec *exec, const pc_tensor *result) {
   if (exec->backend)

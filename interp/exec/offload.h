@@ -2,17 +2,11 @@
 #ifndef PADCHECK_INTERP_EXEC_OFFLOAD_H
 #define PADCHECK_INTERP_EXEC_OFFLOAD_H
 
+#include "interp/exec/descriptor.h"
 #include "interp/exec/exec.h"
-#include "interp/exec/traits.h"
 
-// Sets `*ran`, which stays false with no backend or one that declines; then the caller evaluates.
-#define PC_OFFLOAD(exec, op, entry, desc, ran)                                                     \
-  (*(ran) = false, (exec)->backend ? pc_offer_##entry(exec, op, desc, ran) : PC_OK)
-#define ENTRY(name, letter, descriptor, ...)                                                       \
-  pc_status pc_offer_##name(const pc_exec *exec, const pc_op *op, const descriptor *desc,          \
-                            bool *ran);
-PC_ENTRIES(ENTRY)
-#undef ENTRY
+// For a run that has a backend. `*ran` is false if it declines; then the caller evaluates.
+pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor, bool *ran);
 
 // Notes that the backend, if there is one, cannot have this op. Always PC_OK.
 pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason);

@@ -1,4 +1,4 @@
-// pc_run() with what only the judge and pc_run_to() need.
+// pc_run() with options that the C API does not have.
 #ifndef PADCHECK_INTERP_EXEC_RUN_H
 #define PADCHECK_INTERP_EXEC_RUN_H
 
@@ -14,6 +14,7 @@ typedef struct pc_run_options {
   const pc_view *destinations;
   struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
   bool marks_nans;              // Whether a NaN that arithmetic gives is an undefined element.
+  const struct pc_run_observer *observer; // May be null.
 } pc_run_options;
 
 pc_status pc_run_with(const pc_function *function, const pc_backend *backend,

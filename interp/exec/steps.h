@@ -42,20 +42,6 @@ pc_status pc_check_static_limits(const pc_function *function, pc_diag *diag);
 
 static inline void pc_close_loop(const pc_open_loop *loop) { loop->steps->innermost = loop->outer; }
 
-// Declares `loop`, which is open until its scope ends. Each trip starts with pc_begin_trip().
-#define PC_OPEN_LOOP(loop, exec, loop_op, trip_count)                                              \
-  __attribute__((cleanup(pc_close_loop))) pc_open_loop loop = {                                    \
-      (exec)->steps, (exec)->steps->innermost, (exec)->function, loop_op, .trips = (trip_count)};  \
-  (exec)->steps->innermost = &(loop)
-
-static inline pc_status pc_begin_trip(pc_open_loop *loop, pc_diag *diag) {
-  if (++loop->begun <= 2) {
-    loop->spent_before = loop->steps->spent;
-    loop->copied_before = loop->steps->copied;
-  }
-  return pc_spend(loop->steps, 1, diag);
-}
-
 static inline double pc_count_points(const int64_t *counts, int rank) {
   double points = 1;
   for (int d = 0; d < rank; d++)

@@ -15,27 +15,16 @@ static const struct {
 #undef TRAIT
 };
 
-static const struct {
-  const char *name;
-  char letter;
-} entries[] = {
-#define ENTRY(name, letter, ...) {#name, letter},
+static const char entry_letters[] = {
+#define ENTRY(name, letter, ...) letter,
     PC_ENTRIES(ENTRY)
 #undef ENTRY
 };
 
-const char *pc_entry_name(pc_entry entry) { return entries[entry].name; }
-
-unsigned pc_entries_of(const pc_backend *backend) {
-#define ENTRY(name, ...) | (backend->name ? 1U << PC_ENTRY_##name : 0)
-  return 0 PC_ENTRIES(ENTRY);
-#undef ENTRY
-}
-
 const char *pc_trait_description(pc_trait trait) { return traits[trait].description; }
 
 bool pc_trait_applies(pc_trait trait, pc_entry entry) {
-  return strchr(traits[trait].ops, entries[entry].letter) != NULL;
+  return strchr(traits[trait].ops, entry_letters[entry]) != NULL;
 }
 
 static uint64_t of_storage(const pc_view *view, bool is_dense) {

@@ -115,7 +115,7 @@ static void cast_range(const void *context, int64_t begin, int64_t end) {
 }
 
 pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done) {
-  if (!is_whole_cast(op))
+  if (exec->observer || !is_whole_cast(op))
     return PC_OK;
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
   if (source->view.dtype == pc_result(op)->type->dtype) {

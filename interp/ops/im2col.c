@@ -1,6 +1,7 @@
 // iree_linalg_ext.im2col
 #include "interp/exec/offload.h"
 #include "interp/fast/gather.h"
+#include "interp/ops/describe.h"
 #include "interp/ops/origin.h"
 
 #include <inttypes.h>
@@ -53,7 +54,15 @@ static pc_status read_output_sizes(const pc_exec *exec, const pc_op *op, pc_im2c
   return PC_OK;
 }
 
+static pc_scalar padding_of(const pc_exec *exec, const pc_op *op) {
+  return pc_operand(op, PC_IM2COL_PAD_VALUE) ? pc_scalar_operand(exec, op, PC_IM2COL_PAD_VALUE)
+                                             : (pc_scalar){0};
+}
+
 static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
+  *desc = (pc_im2col_desc){.input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT)->view,
+                           .output = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT)->view,
+                           .pad_bits = padding_of(exec, op).bits};
   desc->batch_count = read_dims(op, "batch_pos", desc->batch_pos);
   desc->m_count = read_dims(op, "m_pos", desc->m_pos);
   desc->k_count = read_dims(op, "k_pos", desc->k_pos);
@@ -72,6 +81,16 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *
   PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_HIGH, "static_output_pad_high",
                       desc->output_pad_high));
   return read_output_sizes(exec, op, desc);
+}
+
+pc_status pc_describe_im2col(pc_exec *exec, const pc_op *op, pc_description *description) {
+  pc_im2col_desc *desc = &description->descriptor.im2col;
+  description->descriptor.entry = PC_ENTRY_im2col;
+  description->padding = padding_of(exec, op);
+  PC_TRY(describe(exec, op, desc));
+  desc->output.data = NULL;
+  pc_view_set_dense_strides(&desc->output);
+  return PC_OK;
 }
 
 // What a window offset or a channel does: entry e is the e-th non-batch dim, in ascending order.
@@ -194,18 +213,31 @@ static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
   return PC_OK;
 }
 
+static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_im2col_desc *desc) {
+  const pc_tensor *input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT);
+  PC_FOR_EACH_POSITION (position, &desc->output) {
+    pc_origin origin = pc_im2col_origin(desc, position);
+    if (origin.kind == PC_FROM_SOURCE)
+      PC_NOTIFY_READ(exec, op, pc_operand(op, PC_IM2COL_INPUT),
+                     PC_ELEMENT_AT(input, pc_view_offset(&input->view, origin.coordinate)), NULL);
+  }
+  if (!op->results.count)
+    PC_NOTIFY_WRITE(exec, op, pc_operand(op, PC_IM2COL_OUTPUT),
+                    pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT), NULL);
+}
+
 pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   const pc_tensor *input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT);
   const pc_tensor *outs = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT);
-  pc_scalar padding = pc_operand(op, PC_IM2COL_PAD_VALUE)
-                          ? pc_scalar_operand(exec, op, PC_IM2COL_PAD_VALUE)
-                          : (pc_scalar){0};
-  pc_im2col_desc desc = {.input = input->view, .output = outs->view, .pad_bits = padding.bits};
+  pc_scalar padding = padding_of(exec, op);
+  pc_im2col_desc desc;
   PC_TRY(describe(exec, op, &desc));
   pc_gather gather;
   plan_gather(&desc, &gather);
   if (!is_plainly_defined(&desc, &gather))
     PC_TRY(check_defined(exec, &desc, &gather));
+  if (PC_OBSERVES(exec, access))
+    notify_accesses(exec, op, &desc);
   if (op->results.count &&
       pc_gather_in_callers_memory(exec, pc_result(op), &gather, input, padding))
     return PC_OK;
@@ -218,8 +250,9 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_tensor_recycle(&result, exec->diag));
   desc.output = result.view;
   pc_poison_for_backend(exec, &result);
-  bool ran;
-  PC_TRY(PC_OFFLOAD(exec, op, im2col, &desc, &ran));
+  bool ran = false;
+  if (exec->backend)
+    PC_TRY(pc_offload(exec, op, &(pc_descriptor){PC_ENTRY_im2col, .im2col = desc}, &ran));
   if (!ran)
     pc_gather_write(&gather, &result.view, &input->view, padding.bits);
   PC_TRY(pc_gather_undefined(&gather, &result, input, padding.is_undefined, exec->diag));

@@ -59,10 +59,15 @@ static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *so
                                   pc_format_list(from, source->view.rank).text,
                                   pc_format_list(to, target->view.rank).text,
                                   pc_view_format_type(&target->view).text);
-  pc_scalar element = pc_view_contains(&source->view, from)
-                          ? pc_tensor_get(source, pc_view_offset(&source->view, from))
-                          : last;
-  return pc_tensor_set(target, pc_view_offset(&target->view, to), element, exec->diag);
+  pc_scalar element = last;
+  if (pc_view_contains(&source->view, from)) {
+    int64_t offset = pc_view_offset(&source->view, from);
+    PC_NOTIFY_READ(exec, op, pc_operand(op, 0), PC_ELEMENT_AT(source, offset), NULL);
+    element = pc_tensor_get(source, offset);
+  }
+  int64_t offset = pc_view_offset(&target->view, to);
+  PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), PC_ELEMENT_AT(target, offset), NULL);
+  return pc_tensor_set(target, offset, element, exec->diag);
 }
 
 pc_status pc_eval_map_store(pc_exec *exec, const pc_op *op) {
@@ -73,7 +78,7 @@ pc_status pc_eval_map_store(pc_exec *exec, const pc_op *op) {
   const pc_view *domain = op->kind == PC_OP_MAP_STORE ? &source->view : &target->view;
   PC_OPEN_LOOP(loop, exec, op, (double)pc_view_count(domain));
   PC_FOR_EACH_POSITION (position, domain) {
-    PC_TRY(pc_begin_trip(&loop, exec->diag));
+    PC_TRY(pc_begin_trip(exec, &loop));
     PC_TRY(map_element(exec, op, source, target, position));
   }
   return PC_OK;

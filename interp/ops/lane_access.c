@@ -61,6 +61,8 @@ pc_status pc_eval_lane_access(pc_exec *exec, const pc_op *op) {
     PC_TRY(parts.offsets ? locate_offset(exec, &memory->view, start,
                                          &pc_cell_of(exec, parts.offsets)->tensor, index, &offset)
                          : locate_lane(exec, &memory->view, start, &vector->view, lane, &offset));
+    PC_NOTIFY(exec, access,
+              &(pc_access){op, parts.is_store, parts.memory, PC_ELEMENT_AT(memory, offset), NULL});
     PC_TRY(parts.is_store
                ? pc_tensor_set(memory, offset, pc_tensor_get(vector, index), exec->diag)
                : pc_tensor_set(vector, index, pc_tensor_get(memory, offset), exec->diag));

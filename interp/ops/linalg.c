@@ -38,6 +38,39 @@ static pc_status locate(const pc_exec *exec, const pc_loop_nest *nest, int opera
   return PC_OK;
 }
 
+// An operand is read only if the body uses its element.
+static void notify_access(const pc_exec *exec, const pc_op *op, int operand,
+                          const pc_tensor *elements) {
+  const pc_value *value = op->structured->operands[operand];
+  if (pc_count_uses(op, op->regions[0]->arguments.items[operand]))
+    PC_NOTIFY_READ(exec, op, value, elements, NULL);
+  if (operand >= op->structured->input_count)
+    PC_NOTIFY_WRITE(exec, op, value, elements, NULL);
+}
+
+// For all points at once, where the body does not run and the maps are linear. A view has a dim for
+// each of the last loops, and there is one view for each point of the others.
+static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
+  int loop_count = op->structured->loop_count, outer = (int)pc_max(loop_count - PC_MAX_RANK, 0);
+  for (int i = 0; PC_OBSERVES(exec, access) && i < op->structured->operand_count; i++) {
+    const pc_tensor *tensor = nest->tensors[i];
+    pc_linear offset;
+    if (!tensor || !pc_linear_offset(nest, i, &tensor->view, &offset))
+      continue;
+    int64_t point[PC_MAX_MAP_SIZE] = {0};
+    do {
+      int64_t first = offset.constant;
+      for (int loop = 0; loop < outer; loop++)
+        first += point[loop] * offset.factors[loop];
+      pc_tensor elements = *PC_ELEMENT_AT(tensor, first);
+      elements.view.rank = loop_count - outer;
+      memcpy(elements.view.shape, nest->counts + outer, sizeof elements.view.shape);
+      memcpy(elements.view.strides, offset.factors + outer, sizeof elements.view.strides);
+      notify_access(exec, op, i, &elements);
+    } while (pc_next_position(point, nest->counts, outer));
+  }
+}
+
 static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
                            const int64_t *point) {
   const pc_structured *structured = nest->structured;
@@ -49,6 +82,9 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
         nest->tensors[i] ? pc_tensor_get(nest->tensors[i], offsets[i])
                          : pc_cell_of(exec, structured->operands[i])->scalar;
   }
+  for (int i = 0; PC_OBSERVES(exec, access) && i < structured->operand_count; i++)
+    if (nest->tensors[i])
+      notify_access(exec, body->parent, i, PC_ELEMENT_AT(nest->tensors[i], offsets[i]));
   PC_TRY(pc_run_block(exec, body));
   for (int i = structured->input_count; i < structured->operand_count; i++) {
     const pc_value *yielded = body->last->operands[0].items[i - structured->input_count];
@@ -65,7 +101,7 @@ static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *
   pc_status status;
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(nest->counts, nest->structured->loop_count));
   do {
-    status = pc_begin_trip(&loop, exec->diag);
+    status = pc_begin_trip(exec, &loop);
     if (status == PC_OK)
       status = run_point(exec, op->regions[0], nest, point);
   } while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
@@ -115,8 +151,7 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
   return pc_tensor_fill(&target, pc_cell_of(exec, value)->scalar, exec->diag);
 }
 
-// Why pc_contract() cannot take a multiply-add; or null.
-static const char *obstacle_to_contraction(const pc_loop_nest *nest) {
+const char *pc_obstacle_to_contraction(const pc_loop_nest *nest) {
   pc_linear offset;
   int dims[PC_MAX_MAP_SIZE];
   for (int i = 0; i < 3; i++)
@@ -128,7 +163,7 @@ static const char *obstacle_to_contraction(const pc_loop_nest *nest) {
 
 static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
                                  bool *is_done) {
-  const char *obstacle = obstacle_to_contraction(nest);
+  const char *obstacle = pc_obstacle_to_contraction(nest);
   if (obstacle)
     return pc_decline(exec, op, obstacle);
   PC_TRY(pc_offload_conv(exec, op, nest, is_done));
@@ -161,28 +196,35 @@ static pc_status spend_on_operands(const pc_exec *exec, const pc_loop_nest *nest
                         exec->diag);
 }
 
-pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
+pc_status pc_read_loop_nest(const pc_exec *exec, const pc_op *op, pc_loop_nest *nest) {
   const pc_structured *structured = op->structured;
-  pc_loop_nest nest = {.structured = structured};
+  *nest = (pc_loop_nest){.structured = structured};
   const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
   for (int i = 0; i < structured->operand_count; i++) {
     const pc_value *operand = structured->operands[i];
     const pc_tensor *tensor = &pc_cell_of(exec, operand)->tensor;
-    nest.tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
+    nest->tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
     shapes[i] = tensor->view.shape;
   }
-  pc_status status = pc_structured_trip_counts(structured, shapes, nest.counts, exec->diag);
+  pc_status status = pc_structured_trip_counts(structured, shapes, nest->counts, exec->diag);
   if (status == PC_INVALID) {
     pc_diag_prefix(exec->diag, "undefined behaviour");
     return PC_UNDEFINED;
   }
-  PC_TRY(status);
+  return status;
+}
+
+pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
+  const pc_structured *structured = op->structured;
+  pc_loop_nest nest;
+  PC_TRY(pc_read_loop_nest(exec, op, &nest));
   PC_TRY(spend_on_operands(exec, &nest));
   bool is_empty = false, is_done = false;
   for (int loop = 0; loop < structured->loop_count; loop++)
     is_empty |= nest.counts[loop] == 0;
   // These may do without a copy of the output operand.
-  if (structured->is_multiply_add && !is_empty && !exec->backend && !obstacle_to_contraction(&nest))
+  if (structured->is_multiply_add && !is_empty && !exec->backend && !exec->observer &&
+      !pc_obstacle_to_contraction(&nest))
     return pc_contract_to_result(exec, op, &nest);
   PC_TRY(pc_try_deferring_fill(exec, op, &is_done));
   if (!is_done)
@@ -205,8 +247,10 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
 
   PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
                                      : try_copy(exec, op->regions[0], &nest, &is_done));
-  if (is_done)
+  if (is_done) {
+    notify_accesses(exec, op, &nest);
     return PC_OK;
+  }
   if (exec->options->bounds && sums_floats(op))
     exec->options->bounds->has_ordered_sums = true;
   return run_points(exec, op, &nest);

@@ -11,6 +11,11 @@ typedef struct pc_loop_nest {
   const pc_tensor *tensors[PC_MAX_STRUCTURED_OPERANDS]; // Null for a scalar; outputs are writable.
 } pc_loop_nest;
 
+// For an op whose operands are ready; its outputs are the operands as they stand.
+pc_status pc_read_loop_nest(const pc_exec *exec, const pc_op *op, pc_loop_nest *nest);
+// Why a multiply-add is no contraction; or null.
+const char *pc_obstacle_to_contraction(const pc_loop_nest *nest);
+
 // The element offset in `view`, under an operand's map, as a linear function of the loops, which
 // all run at least once. False if its map is not linear.
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
@@ -20,7 +25,7 @@ bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view
 // nest's output. The second starts from the op's output operand, and gives the op its result.
 pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);
 pc_status pc_contract_to_result(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);
-// Offers a multiply-add to the backend (offload_conv.c).
+// Offers a multiply-add to the backend, if there is one (offload_conv.c).
 pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran);
 
 #endif

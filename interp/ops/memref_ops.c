@@ -3,7 +3,7 @@
 
 pc_status pc_eval_dealloc(pc_exec *exec, const pc_op *op) {
   pc_tensor_retire(pc_tensor_operand(exec, op, 0));
-  exec->has_freed = true;
+  exec->inspects_ops = true;
   return PC_OK;
 }
 
@@ -19,6 +19,7 @@ pc_status pc_eval_get_global(pc_exec *exec, const pc_op *op) {
 }
 
 pc_status pc_eval_snapshot(pc_exec *exec, const pc_op *op) {
+  PC_NOTIFY_READ(exec, op, pc_operand(op, 0), pc_tensor_operand(exec, op, 0), NULL);
   return copy_to_result(exec, op, pc_tensor_operand(exec, op, 0));
 }
 
@@ -36,8 +37,10 @@ pc_status pc_eval_copy_into(pc_exec *exec, const pc_op *op) {
     return PC_UNDEFINED_BEHAVIOUR(exec, "%s is copied to %s",
                                   pc_view_format_type(&source->view).text,
                                   pc_view_format_type(&target->view).text);
+  PC_NOTIFY_READ(exec, op, pc_operand(op, 0), source, NULL);
   if (op->results.count)
     return copy_to_result(exec, op, source);
+  PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), target, NULL);
   // The two may overlap.
   PC_SCOPED pc_tensor held = {0};
   if (source->storage == target->storage)

@@ -1,5 +1,6 @@
 // Describing a multiply-add as the backend's convolution.
 #include "interp/exec/offload.h"
+#include "interp/ops/describe.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/pad.h"
 
@@ -80,6 +81,7 @@ static void describe(const pc_loop_nest *nest, const pc_conv_form *form, const i
 }
 
 static const char *obstacle(const pc_loop_nest *nest) {
+  bool is_output_in_place = nest->structured->operands[2]->type->kind == PC_MEMREF;
   for (int operand = 0; operand < 3; operand++)
     if (pc_tensor_count_undefined(nest->tensors[operand], NULL))
       return "an operand has undefined elements";
@@ -87,27 +89,49 @@ static const char *obstacle(const pc_loop_nest *nest) {
     const pc_op *cast = nest->structured->casts[input];
     if (cast && cast->kind != PC_OP_EXTF && cast->kind != PC_OP_EXTSI)
       return "an input is cast by something other than extf or extsi";
-    if (nest->tensors[input]->storage == nest->tensors[2]->storage)
+    if (is_output_in_place && nest->tensors[input]->storage == nest->tensors[2]->storage)
       return "an input shares its buffer with the output";
   }
   return NULL;
 }
 
+static pc_status describe_nest(const pc_exec *exec, const pc_loop_nest *nest,
+                               pc_description *description) {
+  pc_conv_form form;
+  int spatial_place[2 * PC_MAX_RANK] = {0};
+  if (!pc_match_conv(nest->structured, &form) || !assign_places(&form, spatial_place)) {
+    description->obstacle = "its loops are not those of a convolution with up to 3 spatial dims";
+    return PC_OK;
+  }
+  description->obstacle = obstacle(nest);
+  if (description->obstacle)
+    return PC_OK;
+  description->descriptor =
+      (pc_descriptor){PC_ENTRY_conv, .conv = {.strides = {1, 1, 1}, .dilations = {1, 1, 1}}};
+  pc_conv_desc *desc = &description->descriptor.conv;
+  pc_tensor *image = &description->held;
+  *image = (pc_tensor){.view = nest->tensors[form.image]->view};
+  PC_TRY(leave_padding_to_kernel(exec, nest->structured->operands[form.image], &form, spatial_place,
+                                 image, desc));
+  describe(nest, &form, spatial_place, &image->view, desc);
+  return PC_OK;
+}
+
+pc_status pc_describe_conv(pc_exec *exec, const pc_op *op, pc_description *description) {
+  pc_loop_nest nest;
+  PC_TRY(pc_read_loop_nest(exec, op, &nest));
+  description->obstacle = pc_obstacle_to_contraction(&nest);
+  return description->obstacle ? PC_OK : describe_nest(exec, &nest, description);
+}
+
 pc_status pc_offload_conv(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *ran) {
   if (!exec->backend)
     return PC_OK;
-  pc_conv_form form;
-  int spatial_place[2 * PC_MAX_RANK] = {0};
-  if (!pc_match_conv(nest->structured, &form) || !assign_places(&form, spatial_place))
-    return pc_decline(exec, op,
-                      "its loops are not those of a convolution with up to 3 spatial dims");
-  const char *reason = obstacle(nest);
-  if (reason)
-    return pc_decline(exec, op, reason);
-  pc_conv_desc desc = {.strides = {1, 1, 1}, .dilations = {1, 1, 1}};
-  PC_SCOPED pc_tensor image = {.view = nest->tensors[form.image]->view};
-  PC_TRY(leave_padding_to_kernel(exec, nest->structured->operands[form.image], &form, spatial_place,
-                                 &image, &desc));
-  describe(nest, &form, spatial_place, &image.view, &desc);
-  return PC_OFFLOAD(exec, op, conv, &desc, ran);
+  pc_description description = {0};
+  pc_status status = describe_nest(exec, nest, &description);
+  if (status == PC_OK)
+    status = description.obstacle ? pc_decline(exec, op, description.obstacle)
+                                  : pc_offload(exec, op, &description.descriptor, ran);
+  pc_tensor_drop(&description.held);
+  return status;
 }

@@ -3,6 +3,7 @@
 
 #include "interp/exec/offload.h"
 #include "interp/fast/gather.h"
+#include "interp/ops/describe.h"
 #include "interp/ops/fusion.h"
 #include "interp/ops/origin.h"
 
@@ -62,7 +63,7 @@ static pc_status generate(pc_exec *exec, const pc_op *op, const pc_pad_desc *des
   PC_FOR_EACH_POSITION (position, &result->view) {
     if (desc && pc_pad_origin(desc, position).kind == PC_FROM_SOURCE)
       continue;
-    PC_TRY(pc_begin_trip(&loop, exec->diag));
+    PC_TRY(pc_begin_trip(exec, &loop));
     pc_scalar element;
     PC_TRY(pc_run_element_region(exec, op->regions[0], position, &element));
     PC_TRY(pc_tensor_set(result, pc_view_offset(&result->view, position), element, exec->diag));
@@ -70,36 +71,52 @@ static pc_status generate(pc_exec *exec, const pc_op *op, const pc_pad_desc *des
   return PC_OK;
 }
 
-pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
-  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
-  pc_pad_desc desc = {.source = source->view};
-  PC_TRY(pc_pad_amounts(exec, op, &desc));
-  pc_gather gather;
-  plan_gather(&desc, &gather);
-  int64_t count;
-  PC_TRY(pc_check_result_shape(exec, pc_result(op)->type, gather.shape));
-  PC_TRY(pc_check_shape(source->view.dtype, gather.rank, gather.shape, &count, exec->diag));
+pc_status pc_describe_pad(pc_exec *exec, const pc_op *op, pc_description *description) {
+  const pc_view *source = &pc_tensor_operand(exec, op, 0)->view;
+  pc_pad_desc *desc = &description->descriptor.pad;
+  description->descriptor.entry = PC_ENTRY_pad;
+  *desc = (pc_pad_desc){*source, .result = {.dtype = source->dtype, .rank = source->rank}};
+  PC_TRY(pc_pad_amounts(exec, op, desc));
+  int64_t *shape = desc->result.shape, count;
+  for (int d = 0; d < source->rank; d++)
+    shape[d] = desc->low[d] + source->shape[d] + desc->high[d];
+  PC_TRY(pc_check_result_shape(exec, pc_result(op)->type, shape));
+  PC_TRY(pc_check_shape(source->dtype, source->rank, shape, &count, exec->diag));
+  pc_view_set_dense_strides(&desc->result);
 
-  bool is_uniform = pc_pad_is_uniform(op), ran = false;
-  pc_scalar padding = {0};
-  if (is_uniform && count > 0 && has_padding(&desc))
-    PC_TRY(pc_run_element_region(exec, op->regions[0], gather.shape, &padding));
+  description->obstacle = pc_pad_is_uniform(op) ? NULL : "its padding depends on the position";
+  description->padding = (pc_scalar){0};
+  if (!description->obstacle && count > 0 && has_padding(desc))
+    PC_TRY(pc_run_element_region(exec, op->regions[0], shape, &description->padding));
+  desc->pad_bits = description->padding.bits;
+  return PC_OK;
+}
+
+pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
+  pc_description description;
+  PC_TRY(pc_describe_pad(exec, op, &description));
+  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  pc_pad_desc *desc = &description.descriptor.pad;
+  pc_scalar padding = description.padding;
+  pc_gather gather;
+  plan_gather(desc, &gather);
+  bool is_uniform = !description.obstacle, ran = false;
   if (is_uniform && pc_gather_in_callers_memory(exec, pc_result(op), &gather, source, padding))
     return PC_OK;
-  if (is_uniform && pc_try_deferring_pad(exec, op, &desc, gather.shape, padding))
+  if (is_uniform && pc_try_deferring_pad(exec, op, desc, gather.shape, padding))
     return PC_OK;
 
   pc_tensor *result;
   PC_TRY(pc_create_result(exec, op, gather.shape, &result));
-  desc.result = result->view;
-  desc.pad_bits = padding.bits;
+  desc->result = result->view;
   pc_poison_for_backend(exec, result);
-  PC_TRY(is_uniform ? PC_OFFLOAD(exec, op, pad, &desc, &ran)
-                    : pc_decline(exec, op, "its padding depends on the position"));
+  if (exec->backend)
+    PC_TRY(is_uniform ? pc_offload(exec, op, &description.descriptor, &ran)
+                      : pc_decline(exec, op, description.obstacle));
   if (!ran)
     pc_gather_write(&gather, &result->view, &source->view, padding.bits);
   PC_TRY(pc_gather_undefined(&gather, result, source, padding.is_undefined, exec->diag));
-  return is_uniform ? PC_OK : generate(exec, op, &desc, result);
+  return is_uniform ? PC_OK : generate(exec, op, desc, result);
 }
 
 pc_status pc_eval_generate(pc_exec *exec, const pc_op *op) {

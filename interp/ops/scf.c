@@ -23,6 +23,7 @@ static void move_cell(const pc_exec *exec, const pc_value *from, const pc_value 
 pc_status pc_eval_if(pc_exec *exec, const pc_op *op) {
   int64_t condition = 0;
   PC_TRY(pc_read_indices(exec, &op->operands[0], &condition));
+  PC_NOTIFY(exec, branch, op, condition != 0);
   const pc_block *branch = op->regions[!condition];
   if (branch) {
     PC_TRY(pc_run_block(exec, branch));
@@ -31,8 +32,9 @@ pc_status pc_eval_if(pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
-// Of a loop that runs at all.
 static double count_trips(const __int128 *bounds) {
+  if (bounds[0] >= bounds[1])
+    return 0;
   uint64_t more = (uint64_t)(bounds[1] - bounds[0] - 1) / (uint64_t)bounds[2];
   return (double)more + 1;
 }
@@ -54,7 +56,7 @@ pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
   start_results(exec, op);
   PC_OPEN_LOOP(loop, exec, op, count_trips(bounds));
   for (__int128 counter = bounds[0]; counter < bounds[1]; counter += bounds[2]) {
-    PC_TRY(pc_begin_trip(&loop, exec->diag));
+    PC_TRY(pc_begin_trip(exec, &loop));
     pc_set_index(exec, body->arguments.items[0], (int64_t)pc_truncate(dtype, (uint64_t)counter));
     for (int i = 0; i < op->results.count; i++)
       move_cell(exec, op->results.items[i], body->arguments.items[i + 1]);
@@ -75,6 +77,7 @@ static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
   PC_TRY(pc_slice_window(exec, insert, result, &window));
   PC_TRY(pc_slice_window(exec, insert, written, &marks));
   PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
+  PC_NOTIFY_WRITE(exec, insert, pc_operand(insert, 1), &window, NULL);
   int64_t index = 0;
   PC_FOR_EACH_POSITION (position, &window.view) {
     int64_t offset = pc_view_offset(&window.view, position);
@@ -121,7 +124,7 @@ static pc_status run_forall(pc_exec *exec, const pc_op *op, pc_tensor *written) 
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(counts, rank));
   bool remains = loop.trips > 0;
   for (int64_t at[2 * PC_MAX_RANK] = {0}; remains; remains = pc_next_position(at, counts, rank)) {
-    PC_TRY(pc_begin_trip(&loop, exec->diag));
+    PC_TRY(pc_begin_trip(exec, &loop));
     for (int d = 0; d < rank; d++)
       pc_set_index(exec, body->arguments.items[d], lower[d] + at[d] * steps[d]);
     for (int i = 0; i < op->results.count; i++)

@@ -48,6 +48,7 @@ pc_status pc_eval_extract_slice(pc_exec *exec, const pc_op *op) {
     *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&window);
     return PC_OK;
   }
+  PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &window, NULL);
   // A copy, so that the source stays free to be updated in place.
   return pc_tensor_clone(&window, pc_vacate(exec, pc_result(op)), exec->diag);
 }
@@ -57,6 +58,7 @@ pc_status pc_eval_insert_slice(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
                              &result));
   PC_TRY(pc_slice_window(exec, op, result, &window));
+  PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), &window, NULL);
   return pc_tensor_copy(&window, pc_tensor_operand(exec, op, 0), NULL, exec->diag);
 }
 

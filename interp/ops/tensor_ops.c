@@ -110,6 +110,7 @@ static pc_status locate_part(const pc_exec *exec, const pc_tensor *whole, const 
 pc_status pc_eval_load(pc_exec *exec, const pc_op *op) {
   pc_tensor part;
   PC_TRY(locate_part(exec, pc_tensor_operand(exec, op, 0), &op->operands[1], &part));
+  PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &part, NULL);
   return pc_read_part(exec, &part, pc_result(op));
 }
 
@@ -118,5 +119,6 @@ pc_status pc_eval_store(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
                              &target));
   PC_TRY(locate_part(exec, target, &op->operands[2], &part));
+  PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), &part, NULL);
   return pc_write_part(exec, &part, pc_operand(op, 0));
 }

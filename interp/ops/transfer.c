@@ -1,6 +1,7 @@
 // vector.transfer_read and transfer_write. The lanes that lie in memory form a box, which is copied
 // under the mask.
 #include "interp/exec/offload.h"
+#include "interp/ops/describe.h"
 #include "interp/ops/masks.h"
 #include "interp/ops/origin.h"
 
@@ -28,6 +29,26 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_transfer_desc
   desc->mask = mask->view;
   desc->mask.rank = pc_walked_dim_count(desc->memory_dim, desc->vector.rank);
   return PC_OK;
+}
+
+pc_status pc_describe_transfer(pc_exec *exec, const pc_op *op, pc_description *description) {
+  pc_transfer_parts parts = pc_transfer_parts_of(op);
+  pc_descriptor *tagged = &description->descriptor;
+  bool reads = op->kind == PC_OP_TRANSFER_READ;
+  tagged->entry = reads ? PC_ENTRY_transfer_read : PC_ENTRY_transfer_write;
+  pc_transfer_desc *desc = reads ? &tagged->transfer_read : &tagged->transfer_write;
+  desc->memory = pc_cell_of(exec, parts.memory)->tensor.view;
+  if (reads) {
+    const pc_type *type = parts.vector->type;
+    desc->vector = (pc_view){.dtype = type->dtype, .rank = type->rank};
+    memcpy(desc->vector.shape, type->shape, sizeof desc->vector.shape);
+    pc_view_set_dense_strides(&desc->vector);
+    description->padding = pc_cell_of(exec, parts.padding)->scalar;
+    desc->pad_bits = description->padding.bits;
+  } else {
+    desc->vector = pc_cell_of(exec, parts.vector)->tensor.view;
+  }
+  return describe(exec, op, desc, &description->held);
 }
 
 static int64_t count_active(const pc_view *mask) {
@@ -132,8 +153,10 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
   if (inside.is_empty || active || !pc_view_same_shape(&inside.vector.view, &vector->view))
     PC_TRY(pc_tensor_fill(vector, padding, exec->diag));
-  if (!inside.is_empty)
+  if (!inside.is_empty) {
+    PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &inside.memory, active);
     PC_TRY(pc_tensor_copy(&inside.vector, &inside.memory, active, exec->diag));
+  }
   if (!exec->backend)
     return PC_OK;
 
@@ -143,7 +166,8 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
   pc_poison_for_backend(exec, &lanes);
   desc.vector = lanes.view;
   bool ran;
-  PC_TRY(PC_OFFLOAD(exec, op, transfer_read, &desc, &ran));
+  PC_TRY(
+      pc_offload(exec, op, &(pc_descriptor){PC_ENTRY_transfer_read, .transfer_read = desc}, &ran));
   if (ran)
     pc_view_copy(&vector->view, &lanes.view, NULL);
   return PC_OK;
@@ -162,13 +186,16 @@ pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
+  if (!inside.is_empty)
+    PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), &inside.memory, active);
   bool ran = false;
   if (exec->backend) {
     if (pc_tensor_may_be_undefined(memory))
       PC_TRY(pc_tensor_track_undefined(memory, exec->diag));
     if (!inside.is_empty)
       PC_TRY(pc_tensor_copy_undefined(&inside.memory, &inside.vector, active, exec->diag));
-    PC_TRY(PC_OFFLOAD(exec, op, transfer_write, &desc, &ran));
+    PC_TRY(pc_offload(exec, op, &(pc_descriptor){PC_ENTRY_transfer_write, .transfer_write = desc},
+                      &ran));
   }
   return ran || inside.is_empty
              ? PC_OK
