@@ -3,18 +3,17 @@
 #include "fuzz/campaign/finding.h"
 #include "fuzz/shrink/shrink.h"
 #include "interp/base/file.h"
-#include "interp/text/printer.h"
 
 #include <inttypes.h>
 
+typedef struct failure {
+  const pc_subject *subject;
+  const pc_trial *trial, *original;
+} failure;
+
 static void print_failure(const void *context, FILE *stream) {
-  const pc_finding *finding = context;
-  json_t *fields = json_object();
-  pc_diag ignored;
-  pc_function_print(finding->trial->generated.function, PC_CUSTOM_SYNTAX, stream);
-  if (pc_describe_finding(finding, fields, &ignored) == PC_OK)
-    pc_print_finding(fields, stream);
-  json_decref(fields);
+  const failure *finding = context;
+  pc_print_failure(finding->subject, finding->trial, finding->original, stream);
 }
 
 static pc_status report_failure(pc_tester *tester, const pc_trial *failed, pc_fuzz_report *report,
@@ -23,7 +22,7 @@ static pc_status report_failure(pc_tester *tester, const pc_trial *failed, pc_fu
   // The failure stands, whatever becomes of shrinking and printing it.
   pc_shrink_trial(&(pc_shrink){tester, pc_usual_shrink_runs(&tester->subject), NULL, NULL}, failed,
                   &smallest, diag);
-  pc_finding finding = {&tester->subject, smallest ? smallest : failed, smallest ? failed : NULL};
+  failure finding = {&tester->subject, smallest ? smallest : failed, smallest ? failed : NULL};
   pc_capture(print_failure, &finding, &report->text, diag);
   *diag = finding.trial->verdict.detail;
   pc_trial_free(smallest);

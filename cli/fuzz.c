@@ -1,12 +1,10 @@
 // padcheck fuzz
 #include "cli/interrupts.h"
-#include "cli/subject.h"
-#include "fuzz/campaign/campaign.h"
+#include "cli/report.h"
 #include "fuzz/shrink/shrink.h"
 
 #include <inttypes.h>
 #include <sched.h>
-
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,8 +15,7 @@ static const char *line_clearer(void) { return isatty(STDERR_FILENO) ? "\r\033[K
 static void show_progress(const pc_counts *so_far, double seconds) {
   if (*line_clearer())
     fprintf(stderr, "%s%" PRId64 " cases, %" PRId64 " elements, %" PRId64 " failures, %.0f s",
-            line_clearer(), pc_sum_of(so_far->by_outcome, PC_COUNT_OF(so_far->by_outcome)),
-            so_far->elements, so_far->failures, seconds);
+            line_clearer(), so_far->cases, so_far->elements, so_far->failures, seconds);
 }
 
 static void show_notice(const char *message) {
@@ -86,7 +83,7 @@ static cli_exit fuzz(const cli_arguments *arguments) {
       .most_failures = PC_NO_LIMIT, .progress = show_progress, .notice = show_notice};
   cli_job job = {0};
   pc_diag diag;
-  json_t *record = NULL;
+  pc_record *record = NULL;
   pc_status status = read_campaign(arguments, &campaign, &diag);
   if (status == PC_OK)
     status = choose_backend(arguments, &job, &campaign.subject, &diag);
@@ -95,11 +92,7 @@ static cli_exit fuzz(const cli_arguments *arguments) {
     status = pc_run_campaign(&campaign, &record, &diag);
     fputs(line_clearer(), stderr);
   }
-  json_t *records = json_pack("[o]", record);
-  cli_exit code =
-      records ? cli_finish_campaign(arguments, records, false, status, &diag)
-              : cli_fail_campaign(arguments, record ? PC_OUT_OF_MEMORY(&diag) : status, &diag);
-  json_decref(records);
+  cli_exit code = cli_finish_campaign(arguments, record, false, status, &diag);
   cli_close_job(&job);
   return code;
 }

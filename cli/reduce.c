@@ -3,9 +3,12 @@
 #include "cli/interrupts.h"
 #include "cli/subject.h"
 
+#include <stdlib.h>
+
 static void show_notice(const char *message) { fprintf(stderr, "padcheck: %s\n", message); }
 
-static pc_status run(const cli_arguments *arguments, json_t **finding, pc_diag *diag) {
+static pc_status run(const cli_arguments *arguments, pc_finding **finding, char **text,
+                     pc_diag *diag) {
   pc_reduction reduction = {arguments->files.items[0], .out = cli_text(arguments, OPTION_OUT),
                             .notice = show_notice};
   int64_t runs = -1, placement = 0;
@@ -16,21 +19,31 @@ static pc_status run(const cli_arguments *arguments, json_t **finding, pc_diag *
   reduction.has_timeout = cli_text(arguments, OPTION_TIMEOUT) != NULL;
   reduction.placement = (uint64_t)placement;
   reduction.interrupt = cli_defer_interrupts();
-  return pc_reduce(&reduction, finding, diag);
+  return pc_reduce(&reduction, finding, text, diag);
 }
 
-static cli_exit reduce(const cli_arguments *arguments) {
-  json_t *finding = NULL;
-  pc_diag diag;
-  pc_status status = run(arguments, &finding, &diag);
-  if (status != PC_OK)
-    return cli_fail(arguments, status, &diag);
+static cli_exit report(const cli_arguments *arguments, const pc_finding *finding,
+                       const char *text) {
   if (!cli_text(arguments, OPTION_JSON)) {
-    puts(finding ? pc_json_get_text(finding, "text") : "the case does not fail");
+    puts(finding ? text : "the case does not fail");
     if (finding)
       pc_print_finding(finding, stdout);
   }
-  return cli_finish(arguments, finding ? EXIT_WRONG : EXIT_AGREES, finding);
+  json_t *fields = finding ? pc_finding_json(finding) : NULL;
+  json_object_set_new(fields, "text", pc_json_text(text));
+  return cli_finish(arguments, finding ? EXIT_WRONG : EXIT_AGREES, fields);
+}
+
+static cli_exit reduce(const cli_arguments *arguments) {
+  pc_finding *finding = NULL;
+  char *text = NULL;
+  pc_diag diag;
+  pc_status status = run(arguments, &finding, &text, &diag);
+  cli_exit code =
+      status == PC_OK ? report(arguments, finding, text) : cli_fail(arguments, status, &diag);
+  pc_free_findings(finding);
+  free(text);
+  return code;
 }
 
 const cli_command cli_reduce = {

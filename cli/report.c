@@ -1,28 +1,79 @@
 // padcheck report
-#include "cli/subject.h"
+#include "cli/report.h"
+
+#include "check/support/junit.h"
 #include "fuzz/campaign/summary.h"
 
-static pc_status gather(const cli_list *paths, json_t *records, pc_diag *diag) {
+// A JUnit file tells of the error too, so that none from an earlier run is left to tell of a pass.
+static cli_exit fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag) {
+  if (cli_text(arguments, OPTION_JUNIT)) {
+    pc_diag reason;
+    pc_junit *suite = pc_junit_begin("padcheck fuzz");
+    pc_junit_add(suite, "campaign", 0, PC_JUNIT_ERROR, diag->message, NULL);
+    if (pc_junit_finish(suite, cli_text(arguments, OPTION_JUNIT), &reason) != PC_OK)
+      fprintf(stderr, "padcheck: %s\n", reason.message);
+  }
+  return cli_fail(arguments, status, diag);
+}
+
+static cli_exit finish(const cli_arguments *arguments, pc_summary *summary, pc_status status,
+                       pc_diag *diag) {
+  pc_diag reason;
+  if (status != PC_OK)
+    json_array_append_new(summary->problems, pc_json_text(diag->message));
+  if (!cli_text(arguments, OPTION_JSON))
+    pc_print_summary(summary, stdout);
+  if (cli_text(arguments, OPTION_JUNIT)) {
+    pc_status written = pc_write_summary_junit(summary, cli_text(arguments, OPTION_JUNIT),
+                                               status == PC_OK ? diag : &reason);
+    status = status == PC_OK ? written : status;
+  }
+  pc_status verdict = pc_summary_verdict(summary, &reason);
+  json_t *fields = pc_summary_json(summary);
+  if (status != PC_OK)
+    return cli_fail_with(arguments, verdict == PC_WRONG ? PC_WRONG : PC_SYSTEM, diag, fields);
+  if (verdict != PC_OK && verdict != PC_WRONG)
+    return cli_fail_with(arguments, verdict, &reason, fields);
+  return cli_finish(arguments, verdict == PC_WRONG ? EXIT_WRONG : EXIT_AGREES, fields);
+}
+
+cli_exit cli_finish_campaign(const cli_arguments *arguments, pc_record *records, bool is_whole,
+                             pc_status status, pc_diag *diag) {
+  if (!records)
+    return fail(arguments, status, diag);
+  pc_summary summary;
+  pc_diag reason;
+  pc_status merged = pc_summarize(records, is_whole, &summary, &reason);
+  cli_exit code = merged == PC_OK ? finish(arguments, &summary, status, diag)
+                                  : fail(arguments, merged, &reason);
+  pc_release_summary(&summary);
+  pc_free_records(records);
+  return code;
+}
+
+static pc_status gather(const cli_list *paths, pc_record **records, pc_diag *diag) {
+  pc_record **end = records;
   for (int i = 0; i < paths->count; i++) {
-    size_t before = json_array_size(records);
-    PC_TRY(pc_gather_records(paths->items[i], records, diag));
+    while (*end)
+      end = &(*end)->later;
+    PC_TRY(pc_gather_records(paths->items[i], end, diag));
     // A shard that never started leaves no folder. The summary then names the shard.
-    if (json_array_size(records) == before)
+    if (!*end)
       fprintf(stderr, "padcheck: there is no campaign record in %s\n", paths->items[i]);
   }
-  return json_array_size(records)
+  return *records
              ? PC_OK
              : PC_FAIL(diag, PC_INVALID, "there is nothing to report; give `fuzz` an --out folder");
 }
 
 static cli_exit report(const cli_arguments *arguments) {
-  json_t *records = json_array();
+  pc_record *records = NULL;
   pc_diag diag;
-  pc_status status = gather(&arguments->files, records, &diag);
-  cli_exit code = status == PC_OK ? cli_finish_campaign(arguments, records, true, status, &diag)
-                                  : cli_fail_campaign(arguments, status, &diag);
-  json_decref(records);
-  return code;
+  pc_status status = gather(&arguments->files, &records, &diag);
+  if (status == PC_OK)
+    return cli_finish_campaign(arguments, records, true, status, &diag);
+  pc_free_records(records);
+  return fail(arguments, status, &diag);
 }
 
 const cli_command cli_report = {

@@ -14,11 +14,4 @@
 // Reads --backend, --opt, --exec and --timeout. None of the three need be given.
 pc_status cli_read_subject(const cli_arguments *arguments, pc_subject *subject, pc_diag *diag);
 
-// cli_fail(), but a JUnit file that was asked for tells of the error, so that none from an earlier
-// run is left to tell of a pass.
-cli_exit cli_fail_campaign(const cli_arguments *arguments, pc_status status, const pc_diag *diag);
-// Ends the command with the summary of `records`. `status` and `diag` tell of an earlier error.
-cli_exit cli_finish_campaign(const cli_arguments *arguments, const json_t *records, bool is_whole,
-                             pc_status status, pc_diag *diag);
-
 #endif

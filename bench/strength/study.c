@@ -2,9 +2,6 @@
 #include "bench/strength/strength.h"
 #include "fuzz/campaign/finding.h"
 #include "fuzz/shrink/shrink.h"
-#include "interp/text/printer.h"
-
-#include <stdlib.h>
 
 static bool lists(const char *words, const char *word) {
   for (size_t length; *words; words += length + (words[length] == ' ')) {
@@ -49,15 +46,8 @@ static bool passes_without_fault(lab *bench, fault_id id, const pc_trial *shrunk
 
 static void show(const char *heading, fault_id id, const pc_subject *subject,
                  const pc_trial *trial) {
-  pc_diag diag;
-  char *text;
-  json_t *fields = json_object();
-  require(pc_function_text(trial->generated.function, "main", &text, &diag), &diag);
-  require(pc_describe_finding(&(pc_finding){subject, trial, NULL}, fields, &diag), &diag);
-  printf("---- %s, %s\n%s", faults[id].name, heading, text);
-  pc_print_finding(fields, stdout);
-  json_decref(fields);
-  free(text);
+  printf("---- %s, %s\n", faults[id].name, heading);
+  pc_print_failure(subject, trial, NULL, stdout);
 }
 
 // With no runs to spend, it is the same case with its report.

@@ -13,6 +13,7 @@ typedef enum pc_failure {
   PC_INVALID_OUTPUT, // A rewrite or a command gave something that does not parse or verify.
   PC_CRASH,
   PC_HANG,
+  PC_FAILURE_COUNT
 } pc_failure;
 
 // "wrong value"

@@ -20,15 +20,22 @@ json_t *pc_json_text(const char *text) {
   return string;
 }
 
+void pc_json_append(json_t **list, json_t *value) {
+  if (json_array_append_new(*list, value) != 0) {
+    json_decref(*list);
+    *list = NULL;
+  }
+}
+
 json_t *pc_json_integers(const int64_t *values, int count) {
   json_t *list = json_array();
-  for (int i = 0; i < count; i++) {
-    if (json_array_append_new(list, json_integer(values[i])) != 0) {
-      json_decref(list);
-      return NULL;
-    }
-  }
+  for (int i = 0; i < count; i++)
+    pc_json_append(&list, json_integer(values[i]));
   return list;
+}
+
+bool pc_json_is_text(const json_t *value, const char *text) {
+  return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
 }
 
 const char *pc_json_get_text(const json_t *object, const char *name) {

@@ -9,7 +9,10 @@
 // Bytes that are not UTF-8 become '?'. Null text is JSON's null.
 json_t *pc_json_text(const char *text);
 json_t *pc_json_integers(const int64_t *values, int count);
+// Takes `value`. If that is null or there is no memory, the list is freed and becomes null.
+void pc_json_append(json_t **list, json_t *value);
 
+bool pc_json_is_text(const json_t *value, const char *text);
 // Null, or 0, if the object has no such field.
 const char *pc_json_get_text(const json_t *object, const char *name);
 int64_t pc_json_get_integer(const json_t *object, const char *name);

@@ -16,20 +16,18 @@ static int64_t count_places(const pc_campaign *campaign) {
 // With the lock held.
 static pc_batch next_batch(pc_campaign_state *shared, int size) {
   int64_t places = count_places(shared->campaign);
-  for (json_t *range; (range = json_array_get(shared->pending, 0));) {
-    json_t *first = json_array_get(range, 0), *count = json_array_get(range, 1);
-    int64_t start = pc_clamp(json_integer_value(first), 0, places);
-    pc_batch batch = {start,
-                      (int)pc_clamp(json_integer_value(count), 0, pc_min(size, places - start))};
-    if (batch.count > 0) {
-      json_integer_set(first, start + batch.count);
-      json_integer_set(count, json_integer_value(count) - batch.count);
+  pc_record *record = shared->record;
+  for (int i = shared->campaign->jobs; i < record->pending.count; i++) {
+    pc_batch *range = &record->pending.items[i];
+    pc_batch batch = {range->first,
+                      (int)pc_clamp(places - range->first, 0, pc_min(size, range->count))};
+    range->first += batch.count;
+    range->count = batch.count > 0 ? range->count - batch.count : 0;
+    if (batch.count > 0)
       return batch;
-    }
-    json_array_remove(shared->pending, 0);
   }
-  pc_batch batch = {shared->next, (int)pc_clamp(places - shared->next, 0, size)};
-  shared->next += batch.count;
+  pc_batch batch = {record->next, (int)pc_clamp(places - record->next, 0, size)};
+  record->next += batch.count;
   return batch;
 }
 
@@ -47,7 +45,7 @@ static bool turn_over(pc_worker *worker, pc_status status) {
   pc_campaign_state *shared = worker->shared;
   pthread_mutex_lock(&shared->lock);
   fail(shared, status, &worker->diag);
-  pc_tally_move(&shared->tally, &worker->tally);
+  pc_tally_move(&shared->record->counts, &shared->hits, &worker->tally);
   worker->batch =
       (pc_batch){worker->batch.first + worker->done, worker->batch.count - worker->done};
   worker->done = 0;
@@ -76,32 +74,15 @@ static void *work(void *context) {
   return NULL;
 }
 
-static json_t *list_pending(const pc_campaign_state *shared) {
-  json_t *pending = json_deep_copy(shared->pending);
-  for (const pc_worker *worker = shared->workers; worker < shared->workers + shared->campaign->jobs;
-       worker++) {
-    if (worker->batch.count > 0 &&
-        json_array_append_new(pending, json_pack("[I i]", (json_int_t)worker->batch.first,
-                                                 worker->batch.count)) != 0) {
-      json_decref(pending);
-      return NULL;
-    }
-  }
-  return pending;
-}
-
 pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag) {
+  pc_record *record = shared->record;
   pc_classes scope = pc_classes_in_scope(&shared->recipe);
-  json_t *counts = pc_describe_tally(&shared->tally, &scope);
-  pc_add_counts(counts, shared->earlier_counts);
-  json_t *news =
-      json_pack("{sf sI so so}", "seconds", pc_seconds_now() - shared->started, "next",
-                (json_int_t)shared->next, "pending", list_pending(shared), "counts", counts);
-  if (json_object_update_new(shared->record, news) != 0)
-    return PC_OUT_OF_MEMORY(diag);
-  bool is_kept = shared->campaign->keeps_clean_record || json_object_get(shared->record, "build") ||
-                 json_array_size(json_object_get(shared->record, "witnesses"));
-  return is_kept ? pc_save_record(shared->campaign, shared->record, diag) : PC_OK;
+  pc_name_hits(&record->counts, &shared->hits, &scope);
+  record->seconds = pc_seconds_now() - shared->started;
+  for (int i = 0; i < shared->campaign->jobs; i++)
+    record->pending.items[i] = shared->workers[i].batch;
+  bool is_kept = shared->campaign->keeps_clean_record || record->build || record->representatives;
+  return is_kept ? pc_save_record(shared->campaign, record, diag) : PC_OK;
 }
 
 // With the lock held.
@@ -115,7 +96,7 @@ static void watch(pc_campaign_state *shared) {
     until.tv_nsec = (until.tv_nsec + PROGRESS_NANOSECONDS) % 1000000000;
     pthread_cond_clockwait(&shared->has_ended, &shared->lock, CLOCK_MONOTONIC, &until);
     double now = pc_seconds_now();
-    campaign->progress(&shared->tally.counts, now - shared->started);
+    campaign->progress(&shared->record->counts, now - shared->started);
     if (atomic_load(campaign->interrupt)) {
       fail(shared, PC_FAIL(&reason, PC_SYSTEM, "interrupted before the run was complete"), &reason);
       atomic_store(&shared->is_abandoned, true);
@@ -150,19 +131,27 @@ static void run_threads(pc_campaign_state *shared, pthread_t *threads) {
 // A shard keeps every representative, since which of them are entries shows only in the whole.
 static void conclude(pc_campaign_state *shared) {
   const pc_campaign *campaign = shared->campaign;
+  pc_record *record = shared->record;
   pc_diag reason;
   if (shared->status == PC_OK)
-    json_object_set_new(shared->record, "state",
-                        json_string(atomic_load(&shared->failures) >= campaign->most_failures
-                                        ? "stopped"
-                                        : "complete"));
+    record->state =
+        atomic_load(&shared->failures) >= campaign->most_failures ? PC_STOPPED : PC_COMPLETE;
   fail(shared, pc_checkpoint(shared, &reason), &reason);
-  json_t *representatives = json_object_get(shared->record, "witnesses");
-  json_t *kept = campaign->shard_count > 1 ? json_incref(representatives)
-                                           : pc_list_entries(representatives, NULL);
-  if (shared->status == PC_OK && kept && json_object_get(shared->record, "build"))
-    pc_prune_folders(campaign, shared->record, kept);
-  json_decref(kept);
+  pc_mark_entries(record->representatives, record->counts.groups);
+  if (shared->status == PC_OK && record->build)
+    pc_prune_folders(campaign, record, campaign->shard_count == 1);
+}
+
+// Puts an empty batch for each worker before the others.
+static pc_status make_room(pc_batches *pending, int jobs, pc_diag *diag) {
+  pc_batch *items = calloc((size_t)jobs + (size_t)pending->count, sizeof *items);
+  if (!items)
+    return PC_OUT_OF_MEMORY(diag);
+  for (int i = 0; i < pending->count; i++)
+    items[jobs + i] = pending->items[i];
+  free(pending->items);
+  *pending = (pc_batches){items, jobs + pending->count};
+  return PC_OK;
 }
 
 static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
@@ -174,16 +163,13 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   PC_TRY(pc_suit_recipe(&shared->workers->tester, &shared->recipe, diag));
   PC_TRY(pc_open_record(campaign, &shared->record, diag));
   shared->mark = pc_run_mark(shared->record);
-  shared->started =
-      pc_seconds_now() - json_number_value(json_object_get(shared->record, "seconds"));
-  shared->next = pc_json_get_integer(shared->record, "next");
-  shared->pending = json_incref(json_object_get(shared->record, "pending"));
-  shared->earlier_counts = json_incref(json_object_get(shared->record, "counts"));
-  atomic_store(&shared->failures, pc_json_get_integer(shared->earlier_counts, "failures"));
+  shared->started = pc_seconds_now() - shared->record->seconds;
+  atomic_store(&shared->failures, shared->record->counts.failures);
+  PC_TRY(make_room(&shared->record->pending, campaign->jobs, diag));
   return pc_checkpoint(shared, diag);
 }
 
-pc_status pc_run_campaign(const pc_campaign *campaign, json_t **record, pc_diag *diag) {
+pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_diag *diag) {
   pthread_t *threads = calloc((size_t)campaign->jobs, sizeof *threads);
   pc_campaign_state shared = {campaign,
                               campaign->recipe,
@@ -192,17 +178,15 @@ pc_status pc_run_campaign(const pc_campaign *campaign, json_t **record, pc_diag 
                               .has_ended = PTHREAD_COND_INITIALIZER,
                               .diag = diag};
   shared.status = threads && shared.workers ? prepare(&shared, diag) : PC_OUT_OF_MEMORY(diag);
-  *record = shared.status == PC_OK ? json_incref(shared.record) : NULL;
+  *record = shared.status == PC_OK ? shared.record : NULL;
   if (*record) {
     run_threads(&shared, threads);
     conclude(&shared);
+  } else {
+    pc_free_records(shared.record);
   }
   if (shared.workers)
     pc_close_tester(&shared.workers->tester);
-  json_decref(shared.record);
-  json_decref(shared.pending);
-  json_decref(shared.earlier_counts);
-  pc_tally_clear(&shared.tally);
   free(shared.workers);
   free(threads);
   return shared.status;

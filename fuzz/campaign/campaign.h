@@ -22,14 +22,14 @@ typedef struct pc_campaign {
   bool is_fresh;           // An interrupted run in `out` is not resumed.
 
   const atomic_bool *interrupt; // Once it is set, the campaign ends and can be resumed.
-  // Called a few times a second on the caller's thread, with the counts since the start or the
-  // resumption.
+  // Called a few times a second on the caller's thread, with the counts so far.
   void (*progress)(const pc_counts *so_far, double seconds);
   void (*notice)(const char *message); // May be called on any thread.
 } pc_campaign;
 
-// `*record` gets what the campaign's file holds (see record.h) whatever the status, or null if it
-// never started.
-pc_status pc_run_campaign(const pc_campaign *campaign, json_t **record, pc_diag *diag);
+typedef struct pc_record pc_record; // See record.h.
+
+// Whatever the status, `*record` gets the shard's record to free, or null if it never started.
+pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_diag *diag);
 
 #endif

@@ -2,23 +2,22 @@
 
 #include "check/diff/case_folder.h"
 #include "interp/base/file.h"
+#include "interp/text/printer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static json_t *describe_trial(const pc_trial *trial) {
-  json_t *fields = json_pack(
-      "{ss sI so si sI}", "kind", pc_failure_name(trial->verdict.failure), "placement",
-      (json_int_t)(trial->passes.count ? 0 : trial->generated.placement), "detail",
-      pc_json_text(trial->verdict.detail.message), "inputs", trial->generated.inputs.count,
-      "elements", (json_int_t)pc_tensors_count(&trial->reference.outputs));
+static void describe_trial(pc_finding *finding, const pc_trial *trial) {
+  finding->failure = trial->verdict.failure;
+  finding->placement = trial->passes.count ? 0 : (int64_t)trial->generated.placement;
+  finding->detail = pc_hold_text(finding, trial->verdict.detail.message);
+  finding->inputs = trial->generated.inputs.count;
+  finding->elements = pc_tensors_count(&trial->reference.outputs);
   if (trial->passes.count)
-    json_object_set_new(fields, "passes", json_string(pc_format_passes(&trial->passes).text));
-  return fields;
+    finding->passes = pc_hold_text(finding, pc_format_passes(&trial->passes).text);
 }
 
-// Which ops it has, and in which spelling. Compilers treat each of these by code of its own.
 static json_t *describe_form(const pc_trial *trial) {
   char form[PC_ENTRY_COUNT * 16 + 32] = "";
   uint64_t features = trial->classes.words[PC_FEATURE_WORD];
@@ -31,94 +30,89 @@ static json_t *describe_form(const pc_trial *trial) {
                       features & PC_BIT(PC_MEMREFS) ? " memref" : "");
 }
 
-pc_status pc_describe_finding(const pc_finding *finding, json_t *fields, pc_diag *diag) {
-  const pc_subject *subject = finding->subject;
-  const pc_trial *trial = finding->trial;
-  bool failed = json_object_set_new(fields, "format", json_integer(PC_FINDING_FORMAT)) ||
-                json_object_update_new(fields, describe_trial(trial)) ||
-                json_object_set_new(fields, "form", describe_form(trial)) ||
-                json_object_set_new(fields, "needs", pc_list_needs(trial)) ||
-                json_object_set_new(fields, "program", pc_json_text(subject->program));
-  if (!trial->passes.count)
-    failed |=
-        json_object_set_new(fields,
-                            subject->backend       ? "backend"
-                            : subject->opt_command ? "opt"
-                                                   : "exec",
-                            pc_json_text(subject->backend       ? subject->backend
-                                         : subject->opt_command ? subject->opt_command
-                                                                : subject->exec_command)) != 0;
-  if (trial->verdict.failure == PC_HANG)
-    failed |= json_object_set_new(fields, "timeout", json_real(subject->seconds)) != 0;
+pc_status pc_describe_finding(pc_finding *finding, const pc_subject *subject, const pc_trial *trial,
+                              const pc_trial *original, pc_diag *diag) {
+  if (!finding || (original && !(finding->original = pc_new_finding())))
+    return PC_OUT_OF_MEMORY(diag);
+  finding->format = PC_FINDING_FORMAT;
+  describe_trial(finding, trial);
+  if (original)
+    describe_trial(finding->original, original);
+  finding->form = json_string_value(pc_hold_json(finding, describe_form(trial)));
+  finding->needs = (pc_needs){pc_needs_of(trial), .is_listed = true};
+  finding->program = pc_hold_text(finding, subject->program);
+  if (!trial->passes.count) {
+    finding->backend = pc_hold_text(finding, subject->backend);
+    finding->opt_command = pc_hold_text(finding, subject->opt_command);
+    finding->exec_command = pc_hold_text(finding, subject->exec_command);
+  }
+  if (finding->failure == PC_HANG)
+    finding->timeout = subject->seconds;
   if (trial->explanation.report)
-    failed |= json_object_set(fields, "explanation", trial->explanation.report) != 0;
+    finding->explanation = pc_hold_json(finding, json_incref(trial->explanation.report));
   if (trial->larger_cause)
-    failed |= json_object_set(fields, "larger_cause", trial->larger_cause) != 0;
-  if (finding->original)
-    failed |= json_object_set_new(fields, "original", describe_trial(finding->original)) != 0;
-  return failed ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+    finding->larger_cause = pc_hold_json(finding, json_incref(trial->larger_cause));
+  return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }
 
 typedef struct replay {
-  const char *folder;
-  const json_t *subject, *trial; // The fields of each.
+  const pc_finding *finding; // Names the subject.
+  const pc_finding *saved;   // That finding, or its original.
 } replay;
 
-static void print_path(const replay *job, const char *before, const char *name, FILE *stream) {
+static void print_path(const char *before, const char *folder, const char *name, FILE *stream) {
   fputs(before, stream);
-  pc_print_shell_word(
-      pc_path_format("%s%s/%s", *job->folder == '-' ? "./" : "", job->folder, name).text, stream);
+  pc_print_shell_word(pc_path_format("%s%s/%s", *folder == '-' ? "./" : "", folder, name).text,
+                      stream);
 }
 
 static void print_replay(const void *context, FILE *stream) {
-  const replay *job = context;
-  const char *program = pc_json_get_text(job->subject, "program"),
-             *passes = pc_json_get_text(job->trial, "passes");
-  const char *opt = pc_json_get_text(job->subject, "opt"),
-             *exec = pc_json_get_text(job->subject, "exec");
-  const char *backend = pc_json_get_text(job->subject, "backend");
-  program = program ? program : "padcheck";
+  const pc_finding *finding = ((const replay *)context)->finding;
+  const pc_finding *saved = ((const replay *)context)->saved;
+  const char *program = finding->program ? finding->program : "padcheck";
+  const char *opt = finding->opt_command, *exec = finding->exec_command;
   if (opt) {
     fprintf(stream, "(%s)", opt);
-  } else if (passes) {
+  } else if (saved->passes) {
     pc_print_shell_word(program, stream);
-    fprintf(stream, " opt - %s", passes);
+    fprintf(stream, " opt - %s", saved->passes);
   }
-  if (opt || passes) {
-    print_path(job, " < ", "case.mlir", stream);
+  if (opt || saved->passes) {
+    print_path(" < ", saved->folder, "case.mlir", stream);
     fputs(" | ", stream);
   }
   pc_print_shell_word(program, stream);
-  print_path(job, " diff ", "case.mlir", stream);
-  if (opt || passes) {
+  print_path(" diff ", saved->folder, "case.mlir", stream);
+  if (opt || saved->passes) {
     fputs(" -", stream);
   } else {
     fputs(exec ? " --exec=" : " --backend=", stream);
-    pc_print_shell_word(exec ? exec : backend ? backend : "", stream);
-    if (pc_json_get_integer(job->trial, "placement"))
-      fprintf(stream, " --placement=%" PRId64, pc_json_get_integer(job->trial, "placement"));
-    if (json_object_get(job->subject, "timeout"))
-      fprintf(stream, " --timeout=%g", json_number_value(json_object_get(job->subject, "timeout")));
+    pc_print_shell_word(exec ? exec : finding->backend ? finding->backend : "", stream);
+    if (saved->placement)
+      fprintf(stream, " --placement=%" PRId64, saved->placement);
+    if (finding->timeout > 0)
+      fprintf(stream, " --timeout=%g", finding->timeout);
   }
-  for (int i = 0; i < pc_min(pc_json_get_integer(job->trial, "inputs"), INT16_MAX); i++)
-    print_path(job, " --input=@", pc_path_format("input%d.npy", i).text, stream);
+  for (int i = 0; i < pc_min(saved->inputs, INT16_MAX); i++)
+    print_path(" --input=@", saved->folder, pc_path_format("input%d.npy", i).text, stream);
 }
 
-static pc_status set_replay(const json_t *subject, json_t *trial, const char *folder,
-                            pc_diag *diag) {
+static pc_status place(const pc_finding *finding, pc_finding *saved, const char *folder,
+                       pc_diag *diag) {
   char *command;
-  PC_TRY(pc_capture(print_replay, &(replay){folder, subject, trial}, &command, diag));
-  bool failed = json_object_set_new(trial, "folder", pc_json_text(folder)) ||
-                json_object_set_new(trial, "replay", pc_json_text(command));
+  if (!(saved->folder = pc_hold_text(saved, folder)))
+    return PC_OUT_OF_MEMORY(diag);
+  PC_TRY(pc_capture(print_replay, &(replay){finding, saved}, &command, diag));
+  saved->replay = pc_hold_text(saved, command);
   free(command);
-  return failed ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+  return saved->replay ? PC_OK : PC_OUT_OF_MEMORY(diag);
 }
 
-pc_status pc_place_finding(json_t *fields, const char *folder, pc_diag *diag) {
-  json_t *original = json_object_get(fields, "original");
-  PC_TRY(set_replay(fields, fields, folder, diag));
-  return original ? set_replay(fields, original, pc_path_format("%s/original", folder).text, diag)
-                  : PC_OK;
+pc_status pc_place_finding(pc_finding *finding, const char *folder, pc_diag *diag) {
+  PC_TRY(place(finding, finding, folder, diag));
+  return finding->original
+             ? place(finding, finding->original, pc_path_format("%s/original", folder).text, diag)
+             : PC_OK;
 }
 
 static pc_status write_trial(const char *folder, const pc_trial *trial, pc_diag *diag) {
@@ -130,32 +124,37 @@ static pc_status write_trial(const char *folder, const pc_trial *trial, pc_diag 
                              : PC_OK;
 }
 
-static pc_status write_files(const char *folder, const pc_finding *finding, const json_t *fields,
-                             const char *mark, pc_diag *diag) {
+static pc_status write_files(const char *folder, const pc_finding *finding, const pc_trial *trial,
+                             const pc_trial *original, const char *mark, pc_diag *diag) {
   PC_TRY(pc_make_folders(folder, diag));
   if (mark)
     PC_TRY(pc_write_text(folder, mark, "", diag));
-  PC_TRY(write_trial(folder, finding->trial, diag));
-  if (finding->original)
-    PC_TRY(write_trial(pc_path_format("%s/original", folder).text, finding->original, diag));
-  return pc_json_save(pc_path_format("%s/finding.json", folder).text, fields, diag);
+  PC_TRY(write_trial(folder, trial, diag));
+  if (original)
+    PC_TRY(write_trial(pc_path_format("%s/original", folder).text, original, diag));
+  json_t *object = pc_finding_json(finding);
+  pc_status status = pc_json_save(pc_path_format("%s/finding.json", folder).text, object, diag);
+  json_decref(object);
+  return status;
 }
 
-static bool holds_same(const char *folder, const json_t *fields) {
+static bool holds_same(const char *folder, const pc_finding *finding) {
   json_t *saved = json_load_file(pc_path_format("%s/finding.json", folder).text, 0, NULL);
-  bool is_same = json_equal(saved, fields);
+  json_t *object = pc_finding_json(finding);
+  bool is_same = json_equal(saved, object);
   json_decref(saved);
+  json_decref(object);
   return is_same;
 }
 
-static pc_status save(const pc_finding *finding, json_t *fields, const char *stem, const char *mark,
-                      pc_diag *diag) {
+static pc_status save(pc_finding *finding, const pc_trial *trial, const pc_trial *original,
+                      const char *stem, const char *mark, pc_diag *diag) {
   pc_path folder = pc_path_format("%s", stem);
   for (int copy = 2;; copy++) {
-    PC_TRY(pc_place_finding(fields, folder.text, diag));
+    PC_TRY(pc_place_finding(finding, folder.text, diag));
     if (access(folder.text, F_OK) != 0)
       break;
-    if (holds_same(folder.text, fields))
+    if (holds_same(folder.text, finding))
       return PC_OK;
     folder = pc_path_format("%s.%d", stem, copy);
   }
@@ -163,7 +162,7 @@ static pc_status save(const pc_finding *finding, json_t *fields, const char *ste
   pc_path partial = pc_path_format("%.*s.partial-%s-%d", (int)(name - stem), stem, name, gettid());
   if (!*folder.text || !*partial.text)
     return PC_FAIL(diag, PC_LIMIT, "the path of the findings folder is too long");
-  pc_status status = write_files(partial.text, finding, fields, mark, diag);
+  pc_status status = write_files(partial.text, finding, trial, original, mark, diag);
   if (status == PC_OK && rename(partial.text, folder.text) != 0)
     status = pc_file_error(diag, "write", folder.text);
   if (status != PC_OK)
@@ -171,41 +170,53 @@ static pc_status save(const pc_finding *finding, json_t *fields, const char *ste
   return status;
 }
 
-pc_status pc_save_finding(const pc_finding *finding, json_t *fields, const char *stem,
-                          const char *mark, pc_diag *diag) {
-  pc_status status = save(finding, fields, stem, mark, diag);
+pc_status pc_save_finding(pc_finding *finding, const pc_trial *trial, const pc_trial *original,
+                          const char *stem, const char *mark, pc_diag *diag) {
+  pc_status status = save(finding, trial, original, stem, mark, diag);
   if (status != PC_OK) {
-    json_object_set_new(fields, "folder", json_null());
-    json_object_set_new(fields, "replay", json_null());
-    json_object_del(fields, "original");
+    finding->folder = finding->replay = NULL;
+    // The report says so with nulls, where other fields that are not set are left out.
+    finding->stored = json_pack("{snsn}", "folder", "replay");
+    pc_free_findings(finding->original);
+    finding->original = NULL;
   }
   return status;
 }
 
-static void print_field(const json_t *fields, const char *label, const char *name, FILE *stream) {
-  if (pc_json_get_text(fields, name))
-    fprintf(stream, "%-8s%s\n", label, pc_json_get_text(fields, name));
+static void print_field(const char *label, const char *text, FILE *stream) {
+  if (text)
+    fprintf(stream, "%-8s%s\n", label, text);
 }
 
-void pc_print_finding(const json_t *fields, FILE *stream) {
-  const char *kind = pc_json_get_text(fields, "kind"), *detail = pc_json_get_text(fields, "detail");
-  fprintf(stream, "%s: %s\n", kind ? kind : "a failure", detail ? detail : "");
-  pc_print_explanation(json_object_get(fields, "explanation"), stream);
-  print_field(json_object_get(fields, "larger_cause"),
-              "likely cause, as a larger form of the case shows: ", "text", stream);
-  const json_t *needs = json_object_get(fields, "needs"),
-               *original = json_object_get(fields, "original");
-  if (original) {
+void pc_print_finding(const pc_finding *finding, FILE *stream) {
+  fprintf(stream, "%s: %s\n", finding->failure ? pc_failure_name(finding->failure) : "a failure",
+          finding->detail ? finding->detail : "");
+  pc_print_explanation(finding->explanation, stream);
+  print_field("likely cause, as a larger form of the case shows: ",
+              pc_json_get_text(finding->larger_cause, "text"), stream);
+  if (finding->original) {
     fprintf(stream, "shrunk: from %" PRId64 " result elements to %" PRId64 ", and still has",
-            pc_json_get_integer(original, "elements"), pc_json_get_integer(fields, "elements"));
-    for (size_t i = 0; i < json_array_size(needs); i++)
-      fprintf(stream, "%s %s", i ? "," : "",
-              json_is_string(json_array_get(needs, i)) ? json_string_value(json_array_get(needs, i))
-                                                       : "?");
+            finding->original->elements, finding->elements);
+    json_t *names = pc_need_names(&finding->needs);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+      const char *name = json_string_value(json_array_get(names, i));
+      fprintf(stream, "%s %s", i ? "," : "", name ? name : "?");
+    }
+    json_decref(names);
     fputc('\n', stream);
   }
-  print_field(fields, "note:", "note", stream);
-  print_field(fields, "passes:", "passes", stream);
-  print_field(fields, "saved:", "folder", stream);
-  print_field(fields, "replay:", "replay", stream);
+  print_field("note:", finding->note, stream);
+  print_field("passes:", finding->passes, stream);
+  print_field("saved:", finding->folder, stream);
+  print_field("replay:", finding->replay, stream);
+}
+
+void pc_print_failure(const pc_subject *subject, const pc_trial *trial, const pc_trial *original,
+                      FILE *stream) {
+  pc_diag ignored;
+  pc_finding *finding = pc_new_finding();
+  pc_function_print(trial->generated.function, PC_CUSTOM_SYNTAX, stream);
+  if (pc_describe_finding(finding, subject, trial, original, &ignored) == PC_OK)
+    pc_print_finding(finding, stream);
+  pc_free_findings(finding);
 }

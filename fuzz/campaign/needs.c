@@ -1,6 +1,6 @@
 // What a bug may depend on. These are coarser than classes, and shrinking takes each away where it
 // can, so the ones that a shrunk case still has say what its bug needs.
-#include "fuzz/campaign/finding.h"
+#include "fuzz/campaign/needs.h"
 
 #define BOTH(first, second) (PC_BIT(PC_##first) | PC_BIT(PC_##second))
 
@@ -41,29 +41,45 @@ static const need of_features[] = {
     {"a passthru", PC_BIT(PC_PASSTHRUS)},
 };
 
-static void add_needs(json_t *names, const need *needs, int count, uint64_t bits) {
-  for (int i = 0; i < count; i++)
-    if (bits & needs[i].bits)
-      json_array_append_new(names, json_string(needs[i].name));
+enum {
+  A_REWRITE = PC_ENTRY_COUNT,
+  FIRST_TRAIT,
+  FIRST_FEATURE = FIRST_TRAIT + PC_COUNT_OF(of_traits),
+  NARROW_ELEMENTS = FIRST_FEATURE + PC_COUNT_OF(of_features)
+};
+_Static_assert(NARROW_ELEMENTS + 1 == PC_NEED_COUNT, "every need has an id");
+
+const char *pc_need_name(int id) {
+  return id < A_REWRITE         ? pc_entry_name((pc_entry)id)
+         : id == A_REWRITE      ? "a rewrite"
+         : id < FIRST_FEATURE   ? of_traits[id - FIRST_TRAIT].name
+         : id < NARROW_ELEMENTS ? of_features[id - FIRST_FEATURE].name
+                                : "elements of 1 or 2 bytes";
 }
 
-json_t *pc_list_needs(const pc_trial *trial) {
+static void add_needs(pc_need_set *set, int first, const need *needs, int count, uint64_t bits) {
+  for (int i = 0; i < count; i++)
+    if (bits & needs[i].bits)
+      pc_add_need(set, first + i);
+}
+
+pc_need_set pc_needs_of(const pc_trial *trial) {
   const uint64_t *words = trial->classes.words;
-  json_t *names = json_array();
+  pc_need_set set = {0};
   uint64_t traits = 0;
   for (int entry = 0; entry < PC_ENTRY_COUNT; entry++) {
     // Shrinking leaves a convolution's layout alone.
     traits |=
         trial->classes.all_traits[entry] & ~(entry == PC_ENTRY_conv ? PC_BIT(PC_PERMUTED_K) : 0);
     if (words[entry] && !trial->passes.count)
-      json_array_append_new(names, json_string(pc_entry_name((pc_entry)entry)));
+      pc_add_need(&set, entry);
   }
   // Earlier passes make ops of their own, so a rewrite's bug does not depend on the case's.
   if (trial->passes.count)
-    json_array_append_new(names, json_string("a rewrite"));
-  add_needs(names, of_traits, PC_COUNT_OF(of_traits), traits);
-  add_needs(names, of_features, PC_COUNT_OF(of_features), words[PC_FEATURE_WORD]);
+    pc_add_need(&set, A_REWRITE);
+  add_needs(&set, FIRST_TRAIT, of_traits, PC_COUNT_OF(of_traits), traits);
+  add_needs(&set, FIRST_FEATURE, of_features, PC_COUNT_OF(of_features), words[PC_FEATURE_WORD]);
   if (words[PC_DTYPE_WORD] && pc_dtype_size((pc_dtype)__builtin_ctzll(words[PC_DTYPE_WORD])) < 4)
-    json_array_append_new(names, json_string("elements of 1 or 2 bytes"));
-  return names;
+    pc_add_need(&set, NARROW_ELEMENTS);
+  return set;
 }

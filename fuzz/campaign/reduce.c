@@ -16,12 +16,13 @@ typedef struct reducer {
   const pc_reduction *job;
   pc_path stem; // Of the folder or file that was named.
   pc_subject subject;
-  json_t *saved; // Its finding.json, or null.
+  pc_finding *saved; // Blank if there is no finding.json.
   char *script;
   pc_pass_list passes;
   pc_tester tester;
   pc_trial trial, *smallest;
-  json_t *fields;
+  pc_finding *result;
+  char *text;
 } reducer;
 
 static bool is_named(const pc_subject *subject) {
@@ -53,10 +54,10 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
 
 static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   pc_subject *subject = &state->subject;
-  const char *passes = pc_json_get_text(state->saved, "passes");
-  subject->backend = passes ? "sim" : pc_json_get_text(state->saved, "backend");
-  subject->opt_command = subject->backend ? NULL : pc_json_get_text(state->saved, "opt");
-  subject->exec_command = is_named(subject) ? NULL : pc_json_get_text(state->saved, "exec");
+  const char *passes = state->saved->passes;
+  subject->backend = passes ? "sim" : state->saved->backend;
+  subject->opt_command = subject->backend ? NULL : state->saved->opt_command;
+  subject->exec_command = is_named(subject) ? NULL : state->saved->exec_command;
   if (!is_named(subject))
     return PC_FAIL(diag, PC_INVALID, "%s does not say what failed; give --backend, --opt or --exec",
                    state->stem.text);
@@ -75,15 +76,15 @@ static pc_status open_tester(reducer *state, pc_diag *diag) {
 static pc_status run_folder(reducer *state, pc_diag *diag) {
   pc_trial *trial = &state->trial;
   pc_path description = pc_path_format("%s/finding.json", state->stem.text);
-  if (access(description.text, F_OK) == 0)
-    PC_TRY(pc_json_load(description.text, PC_FINDING_FORMAT, &state->saved, diag));
+  if (access(description.text, F_OK) == 0) {
+    pc_free_findings(state->saved);
+    PC_TRY(pc_load_finding(description.text, &state->saved, diag));
+  }
   PC_TRY(load_case(state->stem.text, &trial->generated, diag));
-  trial->generated.placement = state->job->placement
-                                   ? state->job->placement
-                                   : (uint64_t)pc_json_get_integer(state->saved, "placement");
-  double seconds = json_number_value(json_object_get(state->saved, "timeout"));
-  if (!state->job->has_timeout && seconds > 0)
-    state->subject.seconds = seconds;
+  trial->generated.placement =
+      state->job->placement ? state->job->placement : (uint64_t)state->saved->placement;
+  if (!state->job->has_timeout && state->saved->timeout > 0)
+    state->subject.seconds = state->saved->timeout;
   if (!is_named(&state->subject))
     PC_TRY(take_saved_subject(state, diag));
   PC_TRY(open_tester(state, diag));
@@ -103,17 +104,15 @@ static pc_status run_script(reducer *state, pc_diag *diag) {
   PC_TRY(pc_trial_begin_scripted(trial, (const uint8_t *)state->script, length, &random, diag));
   if (!is_named(&state->subject))
     state->subject.backend = "sim";
-  json_t *fields = json_object();
-  pc_finding finding = {&state->subject, trial, NULL};
-  pc_status status = pc_describe_finding(&finding, fields, diag);
+  pc_finding *drawn = pc_new_finding();
+  pc_status status = pc_describe_finding(drawn, &state->subject, trial, NULL, diag);
   if (status == PC_OK)
-    status = pc_save_finding(&finding, fields, pc_path_format("%s-case", state->stem.text).text,
+    status = pc_save_finding(drawn, trial, NULL, pc_path_format("%s-case", state->stem.text).text,
                              NULL, diag);
   if (status == PC_OK)
-    state->job->notice(pc_path_format("as a libFuzzer input, this is the case in %s",
-                                      pc_json_get_text(fields, "folder"))
-                           .text);
-  json_decref(fields);
+    state->job->notice(
+        pc_path_format("as a libFuzzer input, this is the case in %s", drawn->folder).text);
+  pc_free_findings(drawn);
   PC_TRY(status);
   PC_TRY(open_tester(state, diag));
   PC_TRY(pc_trial_test(trial, &state->tester, NULL, diag));
@@ -163,27 +162,24 @@ static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
     return PC_FAIL(diag, PC_SYSTEM, "interrupted");
   if (status != PC_UNSUPPORTED)
     PC_TRY(status);
-  state->fields = json_object();
-  static const char *const inherited[] = {"seed", "case", "ops"};
-  for (int i = 0; i < PC_COUNT_OF(inherited); i++)
-    json_object_set(state->fields, inherited[i], json_object_get(state->saved, inherited[i]));
+  pc_finding *result = state->result = pc_new_finding();
+  if (!result)
+    return PC_OUT_OF_MEMORY(diag);
+  result->seed = state->saved->seed;
+  result->index = state->saved->index;
+  result->family = pc_hold_text(result, state->saved->family);
   if (!state->smallest)
-    json_object_set_new(state->fields, "note",
-                        pc_json_text(status == PC_OK ? "it is not reduced: it fails only with its "
-                                                       "own data or with ops that cannot be shrunk"
-                                                     : diag->message));
-  pc_finding finding = {&state->subject, state->smallest ? state->smallest : &state->trial,
-                        state->smallest ? &state->trial : NULL};
-  PC_TRY(pc_describe_finding(&finding, state->fields, diag));
-  if (state->smallest)
+    result->note = status == PC_OK ? "it is not reduced: it fails only with its own data or with "
+                                     "ops that cannot be shrunk"
+                                   : pc_hold_text(result, diag->message);
+  const pc_trial *trial = state->smallest ? state->smallest : &state->trial;
+  const pc_trial *original = state->smallest ? &state->trial : NULL;
+  PC_TRY(pc_describe_finding(result, &state->subject, trial, original, diag));
+  if (original)
     PC_TRY(pc_save_finding(
-        &finding, state->fields,
+        result, trial, original,
         job->out ? job->out : pc_path_format("%s-reduced", state->stem.text).text, NULL, diag));
-  char *text;
-  PC_TRY(pc_case_text(finding.trial->generated.function, &text, diag));
-  json_object_set_new(state->fields, "text", pc_json_text(text));
-  free(text);
-  return PC_OK;
+  return pc_case_text(trial->generated.function, &state->text, diag);
 }
 
 static pc_status reduce(reducer *state, pc_diag *diag) {
@@ -195,15 +191,16 @@ static pc_status reduce(reducer *state, pc_diag *diag) {
   return trial->verdict.failure ? shrink_and_save(state, diag) : PC_OK;
 }
 
-pc_status pc_reduce(const pc_reduction *reduction, json_t **finding, pc_diag *diag) {
-  reducer state = {reduction, .subject = reduction->subject};
-  pc_status status = reduce(&state, diag);
-  *finding = status == PC_OK ? json_incref(state.fields) : NULL;
-  json_decref(state.fields);
+pc_status pc_reduce(const pc_reduction *reduction, pc_finding **finding, char **text,
+                    pc_diag *diag) {
+  reducer state = {reduction, .subject = reduction->subject, .saved = pc_new_finding()};
+  pc_status status = state.saved ? reduce(&state, diag) : PC_OUT_OF_MEMORY(diag);
+  *finding = state.result;
+  *text = state.text;
   pc_trial_free(state.smallest);
   pc_trial_release(&state.trial);
   pc_close_tester(&state.tester);
-  json_decref(state.saved);
+  pc_free_findings(state.saved);
   free(state.script);
   return status;
 }

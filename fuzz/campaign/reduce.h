@@ -15,8 +15,9 @@ typedef struct pc_reduction {
   void (*notice)(const char *message);
 } pc_reduction;
 
-// With PC_OK, `*finding` is null if the case does not fail. Otherwise it has the fields of the
-// saved result, and "text", its program.
-pc_status pc_reduce(const pc_reduction *reduction, json_t **finding, pc_diag *diag);
+// With PC_OK, `*finding` is null if the case does not fail. Otherwise it is the saved result, and
+// `*text` is its program. Free both whatever the status.
+pc_status pc_reduce(const pc_reduction *reduction, pc_finding **finding, char **text,
+                    pc_diag *diag);
 
 #endif

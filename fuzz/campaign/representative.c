@@ -41,36 +41,33 @@ static pc_status shrink_hang(pc_worker *worker, const pc_trial *failed, pc_trial
   return status;
 }
 
-static pc_status keep(pc_worker *worker, json_t *fields, const pc_finding *finding,
-                      pc_status shrinking) {
+// The record takes the finding.
+static pc_status keep(pc_worker *worker, pc_finding *finding, const pc_trial *trial,
+                      const pc_trial *original, pc_status shrinking) {
   pc_campaign_state *shared = worker->shared;
   const pc_campaign *campaign = worker->campaign;
   pc_diag later;
   pc_diag *diag = shrinking == PC_OK ? &worker->diag : &later;
   pc_path stem = pc_path_format("%s/seed-%" PRIu64 "-case-%" PRId64, campaign->out, campaign->seed,
-                                pc_json_get_integer(fields, "case"));
-  pc_status status = pc_describe_finding(finding, fields, diag);
+                                finding->index);
+  pc_status status = pc_describe_finding(finding, &campaign->subject, trial, original, diag);
   if (status == PC_OK)
-    status = pc_save_finding(finding, fields, stem.text, shared->mark.text, diag);
-  if (status != PC_OK || shrinking != PC_OK)
-    json_object_set_new(fields, "unfinished", json_true());
+    status = pc_save_finding(finding, trial, original, stem.text, shared->mark.text, diag);
+  finding->is_unfinished = status != PC_OK || shrinking != PC_OK;
 
   pthread_mutex_lock(&shared->lock);
-  json_t *representatives = json_object_get(shared->record, "witnesses");
-  if (json_array_size(representatives) == 0)
-    campaign->notice(pc_path_format("case %" PRId64 " fails (%s); going on",
-                                    pc_json_get_integer(fields, "case"),
-                                    pc_failure_name(finding->trial->verdict.failure))
+  if (!shared->record->representatives)
+    campaign->notice(pc_path_format("case %" PRId64 " fails (%s); going on", finding->index,
+                                    pc_failure_name(trial->verdict.failure))
                          .text);
-  if (!pc_add_representative(representatives, fields) && status == PC_OK)
-    status = PC_OUT_OF_MEMORY(diag);
+  pc_add_representative(&shared->record->representatives, finding);
   if (status == PC_OK)
     status = pc_checkpoint(shared, diag);
   pthread_mutex_unlock(&shared->lock);
   return shrinking == PC_OK ? status : shrinking;
 }
 
-static pc_status investigate(pc_worker *worker, json_t *fields, const pc_trial *trial) {
+static pc_status investigate(pc_worker *worker, pc_finding *finding, const pc_trial *trial) {
   pc_trial *smallest = NULL;
   bool is_hang = trial->verdict.failure == PC_HANG;
   pc_status status = is_hang ? shrink_hang(worker, trial, &smallest)
@@ -78,14 +75,9 @@ static pc_status investigate(pc_worker *worker, json_t *fields, const pc_trial *
   if (status == PC_OK && is_abandoned(worker))
     status = PC_FAIL(&worker->diag, PC_SYSTEM, "interrupted");
   if (status == PC_OK && !smallest && (!is_hang || worker->tester.subject.backend))
-    json_object_set_new(
-        fields, "note",
-        json_string("it did not fail again when it was run alone, so it is not shrunk"));
+    finding->note = "it did not fail again when it was run alone, so it is not shrunk";
   bool is_shrunk = smallest && worker->campaign->shrink_runs > 0;
-  status = keep(worker, fields,
-                &(pc_finding){&worker->campaign->subject, smallest ? smallest : trial,
-                              is_shrunk ? trial : NULL},
-                status);
+  status = keep(worker, finding, smallest ? smallest : trial, is_shrunk ? trial : NULL, status);
   pc_trial_free(smallest);
   return status;
 }
@@ -93,21 +85,21 @@ static pc_status investigate(pc_worker *worker, json_t *fields, const pc_trial *
 pc_status pc_worker_report(pc_worker *worker, int64_t index, pc_trial *trial) {
   pc_campaign_state *shared = worker->shared;
   const pc_campaign *campaign = worker->campaign;
-  json_t *fields = pc_label_failure(&campaign->subject, campaign->seed, index, trial);
-  if (!fields)
+  pc_finding *finding = pc_label_failure(&campaign->subject, campaign->seed, index, trial);
+  if (!finding)
     return PC_OUT_OF_MEMORY(&worker->diag);
   if (atomic_fetch_add(&shared->failures, 1) + 1 >= campaign->most_failures)
     atomic_store(&shared->should_stop, true);
   pthread_mutex_lock(&shared->lock);
-  bool is_representative =
-      pc_is_representative(json_object_get(shared->record, "witnesses"), fields);
+  bool is_representative = pc_is_representative(shared->record->representatives, finding);
   pthread_mutex_unlock(&shared->lock);
-  pc_group_name group = pc_group_of(fields);
-  pc_status status = is_representative ? investigate(worker, fields, trial) : PC_OK;
-  if (status == PC_OK)
-    pc_tally_group(&worker->tally, group.text);
-  json_decref(fields);
-  return status;
+  pc_group_name group = pc_group_of(finding);
+  if (is_representative)
+    PC_TRY(investigate(worker, finding, trial));
+  else
+    pc_free_findings(finding);
+  pc_tally_group(&worker->tally, group.text);
+  return PC_OK;
 }
 
 pc_status pc_worker_record(pc_worker *worker, int64_t index, pc_trial *trial) {

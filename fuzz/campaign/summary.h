@@ -1,21 +1,35 @@
-// What one or more shards of a campaign come to: the object that `fuzz` and `report` print.
+// What one or more shards of a campaign come to: what `fuzz` and `report` print.
 #ifndef PADCHECK_FUZZ_CAMPAIGN_SUMMARY_H
 #define PADCHECK_FUZZ_CAMPAIGN_SUMMARY_H
 
-#include "check/support/json.h"
+#include "fuzz/campaign/record.h"
 
-#include <stdio.h>
+typedef struct pc_summary {
+  pc_counts counts;
+  double seconds;
+  int64_t seed;
+  const char *backend; // Null if a command was tested. It lives as long as the records.
+  pc_finding *representatives;
+  int entry_count;
+  json_t *missing_shards, *problems; // Lists of numbers and of messages.
+} pc_summary;
 
-// Adds to the array `records` each record under `path`, which may also name one. Their findings'
+// Appends to the list `*records` each record under `path`, which may also name one. Their findings'
 // folders are taken to lie beside them, wherever they were made.
-pc_status pc_gather_records(const char *path, json_t *records, pc_diag *diag);
+pc_status pc_gather_records(const char *path, pc_record **records, pc_diag *diag);
 
-// The records must be of one campaign. With `is_whole`, shards that are missing are "problems".
-pc_status pc_summarize(const json_t *records, bool is_whole, json_t **summary, pc_diag *diag);
+// The records must be of one campaign, and lose their findings to the summary. With `is_whole`,
+// shards that are missing are problems. Release the summary whatever the status.
+pc_status pc_summarize(pc_record *records, bool is_whole, pc_summary *summary, pc_diag *diag);
+void pc_release_summary(pc_summary *summary);
 // PC_WRONG if it has findings; else an error if it has problems or judged nothing.
-pc_status pc_summary_verdict(const json_t *summary, pc_diag *diag);
+pc_status pc_summary_verdict(const pc_summary *summary, pc_diag *diag);
 
-void pc_print_summary(const json_t *summary, FILE *stream);
-pc_status pc_write_summary_junit(const json_t *summary, const char *path, pc_diag *diag);
+// ---- summary_text.c
+
+void pc_print_summary(const pc_summary *summary, FILE *stream);
+// Null if there is no memory.
+json_t *pc_summary_json(const pc_summary *summary);
+pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc_diag *diag);
 
 #endif

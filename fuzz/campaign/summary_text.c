@@ -1,7 +1,5 @@
-// A summary for people, and for CI servers.
-#include "check/diff/case_folder.h"
+// A summary for people, for programs and for CI servers.
 #include "check/support/junit.h"
-#include "fuzz/campaign/finding.h"
 #include "fuzz/campaign/summary.h"
 #include "interp/base/file.h"
 
@@ -23,12 +21,10 @@ static void print_counts(const char *label, json_t *counts, FILE *stream) {
   fputc('\n', stream);
 }
 
-static void print_traffic(const json_t *summary, FILE *stream) {
+static void print_traffic(const pc_counts *counts, FILE *stream) {
   double bytes[PC_ACCESS_WIDTHS], total = 0;
   for (size_t width = 0; width < PC_ACCESS_WIDTHS; width++)
-    total += bytes[width] =
-        json_number_value(json_array_get(json_object_get(summary, "bytes_loaded"), width)) +
-        json_number_value(json_array_get(json_object_get(summary, "bytes_stored"), width));
+    total += bytes[width] = (double)counts->loaded[width] + (double)counts->stored[width];
   for (int width = PC_ACCESS_WIDTHS - 1; width >= 0 && total > 0; width--)
     fprintf(stream, "%s%.0f%% %d-byte%s", width == PC_ACCESS_WIDTHS - 1 ? "bytes      " : ", ",
             100.0 * bytes[width] / total, 1 << width, width ? "" : " accesses\n");
@@ -52,108 +48,126 @@ static void print_reasons(json_t *all, FILE *stream) {
   json_decref(reasons);
 }
 
-static void print_classes(const json_t *summary, FILE *stream) {
-  const json_t *missed = json_object_get(summary, "never_reached");
-  size_t all = json_object_size(json_object_get(summary, "classes")),
-         count = json_array_size(missed);
+static json_t *list_unreached(json_t *classes) {
+  json_t *names = json_array(), *count;
+  const char *name;
+  json_object_foreach (classes, name, count)
+    if (json_integer_value(count) == 0)
+      pc_json_append(&names, json_string(name));
+  return names;
+}
+
+static void print_classes(json_t *classes, FILE *stream) {
+  json_t *missed = list_unreached(classes);
+  size_t all = json_object_size(classes), count = json_array_size(missed);
   fprintf(stream, "classes    %zu of %zu reached%s\n", all - count, all, count ? "; never:" : "");
   for (size_t i = 0; i < count && i < CLASSES_SHOWN; i++)
     fprintf(stream, "%13s%s\n", "", json_string_value(json_array_get(missed, i)));
   if (count > CLASSES_SHOWN)
     fprintf(stream, "%13s%zu more: see --json\n", "", count - CLASSES_SHOWN);
+  json_decref(missed);
 }
 
-static void print_entry(const void *entry, FILE *stream) {
-  int64_t count = pc_json_get_integer(entry, "failing_cases");
-  fprintf(stream, "case %" PRId64, pc_json_get_integer(entry, "case"));
-  if (count > 1)
-    fprintf(stream, " (of %" PRId64 " that fail alike)", count);
+static void print_entry(const void *context, FILE *stream) {
+  const pc_finding *entry = context;
+  fprintf(stream, "case %" PRId64, entry->index);
+  if (entry->failing_cases > 1)
+    fprintf(stream, " (of %" PRId64 " that fail alike)", entry->failing_cases);
   fputs(", ", stream);
   pc_print_finding(entry, stream);
 }
 
-static void print_totals(const json_t *summary, FILE *stream) {
-#define COUNT(name) pc_json_get_integer(summary, name)
-  double seconds = json_number_value(json_object_get(summary, "seconds"));
+static void print_totals(const pc_summary *summary, FILE *stream) {
+  const pc_counts *counts = &summary->counts;
+  const int64_t *outcomes = counts->by_outcome;
+  double seconds = summary->seconds;
   fprintf(stream, "cases      %" PRId64 " in %.1f s (%.0f a second), seed %" PRId64 "\n",
-          COUNT("cases"), seconds, seconds > 0 ? (double)COUNT("cases") / seconds : 0,
-          COUNT("seed"));
-  print_counts("judged", json_object_get(summary, "ops"), stream);
-  fprintf(stream, "elements   %" PRId64 " compared (%" PRId64 " a case)\n", COUNT("elements"),
-          COUNT("elements") / pc_max(COUNT("judged"), 1));
-  if (pc_json_get_text(summary, "backend"))
+          counts->cases, seconds, seconds > 0 ? (double)counts->cases / seconds : 0, summary->seed);
+  print_counts("judged", counts->families, stream);
+  fprintf(stream, "elements   %" PRId64 " compared (%" PRId64 " a case)\n", counts->elements,
+          counts->elements / pc_max(outcomes[PC_JUDGED], 1));
+  if (summary->backend)
     fprintf(stream, "kernels    %" PRId64 " ops ran on %s, %" PRId64 " were declined\n",
-            COUNT("backend_ops"), pc_json_get_text(summary, "backend"), COUNT("declined_ops"));
-  print_traffic(summary, stream);
+            counts->backend_ops, summary->backend, counts->declined_ops);
+  print_traffic(counts, stream);
   const char *name;
-  json_t *count, *passes = json_object_get(summary, "passes");
-  json_object_foreach (passes, name, count) {
+  json_t *count;
+  json_object_foreach (counts->passes, name, count) {
     if (json_integer_value(count)) {
-      print_counts("rewrites", passes, stream);
+      print_counts("rewrites", counts->passes, stream);
       break;
     }
   }
-  if (COUNT("judged"))
-    print_classes(summary, stream);
-  if (COUNT("redraws"))
+  if (outcomes[PC_JUDGED])
+    print_classes(counts->classes, stream);
+  if (counts->redraws)
     fprintf(stream, "redrawn    %" PRId64 " times, since the backend declined the case\n",
-            COUNT("redraws"));
-  if (COUNT("cases") > COUNT("judged"))
+            counts->redraws);
+  if (counts->cases > outcomes[PC_JUDGED])
     fprintf(stream,
             "not judged %" PRId64 " refused, %" PRId64 " left unchanged, %" PRId64
             " that padcheck cannot read\n",
-            COUNT("refused"), COUNT("unchanged"), COUNT("unreadable"));
-  print_reasons(json_object_get(summary, "reasons"), stream);
-  fprintf(stream, "findings   %zu", json_array_size(json_object_get(summary, "findings")));
-  if (COUNT("failures"))
-    fprintf(stream, ", from %" PRId64 " failing cases", COUNT("failures"));
+            outcomes[PC_REFUSED], outcomes[PC_UNCHANGED], outcomes[PC_UNREADABLE]);
+  print_reasons(counts->reasons, stream);
+  fprintf(stream, "findings   %d", summary->entry_count);
+  if (counts->failures)
+    fprintf(stream, ", from %" PRId64 " failing cases", counts->failures);
   fputc('\n', stream);
-#undef COUNT
 }
 
-void pc_print_summary(const json_t *summary, FILE *stream) {
-  const json_t *findings = json_object_get(summary, "findings"),
-               *problems = json_object_get(summary, "problems");
-  for (size_t i = 0; i < json_array_size(findings); i++) {
-    print_entry(json_array_get(findings, i), stream);
-    fputc('\n', stream);
+void pc_print_summary(const pc_summary *summary, FILE *stream) {
+  for (const pc_finding *finding = summary->representatives; finding; finding = finding->next) {
+    if (finding->failing_cases) {
+      print_entry(finding, stream);
+      fputc('\n', stream);
+    }
   }
   print_totals(summary, stream);
-  for (size_t i = 0; i < json_array_size(problems); i++)
+  for (size_t i = 0; i < json_array_size(summary->problems); i++)
     fprintf(stream, "%-11s%s\n", i ? "" : "not whole",
-            json_string_value(json_array_get(problems, i)));
+            json_string_value(json_array_get(summary->problems, i)));
 }
 
-// A test for each finding and each problem; and one for each family of ops that has no finding.
-pc_status pc_write_summary_junit(const json_t *summary, const char *path, pc_diag *diag) {
-  const json_t *findings = json_object_get(summary, "findings"),
-               *problems = json_object_get(summary, "problems");
+json_t *pc_summary_json(const pc_summary *summary) {
+  json_t *object = pc_counts_json(&summary->counts), *entries = json_array();
+  for (const pc_finding *finding = summary->representatives; finding; finding = finding->next)
+    if (finding->failing_cases)
+      pc_json_append(&entries, pc_finding_json(finding));
+  json_t *rest =
+      json_pack("{sf sI so so so sO sO}", "seconds", summary->seconds, "seed",
+                (json_int_t)summary->seed, "backend", pc_json_text(summary->backend), "findings",
+                entries, "never_reached", list_unreached(summary->counts.classes), "missing_shards",
+                summary->missing_shards, "problems", summary->problems);
+  if (json_object_update_new(object, rest) == 0)
+    return object;
+  json_decref(object);
+  return NULL;
+}
+
+// A test for each finding and each problem; and one for each family of ops that has no failure.
+pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc_diag *diag) {
   pc_junit *suite = pc_junit_begin("padcheck fuzz");
-  json_t *clean = json_copy(json_object_get(summary, "ops")), *count;
-  const char *name;
-  json_object_foreach (json_object_get(summary, "groups"), name, count)
-    json_object_deln(clean, name, strcspn(name, ":"));
-  for (size_t i = 0; i < json_array_size(findings); i++) {
-    const json_t *entry = json_array_get(findings, i);
+  json_t *clean = json_copy(summary->counts.families), *count;
+  for (const pc_finding *finding = summary->representatives; finding; finding = finding->next) {
+    json_object_del(clean, finding->family);
+    if (!finding->failing_cases)
+      continue;
     char *text = NULL;
-    pc_capture(print_entry, entry, &text, diag);
-    pc_junit_add(suite,
-                 pc_path_format("seed %" PRId64 " case %" PRId64,
-                                pc_json_get_integer(entry, "seed"),
-                                pc_json_get_integer(entry, "case"))
-                     .text,
-                 0, PC_JUNIT_FAILED, pc_json_get_text(entry, "detail"), text);
+    pc_capture(print_entry, finding, &text, diag);
+    pc_path name = pc_path_format("seed %" PRId64 " case %" PRId64, finding->seed, finding->index);
+    pc_junit_add(suite, name.text, 0, PC_JUNIT_FAILED, finding->detail, text);
     free(text);
   }
-  json_object_foreach (clean, name, count)
+  const char *family;
+  json_object_foreach (clean, family, count)
     if (json_integer_value(count) > 0)
-      pc_junit_add(suite, name, 0, PC_JUNIT_PASSED, NULL, NULL);
+      pc_junit_add(suite, family, 0, PC_JUNIT_PASSED, NULL, NULL);
   json_decref(clean);
-  for (size_t i = 0; i < json_array_size(problems); i++) {
-    const char *problem = json_string_value(json_array_get(problems, i));
+  for (size_t i = 0; i < json_array_size(summary->problems); i++) {
+    const char *problem = json_string_value(json_array_get(summary->problems, i));
     pc_junit_add(suite, problem, 0, PC_JUNIT_ERROR, problem, NULL);
   }
-  if (pc_json_get_integer(summary, "judged") == 0)
+  if (summary->counts.by_outcome[PC_JUDGED] == 0)
     pc_junit_add(suite, "campaign", 0, PC_JUNIT_ERROR, "no case could be judged", NULL);
   return pc_junit_finish(suite, path, diag);
 }

@@ -1,10 +1,13 @@
 #include "fuzz/campaign/tally.h"
 
+#include "check/support/fields.h"
+
 enum { MAX_REASONS = 200 };
 
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
   pc_counts *counts = &tally->counts;
   const pc_verdict *verdict = &trial->verdict;
+  counts->cases++;
   counts->by_outcome[trial->outcome]++;
   counts->redraws += trial->redraws;
   counts->backend_ops += verdict->report.backend_ops;
@@ -13,22 +16,21 @@ void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
     return;
   counts->elements += verdict->elements;
   counts->failures += verdict->failure != PC_NO_FAILURE;
-  counts->by_family[trial->generated.family]++;
+  tally->hits.by_family[trial->generated.family]++;
   unsigned passes = 0;
   for (int i = 0; i < trial->passes.count && !verdict->failure; i++)
     passes |= 1U << trial->passes.items[i].pass;
   for (; passes; passes &= passes - 1)
-    counts->by_pass[__builtin_ctz(passes)]++;
+    tally->hits.by_pass[__builtin_ctz(passes)]++;
   for (int word = 0; word < PC_CLASS_WORDS; word++)
     for (uint64_t bits = trial->classes.words[word]; bits; bits &= bits - 1)
-      counts->by_class[64 * word + __builtin_ctzll(bits)]++;
+      tally->hits.by_class[64 * word + __builtin_ctzll(bits)]++;
 }
 
-static void count_named(pc_tally *tally, const char *table, const char *name) {
-  json_t *one = json_pack("{s{si}}", table, name, 1);
-  tally->named = tally->named ? tally->named : json_object();
-  pc_add_counts(tally->named, one);
-  json_decref(one);
+static void count_named(json_t **table, const char *name, int64_t count) {
+  *table = *table ? *table : json_object();
+  if (!__builtin_add_overflow(count, pc_json_get_integer(*table, name), &count))
+    json_object_set_new(*table, name, json_integer(count));
 }
 
 void pc_tally_reason(pc_tally *tally, const pc_diag *reason) {
@@ -39,13 +41,15 @@ void pc_tally_reason(pc_tally *tally, const pc_diag *reason) {
   for (; text[length] && text[length] != '\n' && length < sizeof line - 1; length++)
     line[length] = (char)(text[length] >= ' ' && text[length] <= '~' ? text[length] : '?');
   line[length] = '\0';
-  count_named(tally, "reasons", line);
+  count_named(&tally->counts.reasons, line, 1);
 }
 
-void pc_tally_group(pc_tally *tally, const char *group) { count_named(tally, "groups", group); }
+void pc_tally_group(pc_tally *tally, const char *group) {
+  count_named(&tally->counts.groups, group, 1);
+}
 
 void pc_tally_clear(pc_tally *tally) {
-  json_decref(tally->named);
+  pc_release_counts(&tally->counts);
   memset(tally, 0, sizeof *tally);
 }
 
@@ -65,56 +69,118 @@ static void fold_new_reasons(const json_t *known, json_t *reasons) {
     json_object_set_new(reasons, "other reasons", json_integer(others));
 }
 
-void pc_tally_move(pc_tally *total, pc_tally *part) {
-  for (size_t i = 0; i < sizeof(pc_counts) / sizeof(int64_t); i++)
-    ((int64_t *)&total->counts)[i] += ((const int64_t *)&part->counts)[i];
-  total->named = total->named ? total->named : json_object();
-  fold_new_reasons(json_object_get(total->named, "reasons"),
-                   json_object_get(part->named, "reasons"));
-  pc_add_counts(total->named, part->named);
+void pc_tally_move(pc_counts *counts, pc_hits *hits, pc_tally *part) {
+  for (size_t i = 0; i < sizeof *hits / sizeof(int64_t); i++)
+    ((int64_t *)hits)[i] += ((const int64_t *)&part->hits)[i];
+  fold_new_reasons(counts->reasons, part->counts.reasons);
+  pc_add_counts(counts, &part->counts);
   pc_tally_clear(part);
 }
 
-json_t *pc_describe_tally(const pc_tally *tally, const pc_classes *scope) {
-  const pc_counts *counts = &tally->counts;
-  json_t *ops = json_object(), *passes = json_object(), *classes = json_object();
-  for (int family = 0; family < PC_FAMILY_COUNT; family++)
-    json_object_set_new(ops, pc_family_name((pc_family)family),
-                        json_integer(counts->by_family[family]));
-  for (int pass = 0; pass < PC_PASS_COUNT; pass++)
-    json_object_set_new(passes, pc_pass_name((pc_pass)pass), json_integer(counts->by_pass[pass]));
+void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope) {
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    count_named(&counts->families, pc_family_name(family), hits->by_family[family]);
+  for (pc_pass pass = 0; pass < PC_PASS_COUNT; pass++)
+    count_named(&counts->passes, pc_pass_name(pass), hits->by_pass[pass]);
   for (int index = 0; index < PC_CLASS_LIMIT; index++)
     if (pc_has_class(scope, index))
-      json_object_set_new(classes, pc_name_class(index).text,
-                          json_integer(counts->by_class[index]));
-  const int64_t *outcomes = counts->by_outcome;
-  json_t *fields = json_pack(
-      "{sI sI sI sI sI sI sI sI sI sI so so so so so s{} s{}}", "cases",
-      (json_int_t)pc_sum_of(outcomes, PC_UNREADABLE + 1), "judged", (json_int_t)outcomes[PC_JUDGED],
-      "refused", (json_int_t)outcomes[PC_REFUSED], "unchanged", (json_int_t)outcomes[PC_UNCHANGED],
-      "unreadable", (json_int_t)outcomes[PC_UNREADABLE], "elements", (json_int_t)counts->elements,
-      "failures", (json_int_t)counts->failures, "redraws", (json_int_t)counts->redraws,
-      "backend_ops", (json_int_t)counts->backend_ops, "declined_ops",
-      (json_int_t)counts->declined_ops, "ops", ops, "passes", passes, "classes", classes,
-      "bytes_loaded", pc_json_integers(counts->loaded, PC_ACCESS_WIDTHS), "bytes_stored",
-      pc_json_integers(counts->stored, PC_ACCESS_WIDTHS), "reasons", "groups");
-  pc_add_counts(fields, tally->named);
-  return fields;
+      count_named(&counts->classes, pc_name_class(index).text, hits->by_class[index]);
+  memset(hits, 0, sizeof *hits);
 }
 
-void pc_add_counts(json_t *total, const json_t *part) {
+static json_t *write_table(const void *member) {
+  json_t *table = *(json_t *const *)member;
+  return table ? json_incref(table) : json_object();
+}
+
+static pc_status read_table(json_t *value, void *member, pc_diag *diag) {
+  return pc_object_codec.read(value, member, diag);
+}
+
+static json_t *write_widths(const void *member) {
+  return pc_json_integers(member, PC_ACCESS_WIDTHS);
+}
+
+static pc_status read_widths(json_t *value, void *member, pc_diag *diag) {
+  for (size_t width = 0; width < PC_ACCESS_WIDTHS; width++)
+    PC_TRY(pc_integer_codec.read(json_array_get(value, width), (int64_t *)member + width, diag));
+  return PC_OK;
+}
+
+static const pc_codec table_codec = {write_table, read_table},
+                      widths_codec = {write_widths, read_widths};
+
+// A member is a table, or else one or more int64_t.
+#define FIELD(...) PC_FIELD(pc_counts, __VA_ARGS__)
+static const pc_field fields[] = {
+    FIELD("cases", cases, pc_integer_codec, PC_REQUIRED),
+    FIELD("judged", by_outcome[PC_JUDGED], pc_integer_codec, PC_REQUIRED),
+    FIELD("refused", by_outcome[PC_REFUSED], pc_integer_codec, PC_ALWAYS),
+    FIELD("unchanged", by_outcome[PC_UNCHANGED], pc_integer_codec, PC_ALWAYS),
+    FIELD("unreadable", by_outcome[PC_UNREADABLE], pc_integer_codec, PC_ALWAYS),
+    FIELD("elements", elements, pc_integer_codec, PC_ALWAYS),
+    FIELD("failures", failures, pc_integer_codec, PC_REQUIRED),
+    FIELD("redraws", redraws, pc_integer_codec, PC_ALWAYS),
+    FIELD("backend_ops", backend_ops, pc_integer_codec, PC_ALWAYS),
+    FIELD("declined_ops", declined_ops, pc_integer_codec, PC_ALWAYS),
+    FIELD("ops", families, table_codec, PC_ALWAYS),
+    FIELD("passes", passes, table_codec, PC_ALWAYS),
+    FIELD("classes", classes, table_codec, PC_REQUIRED),
+    FIELD("bytes_loaded", loaded, widths_codec, PC_ALWAYS),
+    FIELD("bytes_stored", stored, widths_codec, PC_ALWAYS),
+    FIELD("reasons", reasons, table_codec, PC_REQUIRED),
+    FIELD("groups", groups, table_codec, PC_REQUIRED),
+};
+static const pc_stored_format format = {fields, PC_COUNT_OF(fields), NULL};
+
+// `*total` gains the names that it lacks. Of two values that are not counts, it keeps its own.
+static void add_table(json_t **total, json_t *part) {
   const char *name;
   json_t *value;
-  json_int_t sum;
-  if (json_is_integer(total) &&
-      !__builtin_add_overflow(json_integer_value(total), json_integer_value(part), &sum))
-    json_integer_set(total, sum);
-  for (size_t i = 0; i < json_array_size(total); i++)
-    pc_add_counts(json_array_get(total, i), json_array_get(part, i));
-  json_object_foreach ((json_t *)part, name, value) {
-    if (json_object_get(total, name))
-      pc_add_counts(json_object_get(total, name), value);
-    else
-      json_object_set_new(total, name, json_deep_copy(value));
+  json_object_foreach (part, name, value) {
+    *total = *total ? *total : json_object();
+    json_t *own = json_object_get(*total, name);
+    if (!own)
+      json_object_set_new(*total, name, json_deep_copy(value));
+    else if (json_is_object(own))
+      add_table(&own, value);
+    else if (json_is_integer(own))
+      count_named(total, name, json_integer_value(value));
   }
+}
+
+void pc_add_counts(pc_counts *total, const pc_counts *part) {
+  for (const pc_field *field = fields; field < fields + format.count; field++) {
+    void *sum = (char *)total + field->offset;
+    const void *term = (const char *)part + field->offset;
+    if (field->codec == &table_codec)
+      add_table(sum, *(json_t *const *)term);
+    else
+      for (size_t i = 0; i < field->size / sizeof(int64_t); i++)
+        ((uint64_t *)sum)[i] += ((const uint64_t *)term)[i];
+  }
+  add_table(&total->others, part->others);
+}
+
+void pc_release_counts(pc_counts *counts) {
+  for (const pc_field *field = fields; field < fields + format.count; field++)
+    if (field->codec == &table_codec)
+      json_decref(*(json_t **)((char *)counts + field->offset));
+  json_decref(counts->others);
+}
+
+pc_status pc_read_counts(json_t *object, pc_counts *counts, pc_diag *diag) {
+  pc_counts borrowed = {0};
+  PC_TRY(pc_read_fields(&format, object, &borrowed, diag));
+  if (!(borrowed.others = json_copy(object)))
+    return PC_OUT_OF_MEMORY(diag);
+  for (int i = 0; i < format.count; i++)
+    json_object_del(borrowed.others, fields[i].name);
+  pc_add_counts(counts, &borrowed);
+  json_decref(borrowed.others);
+  return PC_OK;
+}
+
+json_t *pc_counts_json(const pc_counts *counts) {
+  return pc_write_fields(&format, counts, counts->others);
 }

@@ -1,24 +1,33 @@
-// What a campaign counts. A record holds it as JSON, in which counts are added field by field.
+// What a campaign counts.
 #ifndef PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 #define PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 
 #include "fuzz/runner/trial.h"
 
-// Every field is a count of int64_t, so that tallies can be added field by field.
+// As a record and a summary have them. Zeroed, they are empty.
 typedef struct pc_counts {
-  int64_t by_outcome[PC_UNREADABLE + 1];
+  int64_t cases, by_outcome[PC_UNREADABLE + 1];
   int64_t elements, failures, redraws;
-  int64_t by_family[PC_FAMILY_COUNT];
   int64_t backend_ops, declined_ops;
-  int64_t by_pass[PC_PASS_COUNT]; // Clean cases in which the pass rewrote something.
   int64_t loaded[PC_ACCESS_WIDTHS], stored[PC_ACCESS_WIDTHS];
-  int64_t by_class[PC_CLASS_LIMIT];
+  // Tables from a name to its count, so that they can hold names that this version does not know.
+  json_t *families, *passes, *classes;
+  json_t *reasons; // Why a case or an op was not judged.
+  json_t *groups;  // Failures, by pc_group_of().
+  json_t *others;  // The stored fields that this version does not know.
 } pc_counts;
 
-// A zeroed tally is empty.
+// What is counted too often to be looked up by name.
+typedef struct pc_hits {
+  int64_t by_family[PC_FAMILY_COUNT];
+  int64_t by_pass[PC_PASS_COUNT]; // Clean cases in which the pass rewrote something.
+  int64_t by_class[PC_CLASS_LIMIT];
+} pc_hits;
+
+// One worker's batch.
 typedef struct pc_tally {
   pc_counts counts;
-  json_t *named; // "reasons" why a case or an op was not judged; and failures by "groups".
+  pc_hits hits;
 } pc_tally;
 
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial);
@@ -26,12 +35,17 @@ void pc_tally_trial(pc_tally *tally, const pc_trial *trial);
 void pc_tally_reason(pc_tally *tally, const pc_diag *reason);
 void pc_tally_group(pc_tally *tally, const char *group);
 // Empties `part`.
-void pc_tally_move(pc_tally *total, pc_tally *part);
+void pc_tally_move(pc_counts *counts, pc_hits *hits, pc_tally *part);
 void pc_tally_clear(pc_tally *tally);
 
-// The classes in `scope` are listed even where no case reached them.
-json_t *pc_describe_tally(const pc_tally *tally, const pc_classes *scope);
-// Adds every number in `part` to its like in `total`, which gains the fields that it lacks.
-void pc_add_counts(json_t *total, const json_t *part);
+// Empties `hits` into the tables. The classes in `scope` are listed even if no case reached them.
+void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope);
+void pc_add_counts(pc_counts *total, const pc_counts *part);
+void pc_release_counts(pc_counts *counts);
+
+// Adds the object's counts to `counts`.
+pc_status pc_read_counts(json_t *object, pc_counts *counts, pc_diag *diag);
+// Null if there is no memory.
+json_t *pc_counts_json(const pc_counts *counts);
 
 #endif

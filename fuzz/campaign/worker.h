@@ -6,12 +6,6 @@
 
 #include <pthread.h>
 
-// Places count the shard's own cases.
-typedef struct pc_batch {
-  int64_t first;
-  int count;
-} pc_batch;
-
 typedef struct pc_worker {
   const pc_campaign *campaign;
   struct pc_campaign_state *shared;
@@ -36,10 +30,9 @@ typedef struct pc_campaign_state {
   pthread_mutex_t lock; // Guards the rest.
   pthread_cond_t has_ended;
   int running;
-  int64_t next;
-  json_t *pending; // Batches of an earlier run that are still to be claimed.
-  json_t *record, *earlier_counts;
-  pc_tally tally;
+  // Its pending batches are one for each worker, then those of an earlier run that are unclaimed.
+  pc_record *record;
+  pc_hits hits; // Since the last checkpoint.
   pc_status status;
   pc_diag *diag;
 } pc_campaign_state;

@@ -1,0 +1,13 @@
+// How `fuzz` and `report` end.
+#ifndef PADCHECK_CLI_REPORT_H
+#define PADCHECK_CLI_REPORT_H
+
+#include "cli/subject.h"
+#include "fuzz/campaign/record.h"
+
+// Ends the command with the summary of `records`, and frees them. `status` and `diag` tell of an
+// earlier error, as they must if there are no records.
+cli_exit cli_finish_campaign(const cli_arguments *arguments, pc_record *records, bool is_whole,
+                             pc_status status, pc_diag *diag);
+
+#endif
