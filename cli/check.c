@@ -1,4 +1,5 @@
 // padcheck check
+#include "check/diff/examine.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
 #include "interp/tensor/tensor_file.h"
@@ -10,7 +11,6 @@ typedef struct check_state {
   cli_job job;
   pc_tensors inputs, actual;
   pc_explanation explanation;
-  pc_reference reference;
   pc_verdict verdict;
 } check_state;
 
@@ -51,9 +51,8 @@ static pc_status judge(const cli_arguments *arguments, check_state *state, pc_di
   pc_filler filler = pc_filler_for(function, 1);
   PC_TRY(pc_complete_inputs(&state->job.given, NULL, &filler, &state->inputs, diag));
   state->explanation.picture = cli_text(arguments, OPTION_PICTURE);
-  state->reference.explanation = &state->explanation;
-  return pc_judge_candidate(function, &state->inputs, &state->actual, &state->reference,
-                            &state->verdict, diag);
+  return pc_examine_candidate(function, &state->inputs, &state->actual, &state->explanation,
+                              &state->verdict, diag);
 }
 
 static cli_exit check(const cli_arguments *arguments) {
@@ -72,7 +71,6 @@ static cli_exit check(const cli_arguments *arguments) {
   if (status == PC_OK)
     cli_note_picture(arguments, state.explanation.report);
   json_decref(state.explanation.report);
-  pc_reference_release(&state.reference);
   pc_tensors_release(&state.actual);
   pc_tensors_release(&state.inputs);
   cli_close_job(&state.job);

@@ -1,5 +1,4 @@
 // padcheck diff
-#include "check/diff/exec.h"
 #include "cli/interrupts.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
@@ -9,52 +8,39 @@
 typedef struct diff_state {
   cli_job job;
   pc_program *other_program;
-  const pc_function *subject;
-  pc_command command;
-  pc_run_report use; // Of the backend, over all runs.
+  const pc_function *other;
   pc_sweep_result result;
 } diff_state;
 
-static pc_status judge(void *context, const pc_reference *reference, pc_verdict *verdict,
-                       pc_diag *diag) {
-  diff_state *state = context;
-  if (state->command.text) {
-    state->command.abandon = cli_defer_interrupts();
-    pc_status status = pc_judge_exec(&state->command, reference, verdict, diag);
-    cli_resume_interrupts();
-    return status;
-  }
-  PC_TRY(pc_judge(reference, state->subject, cli_placed_backend(&state->job), verdict, diag));
-  if (verdict->report.declined_ops)
-    memcpy(state->use.declined_reason, verdict->report.declined_reason,
-           sizeof state->use.declined_reason);
-  state->use.backend_ops += verdict->report.backend_ops;
-  state->use.declined_ops += verdict->report.declined_ops;
-  return PC_OK;
+// An interrupt waits until the command has been ended and its folder removed.
+static pc_status run_command(const pc_subject *self, const pc_request *request,
+                             pc_response *response, pc_diag *diag) {
+  cli_job *job = self->state;
+  job->command.abandon = cli_defer_interrupts();
+  pc_status status = job->subject.run(&job->subject, request, response, diag);
+  cli_resume_interrupts();
+  return status;
 }
 
 static pc_status load_subject(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
-  state->subject = state->job.function;
-  state->command =
-      (pc_command){.text = cli_text(arguments, OPTION_EXEC), .seconds = CLI_COMMAND_SECONDS};
-  if (state->command.text && (arguments->files.count > 1 || cli_text(arguments, OPTION_BACKEND) ||
-                              cli_text(arguments, OPTION_PLACEMENT)))
+  cli_job *job = &state->job;
+  bool has_other = arguments->files.count > 1;
+  if (cli_text(arguments, OPTION_EXEC) &&
+      (has_other || cli_text(arguments, OPTION_BACKEND) || cli_text(arguments, OPTION_PLACEMENT)))
     return PC_FAIL(diag, PC_INVALID, "--exec goes with one file and no backend");
-  if (state->command.text)
-    return cli_seconds(arguments, OPTION_TIMEOUT, &state->command.seconds, diag);
-  if (arguments->files.count == 1) {
-    PC_TRY(cli_open_backend(arguments, NULL, &state->job, diag));
-    return state->job.backend.version ? PC_OK
-                                      : PC_FAIL(diag, PC_INVALID,
-                                                "the interpreter would be compared with itself; "
-                                                "name another backend, or a second file");
+  if (has_other) {
+    PC_TRY(pc_program_load(arguments->files.items[1], &state->other_program, diag));
+    bool has_one_each =
+        job->program->function_count == 1 && state->other_program->function_count == 1;
+    PC_TRY(pc_program_function(state->other_program, has_one_each ? NULL : job->function->name,
+                               &state->other, diag));
   }
-  PC_TRY(pc_program_load(arguments->files.items[1], &state->other_program, diag));
-  bool has_one_each =
-      state->job.program->function_count == 1 && state->other_program->function_count == 1;
-  PC_TRY(pc_program_function(state->other_program, has_one_each ? NULL : state->job.function->name,
-                             &state->subject, diag));
-  return cli_open_backend(arguments, "interp", &state->job, diag);
+  PC_TRY(cli_open_subject(arguments, has_other ? "interp" : NULL, state->other, job, diag));
+  if (!has_other && !job->command.text && !job->subject.backend)
+    return PC_FAIL(diag, PC_INVALID,
+                   "the interpreter would be compared with itself; "
+                   "name another backend, or a second file");
+  return PC_OK;
 }
 
 static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
@@ -62,17 +48,16 @@ static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_d
   PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
   PC_TRY(cli_load_function(arguments, &state->job, diag));
   PC_TRY(load_subject(arguments, state, diag));
-  pc_sweep sweep = {state->job.function,
-                    state->subject,
-                    &state->job.given,
-                    (uint64_t)seed,
-                    CLI_SWEEP_RUNS,
-                    judge,
-                    state,
-                    cli_text(arguments, OPTION_PICTURE)};
-  PC_TRY(pc_run_sweep(&sweep, &state->result, diag));
-  return state->result.verdict.failure ? PC_OK
-                                       : cli_check_backend_use(&state->job, &state->use, diag);
+  cli_job *job = &state->job;
+  pc_sweep sweep = {job->function,           state->other,   &job->given,
+                    (uint64_t)seed,          CLI_SWEEP_RUNS, cli_text(arguments, OPTION_PICTURE),
+                    (uint64_t)job->placement};
+  pc_subject command = {job->subject.name, job, .run = run_command};
+  PC_TRY(
+      pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, &state->result, diag));
+  return state->result.verdict.failure
+             ? PC_OK
+             : cli_check_backend_use(&state->job, &state->result.use, diag);
 }
 
 static cli_exit diff(const cli_arguments *arguments) {
@@ -81,13 +66,13 @@ static cli_exit diff(const cli_arguments *arguments) {
   pc_status status = compare(arguments, &state, &diag);
   const pc_backend *backend = &state.job.backend;
   json_t *fields = cli_describe_sweep(arguments, &state.result);
-  json_object_update_new(fields, json_pack("{ss sI sI}", "backend",
-                                           backend->version ? backend->name : "interp",
-                                           "backend_ops", (json_int_t)state.use.backend_ops,
-                                           "declined_ops", (json_int_t)state.use.declined_ops));
+  json_object_update_new(
+      fields, json_pack("{ss sI sI}", "backend", backend->version ? backend->name : "interp",
+                        "backend_ops", (json_int_t)state.result.use.backend_ops, "declined_ops",
+                        (json_int_t)state.result.use.declined_ops));
   if (status == PC_OK && !cli_text(arguments, OPTION_JSON)) {
     if (backend->version)
-      printf("%" PRId64 " ops ran on %s (%s)\n", state.use.backend_ops, backend->name,
+      printf("%" PRId64 " ops ran on %s (%s)\n", state.result.use.backend_ops, backend->name,
              backend->device);
     cli_print_sweep(arguments, &state.result);
   }

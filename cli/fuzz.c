@@ -40,12 +40,12 @@ static pc_status read_shard(const char *text, pc_campaign *campaign, pc_diag *di
 static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *campaign,
                                pc_diag *diag) {
   PC_TRY(cli_read_subject(arguments, &campaign->subject, diag));
-  pc_subject *subject = &campaign->subject;
+  pc_subject_options *subject = &campaign->subject;
   cpu_set_t cores;
   int64_t seed = 1, jobs = sched_getaffinity(0, sizeof cores, &cores) == 0
                                ? CPU_COUNT(&cores)
                                : sysconf(_SC_NPROCESSORS_ONLN);
-  int64_t shrink_runs = pc_usual_shrink_runs(subject);
+  int64_t shrink_runs = pc_usual_shrink_runs(subject->kind);
   campaign->cases = cli_text(arguments, OPTION_TIME) ? PC_NO_LIMIT : DEFAULT_CASES;
   PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, INT64_MAX, &campaign->cases, diag));
@@ -68,12 +68,12 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
 }
 
 // `job` keeps the backend open, and with it its name.
-static pc_status choose_backend(const cli_arguments *arguments, cli_job *job, pc_subject *subject,
-                                pc_diag *diag) {
-  if (subject->opt_command || subject->exec_command)
+static pc_status choose_backend(const cli_arguments *arguments, cli_job *job,
+                                pc_subject_options *subject, pc_diag *diag) {
+  if (subject->kind != PC_SUBJECT_BACKEND)
     return PC_OK;
   PC_TRY(cli_open_backend(arguments, NULL, job, diag));
-  subject->backend = job->backend.name;
+  subject->name = job->backend.name;
   fprintf(stderr, "padcheck: fuzzing %s (%s)\n", job->backend.name, job->backend.device);
   return PC_OK;
 }

@@ -15,7 +15,6 @@ typedef struct check_state {
   const cli_arguments *arguments;
   const char *folder;
   cli_job job;
-  pc_command command;
   json_t *manifest, *results;
   pc_junit *junit;
   int64_t counts[PC_GOLDEN_OUTCOMES], cases, elements, mismatches;
@@ -69,16 +68,12 @@ static pc_status record(check_state *state, const named_result *named, double se
                                                     [PC_GOLDEN_UNJUDGED] = PC_JUNIT_ERROR,
                                                     [PC_GOLDEN_DECLINED] = PC_JUNIT_SKIPPED};
   const pc_golden_result *result = &named->result;
-  const pc_run_report *use = &result->verdict.report;
   state->cases++;
   state->counts[result->outcome]++;
   if (result->outcome <= PC_GOLDEN_FAILED) {
     state->elements += result->verdict.elements;
     state->mismatches += result->verdict.mismatches;
-    state->use.backend_ops += use->backend_ops;
-    if (!state->use.declined_ops)
-      memcpy(state->use.declined_reason, use->declined_reason, sizeof use->declined_reason);
-    state->use.declined_ops += use->declined_ops;
+    pc_add_run_report(&state->use, &result->verdict.report);
   }
   if (result->outcome != PC_GOLDEN_PASSED && !cli_text(state->arguments, OPTION_JSON)) {
     print_result(named, stdout);
@@ -96,15 +91,14 @@ static pc_status record(check_state *state, const named_result *named, double se
 
 static pc_status check_cases(check_state *state, pc_diag *diag) {
   const json_t *cases = json_object_get(state->manifest, "cases");
-  pc_golden_subject subject = {state->job.backend.version ? &state->job.backend : NULL,
-                               state->command.text ? &state->command : NULL};
   for (size_t i = 0; i < json_array_size(cases); i++) {
     const json_t *entry = json_array_get(cases, i);
     named_result named = {pc_json_get_text(entry, "name"), {0}};
     double start = pc_seconds_now();
-    pc_status status = pc_golden_check_case(state->folder, entry, &subject, &named.result);
+    pc_status status =
+        pc_golden_check_case(state->folder, entry, &state->job.subject, &named.result);
     // The signal may have reached the subject too, which is then no finding.
-    if (atomic_load(state->command.abandon))
+    if (atomic_load(state->job.command.abandon))
       status =
           PC_FAIL(diag, PC_SYSTEM, "interrupted after %zu of %zu cases", i, json_array_size(cases));
     else if (status != PC_OK)
@@ -135,25 +129,17 @@ static pc_status report_unlisted_cases(check_state *state, pc_diag *diag) {
 
 static pc_status check_set(check_state *state, pc_diag *diag) {
   const cli_arguments *arguments = state->arguments;
-  if (state->command.text && cli_text(arguments, OPTION_BACKEND))
+  if (cli_text(arguments, OPTION_EXEC) && cli_text(arguments, OPTION_BACKEND))
     return PC_FAIL(diag, PC_INVALID, "give only one of --backend and --exec");
-  PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &state->command.seconds, diag));
   PC_TRY(pc_manifest_open(state->folder, &state->manifest, diag));
-  if (!state->command.text)
-    PC_TRY(cli_open_backend(arguments, NULL, &state->job, diag));
+  PC_TRY(cli_open_subject(arguments, NULL, NULL, &state->job, diag));
   PC_TRY(check_cases(state, diag));
   return report_unlisted_cases(state, diag);
 }
 
-static const char *subject_name(const check_state *state) {
-  return state->command.text          ? state->command.text
-         : state->job.backend.version ? state->job.backend.name
-                                      : "interp";
-}
-
 static void print_totals(const check_state *state) {
   printf("%" PRId64 " of %" PRId64 " cases passed on %s", state->counts[PC_GOLDEN_PASSED],
-         state->cases, subject_name(state));
+         state->cases, state->job.subject.name);
   if (state->job.backend.version)
     printf(" (%s)", state->job.backend.device);
   for (pc_golden_outcome outcome = PC_GOLDEN_FAILED; outcome < PC_GOLDEN_OUTCOMES; outcome++)
@@ -162,7 +148,7 @@ static void print_totals(const check_state *state) {
   printf("; %" PRId64 " elements compared\n", state->elements);
   if (state->use.declined_ops)
     printf("in the cases that ran, %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
-           state->use.declined_ops, subject_name(state), state->use.declined_reason);
+           state->use.declined_ops, state->job.subject.name, state->use.declined_reason);
 }
 
 static json_t *describe_totals(const check_state *state) {
@@ -171,8 +157,8 @@ static json_t *describe_totals(const check_state *state) {
       (json_int_t)state->elements, "mismatches", (json_int_t)state->mismatches, "backend_ops",
       (json_int_t)state->use.backend_ops, "declined_ops", (json_int_t)state->use.declined_ops);
   if (state->cases)
-    json_object_set_new(fields, state->command.text ? "exec" : "backend",
-                        pc_json_text(subject_name(state)));
+    json_object_set_new(fields, pc_subject_kind_name(state->job.subject.kind),
+                        pc_json_text(state->job.subject.name));
   for (pc_golden_outcome outcome = 0; outcome < PC_GOLDEN_OUTCOMES; outcome++)
     json_object_set_new(fields, pc_golden_outcome_name(outcome),
                         json_integer(state->counts[outcome]));
@@ -194,10 +180,7 @@ static pc_status find_gap(const check_state *state, pc_diag *diag) {
 static cli_exit check(const cli_arguments *arguments) {
   const char *junit_path = cli_text(arguments, OPTION_JUNIT);
   check_state state = {arguments, arguments->files.items[0],
-                       .command = {.text = cli_text(arguments, OPTION_EXEC),
-                                   .seconds = CLI_COMMAND_SECONDS,
-                                   .abandon = cli_defer_interrupts()},
-                       .results = json_array(),
+                       .job.command.abandon = cli_defer_interrupts(), .results = json_array(),
                        .junit = junit_path ? pc_junit_begin("padcheck golden") : NULL};
   pc_diag diag, junit_diag;
   pc_status status = check_set(&state, &diag);

@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "check/diff/exec.h"
 #include "fuzz/runner/isolate.h"
 
 #include <inttypes.h>
@@ -28,19 +29,27 @@ pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback,
                            pc_diag *diag) {
   const char *name =
       cli_text(arguments, OPTION_BACKEND) ? cli_text(arguments, OPTION_BACKEND) : fallback;
-  PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &job->placement_number, diag));
+  PC_TRY(cli_integer(arguments, OPTION_PLACEMENT, 0, INT64_MAX, &job->placement, diag));
   pc_isolation isolation = {.host = CLI_OWN_PROGRAM, .seconds = CLI_COMMAND_SECONDS};
   PC_TRY(cli_seconds(arguments, OPTION_TIMEOUT, &isolation.seconds, diag));
   if (!name || strcmp(name, "interp") != 0)
     return pc_open_isolated(name, &isolation, &job->backend, diag);
-  if (job->placement_number)
+  if (job->placement)
     return PC_FAIL(diag, PC_INVALID, "--placement needs a backend other than interp");
   return PC_OK;
 }
 
-const pc_backend *cli_placed_backend(cli_job *job) {
-  return pc_place(&job->placement, job->backend.version ? &job->backend : NULL,
-                  (uint64_t)job->placement_number);
+pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
+                           const pc_function *function, cli_job *job, pc_diag *diag) {
+  job->command.text = cli_text(arguments, OPTION_EXEC);
+  if (job->command.text) {
+    job->command.seconds = CLI_COMMAND_SECONDS;
+    job->subject = pc_exec_subject(&job->command);
+    return cli_seconds(arguments, OPTION_TIMEOUT, &job->command.seconds, diag);
+  }
+  PC_TRY(cli_open_backend(arguments, fallback, job, diag));
+  job->subject = pc_backend_subject(job->backend.version ? &job->backend : NULL, function);
+  return PC_OK;
 }
 
 pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag) {

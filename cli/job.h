@@ -3,8 +3,9 @@
 #define PADCHECK_CLI_JOB_H
 
 #include "check/inputs/inputs.h"
+#include "check/support/command.h"
 #include "cli/cli.h"
-#include "fuzz/runner/placement.h"
+#include "padcheck/subject.h"
 
 #define CLI_HELP_FUNCTION "the function to use; by default the only one, or main"
 #define CLI_HELP_INPUT                                                                             \
@@ -23,8 +24,9 @@ typedef struct cli_job {
   const pc_function *function;
   pc_given_inputs given;
   pc_backend backend; // Zeroed for the interpreter.
-  int64_t placement_number;
-  pc_placement placement;
+  int64_t placement;
+  pc_command command; // Of --exec.
+  pc_subject subject;
 } cli_job;
 
 // Reads the first file, --function and --input.
@@ -34,8 +36,10 @@ pc_status cli_require_all_inputs(const cli_arguments *arguments, const cli_job *
 // Reads --backend, --placement and --timeout. A null `fallback` is a GPU if there is one, else sim.
 pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
                            pc_diag *diag);
-// The backend for one run; null for the interpreter.
-const pc_backend *cli_placed_backend(cli_job *job);
+// Sets `job->subject`: the command of --exec, or else that backend on `function`, which may be
+// null.
+pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
+                           const pc_function *function, cli_job *job, pc_diag *diag);
 // An error if a backend ran no op; a warning if it declined some.
 pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag);
 void cli_close_job(cli_job *job);

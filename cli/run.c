@@ -2,6 +2,7 @@
 #include "interp/exec/run.h"
 #include "check/support/json.h"
 #include "cli/job.h"
+#include "fuzz/runner/placement.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
@@ -82,8 +83,11 @@ static pc_status run_and_write(const cli_arguments *arguments, run_state *state,
   PC_TRY(cli_open_backend(arguments, "interp", job, diag));
   pc_filler filler = pc_filler_for(job->function, 1);
   PC_TRY(pc_complete_inputs(&job->given, NULL, &filler, &state->inputs, diag));
-  PC_TRY(pc_run_into(job->function, cli_placed_backend(job), &state->inputs, &state->outputs,
-                     &state->report, diag));
+  pc_placement placement;
+  const pc_backend *backend =
+      pc_place(&placement, job->backend.version ? &job->backend : NULL, (uint64_t)job->placement);
+  PC_TRY(
+      pc_run_into(job->function, backend, &state->inputs, &state->outputs, &state->report, diag));
   PC_TRY(cli_check_backend_use(job, &state->report, diag));
   if (job->backend.version)
     fprintf(stderr, "padcheck: %" PRId64 " ops ran on %s (%s)\n", state->report.backend_ops,

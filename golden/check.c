@@ -1,8 +1,6 @@
 #include "golden/check.h"
 
-#include "check/diff/exec.h"
-#include "check/explain/explain.h"
-#include "fuzz/runner/placement.h"
+#include "check/diff/examine.h"
 #include "golden/manifest.h"
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor_file.h"
@@ -93,31 +91,27 @@ static pc_status derive_ranges(const stored_case *stored, pc_reference *referenc
 }
 
 // A placed run follows the dense one, so a backend that takes no odd views still gets the case.
-static pc_status run_backend(const stored_case *stored, const pc_reference *reference,
-                             const pc_backend *backend, pc_golden_result *result, pc_diag *diag) {
+static pc_status run_subject(const stored_case *stored, pc_reference *reference,
+                             const pc_subject *subject, pc_explanation *explanation,
+                             pc_golden_result *result, pc_diag *diag) {
   pc_verdict *verdict = &result->verdict;
-  PC_TRY(pc_judge(reference, stored->function, backend, verdict, diag));
-  uint64_t number = (uint64_t)pc_json_get_integer(stored->entry, "placement");
-  if (!backend || !number || verdict->failure || !verdict->report.backend_ops)
+  PC_TRY(pc_examine(reference, subject, explanation, NULL, verdict, diag));
+  reference->placement = (uint64_t)pc_json_get_integer(stored->entry, "placement");
+  if (!reference->placement || verdict->failure || !verdict->report.backend_ops)
     return PC_OK;
-  pc_placement placement;
-  pc_run_report dense = verdict->report;
-  PC_TRY(
-      pc_judge(reference, stored->function, pc_place(&placement, backend, number), verdict, diag));
-  result->placement = verdict->failure ? number : 0;
-  verdict->report.backend_ops += dense.backend_ops;
-  verdict->report.declined_ops += dense.declined_ops;
-  if (dense.declined_ops)
-    memcpy(verdict->report.declined_reason, dense.declined_reason, sizeof dense.declined_reason);
+  pc_run_report both = verdict->report;
+  PC_TRY(pc_examine(reference, subject, explanation, NULL, verdict, diag));
+  result->placement = verdict->failure ? reference->placement : 0;
+  pc_add_run_report(&both, &verdict->report);
+  verdict->report = both;
   return PC_OK;
 }
 
-static pc_golden_outcome outcome_of(const pc_golden_subject *subject, pc_status status,
+static pc_golden_outcome outcome_of(const pc_subject *subject, pc_status status,
                                     const pc_verdict *verdict, pc_diag *reason) {
   const pc_run_report *use = &verdict->report;
   if (status != PC_OK)
-    return subject->command && status == PC_UNSUPPORTED && !verdict->elements ? PC_GOLDEN_DECLINED
-                                                                              : PC_GOLDEN_UNJUDGED;
+    return verdict->outcome == PC_REFUSED ? PC_GOLDEN_DECLINED : PC_GOLDEN_UNJUDGED;
   if (subject->backend && !use->backend_ops && !verdict->failure) {
     pc_diag_set(reason, "%s",
                 use->declined_ops ? use->declined_reason
@@ -137,7 +131,7 @@ static pc_golden_outcome outcome_of(const pc_golden_subject *subject, pc_status 
   return verdict->elements ? PC_GOLDEN_PASSED : PC_GOLDEN_UNJUDGED;
 }
 
-static pc_status judge_case(stored_case *stored, const pc_golden_subject *subject,
+static pc_status judge_case(stored_case *stored, const pc_subject *subject,
                             pc_golden_result *result, pc_diag *reason) {
   pc_explanation explanation = {0};
   pc_reference reference = {.function = stored->function, .inputs = &stored->inputs};
@@ -152,18 +146,16 @@ static pc_status judge_case(stored_case *stored, const pc_golden_subject *subjec
   pc_tensors_release(&reference.outputs);
   reference.outputs = stored->expected;
   stored->expected = (pc_tensors){0};
-  reference.explanation = &explanation;
-  status = subject->command ? pc_judge_exec_on(subject->command, stored->program->source.text,
-                                               &reference, &result->verdict, reason)
-                            : run_backend(stored, &reference, subject->backend, result, reason);
+  reference.text = stored->program->source.text;
+  status = run_subject(stored, &reference, subject, &explanation, result, reason);
   result->outcome = outcome_of(subject, status, &result->verdict, reason);
   result->explanation = explanation.report;
   pc_reference_release(&reference);
-  return subject->command && status == PC_SYSTEM ? status : PC_OK;
+  return !subject->backend && status == PC_SYSTEM ? status : PC_OK;
 }
 
-pc_status pc_golden_check_case(const char *folder, const json_t *entry,
-                               const pc_golden_subject *subject, pc_golden_result *result) {
+pc_status pc_golden_check_case(const char *folder, const json_t *entry, const pc_subject *subject,
+                               pc_golden_result *result) {
   stored_case stored = {.entry = entry};
   pc_diag reason;
   pc_status loading = load_case(folder, &stored, &reason), status = PC_OK;

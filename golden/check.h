@@ -1,23 +1,16 @@
-// Holding a backend or a command against the results that a golden set has stored.
+// Holding a subject against the results that a golden set has stored.
 #ifndef PADCHECK_GOLDEN_CHECK_H
 #define PADCHECK_GOLDEN_CHECK_H
 
 #include "check/compare/judge.h"
-#include "check/support/command.h"
 #include "check/support/json.h"
-
-// With neither, the subject is the interpreter.
-typedef struct pc_golden_subject {
-  const pc_backend *backend;
-  const pc_command *command;
-} pc_golden_subject;
 
 typedef enum pc_golden_outcome {
   PC_GOLDEN_PASSED,
   PC_GOLDEN_FAILED,   // The subject is wrong.
   PC_GOLDEN_DAMAGED,  // The set is, so the subject did not run.
   PC_GOLDEN_UNJUDGED, // There is no verdict for another reason.
-  PC_GOLDEN_DECLINED, // The command refused the case, or the backend ran none of its ops.
+  PC_GOLDEN_DECLINED, // The subject refused the case, or the backend ran none of its ops.
   PC_GOLDEN_OUTCOMES,
 } pc_golden_outcome;
 
@@ -32,8 +25,8 @@ typedef struct pc_golden_result {
 const char *pc_golden_outcome_name(pc_golden_outcome outcome);
 
 // `entry` is a case of a manifest from pc_manifest_open(). There is always a result; the status is
-// PC_OK unless the command cannot be run at all or was abandoned, so that going on is pointless.
-pc_status pc_golden_check_case(const char *folder, const json_t *entry,
-                               const pc_golden_subject *subject, pc_golden_result *result);
+// PC_OK unless the subject cannot be run at all or was abandoned, so that going on is pointless.
+pc_status pc_golden_check_case(const char *folder, const json_t *entry, const pc_subject *subject,
+                               pc_golden_result *result);
 
 #endif

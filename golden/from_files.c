@@ -25,12 +25,12 @@ typedef struct collector {
   int64_t wanted, stored;
 } collector;
 
-// Stands where a sweep has its judge. It ends the sweep with an error once there are enough.
-static pc_status collect(void *context, const pc_reference *reference, pc_verdict *verdict,
+// Ends the sweep with an error once there are enough.
+static pc_status collect(void *context, const pc_reference *reference, pc_sweep_result *result,
                          pc_diag *diag) {
   collector *cases = context;
-  *verdict = (pc_verdict){.elements = pc_count_defined(&reference->outputs)};
-  if (verdict->elements == 0)
+  result->verdict.elements = pc_count_defined(&reference->outputs);
+  if (result->verdict.elements == 0)
     return PC_OK;
   PC_TRY(pc_store_case(cases->writer, cases->draft, reference, diag));
   return ++cases->stored < cases->wanted ? PC_OK
@@ -46,11 +46,9 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
   pc_sweep sweep = {.reference = function,
                     .given = given,
                     .seed = request->seed,
-                    .most_runs = (int)cases->wanted + SPARE_RUNS,
-                    .judge = collect,
-                    .context = cases};
+                    .most_runs = (int)cases->wanted + SPARE_RUNS};
   pc_sweep_result result;
-  pc_status status = pc_run_sweep(&sweep, &result, diag);
+  pc_status status = pc_sweep_cases(&sweep, collect, cases, &result, diag);
   pc_sweep_result_release(&result);
   return cases->stored == cases->wanted ? PC_OK : status;
 }

@@ -17,36 +17,37 @@ void require(pc_status status, const pc_diag *diag) {
 void open_lab(lab *bench) {
   pc_diag diag;
   bench->recipe.families = PC_ALL_FAMILIES;
-  bench->scout = (pc_tester){{.backend = "the scout"}, .tries_rewrites = true};
-  require(open_scout(&bench->scout.backend, &diag), &diag);
+  require(open_scout(&bench->scout_kernels, &diag), &diag);
+  bench->scout = pc_backend_subject(&bench->scout_kernels, NULL);
+  bench->scout.tries_rewrites = true;
 }
 
 void close_lab(lab *bench) {
-  pc_close_tester(&bench->scout);
+  pc_backend_close(&bench->scout_kernels);
   for (fault_id id = 0; id < FAULT_COUNT; id++)
-    pc_close_tester(&bench->testers[id]);
+    pc_close_subject(&bench->subjects[id]);
 }
 
-pc_tester *unplant(lab *bench) {
+pc_subject *unplant(lab *bench) {
   planted_faults = (fault_set){0};
   return &bench->scout;
 }
 
-pc_tester *plant(lab *bench, fault_id id) {
-  pc_tester *scout = unplant(bench), *tester = &bench->testers[id];
+pc_subject *plant(lab *bench, fault_id id) {
+  pc_subject *scout = unplant(bench), *subject = &bench->subjects[id];
   planted_faults.has[id] = true;
   // The kernels play no part in a rewrite's failure, and the scout's are the quickest.
   if (faults[id].vehicle == IN_REWRITE)
     return scout;
   // For the plugin's process, which starts anew after each crash.
   setenv(FAULTS_VARIABLE, faults[id].name, true);
-  pc_subject subject = {.backend = faults[id].vehicle == IN_KERNEL ? PLANTED_PLUGIN : "sim",
-                        .host = PLANTED_PROGRAM,
-                        .seconds = SECONDS_AN_OP};
+  pc_subject_options options = {PC_SUBJECT_BACKEND,
+                                faults[id].vehicle == IN_KERNEL ? PLANTED_PLUGIN : "sim",
+                                .host = PLANTED_PROGRAM, .seconds = SECONDS_AN_OP};
   pc_diag diag;
-  if (!tester->backend.name)
-    require(pc_open_tester(&subject, NULL, tester, &diag), &diag);
-  return tester;
+  if (!subject->run)
+    require(pc_open_subject(&options, NULL, subject, &diag), &diag);
+  return subject;
 }
 
 typedef struct place {
@@ -55,11 +56,11 @@ typedef struct place {
   int64_t index;
 } place;
 
-static void draw(const lab *bench, place at, pc_tester *tester, pc_trial *trial) {
+static void draw(const lab *bench, place at, pc_subject *subject, pc_trial *trial) {
   pc_diag diag;
-  pc_status status =
-      at.is_baseline ? draw_uniform_trial(trial, tester, at.seed, at.index, &diag)
-                     : pc_trial_draw(trial, tester, &bench->recipe, at.seed, at.index, NULL, &diag);
+  pc_status status = at.is_baseline ? draw_uniform_trial(trial, subject, at.seed, at.index, &diag)
+                                    : pc_trial_draw(trial, subject, &bench->recipe, at.seed,
+                                                    at.index, NULL, &diag);
   if (status == PC_OK && trial->verdict.failure &&
       !memchr(planted_faults.has, true, sizeof planted_faults.has))
     status = PC_FAIL(&diag, PC_WRONG, "it fails with no fault planted: %.900s",
@@ -72,7 +73,7 @@ static void draw(const lab *bench, place at, pc_tester *tester, pc_trial *trial)
 
 // Runs the case with no fault, and gives those that could change it.
 static fault_set scout_case(lab *bench, place at, const fault_set *wanted) {
-  pc_tester scout = *unplant(bench);
+  pc_subject scout = *unplant(bench);
   scout.tries_rewrites = false;
   for (fault_id id = 0; id < FAULT_COUNT; id++)
     scout.tries_rewrites |= wanted->has[id] && faults[id].vehicle == IN_REWRITE;

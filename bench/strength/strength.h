@@ -23,8 +23,9 @@ typedef struct hit {
 
 typedef struct lab {
   pc_recipe recipe;
-  pc_tester scout;                     // Has no fault, and notes those that a case comes to.
-  pc_tester testers[FAULT_COUNT];      // Each is opened when it is first needed.
+  pc_backend scout_kernels;
+  pc_subject scout;                    // Has no fault, and notes those that a case comes to.
+  pc_subject subjects[FAULT_COUNT];    // Each is opened when it is first needed.
   int64_t drawn[2], elements_drawn[2]; // By the generator, and by the baseline.
   bool is_verbose;
 } lab;
@@ -33,9 +34,9 @@ typedef struct lab {
 void require(pc_status status, const pc_diag *diag);
 void open_lab(lab *bench);
 void close_lab(lab *bench);
-// Makes this the only planted fault, and gives the tester that shows it.
-pc_tester *plant(lab *bench, fault_id id);
-pc_tester *unplant(lab *bench);
+// Makes this the only planted fault, and gives the subject that shows it.
+pc_subject *plant(lab *bench, fault_id id);
+pc_subject *unplant(lab *bench);
 // Fills `hits` for the wanted faults. Those of the baseline get only `cases`.
 void hunt(lab *bench, bool is_baseline, uint64_t seed, int64_t most_cases, fault_set wanted,
           hit *hits);
@@ -43,7 +44,7 @@ void hunt(lab *bench, bool is_baseline, uint64_t seed, int64_t most_cases, fault
 // ---- uniform.c
 
 // pc_trial_draw() for the baseline.
-pc_status draw_uniform_trial(pc_trial *trial, pc_tester *tester, uint64_t seed, int64_t index,
+pc_status draw_uniform_trial(pc_trial *trial, pc_subject *subject, uint64_t seed, int64_t index,
                              pc_diag *diag);
 
 // ---- study.c

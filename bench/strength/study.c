@@ -36,34 +36,34 @@ static bool passes_without_fault(lab *bench, fault_id id, const pc_trial *shrunk
       pc_run_reference(trial.generated.function, &trial.generated.inputs, &trial.reference, &diag),
       &diag);
   // The scout has kernels of its own, so a plan's case has to pass on the real simulator.
-  pc_tester *scout = unplant(bench),
-            *tester = faults[id].vehicle == IN_PLAN ? &bench->testers[id] : scout;
-  require(pc_trial_test(&trial, tester, &shrunk->passes, &diag), &diag);
+  pc_subject *scout = unplant(bench),
+             *subject = faults[id].vehicle == IN_PLAN ? &bench->subjects[id] : scout;
+  require(pc_trial_test(&trial, subject, &shrunk->passes, &diag), &diag);
   bool passes = trial.outcome == PC_JUDGED && !trial.verdict.failure;
   pc_trial_release(&trial);
   return passes;
 }
 
-static void show(const char *heading, fault_id id, const pc_subject *subject,
+static void show(const char *heading, fault_id id, const pc_subject_options *subject,
                  const pc_trial *trial) {
   printf("---- %s, %s\n", faults[id].name, heading);
   pc_print_failure(subject, trial, NULL, stdout);
 }
 
 // With no runs to spend, it is the same case with its report.
-static pc_trial *shrink(pc_tester *tester, const pc_trial *failed, int most_runs) {
+static pc_trial *shrink(pc_subject *subject, const pc_trial *failed, int most_runs) {
   pc_diag diag;
   pc_trial *smallest;
-  require(pc_shrink_trial(&(pc_shrink){tester, .most_runs = most_runs}, failed, &smallest, &diag),
+  require(pc_shrink_trial(&(pc_shrink){subject, .most_runs = most_runs}, failed, &smallest, &diag),
           &diag);
   return smallest;
 }
 
 void study(lab *bench, fault_id id, const pc_trial *failed, hit *result) {
-  pc_tester *tester = plant(bench, id);
-  pc_trial *original = shrink(tester, failed, 0);
+  pc_subject *subject = plant(bench, id);
+  pc_trial *original = shrink(subject, failed, 0);
   double started = pc_seconds_now();
-  pc_trial *shrunk = shrink(tester, failed, pc_usual_shrink_runs(&tester->subject));
+  pc_trial *shrunk = shrink(subject, failed, pc_usual_shrink_runs(subject->kind));
   result->seconds = pc_seconds_now() - started;
   result->elements = pc_tensors_count(&(shrunk ? shrunk : failed)->reference.outputs);
   result->original = original ? judge_report(&faults[id], original) : NOTHING;
@@ -71,9 +71,9 @@ void study(lab *bench, fault_id id, const pc_trial *failed, hit *result) {
   result->is_genuine = shrunk && passes_without_fault(bench, id, shrunk);
   if (bench->is_verbose && original && shrunk) {
     show(result->original == WRONG_CAUSE ? "as drawn: a wrong cause" : "as drawn", id,
-         &tester->subject, original);
-    show(result->shrunk == WRONG_CAUSE ? "shrunk: a wrong cause" : "shrunk", id, &tester->subject,
-         shrunk);
+         &(pc_subject_options){subject->kind, .name = subject->name}, original);
+    show(result->shrunk == WRONG_CAUSE ? "shrunk: a wrong cause" : "shrunk", id,
+         &(pc_subject_options){subject->kind, .name = subject->name}, shrunk);
   }
   pc_trial_free(original);
   pc_trial_free(shrunk);

@@ -205,7 +205,7 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
   step->is_result = true;
 }
 
-pc_status draw_uniform_trial(pc_trial *trial, pc_tester *tester, uint64_t seed, int64_t index,
+pc_status draw_uniform_trial(pc_trial *trial, pc_subject *subject, uint64_t seed, int64_t index,
                              pc_diag *diag) {
   static void (*const families[])(pc_generator *, pc_dtype) = {draw_im2col, draw_pad,
                                                                draw_transfers, draw_conv};
@@ -226,7 +226,8 @@ pc_status draw_uniform_trial(pc_trial *trial, pc_tester *tester, uint64_t seed, 
   PC_TRY(pc_case_from_spec(&spec, &trial->generated, diag));
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
-  PC_TRY(pc_trial_test(trial, tester, NULL, diag));
-  return tester->tries_rewrites && !trial->verdict.failure ? pc_trial_rewrites(trial, &random, diag)
-                                                           : PC_OK;
+  PC_TRY(pc_trial_test(trial, subject, NULL, diag));
+  return subject->tries_rewrites && !trial->verdict.failure
+             ? pc_trial_rewrites(trial, &random, diag)
+             : PC_OK;
 }

@@ -1,8 +1,6 @@
 #include "check/compare/judge.h"
 
-#include "check/compare/signature.h"
 #include "check/compare/tolerance.h"
-#include "check/explain/explain.h"
 #include "interp/exec/run.h"
 #include "interp/ir/ir.h"
 
@@ -45,14 +43,15 @@ pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs
 
 void pc_reference_release(pc_reference *reference) {
   pc_tensors_release(&reference->outputs);
+  pc_tensors_release(&reference->candidate);
   pc_tolerance_free(reference->tolerance);
   reference->tolerance = NULL;
 }
 
-typedef enum outcome { AGREES, WITHIN_BOUND, UNJUDGED, MISMATCH } outcome;
+typedef enum agreement { AGREES, WITHIN_BOUND, UNJUDGED, MISMATCH } agreement;
 
-static outcome judge_element(const pc_reference *reference, int output, int64_t index,
-                             pc_scalar want, pc_scalar actual) {
+static agreement judge_element(const pc_reference *reference, int output, int64_t index,
+                               pc_scalar want, pc_scalar actual) {
   if (want.is_undefined || actual.is_undefined)
     return want.is_undefined ? AGREES : MISMATCH;
   if (actual.bits == want.bits)
@@ -139,7 +138,7 @@ static pc_status compare_range(const pc_reference *reference, int output, const 
       continue;
     if (reference->tolerance)
       PC_TRY(pc_prepare_tolerance(reference, reason));
-    outcome result = judge_element(reference, output, i, want, got);
+    agreement result = judge_element(reference, output, i, want, got);
     verdict->within_bound += result == WITHIN_BOUND;
     if (result == UNJUDGED && verdict->unjudged++ == 0)
       say_why_unjudged(reference, output, i, got, reason);
@@ -207,9 +206,7 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
                    verdict->detail.message, advice);
   pc_diag_prefix(&verdict->detail, "%" PRId64 " of %" PRId64 " elements differ",
                  verdict->mismatches, verdict->elements);
-  return reference->explanation
-             ? pc_explain(reference, actual, verdict, reference->explanation, diag)
-             : PC_OK;
+  return PC_OK;
 }
 
 pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
@@ -237,22 +234,18 @@ pc_status pc_judge_candidate(const pc_function *function, const pc_tensors *inpu
   if (actual->count != pc_function_output_count(function))
     return PC_FAIL(diag, PC_INVALID, "@%s has %d outputs, but %d results are given", function->name,
                    pc_function_output_count(function), actual->count);
-  pc_tensors dense = {0};
-  pc_status status = make_dense(actual, &dense, diag);
-  if (status == PC_OK)
-    status = run_reference(function, inputs, dense.items, reference, diag);
-  if (status == PC_OK)
-    status = compare(reference, &dense, verdict, diag);
-  pc_tensors_release(&dense);
-  if (status == PC_OK && !verdict->failure && verdict->elements == 0)
+  PC_TRY(make_dense(actual, &reference->candidate, diag));
+  PC_TRY(run_reference(function, inputs, reference->candidate.items, reference, diag));
+  PC_TRY(compare(reference, &reference->candidate, verdict, diag));
+  if (!verdict->failure && verdict->elements == 0)
     return PC_FAIL(diag, PC_INVALID, "nothing was compared: no output has a defined element");
-  return status;
+  return PC_OK;
 }
 
-pc_failure pc_failure_of(pc_status subject_status) {
-  switch (subject_status) {
+static pc_failure failure_of(pc_status status, const pc_response *response) {
+  switch (status) {
   case PC_WRONG:
-    return PC_KERNEL_FAULT;
+    return response->is_invalid ? PC_INVALID_OUTPUT : PC_KERNEL_FAULT;
   case PC_UNDEFINED:
     return PC_NEW_UNDEFINED_BEHAVIOUR;
   case PC_CRASHED:
@@ -264,21 +257,72 @@ pc_failure pc_failure_of(pc_status subject_status) {
   }
 }
 
-pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
-                   const pc_backend *backend, pc_verdict *verdict, pc_diag *diag) {
-  *verdict = (pc_verdict){0};
-  pc_tensors actual;
-  pc_status status = pc_run_in_place_of(reference->function, subject, backend, reference->inputs,
-                                        &actual, &verdict->report, diag);
-  if (status == PC_OK) {
-    status = compare(reference, &actual, verdict, diag);
-  } else if (pc_failure_of(status)) {
-    verdict->failure = pc_failure_of(status);
+pc_status pc_judge_status(pc_status status, const pc_response *response, pc_verdict *verdict,
+                          pc_diag *diag) {
+  verdict->failure = failure_of(status, response);
+  if (verdict->failure) {
     verdict->detail = *diag;
-    status = PC_OK;
-  } else if (status == PC_LIMIT) {
-    pc_diag_prefix(diag, "nothing is judged, since only the reference ran to its end");
+    return PC_OK;
   }
-  pc_tensors_release(&actual);
+  if (status == PC_UNSUPPORTED)
+    verdict->outcome = response->outcome;
+  if (status == PC_LIMIT)
+    pc_diag_prefix(diag, "nothing is judged, since only the reference ran to its end");
   return status;
+}
+
+// A user's callback may give any view.
+static pc_status accept_output(pc_response *response, int index, pc_diag *diag) {
+  pc_tensor *output = &response->outputs[index], dense;
+  if (pc_check_callers_view(&output->view, diag) != PC_OK) {
+    pc_diag_prefix(diag, "output %d", index);
+    response->is_invalid = true;
+    return PC_WRONG;
+  }
+  if (pc_view_is_dense(&output->view))
+    return PC_OK;
+  PC_TRY(pc_tensor_clone(output, &dense, diag));
+  pc_tensor_release(output);
+  *output = dense;
+  return PC_OK;
+}
+
+static pc_status run_subject(const pc_reference *reference, const pc_subject *subject,
+                             pc_response *response, pc_diag *diag) {
+  pc_tensors blanks = {0};
+  PC_TRY(pc_tensors_grow(&blanks, reference->outputs.count, diag));
+  for (int i = 0; i < blanks.count; i++) {
+    blanks.items[i].view = reference->outputs.items[i].view;
+    blanks.items[i].view.data = NULL;
+  }
+  *response = (pc_response){blanks.items, blanks.count, .outcome = PC_REFUSED};
+  pc_request request = {reference->function, reference->inputs->items, reference->inputs->count,
+                        reference->text, reference->placement};
+  pc_diag_set(diag, "the subject gave no reason");
+  PC_TRY(subject->run(subject, &request, response, diag));
+  for (int i = 0; i < response->output_count; i++)
+    PC_TRY(accept_output(response, i, diag));
+  return PC_OK;
+}
+
+pc_status pc_judge(const pc_reference *reference, const pc_subject *subject, pc_response *response,
+                   pc_verdict *verdict, pc_diag *diag) {
+  pc_response given = {0};
+  pc_status status = run_subject(reference, subject, &given, diag);
+  *verdict = (pc_verdict){.report = given.report};
+  status = status == PC_OK
+               ? compare(reference, &(pc_tensors){given.output_count, given.outputs}, verdict, diag)
+               : pc_judge_status(status, &given, verdict, diag);
+  if (response)
+    *response = given;
+  else
+    pc_response_release(&given);
+  return status;
+}
+
+void pc_add_run_report(pc_run_report *total, const pc_run_report *run) {
+  if (!total->declined_ops)
+    memcpy(total->declined_reason, run->declined_reason, sizeof run->declined_reason);
+  total->backend_ops += run->backend_ops;
+  total->declined_ops += run->declined_ops;
 }

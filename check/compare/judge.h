@@ -2,6 +2,7 @@
 #ifndef PADCHECK_CHECK_COMPARE_JUDGE_H
 #define PADCHECK_CHECK_COMPARE_JUDGE_H
 
+#include "check/compare/subject.h"
 #include "interp/tensor/tensors.h"
 
 typedef enum pc_failure {
@@ -18,8 +19,6 @@ typedef enum pc_failure {
 
 // "wrong value"
 const char *pc_failure_name(pc_failure failure);
-// What it says of a subject that it ended so.
-pc_failure pc_failure_of(pc_status subject_status);
 
 typedef struct pc_verdict {
   pc_failure failure;
@@ -31,20 +30,25 @@ typedef struct pc_verdict {
   // Elements that differ from the reference but are no mismatches: those that pass by the bound on
   // their sums; and those of which nothing can be said, which only a failure leaves in a verdict.
   int64_t within_bound, unjudged;
+  pc_outcome outcome; // Why the subject gave nothing to judge, if the status is PC_UNSUPPORTED.
 } pc_verdict;
 
 typedef struct pc_explanation pc_explanation;
 
+// A case, and the right outputs for it.
 typedef struct pc_reference {
   const pc_function *function;
   const pc_tensors *inputs;
   pc_tensors outputs;
   pc_run_report report;
-  pc_explanation *explanation;    // If it is set, a verdict of PC_WRONG_VALUE fills it.
   struct pc_tolerance *tolerance; // Null if only the same bits will do.
+  pc_tensors candidate; // The dense form of a candidate output. `outputs` may borrow from it.
+  const char *text;     // These two go to the subject: see pc_request.
+  uint64_t placement;
 } pc_reference;
 
-// `reference` starts zeroed, but for `explanation`. Release it afterwards, whatever the status.
+// `reference` starts zeroed, but for its last two fields. Release it afterwards, whatever the
+// status.
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
                            pc_reference *reference, pc_diag *diag);
 
@@ -81,8 +85,15 @@ pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actu
 pc_status pc_judge_candidate(const pc_function *function, const pc_tensors *inputs,
                              const pc_tensors *actual, pc_reference *reference, pc_verdict *verdict,
                              pc_diag *diag);
-// Runs `subject` on the reference's inputs, on `backend` or with null on the interpreter.
-pc_status pc_judge(const pc_reference *reference, const pc_function *subject,
-                   const pc_backend *backend, pc_verdict *verdict, pc_diag *diag);
+// Runs `subject` on the reference's case. Unless `response` is null it gets the subject's, with
+// dense outputs, to be released whatever the status.
+pc_status pc_judge(const pc_reference *reference, const pc_subject *subject, pc_response *response,
+                   pc_verdict *verdict, pc_diag *diag);
+// The part of that for a subject that answered `status`, which is not PC_OK, and filled `diag`.
+pc_status pc_judge_status(pc_status status, const pc_response *response, pc_verdict *verdict,
+                          pc_diag *diag);
+
+// Adds a run's counts of ops to a total, which keeps the first reason for declining.
+void pc_add_run_report(pc_run_report *total, const pc_run_report *run);
 
 #endif

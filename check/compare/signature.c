@@ -35,13 +35,11 @@ static pc_status map_inputs(const pc_function *original, const pc_function *subj
   return PC_OK;
 }
 
-static pc_status map_outputs(const pc_function *original, const pc_function *subject,
-                             const pc_tensors *inputs, const pc_tensors *produced,
-                             pc_tensors *outputs, pc_diag *diag) {
-  PC_TRY(pc_tensors_grow(outputs, pc_function_output_count(original), diag));
+static void map_outputs(const pc_function *original, const pc_function *subject,
+                        const pc_tensors *inputs, const pc_tensors *produced, pc_tensor *outputs) {
   int count = 0;
   for (; count < original->result_types.count; count++)
-    outputs->items[count] = pc_tensor_share(&produced->items[count]);
+    outputs[count] = pc_tensor_share(&produced->items[count]);
   for (int i = 0; i < inputs->count; i++) {
     if (!is_memref(original, i))
       continue;
@@ -49,24 +47,25 @@ static pc_status map_outputs(const pc_function *original, const pc_function *sub
     for (int earlier = 0; earlier < argument; earlier++)
       output += is_memref(subject, earlier);
     bool can_change = argument >= 0 && is_memref(subject, argument);
-    outputs->items[count++] =
-        pc_tensor_share(can_change ? &produced->items[output] : &inputs->items[i]);
+    outputs[count++] = pc_tensor_share(can_change ? &produced->items[output] : &inputs->items[i]);
   }
-  return PC_OK;
 }
 
-pc_status pc_run_in_place_of(const pc_function *original, const pc_function *subject,
-                             const pc_backend *backend, const pc_tensors *inputs,
-                             pc_tensors *outputs, pc_run_report *report, pc_diag *diag) {
-  if (subject == original)
-    return pc_run_into(subject, backend, inputs, outputs, report, diag);
-  *outputs = (pc_tensors){0};
+pc_status pc_run_in_place_of(const pc_function *subject, const pc_backend *backend,
+                             const pc_request *request, pc_response *response, pc_diag *diag) {
+  const pc_function *original = request->function;
+  // The interpreter refuses nothing: what it does not support is a gap in the verdict.
+  response->outcome = PC_UNREADABLE;
+  if (!subject || subject == original)
+    return pc_run(original, backend, request->inputs, request->input_count, response->outputs,
+                  &response->report, diag);
+  pc_tensors inputs = {request->input_count, (pc_tensor *)request->inputs};
   pc_tensors mapped = {0}, produced = {0};
-  pc_status status = map_inputs(original, subject, inputs, &mapped, diag);
+  pc_status status = map_inputs(original, subject, &inputs, &mapped, diag);
   if (status == PC_OK)
-    status = pc_run_into(subject, backend, &mapped, &produced, report, diag);
+    status = pc_run_into(subject, backend, &mapped, &produced, &response->report, diag);
   if (status == PC_OK)
-    status = map_outputs(original, subject, inputs, &produced, outputs, diag);
+    map_outputs(original, subject, &inputs, &produced, response->outputs);
   pc_tensors_release(&mapped);
   pc_tensors_release(&produced);
   return status;

@@ -45,11 +45,6 @@ static bool has_bindings(const pc_function *function) {
   return arguments->count > 0 && arguments->items[arguments->count - 1]->binding;
 }
 
-static pc_status judge(void *subject, const pc_reference *reference, pc_verdict *verdict,
-                       pc_diag *diag) {
-  return pc_judge(reference, subject, NULL, verdict, diag);
-}
-
 static void print_with_callees(const void *context, FILE *stream) {
   const pc_function *function = context;
   for (int i = 0; i < function->program->function_count; i++)
@@ -63,15 +58,11 @@ static pc_status judge_function(search *state, const pc_function *function, pc_d
   PC_TRY(pc_capture(print_with_callees, function, &text, diag));
   pc_status status = PC_OK;
   if (!state->last_good_text || strcmp(text, state->last_good_text) != 0) {
-    pc_sweep sweep = {state->reference,
-                      function,
-                      &state->given,
-                      state->bisect->seed,
-                      state->bisect->most_runs,
-                      judge,
-                      .context = (void *)function};
+    pc_sweep sweep = {state->reference, function, &state->given, state->bisect->seed,
+                      .most_runs = state->bisect->most_runs};
+    pc_subject subject = pc_function_subject(function);
     pc_sweep_result_release(&state->result->sweep);
-    status = pc_run_sweep(&sweep, &state->result->sweep, diag);
+    status = pc_sweep_subject(&sweep, &subject, &state->result->sweep, diag);
   }
   free(status == PC_OK ? state->last_good_text : text);
   if (status == PC_OK)

@@ -18,9 +18,10 @@ static void add_callees(const pc_block *block, pc_program *list, const pc_functi
   }
 }
 
-pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag) {
+pc_status pc_text_with_callees(const pc_function *function, const char *name, char **text,
+                               pc_diag *diag) {
   pc_function renamed = *function;
-  renamed.name = "main";
+  renamed.name = name;
   pc_program list = {.function_count = 1};
   list.functions = calloc((size_t)function->program->function_count + 1, sizeof(pc_function *));
   if (!list.functions)
@@ -28,16 +29,20 @@ pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag) 
   list.functions[0] = &renamed;
   pc_status status = PC_OK;
   for (int i = 0; i < list.function_count && status == PC_OK; i++) {
-    if (i > 0 && !strcmp(list.functions[i]->name, "main"))
-      status =
-          PC_FAIL(diag, PC_UNSUPPORTED, "it calls @main, the name that it has in a case folder");
+    if (i > 0 && !strcmp(list.functions[i]->name, name))
+      status = PC_FAIL(diag, PC_UNSUPPORTED, "it calls @%s, the name that it has in a case folder",
+                       name);
     else
-      add_callees(list.functions[i]->body, &list, strcmp(function->name, "main") ? NULL : function);
+      add_callees(list.functions[i]->body, &list, strcmp(function->name, name) ? NULL : function);
   }
   if (status == PC_OK)
     status = pc_program_print(&list, PC_CUSTOM_SYNTAX, text, diag);
   free((void *)list.functions);
   return status;
+}
+
+pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag) {
+  return pc_text_with_callees(function, "main", text, diag);
 }
 
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,

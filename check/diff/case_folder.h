@@ -8,7 +8,10 @@
 
 #include <stdio.h>
 
-// The function under the name "main", and those that it calls. The caller frees `*text`.
+// The function under that name, and those that it calls. The caller frees `*text`.
+pc_status pc_text_with_callees(const pc_function *function, const char *name, char **text,
+                               pc_diag *diag);
+// The same under the name "main".
 pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag);
 // Writes that text.
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,

@@ -16,23 +16,15 @@ static pc_status load_actual(const char *folder, int index, const pc_view *like,
              : pc_npy_load(npy.text, like->dtype, actual, diag);
 }
 
-static pc_status judge_files(const char *folder, const pc_reference *reference, pc_tensors *actual,
-                             pc_verdict *verdict, pc_diag *diag) {
-  PC_TRY(pc_tensors_grow(actual, reference->outputs.count, diag));
-  for (int i = 0; i < actual->count; i++) {
-    pc_status status = load_actual(folder, i, &reference->outputs.items[i].view, &actual->items[i],
-                                   &verdict->detail);
+static pc_status load_outputs(const char *folder, pc_response *response, pc_diag *diag) {
+  for (int i = 0; i < response->output_count; i++) {
+    pc_view like = response->outputs[i].view;
+    pc_status status = load_actual(folder, i, &like, &response->outputs[i], diag);
     // That there is no room for a file says nothing against it.
-    if (status == PC_LIMIT) {
-      *diag = verdict->detail;
-      return status;
-    }
-    if (status != PC_OK) {
-      verdict->failure = PC_INVALID_OUTPUT;
-      return PC_OK;
-    }
+    response->is_invalid = status != PC_OK && status != PC_LIMIT;
+    PC_TRY(response->is_invalid ? PC_WRONG : status);
   }
-  return pc_judge_outputs(reference, actual, verdict, diag);
+  return PC_OK;
 }
 
 static void print_lines(const void *list, FILE *stream) {
@@ -40,13 +32,15 @@ static void print_lines(const void *list, FILE *stream) {
     fprintf(stream, "%s\n", json_string_value(json_array_get(list, i)));
 }
 
-static pc_status write_case(const char *folder, const char *mlir, const pc_reference *reference,
-                            pc_diag *diag) {
-  PC_TRY(mlir ? pc_write_text(folder, "case.mlir", mlir, diag)
-              : pc_write_function(folder, "case.mlir", reference->function, diag));
-  PC_TRY(pc_write_tensors(folder, "input", reference->inputs, diag));
-  PC_TRY(pc_write_raw_inputs(folder, reference->inputs, diag));
-  json_t *flags = pc_iree_flags(reference->function, reference->inputs, &reference->outputs, false);
+static pc_status write_case(const char *folder, const pc_request *request,
+                            const pc_response *response, pc_diag *diag) {
+  pc_tensors inputs = {request->input_count, (pc_tensor *)request->inputs},
+             outputs = {response->output_count, response->outputs};
+  PC_TRY(request->text ? pc_write_text(folder, "case.mlir", request->text, diag)
+                       : pc_write_function(folder, "case.mlir", request->function, diag));
+  PC_TRY(pc_write_tensors(folder, "input", &inputs, diag));
+  PC_TRY(pc_write_raw_inputs(folder, &inputs, diag));
+  json_t *flags = pc_iree_flags(request->function, &inputs, &outputs, false);
   char *text = NULL;
   pc_status status = flags ? pc_capture(print_lines, flags, &text, diag) : PC_OUT_OF_MEMORY(diag);
   if (status == PC_OK)
@@ -56,46 +50,33 @@ static pc_status write_case(const char *folder, const char *mlir, const pc_refer
   return status;
 }
 
-static pc_status run_in(const char *folder, const pc_command *command,
-                        const pc_reference *reference, pc_verdict *verdict, pc_diag *diag) {
-  pc_command_result result;
-  pc_tensors actual = {0};
-  pc_command with_count = *command;
+static pc_status run_in(const char *folder, const pc_command *command, pc_response *response,
+                        pc_diag *diag) {
   char *text;
-  if (asprintf(&text, "export PADCHECK_OUTPUTS=%d; %s", reference->outputs.count, command->text) <
-      0)
+  if (asprintf(&text, "export PADCHECK_OUTPUTS=%d; %s", response->output_count, command->text) < 0)
     return PC_OUT_OF_MEMORY(diag);
-  with_count.text = text;
-  pc_status status = pc_run_command(&with_count, NULL, folder, &result, diag);
-  free(text);
-  if (status == PC_OK && result.exit_code == 0 && !result.ending) {
-    status = judge_files(folder, reference, &actual, verdict, diag);
-  } else if (status == PC_OK) {
-    verdict->failure = pc_failure_of(result.ending);
-    pc_describe_failed_run(command, &result, result.ending ? &verdict->detail : diag);
-    status = result.ending ? PC_OK : PC_UNSUPPORTED;
-  }
-  pc_tensors_release(&actual);
+  pc_command_result result;
+  pc_status status = pc_run_command(&(pc_command){text, command->seconds, command->abandon}, NULL,
+                                    folder, &result, diag);
   pc_command_result_release(&result);
-  return status;
+  free(text);
+  return status == PC_OK ? load_outputs(folder, response, diag) : status;
 }
 
-pc_status pc_judge_exec(const pc_command *command, const pc_reference *reference,
-                        pc_verdict *verdict, pc_diag *diag) {
-  return pc_judge_exec_on(command, NULL, reference, verdict, diag);
-}
-
-pc_status pc_judge_exec_on(const pc_command *command, const char *mlir,
-                           const pc_reference *reference, pc_verdict *verdict, pc_diag *diag) {
-  *verdict = (pc_verdict){0};
+static pc_status run(const pc_subject *self, const pc_request *request, pc_response *response,
+                     pc_diag *diag) {
   const char *temporary = getenv("TMPDIR");
   pc_path folder =
       pc_path_format("%s/padcheck-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
   if (!mkdtemp(folder.text))
     return pc_file_error(diag, "make the folder", folder.text);
-  pc_status status = write_case(folder.text, mlir, reference, diag);
+  pc_status status = write_case(folder.text, request, response, diag);
   if (status == PC_OK)
-    status = run_in(folder.text, command, reference, verdict, diag);
+    status = run_in(folder.text, self->state, response, diag);
   pc_remove_folder(folder.text);
   return status;
+}
+
+pc_subject pc_exec_subject(const pc_command *command) {
+  return (pc_subject){command->text, (void *)command, run, .kind = PC_SUBJECT_EXEC};
 }

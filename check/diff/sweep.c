@@ -3,6 +3,8 @@
 // many dynamic sizes few random ones fit together.
 #include "check/diff/sweep.h"
 
+#include "check/diff/examine.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -18,6 +20,8 @@ enum {
 
 typedef struct sweeper {
   const pc_sweep *sweep;
+  pc_case_visitor *visit;
+  void *context;
   pc_sweep_result *result;
   pc_random random;
   pc_filler filler;
@@ -148,7 +152,7 @@ static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag 
     return PC_OK;
   }
   PC_TRY(status);
-  PC_TRY(state->sweep->judge(state->sweep->context, reference, &result->verdict, diag));
+  PC_TRY(state->visit(state->context, reference, result, diag));
   result->runs++;
   result->elements += result->verdict.elements;
   result->within_bound += result->verdict.within_bound;
@@ -166,7 +170,7 @@ static pc_status run_attempts(sweeper *state, int most_runs, int most_attempts, 
     draw_choices(state);
     if (!choices_are_worth_a_run(state))
       continue;
-    pc_reference reference = {.explanation = &result->explanation};
+    pc_reference reference = {.placement = state->sweep->placement};
     pc_status status = judge_choices(state, &reference, &undefined, diag);
     pc_reference_release(&reference);
     PC_TRY(status);
@@ -190,9 +194,14 @@ void pc_sweep_result_release(pc_sweep_result *result) {
   result->explanation.report = NULL;
 }
 
-pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *diag) {
+pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *context,
+                         pc_sweep_result *result, pc_diag *diag) {
   *result = (pc_sweep_result){.explanation.picture = sweep->picture};
-  sweeper state = {sweep, result, pc_random_for(sweep->seed, 1),
+  sweeper state = {sweep,
+                   visit,
+                   context,
+                   result,
+                   pc_random_for(sweep->seed, 1),
                    pc_filler_for(sweep->reference, sweep->seed),
                    .choice_count = pc_count_open_choices(sweep->given)};
   add_block_landmarks(&state, sweep->reference->body);
@@ -218,4 +227,16 @@ pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *
       most_runs * (state.choice_count || most_runs > RUNS_FOR_DATA ? ATTEMPTS_A_RUN : 1), diag);
   free(memory);
   return status;
+}
+
+static pc_status examine(void *subject, const pc_reference *reference, pc_sweep_result *result,
+                         pc_diag *diag) {
+  PC_TRY(pc_examine(reference, subject, &result->explanation, NULL, &result->verdict, diag));
+  pc_add_run_report(&result->use, &result->verdict.report);
+  return PC_OK;
+}
+
+pc_status pc_sweep_subject(const pc_sweep *sweep, const pc_subject *subject,
+                           pc_sweep_result *result, pc_diag *diag) {
+  return pc_sweep_cases(sweep, examine, (void *)subject, result, diag);
 }

@@ -1,13 +1,9 @@
-// Judging one function on the inputs that a user gave, and on many choices of the rest.
+// A sweep runs a function on the inputs that a user gave, with many choices of those left open.
 #ifndef PADCHECK_CHECK_DIFF_SWEEP_H
 #define PADCHECK_CHECK_DIFF_SWEEP_H
 
 #include "check/explain/explain.h"
 #include "check/inputs/inputs.h"
-
-// Gives a verdict on the subject for one set of inputs, as pc_judge() does.
-typedef pc_status pc_subject_judge(void *context, const pc_reference *reference,
-                                   pc_verdict *verdict, pc_diag *diag);
 
 typedef struct pc_sweep {
   const pc_function *reference;
@@ -15,9 +11,8 @@ typedef struct pc_sweep {
   const pc_given_inputs *given;
   uint64_t seed;
   int most_runs;
-  pc_subject_judge *judge;
-  void *context;
   const char *picture; // Where to draw wrong values; may be null.
+  uint64_t placement;
 } pc_sweep;
 
 typedef struct pc_sweep_result {
@@ -26,12 +21,20 @@ typedef struct pc_sweep_result {
   pc_verdict verdict; // Of the first failure, or else of the last run.
   pc_tensors inputs;  // Those of the failure.
   pc_explanation explanation;
+  pc_run_report use; // Of the subject's backend, over all runs.
 } pc_sweep_result;
 
 void pc_sweep_result_release(pc_sweep_result *result);
 
 // PC_OK means a failure, or agreement on at least one element. PC_UNDEFINED means that the
 // reference had undefined behaviour on every choice. Release the result whatever the status.
-pc_status pc_run_sweep(const pc_sweep *sweep, pc_sweep_result *result, pc_diag *diag);
+pc_status pc_sweep_subject(const pc_sweep *sweep, const pc_subject *subject,
+                           pc_sweep_result *result, pc_diag *diag);
+
+// The same with no subject: `visit` gets each case, and sets `result->verdict`.
+typedef pc_status pc_case_visitor(void *context, const pc_reference *reference,
+                                  pc_sweep_result *result, pc_diag *diag);
+pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *context,
+                         pc_sweep_result *result, pc_diag *diag);
 
 #endif

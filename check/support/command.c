@@ -144,28 +144,8 @@ static pc_status run_once(const pc_command *command, const char *input, const ch
   return status;
 }
 
-// A scheduler that stops a job signals all of its processes, and padcheck may hear of it last. So
-// such a death is the command's own only if it happens twice.
-pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
-                         pc_command_result *result, pc_diag *diag) {
-  PC_TRY(run_once(command, input, argument, result, diag));
-  sigset_t stops = pc_interrupt_signals();
-  if (result->ending != PC_CRASHED ||
-      sigismember(&stops, result->exit_code - SHELL_SIGNAL_BASE) != 1)
-    return PC_OK;
-  pc_command_result_release(result);
-  poll(NULL, 0, GRACE_MILLISECONDS);
-  return run_once(command, input, argument, result, diag);
-}
-
-void pc_command_result_release(pc_command_result *result) {
-  free(result->output);
-  free(result->errors);
-  *result = (pc_command_result){0};
-}
-
-void pc_describe_failed_run(const pc_command *command, const pc_command_result *result,
-                            pc_diag *description) {
+static void describe_failure(const pc_command *command, const pc_command_result *result,
+                             pc_diag *description) {
   // From a marker on, since what stands before it is a place that differs from case to case.
   const char *line = strstr(result->errors, "Assertion");
   line = line ? line : strcasestr(result->errors, "error:");
@@ -183,4 +163,28 @@ void pc_describe_failed_run(const pc_command *command, const pc_command_result *
                 sigabbrev_np(result->exit_code - SHELL_SIGNAL_BASE), length ? ": " : "", plain);
   else
     pc_diag_set(description, "exit %d%s%s", result->exit_code, length ? ": " : "", plain);
+}
+
+// A scheduler that stops a job signals all of its processes, and padcheck may hear of it last. So
+// such a death is the command's own only if it happens twice.
+pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
+                         pc_command_result *result, pc_diag *diag) {
+  PC_TRY(run_once(command, input, argument, result, diag));
+  sigset_t stops = pc_interrupt_signals();
+  if (result->ending == PC_CRASHED &&
+      sigismember(&stops, result->exit_code - SHELL_SIGNAL_BASE) == 1) {
+    pc_command_result_release(result);
+    poll(NULL, 0, GRACE_MILLISECONDS);
+    PC_TRY(run_once(command, input, argument, result, diag));
+  }
+  if (!result->ending && result->exit_code == 0)
+    return PC_OK;
+  describe_failure(command, result, diag);
+  return result->ending ? result->ending : PC_UNSUPPORTED;
+}
+
+void pc_command_result_release(pc_command_result *result) {
+  free(result->output);
+  free(result->errors);
+  *result = (pc_command_result){0};
 }

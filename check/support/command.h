@@ -20,14 +20,12 @@ typedef struct pc_command_result {
 } pc_command_result;
 
 // `input` and `argument` may be null. The argument follows the command as one word, whatever it
-// holds. A command that the shell cannot start is PC_SYSTEM. Release `result` whatever the status.
+// holds. The status is a subject's: PC_CRASHED, PC_HUNG, or PC_UNSUPPORTED for an error code, each
+// with the line of its error stream that says most. A command that the shell cannot start is
+// PC_SYSTEM. Release `result` whatever the status.
 pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
                          pc_command_result *result, pc_diag *diag);
 void pc_command_result_release(pc_command_result *result);
-
-// Why a run failed, with the line of its error stream that says most.
-void pc_describe_failed_run(const pc_command *command, const pc_command_result *result,
-                            pc_diag *description);
 
 double pc_seconds_now(void);
 

@@ -61,16 +61,16 @@ static bool turn_over(pc_worker *worker, pc_status status) {
 
 static void *work(void *context) {
   pc_worker *worker = context;
-  const pc_subject *subject = &worker->campaign->subject;
+  const pc_subject_options *subject = &worker->campaign->subject;
   pc_parallel_opt_out();
   // The first worker's tester is open already.
   pc_status status =
       worker == worker->shared->workers
           ? PC_OK
-          : pc_open_tester(subject, &worker->shared->is_abandoned, &worker->tester, &worker->diag);
+          : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->tester, &worker->diag);
   while (turn_over(worker, status))
-    status = (subject->opt_command ? pc_run_opt_batch : pc_run_single_batch)(worker);
-  pc_close_tester(&worker->tester);
+    status = (subject->kind == PC_SUBJECT_OPT ? pc_run_opt_batch : pc_run_single_batch)(worker);
+  pc_close_subject(&worker->tester);
   return NULL;
 }
 
@@ -157,9 +157,11 @@ static pc_status make_room(pc_batches *pending, int jobs, pc_diag *diag) {
 static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   const pc_campaign *campaign = shared->campaign;
   for (int i = 0; i < campaign->jobs; i++)
-    shared->workers[i] = (pc_worker){
-        campaign, shared, .batch_size = campaign->subject.exec_command ? 1 : FIRST_BATCH};
-  PC_TRY(pc_open_tester(&campaign->subject, &shared->is_abandoned, &shared->workers->tester, diag));
+    shared->workers[i] =
+        (pc_worker){campaign, shared,
+                    .batch_size = campaign->subject.kind == PC_SUBJECT_EXEC ? 1 : FIRST_BATCH};
+  PC_TRY(
+      pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->tester, diag));
   PC_TRY(pc_suit_recipe(&shared->workers->tester, &shared->recipe, diag));
   PC_TRY(pc_open_record(campaign, &shared->record, diag));
   shared->mark = pc_run_mark(shared->record);
@@ -186,7 +188,7 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_di
     pc_free_records(shared.record);
   }
   if (shared.workers)
-    pc_close_tester(&shared.workers->tester);
+    pc_close_subject(&shared.workers->tester);
   free(shared.workers);
   free(threads);
   return shared.status;

@@ -12,7 +12,7 @@ typedef struct pc_campaign {
   int64_t cases, most_failures;
   double seconds;   // 0 for no limit.
   pc_recipe recipe; // Its families and elements; the subject decides the rest.
-  pc_subject subject;
+  pc_subject_options subject;
   int shrink_runs;
   int shard, shard_count; // It has the cases whose number leaves the remainder `shard`.
 

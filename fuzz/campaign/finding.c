@@ -30,8 +30,8 @@ static json_t *describe_form(const pc_trial *trial) {
                       features & PC_BIT(PC_MEMREFS) ? " memref" : "");
 }
 
-pc_status pc_describe_finding(pc_finding *finding, const pc_subject *subject, const pc_trial *trial,
-                              const pc_trial *original, pc_diag *diag) {
+pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,
+                              const pc_trial *trial, const pc_trial *original, pc_diag *diag) {
   if (!finding || (original && !(finding->original = pc_new_finding())))
     return PC_OUT_OF_MEMORY(diag);
   finding->format = PC_FINDING_FORMAT;
@@ -42,9 +42,9 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject *subject, co
   finding->needs = (pc_needs){pc_needs_of(trial), .is_listed = true};
   finding->program = pc_hold_text(finding, subject->program);
   if (!trial->passes.count) {
-    finding->backend = pc_hold_text(finding, subject->backend);
-    finding->opt_command = pc_hold_text(finding, subject->opt_command);
-    finding->exec_command = pc_hold_text(finding, subject->exec_command);
+    finding->backend = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_BACKEND));
+    finding->opt_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_OPT));
+    finding->exec_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_EXEC));
   }
   if (finding->failure == PC_HANG)
     finding->timeout = subject->seconds;
@@ -211,8 +211,8 @@ void pc_print_finding(const pc_finding *finding, FILE *stream) {
   print_field("replay:", finding->replay, stream);
 }
 
-void pc_print_failure(const pc_subject *subject, const pc_trial *trial, const pc_trial *original,
-                      FILE *stream) {
+void pc_print_failure(const pc_subject_options *subject, const pc_trial *trial,
+                      const pc_trial *original, FILE *stream) {
   pc_diag ignored;
   pc_finding *finding = pc_new_finding();
   pc_function_print(trial->generated.function, PC_CUSTOM_SYNTAX, stream);

@@ -69,8 +69,8 @@ json_t *pc_need_names(const pc_needs *needs);
 
 // `original` is the trial that `trial` was shrunk from, or null. A null `finding` is a lack of
 // memory.
-pc_status pc_describe_finding(pc_finding *finding, const pc_subject *subject, const pc_trial *trial,
-                              const pc_trial *original, pc_diag *diag);
+pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,
+                              const pc_trial *trial, const pc_trial *original, pc_diag *diag);
 // Sets the folder, and the replay commands that go with it.
 pc_status pc_place_finding(pc_finding *finding, const char *folder, pc_diag *diag);
 // Writes the folder `stem`, whole or not at all, and places the finding there. A folder that is
@@ -81,7 +81,7 @@ pc_status pc_save_finding(pc_finding *finding, const pc_trial *trial, const pc_t
 // The failure, its explanation, and where it is saved.
 void pc_print_finding(const pc_finding *finding, FILE *stream);
 // The program, and then the same for a failure that is not saved.
-void pc_print_failure(const pc_subject *subject, const pc_trial *trial, const pc_trial *original,
-                      FILE *stream);
+void pc_print_failure(const pc_subject_options *subject, const pc_trial *trial,
+                      const pc_trial *original, FILE *stream);
 
 #endif

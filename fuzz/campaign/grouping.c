@@ -2,7 +2,7 @@
 
 #include "fuzz/shrink/shrink.h"
 
-pc_finding *pc_label_failure(const pc_subject *subject, uint64_t seed, int64_t index,
+pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, int64_t index,
                              const pc_trial *trial) {
   pc_finding *failure = pc_new_finding();
   if (!failure)
@@ -10,7 +10,7 @@ pc_finding *pc_label_failure(const pc_subject *subject, uint64_t seed, int64_t i
   failure->seed = (int64_t)seed;
   failure->index = index;
   failure->family = pc_family_name(trial->generated.family);
-  failure->signature = pc_hold_text(failure, pc_failure_signature(subject, trial).text);
+  failure->signature = pc_hold_text(failure, pc_failure_signature(subject->kind, trial).text);
   failure->had.is_listed = true;
   // Each representative of a hang costs the whole time limit, so there is only the first.
   if (trial->verdict.failure != PC_HANG)

@@ -11,7 +11,7 @@
 #include "fuzz/campaign/finding.h"
 
 // A new finding that has only what a failed case is grouped by. Null if there is no memory.
-pc_finding *pc_label_failure(const pc_subject *subject, uint64_t seed, int64_t index,
+pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, int64_t index,
                              const pc_trial *trial);
 
 // The key under which a record counts the group's failures.

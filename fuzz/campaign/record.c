@@ -12,7 +12,7 @@
 
 // All that decides which cases there are and what comes of them, but for the shard.
 static json_t *describe_campaign(const pc_campaign *campaign) {
-  const pc_subject *subject = &campaign->subject;
+  const pc_subject_options *subject = &campaign->subject;
   json_t *ops = json_array();
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
     if (campaign->recipe.families >> family & 1)
@@ -22,9 +22,10 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
       "cases", campaign->cases == PC_NO_LIMIT ? json_null() : json_integer(campaign->cases), "time",
       campaign->seconds > 0 ? json_real(campaign->seconds) : json_null(), "elements",
       (json_int_t)campaign->recipe.elements, "shrink", campaign->shrink_runs, "timeout",
-      subject->seconds, "backend", pc_json_text(subject->backend), "opt",
-      pc_json_text(subject->opt_command), "exec", pc_json_text(subject->exec_command),
-      "kernels_only", subject->skips_rewrites, "shards", campaign->shard_count);
+      subject->seconds, "backend", pc_json_text(pc_name_if(subject, PC_SUBJECT_BACKEND)), "opt",
+      pc_json_text(pc_name_if(subject, PC_SUBJECT_OPT)), "exec",
+      pc_json_text(pc_name_if(subject, PC_SUBJECT_EXEC)), "kernels_only", subject->skips_rewrites,
+      "shards", campaign->shard_count);
 }
 
 static pc_path path_of(const pc_campaign *campaign, const pc_record *record) {
@@ -65,16 +66,16 @@ static void add_command(const char *command, pc_checksum *sum) {
 }
 
 // Cases that passed with one build say nothing about another.
-static void set_build(const pc_subject *subject, pc_record *record) {
+static void set_build(const pc_subject_options *subject, pc_record *record) {
   if (record->build)
     return;
   pc_checksum *sum = &record->own_build;
   record->build = sum->text;
   add_file(subject->host, sum);
-  if (gpu_names_plugin(subject->backend))
-    add_file(subject->backend, sum);
-  else if (!subject->backend)
-    add_command(subject->opt_command ? subject->opt_command : subject->exec_command, sum);
+  if (subject->kind != PC_SUBJECT_BACKEND)
+    add_command(subject->name, sum);
+  else if (gpu_names_plugin(subject->name))
+    add_file(subject->name, sum);
 }
 
 // A finding whose shrinking was cut short, or that could not be saved, will be found again.

@@ -15,19 +15,15 @@ enum { MAX_SCRIPT_BYTES = 1 << 20 };
 typedef struct reducer {
   const pc_reduction *job;
   pc_path stem; // Of the folder or file that was named.
-  pc_subject subject;
+  pc_subject_options subject;
   pc_finding *saved; // Blank if there is no finding.json.
   char *script;
   pc_pass_list passes;
-  pc_tester tester;
+  pc_subject tester;
   pc_trial trial, *smallest;
   pc_finding *result;
   char *text;
 } reducer;
-
-static bool is_named(const pc_subject *subject) {
-  return subject->backend || subject->opt_command || subject->exec_command;
-}
 
 static pc_status load_case(const char *folder, pc_case *loaded, pc_diag *diag) {
   const pc_function *function;
@@ -53,24 +49,25 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
 }
 
 static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
-  pc_subject *subject = &state->subject;
+  pc_subject_options *subject = &state->subject;
   const char *passes = state->saved->passes;
-  subject->backend = passes ? "sim" : state->saved->backend;
-  subject->opt_command = subject->backend ? NULL : state->saved->opt_command;
-  subject->exec_command = is_named(subject) ? NULL : state->saved->exec_command;
-  if (!is_named(subject))
+  const char *names[] = {[PC_SUBJECT_BACKEND] = passes ? "sim" : state->saved->backend,
+                         [PC_SUBJECT_OPT] = state->saved->opt_command,
+                         [PC_SUBJECT_EXEC] = state->saved->exec_command};
+  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_EXEC && !subject->name;
+       kind++) {
+    subject->kind = kind;
+    subject->name = names[kind];
+  }
+  if (!subject->name)
     return PC_FAIL(diag, PC_INVALID, "%s does not say what failed; give --backend, --opt or --exec",
                    state->stem.text);
-  state->job->notice(pc_path_format("testing %s", passes                 ? passes
-                                                  : subject->backend     ? subject->backend
-                                                  : subject->opt_command ? subject->opt_command
-                                                                         : subject->exec_command)
-                         .text);
+  state->job->notice(pc_path_format("testing %s", passes ? passes : subject->name).text);
   return passes ? pc_parse_passes(passes, &state->passes, diag) : PC_OK;
 }
 
 static pc_status open_tester(reducer *state, pc_diag *diag) {
-  return pc_open_tester(&state->subject, state->job->interrupt, &state->tester, diag);
+  return pc_open_subject(&state->subject, state->job->interrupt, &state->tester, diag);
 }
 
 static pc_status run_folder(reducer *state, pc_diag *diag) {
@@ -85,10 +82,10 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
       state->job->placement ? state->job->placement : (uint64_t)state->saved->placement;
   if (!state->job->has_timeout && state->saved->timeout > 0)
     state->subject.seconds = state->saved->timeout;
-  if (!is_named(&state->subject))
+  if (!state->subject.name)
     PC_TRY(take_saved_subject(state, diag));
   PC_TRY(open_tester(state, diag));
-  trial->reference.explanation = &trial->explanation;
+  trial->explains = true;
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
   PC_TRY(find_family(&trial->generated, diag));
@@ -102,8 +99,8 @@ static pc_status run_script(reducer *state, pc_diag *diag) {
   pc_random random;
   PC_TRY(pc_file_read(state->stem.text, MAX_SCRIPT_BYTES, &state->script, &length, diag));
   PC_TRY(pc_trial_begin_scripted(trial, (const uint8_t *)state->script, length, &random, diag));
-  if (!is_named(&state->subject))
-    state->subject.backend = "sim";
+  if (!state->subject.name)
+    state->subject.name = "sim";
   pc_finding *drawn = pc_new_finding();
   pc_status status = pc_describe_finding(drawn, &state->subject, trial, NULL, diag);
   if (status == PC_OK)
@@ -155,7 +152,8 @@ static bool is_interrupted(void *job) {
 static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
   const pc_reduction *job = state->job;
   pc_shrink shrink = {&state->tester,
-                      job->most_runs < 0 ? pc_usual_shrink_runs(&state->subject) : job->most_runs,
+                      job->most_runs < 0 ? pc_usual_shrink_runs(state->subject.kind)
+                                         : job->most_runs,
                       is_interrupted, (void *)job};
   pc_status status = pc_shrink_trial(&shrink, &state->trial, &state->smallest, diag);
   if (is_interrupted((void *)job))
@@ -199,7 +197,7 @@ pc_status pc_reduce(const pc_reduction *reduction, pc_finding **finding, char **
   *text = state.text;
   pc_trial_free(state.smallest);
   pc_trial_release(&state.trial);
-  pc_close_tester(&state.tester);
+  pc_close_subject(&state.tester);
   pc_free_findings(state.saved);
   free(state.script);
   return status;

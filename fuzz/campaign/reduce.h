@@ -5,12 +5,12 @@
 #include "fuzz/campaign/finding.h"
 
 typedef struct pc_reduction {
-  const char *path;   // A finding, its finding.json, any case folder, or a libFuzzer input.
-  pc_subject subject; // With none of its three set, the finding's own.
-  int most_runs;      // Below 0 for the usual number.
-  uint64_t placement; // 0 for the finding's own.
-  bool has_timeout;   // Else a hang gets the time that its finding had.
-  const char *out;    // Null for a folder beside `path`.
+  const char *path;           // A finding, its finding.json, any case folder, or a libFuzzer input.
+  pc_subject_options subject; // With no name, the finding's own.
+  int most_runs;              // Below 0 for the usual number.
+  uint64_t placement;         // 0 for the finding's own.
+  bool has_timeout;           // Else a hang gets the time that its finding had.
+  const char *out;            // Null for a folder beside `path`.
   const atomic_bool *interrupt;
   void (*notice)(const char *message);
 } pc_reduction;

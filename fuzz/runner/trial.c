@@ -1,7 +1,7 @@
 #include "fuzz/runner/trial.h"
 
-#include "check/diff/exec.h"
-#include "fuzz/runner/placement.h"
+#include "check/diff/examine.h"
+#include "check/diff/opt.h"
 #include "interp/verify/verifier.h"
 
 #include <stdlib.h>
@@ -32,25 +32,33 @@ pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *re
   return PC_INVALID;
 }
 
-// A limit that the subject meets, though the reference did not, leaves the case unjudged.
-static pc_status set_aside_at_limit(pc_trial *trial, pc_status status, const pc_diag *diag) {
-  if (status != PC_LIMIT)
+// A case that the subject refused, or that padcheck cannot follow to its end, is counted as such.
+static pc_status set_aside(pc_trial *trial, pc_status status, pc_outcome outcome,
+                           const pc_diag *diag) {
+  if (status != PC_UNSUPPORTED && status != PC_LIMIT)
     return status;
-  trial->outcome = PC_UNREADABLE;
+  trial->outcome = outcome == PC_JUDGED ? PC_UNREADABLE : outcome;
   trial->verdict = (pc_verdict){.detail = *diag};
   return PC_OK;
 }
 
+static pc_status judge(pc_trial *trial, const pc_subject *subject, pc_verdict *verdict,
+                       pc_diag *diag) {
+  trial->reference.placement = trial->generated.placement;
+  pc_status status =
+      pc_examine(&trial->reference, subject, trial->explains ? &trial->explanation : NULL,
+                 &trial->subject_text, verdict, diag);
+  return set_aside(trial, status, verdict->outcome, diag);
+}
+
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
   pc_observer observer;
-  pc_placement placement;
   trial->classes.words[PC_FEATURE_WORD] = pc_features_of(trial->generated.function);
-  backend = pc_place(&placement, pc_observe(&observer, backend, &trial->classes),
-                     trial->generated.placement);
+  pc_subject observed = pc_backend_subject(pc_observe(&observer, backend, &trial->classes), NULL);
   pc_verdict *verdict = &trial->verdict;
-  pc_status status = pc_judge(&trial->reference, trial->generated.function, backend, verdict, diag);
-  if (status != PC_OK)
-    return set_aside_at_limit(trial, status, diag);
+  PC_TRY(judge(trial, &observed, verdict, diag));
+  if (trial->outcome != PC_JUDGED)
+    return PC_OK;
   if (!verdict->failure &&
       !(pc_entries_reached(&trial->classes) & pc_family_entries(trial->generated.family))) {
     trial->outcome = PC_REFUSED;
@@ -88,9 +96,10 @@ static pc_status try_pass(pc_trial *trial, const pc_pass_use *use, pc_diag *diag
   }
   PC_TRY(status);
   pc_verdict verdict;
-  status = pc_judge(&trial->reference, function, NULL, &verdict, diag);
-  if (status != PC_OK || !verdict.failure)
-    return set_aside_at_limit(trial, status, diag);
+  pc_subject rewritten = pc_function_subject(function);
+  PC_TRY(judge(trial, &rewritten, &verdict, diag));
+  if (!verdict.failure)
+    return PC_OK;
   trial->outcome = PC_JUDGED;
   trial->verdict = verdict;
   return pc_program_print(trial->rewritten, PC_CUSTOM_SYNTAX, &trial->subject_text, diag);
@@ -111,41 +120,51 @@ pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
   return PC_OK;
 }
 
-static pc_status try_exec(pc_trial *trial, const pc_command *command, pc_diag *diag) {
-  pc_status status = pc_judge_exec(command, &trial->reference, &trial->verdict, diag);
-  if (status != PC_UNSUPPORTED)
-    return set_aside_at_limit(trial, status, diag);
-  trial->outcome = PC_REFUSED;
-  trial->verdict = (pc_verdict){.detail = *diag};
-  return PC_OK;
-}
-
-pc_status pc_trial_test(pc_trial *trial, pc_tester *tester, const pc_pass_list *passes,
+pc_status pc_trial_test(pc_trial *trial, const pc_subject *subject, const pc_pass_list *passes,
                         pc_diag *diag) {
-  if (tester->subject.backend && !(passes && passes->count))
-    return pc_trial_kernels(trial, &tester->backend, diag);
+  if (subject->backend && !(passes && passes->count))
+    return pc_trial_kernels(trial, subject->backend, diag);
   PC_TRY(pc_classes_of(trial->generated.function, &trial->generated.inputs, &trial->classes, diag));
   if (!passes || !passes->count)
-    return (tester->subject.opt_command ? pc_trial_opt : try_exec)(trial, &tester->command, diag);
+    return judge(trial, subject, &trial->verdict, diag);
   PC_TRY(begin_rewrites(trial, diag));
   for (int i = 0; i < passes->count && !trial->verdict.failure; i++)
     PC_TRY(try_pass(trial, &passes->items[i], diag));
   return PC_OK;
 }
 
-pc_status pc_trial_draw(pc_trial *trial, pc_tester *tester, const pc_recipe *recipe, uint64_t seed,
-                        int64_t index, pc_diag *first_refusal, pc_diag *diag) {
+pc_status pc_trial_draw(pc_trial *trial, const pc_subject *subject, const pc_recipe *recipe,
+                        uint64_t seed, int64_t index, pc_diag *first_refusal, pc_diag *diag) {
   pc_random random = pc_random_for(seed, (uint64_t)index);
+  // A command is too slow to ask again.
+  bool is_cheap = subject->backend || subject->kind == PC_SUBJECT_CALLBACK;
   for (int redraws = 0;; redraws++) {
     PC_TRY(pc_trial_begin(trial, &random, recipe, diag));
     trial->redraws = redraws;
-    PC_TRY(pc_trial_test(trial, tester, NULL, diag));
+    PC_TRY(pc_trial_test(trial, subject, NULL, diag));
     if (trial->outcome == PC_REFUSED && redraws == 0 && first_refusal)
       *first_refusal = trial->verdict.detail;
-    if (trial->outcome != PC_REFUSED || !tester->subject.backend || redraws == MAX_REDRAWS)
+    if (trial->outcome != PC_REFUSED || !is_cheap || redraws == MAX_REDRAWS)
       break;
     pc_trial_release(trial);
   }
   bool is_clean = trial->outcome == PC_JUDGED && !trial->verdict.failure;
-  return is_clean && tester->tries_rewrites ? pc_trial_rewrites(trial, &random, diag) : PC_OK;
+  return is_clean && subject->tries_rewrites ? pc_trial_rewrites(trial, &random, diag) : PC_OK;
+}
+
+pc_status pc_run_opt(const pc_subject *subject, const char *module, pc_program **output,
+                     pc_trial *trial, pc_diag *diag) {
+  pc_response response = {0};
+  pc_status status = pc_transform_module(subject, module, output, &response, diag);
+  if (status != PC_OK)
+    status = pc_judge_status(status, &response, &trial->verdict, diag);
+  pc_response_release(&response);
+  return set_aside(trial, status, trial->verdict.outcome, diag);
+}
+
+pc_status pc_trial_judge_output(pc_trial *trial, const pc_program *output, const char *name,
+                                const char *text, pc_diag *diag) {
+  pc_transformed function = {output, name, text};
+  pc_subject subject = pc_transformed_subject(&function);
+  return judge(trial, &subject, &trial->verdict, diag);
 }

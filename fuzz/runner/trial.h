@@ -1,13 +1,12 @@
-// One case on trial. A trial points into itself, so it must not be moved.
+// A trial is one generated case, its reference outputs, and the verdict on a subject for it. It
+// points into itself, so it must not be moved.
 #ifndef PADCHECK_FUZZ_RUNNER_TRIAL_H
 #define PADCHECK_FUZZ_RUNNER_TRIAL_H
 
 #include "check/explain/explain.h"
 #include "fuzz/families/coverage.h"
 #include "fuzz/runner/draw_pass.h"
-#include "fuzz/runner/tester.h"
-
-typedef enum pc_outcome { PC_JUDGED, PC_REFUSED, PC_UNCHANGED, PC_UNREADABLE } pc_outcome;
+#include "fuzz/runner/subjects.h"
 
 typedef struct pc_trial {
   pc_case generated;
@@ -16,8 +15,9 @@ typedef struct pc_trial {
   // Of the failure, if there is one; else of the kernels. For a case that was not judged, `detail`
   // says why.
   pc_verdict verdict;
-  pc_explanation explanation; // Filled if `reference.explanation` points here.
-  json_t *larger_cause;       // Of a shrunk case: the last cause that was named on the way, if any.
+  bool explains; // Whether wrong values fill `explanation`.
+  pc_explanation explanation;
+  json_t *larger_cause; // Of a shrunk case: the last cause that was named on the way, if any.
   pc_classes classes;
   int redraws; // How many cases the backend declined before this one.
 
@@ -34,28 +34,26 @@ pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *re
                          pc_diag *diag);
 // Case `index` of a campaign, from beginning to end. `first_refusal`, unless it is null, gets why
 // the first draw was declined, if it was.
-pc_status pc_trial_draw(pc_trial *trial, pc_tester *tester, const pc_recipe *recipe, uint64_t seed,
-                        int64_t index, pc_diag *first_refusal, pc_diag *diag);
+pc_status pc_trial_draw(pc_trial *trial, const pc_subject *subject, const pc_recipe *recipe,
+                        uint64_t seed, int64_t index, pc_diag *first_refusal, pc_diag *diag);
 
 // These take a trial whose reference has run.
 
 // Runs the subject; or in its place the passes, if there are any.
-pc_status pc_trial_test(pc_trial *trial, pc_tester *tester, const pc_pass_list *passes,
+pc_status pc_trial_test(pc_trial *trial, const pc_subject *subject, const pc_pass_list *passes,
                         pc_diag *diag);
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag);
 // Draws passes, and judges the function after each that changed it.
 pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag);
 
-// ---- trial_opt.c
+// ---- Many cases in one module, for a subject of the kind PC_SUBJECT_OPT
 
 // Runs a compiler command on a module. With PC_OK there is either `*output`, to be freed; or in
 // `trial` a failure or an outcome that holds for the module as a whole.
-pc_status pc_run_opt(const pc_command *command, const char *module, pc_program **output,
+pc_status pc_run_opt(const pc_subject *subject, const char *module, pc_program **output,
                      pc_trial *trial, pc_diag *diag);
 // Judges the function of that name, which went in as `text`.
 pc_status pc_trial_judge_output(pc_trial *trial, const pc_program *output, const char *name,
                                 const char *text, pc_diag *diag);
-// Both, for the case alone.
-pc_status pc_trial_opt(pc_trial *trial, const pc_command *command, pc_diag *diag);
 
 #endif

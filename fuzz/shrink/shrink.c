@@ -9,8 +9,8 @@
 
 enum { LARGE_ELEMENTS = 100000, FREE_ELEMENTS = 64, FREE_RESULTS = 12, SEEDS_FOR_DATA = 4 };
 
-int pc_usual_shrink_runs(const pc_subject *subject) {
-  return subject->backend ? 3000 : subject->opt_command ? 150 : 40;
+int pc_usual_shrink_runs(pc_subject_kind kind) {
+  return kind == PC_SUBJECT_OPT ? 150 : kind == PC_SUBJECT_EXEC ? 40 : 3000;
 }
 
 void pc_trial_free(pc_trial *trial) {
@@ -19,7 +19,7 @@ void pc_trial_free(pc_trial *trial) {
   free(trial);
 }
 
-pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial *trial) {
+pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *trial) {
   pc_signature_text signature;
   const pc_pass_list *passes = &trial->passes;
   pc_failure failure = trial->verdict.failure;
@@ -27,7 +27,7 @@ pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial
       (size_t)snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
                        passes->count ? " after " : "",
                        passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
-  if (failure != PC_INVALID_OUTPUT && (failure != PC_CRASH || subject->backend))
+  if (failure != PC_INVALID_OUTPUT && (failure != PC_CRASH || kind == PC_SUBJECT_BACKEND))
     return signature;
   // Only plain words: the rest is places, types and names, which differ from case to case.
   const char *word = trial->verdict.detail.message, *end = strchrnul(word, '\n');
@@ -101,13 +101,13 @@ static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
   if (pc_case_from_spec(&shrinker->draft.spec, &trial->generated, &ignored) != PC_OK)
     return PC_OK;
   PC_TRY(note_case(shrinker, &trial->generated, &is_new));
-  trial->reference.explanation = &trial->explanation;
+  trial->explains = true;
   if (!is_new || pc_run_reference(trial->generated.function, &trial->generated.inputs,
                                   &trial->reference, &ignored) != PC_OK)
     return PC_OK;
   shrinker->runs++;
   pc_status status =
-      pc_trial_test(trial, shrinker->shrink->tester, &shrinker->draft.passes, shrinker->diag);
+      pc_trial_test(trial, shrinker->shrink->subject, &shrinker->draft.passes, shrinker->diag);
   if (status != PC_OK)
     trial->verdict.failure = PC_NO_FAILURE;
   return status == PC_UNSUPPORTED ? PC_OK : status;
@@ -124,7 +124,7 @@ static bool try_once(pc_shrinker *shrinker) {
   pc_trial *trial = calloc(1, sizeof *trial);
   shrinker->status = trial ? run_draft(shrinker, trial) : PC_OUT_OF_MEMORY(shrinker->diag);
   if (!trial || !trial->verdict.failure ||
-      strcmp(pc_failure_signature(&shrinker->shrink->tester->subject, trial).text,
+      strcmp(pc_failure_signature(shrinker->shrink->subject->kind, trial).text,
              shrinker->signature.text) != 0) {
     pc_trial_free(trial);
     return false;
@@ -218,7 +218,7 @@ static void try_small_forms(pc_shrinker *shrinker, const pc_function *function) 
 
 static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   const pc_case *original = &failed->generated;
-  shrinker->signature = pc_failure_signature(&shrinker->shrink->tester->subject, failed);
+  shrinker->signature = pc_failure_signature(shrinker->shrink->subject->kind, failed);
   shrinker->best.passes = failed->passes;
   if (original->spec) {
     pc_spec_copy(&shrinker->best.spec, original->spec);
@@ -230,7 +230,8 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
         pc_spec_lift(original->function, &original->inputs, &shrinker->best.spec, shrinker->diag));
     shrinker->best.spec.placement = original->placement;
     shrinker->best.spec.passes_vectors_as_tensors =
-        shrinker->shrink->tester->subject.exec_command != NULL;
+        shrinker->shrink->subject->kind == PC_SUBJECT_EXEC ||
+        shrinker->shrink->subject->kind == PC_SUBJECT_CALLBACK;
     if (shrinker->shrink->most_runs > 0)
       try_small_forms(shrinker, original->function);
   }

@@ -5,14 +5,14 @@
 #include "fuzz/runner/trial.h"
 
 typedef struct pc_shrink {
-  pc_tester *tester;
+  const pc_subject *subject;
   int most_runs;                      // Of the subject. The result does not depend on time.
   bool (*should_stop)(void *context); // May be null.
   void *context;
 } pc_shrink;
 
 // What the subject's speed allows.
-int pc_usual_shrink_runs(const pc_subject *subject);
+int pc_usual_shrink_runs(pc_subject_kind kind);
 
 // `*smallest` gets a new trial that failed as `failed` did, with its explanation; or null if the
 // failure did not come back. It borrows from `failed`, whose case need not have a spec.
@@ -26,6 +26,6 @@ typedef struct pc_signature_text {
 } pc_signature_text;
 // What two failures share if they are of one sort: the kind, the pass, and for a crash of a command
 // or invalid output its message without numbers.
-pc_signature_text pc_failure_signature(const pc_subject *subject, const pc_trial *trial);
+pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *trial);
 
 #endif

@@ -29,7 +29,8 @@ static inline void require_reprints_agree(const subjects *all, const pc_referenc
       continue;
     pc_verdict verdict;
     pc_diag diag = {0};
-    pc_status status = pc_judge(reference, all->reprinted[form], NULL, &verdict, &diag);
+    pc_subject reprinted = pc_function_subject(all->reprinted[form]);
+    pc_status status = pc_judge(reference, &reprinted, NULL, &verdict, &diag);
     require(status == PC_OK || status == PC_LIMIT, "the printed program is not judged", &diag);
     require(!verdict.failure && !verdict.within_bound, "the printed program gives other results",
             &verdict.detail);
@@ -40,12 +41,13 @@ static inline void require_sim_agrees(subjects *all, const pc_reference *referen
   if (pc_tensors_count(reference->inputs) + pc_tensors_count(&reference->outputs) >
       MOST_ELEMENTS_FOR_SIM)
     return;
-  pc_placement placement;
   pc_verdict verdict;
   pc_diag diag;
-  const pc_backend *placed = pc_place(&placement, all->sim, (uint64_t)pc_below(&all->random, 4));
+  pc_subject sim = pc_backend_subject(all->sim, NULL);
+  pc_reference placed = *reference;
+  placed.placement = (uint64_t)pc_below(&all->random, 4);
   // A sum in another order may leave nothing to judge, or steer the program.
-  if (pc_judge(reference, reference->function, placed, &verdict, &diag) == PC_OK)
+  if (pc_judge(&placed, &sim, NULL, &verdict, &diag) == PC_OK)
     require(!verdict.failure || (reference->tolerance && verdict.failure != PC_WRONG_VALUE &&
                                  verdict.failure != PC_KERNEL_FAULT),
             "sim disagrees", &verdict.detail);
@@ -128,13 +130,12 @@ static inline void require_all_agree(subjects *all, const pc_reference *referenc
 }
 
 // A sweep's data makes every sum exact, so the same shapes are then tried with any floats.
-static inline pc_status try_inputs(void *context, const pc_reference *given, pc_verdict *verdict,
-                                   pc_diag *diag) {
+static inline pc_status try_inputs(void *context, const pc_reference *given,
+                                   pc_sweep_result *result, pc_diag *diag) {
   subjects *all = context;
-  *verdict = (pc_verdict){.elements = 1};
-  pc_reference exact = *given, rough = {0};
-  exact.explanation = NULL;
-  require_all_agree(all, &exact);
+  result->verdict.elements = 1;
+  pc_reference rough = {0};
+  require_all_agree(all, given);
 
   pc_tensors inputs = {0};
   pc_status status = clone_all(given->inputs, &inputs, diag);
@@ -158,9 +159,9 @@ static inline void run_every_way(const pc_function *function, subjects *all) {
   pc_given_inputs given;
   pc_diag diag;
   if (pc_read_given_inputs(function, NULL, 0, &given, &diag) == PC_OK) {
-    pc_sweep sweep = {function, NULL, &given, 1, RUNS_A_FUNCTION, try_inputs, all, NULL};
+    pc_sweep sweep = {function, NULL, &given, 1, .most_runs = RUNS_A_FUNCTION};
     pc_sweep_result result;
-    pc_run_sweep(&sweep, &result, &diag);
+    pc_sweep_cases(&sweep, try_inputs, all, &result, &diag);
     pc_sweep_result_release(&result);
   }
   pc_tensors_release(&given);

@@ -212,7 +212,8 @@ Test(bounds, a_narrower_accumulator_is_a_failure) {
       parse_inputs(main_function(before), (const char *[]){"2x3xbf16=31", "3xbf16=29"});
   pc_reference reference = {0};
   CHECK_OK(pc_run_reference(main_function(before), &inputs, &reference, &diag));
-  CHECK_OK(pc_judge(&reference, main_function(after), NULL, &verdict, &diag));
+  pc_subject subject = pc_function_subject(main_function(after));
+  CHECK_OK(pc_judge(&reference, &subject, NULL, &verdict, &diag));
   CHECK_EQUAL(verdict.mismatches, 2);
   pc_reference_release(&reference);
   pc_tensors_release(&inputs);

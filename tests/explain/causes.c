@@ -1,5 +1,5 @@
 // Generated programs on kernels with planted faults: the right cause is named, and no other.
-#include "check/explain/explain.h"
+#include "check/diff/examine.h"
 #include "check/explain/graph.h"
 #include "tests/explain/planted.h"
 #include "tests/support/programs.h"
@@ -28,13 +28,15 @@ static bool has_id(const json_t *list, const char *id) {
   return false;
 }
 
-static void run_case(const pc_reference *reference, plant *state, score *total) {
+static void run_case(const pc_reference *reference, pc_explanation *explanation, plant *state,
+                     score *total) {
   pc_backend backend = planted_backend(state);
   pc_verdict verdict;
-  CHECK_OK(pc_judge(reference, reference->function, &backend, &verdict, &diag));
+  pc_subject subject = pc_backend_subject(&backend, NULL);
+  CHECK_OK(pc_examine(reference, &subject, explanation, NULL, &verdict, &diag));
   if (verdict.failure != PC_WRONG_VALUE)
     return;
-  const json_t *report = reference->explanation->report;
+  const json_t *report = explanation->report;
   const char *right = faults[state->fault].cause,
              *named = pc_json_get_text(json_object_get(report, "cause"), "id");
   CHECK_THAT(!named || strcmp(named, right) == 0, "%s is called %s in\n%s",
@@ -52,11 +54,11 @@ static void run_kernel(int kernel, pc_family family) {
   for (int index = 0; index < CASES; index++) {
     pc_case generated = generate_case(6, index, 1U << family, PC_FOR_PASSES);
     pc_explanation explanation = {0};
-    pc_reference reference = {.explanation = &explanation};
+    pc_reference reference = {0};
     CHECK_OK(pc_run_reference(generated.function, &generated.inputs, &reference, &diag));
     for (int i = 0; i < FAULT_COUNT; i++)
       if (faults[i].kernels & kernel)
-        run_case(&reference, &(plant){(fault)i, kernel}, &scores[i]);
+        run_case(&reference, &explanation, &(plant){(fault)i, kernel}, &scores[i]);
     json_decref(explanation.report);
     pc_reference_release(&reference);
     pc_case_release(&generated);

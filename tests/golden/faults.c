@@ -53,8 +53,8 @@ static void check_is_caught(const pc_backend *faulty) {
   const json_t *manifest = manifest_of(COMMITTED_SET);
   for (size_t i = 0; case_at(manifest, i); i++) {
     pc_golden_result result;
-    CHECK_OK(pc_golden_check_case(COMMITTED_SET, case_at(manifest, i),
-                                  &(pc_golden_subject){faulty, NULL}, &result));
+    pc_subject subject = pc_backend_subject(faulty, NULL);
+    CHECK_OK(pc_golden_check_case(COMMITTED_SET, case_at(manifest, i), &subject, &result));
     json_decref(result.explanation);
     if (result.outcome == PC_GOLDEN_FAILED)
       return;

@@ -51,7 +51,8 @@ static unsigned check_round_trip(const char *tool, bool has_iree_ops, pc_syntax_
     pc_verdict verdict;
     CHECK_OK(pc_program_function(returned, cases[i].function->name, &function, &diag));
     CHECK_OK(pc_run_reference(cases[i].function, &cases[i].inputs, &reference, &diag));
-    CHECK_OK(pc_judge(&reference, function, NULL, &verdict, &diag));
+    pc_subject subject = pc_function_subject(function);
+    CHECK_OK(pc_judge(&reference, &subject, NULL, &verdict, &diag));
     CHECK_THAT(!verdict.failure, "f%d: %s", i, verdict.detail.message);
     pc_reference_release(&reference);
     pc_case_release(&cases[i]);

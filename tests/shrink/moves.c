@@ -30,20 +30,20 @@ PC_ENTRIES(ENTRY)
 // The elements of the shrunk case's results.
 static int64_t shrink_case(int index, pc_family family, int failing_percent, int most_runs) {
   fickle state = {pc_random_for(9, (uint64_t)index), failing_percent, false};
-  pc_tester tester = {{.backend = "fickle"},
-                      .backend = {PC_BACKEND_VERSION, "fickle", "nothing", &state,
+  pc_backend backend = {PC_BACKEND_VERSION, "fickle", "nothing", &state,
 #define ENTRY(name, ...) .name = fickle_##name,
-                                  PC_ENTRIES(ENTRY)
+                        PC_ENTRIES(ENTRY)
 #undef ENTRY
-                      }};
+  };
+  pc_subject subject = pc_backend_subject(&backend, NULL);
   pc_trial failed, *smallest;
   pc_recipe recipe = {1U << family, .elements = 200};
-  CHECK_OK(pc_trial_draw(&failed, &tester, &recipe, 4, index, NULL, &diag));
+  CHECK_OK(pc_trial_draw(&failed, &subject, &recipe, 4, index, NULL, &diag));
   test_subject = program_text(failed.generated.program, PC_CUSTOM_SYNTAX);
   CHECK_EQUAL(failed.verdict.failure, PC_KERNEL_FAULT);
   state.has_failed = false;
   CHECK_OK(
-      pc_shrink_trial(&(pc_shrink){&tester, .most_runs = most_runs}, &failed, &smallest, &diag));
+      pc_shrink_trial(&(pc_shrink){&subject, .most_runs = most_runs}, &failed, &smallest, &diag));
   CHECK(smallest && smallest->verdict.failure == PC_KERNEL_FAULT);
 
   pc_program *reread = parse_program(program_text(smallest->generated.program, PC_CUSTOM_SYNTAX));

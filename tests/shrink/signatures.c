@@ -7,7 +7,7 @@ SUITE(signatures);
 static const char *signature_of(pc_failure failure, const char *message) {
   pc_trial trial = {.verdict.failure = failure};
   pc_diag_set(&trial.verdict.detail, "%s", message);
-  return text_of("%s", pc_failure_signature(&(pc_subject){.opt_command = "opt"}, &trial).text);
+  return text_of("%s", pc_failure_signature(PC_SUBJECT_OPT, &trial).text);
 }
 
 Test(signatures, have_every_plain_word_of_the_first_line) {

@@ -1,0 +1,70 @@
+#include "fuzz/runner/subjects.h"
+
+#include "check/compare/signature.h"
+#include "check/diff/exec.h"
+#include "check/diff/opt.h"
+#include "fuzz/runner/isolate.h"
+#include "fuzz/runner/placement.h"
+#include "gpu/runtime/plugin.h"
+
+#include <stdlib.h>
+
+static pc_status run_kernels(const pc_subject *self, const pc_request *request,
+                             pc_response *response, pc_diag *diag) {
+  pc_placement placement;
+  return pc_run_in_place_of(self->state, pc_place(&placement, self->backend, request->placement),
+                            request, response, diag);
+}
+
+pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function) {
+  if (!backend)
+    return pc_function_subject(function);
+  return (pc_subject){backend->name, (void *)function, run_kernels, .kind = PC_SUBJECT_BACKEND,
+                      .backend = backend};
+}
+
+static void close_backend(pc_subject *self) {
+  pc_backend_close((pc_backend *)self->backend);
+  free((void *)self->backend);
+}
+
+static pc_status open_backend(const pc_subject_options *options, const atomic_bool *abandon,
+                              pc_subject *subject, pc_diag *diag) {
+  pc_backend *backend = calloc(1, sizeof *backend);
+  if (!backend)
+    return PC_OUT_OF_MEMORY(diag);
+  pc_isolation isolation = {options->host, options->seconds, abandon, true};
+  pc_status status = pc_open_isolated(options->name, &isolation, backend, diag);
+  if (status != PC_OK) {
+    free(backend);
+    return status;
+  }
+  *subject = pc_backend_subject(backend, NULL);
+  subject->close = close_backend;
+  // padcheck's own passes go with its own kernels.
+  subject->tries_rewrites = !options->skips_rewrites && !gpu_names_plugin(options->name);
+  return PC_OK;
+}
+
+static void close_command(pc_subject *self) { free(self->state); }
+
+pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *abandon,
+                          pc_subject *subject, pc_diag *diag) {
+  *subject = (pc_subject){0};
+  if (options->kind == PC_SUBJECT_BACKEND)
+    return open_backend(options, abandon, subject, diag);
+  pc_command *command = malloc(sizeof *command);
+  if (!command)
+    return PC_OUT_OF_MEMORY(diag);
+  *command = (pc_command){options->name, options->seconds, abandon};
+  *subject = options->kind == PC_SUBJECT_OPT ? pc_opt_subject(command) : pc_exec_subject(command);
+  subject->close = close_command;
+  return PC_OK;
+}
+
+pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag) {
+  recipe->audience = subject->backend                  ? PC_FOR_KERNELS
+                     : subject->kind == PC_SUBJECT_OPT ? PC_FOR_PASSES
+                                                       : PC_FOR_RUNTIMES;
+  return subject->backend ? pc_fit_recipe(recipe, subject->backend, diag) : PC_OK;
+}

@@ -1,0 +1,29 @@
+// Opening the subject that a command line or a saved finding names.
+#ifndef PADCHECK_FUZZ_RUNNER_SUBJECTS_H
+#define PADCHECK_FUZZ_RUNNER_SUBJECTS_H
+
+#include "check/compare/subject.h"
+#include "check/support/command.h"
+#include "fuzz/families/generate.h"
+
+typedef struct pc_subject_options {
+  pc_subject_kind kind;
+  const char *name;    // The backend or the command. It must outlive the subject.
+  const char *program; // How to call padcheck in a replay command.
+  const char *host;    // The padcheck program, in which a plugin runs.
+  double seconds;      // The limit for one run of a command, or one op of a plugin.
+  bool skips_rewrites;
+} pc_subject_options;
+
+// The name, or null for a subject of another kind: files have a field for each kind.
+static inline const char *pc_name_if(const pc_subject_options *options, pc_subject_kind kind) {
+  return options->kind == kind ? options->name : NULL;
+}
+
+// Each thread opens its own. `abandon` may be null. A subject that failed to open may be closed.
+pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *abandon,
+                          pc_subject *subject, pc_diag *diag);
+// Sets the recipe's audience, and narrows it to what the subject takes.
+pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag);
+
+#endif
