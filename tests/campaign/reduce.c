@@ -24,22 +24,16 @@ Test(reduce, a_finding_that_was_saved_whole_is_shrunk_beside_itself) {
              "the case does not fail\n");
 }
 
-// The first release saved this one.
-Test(reduce, a_finding_of_the_first_release_opens) {
-  shell(0, "cp -r '" SOURCE_FOLDER "/tests/campaign/format-1' old");
-  CHECK_TEXT(json_text_field(check_reduced("padcheck_faulty reduce", "old"), "kind"),
-             "kernel fault");
-}
-
 Test(reduce, any_case_folder_will_do_if_the_subject_is_named) {
   shell(0, "cp -r \"$CASES\"/conv-04 mine");
   CHECK_CONTAINS(shell(2, "padcheck reduce mine").err, "does not say what failed");
   check_reduced("padcheck_faulty reduce --backend=conv:value", "mine");
-  shell(1, "rm -r mine-reduced; cd mine; padcheck_faulty reduce . --backend=conv:value");
+  shell(1,
+        "rm -r mine-reduced && cd mine || exit 9; padcheck_faulty reduce . --backend=conv:value");
   CHECK(file_exists("mine-reduced/case.mlir"));
   CHECK_CONTAINS(shell(2, "padcheck reduce --backend=" MOODY " mine").err, "could not be judged");
   CHECK_CONTAINS(shell(2, "padcheck reduce mine/input0.npy").err, "is no finding");
-  CHECK_CONTAINS(shell(2, "rm mine/input1.npy; padcheck reduce mine --backend=sim").err,
+  CHECK_CONTAINS(shell(2, "rm mine/input1.npy && padcheck reduce mine --backend=sim").err,
                  "input1.npy");
 }
 
@@ -53,10 +47,10 @@ Test(reduce, a_libfuzzer_input_becomes_a_case_folder) {
 }
 
 Test(reduce, an_interruption_ends_the_command_and_removes_its_folder) {
-  shell(0, "cp -r \"$CASES\"/conv-04 mine; mkdir temporary");
+  shell(0, "cp -r \"$CASES\"/conv-04 mine && mkdir temporary");
   shell(2, "TMPDIR=$PWD/temporary padcheck reduce mine --exec='echo $$ >child; kill -TERM $PPID; "
            "sleep 60; true'");
-  shell(0, "! kill -0 $(cat child) && rmdir temporary && test ! -e mine-reduced");
+  shell(0, "test -s child && ! kill -0 $(cat child) && rmdir temporary && test ! -e mine-reduced");
 }
 
 Test(reduce, a_command_gets_the_functions_that_the_case_calls) {

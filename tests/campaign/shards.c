@@ -7,6 +7,7 @@ SCRATCH_SUITE(shards);
 static json_t *essence(json_t *summary) {
   CHECK(json_object_del(summary, "seconds") == 0);
   const json_t *findings = json_object_get(summary, "findings");
+  CHECK((json_array_size(findings) > 0) == (json_integer_field(summary, "failures") > 0));
   for (size_t i = 0; i < json_array_size(findings); i++) {
     json_t *finding = json_array_get(findings, i),
            *places[] = {finding, json_object_get(finding, "original")};
@@ -73,11 +74,11 @@ Test(shards, a_report_refuses_what_does_not_belong_together) {
   CHECK_CONTAINS(shell(2, "padcheck report a c").err, "two runs of the same shard");
   shell(0, fuzz_moody("", "--cases=9 --shard=1/2 --out=d"));
   shell(0, "padcheck report a d");
-  CHECK_CONTAINS(shell(2, "sed -i 's/\"build\": \"/&0/' d/*; padcheck report a d").out,
+  CHECK_CONTAINS(shell(2, "sed -i 's/\"build\": \"/&0/' d/* && padcheck report a d").out,
                  "tested another build");
-  CHECK_CONTAINS(shell(2, "sed -i 's/\"judged\"/\"x\"/' d/*; padcheck report a d").err,
+  CHECK_CONTAINS(shell(2, "sed -i 's/\"judged\"/\"x\"/' d/* && padcheck report a d").err,
                  "is damaged");
-  CHECK_CONTAINS(shell(2, "sed -i 's/\"format\": 1/\"format\": 9/' d/*; padcheck report a d").err,
+  CHECK_CONTAINS(shell(2, "sed -i 's/\"format\": 1/\"format\": 9/' d/* && padcheck report a d").err,
                  "has format 9");
   static const char *const wrong[] = {"5/4", "-1/4", "1/0", "1", "1/2/3", "a/b"};
   for (int i = 0; i < PC_COUNT_OF(wrong); i++)
@@ -131,8 +132,8 @@ Test(shards, a_run_is_resumed_only_on_the_same_build_and_never_once_it_is_comple
       "padcheck fuzz --backend=./moody.so --elements=100 --cases=3000 --jobs=2 --out=broken";
   shell(0, "cp " MOODY " .");
   interrupt(text_of("MOOD=slow %s", command), "KILL");
-  CHECK(!strstr(shell(0, text_of("cp -r broken kept; %s --fresh", command)).err, "resuming"));
+  CHECK(!strstr(shell(0, text_of("cp -r broken kept && %s --fresh", command)).err, "resuming"));
   CHECK(!strstr(shell(1, text_of("MOOD=zero %s", command)).err, "resuming"));
-  CHECK_CONTAINS(shell(0, text_of("cp kept/* broken; echo >>moody.so; %s", command)).err,
+  CHECK_CONTAINS(shell(0, text_of("cp kept/* broken && echo >>moody.so && %s", command)).err,
                  "of another build");
 }

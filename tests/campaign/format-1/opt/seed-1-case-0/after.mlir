@@ -1,0 +1,8 @@
+func.func @main(%0: tensor<1xf32>) -> tensor<2xf32> {
+  %1 = arith.constant -78.0 : f32
+  %2 = tensor.pad %0 low[0] high[1] {
+  ^bb0(%3: index):
+    tensor.yield %1 : f32
+  } : tensor<1xf32> to tensor<2xf32>
+  return %2 : tensor<2xf32>
+}
