@@ -1,7 +1,10 @@
 // The baseline: every attribute is drawn evenly from a plain range, and every option by a coin. Its
 // data, placements, passes and oracle are the generator's own.
 #include "bench/strength/strength.h"
-#include "fuzz/families/generator.h"
+#include "fuzz/families/conv/conv.h"
+#include "fuzz/families/im2col/im2col.h"
+#include "fuzz/families/pad/pad.h"
+#include "fuzz/families/transfer/transfer.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -40,7 +43,7 @@ static int add_pad(pc_generator *generator, int source) {
   return pc_add_pad(generator, source, low.at, high.at, pc_draw_pad_value(generator, step->dtype));
 }
 
-// Settling gives an operand of an im2col or a convolution the shape that it needs.
+// Shape inference gives an operand of an im2col or a convolution the shape that it needs.
 static int add_operand(pc_generator *generator, pc_dtype dtype, int rank) {
   pc_numbers shape = pc_numbers_filled(1, rank);
   return pc_add_input(generator, dtype, &shape);
@@ -63,19 +66,19 @@ static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op) {
   bool is_expanded = toss(generator), is_tiled = toss(generator);
   for (int i = 0; i < op->sizes.count; i++) {
     if (i <= batches || i == first_k ||
-        (is_expanded && op->digit_counts.count < PC_MAX_RANK - 1 && toss(generator)))
-      pc_numbers_append(&op->digit_counts, 0, PC_STATIC);
-    op->digit_counts.at[op->digit_counts.count - 1]++;
+        (is_expanded && op->size_counts.count < PC_MAX_RANK - 1 && toss(generator)))
+      pc_numbers_append(&op->size_counts, 0, PC_STATIC);
+    op->size_counts.at[op->size_counts.count - 1]++;
   }
-  int rank = op->digit_counts.count;
+  int rank = op->size_counts.count;
   op->starts = pc_numbers_filled(0, op->sizes.count);
   op->lengths = pc_numbers_filled(PC_TO_THE_END, rank);
-  for (int c = 0, first = 0; c < rank && is_tiled; first += (int)op->digit_counts.at[c++]) {
-    int digits = (int)op->digit_counts.at[c];
-    int64_t total = pc_shape_count(op->sizes.at + first, digits);
+  for (int c = 0, first = 0; c < rank && is_tiled; first += (int)op->size_counts.at[c++]) {
+    int entries = (int)op->size_counts.at[c];
+    int64_t total = pc_shape_count(op->sizes.at + first, entries);
     op->lengths.at[c] = pc_between(generator->random, 1, total);
     pc_position_at(pc_between(generator->random, 0, total - op->lengths.at[c]),
-                   op->sizes.at + first, digits, op->starts.at + first);
+                   op->sizes.at + first, entries, op->starts.at + first);
   }
   op->output_perm = draw_order(generator, rank);
   op->has_output_padding = toss(generator);
@@ -100,15 +103,12 @@ static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
   op.input_low = draw_list(generator, rank, 0, op.has_input_padding ? MOST_PAD : 0);
   op.input_high = draw_list(generator, rank, 0, op.has_input_padding ? MOST_PAD : 0);
   draw_result_dims(generator, &op);
-  pc_numbers *lists[] = {&op.kernel_size, &op.sizes,      &op.lengths,    &op.input_low,
-                         &op.input_high,  &op.output_low, &op.output_high};
-  for (int i = 0; i < PC_COUNT_OF(lists); i++)
-    pc_draw_forms(generator, lists[i]);
+  pc_draw_list_forms(generator, pc_im2col_dynamic_lists(&op));
 
   int input = add_operand(generator, dtype, rank), pad_place = pc_below(generator->random, 3);
-  pc_step *step = pc_spec_append(generator->spec, PC_STEP_IM2COL,
+  pc_step *step = pc_spec_append(generator->spec, &pc_im2col_family,
                                  pad_place == 0 ? add_pad(generator, input) : input);
-  step->im2col = op;
+  *pc_im2col_of(step) = op;
   step->shape.count = op.lengths.count;
   pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
   // More dims than this, each padded, would make most of the elements.
@@ -119,9 +119,9 @@ static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
 
 static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
   pc_random *random = generator->random;
-  pc_transfer_spec *op = &step->transfer;
+  pc_transfer_spec *op = pc_transfer_of(step);
   int rank = step->shape.count;
-  *op = (pc_transfer_spec){.vector = PC_NO_STEP, .scattered = {mask, PC_I1, .rank = rank}};
+  *op = (pc_transfer_spec){.scattered = {mask, PC_I1, .rank = rank}};
   op->memory_dims = draw_order(generator, rank);
   op->memory_dims.count = 1 + pc_below(random, rank);
   op->bounds = pc_numbers_filled(1, rank + 1);
@@ -131,7 +131,7 @@ static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
   }
   for (int j = 0; j < op->memory_dims.count; j++) {
     int64_t d = op->memory_dims.at[j], lanes = pc_between(random, 1, step->shape.at[d] + 2);
-    bool broadcasts = step->kind == PC_STEP_READ && j > 0 && pc_below(random, rank + 1) == 0;
+    bool broadcasts = step->is_vector && j > 0 && pc_below(random, rank + 1) == 0;
     bool is_promised = op->starts.at[d] + lanes <= step->shape.at[d] && toss(generator);
     pc_numbers_append(&op->lanes, lanes, PC_STATIC);
     pc_numbers_append(&op->in_bounds, broadcasts || is_promised, PC_STATIC);
@@ -153,7 +153,8 @@ static void draw_transfers(pc_generator *generator, pc_dtype dtype) {
   int memory = add_tensor(generator, dtype, RESULT_ELEMENTS);
   for (int i = pc_below(generator->random, MOST_TRANSFERS); i >= 0; i--) {
     bool writes = toss(generator);
-    pc_step *step = pc_spec_append(spec, writes ? PC_STEP_WRITE : PC_STEP_READ, memory);
+    pc_step *step = pc_spec_append(spec, &pc_transfer_family, memory);
+    pc_set_transfer_direction(spec, step, !writes);
     draw_access(generator, step, masks[i]);
     pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
     step->is_result = true;
@@ -195,13 +196,15 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
     pad->pad_bits = pc_scalar_from_int(dtype, toss(generator) ? -3 : 0);
     for (int d = 0; d < pad->shape.count; d++)
       if (!isupper((unsigned char)op.layout[d]))
-        pad->pad.low.at[d] = pad->pad.high.at[d] = 0;
+        pc_pad_of(pad)->low.at[d] = pc_pad_of(pad)->high.at[d] = 0;
   }
-  op.filter = add_operand(generator, dtype, pc_contraction_shape(&op, 1).count);
-  op.start = add_operand(generator, pc_accumulator_of(dtype), pc_contraction_shape(&op, 2).count);
-  pc_step *step = pc_spec_append(spec, PC_STEP_CONTRACTION, op.start);
+  int weights = add_operand(generator, dtype, pc_contraction_shape(&op, 1).count);
+  int start = add_operand(generator, pc_accumulator_of(dtype), pc_contraction_shape(&op, 2).count);
+  pc_step *step = pc_spec_append(spec, &pc_conv_family, start);
   step->source = image;
-  step->contraction = op;
+  step->operands[PC_FILTER_OPERAND] = weights;
+  step->operands[PC_INIT_OPERAND] = start;
+  *pc_contraction_of(step) = op;
   step->is_result = true;
 }
 

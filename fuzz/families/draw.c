@@ -1,4 +1,4 @@
-// Drawing traits, types and sizes.
+// Drawing traits, types, sizes and inputs.
 #include "fuzz/families/generator.h"
 
 bool pc_allows(const pc_generator *generator, pc_trait trait) {
@@ -111,8 +111,8 @@ static void shape_row(pc_generator *generator, pc_dtype dtype, int64_t *row) {
     *row = pc_ceil_div(*row, pc_max(width / 4, 1)) * pc_max(width / 4, 1);
   else if (generator->focus == PC_RAGGED_ROWS || generator->focus == PC_SPLIT_WORDS)
     *row = draw_ragged_row(generator->random, width);
-  else if (generator->grain && pc_chance(generator->random, 65))
-    *row = pc_ceil_div(*row, generator->grain) * generator->grain;
+  else if (generator->quantum && pc_chance(generator->random, 65))
+    *row = pc_ceil_div(*row, generator->quantum) * generator->quantum;
 }
 
 void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int64_t *extents,
@@ -138,9 +138,10 @@ void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int6
 }
 
 int64_t pc_draw_rounding(pc_generator *generator, int64_t extent) {
-  int64_t grain = generator->grain;
-  return grain && extent >= grain && pc_chance(generator->random, 80) ? extent - extent % grain
-                                                                      : extent;
+  int64_t quantum = generator->quantum;
+  return quantum && extent >= quantum && pc_chance(generator->random, 80)
+             ? extent - extent % quantum
+             : extent;
 }
 
 void pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count, int long_entry) {
@@ -164,4 +165,52 @@ bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count) 
   for (int i = 0; i < count; i++)
     taps[i] = sides[count - 1] + pc_below(generator->random, 2);
   return true;
+}
+
+static bool leave_to_run_time(pc_generator *generator) {
+  return generator->dynamic_percent && pc_chance(generator->random, generator->dynamic_percent);
+}
+
+void pc_draw_forms(pc_generator *generator, pc_numbers *numbers) {
+  for (int i = 0; i < numbers->count; i++)
+    numbers->forms[i] = !leave_to_run_time(generator)      ? PC_STATIC
+                        : pc_chance(generator->random, 25) ? PC_CONSTANT_OP
+                                                           : PC_ARGUMENT;
+}
+
+void pc_draw_list_forms(pc_generator *generator, pc_number_lists lists) {
+  for (pc_numbers **list = lists.items; *list; list++)
+    pc_draw_forms(generator, *list);
+}
+
+pc_form pc_draw_scalar_form(pc_generator *generator) {
+  return generator->recipe->audience != PC_FOR_RUNTIMES && leave_to_run_time(generator)
+             ? PC_ARGUMENT
+             : PC_STATIC;
+}
+
+pc_pad_value pc_draw_pad_value(pc_generator *generator, pc_dtype dtype) {
+  uint64_t bits = pc_pad_bits(dtype);
+  // Bytes that all differ show a value that is spread over a wide store in the wrong way.
+  if (pc_draw_corner(generator, 40))
+    bits = pc_truncate(dtype, pc_random_bits(generator->random));
+  else if (dtype != PC_I1 && pc_chance(generator->random, 25))
+    bits ^= 2;
+  // Kernels and passes often have a path of their own for zero.
+  if (!pc_draw_trait(generator, PC_NONZERO_PADDING, 92))
+    bits = 0;
+  return (pc_pad_value){bits, pc_draw_scalar_form(generator)};
+}
+
+void pc_set_pad_value(pc_step *step, pc_pad_value value) {
+  step->pad_bits = value.bits;
+  step->pad_form = value.form;
+}
+
+int pc_add_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape) {
+  pc_step *step = pc_spec_append(generator->spec, NULL, PC_NO_STEP);
+  step->dtype = dtype;
+  step->shape = *shape;
+  pc_draw_forms(generator, &step->shape);
+  return generator->spec->count - 1;
 }

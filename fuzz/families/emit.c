@@ -27,8 +27,8 @@ static void fill(pc_emitter *emitter, const pc_view *view) {
   }
 }
 
-pc_value *pc_spell_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dtype,
-                            const pc_numbers *shape, const pc_view **data) {
+pc_value *pc_emitter_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dtype,
+                              const pc_numbers *shape, const pc_view **data) {
   pc_tensors *inputs = emitter->inputs;
   pc_diag *diag = pc_arena_diag(emitter->arena);
   pc_status status = pc_tensors_grow(inputs, inputs->count + 1, diag);
@@ -49,7 +49,7 @@ pc_value *pc_spell_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dty
                                pc_shaped_type(emitter->arena, kind, dtype, shape->count, declared));
 }
 
-pc_value *pc_spell_scalar(pc_emitter *emitter, pc_dtype dtype, uint64_t bits, pc_form form) {
+pc_value *pc_emitter_scalar(pc_emitter *emitter, pc_dtype dtype, uint64_t bits, pc_form form) {
   for (int i = 0; i < emitter->scalar_count; i++) {
     pc_value *value = emitter->scalars[i].value;
     if (emitter->scalars[i].bits == bits && value->type->dtype == dtype &&
@@ -59,7 +59,7 @@ pc_value *pc_spell_scalar(pc_emitter *emitter, pc_dtype dtype, uint64_t bits, pc
   pc_value *value;
   if (form == PC_ARGUMENT) {
     const pc_view *data;
-    value = pc_spell_argument(emitter, PC_SCALAR, dtype, &(pc_numbers){0}, &data);
+    value = pc_emitter_argument(emitter, PC_SCALAR, dtype, &(pc_numbers){0}, &data);
     pc_store_bits(data->data, pc_dtype_size(dtype), 0, bits);
   } else {
     value = pc_build_constant(&emitter->builder, pc_attr_scalar(emitter->arena, dtype, bits));
@@ -69,35 +69,44 @@ pc_value *pc_spell_scalar(pc_emitter *emitter, pc_dtype dtype, uint64_t bits, pc
   return value;
 }
 
-pc_indices pc_spell_indices(pc_emitter *emitter, const pc_numbers *numbers) {
+pc_indices pc_emitter_indices(pc_emitter *emitter, const pc_numbers *numbers) {
   pc_indices indices = {.count = numbers->count};
   for (int i = 0; i < numbers->count; i++)
     indices.items[i] = numbers->forms[i] == PC_STATIC
                            ? pc_static_index(numbers->at[i])
-                           : pc_dynamic_index(pc_spell_scalar(
+                           : pc_dynamic_index(pc_emitter_scalar(
                                  emitter, PC_INDEX, (uint64_t)numbers->at[i], numbers->forms[i]));
   return indices;
 }
 
-pc_value *pc_spell_empty(pc_emitter *emitter, pc_dtype dtype, const pc_numbers *shape) {
-  pc_indices extents = pc_spell_indices(emitter, shape);
+pc_value *pc_emitter_empty(pc_emitter *emitter, pc_dtype dtype, const pc_numbers *shape) {
+  pc_indices extents = pc_emitter_indices(emitter, shape);
   return pc_build_empty(&emitter->builder, dtype, &extents);
 }
 
+pc_value *pc_emitter_padding(pc_emitter *emitter, const pc_step *step) {
+  return pc_emitter_scalar(emitter, step->dtype, step->pad_bits, step->pad_form);
+}
+
+pc_value *pc_emitter_named(pc_emitter *emitter, pc_op_kind kind, pc_value *const *operands,
+                           int count) {
+  pc_op *op = pc_build(&emitter->builder, kind);
+  for (int i = 0; i < count; i++)
+    pc_values_append(emitter->arena, &op->operands[i == count - 1], operands[i]);
+  return pc_op_add_result(emitter->arena, op, operands[count - 1]->type);
+}
+
 static pc_value *emit_input(pc_emitter *emitter, const pc_step *step) {
-  return pc_spell_argument(emitter, step->is_memref ? PC_MEMREF : PC_TENSOR, step->dtype,
-                           &step->shape, NULL);
+  if (step->is_zeros) {
+    pc_value *zero = pc_emitter_padding(emitter, step);
+    pc_value *empty = pc_emitter_empty(emitter, step->dtype, &step->shape);
+    return pc_emitter_named(emitter, PC_OP_FILL, (pc_value *[]){zero, empty}, 2);
+  }
+  return pc_emitter_argument(emitter, step->is_memref ? PC_MEMREF : PC_TENSOR, step->dtype,
+                             &step->shape, NULL);
 }
 
 pc_function *pc_spec_emit(const pc_case_spec *spec, pc_program *program, pc_tensors *inputs) {
-  static pc_value *(*const emitters[])(pc_emitter *, const pc_step *) = {
-      [PC_STEP_INPUT] = emit_input,
-      [PC_STEP_ZEROS] = pc_spell_zeros,
-      [PC_STEP_PAD] = pc_spell_pad,
-      [PC_STEP_IM2COL] = pc_spell_im2col,
-      [PC_STEP_READ] = pc_spell_transfer,
-      [PC_STEP_WRITE] = pc_spell_transfer,
-      [PC_STEP_CONTRACTION] = pc_spell_contraction};
   pc_arena *arena = &program->arena;
   pc_function *function = pc_function_create(program, "main");
   pc_emitter emitter = {spec, arena, pc_builder_at_end(arena, function->body), spec->filler,
@@ -105,10 +114,12 @@ pc_function *pc_spec_emit(const pc_case_spec *spec, pc_program *program, pc_tens
   pc_values results = {0};
   for (int i = 0; i < spec->count; i++) {
     const pc_step *step = &spec->steps[i];
-    pc_value *value = emitter.values[i] = emitters[step->kind](&emitter, step);
+    pc_value *value = emitter.values[i] =
+        (step->family ? step->family->emit : emit_input)(&emitter, step);
     if (!step->is_result || step->is_memref)
       continue;
-    value = step->kind == PC_STEP_READ ? pc_spell_vector_result(&emitter, value) : value;
+    value =
+        step->family && step->is_vector ? step->family->emit_vector_result(&emitter, value) : value;
     pc_values_append(arena, &results, value);
     PC_APPEND(arena, function->result_types.items, function->result_types.count, value->type);
   }

@@ -1,33 +1,35 @@
 #include "fuzz/families/generator.h"
 
-static const struct {
-  const char *name;
-  int weight;
-  unsigned entries;
-  void (*generate)(pc_generator *);
-} families[] = {
-    [PC_FAMILY_IM2COL] = {"im2col", 8, 1U << PC_ENTRY_im2col, pc_generate_im2col},
-    [PC_FAMILY_PAD] = {"pad", 3, 1U << PC_ENTRY_pad, pc_generate_pad},
-    [PC_FAMILY_TRANSFER] = {"transfer", 6,
-                            1U << PC_ENTRY_transfer_read | 1U << PC_ENTRY_transfer_write,
-                            pc_generate_transfers},
-    [PC_FAMILY_CONV] = {"conv", 4, 1U << PC_ENTRY_conv, pc_generate_conv},
+const pc_family_table *const pc_families[] = {
+#define FAMILY(id, name) &pc_##name##_family,
+    PC_FAMILIES(FAMILY)
+#undef FAMILY
 };
 
-const char *pc_family_name(pc_family family) { return families[family].name; }
+const char *pc_family_name(pc_family family) { return pc_families[family]->name; }
 
-unsigned pc_family_entries(pc_family family) { return families[family].entries; }
+unsigned pc_family_entries(pc_family family) { return pc_families[family]->entries; }
+
+static pc_status refuse_family(pc_span name, pc_diag *diag) {
+  char known[32 * PC_FAMILY_COUNT];
+  for (int i = 0, used = 0; i < PC_FAMILY_COUNT; i++)
+    used += snprintf(known + used, sizeof known - (size_t)used, "%s%s",
+                     i == 0                    ? ""
+                     : i + 1 < PC_FAMILY_COUNT ? ", "
+                                               : " and ",
+                     pc_families[i]->name);
+  return PC_FAIL(diag, PC_INVALID, "--ops takes %s, not '%.*s'", known, PC_SPAN_ARGS(name));
+}
 
 pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag) {
   *chosen = list ? 0 : PC_ALL_FAMILIES;
   for (; list; list = strchr(list, ',') ? strchr(list, ',') + 1 : NULL) {
     pc_span name = {list, strcspn(list, ",")};
     int family = 0;
-    while (family < PC_FAMILY_COUNT && !pc_span_is(name, families[family].name))
+    while (family < PC_FAMILY_COUNT && !pc_span_is(name, pc_families[family]->name))
       family++;
     if (family == PC_FAMILY_COUNT)
-      return PC_FAIL(diag, PC_INVALID, "--ops takes im2col, pad, transfer and conv, not '%.*s'",
-                     PC_SPAN_ARGS(name));
+      return refuse_family(name, diag);
     *chosen |= 1U << family;
   }
   return PC_OK;
@@ -39,8 +41,8 @@ pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *d
   if (recipe->support.dtypes && !(recipe->support.dtypes & (PC_BIT(PC_DTYPE_COUNT) - 1)))
     return PC_FAIL(diag, PC_INVALID, "%s supports no element type", backend->name);
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
-    if (!(families[family].entries & ~recipe->missing_entries) ||
-        (family == PC_FAMILY_CONV && !pc_conv_dtypes(recipe)))
+    if (!(pc_families[family]->entries & ~recipe->missing_entries) ||
+        (pc_families[family]->dtypes && !pc_families[family]->dtypes(recipe)))
       recipe->families &= ~(1U << family);
   if (!recipe->families)
     return PC_FAIL(diag, PC_UNSUPPORTED,
@@ -51,9 +53,9 @@ pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *d
 static pc_family draw_family(pc_random *random, unsigned allowed) {
   int total = 0, family = 0;
   for (int i = 0; i < PC_FAMILY_COUNT; i++)
-    total += allowed >> i & 1 ? families[i].weight : 0;
+    total += allowed >> i & 1 ? pc_families[i]->weight : 0;
   for (int ticket = pc_below(random, total); family < PC_FAMILY_COUNT - 1; family++)
-    if (allowed >> family & 1 && (ticket -= families[family].weight) < 0)
+    if (allowed >> family & 1 && (ticket -= pc_families[family]->weight) < 0)
       break;
   return (pc_family)family;
 }
@@ -71,7 +73,7 @@ static void draw_spec(pc_generator *generator, pc_family family) {
                       : recipe->audience == PC_FOR_KERNELS ? PC_PICK(random, kernel_budgets)
                                                            : PC_PICK(random, other_budgets);
   // A fast path that has tested the sizes may forget the strides and the address.
-  int placed_percent = generator->grain ? 60 : 30;
+  int placed_percent = generator->quantum ? 60 : 30;
   if (pc_draw_corner_trait(generator, PC_STRIDED_VIEWS, placed_percent) ||
       pc_draw_corner_trait(generator, PC_UNALIGNED_VIEWS, placed_percent))
     spec->placement = (uint64_t)pc_between(random, 1, 9999);
@@ -79,7 +81,7 @@ static void draw_spec(pc_generator *generator, pc_family family) {
   spec->filler.random.state = pc_random_bits(random);
   spec->edge_percent = pc_draw_corner(generator, 15) ? 10 : 0;
   spec->passes_vectors_as_tensors = recipe->audience == PC_FOR_RUNTIMES;
-  families[family].generate(generator);
+  pc_families[family]->draw(generator);
 }
 
 typedef struct making {
@@ -94,9 +96,9 @@ static void make_case(void *context) {
   pc_arena *arena = &made->program->arena;
   if (job->generator) {
     job->generator->arena = arena;
-    if (!pc_draw_long_theme(job->generator, &made->family)) {
+    if (!pc_draw_long_focus(job->generator, &made->family)) {
       made->family = draw_family(job->generator->random, job->generator->recipe->families);
-      pc_draw_theme(job->generator, made->family);
+      pc_draw_focus(job->generator, made->family);
     }
     draw_spec(job->generator, made->family);
     if (!pc_infer_shapes(job->generator->spec))
@@ -124,12 +126,14 @@ pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *gener
 }
 
 pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag) {
-  *made = (pc_case){.family = PC_FAMILY_PAD};
+  *made = (pc_case){0};
+  const pc_family_table *about = NULL;
   for (const pc_step *step = spec->steps; step < spec->steps + spec->count; step++)
-    if (step->kind > PC_STEP_PAD)
-      made->family = step->kind == PC_STEP_IM2COL        ? PC_FAMILY_IM2COL
-                     : step->kind == PC_STEP_CONTRACTION ? PC_FAMILY_CONV
-                                                         : PC_FAMILY_TRANSFER;
+    if (step->family && !(about && step->family->is_auxiliary))
+      about = step->family;
+  if (!about)
+    return PC_FAIL(diag, PC_INVALID, "the case has no op");
+  made->family = about->id;
   return make(&(making){made, NULL, spec}, diag);
 }
 

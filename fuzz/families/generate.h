@@ -2,18 +2,8 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_GENERATE_H
 #define PADCHECK_FUZZ_FAMILIES_GENERATE_H
 
-#include "fuzz/families/spec.h"
+#include "fuzz/families/family.h"
 #include "interp/exec/traits.h"
-
-typedef enum pc_family {
-  PC_FAMILY_IM2COL,
-  PC_FAMILY_PAD,
-  PC_FAMILY_TRANSFER,
-  PC_FAMILY_CONV,
-  PC_FAMILY_COUNT
-} pc_family;
-
-#define PC_ALL_FAMILIES ((1U << PC_FAMILY_COUNT) - 1)
 
 // "im2col"
 const char *pc_family_name(pc_family family);
@@ -29,14 +19,14 @@ typedef enum pc_audience {
   PC_FOR_RUNTIMES, // Arguments and results are tensors and scalars of types that .npy can hold.
 } pc_audience;
 
-typedef struct pc_recipe {
+struct pc_recipe {
   unsigned families; // A bit for each.
   pc_audience audience;
   int64_t elements; // About how many a result is to have; 0 for a mix that suits the audience.
   // What a backend can take. Most cases keep to it, not all.
   unsigned missing_entries;
   pc_support support;
-} pc_recipe;
+};
 
 // Narrows the recipe to what the backend supports. An error if that is nothing.
 pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag);
@@ -53,7 +43,7 @@ typedef struct pc_case {
 // For both of these, release the case afterwards, whatever the status.
 pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
                       pc_diag *diag);
-// The spec is settled. The case borrows what the spec does.
+// The spec's shapes are inferred. The case borrows what the spec does.
 pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag);
 void pc_case_release(pc_case *generated);
 

@@ -2,23 +2,13 @@
 //
 // Half of the cases have a focus: one trait, drawn evenly from those of their family, that they are
 // made to have. So the rarest edge gets its share, while all else about the case stays random. A
-// quarter have round sizes and few complications. See theme.c.
+// quarter have round sizes and few complications. See focus.c.
 #ifndef PADCHECK_FUZZ_FAMILIES_GENERATOR_H
 #define PADCHECK_FUZZ_FAMILIES_GENERATOR_H
 
 #include "fuzz/families/generate.h"
 
-// The outer and the inner one are the first and the last spatial dim, or dim of a plain tensor.
-typedef enum pc_long_dim {
-  PC_LONG_OUTER,
-  PC_LONG_INNER,
-  PC_LONG_BATCH,
-  PC_LONG_CHANNEL,
-  PC_LONG_FEATURE,
-  PC_LONG_GROUP,
-} pc_long_dim;
-
-typedef struct pc_generator {
+struct pc_generator {
   pc_random *random;
   const pc_recipe *recipe;
   pc_arena *arena;
@@ -27,16 +17,16 @@ typedef struct pc_generator {
   int dynamic_percent;  // How much of this case is left to run time.
   int64_t budget;       // About how many elements a result may have.
   uint64_t avoided;     // Traits that this case goes without, as if the backend lacked them.
-  int64_t grain;        // What rows, tiles and vectors are mostly multiples of; or 0.
+  int64_t quantum;      // What rows, tiles and vectors are mostly multiples of; or 0.
   pc_long_dim long_dim; // If the focus is PC_LONG_DIMS,
   int64_t long_extent;  // and about 2^16, which is a grid's limit.
-} pc_generator;
+};
 
-// ---- theme.c
+// ---- focus.c
 
 // True if it is this case's turn to have a long dim, and then in which family.
-bool pc_draw_long_theme(pc_generator *generator, pc_family *family);
-void pc_draw_theme(pc_generator *generator, pc_family family);
+bool pc_draw_long_focus(pc_generator *generator, pc_family *family);
+void pc_draw_focus(pc_generator *generator, pc_family family);
 
 // ---- draw.c
 
@@ -65,7 +55,7 @@ int64_t pc_draw_slack(pc_generator *generator, int64_t stride);
 // innermost extent of the input, which is left alone if that can be done.
 void pc_fit_budget(pc_generator *generator, pc_dtype dtype, int64_t budget, int64_t *extents,
                    int count, int row);
-// Mostly rounds down to the case's grain, where that leaves something.
+// Mostly rounds down to the case's quantum, where that leaves something.
 int64_t pc_draw_rounding(pc_generator *generator, int64_t extent);
 // In a case about a long dim, makes that entry long and the others 1. Else rarely makes one 0.
 void pc_maybe_make_extreme(pc_generator *generator, int64_t *extents, int count, int long_entry);
@@ -74,10 +64,9 @@ int pc_long_entry(const pc_generator *generator, int rank);
 // Rarely, makes the taps of a window number over 1024.
 bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count);
 
-// ---- steps.c
-
 // Leaves some of the numbers to run time.
 void pc_draw_forms(pc_generator *generator, pc_numbers *numbers);
+void pc_draw_list_forms(pc_generator *generator, pc_number_lists lists);
 typedef struct pc_pad_value {
   uint64_t bits;
   pc_form form;
@@ -86,22 +75,7 @@ pc_form pc_draw_scalar_form(pc_generator *generator);
 pc_pad_value pc_draw_pad_value(pc_generator *generator, pc_dtype dtype);
 void pc_set_pad_value(pc_step *step, pc_pad_value value);
 
-// These give the new step's index.
+// Gives the new step's index.
 int pc_add_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape);
-int pc_add_pad(pc_generator *generator, int source, const int64_t *low, const int64_t *high,
-               pc_pad_value value);
-// An input of this shape in the end, some of whose border comes from a tensor.pad. Only the dims
-// with a bit in `dims` are padded.
-int pc_add_padded_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape,
-                        unsigned dims, pc_pad_value value);
-// Whether a pad may go beside the op that the case is about.
-bool pc_may_add_pad(const pc_generator *generator);
-
-void pc_generate_im2col(pc_generator *generator);
-void pc_generate_pad(pc_generator *generator);
-void pc_generate_transfers(pc_generator *generator);
-void pc_generate_conv(pc_generator *generator);
-// The input types that pc_generate_conv() can draw under this support, as a bit for each.
-uint64_t pc_conv_dtypes(const pc_recipe *recipe);
 
 #endif

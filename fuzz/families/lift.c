@@ -1,17 +1,17 @@
-// The walk over a function, its operands and scalars, and pads.
+// The walk over a function, and its operands and scalars.
 #include "fuzz/families/lifter.h"
-#include "interp/ir/structured.h"
 
 pc_step *pc_lift_fail(pc_lifter *lifter, const char *obstacle) {
   lifter->obstacle = lifter->obstacle ? lifter->obstacle : obstacle;
   return NULL;
 }
 
-pc_step *pc_lift_step(pc_lifter *lifter, pc_step_kind kind, int source, const pc_value *value) {
+pc_step *pc_lift_step(pc_lifter *lifter, const pc_family_table *family, int source,
+                      const pc_value *value) {
   if (lifter->obstacle || lifter->spec->count == PC_MAX_STEPS)
     return pc_lift_fail(lifter, "it has more than 16 ops and operands");
   lifter->values[lifter->spec->count] = value;
-  return pc_spec_append(lifter->spec, kind, source);
+  return pc_spec_append(lifter->spec, family, source);
 }
 
 int pc_lifted(const pc_lifter *lifter, const pc_value *value) {
@@ -63,6 +63,11 @@ pc_numbers pc_lift_list(pc_lifter *lifter, const pc_op *op, int group, const cha
   return numbers;
 }
 
+pc_numbers pc_lift_ints(const pc_op *op, const char *name) {
+  const pc_attr *list = pc_op_ints(op, name);
+  return pc_numbers_of(list->ints, list->count);
+}
+
 pc_numbers pc_lift_shape(pc_lifter *lifter, const pc_value *value) {
   const pc_view *argument = pc_lift_argument(lifter, value);
   const pc_op *empty = pc_defined_by(value, PC_OP_EMPTY);
@@ -91,49 +96,26 @@ int pc_lift_operand(pc_lifter *lifter, const pc_value *value) {
     return index;
   const pc_op *fill = pc_defined_by(value, PC_OP_FILL);
   pc_numbers shape = pc_lift_shape(lifter, fill ? pc_operand(fill, 1) : value);
-  pc_step *step = pc_lift_step(lifter, fill ? PC_STEP_ZEROS : PC_STEP_INPUT, PC_NO_STEP, value);
+  pc_step *step = pc_lift_step(lifter, NULL, PC_NO_STEP, value);
   if (!step)
     return PC_NO_STEP;
   step->dtype = value->type->dtype;
   step->shape = shape;
+  step->is_zeros = fill != NULL;
   step->is_memref = value->type->kind == PC_MEMREF;
   if (fill && pc_lift_argument(lifter, pc_operand(fill, 0)))
     step->pad_form = PC_ARGUMENT;
   return lifter->spec->count - 1;
 }
 
-static void lift_pad(pc_lifter *lifter, const pc_op *op) {
-  pc_step *step =
-      pc_lift_step(lifter, PC_STEP_PAD, pc_lift_operand(lifter, pc_operand(op, 0)), pc_result(op));
-  if (!step)
-    return;
-  step->pad.low = pc_lift_list(lifter, op, 1, "static_low");
-  step->pad.high = pc_lift_list(lifter, op, 2, "static_high");
-  pc_lift_padding(lifter, pc_operand(op->regions[0]->last, 0), step);
-  for (int d = 0; d < step->shape.count; d++)
-    step->shape.at[d] += step->pad.low.at[d] + step->pad.high.at[d];
-}
-
-static bool is_transfer(const pc_op *op) {
-  return op->kind == PC_OP_TRANSFER_READ || op->kind == PC_OP_TRANSFER_WRITE;
-}
-
 static void lift_op(pc_lifter *lifter, const pc_op *op) {
-  if (op->kind == PC_OP_PAD)
-    lift_pad(lifter, op);
-  else if (op->kind == PC_OP_IM2COL && op->results.count)
-    pc_lift_im2col(lifter, op);
-  else if (is_transfer(op))
-    pc_lift_transfer(lifter, op, NULL);
-  else if (op->kind == PC_OP_MASK && is_transfer(op->regions[0]->first))
-    pc_lift_transfer(lifter, op->regions[0]->first, op);
-  else if (op->structured && op->structured->is_multiply_add && op->results.count &&
-           op->kind != PC_OP_CONTRACT)
-    pc_lift_contraction(lifter, op);
-  else // What the terminator or an op that is left out takes becomes a result.
-    for (int i = 0; i < lifter->spec->count; i++)
-      lifter->spec->steps[i].is_result |=
-          lifter->spec->steps[i].kind >= PC_STEP_PAD && pc_count_uses(op, lifter->values[i]);
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    if (pc_families[family]->lift(lifter, op))
+      return;
+  // What the terminator or an op that is left out takes becomes a result.
+  for (int i = 0; i < lifter->spec->count; i++)
+    lifter->spec->steps[i].is_result |=
+        lifter->spec->steps[i].family && pc_count_uses(op, lifter->values[i]);
 }
 
 pc_status pc_spec_lift(const pc_function *function, const pc_tensors *inputs, pc_case_spec *spec,

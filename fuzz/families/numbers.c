@@ -33,3 +33,18 @@ int pc_numbers_find(const pc_numbers *numbers, int64_t value) {
       return i;
   return -1;
 }
+
+void pc_numbers_swap(pc_numbers *numbers, int a, int b) {
+  pc_numbers old = *numbers;
+  numbers->at[a] = old.at[b];
+  numbers->at[b] = old.at[a];
+  numbers->forms[a] = old.forms[b];
+  numbers->forms[b] = old.forms[a];
+}
+
+void pc_remove_dim_from(pc_numbers *dims, int64_t value) {
+  if (pc_numbers_find(dims, value) >= 0)
+    pc_numbers_remove(dims, pc_numbers_find(dims, value));
+  for (int i = 0; i < dims->count; i++)
+    dims->at[i] -= dims->at[i] > value;
+}

@@ -43,22 +43,27 @@ pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *tri
   return signature;
 }
 
-pc_case_spec *pc_redraft(pc_shrinker *shrinker) {
+pc_case_spec *pc_copy_best(pc_shrinker *shrinker) {
   shrinker->draft.passes = shrinker->best.passes;
   pc_spec_copy(&shrinker->draft.spec, &shrinker->best.spec);
   return &shrinker->draft.spec;
 }
 
+static double count_of(const pc_numbers *shape) {
+  double count = 1;
+  for (int d = 0; d < shape->count; d++)
+    count *= (double)shape->at[d];
+  return count;
+}
+
 static pc_bulk bulk_of(const pc_case_spec *spec) {
   pc_bulk bulk = {0};
   for (const pc_step *step = spec->steps; step < spec->steps + spec->count; step++) {
-    double count = 1, lanes = 1;
-    for (int d = 0; d < step->shape.count; d++)
-      count *= (double)step->shape.at[d];
-    for (int j = 0; pc_is_transfer_step(step) && j < step->transfer.lanes.count; j++)
-      lanes *= (double)step->transfer.lanes.at[j];
+    double count = count_of(&step->shape);
+    double lanes =
+        step->family && step->family->vector_shape ? count_of(step->family->vector_shape(step)) : 1;
     bulk.all += count + lanes;
-    bulk.made += step->kind == PC_STEP_READ ? lanes : step->kind >= PC_STEP_PAD ? count : 0;
+    bulk.made += step->is_vector ? lanes : step->family ? count : 0;
   }
   return bulk;
 }
@@ -141,7 +146,7 @@ static bool try_once(pc_shrinker *shrinker) {
   return true;
 }
 
-bool pc_try_draft(pc_shrinker *shrinker) {
+bool pc_try_candidate(pc_shrinker *shrinker) {
   pc_case_spec *spec = &shrinker->draft.spec;
   if (is_over(shrinker) || !pc_infer_shapes(spec))
     return false;
@@ -162,11 +167,11 @@ bool pc_try_draft(pc_shrinker *shrinker) {
 }
 
 static bool try_data(pc_shrinker *shrinker, pc_fill_style style, int magnitude, int edge_percent) {
-  pc_case_spec *spec = pc_redraft(shrinker);
+  pc_case_spec *spec = pc_copy_best(shrinker);
   spec->filler.style = style;
   spec->filler.magnitude = magnitude;
   spec->edge_percent = edge_percent;
-  return pc_try_draft(shrinker);
+  return pc_try_candidate(shrinker);
 }
 
 // The plainest data that shows the failure. A lifted spec has none yet.
@@ -190,9 +195,8 @@ static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
 
 // What gains most for a run comes first, since a slow subject gets few.
 static void search(pc_shrinker *shrinker) {
-  static void (*const moves[])(pc_shrinker *) = {pc_shrink_steps,    pc_flatten_numbers,
-                                                 pc_shrink_spelling, pc_shrink_orders,
-                                                 pc_shrink_ranks,    pc_shrink_numbers};
+  static void (*const moves[])(pc_shrinker *) = {
+      pc_shrink_steps, pc_flatten_numbers, pc_shrink_options, pc_shrink_dims, pc_shrink_numbers};
   for (int before = -1; before != shrinker->gains && !is_over(shrinker);) {
     before = shrinker->gains;
     for (int i = 0; i < PC_COUNT_OF(moves); i++)
@@ -222,8 +226,8 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   shrinker->best.passes = failed->passes;
   if (original->spec) {
     pc_spec_copy(&shrinker->best.spec, original->spec);
-    pc_redraft(shrinker);
-    if (!pc_try_draft(shrinker) || shrinker->shrink->most_runs == 0)
+    pc_copy_best(shrinker);
+    if (!pc_try_candidate(shrinker) || shrinker->shrink->most_runs == 0)
       return shrinker->status;
   } else {
     PC_TRY(

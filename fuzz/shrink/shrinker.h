@@ -1,8 +1,8 @@
-// What the moves share. A move edits a copy of the best candidate, and tries it. Each move goes one
-// way, towards something plainer, so the search ends.
+// What the parts of the search share.
 #ifndef PADCHECK_FUZZ_SHRINK_SHRINKER_H
 #define PADCHECK_FUZZ_SHRINK_SHRINKER_H
 
+#include "fuzz/families/moves.h"
 #include "fuzz/shrink/shrink.h"
 
 typedef struct pc_candidate {
@@ -33,25 +33,20 @@ typedef struct pc_shrinker {
   uint64_t hashes[PC_REMEMBERED_CASES];
 } pc_shrinker;
 
-#define PC_FOR_EACH_STEP(step, spec)                                                               \
-  for (pc_step * (step) = (spec)->steps; (step) < (spec)->steps + (spec)->count; (step)++)
-
 // Makes the draft a copy of the best.
-pc_case_spec *pc_redraft(pc_shrinker *shrinker);
+pc_case_spec *pc_copy_best(pc_shrinker *shrinker);
 // True if the draft fails as the best does, and so has become the best.
-bool pc_try_draft(pc_shrinker *shrinker);
+bool pc_try_candidate(pc_shrinker *shrinker);
 
 // causes.c: for a trial that is about to become the best.
 void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial);
 
-static inline bool pc_is_transfer_step(const pc_step *step) {
-  return step->kind == PC_STEP_READ || step->kind == PC_STEP_WRITE;
-}
+// Makes each step's own moves of this stage.
+void pc_make_family_moves(pc_shrinker *shrinker, pc_shrink_stage stage);
 
-void pc_shrink_steps(pc_shrinker *shrinker);    // steps.c
-void pc_shrink_spelling(pc_shrinker *shrinker); // spelling.c
-void pc_shrink_orders(pc_shrinker *shrinker);   // orders.c
-void pc_shrink_ranks(pc_shrinker *shrinker);    // ranks.c
+void pc_shrink_steps(pc_shrinker *shrinker);   // steps.c
+void pc_shrink_options(pc_shrinker *shrinker); // options.c
+void pc_shrink_dims(pc_shrinker *shrinker);    // dims.c
 
 // numbers.c: each straight to its plainest value; each by degrees; several at once.
 void pc_flatten_numbers(pc_shrinker *shrinker);
@@ -59,9 +54,5 @@ void pc_shrink_numbers(pc_shrinker *shrinker);
 void pc_shrink_numbers_together(pc_shrinker *shrinker);
 // Edits the best itself, so it is only for a search that has no trial yet.
 void pc_cap_sizes(pc_shrinker *shrinker, int64_t cap);
-
-// For an im2col whose lists have been rearranged: gives the window offset or channel of each input
-// dim d the size and start that dim old_dims[d] had.
-void pc_rebind_digits(pc_im2col_spec *op, const pc_im2col_spec *old, const int64_t *old_dims);
 
 #endif

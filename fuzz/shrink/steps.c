@@ -5,12 +5,9 @@ static int list_uses(pc_step *step, int **uses) {
   int count = 0;
   if (step->source != PC_NO_STEP)
     uses[count++] = &step->source;
-  if (step->kind == PC_STEP_WRITE && step->transfer.vector != PC_NO_STEP)
-    uses[count++] = &step->transfer.vector;
-  if (step->kind == PC_STEP_CONTRACTION) {
-    uses[count++] = &step->contraction.filter;
-    uses[count++] = &step->contraction.start;
-  }
+  for (int i = 0; i < PC_COUNT_OF(step->operands); i++)
+    if (step->operands[i] != PC_NO_STEP)
+      uses[count++] = &step->operands[i];
   return count;
 }
 
@@ -28,8 +25,8 @@ static bool sweep_and_try(pc_shrinker *shrinker) {
   int *uses[3], kept = 0;
   for (int i = spec->count - 1; i >= 0; i--) {
     pc_step *step = &spec->steps[i];
-    step->is_result &= step->kind >= PC_STEP_PAD;
-    is_live[i] |= step->is_result || (step->kind == PC_STEP_WRITE && step->is_memref);
+    step->is_result &= step->family != NULL;
+    is_live[i] |= step->is_result || (step->family && step->is_memref);
     for (int use = is_live[i] ? list_uses(step, uses) : 0; use-- > 0;)
       is_live[*uses[use]] = true;
     has_op |= is_live[i];
@@ -41,7 +38,7 @@ static bool sweep_and_try(pc_shrinker *shrinker) {
     memmove(&spec->steps[kept++], &spec->steps[i], sizeof(pc_step));
   }
   spec->count = kept;
-  return has_op && pc_try_draft(shrinker);
+  return has_op && pc_try_candidate(shrinker);
 }
 
 // The step's users take its source.
@@ -54,8 +51,8 @@ static void bypass(pc_case_spec *spec, int index) {
 
 static void make_input(pc_case_spec *spec, int index) {
   pc_step *step = &spec->steps[index];
-  step->kind = PC_STEP_INPUT;
-  step->source = PC_NO_STEP;
+  step->family = NULL;
+  step->source = step->operands[0] = step->operands[1] = PC_NO_STEP;
 }
 
 static void drop_result(pc_case_spec *spec, int index) { spec->steps[index].is_result = false; }
@@ -66,11 +63,11 @@ static void keep_alone(pc_case_spec *spec, int index) {
 }
 
 static void unlink_vector(pc_case_spec *spec, int index) {
-  spec->steps[index].transfer.vector = PC_NO_STEP;
+  spec->steps[index].operands[0] = PC_NO_STEP;
 }
 
 static bool try_edit(pc_shrinker *shrinker, void (*edit)(pc_case_spec *, int), int index) {
-  edit(pc_redraft(shrinker), index);
+  edit(pc_copy_best(shrinker), index);
   return sweep_and_try(shrinker);
 }
 
@@ -80,26 +77,25 @@ static bool shrink_step(pc_shrinker *shrinker, int index) {
   int results = 0;
   for (int i = 0; i < best->count; i++)
     results += best->steps[i].is_result;
-  if (step->kind < PC_STEP_PAD)
+  if (!step->family)
     return false;
   return (results > step->is_result && try_edit(shrinker, keep_alone, index)) ||
          (step->is_result && try_edit(shrinker, drop_result, index)) ||
-         (step->kind != PC_STEP_READ && try_edit(shrinker, make_input, index)) ||
-         ((step->kind == PC_STEP_PAD || step->kind == PC_STEP_WRITE) &&
-          try_edit(shrinker, bypass, index)) ||
-         (step->kind == PC_STEP_WRITE && step->transfer.vector != PC_NO_STEP &&
+         (!step->is_vector && try_edit(shrinker, make_input, index)) ||
+         (!step->is_vector && step->family->drop_dim && try_edit(shrinker, bypass, index)) ||
+         (step->operands[0] != PC_NO_STEP && best->steps[step->operands[0]].is_vector &&
           try_edit(shrinker, unlink_vector, index));
 }
 
 static void shrink_passes(pc_shrinker *shrinker) {
   for (int i = shrinker->best.passes.count - 2; i >= 0; i--) {
-    pc_redraft(shrinker);
+    pc_copy_best(shrinker);
     pc_pass_list *passes = &shrinker->draft.passes;
     if (i >= passes->count - 1)
       continue;
     memmove(passes->items + i, passes->items + i + 1,
             (size_t)(--passes->count - i) * sizeof *passes->items);
-    pc_try_draft(shrinker);
+    pc_try_candidate(shrinker);
   }
 }
 

@@ -1,6 +1,7 @@
 // Programs of one to four transfers on the same tensor or memref. A transfer often repeats the
 // place of the one before it under guards of its own, which is what folders get wrong.
-#include "fuzz/families/access.h"
+#include "fuzz/families/pad/pad.h"
+#include "fuzz/families/transfer/transfer.h"
 
 typedef struct chain {
   pc_step *steps;
@@ -10,26 +11,26 @@ typedef struct chain {
   bool is_written;
 } chain;
 
-static pc_step *add_transfer(pc_generator *generator, chain *state, pc_step_kind kind, bool repeats,
+static pc_step *add_transfer(pc_generator *generator, chain *state, bool is_read, bool repeats,
                              const pc_numbers *lanes) {
-  pc_step *step = pc_spec_append(generator->spec, kind, state->memory);
+  pc_step *step = pc_spec_append(generator->spec, &pc_transfer_family, state->memory);
+  pc_set_transfer_direction(generator->spec, step, is_read);
   if (repeats)
-    step->transfer = state->steps[state->previous].transfer;
+    *pc_transfer_of(step) = *pc_transfer_of(&state->steps[state->previous]);
   else
-    pc_draw_access(generator, &step->shape, lanes, kind == PC_STEP_READ, &step->transfer);
-  pc_draw_guards(generator, &step->shape, &step->transfer);
-  step->transfer.vector = PC_NO_STEP;
+    pc_draw_access(generator, &step->shape, lanes, is_read, pc_transfer_of(step));
+  pc_draw_guards(generator, &step->shape, pc_transfer_of(step));
   state->previous = generator->spec->count - 1;
   return step;
 }
 
 static void add_read(pc_generator *generator, chain *state) {
   pc_random *random = generator->random;
-  pc_step *step = add_transfer(generator, state, PC_STEP_READ,
+  pc_step *step = add_transfer(generator, state, true,
                                state->previous != PC_NO_STEP && pc_chance(random, 65), NULL);
-  step->transfer.has_passthru = step->transfer.mask_is_region &&
-                                generator->recipe->audience != PC_FOR_RUNTIMES &&
-                                pc_chance(random, 15);
+  pc_transfer_of(step)->has_passthru = pc_transfer_of(step)->mask_is_region &&
+                                       generator->recipe->audience != PC_FOR_RUNTIMES &&
+                                       pc_chance(random, 15);
   pc_set_pad_value(step, pc_chance(random, 30) ? pc_draw_pad_value(generator, step->dtype)
                                                : state->padding);
   step->is_result = true;
@@ -39,7 +40,7 @@ static void add_read(pc_generator *generator, chain *state) {
 static bool can_repeat(const chain *state, const pc_numbers *lanes) {
   if (state->previous == PC_NO_STEP)
     return false;
-  const pc_transfer_spec *previous = &state->steps[state->previous].transfer;
+  const pc_transfer_spec *previous = pc_transfer_of(&state->steps[state->previous]);
   return pc_numbers_find(&previous->memory_dims, PC_BROADCAST) < 0 &&
          (!lanes || (lanes->count == previous->lanes.count &&
                      memcmp(lanes->at, previous->lanes.at, sizeof lanes->at) == 0));
@@ -50,9 +51,9 @@ static void add_write(pc_generator *generator, chain *state) {
   pc_step *memory = &state->steps[state->memory];
   int read = state->last_read;
   bool passes_read_on = read != PC_NO_STEP &&
-                        state->steps[read].transfer.lanes.count <= memory->shape.count &&
+                        pc_transfer_of(&state->steps[read])->lanes.count <= memory->shape.count &&
                         pc_chance(random, 65);
-  const pc_numbers *lanes = passes_read_on ? &state->steps[read].transfer.lanes : NULL;
+  const pc_numbers *lanes = passes_read_on ? &pc_transfer_of(&state->steps[read])->lanes : NULL;
   if (passes_read_on && pc_chance(random, 70)) {
     state->steps[read].is_result = false;
     state->last_read = PC_NO_STEP;
@@ -61,15 +62,15 @@ static void add_write(pc_generator *generator, chain *state) {
   // A copy to another tensor of the same type, or a write that leaves the old version in use.
   memory->is_result = state->is_written && pc_chance(random, 20);
   if (passes_read_on && pc_chance(random, 30)) {
-    pc_step *other = pc_spec_append(generator->spec, PC_STEP_INPUT, state->memory);
+    pc_step *other = pc_spec_append(generator->spec, NULL, state->memory);
     other->source = PC_NO_STEP;
     other->is_memref = memory->is_memref;
     memcpy(other->shape.forms, state->steps[0].shape.forms, sizeof other->shape.forms);
     state->memory = generator->spec->count - 1;
   }
-  pc_step *step = add_transfer(generator, state, PC_STEP_WRITE,
+  pc_step *step = add_transfer(generator, state, false,
                                can_repeat(state, lanes) && pc_chance(random, 65), lanes);
-  step->transfer.vector = passes_read_on ? read : PC_NO_STEP;
+  step->operands[PC_WRITTEN_VECTOR] = passes_read_on ? read : PC_NO_STEP;
   step->is_result = state->is_written = true;
   state->memory = state->previous;
 }
@@ -92,7 +93,7 @@ static int add_memory(pc_generator *generator, pc_dtype dtype, pc_pad_value padd
   return memory;
 }
 
-void pc_generate_transfers(pc_generator *generator) {
+void pc_draw_transfers(pc_generator *generator) {
   pc_random *random = generator->random;
   pc_dtype dtype = pc_draw_dtype(generator);
   chain state = {generator->spec->steps, .padding = pc_draw_pad_value(generator, dtype),

@@ -1,5 +1,6 @@
 // Programs of convolutions and matmuls, on data for which every order of summation is exact.
-#include "fuzz/families/generator.h"
+#include "fuzz/families/conv/conv.h"
+#include "fuzz/families/pad/pad.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -52,7 +53,7 @@ static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sp
   uint64_t wanted = PC_BIT(generator->focus) & LAYOUT_TRAITS, traits;
   int attempts = 50;
   do {
-    op->kind = pc_chance(random, generator->grain ? 75 : 35)
+    op->kind = pc_chance(random, generator->quantum ? 75 : 35)
                    ? PC_PICK(random, common)
                    : (pc_op_kind)pc_between(random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM);
     traits = traits_of(pc_named_op_layout(op->kind));
@@ -159,7 +160,7 @@ static int add_image(pc_generator *generator, const pc_contraction_spec *op, pc_
                              (pc_pad_value){bits, pc_draw_scalar_form(generator)});
 }
 
-void pc_generate_conv(pc_generator *generator) {
+void pc_draw_conv(pc_generator *generator) {
   static const int64_t depths[] = {4, 12, 30, 80};
   pc_random *random = generator->random;
   pc_case_spec *spec = generator->spec;
@@ -188,14 +189,16 @@ void pc_generate_conv(pc_generator *generator) {
   spec->edge_percent = 0;
   int image = add_image(generator, &op, dtype);
   pc_numbers filter = pc_contraction_shape(&op, 1), output = pc_contraction_shape(&op, 2);
-  op.filter = pc_add_input(generator, dtype, &filter);
-  op.start = pc_add_input(generator, pc_accumulator_of(dtype), &output);
+  int weights = pc_add_input(generator, dtype, &filter);
+  int start = pc_add_input(generator, pc_accumulator_of(dtype), &output);
   if (pc_chance(random, 25)) {
-    spec->steps[op.start].kind = PC_STEP_ZEROS;
-    spec->steps[op.start].pad_form = pc_draw_scalar_form(generator);
+    spec->steps[start].is_zeros = true;
+    spec->steps[start].pad_form = pc_draw_scalar_form(generator);
   }
-  pc_step *step = pc_spec_append(spec, PC_STEP_CONTRACTION, op.start);
+  pc_step *step = pc_spec_append(spec, &pc_conv_family, start);
   step->source = image;
-  step->contraction = op;
+  step->operands[PC_FILTER_OPERAND] = weights;
+  step->operands[PC_INIT_OPERAND] = start;
+  *pc_contraction_of(step) = op;
   step->is_result = true;
 }

@@ -1,4 +1,5 @@
-#include "fuzz/families/access.h"
+// One transfer's place in memory, its mask and its in_bounds.
+#include "fuzz/families/transfer/transfer.h"
 
 static void draw_map(pc_generator *generator, int memory_rank, int rank, pc_numbers *memory_dims) {
   int dims[PC_MAX_RANK] = {0};
@@ -28,7 +29,7 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
     op->memory_dims.at[pc_below(random, rank)] = PC_BROADCAST;
 
   // Folders look for transfers that cover a whole tensor.
-  int whole_percent = generator->focus == PC_FLUSH_ENDS || generator->grain       ? 0
+  int whole_percent = generator->focus == PC_FLUSH_ENDS || generator->quantum     ? 0
                       : generator->focus == PC_LONG_DIMS || pc_chance(random, 30) ? 100
                                                                                   : 25;
   int64_t excess = pc_allows(generator, PC_OVERRUNS) ? 2 : 0;
@@ -42,7 +43,7 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
     return;
   int64_t *last = &op->lanes.at[rank - 1];
   // Real vectors mostly have a power of two of lanes, or are whole rows, which a kernel may join.
-  if (generator->grain && rank > 1 && op->memory_dims.at[rank - 1] >= 0 && pc_chance(random, 50))
+  if (generator->quantum && rank > 1 && op->memory_dims.at[rank - 1] >= 0 && pc_chance(random, 50))
     *last = pc_max(memory->at[op->memory_dims.at[rank - 1]], 1);
   else if (pc_chance(random, 30))
     *last = (int64_t)PC_BIT(63 - __builtin_clzll((uint64_t)*last));

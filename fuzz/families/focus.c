@@ -7,18 +7,20 @@
 // shards share them.
 enum { EARLY_GAP = 101, LATE_GAP = 1009, EARLY_TURNS = 56 };
 
-static const struct {
+typedef struct place {
   pc_family family;
   pc_long_dim dim;
-} places[] = {
-    {PC_FAMILY_IM2COL, PC_LONG_INNER},   {PC_FAMILY_PAD, PC_LONG_OUTER},
-    {PC_FAMILY_TRANSFER, PC_LONG_INNER}, {PC_FAMILY_CONV, PC_LONG_BATCH},
-    {PC_FAMILY_IM2COL, PC_LONG_BATCH},   {PC_FAMILY_CONV, PC_LONG_INNER},
-    {PC_FAMILY_TRANSFER, PC_LONG_OUTER}, {PC_FAMILY_CONV, PC_LONG_FEATURE},
-    {PC_FAMILY_IM2COL, PC_LONG_OUTER},   {PC_FAMILY_CONV, PC_LONG_CHANNEL},
-    {PC_FAMILY_PAD, PC_LONG_INNER},      {PC_FAMILY_CONV, PC_LONG_OUTER},
-    {PC_FAMILY_IM2COL, PC_LONG_CHANNEL}, {PC_FAMILY_CONV, PC_LONG_GROUP},
-};
+} place;
+
+static uint64_t list_places(place *places) {
+  uint64_t count = 0;
+  for (int order = 1; order <= PC_FAMILY_COUNT * PC_LONG_DIM_COUNT; order++)
+    for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+      for (pc_long_dim dim = 0; dim < PC_LONG_DIM_COUNT; dim++)
+        if (pc_families[family]->long_dim_order[dim] == order)
+          places[count++] = (place){family, dim};
+  return count;
+}
 
 // From 1; or 0 if the case has no long dim.
 static uint64_t take_turn(pc_random *random) {
@@ -31,13 +33,17 @@ static uint64_t take_turn(pc_random *random) {
   return (number - early_cases) % LATE_GAP ? 0 : EARLY_TURNS + (number - early_cases) / LATE_GAP;
 }
 
-bool pc_draw_long_theme(pc_generator *generator, pc_family *family) {
+bool pc_draw_long_focus(pc_generator *generator, pc_family *family) {
   // A limit that 65535 or 65536 breaks, 65537 mostly breaks too.
   static const int64_t extents[] = {65537, 65536, 65535, 65537};
   const pc_recipe *recipe = generator->recipe;
-  uint64_t turn = take_turn(generator->random), count = PC_COUNT_OF(places);
+  uint64_t turn = take_turn(generator->random);
   if (turn-- == 0 || recipe->elements || recipe->audience != PC_FOR_KERNELS ||
-      !pc_allows(generator, PC_LONG_DIMS) || !(recipe->families >> places[turn % count].family & 1))
+      !pc_allows(generator, PC_LONG_DIMS))
+    return false;
+  place places[PC_FAMILY_COUNT * PC_LONG_DIM_COUNT];
+  uint64_t count = list_places(places);
+  if (count == 0 || !(recipe->families >> places[turn % count].family & 1))
     return false;
   // Groups cannot share a block, so they cost twenty times more again, and get only the last
   // extent.
@@ -64,13 +70,13 @@ static void aim_at_fast_paths(pc_generator *generator) {
       PC_OTHER_LAYOUTS,      PC_PERMUTED_K,          PC_PERMUTED_OUTPUT, PC_EXPANDED_DIMS,
       PC_LOW_OUTPUT_PADDING, PC_HIGH_OUTPUT_PADDING, PC_CHANNEL_PADDING, PC_PERMUTING_MAPS,
       PC_BROADCASTS,         PC_STARTS_PAST_END,     PC_EMPTY_MASKS};
-  static const int64_t grains[] = {4, 4, 8, 16};
+  static const int64_t quanta[] = {4, 4, 8, 16};
   for (int i = 0; i < PC_COUNT_OF(complications); i++)
     generator->avoided |= pc_chance(generator->random, 80) ? PC_BIT(complications[i]) : 0;
-  generator->grain = PC_PICK(generator->random, grains);
+  generator->quantum = PC_PICK(generator->random, quanta);
 }
 
-void pc_draw_theme(pc_generator *generator, pc_family family) {
+void pc_draw_focus(pc_generator *generator, pc_family family) {
   pc_entry entry = (pc_entry)__builtin_ctz(pc_family_entries(family));
   int ticket = pc_below(generator->random, 4);
   generator->focus = PC_TRAIT_COUNT;

@@ -1,19 +1,16 @@
 // Programs of im2col. The op is drawn whole and untiled, the input is sized to fit it, and then a
 // tile is cut from it.
-#include "fuzz/families/generator.h"
+#include "fuzz/families/im2col/im2col.h"
+#include "fuzz/families/pad/pad.h"
 
 static bool has_focus(const pc_generator *generator, pc_trait first, pc_trait second) {
   return generator->focus == first || generator->focus == second;
 }
 
 static void sort(pc_numbers *numbers) {
-  int64_t *items = numbers->at;
   for (int i = 1; i < numbers->count; i++)
-    for (int j = i; j > 0 && items[j - 1] > items[j]; j--) {
-      int64_t larger = items[j - 1];
-      items[j - 1] = items[j];
-      items[j] = larger;
-    }
+    for (int j = i; j > 0 && numbers->at[j - 1] > numbers->at[j]; j--)
+      pc_numbers_swap(numbers, j - 1, j);
 }
 
 static pc_numbers draw_order(pc_generator *generator, int count, bool is_shuffled, bool is_cycle) {
@@ -82,9 +79,9 @@ static void draw_windows(pc_generator *generator, pc_im2col_spec *op, int64_t *t
   }
 }
 
-static int long_digit(const pc_generator *generator, const pc_im2col_spec *op) {
+static int long_entry(const pc_generator *generator, const pc_im2col_spec *op) {
   if (generator->long_dim == PC_LONG_CHANNEL && op->k_pos.count > 0)
-    return pc_inner_digit(op, (int)op->k_pos.at[0]);
+    return pc_inner_entry(op, (int)op->k_pos.at[0]);
   return generator->long_dim == PC_LONG_BATCH
              ? 0
              : op->batch_pos.count + pc_long_entry(generator, op->m_pos.count);
@@ -100,10 +97,10 @@ static void draw_sizes(pc_generator *generator, pc_im2col_spec *op, pc_dtype dty
     sizes[i] = i < batches ? pc_between(random, 1, 3) : pc_draw_extent(generator, dtype);
   draw_windows(generator, op, taps);
   for (int i = 0; i < spatial; i++)
-    sizes[windows[i] = pc_inner_digit(op, (int)op->m_pos.at[i])] = taps[i];
+    sizes[windows[i] = pc_inner_entry(op, (int)op->m_pos.at[i])] = taps[i];
   bool has_channel_rows = rank > 0 && pc_numbers_find(&op->m_pos, rank - 1) < 0;
   pc_fit_budget(generator, dtype, generator->budget, sizes, op->sizes.count,
-                has_channel_rows ? pc_inner_digit(op, rank - 1) : -1);
+                has_channel_rows ? pc_inner_entry(op, rank - 1) : -1);
   if (pc_maybe_draw_many_taps(generator, taps, spatial)) {
     for (int i = 0; i < op->sizes.count; i++)
       sizes[i] = 1 + pc_chance(random, 30);
@@ -116,20 +113,20 @@ static void draw_sizes(pc_generator *generator, pc_im2col_spec *op, pc_dtype dty
     if (!pc_allows(generator, PC_OBLONG_WINDOWS))
       sizes[windows[i]] = sizes[windows[0]];
   }
-  pc_maybe_make_extreme(generator, sizes, op->sizes.count, long_digit(generator, op));
+  pc_maybe_make_extreme(generator, sizes, op->sizes.count, long_entry(generator, op));
   for (int i = 0; i < batches && !pc_allows(generator, PC_BATCHES); i++)
     sizes[i] = 1;
   op->kernel_size.count = spatial;
 }
 
-// Splits `digits` entries into result dims, at most `room` of them.
-static void draw_grouping(pc_generator *generator, pc_numbers *counts, int digits, int room) {
+// Splits so many entries into result dims, at most `room` of them.
+static void draw_grouping(pc_generator *generator, pc_numbers *counts, int entries, int room) {
   int percent = !pc_draw_trait(generator, PC_EXPANDED_DIMS, 50) ? 0
                 : pc_chance(generator->random, 50)              ? 50
                                                                 : 100;
   int most = counts->count + room;
   pc_numbers_append(counts, 0, PC_STATIC);
-  for (int i = 0; i < digits; i++) {
+  for (int i = 0; i < entries; i++) {
     if (i > 0 && counts->count < most && pc_chance(generator->random, percent))
       pc_numbers_append(counts, 0, PC_STATIC);
     counts->at[counts->count - 1]++;
@@ -137,7 +134,7 @@ static void draw_grouping(pc_generator *generator, pc_numbers *counts, int digit
 }
 
 static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op, bool is_model_like) {
-  pc_numbers *counts = &op->digit_counts;
+  pc_numbers *counts = &op->size_counts;
   *counts = pc_numbers_filled(1, op->batch_pos.count);
   draw_grouping(generator, counts, op->m_pos.count, PC_MAX_RANK - 1 - counts->count);
   if (op->k_perm.count > 0)
@@ -167,17 +164,17 @@ static pc_numbers size_input(pc_generator *generator, pc_im2col_spec *op) {
 
 static void cut_tile(pc_generator *generator, pc_im2col_spec *op) {
   pc_random *random = generator->random;
-  bool is_tiled = pc_draw_trait(generator, PC_TILES, generator->grain ? 60 : 40);
+  bool is_tiled = pc_draw_trait(generator, PC_TILES, generator->quantum ? 60 : 40);
   int64_t growth = 1;
-  for (int c = 0, first = 0; c < op->lengths.count; first += (int)op->digit_counts.at[c++]) {
-    int digits = (int)op->digit_counts.at[c];
-    int64_t total = pc_shape_count(op->sizes.at + first, digits), count = total;
+  for (int c = 0, first = 0; c < op->lengths.count; first += (int)op->size_counts.at[c++]) {
+    int entries = (int)op->size_counts.at[c];
+    int64_t total = pc_shape_count(op->sizes.at + first, entries), count = total;
     if (is_tiled && total > 1 && pc_chance(random, 50)) {
       count = pc_between(random, pc_chance(random, 30) ? 1 : total / 2, total - 1);
       // A short tile lies in one row or two, by its offset.
       count = pc_chance(random, 25) ? pc_min(count, 2 + count % 7) : count;
       op->lengths.at[c] = count = pc_draw_rounding(generator, count);
-      pc_position_at(pc_between(random, 0, total - count), op->sizes.at + first, digits,
+      pc_position_at(pc_between(random, 0, total - count), op->sizes.at + first, entries,
                      op->starts.at + first);
     }
     if (!op->has_output_padding || growth >= 4 || !pc_chance(random, 60))
@@ -203,7 +200,7 @@ static void cut_tile(pc_generator *generator, pc_im2col_spec *op) {
 // Puts about 2^31 or 2^32 more positions, all of them input padding, before the first M position.
 static void move_far_away(pc_generator *generator, pc_im2col_spec *op) {
   int c = op->batch_pos.count;
-  int64_t inner = pc_shape_count(op->sizes.at + c + 1, (int)op->digit_counts.at[c] - 1);
+  int64_t inner = pc_shape_count(op->sizes.at + c + 1, (int)op->size_counts.at[c] - 1);
   int64_t edge = (int64_t)1 << pc_between(generator->random, 31, 33);
   int64_t distance = edge / (pc_chance(generator->random, 50) ? pc_max(inner, 1) : 1);
   distance -= pc_between(generator->random, 0, op->sizes.at[c]);
@@ -241,10 +238,7 @@ static pc_numbers draw_op(pc_generator *generator, pc_im2col_spec *op, pc_dtype 
   if (op->has_input_padding && op->m_pos.count > 0 && pc_numbers_find(&op->sizes, 0) < 0 &&
       pc_allows(generator, PC_TILES) && pc_draw_corner_trait(generator, PC_HUGE_INDICES, 10))
     (pc_chance(generator->random, 50) ? move_far_away : step_far_away)(generator, op);
-  pc_numbers *lists[] = {&op->kernel_size, &op->sizes,      &op->lengths,    &op->input_low,
-                         &op->input_high,  &op->output_low, &op->output_high};
-  for (int i = 0; i < PC_COUNT_OF(lists); i++)
-    pc_draw_forms(generator, lists[i]);
+  pc_draw_list_forms(generator, pc_im2col_dynamic_lists(op));
   return input;
 }
 
@@ -252,7 +246,7 @@ static pc_pad_value same_or_other(pc_generator *generator, pc_dtype dtype, pc_pa
   return pc_chance(generator->random, 30) ? pc_draw_pad_value(generator, dtype) : padding;
 }
 
-void pc_generate_im2col(pc_generator *generator) {
+void pc_draw_im2col(pc_generator *generator) {
   pc_random *random = generator->random;
   pc_case_spec *spec = generator->spec;
   pc_dtype dtype = pc_draw_dtype(generator);
@@ -263,8 +257,8 @@ void pc_generate_im2col(pc_generator *generator) {
                   ? pc_add_padded_input(generator, dtype, &shape, ~0U,
                                         same_or_other(generator, dtype, padding))
                   : pc_add_input(generator, dtype, &shape);
-  pc_step *step = pc_spec_append(spec, PC_STEP_IM2COL, input);
-  step->im2col = op;
+  pc_step *step = pc_spec_append(spec, &pc_im2col_family, input);
+  *pc_im2col_of(step) = op;
   pc_set_pad_value(step, padding);
   step->shape.count = op.lengths.count;
   pc_draw_forms(generator, &step->shape);

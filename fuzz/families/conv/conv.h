@@ -1,0 +1,32 @@
+// Convolutions and matmuls: linalg's named ones, and the same as linalg.generic.
+#ifndef PADCHECK_FUZZ_FAMILIES_CONV_CONV_H
+#define PADCHECK_FUZZ_FAMILIES_CONV_CONV_H
+
+#include "fuzz/families/family.h"
+
+typedef struct pc_contraction_spec {
+  pc_op_kind kind;
+  char layout[32];                      // As in named_ops.def.
+  char letters[PC_MAX_INDICES + 1];     // Each letter of the layout once,
+  pc_numbers extents;                   // with its extent,
+  pc_numbers strides, dilations, slack; // and for a capital its steps and the image's excess.
+} pc_contraction_spec;
+PC_DEFINE_OP_ACCESSOR(pc_contraction_of, pc_contraction_spec);
+
+// A step's operands, beside the image that is its source.
+enum { PC_FILTER_OPERAND, PC_INIT_OPERAND };
+
+// What a contraction of such inputs sums in.
+static inline pc_dtype pc_accumulator_of(pc_dtype dtype) {
+  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
+}
+
+// Of operand 0, 1 or 2.
+pc_numbers pc_contraction_shape(const pc_contraction_spec *op, int operand);
+
+uint64_t pc_conv_dtypes(const pc_recipe *recipe);
+void pc_draw_conv(pc_generator *generator);
+pc_value *pc_contraction_to_ir(pc_emitter *emitter, const pc_step *step);
+bool pc_contraction_from_ir(pc_lifter *lifter, const pc_op *op);
+
+#endif
