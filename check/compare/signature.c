@@ -13,10 +13,6 @@ static int counterpart(const pc_function *function, const pc_function *other, in
   return -1;
 }
 
-static bool is_memref(const pc_function *function, int index) {
-  return function->body->arguments.items[index]->type->kind == PC_MEMREF;
-}
-
 static pc_status map_inputs(const pc_function *original, const pc_function *subject,
                             const pc_tensors *inputs, pc_tensors *mapped, pc_diag *diag) {
   if (subject->result_types.count != original->result_types.count)
@@ -35,19 +31,23 @@ static pc_status map_inputs(const pc_function *original, const pc_function *subj
   return PC_OK;
 }
 
+// Which output holds the final contents of that argument; or -1.
+static int output_of(const pc_function *function, int argument) {
+  for (int i = function->result_types.count; argument >= 0 && i < function->outputs.count; i++)
+    if (function->outputs.items[i] == function->body->arguments.items[argument])
+      return i;
+  return -1;
+}
+
 static void map_outputs(const pc_function *original, const pc_function *subject,
                         const pc_tensors *inputs, const pc_tensors *produced, pc_tensor *outputs) {
-  int count = 0;
-  for (; count < original->result_types.count; count++)
-    outputs[count] = pc_tensor_share(&produced->items[count]);
+  for (int i = 0; i < original->result_types.count; i++)
+    outputs[i] = pc_tensor_share(&produced->items[i]);
   for (int i = 0; i < inputs->count; i++) {
-    if (!is_memref(original, i))
-      continue;
-    int argument = counterpart(subject, original, i), output = original->result_types.count;
-    for (int earlier = 0; earlier < argument; earlier++)
-      output += is_memref(subject, earlier);
-    bool can_change = argument >= 0 && is_memref(subject, argument);
-    outputs[count++] = pc_tensor_share(can_change ? &produced->items[output] : &inputs->items[i]);
+    int wanted = output_of(original, i),
+        given = output_of(subject, counterpart(subject, original, i));
+    if (wanted >= 0)
+      outputs[wanted] = pc_tensor_share(given >= 0 ? &produced->items[given] : &inputs->items[i]);
   }
 }
 

@@ -43,26 +43,17 @@ static pc_status map_slots(pc_diag *diag) {
   return PC_OK;
 }
 
-static pc_status call(const pc_backend *plugin, const pc_any_op *op, pc_diag *diag) {
-#define ENTRY(name, ...)                                                                           \
-  if (mailbox->entry == PC_ENTRY_##name)                                                           \
-    return plugin->name(plugin->state, &op->name, diag);
-  PC_ENTRIES(ENTRY)
-#undef ENTRY
-  return PC_INVALID;
-}
-
 static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
   if (slot_bytes != mailbox->slot_bytes)
     PC_TRY(map_slots(diag));
-  for (int round = 0; round < PC_ROUNDS; round++) {
-    pc_any_op op = mailbox->op;
-    pc_op_views parts = pc_views_of(mailbox->entry, &op);
-    for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++)
+  for (int round = 0; round < PC_ROUND_COUNT; round++) {
+    pc_descriptor op = mailbox->op;
+    pc_view_list parts = pc_descriptor_views(&op);
+    for (int slot = 0; slot < parts.count; slot++)
       parts.views[slot]->data = slot_start(slot) + mailbox->offsets[round][slot];
     mailbox->round = round;
     pc_diag_set(diag, "the plugin gave no reason");
-    PC_TRY(call(plugin, &op, diag));
+    PC_TRY(pc_call_backend(plugin, &op, diag));
   }
   return PC_OK;
 }

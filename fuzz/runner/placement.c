@@ -2,19 +2,13 @@
 
 #include "interp/tensor/tensor.h"
 
-enum { GUARD_BYTES = 64, MAX_VIEWS = 3 };
+enum { GUARD_BYTES = 64 };
 
 typedef struct placed {
   pc_view *view, original;
   bool is_written;
   pc_tensor buffer, snapshot;
 } placed;
-
-typedef struct call {
-  pc_placement *placement;
-  int count;
-  placed views[MAX_VIEWS];
-} call;
 
 static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
   // A convolution's layout lies in its strides.
@@ -39,11 +33,11 @@ static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
   }
 }
 
-static pc_status place_view(call *active, pc_view *view, bool is_written, pc_diag *diag) {
-  placed *entry = &active->views[active->count++];
+static pc_status place_view(pc_placement *placement, pc_view *view, bool is_written, placed *entry,
+                            pc_diag *diag) {
   *entry = (placed){.view = view, .original = *view, .is_written = is_written};
-  pc_random *random = &active->placement->random;
-  uint64_t lacks = active->placement->table.support.lacks;
+  pc_random *random = &placement->random;
+  uint64_t lacks = placement->table.support.lacks;
   draw_strides(random, lacks, view);
   int64_t size = (int64_t)pc_dtype_size(view->dtype);
   int64_t start = GUARD_BYTES + (pc_chance(random, 60) && !(lacks & PC_BIT(PC_UNALIGNED_VIEWS))
@@ -78,49 +72,34 @@ static pc_status collect(placed *entry, pc_diag *diag) {
       pc_format_list(entry->view->strides, entry->view->rank).text);
 }
 
-// Places the written view and the read ones, which may be null.
-static pc_status begin(call *active, pc_view *written, pc_view *read, pc_view *also_read,
-                       pc_diag *diag) {
-  PC_TRY(place_view(active, written, true, diag));
-  PC_TRY(place_view(active, read, false, diag));
-  return also_read ? place_view(active, also_read, false, diag) : PC_OK;
-}
-
-static pc_status end(call *active, pc_status status, pc_diag *diag) {
-  for (int i = 0; i < active->count; i++) {
+static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
+  pc_placement *placement = state;
+  pc_view_list list = pc_descriptor_views(op);
+  placed views[PC_MAX_DESCRIPTOR_VIEWS];
+  pc_status status = PC_OK;
+  int count = 0;
+  for (; count < list.count && status == PC_OK; count++)
+    status = place_view(placement, list.views[count], count == 0, &views[count], diag);
+  if (status == PC_OK)
+    status = pc_call_backend(placement->inner, op, diag);
+  for (int i = 0; i < count; i++) {
     if (status == PC_OK)
-      status = collect(&active->views[i], diag);
-    pc_tensor_release(&active->views[i].buffer);
-    pc_tensor_release(&active->views[i].snapshot);
+      status = collect(&views[i], diag);
+    pc_tensor_release(&views[i].buffer);
+    pc_tensor_release(&views[i].snapshot);
   }
   return status;
 }
 
-#define FORWARD(entry, desc_type, written, read, also_read)                                        \
-  static pc_status forward_##entry(void *state, const desc_type *original, pc_diag *diag) {        \
-    desc_type op = *original;                                                                      \
-    call active = {.placement = state};                                                            \
-    const pc_backend *inner = active.placement->inner;                                             \
-    pc_status status = begin(&active, written, read, also_read, diag);                             \
-    return end(&active, status == PC_OK ? inner->entry(inner->state, &op, diag) : status, diag);   \
-  }
-
-FORWARD(im2col, pc_im2col_desc, &op.output, &op.input, NULL)
-FORWARD(pad, pc_pad_desc, &op.result, &op.source, NULL)
-FORWARD(transfer_read, pc_transfer_desc, &op.vector, &op.memory, op.has_mask ? &op.mask : NULL)
-FORWARD(transfer_write, pc_transfer_desc, &op.memory, &op.vector, op.has_mask ? &op.mask : NULL)
-FORWARD(conv, pc_conv_desc, &op.output, &op.input, &op.filter)
-
 const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number) {
   if (number == 0 || !inner)
     return inner;
-  *placement = (pc_placement){
-      {inner->version, inner->name, inner->device, placement,
-       .im2col = inner->im2col ? forward_im2col : NULL, .pad = inner->pad ? forward_pad : NULL,
-       .transfer_read = inner->transfer_read ? forward_transfer_read : NULL,
-       .transfer_write = inner->transfer_write ? forward_transfer_write : NULL,
-       .conv = inner->conv ? forward_conv : NULL, .support = inner->support},
-      inner,
-      pc_random_for(number, 0)};
+  *placement = (pc_placement){pc_relay_backend(&placement->relay, pc_entries_of(inner)),
+                              {forward, placement},
+                              inner,
+                              pc_random_for(number, 0)};
+  placement->table.name = inner->name;
+  placement->table.device = inner->device;
+  placement->table.support = inner->support;
   return &placement->table;
 }

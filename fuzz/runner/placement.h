@@ -5,10 +5,11 @@
 #define PADCHECK_FUZZ_RUNNER_PLACEMENT_H
 
 #include "check/support/random.h"
-#include "padcheck/backend.h"
+#include "interp/exec/descriptor.h"
 
 typedef struct pc_placement {
   pc_backend table;
+  pc_relay relay;
   const pc_backend *inner;
   pc_random random;
 } pc_placement;

@@ -14,6 +14,7 @@
 enum { MARGIN = 256, VECTOR_BYTES = 16, LEAST_SLOT_BYTES = 1 << 20, WORK_OF_A_SMALL_OP = 20000000 };
 
 typedef struct proxy {
+  pc_relay relay; // First, so that the table's state is the proxy too.
   pc_child child;
   pc_support support;
   char device[280];
@@ -28,9 +29,9 @@ static size_t span_bytes(const pc_view *view) {
 }
 
 static pc_status reserve(proxy *self, size_t bytes, pc_diag *diag) {
-  size_t wanted =
-      (size_t)pc_ceil_div((int64_t)(PC_ROUNDS * (bytes + 2 * (size_t)MARGIN)), LEAST_SLOT_BYTES) *
-      LEAST_SLOT_BYTES;
+  size_t wanted = (size_t)pc_ceil_div((int64_t)(PC_ROUND_COUNT * (bytes + 2 * (size_t)MARGIN)),
+                                      LEAST_SLOT_BYTES) *
+                  LEAST_SLOT_BYTES;
   if (self->slots && wanted <= self->slot_bytes)
     return PC_OK;
   if (self->slots)
@@ -79,10 +80,10 @@ static pc_status stray(pc_diag *diag, const char *what, int64_t offset, const ch
                  pc_format_list(view->strides, view->rank).text, span_bytes(view));
 }
 
-static pc_status describe_crash(const proxy *self, const pc_op_views *parts, pc_diag *diag) {
+static pc_status describe_crash(const proxy *self, const pc_view_list *parts, pc_diag *diag) {
   const pc_mailbox *mailbox = self->child.mailbox;
   int slot = mailbox->fault_slot;
-  if (slot < 0 || slot >= PC_SLOT_COUNT || !parts->views[slot])
+  if (slot < 0 || slot >= parts->count)
     return PC_CRASHED;
   bool is_in_slot = (uint64_t)mailbox->fault_offset < self->slot_bytes;
   return stray(diag, is_in_slot ? "a write" : "a stray access",
@@ -104,7 +105,7 @@ static pc_status check_surroundings(const laid_out *laid, const char *name, pc_d
   return stray(diag, "a stray write", at - (const char *)laid->view.data, name, &laid->view);
 }
 
-static pc_status collect(const proxy *self, pc_entry entry, const pc_op_views *parts,
+static pc_status collect(const proxy *self, pc_entry entry, const pc_view_list *parts,
                          bool ran_twice, pc_diag *diag) {
   const pc_view *target = parts->views[0];
   laid_out first = lay_out(self, target, 0, PC_AT_START),
@@ -127,7 +128,7 @@ static pc_status collect(const proxy *self, pc_entry entry, const pc_op_views *p
                  (int)((uintptr_t)second.view.data % VECTOR_BYTES));
 }
 
-static double time_limit(const proxy *self, pc_entry entry, const pc_op_views *parts) {
+static double time_limit(const proxy *self, pc_entry entry, const pc_view_list *parts) {
   double work = (double)pc_view_count(parts->views[0]), seconds = self->child.isolation.seconds;
   if (entry == PC_ENTRY_conv)
     work *= (double)pc_shape_count(parts->views[2]->shape + 2, parts->views[2]->rank - 2);
@@ -136,16 +137,17 @@ static double time_limit(const proxy *self, pc_entry entry, const pc_op_views *p
   return seconds * (1 + floor(work / WORK_OF_A_SMALL_OP));
 }
 
-static pc_status forward(proxy *self, pc_entry entry, pc_any_op *op, pc_diag *diag) {
+static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
+  proxy *self = state;
   pc_mailbox *mailbox = self->child.mailbox;
-  pc_op_views parts = pc_views_of(entry, op);
+  pc_view_list parts = pc_descriptor_views(op);
   PC_TRY(pc_child_start(&self->child, diag));
   size_t largest = 0;
-  for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++)
+  for (int slot = 0; slot < parts.count; slot++)
     largest = (size_t)pc_max((int64_t)largest, (int64_t)span_bytes(parts.views[slot]));
   PC_TRY(reserve(self, largest, diag));
-  for (int slot = 0; slot < PC_SLOT_COUNT && parts.views[slot]; slot++) {
-    for (int round = 0; round < PC_ROUNDS; round++) {
+  for (int slot = 0; slot < parts.count; slot++) {
+    for (int round = 0; round < PC_ROUND_COUNT; round++) {
       laid_out laid = lay_out(self, parts.views[slot], slot, round);
       memset(laid.begin, PC_POISON_BYTE, (size_t)(laid.end - laid.begin));
       pc_view_copy(&laid.view, parts.views[slot], NULL);
@@ -153,17 +155,16 @@ static pc_status forward(proxy *self, pc_entry entry, pc_any_op *op, pc_diag *di
           (size_t)((char *)laid.view.data - self->slots) - (size_t)slot * self->slot_bytes;
     }
   }
-  mailbox->entry = entry;
   mailbox->op = *op;
   mailbox->slot_bytes = self->slot_bytes;
 
   double started = pc_seconds_now();
-  pc_status status = pc_child_ask(&self->child, time_limit(self, entry, &parts), diag);
+  pc_status status = pc_child_ask(&self->child, time_limit(self, op->entry, &parts), diag);
   self->has_hung |= status == PC_HUNG && self->child.isolation.is_campaign;
   // A plugin may decline the second round alone, for its alignment.
   if (status == PC_OK || (status == PC_UNSUPPORTED && mailbox->round == PC_AT_END)) {
     self->slowest = fmax(self->slowest, pc_seconds_now() - started);
-    return collect(self, entry, &parts, status == PC_OK, diag);
+    return collect(self, op->entry, &parts, status == PC_OK, diag);
   }
   if (status == PC_CRASHED)
     return describe_crash(self, &parts, diag);
@@ -171,13 +172,6 @@ static pc_status forward(proxy *self, pc_entry entry, pc_any_op *op, pc_diag *di
              ? status
              : PC_WRONG;
 }
-
-#define ENTRY(name, letter, descriptor, ...)                                                       \
-  static pc_status forward_##name(void *state, const descriptor *op, pc_diag *diag) {              \
-    return forward(state, PC_ENTRY_##name, &(pc_any_op){.name = *op}, diag);                       \
-  }
-PC_ENTRIES(ENTRY)
-#undef ENTRY
 
 static void close_proxy(void *state) {
   proxy *self = state;
@@ -205,15 +199,12 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
   const pc_mailbox *mailbox = self->child.mailbox;
   self->support = mailbox->support;
   snprintf(self->device, sizeof self->device, "%.127s, on %.127s", mailbox->name, mailbox->device);
-  *backend = (pc_backend){PC_BACKEND_VERSION,
-                          name,
-                          self->device,
-                          self,
-#define ENTRY(name, ...) .name = mailbox->entries >> PC_ENTRY_##name & 1 ? forward_##name : NULL,
-                          PC_ENTRIES(ENTRY)
-#undef ENTRY
-                              .close = close_proxy,
-                          .support = self->support};
+  self->relay = (pc_relay){forward, self};
+  *backend = pc_relay_backend(&self->relay, mailbox->entries);
+  backend->name = name;
+  backend->device = self->device;
+  backend->close = close_proxy;
+  backend->support = self->support;
   return PC_OK;
 }
 

@@ -9,8 +9,8 @@ Test(help, the_first_word_of_two_lists_its_commands) {
   for (int i = 0; i < PC_COUNT_OF(texts); i++) {
     CHECK_CONTAINS(texts[i], "\n  golden make ");
     CHECK_CONTAINS(texts[i], "\n  golden check ");
-    cr_assert_null(strstr(texts[i], "\n  fuzz "));
-    cr_assert_null(strstr(texts[i], "no command"));
+    CHECK(!strstr(texts[i], "\n  fuzz "));
+    CHECK(!strstr(texts[i], "no command"));
   }
   CHECK_CONTAINS(shell(2, "padcheck golden bake").err, "no command 'golden bake'");
   CHECK_CONTAINS(shell(2, "padcheck gold make").err, "no command 'gold'");
@@ -22,6 +22,6 @@ Test(help, version_lists_exactly_the_backends_that_were_built) {
   CHECK_CONTAINS(version, "\nbackends: interp, sim");
   for (int i = 0; i < PC_COUNT_OF(vendors); i++) {
     output tried = shell(2, text_of("padcheck fuzz --cases=1 --backend=%s", vendors[i]));
-    cr_assert_eq(!strstr(version, vendors[i]), !!strstr(tried.err, "was not built"));
+    CHECK_EQUAL(!strstr(version, vendors[i]), !!strstr(tried.err, "was not built"));
   }
 }

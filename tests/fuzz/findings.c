@@ -114,8 +114,9 @@ Test(findings, what_a_backend_declines_is_not_counted_as_judged) {
 
 static json_t *summary_of(const char *options) {
   json_t *summary = shell_json(
-      1, text_of("rm -rf found; padcheck_faulty fuzz --backend=im2col:stray --out=found --json %s",
-                 options));
+      1,
+      text_of("rm -rf found && padcheck_faulty fuzz --backend=im2col:stray --out=found --json %s",
+              options));
 
   CHECK(json_object_del(summary, "seconds") == 0);
   return summary;
