@@ -63,14 +63,14 @@ static void *work(void *context) {
   pc_worker *worker = context;
   const pc_subject_options *subject = &worker->campaign->subject;
   pc_parallel_opt_out();
-  // The first worker's tester is open already.
+  // The first worker's subject is open already.
   pc_status status =
       worker == worker->shared->workers
           ? PC_OK
-          : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->tester, &worker->diag);
+          : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->subject, &worker->diag);
   while (turn_over(worker, status))
     status = (subject->kind == PC_SUBJECT_OPT ? pc_run_opt_batch : pc_run_single_batch)(worker);
-  pc_close_subject(&worker->tester);
+  pc_close_subject(&worker->subject);
   return NULL;
 }
 
@@ -161,8 +161,8 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
         (pc_worker){campaign, shared,
                     .batch_size = campaign->subject.kind == PC_SUBJECT_EXEC ? 1 : FIRST_BATCH};
   PC_TRY(
-      pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->tester, diag));
-  PC_TRY(pc_suit_recipe(&shared->workers->tester, &shared->recipe, diag));
+      pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->subject, diag));
+  PC_TRY(pc_suit_recipe(&shared->workers->subject, &shared->recipe, diag));
   PC_TRY(pc_open_record(campaign, &shared->record, diag));
   shared->mark = pc_run_mark(shared->record);
   shared->started = pc_seconds_now() - shared->record->seconds;
@@ -188,7 +188,7 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_di
     pc_free_records(shared.record);
   }
   if (shared.workers)
-    pc_close_subject(&shared.workers->tester);
+    pc_close_subject(&shared.workers->subject);
   free(shared.workers);
   free(threads);
   return shared.status;

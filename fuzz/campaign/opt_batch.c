@@ -80,7 +80,7 @@ static pc_status trace(pc_worker *worker, group cases, const pc_trial *whole, in
 static pc_status run_module(pc_worker *worker, group cases, const char *module, int *failures) {
   pc_trial whole = {0};
   pc_program *output;
-  pc_status status = pc_run_opt(&worker->tester, module, &output, &whole, &worker->diag);
+  pc_status status = pc_run_opt(&worker->subject, module, &output, &whole, &worker->diag);
   if (status == PC_OK && !output)
     status = trace(worker, cases, &whole, failures);
   for (int i = 0; output && i < cases.count && status == PC_OK && !has_enough_failures(worker);
@@ -101,7 +101,7 @@ static pc_status run_group(pc_worker *worker, group cases, int *failures) {
       (*failures > 0 && pc_worker_should_stop(worker)))
     return PC_OK;
   if (cases.count == 1) {
-    PC_TRY(pc_trial_test(&(*cases.entries)->trial, &worker->tester, NULL, &worker->diag));
+    PC_TRY(pc_trial_test(&(*cases.entries)->trial, &worker->subject, NULL, &worker->diag));
     *failures += (*cases.entries)->trial.verdict.failure != PC_NO_FAILURE;
     return record(worker, *cases.entries);
   }

@@ -15,11 +15,11 @@ enum { MAX_SCRIPT_BYTES = 1 << 20 };
 typedef struct reducer {
   const pc_reduction *job;
   pc_path stem; // Of the folder or file that was named.
-  pc_subject_options subject;
+  pc_subject_options options;
   pc_finding *saved; // Blank if there is no finding.json.
   char *script;
   pc_pass_list passes;
-  pc_subject tester;
+  pc_subject subject;
   pc_trial trial, *smallest;
   pc_finding *result;
   char *text;
@@ -49,7 +49,7 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
 }
 
 static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
-  pc_subject_options *subject = &state->subject;
+  pc_subject_options *subject = &state->options;
   const char *passes = state->saved->passes;
   const char *names[] = {[PC_SUBJECT_BACKEND] = passes ? "sim" : state->saved->backend,
                          [PC_SUBJECT_OPT] = state->saved->opt_command,
@@ -66,8 +66,8 @@ static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   return passes ? pc_parse_passes(passes, &state->passes, diag) : PC_OK;
 }
 
-static pc_status open_tester(reducer *state, pc_diag *diag) {
-  return pc_open_subject(&state->subject, state->job->interrupt, &state->tester, diag);
+static pc_status open_subject(reducer *state, pc_diag *diag) {
+  return pc_open_subject(&state->options, state->job->interrupt, &state->subject, diag);
 }
 
 static pc_status run_folder(reducer *state, pc_diag *diag) {
@@ -81,15 +81,15 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
   trial->generated.placement =
       state->job->placement ? state->job->placement : (uint64_t)state->saved->placement;
   if (!state->job->has_timeout && state->saved->timeout > 0)
-    state->subject.seconds = state->saved->timeout;
-  if (!state->subject.name)
+    state->options.seconds = state->saved->timeout;
+  if (!state->options.name)
     PC_TRY(take_saved_subject(state, diag));
-  PC_TRY(open_tester(state, diag));
+  PC_TRY(open_subject(state, diag));
   trial->explains = true;
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
   PC_TRY(find_family(&trial->generated, diag));
-  return pc_trial_test(trial, &state->tester, &state->passes, diag);
+  return pc_trial_test(trial, &state->subject, &state->passes, diag);
 }
 
 // The case is written out first, since running it may be what crashes.
@@ -99,10 +99,10 @@ static pc_status run_script(reducer *state, pc_diag *diag) {
   pc_random random;
   PC_TRY(pc_file_read(state->stem.text, MAX_SCRIPT_BYTES, &state->script, &length, diag));
   PC_TRY(pc_trial_begin_scripted(trial, (const uint8_t *)state->script, length, &random, diag));
-  if (!state->subject.name)
-    state->subject.name = "sim";
+  if (!state->options.name)
+    state->options.name = "sim";
   pc_finding *drawn = pc_new_finding();
-  pc_status status = pc_describe_finding(drawn, &state->subject, trial, NULL, diag);
+  pc_status status = pc_describe_finding(drawn, &state->options, trial, NULL, diag);
   if (status == PC_OK)
     status = pc_save_finding(drawn, trial, NULL, pc_path_format("%s-case", state->stem.text).text,
                              NULL, diag);
@@ -111,9 +111,9 @@ static pc_status run_script(reducer *state, pc_diag *diag) {
         pc_path_format("as a libFuzzer input, this is the case in %s", drawn->folder).text);
   pc_free_findings(drawn);
   PC_TRY(status);
-  PC_TRY(open_tester(state, diag));
-  PC_TRY(pc_trial_test(trial, &state->tester, NULL, diag));
-  return trial->verdict.failure || !state->tester.tries_rewrites
+  PC_TRY(open_subject(state, diag));
+  PC_TRY(pc_trial_test(trial, &state->subject, NULL, diag));
+  return trial->verdict.failure || !state->subject.tries_rewrites
              ? PC_OK
              : pc_trial_rewrites(trial, &random, diag);
 }
@@ -151,8 +151,8 @@ static bool is_interrupted(void *job) {
 
 static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
   const pc_reduction *job = state->job;
-  pc_shrink shrink = {&state->tester,
-                      job->most_runs < 0 ? pc_usual_shrink_runs(state->subject.kind)
+  pc_shrink shrink = {&state->subject,
+                      job->most_runs < 0 ? pc_usual_shrink_runs(state->options.kind)
                                          : job->most_runs,
                       is_interrupted, (void *)job};
   pc_status status = pc_shrink_trial(&shrink, &state->trial, &state->smallest, diag);
@@ -172,7 +172,7 @@ static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
                                    : pc_hold_text(result, diag->message);
   const pc_trial *trial = state->smallest ? state->smallest : &state->trial;
   const pc_trial *original = state->smallest ? &state->trial : NULL;
-  PC_TRY(pc_describe_finding(result, &state->subject, trial, original, diag));
+  PC_TRY(pc_describe_finding(result, &state->options, trial, original, diag));
   if (original)
     PC_TRY(pc_save_finding(
         result, trial, original,
@@ -191,13 +191,13 @@ static pc_status reduce(reducer *state, pc_diag *diag) {
 
 pc_status pc_reduce(const pc_reduction *reduction, pc_finding **finding, char **text,
                     pc_diag *diag) {
-  reducer state = {reduction, .subject = reduction->subject, .saved = pc_new_finding()};
+  reducer state = {reduction, .options = reduction->subject, .saved = pc_new_finding()};
   pc_status status = state.saved ? reduce(&state, diag) : PC_OUT_OF_MEMORY(diag);
   *finding = state.result;
   *text = state.text;
   pc_trial_free(state.smallest);
   pc_trial_release(&state.trial);
-  pc_close_subject(&state.tester);
+  pc_close_subject(&state.subject);
   pc_free_findings(state.saved);
   free(state.script);
   return status;

@@ -21,7 +21,7 @@ static bool must_stop_shrinking(void *context) {
 
 static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs,
                         pc_trial **smallest) {
-  return pc_shrink_trial(&(pc_shrink){&worker->tester, most_runs, must_stop_shrinking, worker},
+  return pc_shrink_trial(&(pc_shrink){&worker->subject, most_runs, must_stop_shrinking, worker},
                          failed, smallest, &worker->diag);
 }
 
@@ -29,12 +29,12 @@ static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs
 // with all of it. A command always has all of it, which is too long to spend on every draft.
 static pc_status shrink_hang(pc_worker *worker, const pc_trial *failed, pc_trial **smallest) {
   pc_trial *hasty = NULL;
-  if (!worker->tester.backend)
+  if (!worker->subject.backend)
     return PC_OK;
   pc_status status = shrink(worker, failed, worker->campaign->shrink_runs / 20, &hasty);
   const pc_trial *tries[] = {hasty, failed};
   for (int i = !hasty; i < 2 && status == PC_OK && !*smallest; i++) {
-    pc_restore_patience(worker->tester.backend);
+    pc_restore_patience(worker->subject.backend);
     status = shrink(worker, tries[i], 0, smallest);
   }
   pc_trial_free(hasty);
@@ -74,7 +74,7 @@ static pc_status investigate(pc_worker *worker, pc_finding *finding, const pc_tr
                              : shrink(worker, trial, worker->campaign->shrink_runs, &smallest);
   if (status == PC_OK && is_abandoned(worker))
     status = PC_FAIL(&worker->diag, PC_SYSTEM, "interrupted");
-  if (status == PC_OK && !smallest && (!is_hang || worker->tester.backend))
+  if (status == PC_OK && !smallest && (!is_hang || worker->subject.backend))
     finding->note = "it did not fail again when it was run alone, so it is not shrunk";
   bool is_shrunk = smallest && worker->campaign->shrink_runs > 0;
   status = keep(worker, finding, smallest ? smallest : trial, is_shrunk ? trial : NULL, status);

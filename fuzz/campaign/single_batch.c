@@ -16,10 +16,10 @@ static pc_traffic traffic_of(const pc_backend *backend) {
 static pc_status run_case(pc_worker *worker, int64_t index, pc_trial *trial) {
   pc_diag refusal;
   refusal.message[0] = '\0';
-  pc_traffic before = traffic_of(worker->tester.backend);
-  PC_TRY(pc_trial_draw(trial, &worker->tester, &worker->shared->recipe, worker->campaign->seed,
+  pc_traffic before = traffic_of(worker->subject.backend);
+  PC_TRY(pc_trial_draw(trial, &worker->subject, &worker->shared->recipe, worker->campaign->seed,
                        index, &refusal, &worker->diag));
-  pc_traffic after = traffic_of(worker->tester.backend);
+  pc_traffic after = traffic_of(worker->subject.backend);
   PC_TRY(pc_worker_record(worker, index, trial));
   for (int width = 0; width < PC_ACCESS_WIDTHS; width++) {
     worker->tally.counts.loaded[width] += (int64_t)(after.loaded[width] - before.loaded[width]);

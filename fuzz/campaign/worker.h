@@ -9,7 +9,7 @@
 typedef struct pc_worker {
   const pc_campaign *campaign;
   struct pc_campaign_state *shared;
-  pc_subject tester;
+  pc_subject subject;
   pc_batch batch; // Changed under the lock. What is left of it after a stop is still to be run.
   int done;       // How many of its cases the tally has.
   int batch_size; // How many to claim next.
