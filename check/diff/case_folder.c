@@ -7,14 +7,12 @@
 
 // `list` has room for all of the program's functions.
 static void add_callees(const pc_block *block, pc_program *list, const pc_function *main_function) {
-  PC_FOR_EACH_OP (op, block) {
+  PC_WALK (op, block) {
     bool is_new = op->callee && op->callee != main_function;
     for (int i = 0; i < list->function_count && is_new; i++)
       is_new = list->functions[i] != op->callee;
     if (is_new)
       list->functions[list->function_count++] = (pc_function *)op->callee;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      add_callees(op->regions[r], list, main_function);
   }
 }
 
@@ -96,23 +94,19 @@ static json_t *value_flag(bool is_expected, int index, const pc_tensor *tensor, 
 json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
                       const pc_tensors *outputs, bool compares) {
   json_t *flags = json_array();
-  int failed = 0;
   for (int i = 0; i < inputs->count; i++)
-    failed |= json_array_append_new(
-        flags, value_flag(false, i, &inputs->items[i],
-                          function->body->arguments.items[i]->type->kind == PC_SCALAR));
+    pc_json_append(&flags, value_flag(false, i, &inputs->items[i],
+                                      function->body->arguments.items[i]->type->kind == PC_SCALAR));
   for (int i = 0; i < outputs->count; i++) {
     const pc_tensor *output = &outputs->items[i];
     bool is_scalar = pc_function_output_type(function, i)->kind == PC_SCALAR;
-    failed |= json_array_append_new(
-        flags, compares
-                   ? value_flag(true, i, output, is_scalar)
-                   : json_sprintf("--output=@actual%d.%s", i,
-                                  pc_needs_raw_file(output->view.dtype, false) ? "bin" : "npy"));
+    pc_json_append(
+        &flags, compares
+                    ? value_flag(true, i, output, is_scalar)
+                    : json_sprintf("--output=@actual%d.%s", i,
+                                   pc_needs_raw_file(output->view.dtype, false) ? "bin" : "npy"));
   }
-  if (failed)
-    json_decref(flags);
-  return failed ? NULL : flags;
+  return flags;
 }
 
 void pc_print_shell_word(const char *word, FILE *stream) {

@@ -112,7 +112,7 @@ static void note_sum(const pc_structured *sum, arithmetic *found) {
 }
 
 static void survey(const pc_block *block, int depth, arithmetic *found) {
-  PC_FOR_EACH_OP (op, block) {
+  PC_WALK (op, block) {
     found->has_floats |= (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) ||
                          pc_op_attr(op, "kind") || (op->callee && depth > MOST_CALL_DEPTH);
     if (op->structured && op->structured->is_multiply_add)
@@ -122,8 +122,6 @@ static void survey(const pc_block *block, int depth, arithmetic *found) {
           (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
     if (op->callee && !(found->has_floats && depth > 0))
       survey(op->callee->body, depth + 1, found);
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      survey(op->regions[r], depth, found);
   }
 }
 

@@ -65,7 +65,7 @@ static pc_status start(const char *text, const char *argument, const int *stream
   return error ? pc_file_error(diag, "start", text) : PC_OK;
 }
 
-static bool has_ended(pid_t child) {
+bool pc_has_ended(pid_t child) {
   siginfo_t info = {0};
   return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
@@ -75,7 +75,7 @@ static pc_status finish(const pc_command *command, pid_t child, const int *strea
   struct pollfd ending = {(int)syscall(SYS_pidfd_open, child, 0), POLLIN, 0};
   double deadline = pc_seconds_now() + command->seconds;
   bool is_abandoned = false;
-  while (!is_abandoned && !result->ending && !has_ended(child)) {
+  while (!is_abandoned && !result->ending && !pc_has_ended(child)) {
     is_abandoned = command->abandon && atomic_load(command->abandon);
     if (pc_seconds_now() > deadline || size_of(streams[1]) + size_of(streams[2]) > MAX_OUTPUT_BYTES)
       result->ending = PC_HUNG;

@@ -5,6 +5,7 @@
 #include "interp/base/diag.h"
 
 #include <stdatomic.h>
+#include <sys/types.h>
 
 typedef struct pc_command {
   const char *text;
@@ -26,6 +27,9 @@ typedef struct pc_command_result {
 pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
                          pc_command_result *result, pc_diag *diag);
 void pc_command_result_release(pc_command_result *result);
+
+// Does not wait, and leaves the child to be reaped.
+bool pc_has_ended(pid_t child);
 
 double pc_seconds_now(void);
 

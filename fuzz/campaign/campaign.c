@@ -64,10 +64,10 @@ static void *work(void *context) {
   const pc_subject_options *subject = &worker->campaign->subject;
   pc_parallel_opt_out();
   // The first worker's subject is open already.
-  pc_status status =
-      worker == worker->shared->workers
-          ? PC_OK
-          : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->subject, &worker->diag);
+  pc_status status = worker == worker->shared->workers
+                         ? PC_OK
+                         : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->subject,
+                                           &worker->diag);
   while (turn_over(worker, status))
     status = (subject->kind == PC_SUBJECT_OPT ? pc_run_opt_batch : pc_run_single_batch)(worker);
   pc_close_subject(&worker->subject);

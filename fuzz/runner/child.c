@@ -74,16 +74,11 @@ static pc_status describe_death(pc_child *child, pc_diag *diag) {
   return PC_CRASHED;
 }
 
-static bool has_ended(pid_t pid) {
-  siginfo_t info = {0};
-  return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
 // Time is counted in polls, so that a suspended job does not wake up to a hang.
 static pc_status await_answer(pc_child *child, double seconds, pc_diag *diag) {
   struct pollfd answer = {child->socket, POLLIN, 0};
   for (int64_t polls = 1; poll(&answer, 1, POLL_MILLISECONDS) <= 0; polls++) {
-    if (has_ended(child->pid))
+    if (pc_has_ended(child->pid))
       return describe_death(child, diag);
     bool is_abandoned = child->isolation.abandon && atomic_load(child->isolation.abandon);
     if (!is_abandoned && (double)polls * POLL_MILLISECONDS < seconds * 1000)

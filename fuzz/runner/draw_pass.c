@@ -10,14 +10,11 @@ typedef struct targets {
 } targets;
 
 static void find_targets(pc_random *random, const pc_block *block, targets *found) {
-  PC_FOR_EACH_OP (op, block) {
+  PC_WALK (op, block)
     for (pc_pass pass = 0; pass < PC_PASS_COUNT; pass++)
       if (op->results.count && pc_pass_matches(pass, op) &&
           pc_below(random, ++found->seen[pass]) == 0)
         found->ops[pass] = op;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      find_targets(random, op->regions[r], found);
-  }
 }
 
 // Splits one dim for certain, where one can be split, and each other one now and then.

@@ -13,17 +13,6 @@ bool pc_has_effects(const pc_op *op) {
   return found;
 }
 
-// Gives each result a slot from `next` on, and returns the next free one.
-static int number_results(pc_block *block, int next) {
-  PC_FOR_EACH_OP (op, block) {
-    for (int i = 0; i < op->results.count; i++)
-      op->results.items[i]->slot = next++;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      next = number_results(op->regions[r], next);
-  }
-  return next;
-}
-
 static void change_uses(const pc_op *op, int *uses, int change) {
   for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
     for (int i = 0; i < op->operands[group].count; i++)
@@ -34,9 +23,13 @@ static void change_uses(const pc_op *op, int *uses, int change) {
       change_uses(inner, uses, change);
 }
 
-// By slot.
+// Gives each result a slot, and counts by that.
 static int *count_uses(pc_function *function) {
-  int *uses = PC_NEW(&function->program->arena, int, number_results(function->body, 0) + 1);
+  int count = 0;
+  PC_WALK (op, function->body)
+    for (int i = 0; i < op->results.count; i++)
+      op->results.items[i]->slot = count++;
+  int *uses = PC_NEW(&function->program->arena, int, count + 1);
   PC_FOR_EACH_OP (op, function->body)
     change_uses(op, uses, 1);
   return uses;
@@ -49,18 +42,12 @@ static bool is_unused(const pc_op *op, const int *uses) {
   return op->results.count > 0;
 }
 
-static void list_unused(pc_arena *arena, const pc_block *block, const int *uses, pc_values *found) {
-  PC_FOR_EACH_OP (op, block) {
-    if (is_unused(op, uses))
-      pc_values_append(arena, found, pc_result(op));
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      list_unused(arena, op->regions[r], uses, found);
-  }
-}
-
 pc_values pc_find_unused(pc_function *function) {
   pc_values found = {0};
-  list_unused(&function->program->arena, function->body, count_uses(function), &found);
+  const int *uses = count_uses(function);
+  PC_WALK (op, function->body)
+    if (is_unused(op, uses))
+      pc_values_append(&function->program->arena, &found, pc_result(op));
   return found;
 }
 

@@ -73,14 +73,11 @@ void pc_op_unlink(pc_op *op) {
 }
 
 void pc_replace_uses(pc_block *block, const pc_value *old_value, pc_value *new_value) {
-  PC_FOR_EACH_OP (op, block) {
+  PC_WALK (op, block)
     for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
       for (int i = 0; i < op->operands[group].count; i++)
         if (op->operands[group].items[i] == old_value)
           op->operands[group].items[i] = new_value;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      pc_replace_uses(op->regions[r], old_value, new_value);
-  }
 }
 
 // `copies` maps the original's slots to the clone's values.

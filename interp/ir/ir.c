@@ -8,6 +8,19 @@ bool pc_match_constant(const pc_value *value, uint64_t *bits) {
   return true;
 }
 
+pc_op *pc_walk_on(const pc_op *op, const pc_block *root) {
+  for (int r = 0;; op = op->parent->parent) {
+    for (; r < PC_MAX_REGIONS && op->regions[r]; r++)
+      if (op->regions[r]->first)
+        return op->regions[r]->first;
+    if (op->next || op->parent == root)
+      return op->next;
+    // Up, and on to the region after this one.
+    for (r = 1; op->parent->parent->regions[r - 1] != op->parent;)
+      r++;
+  }
+}
+
 int pc_count_uses(const pc_op *op, const pc_value *value) {
   int uses = 0;
   for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)

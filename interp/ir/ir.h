@@ -148,6 +148,10 @@ struct pc_program {
 
 #define PC_FOR_EACH_OP(op, block) for (pc_op * (op) = (block)->first; op; (op) = (op)->next)
 
+// Also the ops in their regions, each after the op that holds it.
+#define PC_WALK(op, block) for (pc_op * (op) = (block)->first; op; (op) = pc_walk_on(op, block))
+pc_op *pc_walk_on(const pc_op *op, const pc_block *root);
+
 // PC_UNSUPPORTED, with the reason, if the function cannot be used.
 pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag);
 

@@ -7,21 +7,14 @@
 #include "interp/ops/fusion.h"
 #include "interp/ops/origin.h"
 
-static bool uses_arguments_of(const pc_block *block, const pc_block *owner) {
-  PC_FOR_EACH_OP (op, block) {
+bool pc_pad_is_uniform(const pc_op *pad) {
+  const pc_block *body = pad->regions[0];
+  PC_WALK (op, body)
     for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
       for (int i = 0; i < op->operands[group].count; i++)
-        if (!op->operands[group].items[i]->op && op->operands[group].items[i]->block == owner)
-          return true;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      if (uses_arguments_of(op->regions[r], owner))
-        return true;
-  }
-  return false;
-}
-
-bool pc_pad_is_uniform(const pc_op *pad) {
-  return !uses_arguments_of(pad->regions[0], pad->regions[0]);
+        if (!op->operands[group].items[i]->op && op->operands[group].items[i]->block == body)
+          return false;
+  return true;
 }
 
 pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *desc) {

@@ -250,26 +250,16 @@ static void print_program(const void *context, FILE *stream) {
   }
 }
 
-static const pc_op *find_unprintable(const pc_block *block) {
-  const pc_op *found = NULL;
-  for (const pc_op *op = block->first; op && !found; op = op->next) {
-    if (pc_op_is(op->kind, PC_UNPRINTABLE))
-      found = op;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r] && !found; r++)
-      found = find_unprintable(op->regions[r]);
-  }
-  return found;
-}
-
 pc_status pc_program_print(const pc_program *program, pc_syntax_form form, char **text,
                            pc_diag *diag) {
   *text = NULL;
   for (int i = 0; i < program->function_count; i++) {
     PC_TRY(pc_function_check_usable(program->functions[i], diag));
-    const pc_op *op = find_unprintable(program->functions[i]->body);
-    if (op)
-      return PC_FAIL(diag, PC_UNSUPPORTED, "@%s has a '%s', which padcheck reads but cannot print",
-                     program->functions[i]->name, pc_op_name(op->kind));
+    PC_WALK (op, program->functions[i]->body)
+      if (pc_op_is(op->kind, PC_UNPRINTABLE))
+        return PC_FAIL(diag, PC_UNSUPPORTED,
+                       "@%s has a '%s', which padcheck reads but cannot print",
+                       program->functions[i]->name, pc_op_name(op->kind));
   }
   return pc_capture(print_program, &(print_job){program, form}, text, diag);
 }

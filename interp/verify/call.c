@@ -38,15 +38,6 @@ static void link_call(pc_verifier *verifier, pc_op *call) {
                         &call->callee->body->last->operands[0]);
 }
 
-static void link_block(pc_verifier *verifier, pc_block *block) {
-  PC_FOR_EACH_OP (op, block) {
-    if (op->kind == PC_OP_CALL)
-      link_call(verifier, op);
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      link_block(verifier, op->regions[r]);
-  }
-}
-
 void pc_link_calls(pc_program *program) {
   for (bool has_spread = true; has_spread;) {
     has_spread = false;
@@ -54,7 +45,9 @@ void pc_link_calls(pc_program *program) {
       pc_function *function = program->functions[i];
       if (function->refusal)
         continue;
-      link_block(&(pc_verifier){.function = function, .arena = &program->arena}, function->body);
+      PC_WALK (op, function->body)
+        if (op->kind == PC_OP_CALL)
+          link_call(&(pc_verifier){.function = function, .arena = &program->arena}, op);
       has_spread |= function->refusal != NULL;
     }
   }
