@@ -42,9 +42,7 @@ pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_val
   PC_TRY(pc_tensor_make_private(*destination, exec->diag));
   if ((*destination)->view.data == shared)
     return PC_OK;
-  int64_t steps = pc_tensor_count(*destination) / PC_ELEMENTS_A_STEP;
-  exec->steps->copied += steps;
-  return pc_spend(exec->steps, steps, exec->diag);
+  return pc_spend(exec->steps, pc_tensor_count(*destination) / PC_ELEMENTS_A_STEP, exec->diag);
 }
 
 pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value) {

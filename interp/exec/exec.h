@@ -90,11 +90,24 @@ pc_status pc_read_indices(const pc_exec *exec, const pc_values *values, int64_t 
 // `count` static entries, with the PC_DYNAMIC ones taken in order from `values`.
 pc_status pc_fill_dynamic(const pc_exec *exec, const int64_t *entries, int count,
                           const pc_values *values, int64_t *indices);
-// The same for an op's list attribute and operand group. An absent list writes nothing.
+// The same for an operand group and the list of static entries that goes with it. An absent list
+// writes nothing.
+static inline pc_status pc_read_mixed(const pc_exec *exec, const pc_op *op, int group,
+                                      int64_t *indices) {
+  const pc_attr *list = pc_op_list(op, group);
+  return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
+}
 static inline pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group,
                                      const char *name, int64_t *indices) {
-  const pc_attr *list = pc_op_ints(op, name);
-  return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
+  (void)name;
+  return pc_read_mixed(exec, op, group, indices);
+}
+// A list that has only static entries, all small. Returns its length.
+static inline int pc_read_dims(const pc_op *op, int which, int *dims) {
+  const pc_attr *list = pc_op_list(op, which);
+  for (int i = 0; i < list->count; i++)
+    dims[i] = (int)list->ints[i];
+  return list->count;
 }
 // PC_LIMIT if one is too large to compute with.
 pc_status pc_check_index_limit(const pc_exec *exec, const char *what, const int64_t *indices,
@@ -111,10 +124,7 @@ pc_status pc_check_result_shape(const pc_exec *exec, const pc_type *type, const 
 
 static inline pc_status pc_begin_trip(const pc_exec *exec, pc_open_loop *loop) {
   PC_NOTIFY(exec, trip, loop->op, loop->begun);
-  if (++loop->begun <= 2) {
-    loop->spent_before = loop->steps->spent;
-    loop->copied_before = loop->steps->copied;
-  }
+  loop->begun++;
   return pc_spend(loop->steps, 1, exec->diag);
 }
 

@@ -171,14 +171,11 @@ static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, int input_cou
   PC_TRY(bind_inputs(exec, inputs, input_count));
   const pc_block *body = exec->function->body;
   const pc_values *returned = &body->last->operands[0];
-  int output_count = returned->count;
-  for (int i = 0; i < body->arguments.count; i++) {
-    const pc_value *argument = body->arguments.items[i];
-    if (argument->type->kind == PC_MEMREF)
-      outputs[output_count++] = pc_tensor_share(&pc_cell_of(exec, argument)->tensor);
-  }
+  const pc_values *all = &exec->function->outputs;
+  for (int i = returned->count; i < all->count; i++)
+    outputs[i] = pc_tensor_share(&pc_cell_of(exec, all->items[i])->tensor);
   PC_TRY(pc_run_block(exec, body));
-  for (int i = 0; i < output_count; i++)
+  for (int i = 0; i < all->count; i++)
     PC_TRY(i < returned->count ? take_output(exec, i, &outputs[i])
                                : pc_tensor_make_private(&outputs[i], exec->diag));
   return PC_OK;

@@ -14,14 +14,11 @@ typedef struct pc_open_loop {
   const pc_op *op;
   double trips;
   int64_t begun;
-  // The counts when the first trip began; from the second on, when that one did.
-  int64_t spent_before, copied_before;
 } pc_open_loop;
 
 // Starts zeroed.
 typedef struct pc_steps {
   int64_t spent, next_review;
-  int64_t copied; // Those that went on copying a destination, which a later trip may not need to.
   pc_open_loop *innermost;
 } pc_steps;
 

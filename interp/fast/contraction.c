@@ -1,6 +1,7 @@
 // A result is made tile by tile from panels of a fixed size, so a convolution's windows are never
 // all in memory. BLIS multiplies the panels; or, for sums that it cannot make or that are very
-// small, a tile takes one term of all its sums at a time. Thin sums go their own way (thin.h).
+// small, a tile takes one term of all its sums at a time. A direct convolution goes its own way
+// (direct_conv.h).
 #include "interp/base/machine.h"
 #include "interp/base/parallel.h"
 #include "interp/fast/contraction_plan.h"
@@ -265,9 +266,9 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
 }
 
 pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag) {
-  pc_direct_plan thin;
-  if (pc_plan_direct_conv(sums, &thin))
-    return pc_run_direct_conv(&thin, diag);
+  pc_direct_plan direct;
+  if (pc_plan_direct_conv(sums, &direct))
+    return pc_run_direct_conv(&direct, diag);
   atomic_bool is_out_of_memory = false;
   pc_contraction_plan whole;
   pc_plan_contraction(sums, &whole);

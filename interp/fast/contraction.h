@@ -51,7 +51,7 @@ pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag);
 // For exact sums whose terms are multiples of `quantum` and add up to at most `size`. They are to
 // fill `count` adjacent elements of `result`, where someone's candidate stands. If that is quicker
 // than pc_run_contraction(), sets `*is_done` and corrects what is wrong, in a private copy
-// (sums_confirm.c).
+// (confirm.c).
 pc_status pc_confirm_contraction(const pc_contraction *sums, int64_t count, double size,
                                  double quantum, pc_tensor *result, bool *is_done, pc_diag *diag);
 

@@ -1,4 +1,5 @@
-// Follows a thin sum's plan: tile by tile of the result, and for each, box by box along its depth.
+// Follows a direct convolution's plan: tile by tile of the result, and for each, box by box along
+// its depth.
 #include "interp/fast/direct_conv.h"
 
 #include "interp/base/parallel.h"
@@ -88,10 +89,10 @@ static void finish_tile(const direct_job *job, const workspace *space) {
     pc_view_copy(&target, &made, NULL);
     return;
   }
-  pc_view claimed =
+  pc_view candidate =
       dense_like(target, made.data == space->box.tile ? space->spare[0] : space->box.tile);
-  pc_view_copy(&claimed, &target, NULL);
-  if (memcmp(claimed.data, made.data, (size_t)count * pc_dtype_size(made.dtype)) != 0)
+  pc_view_copy(&candidate, &target, NULL);
+  if (memcmp(candidate.data, made.data, (size_t)count * pc_dtype_size(made.dtype)) != 0)
     atomic_store(sums->differs, true);
 }
 

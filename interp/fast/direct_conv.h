@@ -1,6 +1,7 @@
-// Thin sums: those in which an element of one factor meets only a few of the other at each place in
-// a window, as in a depthwise or a folded convolution. Gathering windows would cost more than the
-// products, so a box of the large factor is converted once and its windows are read in place.
+// Direct convolution, for contractions in which an element of one factor meets only a few of the
+// other at each place in a window, as in a depthwise convolution or a Freivalds check. Gathering
+// windows would cost more than the products, so a box of the large factor is converted once and its
+// windows are read in place.
 #ifndef PADCHECK_INTERP_FAST_DIRECT_CONV_H
 #define PADCHECK_INTERP_FAST_DIRECT_CONV_H
 
@@ -36,7 +37,7 @@ typedef struct pc_direct_plan {
   int64_t staged_count, packed_count;
 } pc_direct_plan;
 
-// False if the sums are not thin, or are of a kind that the kernel does not make.
+// False if gathering panels is quicker, or the sums are of a kind that the kernel does not make.
 bool pc_plan_direct_conv(const pc_contraction *sums, pc_direct_plan *plan);
 pc_status pc_run_direct_conv(const pc_direct_plan *plan, pc_diag *diag);
 

@@ -1,6 +1,8 @@
-// Chooses the loop that a thin sum's lanes run along, and the size of its boxes. Costs are in rough
-// cycles. Nothing depends on the processor or the threads.
+// Chooses the loop that a direct convolution's lanes run along, and the size of its boxes. Costs
+// are in rough cycles. Nothing depends on the processor or the threads.
 #include "interp/fast/direct_conv.h"
+
+#include "interp/fast/panel.h"
 
 #include <math.h>
 
@@ -44,14 +46,14 @@ static void join_loops(pc_direct_plan *plan) {
 static bool take_loops(pc_direct_plan *plan) {
   const pc_contraction *sums = &plan->sums;
   int ranks[PC_CONTRACTION_OPERANDS] = {0};
-  plan->loop_count = 0;
-  for (const pc_contraction_loop *loop = sums->loops; loop < sums->loops + sums->loop_count;
-       loop++) {
-    if (loop->steps[PC_LEFT] < 0 || plan->loop_count == PC_DIRECT_MOST_LOOPS)
+  pc_axis sorted = {0};
+  for (int i = 0; i < sums->loop_count; i++)
+    pc_axis_add(&sorted, &sums->loops[i], PC_LEFT);
+  plan->loop_count = sorted.loop_count;
+  for (int place = 0; place < sorted.loop_count; place++) {
+    const pc_contraction_loop *loop = &sorted.loops[place];
+    if (loop->steps[PC_LEFT] < 0 || place == PC_DIRECT_MOST_LOOPS)
       return false;
-    int place = plan->loop_count++;
-    for (; place > 0 && plan->loops[place - 1].steps[PC_LEFT] < loop->steps[PC_LEFT]; place--)
-      plan->loops[place] = plan->loops[place - 1];
     plan->loops[place] = (pc_direct_loop){loop->count, .role = pc_role_of(loop)};
     for (int operand = 0; operand < PC_CONTRACTION_OPERANDS; operand++) {
       plan->loops[place].steps[operand] = loop->steps[operand];

@@ -4,30 +4,30 @@
 
 #include "interp/exec/exec.h"
 
-enum { PC_MAX_DIGITS = 2 * PC_MAX_RANK };
+enum { PC_MAX_INDICES = 2 * PC_MAX_RANK };
 // A larger result is walked in blocks of up to this size, in order.
 enum { PC_BLOCK_BYTES = 128 << 10 };
 
-// One place of a result dim's index, which is split row-major. It moves along one source dim.
-typedef struct pc_digit {
+// One part of a result dim's index, as in affine.delinearize_index. It moves along one source dim.
+typedef struct pc_delinearized_index {
   int64_t size, step;
   int source_dim;
-} pc_digit;
+} pc_delinearized_index;
 
 typedef struct pc_gather_dim {
   int64_t begin, end; // Positions outside this range are output padding.
   int64_t offset;     // Added to a position to give the index.
-  int first_digit, digit_count;
+  int first_index, index_count;
 } pc_gather_dim;
 
-// Every index lies within its digits, and every coordinate within PC_INDEX_LIMIT of the source.
-// At most two digits move along one source dim. No step is negative.
+// Every index is below the product of its parts' sizes, and every coordinate within PC_INDEX_LIMIT
+// of the source. At most two delinearized indices move along one source dim. No step is negative.
 typedef struct pc_gather {
   int rank;
   int64_t shape[PC_MAX_RANK];
   pc_gather_dim dims[PC_MAX_RANK];
-  pc_digit digits[PC_MAX_DIGITS];
-  int64_t origin[PC_MAX_RANK]; // The source coordinate when every digit is 0.
+  pc_delinearized_index indices[PC_MAX_INDICES];
+  int64_t origin[PC_MAX_RANK]; // The source coordinate when every delinearized index is 0.
 } pc_gather;
 
 // Steps count elements.

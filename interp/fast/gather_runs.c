@@ -1,13 +1,13 @@
-// Cuts a gather into boxes. Output padding comes off first. What is left is cut where a digit
-// wraps, which gives loop nests with a loop for each digit; and each nest is cut where it leaves
-// the source.
+// Cuts a gather into boxes. Output padding comes off first. What is left is cut where a
+// delinearized index wraps, which gives loop nests with a loop for each delinearized index; and
+// each nest is cut where it leaves the source.
 #include "interp/fast/gather_nest.h"
 
 typedef struct cutter {
   const pc_gather *gather;
   const pc_view *source;
   int64_t result_strides[PC_MAX_RANK];
-  pc_range digit_values[PC_MAX_DIGITS];
+  pc_range index_values[PC_MAX_INDICES];
 
   // How the nest in hand moves along each source dim: from `start`, by up to two of its loops.
   struct reach {
@@ -98,21 +98,22 @@ static void cut_at_edges(cutter *cut, int dim) {
   add_box(cut, false);
 }
 
-static void add_loop(cutter *cut, const pc_digit *digit, pc_range values, int64_t target_step) {
-  struct reach *reach = &cut->reaches[digit->source_dim];
-  reach->start += values.begin * digit->step;
+static void add_loop(cutter *cut, const pc_delinearized_index *part, pc_range values,
+                     int64_t target_step) {
+  struct reach *reach = &cut->reaches[part->source_dim];
+  reach->start += values.begin * part->step;
   if (values.end - values.begin == 1)
     return;
-  if (digit->step > 0) {
-    reach->steps[reach->loop_count] = digit->step;
+  if (part->step > 0) {
+    reach->steps[reach->loop_count] = part->step;
     reach->loops[reach->loop_count++] = cut->nest.rank;
   }
   cut->nest.loops[cut->nest.rank++] =
       (pc_loop){values.end - values.begin, target_step,
-                pc_wrapping_step(0, digit->step, cut->source->strides[digit->source_dim])};
+                pc_wrapping_step(0, part->step, cut->source->strides[part->source_dim])};
 }
 
-// The nest in which each digit takes its `digit_values`.
+// The nest in which each delinearized index takes its `index_values`.
 static void walk_nest(cutter *cut) {
   const pc_gather *gather = cut->gather;
   pc_nest *nest = &cut->nest;
@@ -121,13 +122,13 @@ static void walk_nest(cutter *cut) {
   for (int d = 0; d < cut->source->rank; d++)
     cut->reaches[d] = (struct reach){.start = gather->origin[d]};
   for (int a = 0; a < gather->rank; a++) {
-    int first = gather->dims[a].first_digit, end = first + gather->dims[a].digit_count;
-    int64_t index = 0, places[PC_MAX_DIGITS];
+    int first = gather->dims[a].first_index, end = first + gather->dims[a].index_count;
+    int64_t index = 0, places[PC_MAX_INDICES];
     for (int i = end - 1; i >= first; i--)
-      places[i] = i == end - 1 ? 1 : places[i + 1] * gather->digits[i + 1].size;
+      places[i] = i == end - 1 ? 1 : places[i + 1] * gather->indices[i + 1].size;
     for (int i = first; i < end; i++) {
-      index += cut->digit_values[i].begin * places[i];
-      add_loop(cut, &gather->digits[i], cut->digit_values[i],
+      index += cut->index_values[i].begin * places[i];
+      add_loop(cut, &gather->indices[i], cut->index_values[i],
                pc_wrapping_step(0, places[i], cut->result_strides[a]));
     }
     nest->target += (index - gather->dims[a].offset) * cut->result_strides[a];
@@ -139,21 +140,21 @@ static void walk_nest(cutter *cut) {
   pc_nest_flush(nest);
 }
 
-// Gives the dim's digits the largest box of values that starts at `index` and has at most `most`
-// indices. Returns how many it has.
-static int64_t take_digit_values(cutter *cut, const pc_gather_dim *axis, int64_t index,
+// Gives the dim's delinearized indices the largest box of values that starts at `index` and has at
+// most `most` indices. Returns how many it has.
+static int64_t take_index_values(cutter *cut, const pc_gather_dim *axis, int64_t index,
                                  int64_t most) {
   int64_t taken = 1;
   bool is_growing = true;
-  for (int i = axis->first_digit + axis->digit_count - 1; i >= axis->first_digit; i--) {
-    int64_t size = cut->gather->digits[i].size, value = 0, count = 1;
+  for (int i = axis->first_index + axis->index_count - 1; i >= axis->first_index; i--) {
+    int64_t size = cut->gather->indices[i].size, value = 0, count = 1;
     if (index > 0) {
       value = index % size;
       index /= size;
     }
     if (is_growing)
       count = (size - value) * taken <= most ? size - value : most / taken;
-    cut->digit_values[i] = (pc_range){value, value + count};
+    cut->index_values[i] = (pc_range){value, value + count};
     taken *= count;
     is_growing &= count == size;
   }
@@ -167,7 +168,7 @@ static void cut_at_wraps(cutter *cut, int dim) {
   }
   const pc_gather_dim *axis = &cut->gather->dims[dim];
   for (int64_t position = axis->begin; position < axis->end;) {
-    position += take_digit_values(cut, axis, axis->offset + position, axis->end - position);
+    position += take_index_values(cut, axis, axis->offset + position, axis->end - position);
     cut_at_wraps(cut, dim + 1);
   }
 }
@@ -210,7 +211,8 @@ void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consu
     const pc_gather_dim *axis = &gather->dims[a];
     pad_slab(&cut, a, (pc_range){0, axis->begin});
     pad_slab(&cut, a, (pc_range){pc_max(axis->begin, axis->end), gather->shape[a]});
-    // With no element to read, nothing has bounded the digits; so no digit may be computed.
+    // With no element to read, nothing has bounded the delinearized indices; so no delinearized
+    // index may be computed.
     if (axis->begin >= axis->end)
       return;
   }

@@ -17,7 +17,7 @@ static bool operands_are_defined(const pc_exec *exec, const pc_op *op) {
 pc_status pc_eval_affine(pc_exec *exec, const pc_op *op) {
   if (!operands_are_defined(exec, op))
     return PC_OK;
-  const pc_map *map = pc_op_attr(op, "map")->map;
+  const pc_map *map = op->map;
   int64_t operands[PC_MAX_MAP_SIZE], result = 0;
   PC_TRY(pc_read_indices(exec, &op->operands[0], operands));
   for (int i = 0; i < map->result_count; i++) {
@@ -36,8 +36,7 @@ pc_status pc_eval_affine(pc_exec *exec, const pc_op *op) {
 // Gives `count` entries; the outermost, which takes no part in the sums, is 0 if it is left out.
 static pc_status read_basis(const pc_exec *exec, const pc_op *op, int count, int64_t *basis) {
   basis[0] = 0;
-  return pc_read_list(exec, op, 1, "static_basis",
-                      basis + count - pc_op_ints(op, "static_basis")->count);
+  return pc_read_mixed(exec, op, 1, basis + count - pc_op_list(op, 1)->count);
 }
 
 pc_status pc_eval_delinearize(pc_exec *exec, const pc_op *op) {

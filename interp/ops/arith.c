@@ -5,18 +5,9 @@
 #include <math.h>
 
 pc_arith pc_arith_of(const pc_op *op) {
-  pc_arith arith = {op->kind, pc_operand_type(op, 0)->dtype, pc_result(op)->type->dtype,
-                    .predicate = 0};
-  if (op->attrs.count == 0)
-    return arith;
-  const pc_attr *predicate = pc_op_attr(op, "predicate"),
-                *overflow = pc_op_attr(op, "overflowFlags");
-  arith.predicate = predicate ? (int)predicate->bits : 0;
-  arith.no_signed_wrap = pc_attr_mentions(overflow, "nsw");
-  arith.no_unsigned_wrap = pc_attr_mentions(overflow, "nuw");
-  arith.is_exact = pc_op_attr(op, "isExact");
-  arith.is_non_negative = pc_op_attr(op, "nonNeg");
-  return arith;
+  bool compares = op->kind == PC_OP_CMPI || op->kind == PC_OP_CMPF;
+  return (pc_arith){op->kind, pc_operand_type(op, 0)->dtype, pc_result(op)->type->dtype,
+                    compares ? op->predicate : 0, op->flags};
 }
 
 static pc_scalar defined(uint64_t bits) { return (pc_scalar){bits, false}; }
@@ -24,8 +15,9 @@ static pc_scalar defined(uint64_t bits) { return (pc_scalar){bits, false}; }
 // From the exact result on signed operands, and whether the one on unsigned operands fits.
 static pc_scalar wrap(const pc_arith *arith, __int128 exact, unsigned __int128 exact_unsigned) {
   uint64_t bits = pc_truncate(arith->to, (uint64_t)exact);
-  return (pc_scalar){bits, (arith->no_signed_wrap && pc_sign_extend(arith->to, bits) != exact) ||
-                               (arith->no_unsigned_wrap && bits != exact_unsigned)};
+  return (pc_scalar){bits,
+                     (arith->flags & PC_FLAG_NSW && pc_sign_extend(arith->to, bits) != exact) ||
+                         (arith->flags & PC_FLAG_NUW && bits != exact_unsigned)};
 }
 
 static bool compare_integers(int predicate, int64_t a, int64_t b, uint64_t ua, uint64_t ub) {
@@ -41,7 +33,7 @@ static pc_scalar shift(const pc_arith *arith, int64_t a, uint64_t ua, uint64_t a
     return wrap(arith, a * ((__int128)1 << amount), (unsigned __int128)ua << amount);
   uint64_t bits =
       arith->kind == PC_OP_SHRSI ? pc_truncate(arith->to, (uint64_t)(a >> amount)) : ua >> amount;
-  return (pc_scalar){bits, arith->is_exact && ua >> amount << amount != ua};
+  return (pc_scalar){bits, arith->flags & PC_FLAG_EXACT && ua >> amount << amount != ua};
 }
 
 static pc_scalar apply_integer(const pc_arith *arith, uint64_t ua, uint64_t ub) {
@@ -89,7 +81,7 @@ static const char *divide(const pc_arith *arith, pc_scalar left, pc_scalar right
   if (remainder != 0 && kind == PC_OP_FLOORDIVSI)
     quotient -= (remainder < 0) != (b < 0);
   *result = (pc_scalar){pc_truncate(arith->to, (uint64_t)(wants_remainder ? remainder : quotient)),
-                        left.is_undefined || (arith->is_exact && remainder != 0)};
+                        left.is_undefined || (arith->flags & PC_FLAG_EXACT && remainder != 0)};
   bool overflows =
       !is_unsigned && !wants_remainder && pc_sign_extend(arith->to, result->bits) != quotient;
   return overflows && !left.is_undefined ? "the signed division overflows" : NULL;
@@ -153,7 +145,7 @@ static pc_scalar float_to_integer(const pc_arith *arith, uint64_t bits) {
 
 static pc_scalar apply_cast(const pc_arith *arith, uint64_t bits) {
   int64_t value = pc_sign_extend(arith->from, bits);
-  if (arith->is_non_negative && value < 0)
+  if (arith->flags & PC_FLAG_NNEG && value < 0)
     return (pc_scalar){.is_undefined = true};
   switch (arith->kind) {
   case PC_OP_EXTSI:
@@ -175,15 +167,14 @@ static pc_scalar apply_cast(const pc_arith *arith, uint64_t bits) {
   }
 }
 
-// The ranges follow the order of op_list.def.
 const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
                            pc_scalar *result) {
   pc_op_kind kind = arith->kind;
-  if (kind >= PC_OP_DIVSI && kind <= PC_OP_FLOORDIVSI)
+  if (pc_op_is(kind, PC_DIVIDES))
     return divide(arith, left, right, result);
   if (left.is_undefined || right.is_undefined)
     *result = (pc_scalar){.is_undefined = true};
-  else if (kind >= PC_OP_EXTSI && kind <= PC_OP_BITCAST)
+  else if (pc_op_is(kind, PC_CAST))
     *result = apply_cast(arith, left.bits);
   else if (pc_dtype_is_float(arith->from))
     *result = defined(apply_float(arith, left.bits, right.bits));

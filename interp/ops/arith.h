@@ -5,12 +5,12 @@
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor.h"
 
-// An op with its attributes read, so that applying it many times is cheap.
+// All that an arith op is, apart from its operands.
 typedef struct pc_arith {
   pc_op_kind kind;
   pc_dtype from, to;
   int predicate;
-  bool no_signed_wrap, no_unsigned_wrap, is_exact, is_non_negative;
+  unsigned flags; // Of pc_op_flag.
 } pc_arith;
 
 pc_arith pc_arith_of(const pc_op *op);

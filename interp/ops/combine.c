@@ -175,7 +175,7 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
   if (start)
     PC_TRY(pc_write_part(exec, &sums, start));
 
-  pc_op_kind kind = pc_combining_op(pc_op_attr(op, "kind"), type->dtype);
+  pc_op_kind kind = op->combiner;
   PC_SCOPED pc_tensor tallies = {0};
   if (kind == PC_OP_ADDF)
     PC_TRY(start_tallies(&sums, &tallies, exec->diag));

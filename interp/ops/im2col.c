@@ -6,25 +6,18 @@
 
 #include <inttypes.h>
 
-static inline int read_dims(const pc_op *op, const char *name, int *dims) {
-  const pc_attr *list = pc_op_ints(op, name);
-  for (int i = 0; i < list->count; i++)
-    dims[i] = (int)list->ints[i];
-  return list->count;
-}
-
 static inline pc_status read_limited(const pc_exec *exec, const pc_op *op, int group,
                                      const char *name, int64_t *values) {
-  const pc_attr *list = pc_op_ints(op, name);
+  const pc_attr *list = pc_op_list(op, group);
   if (list->count == 0)
     return PC_OK;
   PC_TRY(pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], values));
-  return pc_check_index_limit(exec, name + strlen("static_"), values, list->count);
+  return pc_check_index_limit(exec, name, values, list->count);
 }
 
-static pc_status read_steps(const pc_exec *exec, const pc_op *op, const char *name,
+static pc_status read_steps(const pc_exec *exec, const pc_op *op, int which, const char *name,
                             int64_t *steps) {
-  const pc_attr *list = pc_op_ints(op, name);
+  const pc_attr *list = pc_op_list(op, which);
   for (int i = 0; i < list->count; i++)
     if ((steps[i] = list->ints[i]) < 0)
       return PC_FAIL(exec->diag, PC_UNSUPPORTED, "negative %s are not supported", name);
@@ -32,7 +25,7 @@ static pc_status read_steps(const pc_exec *exec, const pc_op *op, const char *na
 }
 
 static pc_status read_output_sizes(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
-  const pc_attr *lists = pc_op_attr(op, "static_output_sizes");
+  const pc_attr *lists = pc_op_list(op, PC_IM2COL_OUTPUT_SIZES);
   int total = 0;
   for (int c = 0; c < lists->count; c++) {
     desc->output_size_counts[c] = lists->items[c]->count;
@@ -63,23 +56,20 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *
   *desc = (pc_im2col_desc){.input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT)->view,
                            .output = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT)->view,
                            .pad_bits = padding_of(exec, op).bits};
-  desc->batch_count = read_dims(op, "batch_pos", desc->batch_pos);
-  desc->m_count = read_dims(op, "m_pos", desc->m_pos);
-  desc->k_count = read_dims(op, "k_pos", desc->k_pos);
-  read_dims(op, "input_k_perm", desc->input_k_perm);
-  read_dims(op, "output_perm", desc->output_perm);
-  PC_TRY(read_steps(exec, op, "strides", desc->strides));
-  PC_TRY(read_steps(exec, op, "dilations", desc->dilations));
-  PC_TRY(read_limited(exec, op, PC_IM2COL_KERNEL_SIZE, "static_kernel_size", desc->kernel_size));
-  PC_TRY(read_limited(exec, op, PC_IM2COL_OFFSETS, "static_offsets", desc->offsets));
+  desc->batch_count = pc_read_dims(op, PC_IM2COL_BATCH_POS, desc->batch_pos);
+  desc->m_count = pc_read_dims(op, PC_IM2COL_M_POS, desc->m_pos);
+  desc->k_count = pc_read_dims(op, PC_IM2COL_K_POS, desc->k_pos);
+  pc_read_dims(op, PC_IM2COL_INPUT_K_PERM, desc->input_k_perm);
+  pc_read_dims(op, PC_IM2COL_OUTPUT_PERM, desc->output_perm);
+  PC_TRY(read_steps(exec, op, PC_IM2COL_STRIDES, "strides", desc->strides));
+  PC_TRY(read_steps(exec, op, PC_IM2COL_DILATIONS, "dilations", desc->dilations));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_KERNEL_SIZE, "kernel_size", desc->kernel_size));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_OFFSETS, "offsets", desc->offsets));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_INPUT_PAD_LOW, "input_pad_low", desc->input_pad_low));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_INPUT_PAD_HIGH, "input_pad_high", desc->input_pad_high));
+  PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_LOW, "output_pad_low", desc->output_pad_low));
   PC_TRY(
-      read_limited(exec, op, PC_IM2COL_INPUT_PAD_LOW, "static_input_pad_low", desc->input_pad_low));
-  PC_TRY(read_limited(exec, op, PC_IM2COL_INPUT_PAD_HIGH, "static_input_pad_high",
-                      desc->input_pad_high));
-  PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_LOW, "static_output_pad_low",
-                      desc->output_pad_low));
-  PC_TRY(read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_HIGH, "static_output_pad_high",
-                      desc->output_pad_high));
+      read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_HIGH, "output_pad_high", desc->output_pad_high));
   return read_output_sizes(exec, op, desc);
 }
 
@@ -94,7 +84,7 @@ pc_status pc_describe_im2col(pc_exec *exec, const pc_op *op, pc_description *des
 }
 
 // What a window offset or a channel does: entry e is the e-th non-batch dim, in ascending order.
-static void list_k_entries(const pc_im2col_desc *desc, pc_digit *entries) {
+static void list_k_entries(const pc_im2col_desc *desc, pc_delinearized_index *entries) {
   uint32_t m_dims = 0, k_dims = 0;
   for (int i = 0; i < desc->m_count; i++)
     m_dims |= 1U << desc->m_pos[i];
@@ -102,37 +92,38 @@ static void list_k_entries(const pc_im2col_desc *desc, pc_digit *entries) {
     k_dims |= 1U << desc->k_pos[i];
   for (int d = 0, m = 0, k = 0; d < desc->input.rank; d++) {
     if (m_dims >> d & 1) {
-      *entries++ = (pc_digit){.step = desc->dilations[m], .source_dim = desc->m_pos[m]};
+      *entries++ =
+          (pc_delinearized_index){.step = desc->dilations[m], .source_dim = desc->m_pos[m]};
       m++;
     } else if (k_dims >> d & 1) {
-      *entries++ = (pc_digit){.step = 1, .source_dim = desc->k_pos[k++]};
+      *entries++ = (pc_delinearized_index){.step = 1, .source_dim = desc->k_pos[k++]};
     }
   }
 }
 
 static void plan_gather(const pc_im2col_desc *desc, pc_gather *gather) {
   gather->rank = desc->output.rank;
-  pc_digit entries[PC_MAX_RANK] = {0}, *digit = gather->digits;
+  pc_delinearized_index entries[PC_MAX_RANK] = {0}, *part = gather->indices;
   list_k_entries(desc, entries);
   for (int i = 0; i < desc->batch_count; i++)
-    *digit++ = (pc_digit){.step = 1, .source_dim = desc->batch_pos[i]};
+    *part++ = (pc_delinearized_index){.step = 1, .source_dim = desc->batch_pos[i]};
   for (int i = 0; i < desc->m_count; i++)
-    *digit++ = (pc_digit){.step = desc->strides[i], .source_dim = desc->m_pos[i]};
+    *part++ = (pc_delinearized_index){.step = desc->strides[i], .source_dim = desc->m_pos[i]};
   for (int j = 0; j < desc->m_count + desc->k_count; j++)
-    *digit++ = entries[desc->input_k_perm[j]];
-  for (int i = 0; i < digit - gather->digits; i++)
-    gather->digits[i].size = desc->output_sizes[i];
+    *part++ = entries[desc->input_k_perm[j]];
+  for (int i = 0; i < part - gather->indices; i++)
+    gather->indices[i].size = desc->output_sizes[i];
 
-  int first_digit[PC_MAX_RANK] = {0};
+  int first_index[PC_MAX_RANK] = {0};
   for (int c = 1; c < gather->rank; c++)
-    first_digit[c] = first_digit[c - 1] + desc->output_size_counts[c - 1];
+    first_index[c] = first_index[c - 1] + desc->output_size_counts[c - 1];
   for (int a = 0; a < gather->rank; a++) {
     int c = desc->output_perm[a];
     int64_t extent = gather->shape[a] = desc->output.shape[a];
     gather->dims[a] =
         (pc_gather_dim){pc_clamp(desc->output_pad_low[a], 0, extent),
                         pc_clamp(extent - desc->output_pad_high[a], 0, extent), desc->offsets[c],
-                        first_digit[c], desc->output_size_counts[c]};
+                        first_index[c], desc->output_size_counts[c]};
   }
   for (int d = 0; d < desc->input.rank; d++)
     gather->origin[d] = -desc->input_pad_low[d];
@@ -157,16 +148,17 @@ static pc_status check_position(const pc_exec *exec, const pc_im2col_desc *desc,
   return PC_OK;
 }
 
-// The unpadded position of a result dim at which its digit `i` is largest.
+// The unpadded position of a result dim at which its delinearized index `i` is largest.
 static int64_t position_of_largest(const pc_gather *gather, const pc_gather_dim *axis, int i) {
   int64_t period = 1;
-  for (; i < axis->digit_count; i++)
-    period *= gather->digits[axis->first_digit + i].size;
+  for (; i < axis->index_count; i++)
+    period *= gather->indices[axis->first_index + i].size;
   int64_t before_wrap = axis->begin + period - 1 - (axis->offset + axis->begin) % period;
   return pc_min(before_wrap, axis->end - 1);
 }
 
-// Whether the op would be defined even if each digit took all of its values, as in most programs.
+// Whether the op would be defined even if each delinearized index took all of its values, as in
+// most programs.
 static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gather) {
   __int128 farthest[PC_MAX_RANK];
   for (int d = 0; d < desc->input.rank; d++)
@@ -174,10 +166,10 @@ static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gath
   for (int a = 0; a < gather->rank; a++) {
     const pc_gather_dim *axis = &gather->dims[a];
     int64_t indices = 1;
-    for (int i = 0; i < axis->digit_count; i++) {
-      const pc_digit *digit = &gather->digits[axis->first_digit + i];
-      indices *= digit->size;
-      farthest[digit->source_dim] += (__int128)(digit->size - 1) * digit->step;
+    for (int i = 0; i < axis->index_count; i++) {
+      const pc_delinearized_index *part = &gather->indices[axis->first_index + i];
+      indices *= part->size;
+      farthest[part->source_dim] += (__int128)(part->size - 1) * part->step;
     }
     if (axis->offset + axis->begin < 0 || axis->offset + axis->end > indices)
       return false;
@@ -188,8 +180,9 @@ static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gath
   return true;
 }
 
-// Indices and coordinates only grow with the digits, so a few extreme positions speak for all.
-// A source dim's digits, one of M and one of K, lie in different result dims and peak together.
+// Indices and coordinates only grow with the delinearized indices, so a few extreme positions speak
+// for all. A source dim's delinearized indices, one of M and one of K, lie in different result dims
+// and peak together.
 static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
                                const pc_gather *gather) {
   int64_t first[PC_MAX_RANK] = {0}, last[PC_MAX_RANK] = {0};
@@ -205,8 +198,8 @@ static pc_status check_defined(const pc_exec *exec, const pc_im2col_desc *desc,
     int64_t position[PC_MAX_RANK];
     memcpy(position, first, sizeof position);
     for (int a = 0; a < gather->rank; a++)
-      for (int i = 0; i < gather->dims[a].digit_count; i++)
-        if (gather->digits[gather->dims[a].first_digit + i].source_dim == d)
+      for (int i = 0; i < gather->dims[a].index_count; i++)
+        if (gather->indices[gather->dims[a].first_index + i].source_dim == d)
           position[a] = position_of_largest(gather, &gather->dims[a], i);
     PC_TRY(check_position(exec, desc, position));
   }

@@ -23,7 +23,7 @@ pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
 pc_status pc_eval_assume_int(pc_exec *exec, const pc_op *op) {
   for (int i = 0; i < op->results.count; i++) {
     pc_scalar value = pc_cell_of(exec, op->operands[0].items[i])->scalar;
-    const pc_attr *cases = pc_op_attr(op, "cases")->items[i];
+    const pc_attr *cases = pc_op_list(op, 0)->items[i];
     bool holds = value.is_undefined || cases->count == 0;
     for (const uint64_t *bounds = (const uint64_t *)cases->ints;
          bounds < (const uint64_t *)cases->ints + cases->count; bounds += 3)

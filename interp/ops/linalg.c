@@ -257,6 +257,6 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
 }
 
 pc_status pc_eval_linalg_index(pc_exec *exec, const pc_op *op) {
-  pc_set_index(exec, pc_result(op), exec->loop_position[pc_op_attr(op, "dim")->bits]);
+  pc_set_index(exec, pc_result(op), exec->loop_position[op->loop]);
   return PC_OK;
 }

@@ -4,7 +4,7 @@
 pc_status pc_eval_mask_bounds(pc_exec *exec, const pc_op *op) {
   int64_t bounds[PC_MAX_RANK] = {0};
   PC_TRY(op->kind == PC_OP_CREATE_MASK ? pc_read_indices(exec, &op->operands[0], bounds)
-                                       : pc_read_list(exec, op, 0, "mask_dim_sizes", bounds));
+                                       : pc_read_mixed(exec, op, 0, bounds));
   pc_tensor *mask;
   PC_TRY(pc_create_result(exec, op, NULL, &mask));
   PC_TRY(pc_tensor_fill(mask, (pc_scalar){.bits = false}, exec->diag));
@@ -76,7 +76,7 @@ pc_status pc_eval_mask(pc_exec *exec, const pc_op *op) {
 
   int memory_dim[PC_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
   if (op->regions[0]->first->kind == PC_OP_TRANSFER_READ)
-    pc_map_as_dims(pc_op_attr(op->regions[0]->first, "permutation_map")->map, memory_dim);
+    pc_read_dims(op->regions[0]->first, PC_TRANSFER_MEMORY_DIMS, memory_dim);
   pc_view active = pc_mask_in_vector_order(&mask.view, memory_dim, &passthru.view);
   PC_TRY(pc_tensor_copy(&passthru, &pc_cell_of(exec, pc_result(op))->tensor, &active, exec->diag));
   *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&passthru);

@@ -15,7 +15,7 @@ static pc_status copy_to_result(const pc_exec *exec, const pc_op *op, const pc_t
 }
 
 pc_status pc_eval_get_global(pc_exec *exec, const pc_op *op) {
-  return copy_to_result(exec, op, &(pc_tensor){.view = pc_attr_view(pc_op_attr(op, "value"))});
+  return copy_to_result(exec, op, &(pc_tensor){.view = pc_attr_view(op->value)});
 }
 
 pc_status pc_eval_snapshot(pc_exec *exec, const pc_op *op) {
@@ -52,9 +52,9 @@ pc_status pc_eval_reinterpret_cast(pc_exec *exec, const pc_op *op) {
   const pc_type *type = pc_result(op)->type;
   pc_view layout = {.dtype = type->dtype, .rank = type->rank};
   int64_t offset = 0;
-  PC_TRY(pc_read_list(exec, op, 1, "static_offsets", &offset));
-  PC_TRY(pc_read_list(exec, op, 2, "static_sizes", layout.shape));
-  PC_TRY(pc_read_list(exec, op, 3, "static_strides", layout.strides));
+  PC_TRY(pc_read_mixed(exec, op, 1, &offset));
+  PC_TRY(pc_read_mixed(exec, op, 2, layout.shape));
+  PC_TRY(pc_read_mixed(exec, op, 3, layout.strides));
   return pc_view_buffer(exec, pc_tensor_operand(exec, op, 0), offset, &layout, pc_result(op));
 }
 

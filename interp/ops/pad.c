@@ -19,8 +19,8 @@ bool pc_pad_is_uniform(const pc_op *pad) {
 
 pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *desc) {
   int rank = pc_result(pad)->type->rank;
-  PC_TRY(pc_read_list(exec, pad, 1, "static_low", desc->low));
-  PC_TRY(pc_read_list(exec, pad, 2, "static_high", desc->high));
+  PC_TRY(pc_read_mixed(exec, pad, 1, desc->low));
+  PC_TRY(pc_read_mixed(exec, pad, 2, desc->high));
   PC_TRY(pc_check_index_limit(exec, "low", desc->low, rank));
   return pc_check_index_limit(exec, "high", desc->high, rank);
 }
@@ -31,7 +31,7 @@ static void plan_gather(const pc_pad_desc *desc, pc_gather *gather) {
     int64_t extent = gather->shape[d] = desc->low[d] + desc->source.shape[d] + desc->high[d];
     gather->origin[d] = -desc->low[d];
     gather->dims[d] = (pc_gather_dim){0, extent, 0, d, 1};
-    gather->digits[d] = (pc_digit){extent, 1, d};
+    gather->indices[d] = (pc_delinearized_index){extent, 1, d};
   }
 }
 

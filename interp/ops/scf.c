@@ -47,7 +47,7 @@ pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
     int64_t bound = 0;
     PC_TRY(pc_read_indices(exec, &op->operands[i], &bound));
     bounds[i] =
-        pc_op_attr(op, "unsignedCmp") ? (__int128)pc_truncate(dtype, (uint64_t)bound) : bound;
+        op->flags & PC_FLAG_UNSIGNED_CMP ? (__int128)pc_truncate(dtype, (uint64_t)bound) : bound;
   }
   if (bounds[2] <= 0)
     return PC_UNDEFINED_BEHAVIOUR(exec, "the step is %" PRId64, (int64_t)bounds[2]);
@@ -92,9 +92,9 @@ static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
 
 static pc_status count_iterations(const pc_exec *exec, const pc_op *op, int rank, int64_t *lower,
                                   int64_t *steps, int64_t *counts) {
-  PC_TRY(pc_read_list(exec, op, 0, "staticLowerBound", lower));
-  PC_TRY(pc_read_list(exec, op, 1, "staticUpperBound", counts));
-  PC_TRY(pc_read_list(exec, op, 2, "staticStep", steps));
+  PC_TRY(pc_read_mixed(exec, op, 0, lower));
+  PC_TRY(pc_read_mixed(exec, op, 1, counts));
+  PC_TRY(pc_read_mixed(exec, op, 2, steps));
   PC_TRY(pc_check_index_limit(exec, "the lower bounds", lower, rank));
   PC_TRY(pc_check_index_limit(exec, "the upper bounds", counts, rank));
   for (int d = 0; d < rank; d++) {

@@ -7,9 +7,9 @@ pc_status pc_slice_window(const pc_exec *exec, const pc_op *op, const pc_tensor 
                           pc_tensor *window) {
   int group = pc_slice_first_group(op), rank = whole->view.rank, kept[PC_MAX_RANK] = {0};
   int64_t offsets[PC_MAX_RANK] = {0}, sizes[PC_MAX_RANK] = {0}, strides[PC_MAX_RANK] = {0};
-  PC_TRY(pc_read_list(exec, op, group, "static_offsets", offsets));
-  PC_TRY(pc_read_list(exec, op, group + 1, "static_sizes", sizes));
-  PC_TRY(pc_read_list(exec, op, group + 2, "static_strides", strides));
+  PC_TRY(pc_read_mixed(exec, op, group, offsets));
+  PC_TRY(pc_read_mixed(exec, op, group + 1, sizes));
+  PC_TRY(pc_read_mixed(exec, op, group + 2, strides));
 
   // An empty slice touches nothing, so it may lie anywhere.
   bool is_empty = false, is_negative = false, fits = true;
@@ -31,7 +31,7 @@ pc_status pc_slice_window(const pc_exec *exec, const pc_op *op, const pc_tensor 
   memcpy(full.shape, sizes, sizeof sizes);
 
   const pc_type *slice = group == 1 ? pc_result(op)->type : pc_operand_type(op, 0);
-  pc_match_slice_shape(pc_op_ints(op, "static_sizes"), slice, kept);
+  pc_match_slice_shape(pc_op_list(op, group + 1), slice, kept);
   full.rank = slice->rank;
   *window = (pc_tensor){pc_view_permuted(&full, kept), whole->storage};
   if (group == 2 && !pc_view_same_shape(&window->view, &pc_tensor_operand(exec, op, 0)->view))
@@ -89,13 +89,13 @@ pc_status pc_eval_reshape(pc_exec *exec, const pc_op *op) {
   pc_view *expanded = expands ? &target : &source, *collapsed = expands ? &source : &target;
   if (expands) {
     int64_t count;
-    PC_TRY(pc_read_list(exec, op, 1, "static_output_shape", target.shape));
+    PC_TRY(pc_read_mixed(exec, op, 1, target.shape));
     PC_TRY(pc_check_result_shape(exec, type, target.shape));
     PC_TRY(pc_check_shape(type->dtype, type->rank, target.shape, &count, exec->diag));
   }
-  const pc_attr *groups = pc_op_attr(op, "reassociation");
-  for (int d = 0, first = 0; d < groups->count; first += groups->items[d++]->count) {
-    int count = groups->items[d]->count;
+  const pc_attr *lengths = pc_op_list(op, 0);
+  for (int d = 0, first = 0; d < lengths->count; first += (int)lengths->ints[d++]) {
+    int count = (int)lengths->ints[d];
     int64_t product = pc_shape_count(expanded->shape + first, count);
     if (expands && product != source.shape[d])
       return PC_UNDEFINED_BEHAVIOUR(exec, "%s cannot be expanded to %s",

@@ -7,7 +7,7 @@
 enum { ELEMENTS_WORTH_A_SEARCH = 1 << 14 };
 
 pc_status pc_eval_constant(pc_exec *exec, const pc_op *op) {
-  const pc_attr *value = pc_op_attr(op, "value");
+  const pc_attr *value = op->value;
   if (value->kind == PC_ATTR_SCALAR) {
     pc_cell_of(exec, pc_result(op))->scalar = (pc_scalar){.bits = value->bits};
     return PC_OK;

@@ -19,10 +19,10 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_transfer_desc
   // Past the limit all indices behave alike, and so need not be refused.
   for (int d = 0; d < parts.indices.count; d++)
     desc->indices[d] = pc_clamp(desc->indices[d], -PC_INDEX_LIMIT, PC_INDEX_LIMIT);
-  pc_map_as_dims(pc_op_attr(op, "permutation_map")->map, desc->memory_dim);
-  const pc_attr *in_bounds = pc_op_attr(op, "in_bounds");
+  pc_read_dims(op, PC_TRANSFER_MEMORY_DIMS, desc->memory_dim);
+  const pc_attr *in_bounds = pc_op_list(op, PC_TRANSFER_IN_BOUNDS);
   for (int j = 0; j < in_bounds->count; j++)
-    desc->in_bounds[j] = in_bounds->items[j]->bits;
+    desc->in_bounds[j] = in_bounds->ints[j];
 
   PC_TRY(pc_active_lanes(exec, op, parts.mask, mask));
   desc->has_mask = mask->view.data != NULL;
@@ -39,9 +39,7 @@ pc_status pc_describe_transfer(pc_exec *exec, const pc_op *op, pc_description *d
   pc_transfer_desc *desc = reads ? &tagged->transfer_read : &tagged->transfer_write;
   desc->memory = pc_cell_of(exec, parts.memory)->tensor.view;
   if (reads) {
-    const pc_type *type = parts.vector->type;
-    desc->vector = (pc_view){.dtype = type->dtype, .rank = type->rank};
-    memcpy(desc->vector.shape, type->shape, sizeof desc->vector.shape);
+    desc->vector = pc_type_view(parts.vector->type);
     pc_view_set_dense_strides(&desc->vector);
     description->padding = pc_cell_of(exec, parts.padding)->scalar;
     desc->pad_bits = description->padding.bits;

@@ -23,10 +23,8 @@ pc_status pc_eval_shape_cast(pc_exec *exec, const pc_op *op) {
 }
 
 pc_status pc_eval_transpose(pc_exec *exec, const pc_op *op) {
-  const pc_attr *permutation = pc_op_ints(op, "permutation");
-  int order[PC_MAX_RANK];
-  for (int d = 0; d < permutation->count; d++)
-    order[d] = (int)permutation->ints[d];
+  int order[PC_MAX_RANK] = {0};
+  pc_read_dims(op, 0, order);
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
   pc_tensor permuted = {pc_view_permuted(&source->view, order), source->storage};
   return pc_tensor_clone(&permuted, pc_vacate(exec, pc_result(op)), exec->diag);
@@ -44,20 +42,19 @@ pc_status pc_eval_step(pc_exec *exec, const pc_op *op) {
 // A position outside the vector gives poison.
 pc_status pc_eval_vector_extract(pc_exec *exec, const pc_op *op) {
   int64_t position[PC_MAX_RANK] = {0};
-  PC_TRY(pc_read_list(exec, op, 1, "static_position", position));
+  PC_TRY(pc_read_mixed(exec, op, 1, position));
   pc_tensor part;
-  if (!pc_tensor_part(pc_tensor_operand(exec, op, 0), position,
-                      pc_op_ints(op, "static_position")->count, &part))
+  if (!pc_tensor_part(pc_tensor_operand(exec, op, 0), position, pc_op_list(op, 1)->count, &part))
     return pc_eval_undefined(exec, op);
   return pc_read_part(exec, &part, pc_result(op));
 }
 
 pc_status pc_eval_vector_insert(pc_exec *exec, const pc_op *op) {
   int64_t position[PC_MAX_RANK] = {0};
-  PC_TRY(pc_read_list(exec, op, 2, "static_position", position));
+  PC_TRY(pc_read_mixed(exec, op, 2, position));
   pc_tensor *result, part;
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), pc_result(op), &result));
-  if (!pc_tensor_part(result, position, pc_op_ints(op, "static_position")->count, &part))
+  if (!pc_tensor_part(result, position, pc_op_list(op, 2)->count, &part))
     return pc_eval_undefined(exec, op);
   return pc_write_part(exec, &part, pc_operand(op, 0));
 }
@@ -68,10 +65,8 @@ pc_status pc_eval_strided_slice(pc_exec *exec, const pc_op *op) {
   pc_tensor *whole = &pc_cell_of(exec, pc_operand(op, 0))->tensor, part;
   if (inserts)
     PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), pc_result(op), &whole));
-  const pc_attr *offsets = pc_op_attr(op, "offsets");
   int64_t start[PC_MAX_RANK] = {0};
-  for (int d = 0; d < offsets->count; d++)
-    start[d] = (int64_t)offsets->items[d]->bits;
+  PC_TRY(pc_read_mixed(exec, op, 0, start));
   int fixed = whole->view.rank - slice->rank;
   pc_tensor_part(whole, start, fixed, &part);
   for (int d = 0; d < slice->rank; d++)
@@ -82,7 +77,7 @@ pc_status pc_eval_strided_slice(pc_exec *exec, const pc_op *op) {
 
 pc_status pc_eval_shuffle(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_eval_undefined(exec, op));
-  const pc_attr *mask = pc_op_ints(op, "mask");
+  const pc_attr *mask = pc_op_list(op, 0);
   const pc_tensor *first = pc_tensor_operand(exec, op, 0);
   int fixed = first->view.rank > 0;
   int64_t first_count = fixed ? first->view.shape[0] : 1;

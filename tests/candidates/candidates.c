@@ -84,7 +84,7 @@ static pc_status check_two(const char *text, const int8_t *first, const int8_t *
   return check_text_on(text, bytes(input, 3), (pc_tensor[]){bytes(first, 4), bytes(second, 4)}, 2);
 }
 
-Test(candidates, a_value_returned_twice_is_held_against_both_claims) {
+Test(candidates, a_value_returned_twice_is_held_against_both_candidates) {
   const char *text = program_with("return %padded, %padded", "tensor<4xi8>, tensor<4xi8>");
   CHECK_OK(check_two(text, right, right));
   CHECK_EQUAL(report.elements, 8);
@@ -92,7 +92,7 @@ Test(candidates, a_value_returned_twice_is_held_against_both_claims) {
   CHECK_FAILS(check_two(text, changed, right), PC_WRONG, "output 0 at [0] should be 9");
 }
 
-Test(candidates, a_confirmed_claim_is_not_changed_in_place) {
+Test(candidates, a_confirmed_candidate_is_not_changed_in_place) {
   const char *text = program_with("%two = arith.constant 2 : i8\n"
                                   "%later = tensor.insert %two into %padded[%zero] : tensor<4xi8>\n"
                                   "return %padded, %later",
@@ -101,7 +101,7 @@ Test(candidates, a_confirmed_claim_is_not_changed_in_place) {
   CHECK_FAILS(check_two(text, right, right), PC_WRONG, "output 1 at [0] should be 2");
 }
 
-Test(candidates, a_claim_may_lie_on_the_input) {
+Test(candidates, a_candidate_may_lie_on_the_input) {
   const char *text = program_with("return %padded", "tensor<4xi8>");
   CHECK_OK(check_text_on(text, bytes(right + 1, 3), (pc_tensor[]){bytes(right, 4)}, 1));
   CHECK_FAILS(check_text_on(text, bytes(right, 3), (pc_tensor[]){bytes(right, 4)}, 1), PC_WRONG,
@@ -132,7 +132,7 @@ Test(candidates, undefined_elements_do_not_count_as_compared) {
   pc_tensor_release(&undefined);
 }
 
-Test(candidates, an_undefined_element_of_a_claim_is_wrong_whatever_its_bits) {
+Test(candidates, an_undefined_element_of_a_candidate_is_wrong_whatever_its_bits) {
   pc_tensor candidate;
   CHECK_OK(pc_tensor_clone((pc_tensor[]){bytes(right, 4)}, &candidate, &diag));
   CHECK_OK(pc_tensor_set(&candidate, 2, (pc_scalar){2, true}, &diag));
@@ -150,7 +150,7 @@ Test(candidates, the_right_elements_in_another_shape_or_type_are_wrong) {
   CHECK_FAILS(check_one(text, bytes(right, 3)), PC_WRONG, "should be 4xi8");
 }
 
-Test(candidates, a_claim_is_borrowed_through_a_reshape) {
+Test(candidates, a_candidate_is_borrowed_through_a_reshape) {
   const char *text =
       program_with("%square = tensor.expand_shape %padded [[0, 1]] output_shape [2, 2]\n"
                    "    : tensor<4xi8> into tensor<2x2xi8>\n"
@@ -186,19 +186,19 @@ Test(candidates, over_two_billion_elements_are_checked_without_a_reference) {
       "  return %0 : T\n}",
       "T", "tensor<32769x65536xi8>"));
   size_t count = (size_t)(rows * columns);
-  int8_t *claimed =
+  int8_t *offered =
       mmap(NULL, count, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  CHECK(claimed != MAP_FAILED);
-  madvise(claimed, count, MADV_HUGEPAGE);
+  CHECK(offered != MAP_FAILED);
+  madvise(offered, count, MADV_HUGEPAGE);
   static int8_t image[98304];
-  image[98303] = claimed[count - 1] = 5;
+  image[98303] = offered[count - 1] = 5;
   pc_tensor given = bytes(image, 98304),
-            candidate = {.view = {claimed, PC_I8, 2, {rows, columns}, {columns, 1}}};
+            candidate = {.view = {offered, PC_I8, 2, {rows, columns}, {columns, 1}}};
   long before = peak_kilobytes();
   CHECK_OK(check(main_function(program), &(pc_tensors){1, &given}, &(pc_tensors){1, &candidate}));
   CHECK_EQUAL(report.elements, count);
   CHECK(peak_kilobytes() - before < 64 << 10);
-  munmap(claimed, count);
+  munmap(offered, count);
   pc_program_free(program);
 }
 

@@ -1,4 +1,4 @@
-// Checking claimed sums by folding them: every wrong element is counted, and the first located.
+// The Freivalds check of a candidate output: every wrong element is counted, and the first located.
 #include "check/compare/judge.h"
 #include "interp/fast/contraction.h"
 #include "tests/contractions/problems.h"
@@ -42,7 +42,7 @@ static void add_to(const pc_view *view, int64_t index, double change) {
                     : bits + (uint64_t)(int64_t)change);
 }
 
-// Faults that an equal weight for each channel, or a fold that rounds, would not see.
+// Faults that an equal weight for each channel, or a check that rounds, would not see.
 static void spoil(const problem *conv, const pc_view *view, int kind, pc_random *random) {
   int64_t count = pc_view_count(view), index = pc_between(random, 0, count - 1), neighbour = index;
   size_t size = pc_dtype_size(view->dtype);
@@ -68,7 +68,7 @@ static void spoil(const problem *conv, const pc_view *view, int kind, pc_random 
   }
 }
 
-Test(candidates, folding_finds_what_comparing_would) {
+Test(candidates, freivalds_finds_what_comparing_would) {
   for (int i = 0; i < 40; i++) {
     pc_random random = pc_random_for(6, (uint64_t)i);
     problem conv = draw_problem(&random, 1 << 7);
@@ -80,7 +80,7 @@ Test(candidates, folding_finds_what_comparing_would) {
     set_up(&conv, &random);
     pc_tensors right = plain_sums(&conv, false), candidate = {0};
     CHECK_OK(pc_tensors_grow(&candidate, 1, &diag));
-    // A few sums that wrap disagree with the fold, and are made again in a copy.
+    // A few sums that wrap disagree with the check, and are made again in a copy.
     CHECK(check_candidate(&conv, &right, &right) || pc_dtype_size(conv.result) < 4);
     for (int kind = 0; kind < 5; kind++) {
       CHECK_OK(pc_tensor_clone(right.items, candidate.items, &diag));
@@ -94,7 +94,7 @@ Test(candidates, folding_finds_what_comparing_would) {
   }
 }
 
-Test(candidates, folding_finds_the_same_among_rounded_sums) {
+Test(candidates, freivalds_finds_the_same_among_rounded_sums) {
   for (int i = 0; i < 6; i++) {
     pc_random random = pc_random_for(13, (uint64_t)i);
     problem conv = draw_problem(&random, 1);
@@ -126,7 +126,7 @@ Test(candidates, folding_finds_the_same_among_rounded_sums) {
 }
 
 // In doubles the sums and the candidate would both lose the 1 that tells them apart.
-Test(candidates, integers_too_large_for_doubles_are_not_folded) {
+Test(candidates, integers_too_large_for_doubles_get_no_freivalds_check) {
   pc_random random = pc_random_for(7, 0);
   problem conv = {{1, 1, 32, 16, 16, 32, 1, 1},
                   1,
@@ -207,7 +207,7 @@ Test(candidates, a_sum_that_may_be_anything_is_marked_in_its_own_slab) {
   tear_down(&conv);
 }
 
-Test(candidates, sums_that_do_not_fold_are_compared_in_place) {
+Test(candidates, sums_without_a_freivalds_check_are_compared_in_place) {
   for (int i = 0; i < 60; i++) {
     pc_random random = pc_random_for(11, (uint64_t)i);
     problem conv = draw_problem(&random, 16 << i % 14);
@@ -234,8 +234,8 @@ Test(candidates, padding_that_is_put_off_still_counts_as_data) {
   tear_down(&conv);
 }
 
-// The verdicts above would be the same if nothing were ever folded.
-Test(candidates, a_fold_confirms_a_matrix_product_and_repairs_a_row) {
+// The verdicts above would be the same if the Freivalds check never ran.
+Test(candidates, freivalds_confirms_a_matrix_product_and_repairs_a_row) {
   enum { SIDE = 64, COUNT = SIDE * SIDE };
   static float ones[COUNT], candidate[COUNT];
   for (int i = 0; i < COUNT; i++) {
@@ -261,7 +261,7 @@ Test(candidates, a_fold_confirms_a_matrix_product_and_repairs_a_row) {
 }
 
 // Every sum is 63, but for one of 257, which bf16 rounds to 256.
-Test(candidates, a_fold_allows_rounded_sums_and_nothing_near_them) {
+Test(candidates, freivalds_allows_rounded_sums_and_nothing_near_them) {
   enum { SIDE = 64, COUNT = SIDE * SIDE, LARGE = 5 * SIDE + 9 };
   static float left[COUNT], right[COUNT];
   static uint16_t candidate[COUNT];

@@ -1,4 +1,5 @@
-// Thin sums against plain loops, on nests with any steps and on memory that has no byte to spare.
+// Direct convolutions against plain loops, on nests with any steps and on memory that has no byte
+// to spare.
 #include "interp/fast/direct_conv.h"
 #include "interp/fast/convert.h"
 #include "tests/support/programs.h"

@@ -38,7 +38,7 @@ static int check_defined_result(pc_random *random, const pc_function *function,
     int64_t bit = element * size * 8 + pc_between(random, 0, size * 8 - 1);
     memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
     CHECK_THAT(!is_borrowed(function, inputs, &candidate, expected, bytes),
-               "element %" PRId64 " is wrong, but the claim passed", element);
+               "element %" PRId64 " is wrong, but the candidate passed", element);
     memory[bit / 8] ^= (uint8_t)(1 << bit % 8);
   }
   free(memory);

@@ -44,33 +44,29 @@ Test(steps, loops_whose_trip_counts_show_it_are_refused_at_once) {
       FOR(i, huge, BRANCH(i, k)),
       FOR(i, m, FOR(j, m, "")),
       FOR(i, k, FOR(j, k, FOR(p, k, FOR(q, k, BRANCH(i, q))))),
-      FOR(i, m, "%n = arith.muli %k, %k : index\n" FOR(j, n, BRANCH(i, j))),
+      FOR(i, m, "%n = arith.constant 1000000 : index\n" FOR(j, n, BRANCH(i, j))),
       FOR(i, m, FILL("2000000")),
   };
   for (int i = 0; i < PC_COUNT_OF(bodies); i++)
     expect_refusal(function_with(bodies[i]), "scf.for");
   expect_refusal(function_with("scf.forall (%i, %j, %p) in (%m, %m, %m) { }"), "scf.forall");
-  expect_refusal(text_of("%s%s", function_with(FOR(i, m, "func.call @inner() : () -> ()\n")),
-                         replaced(function_with(FOR(j, m, "")), "@main", "@inner")),
-                 "scf.for");
 }
 
-// The callee's values are numbered far beyond the caller's.
-Test(steps, loops_in_a_callee_are_looked_at_on_their_own) {
-  const char *body = FOR(j, k, "%n = arith.addi %k, %k : index\n" FOR(p, n, BRANCH(j, p)));
-  for (int i = 0; i < 50; i++)
-    body = text_of("%%unused%d = arith.constant 0 : i8\n%s", i, body);
-  CHECK_OK(run(text_of("%s%s", function_with(FOR(i, c1, "func.call @inner() : () -> ()\n")),
-                       replaced(function_with(body), "@main", "@inner"))));
+Test(steps, other_loops_are_refused_when_the_steps_are_spent) {
+  set_steps(5000000);
+  const char *texts[] = {
+      function_with(FOR(i, k, "%n = arith.muli %k, %k : index\n" FOR(j, n, BRANCH(i, j)))),
+      text_of("%s%s", function_with(FOR(i, k, "func.call @inner() : () -> ()\n")),
+              replaced(function_with(FOR(j, m, "")), "@main", "@inner")),
+      // Each trip copies the destination.
+      function_with(FILL("200000")
+                        FOR(i, k, "%g = tensor.insert %one into %f[%i] : tensor<200000xf32>\n")),
+  };
+  for (int i = 0; i < PC_COUNT_OF(texts); i++)
+    CHECK_FAILS(run(texts[i]), PC_LIMIT, "past the limit of 5e+06");
 }
 
-Test(steps, a_copy_of_the_destination_in_every_trip_is_counted) {
-  expect_refusal(function_with(FILL("2000000") FOR(
-                     i, m, "%g = tensor.insert %one into %f[%i] : tensor<2000000xf32>\n")),
-                 "scf.for");
-}
-
-Test(steps, so_are_the_points_of_ops) {
+Test(steps, the_points_of_ops_are_refused_at_once) {
   const char *generic = function_with(FILL(
       "1000000") "%r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i)>,\n"
                  "  affine_map<(i, j) -> (j)>], iterator_types = [\"reduction\", \"parallel\"]}\n"
