@@ -7,14 +7,35 @@
 
 #include <stdio.h>
 
-struct pc_explanation {
-  const char *picture; // Where to draw a PNG; may be null.
-  json_t *report;      // Of the latest mismatch, or null. The owner releases it.
-};
+enum { PC_MOST_CANDIDATES = 8 };
+
+// A mutation that reproduces the output.
+typedef struct pc_cause {
+  const struct pc_mutation *mutation; // The same for all forms of one mistake.
+  const char *id, *op;                // The op is null for every op at once.
+  int dim;                            // Or -1.
+  int64_t unpredicted;                // Elements that would come from outside every tensor.
+  char text[200];
+} pc_cause;
+
+typedef struct pc_causes {
+  int count;
+  pc_cause candidates[PC_MOST_CANDIDATES];
+  bool is_named; // There is one, and the evidence is enough to call it the cause.
+} pc_causes;
+
+typedef struct pc_explanation {
+  const struct pc_node_class *const *node_classes; // Of the op families. Null ends the list.
+  const char *picture;                             // Where to draw a PNG; may be null.
+  json_t *report;   // Of the latest mismatch, or null. The owner releases it.
+  pc_causes causes; // Those of the report.
+} pc_explanation;
 
 // For a verdict of PC_WRONG_VALUE. The report depends on nothing but the arguments.
 pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
                      const pc_verdict *verdict, pc_explanation *explanation, pc_diag *diag);
+// As it is stored; null if there is no memory.
+json_t *pc_cause_json(const pc_cause *cause);
 // Prints a report, which may have been read from a file; nothing if it is null. In colour if
 // `stream` is a terminal and NO_COLOR is not set.
 void pc_print_explanation(const json_t *report, FILE *stream);

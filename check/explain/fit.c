@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-enum { MOST_PROBES = 24, CHEAP_IN_ALL = 1 << 12 };
+enum { MOST_PROBES = 24 };
 
 typedef struct pc_probe {
   const pc_output *output;
@@ -16,18 +16,15 @@ typedef enum outcome { DIFFERS, FITS, UNKNOWN } outcome;
 
 static bool is_close(const pc_reference *reference, pc_dtype dtype, pc_prediction predicted,
                      pc_scalar actual) {
-  if (predicted.value.is_undefined || actual.is_undefined)
-    return predicted.value.is_undefined;
-  if (predicted.value.bits == actual.bits)
-    return true;
-  if (predicted.slack == 0 || !pc_dtype_is_float(dtype))
+  if (actual.is_undefined || predicted.tolerance == 0 || !pc_dtype_is_float(dtype))
     return false;
   double a = pc_float_decode(dtype, predicted.value.bits), b = pc_float_decode(dtype, actual.bits);
   return (isnan(a) && isnan(b)) ||
-         (reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.slack);
+         (reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.tolerance);
 }
 
-static outcome hold(const pc_reference *reference, const pc_output *output, const pc_cursor *at) {
+static outcome compare(const pc_reference *reference, const pc_output *output,
+                       const pc_cursor *at) {
   pc_prediction predicted = pc_predict(output->root, at->position);
   pc_scalar actual = pc_tensor_get(output->actual, at->index);
   if (!actual.is_undefined && !predicted.value.is_undefined && predicted.value.bits == actual.bits)
@@ -37,7 +34,7 @@ static outcome hold(const pc_reference *reference, const pc_output *output, cons
     return FITS;
   if (predicted.is_guess || predicted.value.is_undefined)
     return UNKNOWN;
-  // A change must account for the error, and not merely come near it.
+  // A mutation must account for the error, and not merely come near it.
   return is_close(reference, output->expected->view.dtype, predicted, actual) &&
                  !(is_wrong &&
                    pc_element_agrees(reference, output->number, at->index, predicted.value))
@@ -68,15 +65,15 @@ static int64_t lane_of(const probe *element) {
 static uint64_t telling_bits(const pc_graph *graph, const probe *element) {
   const pc_node *root = element->output->root;
   uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
-  bool is_old = root->under && root->kind != PC_NODE_READ &&
-                pc_predict(root->under, element->at.position).value.bits == bits;
+  bool is_old =
+      root->destination && pc_predict(root->destination, element->at.position).value.bits == bits;
   for (int i = 0; i < graph->count; i++)
     if (pc_node_pads_with(graph->nodes[i], root->type.dtype, bits) && root->cost <= 2)
       return 0;
   return is_old ? 0 : bits;
 }
 
-bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit) {
+bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit *fit) {
   uint64_t values[MOST_PROBES] = {0}, lanes[MOST_PROBES] = {0}, run[MOST_PROBES] = {0};
   uint64_t indices[PC_MAX_RANK][MOST_PROBES] = {0};
   int run_length = 0;
@@ -84,12 +81,12 @@ bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *
   const probe *previous = NULL;
   for (int i = 0; i < probes->count; i++) {
     const probe *element = &probes->items[i];
-    outcome found = hold(inquiry->reference, element->output, &element->at);
+    outcome found = compare(analysis->reference, element->output, &element->at);
     if (found == DIFFERS)
       return false;
     if (found != FITS || i >= probes->wrong_count)
       continue;
-    uint64_t bits = telling_bits(&inquiry->graph, element);
+    uint64_t bits = telling_bits(&analysis->graph, element);
     add_to_set(values, &fit->values, bits);
     if (element->output != probes->items->output)
       continue;
@@ -114,8 +111,8 @@ typedef struct scan {
   const pc_output *output;
   atomic_bool *differs;
   _Atomic int64_t *unknown, *unknown_wrong;
-  uint64_t *doubted; // If it is set, an element that differs is marked here and the scan goes on.
-  bool only_doubted;
+  uint64_t *suspects; // If it is set, an element that differs is marked here and the scan goes on.
+  bool is_recheck;
 } scan;
 
 static void scan_words(const void *context, int64_t begin, int64_t end) {
@@ -123,16 +120,16 @@ static void scan_words(const void *context, int64_t begin, int64_t end) {
   const pc_view *view = &job->output->expected->view;
   int64_t unknown = 0, unknown_wrong = 0;
   for (int64_t word = begin; word < end && !*job->differs; word++) {
-    if (job->only_doubted && !job->doubted[word])
+    if (job->is_recheck && !job->suspects[word])
       continue;
     for (pc_cursor at = pc_cursor_at(job->output, 64 * word);
          at.index < pc_min(64 * word + 64, job->output->count);
          at.index++, pc_next_position(at.position, view->shape, view->rank)) {
-      if (job->only_doubted && !pc_has_bit(job->doubted, at.index))
+      if (job->is_recheck && !pc_has_bit(job->suspects, at.index))
         continue;
-      outcome found = hold(job->reference, job->output, &at);
-      if (found == DIFFERS && job->doubted && !job->only_doubted)
-        pc_set_bit(job->doubted, at.index);
+      outcome found = compare(job->reference, job->output, &at);
+      if (found == DIFFERS && job->suspects && !job->is_recheck)
+        pc_set_bit(job->suspects, at.index);
       else if (found == DIFFERS)
         *job->differs = true;
       unknown += found == UNKNOWN;
@@ -143,56 +140,50 @@ static void scan_words(const void *context, int64_t begin, int64_t end) {
   *job->unknown_wrong += unknown_wrong;
 }
 
-// Keeps whatever makes it cheap to work out every element. True if that is a convolution's result.
-static bool prepare_scan(pc_inquiry *inquiry) {
-  bool keeps_sums = false;
-  for (int i = 0; i < inquiry->graph.count; i++) {
-    pc_node *node = inquiry->graph.nodes[i];
-    if (node->kind == PC_NODE_IM2COL)
-      pc_keep_im2col_shares(&inquiry->arena, node);
-    if (node->kind != PC_NODE_CONV ||
-        node->cost * (double)pc_view_count(&node->type) < CHEAP_IN_ALL)
-      continue;
-    pc_require(&inquiry->arena,
-               pc_conv_keep_result(&inquiry->arena, node, pc_arena_diag(&inquiry->arena)));
-    keeps_sums = true;
-  }
-  return keeps_sums;
-}
-
-void pc_drop_kept(const pc_graph *graph) {
+// Caches what makes it cheap to work out every element. False if nothing does.
+static bool cache_results(const pc_graph *graph) {
+  bool has_cached = false;
   for (int i = 0; i < graph->count; i++) {
-    graph->nodes[i]->shares = NULL;
-    if (graph->nodes[i]->kind == PC_NODE_CONV)
-      pc_tensor_release(&graph->nodes[i]->held);
+    pc_node *node = graph->nodes[i];
+    if (!node->class->cache)
+      continue;
+    pc_require(graph->arena, node->class->cache(graph->arena, node, pc_arena_diag(graph->arena)));
+    has_cached |= node->held.storage != NULL;
   }
+  return has_cached;
 }
 
-// A kept result knows neither its guesses nor each element's slack, so what it cannot confirm is
-// worked out again, term by term.
-bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
+static void drop_cached(const pc_graph *graph) {
+  for (int i = 0; i < graph->count; i++)
+    if (graph->nodes[i]->class->cache)
+      pc_tensor_release(&graph->nodes[i]->held);
+}
+
+// A cached result knows neither its guesses nor each element's tolerance, so what it cannot confirm
+// is worked out again, term by term.
+bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit) {
   atomic_bool differs = false;
   _Atomic int64_t unknown = 0, unknown_wrong = 0;
-  scan *jobs = PC_NEW(&inquiry->arena, scan, inquiry->output_count);
-  bool keeps_sums = prepare_scan(inquiry);
-  for (int pass = 0; pass <= keeps_sums; pass++) {
-    for (int i = 0; i < inquiry->output_count; i++) {
-      const pc_output *output = &inquiry->outputs[i];
+  scan *jobs = PC_NEW(&analysis->arena, scan, analysis->output_count);
+  bool has_cached = cache_results(&analysis->graph);
+  for (int pass = 0; pass <= has_cached; pass++) {
+    for (int i = 0; i < analysis->output_count; i++) {
+      const pc_output *output = &analysis->outputs[i];
       int64_t words = pc_ceil_div(output->count, 64);
       if (!output->root)
         continue;
       if (pass == 0)
         jobs[i] =
-            (scan){inquiry->reference,
+            (scan){analysis->reference,
                    output,
                    &differs,
                    &unknown,
                    &unknown_wrong,
-                   .doubted = keeps_sums ? PC_NEW(&inquiry->arena, uint64_t, words + 1) : NULL};
-      jobs[i].only_doubted = pass == 1;
+                   .suspects = has_cached ? PC_NEW(&analysis->arena, uint64_t, words + 1) : NULL};
+      jobs[i].is_recheck = pass == 1;
       pc_parallel_for(words, 64 * output->count, scan_words, &jobs[i]);
     }
-    pc_drop_kept(&inquiry->graph);
+    drop_cached(&analysis->graph);
   }
   fit->unknown = unknown;
   fit->unknown_wrong = unknown_wrong;
@@ -200,11 +191,11 @@ bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit) {
 }
 
 // The first wrong elements and some from all over, and then some elements of any kind.
-pc_probes pc_choose_probes(pc_inquiry *inquiry) {
+pc_probes pc_choose_probes(pc_analysis *analysis) {
   pc_probes probes = {
-      .items = PC_NEW(&inquiry->arena, probe, 2 * (int64_t)inquiry->output_count * MOST_PROBES)};
-  for (const pc_output *output = inquiry->outputs;
-       output < inquiry->outputs + inquiry->output_count; output++) {
+      .items = PC_NEW(&analysis->arena, probe, 2 * (int64_t)analysis->output_count * MOST_PROBES)};
+  for (const pc_output *output = analysis->outputs;
+       output < analysis->outputs + analysis->output_count; output++) {
     pc_cursor at = {0};
     for (int64_t i = 0, from = 0; i < MOST_PROBES && pc_seek_wrong(output, from, &at); i++) {
       probes.items[probes.count++] = (probe){output, at};
@@ -212,8 +203,8 @@ pc_probes pc_choose_probes(pc_inquiry *inquiry) {
     }
   }
   probes.wrong_count = probes.count;
-  for (const pc_output *output = inquiry->outputs;
-       output < inquiry->outputs + inquiry->output_count; output++)
+  for (const pc_output *output = analysis->outputs;
+       output < analysis->outputs + analysis->output_count; output++)
     for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count / 4 > MOST_PROBES; i++)
       probes.items[probes.count++] = (probe){
           output,

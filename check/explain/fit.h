@@ -1,15 +1,18 @@
-// Holding the graph, as it has been changed, to the actual outputs.
+// Comparing the graph, as it has been mutated, with the actual outputs.
 #ifndef PADCHECK_CHECK_EXPLAIN_FIT_H
 #define PADCHECK_CHECK_EXPLAIN_FIT_H
 
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 
-// A few elements on which most changes fail at once.
+// A few elements on which most mutations fail at once.
 typedef struct pc_probes {
   int count, wrong_count; // The wrong ones come first.
   struct pc_probe *items;
 } pc_probes;
-pc_probes pc_choose_probes(pc_inquiry *inquiry);
+pc_probes pc_choose_probes(pc_analysis *analysis);
+
+// A fault in fewer lanes repeats in every row, and so can look like a mutation of the whole op.
+enum { PC_ENOUGH_LANES = 3 };
 
 typedef struct pc_fit {
   // Among the wrong probes that it gives: how many values; and in the first wrong output how many
@@ -23,10 +26,8 @@ typedef struct pc_fit {
 } pc_fit;
 
 // Whether the graph gives every probe that it can tell, and some wrong one among them.
-bool pc_fits_probes(const pc_inquiry *inquiry, const pc_probes *probes, pc_fit *fit);
+bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit *fit);
 // Whether it gives every element that it can tell. This counts the unknown ones.
-bool pc_fits_everywhere(pc_inquiry *inquiry, pc_fit *fit);
-// Drops what nodes keep to be quick, which a change would make stale.
-void pc_drop_kept(const pc_graph *graph);
+bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit);
 
 #endif

@@ -37,11 +37,8 @@ const pc_mark *pc_mark_of(const pc_grid_cell *cell) {
 // Dims that are padded or slid over show most, and inner ones more than outer ones.
 static int interest_of(const pc_output *output, int dim) {
   const pc_node *node = pc_shaping_node(output);
-  const char *role = pc_dim_role(output, dim);
-  bool is_special =
-      (role && strcmp(role, "spatial") == 0) ||
-      (!role && node && node->kind == PC_NODE_PAD && (node->pad.low[dim] || node->pad.high[dim]));
-  return output->expected->view.shape[dim] == 1 ? 0 : 1 + dim + is_special * PC_MAX_RANK;
+  bool is_spatial = node && node->is_spatial[dim];
+  return output->expected->view.shape[dim] == 1 ? 0 : 1 + dim + is_spatial * PC_MAX_RANK;
 }
 
 static void choose_dims(const pc_output *output, pc_grid_axis *axes) {
@@ -99,7 +96,7 @@ static void move_to_cell(const pc_grid_axis *axis, int cell, int64_t *position) 
         axis->start + (cell == axis->cells - 1 ? axis->length - 1 : (int64_t)cell << axis->shift);
 }
 
-pc_grid pc_grid_of(pc_inquiry *inquiry, const pc_output *output, int most_rows, int most_columns,
+pc_grid pc_grid_of(pc_analysis *analysis, const pc_output *output, int most_rows, int most_columns,
                    bool is_close_up) {
   pc_grid grid = {0};
   pc_grid_axis *rows = &grid.axes[PC_DOWN], *columns = &grid.axes[PC_ACROSS];
@@ -109,7 +106,7 @@ pc_grid pc_grid_of(pc_inquiry *inquiry, const pc_output *output, int most_rows, 
   choose_dims(output, grid.axes);
   cut_axis(output, &grid.first, most_rows, is_close_up, rows);
   cut_axis(output, &grid.first, most_columns, is_close_up, columns);
-  grid.cells = PC_NEW(&inquiry->arena, pc_grid_cell, rows->cells * columns->cells);
+  grid.cells = PC_NEW(&analysis->arena, pc_grid_cell, rows->cells * columns->cells);
   mark_wrong(output, &grid);
   for (int i = 0; i < rows->cells * columns->cells; i++) {
     pc_grid_cell *cell = &grid.cells[i];
@@ -124,38 +121,38 @@ pc_grid pc_grid_of(pc_inquiry *inquiry, const pc_output *output, int most_rows, 
   return grid;
 }
 
-const char *pc_say_grid(pc_inquiry *inquiry, const pc_output *output, const pc_grid *grid) {
+const char *pc_say_grid(pc_analysis *analysis, const pc_output *output, const pc_grid *grid) {
   const char *slice = "", *layout = "";
   for (int d = 0; d < output->expected->view.rank; d++) {
     const pc_grid_axis *axis = &grid->axes[grid->axes[PC_ACROSS].dim == d];
     const char *role = pc_dim_role(output, d);
     if (axis->dim != d) {
-      slice = pc_say(inquiry, "%s%s%" PRId64, slice, d ? ", " : "", grid->first.position[d]);
+      slice = pc_say(analysis, "%s%s%" PRId64, slice, d ? ", " : "", grid->first.position[d]);
       continue;
     }
-    slice = pc_say(inquiry, "%s%s%" PRId64 ":%" PRId64, slice, d ? ", " : "", axis->start,
+    slice = pc_say(analysis, "%s%s%" PRId64 ":%" PRId64, slice, d ? ", " : "", axis->start,
                    axis->start + axis->length);
     layout = pc_say(
-        inquiry, "%s, %s %s%s", layout, role && !role[1] ? role : pc_say(inquiry, "dim %d", d),
+        analysis, "%s, %s %s%s", layout, role && !role[1] ? role : pc_say(analysis, "dim %d", d),
         axis == grid->axes ? "down" : "across",
-        axis->shift ? pc_say(inquiry, " (%" PRId64 " a cell)", (int64_t)1 << axis->shift) : "");
+        axis->shift ? pc_say(analysis, " (%" PRId64 " a cell)", (int64_t)1 << axis->shift) : "");
   }
-  return pc_say(inquiry, "output%s[%s]%s",
-                inquiry->output_count > 1 ? pc_say(inquiry, "%d", output->number) : "", slice,
+  return pc_say(analysis, "output%s[%s]%s",
+                analysis->output_count > 1 ? pc_say(analysis, "%d", output->number) : "", slice,
                 layout);
 }
 
-void pc_explain_map(pc_inquiry *inquiry, const pc_output *output) {
+void pc_explain_map(pc_analysis *analysis, const pc_output *output) {
   if (output->count == 1)
     return;
-  pc_grid grid = pc_grid_of(inquiry, output, MAP_ROWS, MAP_COLUMNS, false);
-  pc_report_set(inquiry, inquiry->report, "map_title",
-                json_string(pc_say_grid(inquiry, output, &grid)));
+  pc_grid grid = pc_grid_of(analysis, output, MAP_ROWS, MAP_COLUMNS, false);
+  pc_report_set(analysis, analysis->report, "map_title",
+                json_string(pc_say_grid(analysis, output, &grid)));
   const pc_grid_cell *cell = grid.cells;
   for (int row = 0; row < grid.axes[PC_DOWN].cells; row++) {
     char letters[MAP_COLUMNS + 1] = "";
     for (int column = 0; column < grid.axes[PC_ACROSS].cells; column++)
       letters[column] = pc_mark_of(cell++)->letter;
-    pc_report_add(inquiry, "map", json_string(letters));
+    pc_report_add(analysis, "map", json_string(letters));
   }
 }

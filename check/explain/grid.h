@@ -2,7 +2,7 @@
 #ifndef PADCHECK_CHECK_EXPLAIN_GRID_H
 #define PADCHECK_CHECK_EXPLAIN_GRID_H
 
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 
 enum { PC_DOWN, PC_ACROSS };
 
@@ -25,10 +25,10 @@ typedef struct pc_grid {
 } pc_grid;
 
 // All of the plane; or, close up, the part around the first wrong element with a cell for each.
-pc_grid pc_grid_of(pc_inquiry *inquiry, const pc_output *output, int most_rows, int most_columns,
+pc_grid pc_grid_of(pc_analysis *analysis, const pc_output *output, int most_rows, int most_columns,
                    bool is_close_up);
 // "[0, :, :, 3]: dim 1 down, dim 2 across"
-const char *pc_say_grid(pc_inquiry *inquiry, const pc_output *output, const pc_grid *grid);
+const char *pc_say_grid(pc_analysis *analysis, const pc_output *output, const pc_grid *grid);
 
 // How a cell is shown. The last mark has no letter.
 typedef struct pc_mark {

@@ -1,5 +1,5 @@
 // Which indices the wrong elements have: one slice, the last tile, every 4th lane.
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 
 #include <inttypes.h>
 
@@ -28,13 +28,13 @@ static index_set measure(const uint64_t *bits, int64_t extent) {
   return set;
 }
 
-static const char *ordinal(pc_inquiry *inquiry, int64_t number) {
+static const char *ordinal(pc_analysis *analysis, int64_t number) {
   static const char *const endings[] = {"th", "st", "nd", "rd"};
-  return pc_say(inquiry, "%" PRId64 "%s", number,
+  return pc_say(analysis, "%" PRId64 "%s", number,
                 endings[number % 10 < 4 && number / 10 % 10 != 1 ? number % 10 : 0]);
 }
 
-static const char *list_indices(pc_inquiry *inquiry, const index_set *set, int64_t end) {
+static const char *list_indices(pc_analysis *analysis, const index_set *set, int64_t end) {
   int64_t indices[MOST_LISTED];
   int count = 0;
   for (int64_t i = set->first; i < end; i++) {
@@ -44,7 +44,7 @@ static const char *list_indices(pc_inquiry *inquiry, const index_set *set, int64
       return NULL;
     indices[count++] = i;
   }
-  return pc_say(inquiry, "%s", pc_format_list(indices, count).text);
+  return pc_say(analysis, "%s", pc_format_list(indices, count).text);
 }
 
 // The shortest period with which the set repeats over the whole dim; or 0.
@@ -71,21 +71,21 @@ static int64_t find_step(const index_set *set) {
   return step;
 }
 
-static phrase describe_range(pc_inquiry *inquiry, const index_set *set, const char *name) {
+static phrase describe_range(pc_analysis *analysis, const index_set *set, const char *name) {
   int64_t tile = 2;
   while (tile < set->extent - set->first)
     tile *= 2;
   bool is_tail = set->last == set->extent - 1;
   const char *range =
-      set->count == 1 ? pc_say(inquiry, "index %" PRId64, set->first)
-                      : pc_say(inquiry, "indices %" PRId64 " to %" PRId64, set->first, set->last);
+      set->count == 1 ? pc_say(analysis, "index %" PRId64, set->first)
+                      : pc_say(analysis, "indices %" PRId64 " to %" PRId64, set->first, set->last);
   if (is_tail && set->first > 0 && set->first % tile == 0 && set->count > 1)
     return (phrase){
         "last_tile",
-        pc_say(inquiry, "in the last tile of %s, in tiles of %" PRId64 ": %s", name, tile, range),
+        pc_say(analysis, "in the last tile of %s, in tiles of %" PRId64 ": %s", name, tile, range),
         tile};
   return (phrase){set->count == 1 ? "slice" : "range",
-                  pc_say(inquiry, "at %s of %s%s", range, name,
+                  pc_say(analysis, "at %s of %s%s", range, name,
                          is_tail           ? ", the last"
                          : set->first == 0 ? ", the first"
                                            : ""),
@@ -93,98 +93,96 @@ static phrase describe_range(pc_inquiry *inquiry, const index_set *set, const ch
 }
 
 // The id is null if there is nothing to say.
-static phrase describe(pc_inquiry *inquiry, const index_set *set, const char *name) {
+static phrase describe(pc_analysis *analysis, const index_set *set, const char *name) {
   if (set->count == set->extent)
     return (phrase){0};
   if (set->last - set->first + 1 == set->count)
-    return describe_range(inquiry, set, name);
+    return describe_range(analysis, set, name);
   int64_t step = find_step(set), period = find_period(set);
   if (step > 1 && (period == step || set->count >= 4))
     return (phrase){
         "every_nth",
-        pc_say(inquiry, "at %s %s index of %s, from %" PRId64 " to %" PRId64,
+        pc_say(analysis, "at %s %s index of %s, from %" PRId64 " to %" PRId64,
                set->count == (set->last - set->first) / step + 1 ? "every" : "some of every",
-               ordinal(inquiry, step), name, set->first, set->last),
+               ordinal(analysis, step), name, set->first, set->last),
         step};
-  const char *list = list_indices(inquiry, set, period ? period : set->last + 1);
+  const char *list = list_indices(analysis, set, period ? period : set->last + 1);
   if (list && period)
     return (phrase){"periodic",
-                    pc_say(inquiry, "at indices %s in each %" PRId64 " of %s", list, period, name),
+                    pc_say(analysis, "at indices %s in each %" PRId64 " of %s", list, period, name),
                     period};
   if (list)
-    return (phrase){"slices", pc_say(inquiry, "at indices %s of %s", list, name), 0};
-  return 2 * (set->last - set->first) < set->extent ? describe_range(inquiry, set, name)
+    return (phrase){"slices", pc_say(analysis, "at indices %s of %s", list, name), 0};
+  return 2 * (set->last - set->first) < set->extent ? describe_range(analysis, set, name)
                                                     : (phrase){0};
 }
 
-static json_t *report(pc_inquiry *inquiry, const pc_output *output, const index_set *set,
+static json_t *report(pc_analysis *analysis, const pc_output *output, const index_set *set,
                       phrase said) {
   json_t *pattern =
-      pc_add_pattern(inquiry, output, said.id,
-                     pc_say(inquiry, "%s %s", pc_say_all_are(inquiry, output), said.text));
-  pc_report_set(inquiry, pattern, "first", json_integer(set->first));
-  pc_report_set(inquiry, pattern, "last", json_integer(set->last));
+      pc_add_pattern(analysis, output, said.id,
+                     pc_say(analysis, "%s %s", pc_say_all_are(analysis, output), said.text));
+  pc_report_set(analysis, pattern, "first", json_integer(set->first));
+  pc_report_set(analysis, pattern, "last", json_integer(set->last));
   if (said.size)
-    pc_report_set(inquiry, pattern, "size", json_integer(said.size));
+    pc_report_set(analysis, pattern, "size", json_integer(said.size));
   return pattern;
 }
 
-// For a dim of an im2col that joins several coordinates: each of them alone.
-static void report_digits(pc_inquiry *inquiry, const pc_output *output, const pc_im2col_desc *op,
-                          int dim, const index_set *set) {
-  int count, first = pc_im2col_digits(op, dim, &count);
-  const int64_t *sizes = op->output_sizes + first;
-  int64_t offset = op->offsets[op->output_perm[dim]], inner = pc_shape_count(sizes, count);
-  if (count < 2 || set->count < 2 || offset + set->first < 0 || offset + set->last >= inner ||
-      set->first < op->output_pad_low[dim] || set->last >= set->extent - op->output_pad_high[dim])
+// For a dim that joins several coordinates: each of them alone.
+static void report_coordinates(pc_analysis *analysis, const pc_output *output,
+                               pc_delinearized_dim dim, const index_set *set) {
+  int64_t inner = pc_shape_count(dim.sizes, dim.count);
+  if (dim.count < 2 || set->count < 2 || dim.offset + set->first < 0 ||
+      dim.offset + set->last >= inner || set->first < dim.begin || set->last >= dim.end)
     return;
-  for (int digit = 0; digit < count; digit++) {
-    inner /= sizes[digit];
-    if (sizes[digit] > set->extent)
+  for (int c = 0; c < dim.count; c++) {
+    inner /= dim.sizes[c];
+    if (dim.sizes[c] > set->extent)
       continue;
-    uint64_t *bits = PC_NEW(&inquiry->arena, uint64_t, sizes[digit] / 64 + 1);
+    uint64_t *bits = PC_NEW(&analysis->arena, uint64_t, dim.sizes[c] / 64 + 1);
     for (int64_t i = set->first; i <= set->last; i++)
       if (pc_has_bit(set->bits, i))
-        pc_set_bit(bits, (offset + i) / inner % sizes[digit]);
-    index_set part = measure(bits, sizes[digit]);
-    phrase said = describe(inquiry, &part, pc_say_im2col_digit(inquiry, op, first + digit));
-    json_t *pattern = said.id ? report(inquiry, output, &part, said) : NULL;
-    if (pattern)
-      pc_report_set(inquiry, pattern, "coordinate", json_integer(first + digit));
+        pc_set_bit(bits, (dim.offset + i) / inner % dim.sizes[c]);
+    index_set part = measure(bits, dim.sizes[c]);
+    phrase said = describe(analysis, &part, dim.names[c]);
+    if (said.id)
+      pc_report_set(analysis, report(analysis, output, &part, said), "coordinate",
+                    json_integer(dim.first + c));
   }
 }
 
-static bool report_dim(pc_inquiry *inquiry, const pc_output *output, int dim,
+static bool report_dim(pc_analysis *analysis, const pc_output *output, int dim,
                        const index_set *set) {
   const char *role = pc_dim_role(output, dim);
-  phrase said = describe(inquiry, set,
-                         role ? pc_say(inquiry, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
-                              : pc_say(inquiry, "dim %d", dim));
-  json_t *pattern = said.id ? report(inquiry, output, set, said) : NULL;
+  phrase said = describe(analysis, set,
+                         role ? pc_say(analysis, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
+                              : pc_say(analysis, "dim %d", dim));
+  json_t *pattern = said.id ? report(analysis, output, set, said) : NULL;
   if (pattern)
-    pc_report_set(inquiry, pattern, "dim", json_integer(dim));
+    pc_report_set(analysis, pattern, "dim", json_integer(dim));
   const pc_node *node = pc_shaping_node(output);
-  if (node && node->kind == PC_NODE_IM2COL && set->count < set->extent)
-    report_digits(inquiry, output, &node->im2col, dim, set);
+  if (node && node->class->delinearize && set->count < set->extent)
+    report_coordinates(analysis, output, node->class->delinearize(analysis, node, dim), set);
   return said.id != NULL;
 }
 
-void pc_explain_indices(pc_inquiry *inquiry, const pc_output *output) {
+void pc_explain_indices(pc_analysis *analysis, const pc_output *output) {
   const pc_view *view = &output->expected->view;
   index_set flat = measure(output->is_wrong, output->count);
   if (flat.count == output->count) {
-    pc_add_pattern(inquiry, output, "everything", "every element is wrong");
+    pc_add_pattern(analysis, output, "everything", "every element is wrong");
     return;
   }
   if (flat.count == 1) {
     if (flat.first == 0 || flat.first == output->count - 1)
-      pc_add_pattern(inquiry, output, flat.first ? "last_element" : "first_element",
+      pc_add_pattern(analysis, output, flat.first ? "last_element" : "first_element",
                      flat.first ? "it is the last element" : "it is the first element");
     return;
   }
   uint64_t *seen[PC_MAX_RANK] = {0};
   for (int d = 0; d < view->rank; d++)
-    seen[d] = PC_NEW(&inquiry->arena, uint64_t, view->shape[d] / 64 + 1);
+    seen[d] = PC_NEW(&analysis->arena, uint64_t, view->shape[d] / 64 + 1);
   PC_FOR_EACH_WRONG (wrong, output)
     for (int d = 0; d < view->rank; d++)
       if (!pc_has_bit(seen[d], wrong.position[d]))
@@ -194,14 +192,14 @@ void pc_explain_indices(pc_inquiry *inquiry, const pc_output *output) {
   bool is_all_told = true;
   for (int d = 0; d < view->rank; d++) {
     index_set set = measure(seen[d], view->shape[d]);
-    is_all_told &= report_dim(inquiry, output, d, &set) || set.count == set.extent;
+    is_all_told &= report_dim(analysis, output, d, &set) || set.count == set.extent;
     box *= set.count;
   }
   if (box == flat.count && is_all_told && view->rank > 1)
-    pc_add_pattern(inquiry, output, "whole_box", "every element at those indices is wrong");
+    pc_add_pattern(analysis, output, "whole_box", "every element at those indices is wrong");
   if (box == flat.count || flat.count <= MOST_LISTED)
     return;
-  phrase said = describe(inquiry, &flat, "the flattened output");
+  phrase said = describe(analysis, &flat, "the flattened output");
   if (said.id)
-    report(inquiry, output, &flat, said);
+    report(analysis, output, &flat, said);
 }

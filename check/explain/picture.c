@@ -25,7 +25,7 @@ enum { INK = 0x202020, PAPER = 0xFFFFFF, NO_NUMBER = 0xE040C0 };
 enum { EXPECTED, ACTUAL, REGIONS };
 
 typedef struct painter {
-  pc_inquiry *inquiry;
+  pc_analysis *analysis;
   const pc_output *output;
   pc_canvas canvas;
   int y;
@@ -80,7 +80,7 @@ static void write_lines(painter *state, const char *text) {
       for (length = LINE_LETTERS; length > 1 && text[length] != ' ';)
         length--;
     pc_canvas_write(&state->canvas, MARGIN, state->y, TEXT_SCALE, INK,
-                    pc_say(state->inquiry, "%.*s", length, text));
+                    pc_say(state->analysis, "%.*s", length, text));
     text += length;
   }
 }
@@ -112,7 +112,7 @@ static void paint_cell(painter *state, const pc_grid_cell *cell, int panel, box 
     return;
   const char *text = pc_tensor_get(tensor, cell->index).is_undefined ? "?" : NULL;
   for (int digits = 6; !text || (strlen(text) > 7 && digits > 0); digits--)
-    text = pc_say(state->inquiry, "%.*g", digits, number);
+    text = pc_say(state->analysis, "%.*g", digits, number);
   pc_canvas_write(canvas, at.x + (at.width - (int)strlen(text) * PC_LETTER_WIDTH) / 2 + 1,
                   at.y + (at.height - PC_LETTER_HEIGHT) / 2, 1,
                   (colour >> 8 & 255) > 160 ? INK : PAPER, text);
@@ -131,8 +131,8 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
   int width = (int)pc_min(PANEL_WIDTH / columns, LARGEST_CELL),
       height = (int)pc_min(PANEL_HEIGHT / rows, tallest_cell);
   state->y += LINE / 2;
-  write_lines(state, pc_say(state->inquiry, "%s%s", title,
-                            pc_say_grid(state->inquiry, state->output, grid)));
+  write_lines(state, pc_say(state->analysis, "%s%s", title,
+                            pc_say_grid(state->analysis, state->output, grid)));
   for (int panel = EXPECTED; panel <= REGIONS; panel++) {
     int x = MARGIN + panel * (PANEL_WIDTH + MARGIN), y = state->y + LINE;
     pc_canvas_write(&state->canvas, x, state->y, TEXT_SCALE, 0x707070, names[panel]);
@@ -160,11 +160,11 @@ static int paint_key(painter *state, int x, uint32_t colour, const char *name) {
 static void paint_legend(painter *state) {
   const pc_canvas *canvas = &state->canvas;
   int x = pc_canvas_write(canvas, MARGIN, state->y, TEXT_SCALE, INK,
-                          pc_say(state->inquiry, "values, by rank: %g ", state->scale[0]));
+                          pc_say(state->analysis, "values, by rank: %g ", state->scale[0]));
   for (int i = 0; i < 160; i++)
     pc_canvas_fill(canvas, x++, state->y, 1, PC_LETTER_HEIGHT * TEXT_SCALE, colour_at(i / 159.0));
   x = pc_canvas_write(canvas, x, state->y, TEXT_SCALE, INK,
-                      pc_say(state->inquiry, " %g", state->scale[state->scale_count - 1]));
+                      pc_say(state->analysis, " %g", state->scale[state->scale_count - 1]));
   paint_key(state, x + 2 * MARGIN, NO_NUMBER, "NaN, infinite or undefined");
   state->y += LINE;
   x = MARGIN;
@@ -175,17 +175,17 @@ static void paint_legend(painter *state) {
 }
 
 static void write_heading(painter *state) {
-  const json_t *report = state->inquiry->report;
+  const json_t *report = state->analysis->report;
   const char *cause = pc_json_get_text(json_object_get(report, "cause"), "text"),
              *pattern =
                  pc_json_get_text(json_array_get(json_object_get(report, "pattern"), 0), "text");
-  write_lines(state, pc_say(state->inquiry, "%" PRId64 " of %" PRId64 " elements wrong in %s",
+  write_lines(state, pc_say(state->analysis, "%" PRId64 " of %" PRId64 " elements wrong in %s",
                             state->output->wrong_count, state->output->count,
                             pc_view_format_type(&state->output->expected->view).text));
   if (pattern)
     write_lines(state, pattern);
   if (cause)
-    write_lines(state, pc_say(state->inquiry, "likely cause: %s", cause));
+    write_lines(state, pc_say(state->analysis, "likely cause: %s", cause));
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -195,7 +195,7 @@ static int compare_numbers(const void *a, const void *b) {
 // Colours go by rank among the expected values, so that an outlier does not flatten the rest.
 static void set_scale(painter *state, const pc_grid *grid) {
   int cells = grid->axes[PC_DOWN].cells * grid->axes[PC_ACROSS].cells, count = 0;
-  state->scale = PC_NEW(&state->inquiry->arena, double, cells);
+  state->scale = PC_NEW(&state->analysis->arena, double, cells);
   for (int i = 0; i < cells; i++) {
     double number = number_at(state->output->expected, grid->cells[i].index);
     if (isfinite(number))
@@ -208,23 +208,24 @@ static void set_scale(painter *state, const pc_grid *grid) {
       state->scale[state->scale_count++] = state->scale[i];
 }
 
-void pc_draw_picture(pc_inquiry *inquiry, const pc_output *output, const char *path) {
-  painter state = {inquiry,
+void pc_draw_picture(pc_analysis *analysis, const pc_output *output, const char *path) {
+  painter state = {analysis,
                    output,
-                   {WIDTH, MOST_HEIGHT, PC_NEW(&inquiry->arena, uint8_t, 3 * WIDTH * MOST_HEIGHT)},
+                   {WIDTH, MOST_HEIGHT, PC_NEW(&analysis->arena, uint8_t, 3 * WIDTH * MOST_HEIGHT)},
                    .y = MARGIN};
   pc_canvas_fill(&state.canvas, 0, 0, WIDTH, MOST_HEIGHT, PAPER);
-  pc_grid whole =
-      pc_grid_of(inquiry, output, PANEL_HEIGHT / SMALLEST_CELL, PANEL_WIDTH / SMALLEST_CELL, false);
+  pc_grid whole = pc_grid_of(analysis, output, PANEL_HEIGHT / SMALLEST_CELL,
+                             PANEL_WIDTH / SMALLEST_CELL, false);
   set_scale(&state, &whole);
   write_heading(&state);
   paint_grid(&state, &whole, "", LARGEST_CELL);
   if (whole.axes[PC_ACROSS].length > CLOSE_COLUMNS ||
       whole.axes[PC_DOWN].length > PANEL_HEIGHT / CLOSE_CELL_HEIGHT) {
-    pc_grid close = pc_grid_of(inquiry, output, CLOSE_ROWS, CLOSE_COLUMNS, true);
+    pc_grid close = pc_grid_of(analysis, output, CLOSE_ROWS, CLOSE_COLUMNS, true);
     paint_grid(&state, &close, "close up: ", CLOSE_CELL_HEIGHT);
   }
   paint_legend(&state);
   state.canvas.height = (int)pc_min(state.y + MARGIN / 2, MOST_HEIGHT);
-  pc_require(&inquiry->arena, pc_canvas_save(&state.canvas, path, pc_arena_diag(&inquiry->arena)));
+  pc_require(&analysis->arena,
+             pc_canvas_save(&state.canvas, path, pc_arena_diag(&analysis->arena)));
 }

@@ -1,5 +1,5 @@
 // Which parts of which ops the wrong elements lie in: padding, masked-off lanes, borders.
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 #include "interp/base/parallel.h"
 
 #include <inttypes.h>
@@ -11,19 +11,19 @@ enum { MOST_COUNTED = 1 << 21, MOST_TALLIES = 32, MOST_MIXED = 4 };
 typedef struct tally {
   const pc_node *node;
   pc_region region;
-  int64_t count, last_count; // Of ways that pass through it; and that it is the last region of.
+  int64_t count, last_count; // Of traces that pass through it; and that it is the last region of.
   unsigned every_side, any_side;
 } tally;
 
-typedef struct census {
+typedef struct tally_list {
   int count;
   tally tallies[MOST_TALLIES];
   int64_t counted;
-} census;
+} tally_list;
 
-static void count_way(census *all, const pc_node *root, const int64_t *position) {
+static void count_trace(tally_list *all, const pc_node *root, const int64_t *position) {
   tally *last = NULL;
-  pc_hop steps[2], *step = steps;
+  pc_trace_step steps[2], *step = steps;
   for (const pc_node *node = root; node; step = steps + (step == steps)) {
     pc_step_back(node, position, step);
     tally *entry = all->tallies, *end = entry + all->count;
@@ -49,30 +49,30 @@ static bool is_plain(pc_region region) {
   return region == PC_REGION_DATA || region == PC_REGION_INTERIOR;
 }
 
-static bool is_worth_counting(const census *all) {
+static bool is_worth_counting(const tally_list *all) {
   for (int i = 0; i < all->count; i++)
     if (all->tallies[i].count == all->counted && !is_plain(all->tallies[i].region))
       return true;
   return all->counted < MOST_COUNTED;
 }
 
-typedef struct hunt {
+typedef struct search {
   const pc_output *output;
   const tally *entry;
   atomic_bool *has_found;
-} hunt;
+} search;
 
-static void hunt_right_element(const void *context, int64_t begin, int64_t end) {
-  const hunt *job = context;
+static void find_right_element(const void *context, int64_t begin, int64_t end) {
+  const search *job = context;
   const pc_output *output = job->output;
   const pc_view *view = &output->expected->view;
-  census one = {0};
+  tally_list one = {0};
   for (pc_cursor at = pc_cursor_at(output, begin); at.index < end && !*job->has_found;
        at.index++, pc_next_position(at.position, view->shape, view->rank)) {
     if (pc_has_bit(output->is_wrong, at.index))
       continue;
     one.count = 0;
-    count_way(&one, output->root, at.position);
+    count_trace(&one, output->root, at.position);
     for (const tally *met = one.tallies; met < one.tallies + one.count; met++)
       if (met->node == job->entry->node && met->region == job->entry->region &&
           (met->any_side & job->entry->every_side) == job->entry->every_side &&
@@ -84,63 +84,63 @@ static void hunt_right_element(const void *context, int64_t begin, int64_t end) 
 // Whether no element that is right lies in the region, on its common sides.
 static bool is_wholly_wrong(const pc_output *output, const tally *entry) {
   atomic_bool has_found = false;
-  pc_parallel_for(output->count, 64 * output->count, hunt_right_element,
-                  &(hunt){output, entry, &has_found});
+  pc_parallel_for(output->count, 64 * output->count, find_right_element,
+                  &(search){output, entry, &has_found});
   return !has_found;
 }
 
-static void report_common(pc_inquiry *inquiry, const pc_output *output, const tally *entry) {
-  if (entry->region == PC_REGION_INTERIOR && entry->node->source->kind != PC_NODE_PAD)
+static void report_common(pc_analysis *analysis, const pc_output *output, const tally *entry) {
+  if (entry->region == PC_REGION_INTERIOR && !entry->node->source->class->only_pads)
     return;
   unsigned sides = entry->every_side ? entry->every_side : entry->any_side;
   bool is_whole = is_wholly_wrong(output, entry);
   const char *where = !sides ? ""
-                             : pc_say(inquiry, entry->every_side ? ", %s" : ", spread over the %s",
-                                      pc_say_sides(inquiry, sides));
+                             : pc_say(analysis, entry->every_side ? ", %s" : ", spread over the %s",
+                                      pc_say_sides(analysis, sides));
   json_t *pattern = pc_add_pattern(
-      inquiry, output, pc_region_id(entry->node, entry->region),
-      pc_say(inquiry, "%s %s%s; %s", pc_say_all_are(inquiry, output),
-             pc_say_region(inquiry, entry->node, entry->region), where,
+      analysis, output, pc_region_id(entry->node, entry->region),
+      pc_say(analysis, "%s %s%s; %s", pc_say_all_are(analysis, output),
+             pc_say_region(analysis, entry->node, entry->region), where,
              is_whole ? "every such element is wrong" : "other such elements are right"));
-  pc_report_set(inquiry, pattern, "op", json_string(pc_op_name(entry->node->op->kind)));
-  pc_report_set(inquiry, pattern, "whole", json_boolean(is_whole));
+  pc_report_set(analysis, pattern, "op", json_string(pc_op_name(entry->node->op->kind)));
+  pc_report_set(analysis, pattern, "whole", json_boolean(is_whole));
   for (int d = 0; d < PC_MAX_RANK; d++) {
     if (entry->every_side != PC_LOW_SIDE(d) && entry->every_side != PC_HIGH_SIDE(d))
       continue;
-    pc_report_set(inquiry, pattern, "dim", json_integer(d));
-    pc_report_set(inquiry, pattern, "side", json_string(sides == PC_LOW_SIDE(d) ? "low" : "high"));
+    pc_report_set(analysis, pattern, "dim", json_integer(d));
+    pc_report_set(analysis, pattern, "side", json_string(sides == PC_LOW_SIDE(d) ? "low" : "high"));
   }
 }
 
-static void report_mixture(pc_inquiry *inquiry, const pc_output *output, const census *all) {
+static void report_mixture(pc_analysis *analysis, const pc_output *output, const tally_list *all) {
   const char *text = NULL;
   int64_t told = 0;
   for (int i = 0, parts = 0; i < all->count && parts < MOST_MIXED; i++) {
     const tally *entry = &all->tallies[i];
     if (entry->last_count == 0 || entry->last_count == output->wrong_count)
       continue;
-    const char *part = pc_say(inquiry, "%" PRId64 " %s %s", entry->last_count,
+    const char *part = pc_say(analysis, "%" PRId64 " %s %s", entry->last_count,
                               entry->last_count == 1 ? "is" : "are",
-                              pc_say_region(inquiry, entry->node, entry->region));
-    text = parts++ ? pc_say(inquiry, "%s, %s", text, part) : part;
+                              pc_say_region(analysis, entry->node, entry->region));
+    text = parts++ ? pc_say(analysis, "%s, %s", text, part) : part;
     told += entry->last_count;
   }
   if (text && told == output->wrong_count)
-    pc_add_pattern(inquiry, output, "mixed_regions", text);
+    pc_add_pattern(analysis, output, "mixed_regions", text);
 }
 
-void pc_explain_regions(pc_inquiry *inquiry, const pc_output *output) {
+void pc_explain_regions(pc_analysis *analysis, const pc_output *output) {
   if (!output->root)
     return;
-  census all = {0};
+  tally_list all = {0};
   PC_FOR_EACH_WRONG (wrong, output) {
     if (!is_worth_counting(&all))
       return;
-    count_way(&all, output->root, wrong.position);
+    count_trace(&all, output->root, wrong.position);
   }
-  // That an element passes through an op as data is news only where its way ends.
+  // That an element passes through an op as data is news only where its trace ends.
   for (const tally *entry = all.tallies; entry < all.tallies + all.count; entry++)
     if ((is_plain(entry->region) ? entry->last_count : entry->count) == output->wrong_count)
-      report_common(inquiry, output, entry);
-  report_mixture(inquiry, output, &all);
+      report_common(analysis, output, entry);
+  report_mixture(analysis, output, &all);
 }

@@ -1,5 +1,5 @@
 // What the wrong values have in common: poison, old contents, the pad value.
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 
 typedef struct element {
   pc_dtype dtype;
@@ -59,22 +59,21 @@ static bool all_are(const pc_output *output, element *at, bool (*holds)(const el
 }
 
 // For wrong elements that all have the same value.
-static bool report_pad_value(pc_inquiry *inquiry, const pc_output *output, const element *at) {
-  for (const pc_node *node = output->root; node && node->kind != PC_NODE_CONV;
-       node = node->source) {
+static bool report_pad_value(pc_analysis *analysis, const pc_output *output, const element *at) {
+  for (const pc_node *node = output->root; node && !pc_node_computes(node); node = node->source) {
     if (!pc_node_pads_with(node, at->dtype, at->first.bits))
       continue;
-    pc_add_pattern(inquiry, output, "pad_value",
-                   pc_say(inquiry, "%s %s, the pad value of %s, where it does not belong",
-                          pc_say_all_are(inquiry, output),
+    pc_add_pattern(analysis, output, "pad_value",
+                   pc_say(analysis, "%s %s, the pad value of %s, where it does not belong",
+                          pc_say_all_are(analysis, output),
                           pc_scalar_format(at->dtype, at->first.bits).text,
-                          pc_say_op(inquiry, node)));
+                          pc_say_op(analysis, node)));
     return true;
   }
   return false;
 }
 
-void pc_explain_values(pc_inquiry *inquiry, const pc_output *output) {
+void pc_explain_values(pc_analysis *analysis, const pc_output *output) {
   static const struct {
     bool (*holds)(const element *);
     const char *id, *text;
@@ -93,19 +92,19 @@ void pc_explain_values(pc_inquiry *inquiry, const pc_output *output) {
   pc_cursor first = {0};
   pc_seek_wrong(output, 0, &first);
   element at = {output->expected->view.dtype, .first = pc_tensor_get(output->actual, first.index),
-                .old = root && root->kind != PC_NODE_READ ? root->under : NULL};
+                .old = root ? root->destination : NULL};
   // A wrong i1 can only be the other value.
   bool has_choice = at.dtype != PC_I1, is_constant = all_are(output, &at, is_like_first);
-  bool is_told = has_choice && is_constant && report_pad_value(inquiry, output, &at);
+  bool is_told = has_choice && is_constant && report_pad_value(analysis, output, &at);
   for (int i = 0; i < (has_choice ? PC_COUNT_OF(kinds) : 2); i++) {
     if (all_are(output, &at, kinds[i].holds)) {
-      pc_add_pattern(inquiry, output, kinds[i].id,
-                     pc_say(inquiry, "%s %s", pc_say_all_are(inquiry, output), kinds[i].text));
+      pc_add_pattern(analysis, output, kinds[i].id,
+                     pc_say(analysis, "%s %s", pc_say_all_are(analysis, output), kinds[i].text));
       return;
     }
   }
   if (is_constant && !is_told && output->wrong_count > 1)
-    pc_add_pattern(inquiry, output, "constant",
-                   pc_say(inquiry, "%s %s", pc_say_all_are(inquiry, output),
+    pc_add_pattern(analysis, output, "constant",
+                   pc_say(analysis, "%s %s", pc_say_all_are(analysis, output),
                           pc_scalar_format(at.dtype, at.first.bits).text));
 }

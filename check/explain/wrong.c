@@ -1,5 +1,5 @@
 // Marking the wrong elements of an output, and going through them.
-#include "check/explain/inquiry.h"
+#include "check/explain/analysis.h"
 #include "interp/base/parallel.h"
 
 typedef struct marking {
@@ -24,10 +24,10 @@ static void mark_words(const void *context, int64_t begin, int64_t end) {
   }
 }
 
-void pc_find_wrong(pc_inquiry *inquiry, pc_output *output) {
+void pc_find_wrong(pc_analysis *analysis, pc_output *output) {
   int64_t words = pc_ceil_div(output->count, 64);
-  output->is_wrong = PC_NEW(&inquiry->arena, uint64_t, words + 1);
-  pc_parallel_for(words, 8 * output->count, mark_words, &(marking){inquiry->reference, output});
+  output->is_wrong = PC_NEW(&analysis->arena, uint64_t, words + 1);
+  pc_parallel_for(words, 8 * output->count, mark_words, &(marking){analysis->reference, output});
   for (int64_t word = 0; word < words; word++)
     output->wrong_count += __builtin_popcountll(output->is_wrong[word]);
 }

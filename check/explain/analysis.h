@@ -1,10 +1,9 @@
 // What the parts of an explanation share. All of it runs under the arena's guard.
-#ifndef PADCHECK_CHECK_EXPLAIN_INQUIRY_H
-#define PADCHECK_CHECK_EXPLAIN_INQUIRY_H
+#ifndef PADCHECK_CHECK_EXPLAIN_ANALYSIS_H
+#define PADCHECK_CHECK_EXPLAIN_ANALYSIS_H
 
-#include "check/compare/judge.h"
+#include "check/explain/explain.h"
 #include "check/explain/graph.h"
-#include "check/support/json.h"
 
 typedef struct pc_output {
   int number;
@@ -14,14 +13,14 @@ typedef struct pc_output {
   uint64_t *is_wrong; // A bit for each element.
 } pc_output;
 
-typedef struct pc_inquiry {
+typedef struct pc_analysis {
   pc_arena arena;
   const pc_reference *reference;
   pc_graph graph;
   int output_count;
   pc_output *outputs;
   json_t *report;
-} pc_inquiry;
+} pc_analysis;
 
 // ---- wrong.c: which elements are wrong
 
@@ -32,7 +31,7 @@ static inline void pc_set_bit(uint64_t *bits, int64_t index) {
   bits[index >> 6] |= (uint64_t)1 << (index & 63);
 }
 
-void pc_find_wrong(pc_inquiry *inquiry, pc_output *output);
+void pc_find_wrong(pc_analysis *analysis, pc_output *output);
 
 typedef struct pc_cursor {
   int64_t index, position[PC_MAX_RANK];
@@ -48,40 +47,40 @@ bool pc_seek_wrong(const pc_output *output, int64_t index, pc_cursor *cursor);
 
 // ---- words.c: text, which lives in the arena, and the report
 
-const char *pc_say(pc_inquiry *inquiry, const char *format, ...) PC_PRINTF(2);
+const char *pc_say(pc_analysis *analysis, const char *format, ...) PC_PRINTF(2);
 // "tensor.pad"; or "tensor.pad #2", for the second of several.
-const char *pc_say_op(pc_inquiry *inquiry, const pc_node *node);
+const char *pc_say_op(pc_analysis *analysis, const pc_node *node);
 // "low side of dim 1 and both sides of dim 2"
-const char *pc_say_sides(pc_inquiry *inquiry, unsigned sides);
+const char *pc_say_sides(pc_analysis *analysis, unsigned sides);
 // "input padding of tensor.pad"
-const char *pc_say_region(pc_inquiry *inquiry, const pc_node *node, pc_region region);
+const char *pc_say_region(pc_analysis *analysis, const pc_node *node, pc_region region);
 const char *pc_region_id(const pc_node *node, pc_region region);
 // "all 96 are", or "it is"
-const char *pc_say_all_are(pc_inquiry *inquiry, const pc_output *output);
+const char *pc_say_all_are(pc_analysis *analysis, const pc_output *output);
 // "one row up", for a distance between two elements of an input; null if it has no short form.
-const char *pc_say_distance(pc_inquiry *inquiry, const pc_node *input, const int64_t *distance);
-// Where an im2col's result dim has its entries of output_sizes, and what each of them counts.
-int pc_im2col_digits(const pc_im2col_desc *op, int result_dim, int *count);
-const char *pc_say_im2col_digit(pc_inquiry *inquiry, const pc_im2col_desc *op, int digit);
+const char *pc_say_distance(pc_analysis *analysis, const pc_node *input, const int64_t *distance);
 // The op in whose terms the output's dims have a meaning, seen through casts; or null.
 const pc_node *pc_shaping_node(const pc_output *output);
 // "K", "batch"; or null.
 const char *pc_dim_role(const pc_output *output, int dim);
 
 // These take the reference to `value`, and give up if it is null or cannot be stored.
-json_t *pc_report_add(pc_inquiry *inquiry, const char *list, json_t *value);
-void pc_report_set(pc_inquiry *inquiry, json_t *object, const char *name, json_t *value);
-json_t *pc_add_pattern(pc_inquiry *inquiry, const pc_output *output, const char *id,
+json_t *pc_report_add(pc_analysis *analysis, const char *list, json_t *value);
+void pc_report_set(pc_analysis *analysis, json_t *object, const char *name, json_t *value);
+json_t *pc_add_pattern(pc_analysis *analysis, const pc_output *output, const char *id,
                        const char *text);
+
+// Which mutations reproduce the actual outputs. It needs only the graph and pc_find_wrong(), and
+// adds nothing to the report.
+void pc_find_causes(pc_analysis *analysis, pc_causes *causes);
 
 // ---- One part of the report each
 
-void pc_explain_regions(pc_inquiry *inquiry, const pc_output *output);
-void pc_explain_indices(pc_inquiry *inquiry, const pc_output *output);
-void pc_explain_values(pc_inquiry *inquiry, const pc_output *output);
-void pc_explain_examples(pc_inquiry *inquiry, const pc_output *output, int most);
-void pc_explain_causes(pc_inquiry *inquiry);
-void pc_explain_map(pc_inquiry *inquiry, const pc_output *output);
-void pc_draw_picture(pc_inquiry *inquiry, const pc_output *output, const char *path);
+void pc_explain_regions(pc_analysis *analysis, const pc_output *output);
+void pc_explain_indices(pc_analysis *analysis, const pc_output *output);
+void pc_explain_values(pc_analysis *analysis, const pc_output *output);
+void pc_explain_examples(pc_analysis *analysis, const pc_output *output, int most);
+void pc_explain_map(pc_analysis *analysis, const pc_output *output);
+void pc_draw_picture(pc_analysis *analysis, const pc_output *output, const char *path);
 
 #endif
