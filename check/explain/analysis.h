@@ -8,7 +8,8 @@
 typedef struct pc_output {
   int number;
   const pc_tensor *expected, *actual;
-  const pc_node *root; // May be null.
+  const pc_node *root;    // May be null.
+  const pc_node *shaping; // The op that gives the dims their meaning, seen through casts.
   int64_t count, wrong_count;
   uint64_t *is_wrong; // A bit for each element.
 } pc_output;
@@ -16,6 +17,8 @@ typedef struct pc_output {
 typedef struct pc_analysis {
   pc_arena arena;
   const pc_reference *reference;
+  const pc_tensors *actual;
+  pc_explanation *explanation;
   pc_graph graph;
   int output_count;
   pc_output *outputs;
@@ -55,20 +58,17 @@ const char *pc_say_sides(pc_analysis *analysis, unsigned sides);
 // "input padding of tensor.pad"
 const char *pc_say_region(pc_analysis *analysis, const pc_node *node, pc_region region);
 const char *pc_region_id(const pc_node *node, pc_region region);
-// "all 96 are", or "it is"
-const char *pc_say_all_are(pc_analysis *analysis, const pc_output *output);
 // "one row up", for a distance between two elements of an input; null if it has no short form.
 const char *pc_say_distance(pc_analysis *analysis, const pc_node *input, const int64_t *distance);
-// The op in whose terms the output's dims have a meaning, seen through casts; or null.
-const pc_node *pc_shaping_node(const pc_output *output);
-// "K", "batch"; or null.
-const char *pc_dim_role(const pc_output *output, int dim);
 
 // These take the reference to `value`, and give up if it is null or cannot be stored.
 json_t *pc_report_add(pc_analysis *analysis, const char *list, json_t *value);
 void pc_report_set(pc_analysis *analysis, json_t *object, const char *name, json_t *value);
 json_t *pc_add_pattern(pc_analysis *analysis, const pc_output *output, const char *id,
                        const char *text);
+// The text follows "all 96 are", or "it is".
+json_t *pc_add_common_pattern(pc_analysis *analysis, const pc_output *output, const char *id,
+                              const char *text);
 
 // Which mutations reproduce the actual outputs. It needs only the graph and pc_find_wrong(), and
 // adds nothing to the report.

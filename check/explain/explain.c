@@ -4,12 +4,6 @@
 
 enum { FIRST_EXAMPLES = 3, LATER_EXAMPLES = 1, MOST_OUTPUTS_TOLD = 8 };
 
-typedef struct request {
-  pc_analysis analysis;
-  const pc_tensors *actual;
-  pc_explanation *explanation;
-} request;
-
 json_t *pc_cause_json(const pc_cause *cause) {
   return json_pack(cause->dim < 0 ? "{ss ss? ss sI}" : "{ss ss? ss sI si}", "id", cause->id, "op",
                    cause->op, "text", cause->text, "unpredicted", (json_int_t)cause->unpredicted,
@@ -31,11 +25,15 @@ static void explain_output(pc_analysis *analysis, const pc_output *output, bool 
   pc_explain_examples(analysis, output, is_first ? FIRST_EXAMPLES : LATER_EXAMPLES);
 }
 
+static const pc_node *shaping_node(const pc_node *node) {
+  static const pc_node unknown = {.class = &pc_fill_nodes};
+  return !node ? &unknown : node->keeps_positions ? shaping_node(node->source) : node;
+}
+
 static void explain(void *context) {
-  request *asked = context;
-  pc_analysis *analysis = &asked->analysis;
+  pc_analysis *analysis = context;
   const pc_reference *reference = analysis->reference;
-  analysis->graph = (pc_graph){&analysis->arena, .classes = asked->explanation->node_classes};
+  analysis->graph = (pc_graph){&analysis->arena, .classes = analysis->explanation->node_classes};
   pc_graph_build(&analysis->graph, reference->function, reference->inputs);
 
   analysis->output_count = reference->outputs.count;
@@ -43,8 +41,11 @@ static void explain(void *context) {
   const pc_output *first = NULL;
   for (int i = 0, told = 0; i < analysis->output_count; i++) {
     pc_output *output = &analysis->outputs[i];
-    *output = (pc_output){i, &reference->outputs.items[i], &asked->actual->items[i],
+    *output = (pc_output){i,
+                          &reference->outputs.items[i],
+                          &analysis->actual->items[i],
                           analysis->graph.roots[i],
+                          shaping_node(analysis->graph.roots[i]),
                           .count = pc_tensor_count(&reference->outputs.items[i])};
     pc_find_wrong(analysis, output);
     pc_report_add(analysis, "mismatches_by_output", json_integer(output->wrong_count));
@@ -56,9 +57,9 @@ static void explain(void *context) {
   if (!first)
     return;
   pc_explain_map(analysis, first);
-  explain_causes(analysis, &asked->explanation->causes);
-  if (asked->explanation->picture)
-    pc_draw_picture(analysis, first, asked->explanation->picture);
+  explain_causes(analysis, &analysis->explanation->causes);
+  if (analysis->explanation->picture)
+    pc_draw_picture(analysis, first, analysis->explanation->picture);
 }
 
 pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
@@ -72,10 +73,10 @@ pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
                 "cause", "candidates", "examples", "map");
   if (!report)
     return PC_OUT_OF_MEMORY(diag);
-  request asked = {{.reference = reference, .report = report}, actual, explanation};
-  pc_status status = pc_arena_guard(&asked.analysis.arena, explain, &asked, diag);
-  pc_graph_release(&asked.analysis.graph);
-  pc_arena_free(&asked.analysis.arena);
+  pc_analysis analysis = {.reference = reference, actual, explanation, .report = report};
+  pc_status status = pc_arena_guard(&analysis.arena, explain, &analysis, diag);
+  pc_graph_release(&analysis.graph);
+  pc_arena_free(&analysis.arena);
   if (status == PC_OK)
     explanation->report = report;
   else

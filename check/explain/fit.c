@@ -109,17 +109,17 @@ bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit
 typedef struct scan {
   const pc_reference *reference;
   const pc_output *output;
-  atomic_bool *differs;
-  _Atomic int64_t *unknown, *unknown_wrong;
-  uint64_t *suspects; // If it is set, an element that differs is marked here and the scan goes on.
-  bool is_recheck;
+  uint64_t *suspects; // Elements that differ from a cached result; null if nothing is cached.
+  bool is_recheck;    // Of the suspects alone.
+  atomic_bool differs;
+  _Atomic int64_t unknown, unknown_wrong;
 } scan;
 
 static void scan_words(const void *context, int64_t begin, int64_t end) {
-  const scan *job = context;
+  scan *job = (scan *)context;
   const pc_view *view = &job->output->expected->view;
   int64_t unknown = 0, unknown_wrong = 0;
-  for (int64_t word = begin; word < end && !*job->differs; word++) {
+  for (int64_t word = begin; word < end && !job->differs; word++) {
     if (job->is_recheck && !job->suspects[word])
       continue;
     for (pc_cursor at = pc_cursor_at(job->output, 64 * word);
@@ -131,13 +131,13 @@ static void scan_words(const void *context, int64_t begin, int64_t end) {
       if (found == DIFFERS && job->suspects && !job->is_recheck)
         pc_set_bit(job->suspects, at.index);
       else if (found == DIFFERS)
-        *job->differs = true;
+        job->differs = true;
       unknown += found == UNKNOWN;
       unknown_wrong += found == UNKNOWN && pc_has_bit(job->output->is_wrong, at.index);
     }
   }
-  *job->unknown += unknown;
-  *job->unknown_wrong += unknown_wrong;
+  job->unknown += unknown;
+  job->unknown_wrong += unknown_wrong;
 }
 
 // Caches what makes it cheap to work out every element. False if nothing does.
@@ -162,32 +162,25 @@ static void drop_cached(const pc_graph *graph) {
 // A cached result knows neither its guesses nor each element's tolerance, so what it cannot confirm
 // is worked out again, term by term.
 bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit) {
-  atomic_bool differs = false;
-  _Atomic int64_t unknown = 0, unknown_wrong = 0;
-  scan *jobs = PC_NEW(&analysis->arena, scan, analysis->output_count);
+  scan job = {.reference = analysis->reference};
+  uint64_t **suspects = PC_NEW(&analysis->arena, uint64_t *, analysis->output_count);
   bool has_cached = cache_results(&analysis->graph);
   for (int pass = 0; pass <= has_cached; pass++) {
+    job.is_recheck = pass == 1;
     for (int i = 0; i < analysis->output_count; i++) {
-      const pc_output *output = &analysis->outputs[i];
-      int64_t words = pc_ceil_div(output->count, 64);
-      if (!output->root)
-        continue;
-      if (pass == 0)
-        jobs[i] =
-            (scan){analysis->reference,
-                   output,
-                   &differs,
-                   &unknown,
-                   &unknown_wrong,
-                   .suspects = has_cached ? PC_NEW(&analysis->arena, uint64_t, words + 1) : NULL};
-      jobs[i].is_recheck = pass == 1;
-      pc_parallel_for(words, 64 * output->count, scan_words, &jobs[i]);
+      job.output = &analysis->outputs[i];
+      int64_t words = pc_ceil_div(job.output->count, 64);
+      if (has_cached && !job.is_recheck)
+        suspects[i] = PC_NEW(&analysis->arena, uint64_t, words + 1);
+      job.suspects = suspects[i];
+      if (job.output->root)
+        pc_parallel_for(words, 64 * job.output->count, scan_words, &job);
     }
     drop_cached(&analysis->graph);
   }
-  fit->unknown = unknown;
-  fit->unknown_wrong = unknown_wrong;
-  return !differs;
+  fit->unknown = job.unknown;
+  fit->unknown_wrong = job.unknown_wrong;
+  return !job.differs;
 }
 
 // The first wrong elements and some from all over, and then some elements of any kind.

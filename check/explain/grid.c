@@ -5,58 +5,40 @@
 enum { MAP_ROWS = 24, MAP_COLUMNS = 72 };
 enum { WRONG, WRONG_ELSEWHERE, DATA, PADDING, OUTPUT_PADDING, MASKED, UNTOUCHED, BORDER };
 
-const pc_mark *pc_marks(void) {
-  static const pc_mark marks[] = {
-      [WRONG] = {"wrong", "1;31", 0xD7191C, 'X'},
-      [WRONG_ELSEWHERE] = {"wrong in another slice", "33", 0xFDAE61, 'x'},
-      [DATA] = {"data", "2", 0xE4E4E4, '.'},
-      [PADDING] = {"padding", "34", 0x74ADD1, 'p'},
-      [OUTPUT_PADDING] = {"output padding", "36", 0x2C5AA0, 'o'},
-      [MASKED] = {"masked off", "35", 0x9970AB, 'm'},
-      [UNTOUCHED] = {"untouched", "2", 0xA0A0A0, '-'},
-      [BORDER] = {"window takes in padding", "34", 0xABD9E9, 'b'},
-      {0}};
-  return marks;
-}
+const pc_mark pc_marks[] = {[WRONG] = {"wrong", "1;31", 0xD7191C, 'X'},
+                            [WRONG_ELSEWHERE] = {"wrong in another slice", "33", 0xFDAE61, 'x'},
+                            [DATA] = {"data", "2", 0xE4E4E4, '.'},
+                            [PADDING] = {"padding", "34", 0x74ADD1, 'p'},
+                            [OUTPUT_PADDING] = {"output padding", "36", 0x2C5AA0, 'o'},
+                            [MASKED] = {"masked off", "35", 0x9970AB, 'm'},
+                            [UNTOUCHED] = {"untouched", "2", 0xA0A0A0, '-'},
+                            [BORDER] = {"window takes in padding", "34", 0xABD9E9, 'b'},
+                            {0}};
 
 const pc_mark *pc_mark_of_region(pc_region region) {
-  return pc_marks() + (region == PC_REGION_PADDING          ? PADDING
-                       : region == PC_REGION_OUTPUT_PADDING ? OUTPUT_PADDING
-                       : region == PC_REGION_MASKED_OFF     ? MASKED
-                       : region == PC_REGION_UNTOUCHED      ? UNTOUCHED
-                       : region == PC_REGION_BORDER         ? BORDER
-                                                            : DATA);
+  return pc_marks + (region == PC_REGION_PADDING          ? PADDING
+                     : region == PC_REGION_OUTPUT_PADDING ? OUTPUT_PADDING
+                     : region == PC_REGION_MASKED_OFF     ? MASKED
+                     : region == PC_REGION_UNTOUCHED      ? UNTOUCHED
+                     : region == PC_REGION_BORDER         ? BORDER
+                                                          : DATA);
 }
 
 const pc_mark *pc_mark_of(const pc_grid_cell *cell) {
-  return cell->is_wrong             ? &pc_marks()[WRONG]
-         : cell->is_wrong_elsewhere ? &pc_marks()[WRONG_ELSEWHERE]
+  return cell->is_wrong             ? &pc_marks[WRONG]
+         : cell->is_wrong_elsewhere ? &pc_marks[WRONG_ELSEWHERE]
                                     : pc_mark_of_region(cell->region);
 }
 
-// Dims that are padded or slid over show most, and inner ones more than outer ones.
-static int interest_of(const pc_output *output, int dim) {
-  const pc_node *node = pc_shaping_node(output);
-  bool is_spatial = node && node->is_spatial[dim];
-  return output->expected->view.shape[dim] == 1 ? 0 : 1 + dim + is_spatial * PC_MAX_RANK;
-}
-
-static void choose_dims(const pc_output *output, pc_grid_axis *axes) {
-  int best = -1, second = -1, scores[2] = {0};
-  for (int d = 0; d < output->expected->view.rank; d++) {
-    int score = interest_of(output, d);
-    if (score > scores[0]) {
-      second = best;
-      scores[1] = scores[0];
+// Dims that are padded or slid over show most, and inner ones more than outer ones. -1 if none.
+static int best_dim_but(const pc_output *output, int taken) {
+  const bool *is_spatial = output->shaping->is_spatial;
+  int best = -1;
+  for (int d = 0; d < output->expected->view.rank; d++)
+    if (d != taken && output->expected->view.shape[d] != 1 &&
+        (best < 0 || is_spatial[d] >= is_spatial[best]))
       best = d;
-      scores[0] = score;
-    } else if (score > scores[1]) {
-      second = d;
-      scores[1] = score;
-    }
-  }
-  axes[PC_DOWN].dim = (int)pc_min(best, second);
-  axes[PC_ACROSS].dim = (int)pc_max(best, second);
+  return best;
 }
 
 static void cut_axis(const pc_output *output, const pc_cursor *first, int most, bool is_close_up,
@@ -103,7 +85,9 @@ pc_grid pc_grid_of(pc_analysis *analysis, const pc_output *output, int most_rows
   pc_view dense = output->expected->view;
   pc_view_set_dense_strides(&dense);
   pc_seek_wrong(output, 0, &grid.first);
-  choose_dims(output, grid.axes);
+  int best = best_dim_but(output, -1), second = best_dim_but(output, best);
+  rows->dim = (int)pc_min(best, second);
+  columns->dim = (int)pc_max(best, second);
   cut_axis(output, &grid.first, most_rows, is_close_up, rows);
   cut_axis(output, &grid.first, most_columns, is_close_up, columns);
   grid.cells = PC_NEW(&analysis->arena, pc_grid_cell, rows->cells * columns->cells);
@@ -125,7 +109,7 @@ const char *pc_say_grid(pc_analysis *analysis, const pc_output *output, const pc
   const char *slice = "", *layout = "";
   for (int d = 0; d < output->expected->view.rank; d++) {
     const pc_grid_axis *axis = &grid->axes[grid->axes[PC_ACROSS].dim == d];
-    const char *role = pc_dim_role(output, d);
+    const char *role = output->shaping->roles[d];
     if (axis->dim != d) {
       slice = pc_say(analysis, "%s%s%" PRId64, slice, d ? ", " : "", grid->first.position[d]);
       continue;

@@ -32,13 +32,12 @@ const char *pc_say_grid(pc_analysis *analysis, const pc_output *output, const pc
 
 // How a cell is shown. The last mark has no letter.
 typedef struct pc_mark {
-
   const char *name;
   const char *escape; // Its colour on a terminal.
   uint32_t colour;
   char letter;
 } pc_mark;
-const pc_mark *pc_marks(void);
+extern const pc_mark pc_marks[];
 const pc_mark *pc_mark_of_region(pc_region region);
 const pc_mark *pc_mark_of(const pc_grid_cell *cell);
 

@@ -119,9 +119,7 @@ static phrase describe(pc_analysis *analysis, const index_set *set, const char *
 
 static json_t *report(pc_analysis *analysis, const pc_output *output, const index_set *set,
                       phrase said) {
-  json_t *pattern =
-      pc_add_pattern(analysis, output, said.id,
-                     pc_say(analysis, "%s %s", pc_say_all_are(analysis, output), said.text));
+  json_t *pattern = pc_add_common_pattern(analysis, output, said.id, said.text);
   pc_report_set(analysis, pattern, "first", json_integer(set->first));
   pc_report_set(analysis, pattern, "last", json_integer(set->last));
   if (said.size)
@@ -154,15 +152,14 @@ static void report_coordinates(pc_analysis *analysis, const pc_output *output,
 
 static bool report_dim(pc_analysis *analysis, const pc_output *output, int dim,
                        const index_set *set) {
-  const char *role = pc_dim_role(output, dim);
+  const pc_node *node = output->shaping;
+  const char *role = node->roles[dim];
   phrase said = describe(analysis, set,
                          role ? pc_say(analysis, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
                               : pc_say(analysis, "dim %d", dim));
-  json_t *pattern = said.id ? report(analysis, output, set, said) : NULL;
-  if (pattern)
-    pc_report_set(analysis, pattern, "dim", json_integer(dim));
-  const pc_node *node = pc_shaping_node(output);
-  if (node && node->class->delinearize && set->count < set->extent)
+  if (said.id)
+    pc_report_set(analysis, report(analysis, output, set, said), "dim", json_integer(dim));
+  if (node->class->delinearize && set->count < set->extent)
     report_coordinates(analysis, output, node->class->delinearize(analysis, node, dim), set);
   return said.id != NULL;
 }

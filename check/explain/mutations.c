@@ -34,15 +34,11 @@ static bool ignore_step(const pc_edit *edit) {
   return pc_set_parameter(step_in(edit->node, edit->dim, edit->amount), 1);
 }
 
-static int64_t *next_step(const pc_edit *edit) {
-  for (int d = edit->dim + 1; d < PC_MAX_RANK; d++)
-    if (step_in(edit->node, d, edit->amount))
-      return step_in(edit->node, d, edit->amount);
-  return NULL;
-}
-
 static bool swap_steps(const pc_edit *edit) {
-  return pc_swap_parameters(step_in(edit->node, edit->dim, edit->amount), next_step(edit));
+  int64_t *next = NULL;
+  for (int d = edit->dim + 1; d < PC_MAX_RANK && !next; d++)
+    next = step_in(edit->node, d, edit->amount);
+  return pc_swap_parameters(step_in(edit->node, edit->dim, edit->amount), next);
 }
 
 static bool swap_stride_and_dilation(const pc_edit *edit) {

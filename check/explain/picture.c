@@ -142,7 +142,7 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
     if (panel != EXPECTED && (width < 8 || height < 8))
       pc_canvas_frame(&state->canvas, x + cell_of_first(grid, PC_ACROSS) * width - 7,
                       y + cell_of_first(grid, PC_DOWN) * height - 7, width + 14, height + 14, 2,
-                      pc_marks()->colour);
+                      pc_marks->colour);
   }
   state->y += LINE + rows * height + LINE / 2;
 }
@@ -168,24 +168,23 @@ static void paint_legend(painter *state) {
   paint_key(state, x + 2 * MARGIN, NO_NUMBER, "NaN, infinite or undefined");
   state->y += LINE;
   x = MARGIN;
-  for (const pc_mark *mark = pc_marks(); mark->letter; mark++)
+  for (const pc_mark *mark = pc_marks; mark->letter; mark++)
     if (state->is_used[(int)mark->letter])
       x = paint_key(state, x, mark->colour, mark->name);
   state->y += LINE;
 }
 
 static void write_heading(painter *state) {
-  const json_t *report = state->analysis->report;
-  const char *cause = pc_json_get_text(json_object_get(report, "cause"), "text"),
-             *pattern =
-                 pc_json_get_text(json_array_get(json_object_get(report, "pattern"), 0), "text");
+  const pc_causes *causes = &state->analysis->explanation->causes;
+  const json_t *patterns = json_object_get(state->analysis->report, "pattern");
+  const char *pattern = pc_json_get_text(json_array_get(patterns, 0), "text");
   write_lines(state, pc_say(state->analysis, "%" PRId64 " of %" PRId64 " elements wrong in %s",
                             state->output->wrong_count, state->output->count,
                             pc_view_format_type(&state->output->expected->view).text));
   if (pattern)
     write_lines(state, pattern);
-  if (cause)
-    write_lines(state, pc_say(state->analysis, "likely cause: %s", cause));
+  if (causes->is_named)
+    write_lines(state, pc_say(state->analysis, "likely cause: %s", causes->candidates->text));
 }
 
 static int compare_numbers(const void *a, const void *b) {

@@ -85,7 +85,7 @@ static void print_causes(const printer *out, const json_t *report) {
 }
 
 static void print_letter(const printer *out, char letter) {
-  const pc_mark *mark = pc_marks();
+  const pc_mark *mark = pc_marks;
   while (mark->letter && mark->letter != letter)
     mark++;
   if (out->has_colour && mark->letter)
@@ -108,7 +108,7 @@ static void print_map(const printer *out, const json_t *report) {
     }
   }
   fputc('\n', out->stream);
-  for (const pc_mark *mark = pc_marks(); mark->letter; mark++) {
+  for (const pc_mark *mark = pc_marks; mark->letter; mark++) {
     if (!is_used[(int)mark->letter])
       continue;
     fputs("  ", out->stream);

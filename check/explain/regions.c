@@ -97,10 +97,9 @@ static void report_common(pc_analysis *analysis, const pc_output *output, const 
   const char *where = !sides ? ""
                              : pc_say(analysis, entry->every_side ? ", %s" : ", spread over the %s",
                                       pc_say_sides(analysis, sides));
-  json_t *pattern = pc_add_pattern(
+  json_t *pattern = pc_add_common_pattern(
       analysis, output, pc_region_id(entry->node, entry->region),
-      pc_say(analysis, "%s %s%s; %s", pc_say_all_are(analysis, output),
-             pc_say_region(analysis, entry->node, entry->region), where,
+      pc_say(analysis, "%s%s; %s", pc_say_region(analysis, entry->node, entry->region), where,
              is_whole ? "every such element is wrong" : "other such elements are right"));
   pc_report_set(analysis, pattern, "op", json_string(pc_op_name(entry->node->op->kind)));
   pc_report_set(analysis, pattern, "whole", json_boolean(is_whole));

@@ -63,11 +63,10 @@ static bool report_pad_value(pc_analysis *analysis, const pc_output *output, con
   for (const pc_node *node = output->root; node && !pc_node_computes(node); node = node->source) {
     if (!pc_node_pads_with(node, at->dtype, at->first.bits))
       continue;
-    pc_add_pattern(analysis, output, "pad_value",
-                   pc_say(analysis, "%s %s, the pad value of %s, where it does not belong",
-                          pc_say_all_are(analysis, output),
-                          pc_scalar_format(at->dtype, at->first.bits).text,
-                          pc_say_op(analysis, node)));
+    pc_add_common_pattern(analysis, output, "pad_value",
+                          pc_say(analysis, "%s, the pad value of %s, where it does not belong",
+                                 pc_scalar_format(at->dtype, at->first.bits).text,
+                                 pc_say_op(analysis, node)));
     return true;
   }
   return false;
@@ -98,13 +97,11 @@ void pc_explain_values(pc_analysis *analysis, const pc_output *output) {
   bool is_told = has_choice && is_constant && report_pad_value(analysis, output, &at);
   for (int i = 0; i < (has_choice ? PC_COUNT_OF(kinds) : 2); i++) {
     if (all_are(output, &at, kinds[i].holds)) {
-      pc_add_pattern(analysis, output, kinds[i].id,
-                     pc_say(analysis, "%s %s", pc_say_all_are(analysis, output), kinds[i].text));
+      pc_add_common_pattern(analysis, output, kinds[i].id, kinds[i].text);
       return;
     }
   }
   if (is_constant && !is_told && output->wrong_count > 1)
-    pc_add_pattern(analysis, output, "constant",
-                   pc_say(analysis, "%s %s", pc_say_all_are(analysis, output),
-                          pc_scalar_format(at.dtype, at.first.bits).text));
+    pc_add_common_pattern(analysis, output, "constant",
+                          pc_scalar_format(at.dtype, at.first.bits).text);
 }

@@ -37,30 +37,26 @@ const char *pc_say_sides(pc_analysis *analysis, unsigned sides) {
   return text;
 }
 
+// A node's class has those of its padding.
+static const struct {
+  const char *id, *words;
+} regions[PC_REGION_COUNT] = {[PC_REGION_DATA] = {"data", "data read by"},
+                              [PC_REGION_OUTPUT_PADDING] = {"output_padding", "output padding of"},
+                              [PC_REGION_MASKED_OFF] = {"masked_off", "masked off in"},
+                              [PC_REGION_WRITTEN] = {"written", "written by"},
+                              [PC_REGION_UNTOUCHED] = {"untouched", "to be left untouched by"},
+                              [PC_REGION_BORDER] = {"border", "on the padded border of"},
+                              [PC_REGION_INTERIOR] = {"interior", "clear of the padding in"},
+                              [PC_REGION_STRAY] = {"stray", "read out of bounds by"}};
+
 const char *pc_region_id(const pc_node *node, pc_region region) {
-  static const char *const ids[PC_REGION_COUNT] = {
-      "data",    "data",      NULL,     "output_padding", "masked_off",
-      "written", "untouched", "border", "interior",       "stray"};
-  return region == PC_REGION_PADDING ? node->class->padding_id : ids[region];
+  return region == PC_REGION_PADDING ? node->class->padding_id : regions[region].id;
 }
 
 const char *pc_say_region(pc_analysis *analysis, const pc_node *node, pc_region region) {
-  static const char *const names[PC_REGION_COUNT] = {
-      [PC_REGION_DATA] = "data read by",
-      [PC_REGION_OUTPUT_PADDING] = "output padding of",
-      [PC_REGION_MASKED_OFF] = "masked off in",
-      [PC_REGION_WRITTEN] = "written by",
-      [PC_REGION_UNTOUCHED] = "to be left untouched by",
-      [PC_REGION_BORDER] = "on the padded border of",
-      [PC_REGION_INTERIOR] = "clear of the padding in"};
-  const char *name = region == PC_REGION_PADDING ? node->class->padding_words : names[region];
-  return pc_say(analysis, "%s %s", name, pc_say_op(analysis, node));
-}
-
-const char *pc_say_all_are(pc_analysis *analysis, const pc_output *output) {
-  return output->wrong_count == 1   ? "it is"
-         : output->wrong_count == 2 ? "both are"
-                                    : pc_say(analysis, "all %" PRId64 " are", output->wrong_count);
+  const char *words =
+      region == PC_REGION_PADDING ? node->class->padding_words : regions[region].words;
+  return pc_say(analysis, "%s %s", words, pc_say_op(analysis, node));
 }
 
 // How many of the dims that an op copies windows from come after this one; or -1 if it is not one.
@@ -100,18 +96,6 @@ const char *pc_say_distance(pc_analysis *analysis, const pc_node *input, const i
   return text;
 }
 
-const pc_node *pc_shaping_node(const pc_output *output) {
-  const pc_node *node = output->root;
-  while (node && node->keeps_positions)
-    node = node->source;
-  return node;
-}
-
-const char *pc_dim_role(const pc_output *output, int dim) {
-  const pc_node *node = pc_shaping_node(output);
-  return node ? node->roles[dim] : NULL;
-}
-
 static void require_stored(pc_analysis *analysis, int error) {
   if (error)
     pc_arena_give_up(&analysis->arena, PC_OUT_OF_MEMORY(pc_arena_diag(&analysis->arena)));
@@ -130,4 +114,13 @@ json_t *pc_add_pattern(pc_analysis *analysis, const pc_output *output, const cha
                        const char *text) {
   return pc_report_add(analysis, "pattern",
                        json_pack("{ss si ss}", "id", id, "output", output->number, "text", text));
+}
+
+json_t *pc_add_common_pattern(pc_analysis *analysis, const pc_output *output, const char *id,
+                              const char *text) {
+  const char *all = output->wrong_count == 1 ? "it is"
+                    : output->wrong_count == 2
+                        ? "both are"
+                        : pc_say(analysis, "all %" PRId64 " are", output->wrong_count);
+  return pc_add_pattern(analysis, output, id, pc_say(analysis, "%s %s", all, text));
 }

@@ -52,26 +52,26 @@ static void locate(const conv_node *conv, const int64_t *position, const int64_t
   }
 }
 
-// The sides on which the window at `position` takes in padding.
-static unsigned padded_sides(const conv_node *conv, const int64_t *position) {
-  const pc_node *pad = conv->node.source;
-  if (!pad->class->only_pads || term_count(conv) == 0)
-    return 0;
-  int64_t taps[2 * PC_MAX_RANK] = {0}, corner[PC_MAX_RANK] = {0}, unused[PC_MAX_RANK];
-  unsigned sides = 0;
-  for (int end = 0; end < 2; end++) {
-    for (int i = 0; i < conv->form.axis_count; i++)
-      taps[i] = end * (tap_count(conv, &conv->form.axes[i]) - 1);
-    locate(conv, position, taps, corner, unused);
-    for (int d = 0; d < pad->type.rank; d++)
-      corner[d] -= pad->low[d];
-    sides |= pc_sides_beyond(&pad->source->type, corner);
-  }
-  return sides;
+// Where the first or last tap of the window at `position` lies in the image.
+static void locate_corner(const conv_node *conv, const int64_t *position, bool is_last,
+                          int64_t *corner) {
+  int64_t taps[2 * PC_MAX_RANK] = {0}, unused[PC_MAX_RANK];
+  for (int i = 0; is_last && i < conv->form.axis_count; i++)
+    taps[i] = tap_count(conv, &conv->form.axes[i]) - 1;
+  locate(conv, position, taps, corner, unused);
 }
 
+// The sides are those on which the window takes in padding.
 static void step_back(const pc_node *node, const int64_t *position, pc_trace_step *step) {
-  step->sides = padded_sides((const conv_node *)node, position);
+  const conv_node *conv = (const conv_node *)node;
+  const pc_node *pad = node->source;
+  for (int end = 0; end < 2 && pad->class->only_pads && term_count(conv) > 0; end++) {
+    int64_t corner[PC_MAX_RANK] = {0};
+    locate_corner(conv, position, end, corner);
+    for (int d = 0; d < pad->type.rank; d++)
+      corner[d] -= pad->low[d];
+    step->sides |= pc_sides_beyond(&pad->source->type, corner);
+  }
   step->region = step->sides ? PC_REGION_BORDER : PC_REGION_INTERIOR;
 }
 
@@ -195,13 +195,11 @@ static pc_status cache(pc_arena *arena, pc_node *node, pc_diag *diag) {
     return PC_OK;
   pc_structured loops;
   derive_loops(arena, conv, &loops);
-  int64_t last[PC_MAX_RANK] = {0}, taps[2 * PC_MAX_RANK] = {0}, unused[PC_MAX_RANK];
+  int64_t last[PC_MAX_RANK] = {0};
   for (int d = 0; d < conv->node.type.rank; d++)
     last[d] = conv->node.type.shape[d] - 1;
-  for (int i = 0; i < conv->form.axis_count; i++)
-    taps[i] = tap_count(conv, &conv->form.axes[i]) - 1;
   pc_view read = conv->node.source->type;
-  locate(conv, last, taps, read.shape, unused);
+  locate_corner(conv, last, true, read.shape);
   for (int d = 0; d < read.rank; d++)
     read.shape[d]++;
 

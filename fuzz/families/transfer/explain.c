@@ -77,27 +77,22 @@ static void step_through_read(const pc_node *node, const int64_t *lane, pc_trace
     pc_enter_source(node, origin.kind != PC_BAD_COORDINATE, step);
 }
 
-// The lane that aims at a coordinate, if any does.
-static bool find_lane(const pc_transfer_desc *op, const int64_t *coordinate, int64_t *lane) {
+// Finds the lane that aims at a coordinate, if any does.
+static pc_region aim_of_write(const pc_transfer_desc *op, const int64_t *coordinate,
+                              int64_t *lane) {
   for (int d = 0; d < op->memory.rank; d++) {
-    int64_t distance = coordinate[d] - op->indices[d], reach = 1;
+    int64_t distance = coordinate[d] - op->indices[d], lanes = 1;
     for (int j = 0; j < op->vector.rank; j++) {
       if (op->memory_dim[j] == d) {
         lane[j] = distance;
-        reach = op->vector.shape[j];
+        lanes = op->vector.shape[j];
       }
     }
-    if (distance < 0 || distance >= reach)
-      return false;
+    if (distance < 0 || distance >= lanes)
+      return PC_REGION_UNTOUCHED;
   }
-  return true;
-}
-
-static pc_region aim_of_write(const pc_transfer_desc *op, const int64_t *coordinate,
-                              int64_t *lane) {
-  return !find_lane(op, coordinate, lane)                     ? PC_REGION_UNTOUCHED
-         : pc_transfer_origin(op, lane).kind == PC_MASKED_OFF ? PC_REGION_MASKED_OFF
-                                                              : PC_REGION_WRITTEN;
+  return pc_transfer_origin(op, lane).kind == PC_MASKED_OFF ? PC_REGION_MASKED_OFF
+                                                            : PC_REGION_WRITTEN;
 }
 
 static void step_through_write(const pc_node *node, const int64_t *position, pc_trace_step *step) {
