@@ -2,7 +2,6 @@
 #ifndef PADCHECK_CHECK_EXPLAIN_ANALYSIS_H
 #define PADCHECK_CHECK_EXPLAIN_ANALYSIS_H
 
-#include "check/explain/explain.h"
 #include "check/explain/graph.h"
 
 typedef struct pc_output {

@@ -149,7 +149,8 @@ static void try_nodes(search *state) {
   }
 }
 
-static void try_table(search *state, const pc_node_class *owner, const pc_mutation *row) {
+static void try_table(search *state, const pc_node_class *owner) {
+  const pc_mutation *row = owner ? owner->mutations : pc_shared_mutations;
   state->owner = owner;
   for (; row && row->apply && state->causes->count <= PC_MOST_CANDIDATES; row++) {
     state->mutation = row->id ? row : state->mutation;
@@ -169,9 +170,9 @@ void pc_find_causes(pc_analysis *analysis, pc_causes *causes) {
   for (int i = 0; i < analysis->graph.count; i++)
     state.saved[i] = copy_node(&state, analysis->graph.nodes[i]);
   state.probes = pc_choose_probes(analysis);
-  try_table(&state, NULL, pc_shared_mutations);
-  for (const pc_node_class *const *class = analysis->graph.classes; *class; class ++)
-    try_table(&state, *class, (*class)->mutations);
+  try_table(&state, NULL);
+  for (int i = 0; analysis->graph.classes(i); i++)
+    try_table(&state, analysis->graph.classes(i));
 
   causes->is_named = causes->count == 1 && state.is_convincing;
   // Data on which so much fits tells nothing.

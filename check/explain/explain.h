@@ -24,8 +24,11 @@ typedef struct pc_causes {
   bool is_named; // There is one, and the evidence is enough to call it the cause.
 } pc_causes;
 
+// The node class of each op family in turn, from 0; and then null.
+typedef const struct pc_node_class *pc_node_classes(int family);
+
 typedef struct pc_explanation {
-  const struct pc_node_class *const *node_classes; // Of the op families. Null ends the list.
+  pc_node_classes *node_classes;
   const char *picture;                             // Where to draw a PNG; may be null.
   json_t *report;   // Of the latest mismatch, or null. The owner releases it.
   pc_causes causes; // Those of the report.

@@ -54,9 +54,9 @@ static void add_input(pc_graph *graph, const pc_value *argument, const pc_tensor
 
 // Null if the op is not followed.
 static const pc_node_class *class_of(const pc_graph *graph, const pc_op *op) {
-  for (const pc_node_class *const *class = graph->classes; *class; class ++)
-    if ((*class)->matches(op))
-      return *class;
+  for (int i = 0; graph->classes(i); i++)
+    if (graph->classes(i)->matches(op))
+      return graph->classes(i);
   return pc_view_nodes.matches(op)   ? &pc_view_nodes
          : pc_fill_nodes.matches(op) ? &pc_fill_nodes
                                      : NULL;

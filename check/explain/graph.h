@@ -2,6 +2,7 @@
 #ifndef PADCHECK_CHECK_EXPLAIN_GRAPH_H
 #define PADCHECK_CHECK_EXPLAIN_GRAPH_H
 
+#include "check/explain/explain.h"
 #include "check/explain/node.h"
 #include "interp/ops/describe.h"
 
@@ -9,7 +10,7 @@
 
 typedef struct pc_graph {
   pc_arena *arena;
-  const pc_node_class *const *classes; // Of the op families. Null ends the list.
+  pc_node_classes *classes;
   int count;
   pc_node *nodes[PC_MAX_NODES]; // Each after those that it uses.
   const pc_node **roots;        // For each output. Null if it cannot be followed.

@@ -1,5 +1,6 @@
 // The nodes of ops that belong to no family: fills, reshapes, transposes, slices and casts.
 #include "check/explain/graph.h"
+#include "interp/ir/structured.h"
 #include "interp/ops/arith.h"
 
 #include <math.h>
