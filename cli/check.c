@@ -4,6 +4,7 @@
 #include "cli/sweep_report.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
+#include "fuzz/families/family.h"
 
 #include <inttypes.h>
 
@@ -50,6 +51,7 @@ static pc_status judge(const cli_arguments *arguments, check_state *state, pc_di
   }
   pc_filler filler = pc_filler_for(function, 1);
   PC_TRY(pc_complete_inputs(&state->job.given, NULL, &filler, &state->inputs, diag));
+  state->explanation.node_classes = pc_family_nodes;
   state->explanation.picture = cli_text(arguments, OPTION_PICTURE);
   return pc_examine_candidate(function, &state->inputs, &state->actual, &state->explanation,
                               &state->verdict, diag);

@@ -2,6 +2,7 @@
 #include "cli/interrupts.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
+#include "fuzz/families/family.h"
 
 #include <inttypes.h>
 
@@ -51,7 +52,7 @@ static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_d
   cli_job *job = &state->job;
   pc_sweep sweep = {job->function,           state->other,   &job->given,
                     (uint64_t)seed,          CLI_SWEEP_RUNS, cli_text(arguments, OPTION_PICTURE),
-                    (uint64_t)job->placement};
+                    (uint64_t)job->placement, pc_family_nodes};
   pc_subject command = {job->subject.name, job, .run = run_command};
   PC_TRY(
       pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, &state->result, diag));

@@ -4,6 +4,7 @@
 #include "golden/manifest.h"
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor_file.h"
+#include "fuzz/families/family.h"
 
 typedef struct stored_case {
   const json_t *entry;
@@ -133,7 +134,7 @@ static pc_golden_outcome outcome_of(const pc_subject *subject, pc_status status,
 
 static pc_status judge_case(stored_case *stored, const pc_subject *subject,
                             pc_golden_result *result, pc_diag *reason) {
-  pc_explanation explanation = {0};
+  pc_explanation explanation = {.node_classes = pc_family_nodes};
   pc_reference reference = {.function = stored->function, .inputs = &stored->inputs};
   pc_status status = PC_OK;
   if (json_is_false(json_object_get(stored->entry, "exact")))

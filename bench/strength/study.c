@@ -13,9 +13,8 @@ static bool lists(const char *words, const char *word) {
 }
 
 static telling judge_report(const fault *truth, const pc_trial *trial) {
-  const json_t *report = trial->explanation.report, *patterns = json_object_get(report, "pattern");
-  const char *cause = pc_json_get_text(json_object_get(report, "cause"), "id");
-  cause = cause ? cause : pc_json_get_text(trial->larger_cause, "id");
+  const json_t *patterns = json_object_get(trial->explanation.report, "pattern");
+  const char *cause = pc_trial_cause(trial)->id;
   if (cause)
     return lists(truth->causes, cause) ? THE_CAUSE : WRONG_CAUSE;
   for (size_t i = 0; i < json_array_size(patterns); i++)

@@ -33,8 +33,6 @@ typedef struct pc_verdict {
   pc_outcome outcome; // Why the subject gave nothing to judge, if the status is PC_UNSUPPORTED.
 } pc_verdict;
 
-typedef struct pc_explanation pc_explanation;
-
 // A case, and the right outputs for it.
 typedef struct pc_reference {
   const pc_function *function;

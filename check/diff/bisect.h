@@ -12,6 +12,7 @@ typedef struct pc_bisect {
   int value_count;
   uint64_t seed;
   int most_runs;
+  pc_node_classes *node_classes;
 } pc_bisect;
 
 typedef struct pc_bisect_result {

@@ -196,7 +196,7 @@ void pc_sweep_result_release(pc_sweep_result *result) {
 
 pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *context,
                          pc_sweep_result *result, pc_diag *diag) {
-  *result = (pc_sweep_result){.explanation.picture = sweep->picture};
+  *result = (pc_sweep_result){.explanation = {sweep->node_classes, .picture = sweep->picture}};
   sweeper state = {sweep,
                    visit,
                    context,

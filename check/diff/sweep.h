@@ -13,6 +13,7 @@ typedef struct pc_sweep {
   int most_runs;
   const char *picture; // Where to draw wrong values; may be null.
   uint64_t placement;
+  pc_node_classes *node_classes; // For explaining wrong values, with pc_sweep_subject().
 } pc_sweep;
 
 typedef struct pc_sweep_result {

@@ -28,7 +28,7 @@ typedef struct pc_causes {
 typedef const struct pc_node_class *pc_node_classes(int family);
 
 typedef struct pc_explanation {
-  pc_node_classes *node_classes;
+  pc_node_classes *node_classes; // Required.
   const char *picture;                             // Where to draw a PNG; may be null.
   json_t *report;   // Of the latest mismatch, or null. The owner releases it.
   pc_causes causes; // Those of the report.

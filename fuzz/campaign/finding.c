@@ -50,8 +50,8 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     finding->timeout = subject->seconds;
   if (trial->explanation.report)
     finding->explanation = pc_hold_json(finding, json_incref(trial->explanation.report));
-  if (trial->larger_cause)
-    finding->larger_cause = pc_hold_json(finding, json_incref(trial->larger_cause));
+  if (trial->larger_cause.mutation)
+    finding->larger_cause = pc_hold_json(finding, pc_cause_json(&trial->larger_cause));
   return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }
 

@@ -53,7 +53,7 @@ typedef struct pc_number_lists {
   pc_numbers *items[8];
 } pc_number_lists;
 
-// The functions from `draw` to `list_knobs` are required.
+// The fields from `draw` to `nodes` are required.
 struct pc_family_table {
   pc_family id;
   const char *name;
@@ -73,6 +73,8 @@ struct pc_family_table {
   bool (*lift)(pc_lifter *lifter, const pc_op *op);
   // The numbers that the shrinker is to make plainer.
   void (*list_knobs)(pc_knobs *knobs, const pc_step *step);
+  // How its ops are traced and mutated in a report; see check/explain/node.h.
+  const struct pc_node_class *nodes;
 
   // The input types that `draw` can take under the recipe, as a bit for each. Null for all.
   uint64_t (*dtypes)(const pc_recipe *recipe);
@@ -91,9 +93,12 @@ struct pc_family_table {
   void (*moves[PC_SHRINK_STAGE_COUNT])(const pc_drafts *drafts, int index);
 };
 
-#define FAMILY(id, name) extern const pc_family_table pc_##name##_family;
+#define FAMILY(id, name) extern const pc_family_table pc_##name##_family; extern const struct pc_node_class pc_##name##_nodes;
 PC_FAMILIES(FAMILY)
 #undef FAMILY
 extern const pc_family_table *const pc_families[PC_FAMILY_COUNT];
+
+// For pc_explanation.node_classes.
+const struct pc_node_class *pc_family_nodes(int family);
 
 #endif

@@ -6,6 +6,10 @@ const pc_family_table *const pc_families[] = {
 #undef FAMILY
 };
 
+const struct pc_node_class *pc_family_nodes(int family) {
+  return family < PC_FAMILY_COUNT ? pc_families[family]->nodes : NULL;
+}
+
 const char *pc_family_name(pc_family family) { return pc_families[family]->name; }
 
 unsigned pc_family_entries(pc_family family) { return pc_families[family]->entries; }

@@ -11,7 +11,6 @@ enum { MAX_ELEMENTS_TO_REWRITE = 4000, MAX_REDRAWS = 40 };
 void pc_trial_release(pc_trial *trial) {
   free(trial->subject_text);
   json_decref(trial->explanation.report);
-  json_decref(trial->larger_cause);
   pc_program_free(trial->rewritten);
   pc_reference_release(&trial->reference);
   pc_case_release(&trial->generated);
@@ -45,6 +44,7 @@ static pc_status set_aside(pc_trial *trial, pc_status status, pc_outcome outcome
 static pc_status judge(pc_trial *trial, const pc_subject *subject, pc_verdict *verdict,
                        pc_diag *diag) {
   trial->reference.placement = trial->generated.placement;
+  trial->explanation.node_classes = pc_family_nodes;
   pc_status status =
       pc_examine(&trial->reference, subject, trial->explains ? &trial->explanation : NULL,
                  &trial->subject_text, verdict, diag);

@@ -17,7 +17,7 @@ typedef struct pc_trial {
   pc_verdict verdict;
   bool explains; // Whether wrong values fill `explanation`.
   pc_explanation explanation;
-  json_t *larger_cause; // Of a shrunk case: the last cause that was named on the way, if any.
+  pc_cause larger_cause; // Of a shrunk case: the last that was named on the way; or zeroed.
   pc_classes classes;
   int redraws; // How many cases the backend declined before this one.
 
@@ -25,6 +25,12 @@ typedef struct pc_trial {
   pc_program *rewritten;
   char *subject_text; // What a rewrite or a command made of the case, if it can be shown.
 } pc_trial;
+
+// The cause named on this case or on a larger form of it. Zeroed if there is none.
+static inline const pc_cause *pc_trial_cause(const pc_trial *trial) {
+  const pc_causes *causes = &trial->explanation.causes;
+  return causes->is_named ? causes->candidates : &trial->larger_cause;
+}
 
 // Release a trial whatever the status. A zeroed one may be released.
 void pc_trial_release(pc_trial *trial);

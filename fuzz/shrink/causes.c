@@ -5,29 +5,26 @@
 // With fewer wrong elements, a report may list no candidate because too many fit.
 enum { TELLING_MISMATCHES = 4 };
 
-static json_t *cause_of(const pc_trial *trial) {
-  json_t *cause = json_object_get(trial->explanation.report, "cause");
-  return json_is_object(cause) ? cause : trial->larger_cause;
-}
-
-static bool is_possible(const pc_shrinker *shrinker, const json_t *cause) {
-  return cause && (!shrinker->possible_causes ||
-                   json_object_get(shrinker->possible_causes, pc_json_get_text(cause, "id")));
+static bool is_possible(const pc_shrinker *shrinker, const pc_cause *cause) {
+  for (int i = 0; i < shrinker->possible_causes.count; i++)
+    if (shrinker->possible_causes.candidates[i].mutation == cause->mutation)
+      return true;
+  return !shrinker->has_telling_case;
 }
 
 void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial) {
-  json_t *report = trial->explanation.report, *candidates = json_object_get(report, "candidates");
-  if (json_array_size(candidates) > 0 || trial->verdict.mismatches >= TELLING_MISMATCHES) {
-    json_t *possible = json_object();
-    for (size_t i = 0; i < json_array_size(candidates); i++)
-      if (is_possible(shrinker, json_array_get(candidates, i)))
-        json_object_set_new(possible, pc_json_get_text(json_array_get(candidates, i), "id"),
-                            json_true());
-    json_decref(shrinker->possible_causes);
+  pc_causes *causes = &trial->explanation.causes, possible = {0};
+  if (causes->count > 0 || trial->verdict.mismatches >= TELLING_MISMATCHES) {
+    for (int i = 0; i < causes->count; i++)
+      if (is_possible(shrinker, &causes->candidates[i]))
+        possible.candidates[possible.count++] = causes->candidates[i];
     shrinker->possible_causes = possible;
+    shrinker->has_telling_case = true;
   }
-  if (cause_of(trial) && !is_possible(shrinker, cause_of(trial)))
-    json_object_set_new(report, "cause", json_null());
-  if (shrinker->trial && !cause_of(trial) && is_possible(shrinker, cause_of(shrinker->trial)))
-    trial->larger_cause = json_incref(cause_of(shrinker->trial));
+  if (causes->is_named && !is_possible(shrinker, causes->candidates)) {
+    causes->is_named = false;
+    json_object_set_new(trial->explanation.report, "cause", json_null());
+  }
+  if (shrinker->trial && !causes->is_named && is_possible(shrinker, pc_trial_cause(shrinker->trial)))
+    trial->larger_cause = *pc_trial_cause(shrinker->trial);
 }

@@ -256,7 +256,6 @@ pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_tr
   shrinker->room = (pc_bulk){INFINITY, INFINITY};
   pc_status status = start(shrinker, failed);
   *smallest = shrinker->trial;
-  json_decref(shrinker->possible_causes);
   free(shrinker);
   return status;
 }

@@ -24,7 +24,8 @@ typedef struct pc_shrinker {
   pc_trial *trial; // The best's.
   // What a draft may have. Less padding means more input, and less cropping more result.
   pc_bulk room;
-  json_t *possible_causes; // Those that fitted every telling case so far; null before the first.
+  bool has_telling_case;
+  pc_causes possible_causes; // Those that fitted every telling case so far.
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
   pc_status status;

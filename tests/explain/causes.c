@@ -6,7 +6,8 @@
 
 SUITE(causes);
 
-enum { CASES = 400 };
+// Every fault meets the first cases. One whose cause few cases can single out meets more.
+enum { CASES = 400, MOST_CASES = 20000 };
 
 static const struct {
   const char *name, *cause;
@@ -18,15 +19,8 @@ static const struct {
 };
 
 typedef struct score {
-  int failures, named, listed, placed;
+  int failures, named, placed;
 } score;
-
-static bool has_id(const json_t *list, const char *id) {
-  for (size_t i = 0; i < json_array_size(list); i++)
-    if (strcmp(pc_json_get_text(json_array_get(list, i), "id"), id) == 0)
-      return true;
-  return false;
-}
 
 static void run_case(const pc_reference *reference, pc_explanation *explanation, plant *state,
                      score *total) {
@@ -36,40 +30,47 @@ static void run_case(const pc_reference *reference, pc_explanation *explanation,
   CHECK_OK(pc_examine(reference, &subject, explanation, NULL, &verdict, &diag));
   if (verdict.failure != PC_WRONG_VALUE)
     return;
-  const json_t *report = explanation->report;
-  const char *right = faults[state->fault].cause,
-             *named = pc_json_get_text(json_object_get(report, "cause"), "id");
+  const pc_causes *causes = &explanation->causes;
+  const char *right = faults[state->fault].cause, *named = causes->is_named ? causes->candidates->id : NULL;
   CHECK_THAT(!named || strcmp(named, right) == 0, "%s is called %s in\n%s",
              faults[state->fault].name, named,
              program_text(reference->function->program, PC_CUSTOM_SYNTAX));
   total->failures++;
   total->named += named != NULL;
-  total->listed += has_id(json_object_get(report, "candidates"), right);
-  total->placed += json_array_size(json_object_get(report, "pattern")) > 0;
+  total->placed += json_array_size(json_object_get(explanation->report, "pattern")) > 0;
+}
+
+static bool is_unnamed(int planted, int kernel, const score *scores) {
+  return faults[planted].kernels & kernel && *faults[planted].cause && scores[planted].named == 0;
 }
 
 static void run_kernel(int kernel, pc_family family) {
   score scores[FAULT_COUNT] = {0};
-  int named = 0;
-  for (int index = 0; index < CASES; index++) {
+  bool has_unnamed = true;
+  for (int index = 0; index < (has_unnamed ? MOST_CASES : CASES); index++) {
     pc_case generated = generate_case(6, index, 1U << family, PC_FOR_PASSES);
-    pc_explanation explanation = {0};
+    pc_explanation explanation = {.node_classes = pc_family_nodes};
     pc_reference reference = {0};
     CHECK_OK(pc_run_reference(generated.function, &generated.inputs, &reference, &diag));
-    for (int i = 0; i < FAULT_COUNT; i++)
-      if (faults[i].kernels & kernel)
+    has_unnamed = false;
+    for (int i = 0; i < FAULT_COUNT; i++) {
+      if (index < CASES ? faults[i].kernels & kernel : is_unnamed(i, kernel, scores))
         run_case(&reference, &explanation, &(plant){(fault)i, kernel}, &scores[i]);
+      has_unnamed |= is_unnamed(i, kernel, scores);
+    }
     json_decref(explanation.report);
     pc_reference_release(&reference);
     pc_case_release(&generated);
   }
+  int named = 0;
   for (int i = 0; i < FAULT_COUNT; i++) {
     const score *total = &scores[i];
-    CHECK_THAT(!(faults[i].kernels & kernel) ||
-                   (total->failures > 0 && 10 * total->placed >= 9 * total->failures &&
-                    (!*faults[i].cause || total->listed > 0)),
-               "%s: %d failures, %d with a pattern, %d with the right candidate", faults[i].name,
-               total->failures, total->placed, total->listed);
+    if (!(faults[i].kernels & kernel))
+      continue;
+    CHECK_THAT(total->failures > 0 && 10 * total->placed >= 9 * total->failures,
+               "%s: %d failures, %d with a pattern", faults[i].name, total->failures, total->placed);
+    CHECK_THAT(!is_unnamed(i, kernel, scores), "%s is never called %s in %d failures",
+               faults[i].name, faults[i].cause, total->failures);
     named += total->named;
   }
   CHECK_THAT(named >= CASES / 5, "only %d causes were named", named);
@@ -89,14 +90,12 @@ typedef struct building {
 
 static void build(void *context) {
   building *job = context;
-  pc_graph_build(&job->arena, job->generated->function, &job->generated->inputs, &job->graph);
-  for (int i = 0; i < job->graph.count; i++)
-    if (job->graph.nodes[i]->kind == PC_NODE_IM2COL)
-      pc_keep_im2col_shares(&job->arena, job->graph.nodes[i]);
+  job->graph = (pc_graph){&job->arena, .classes = pc_family_nodes};
+  pc_graph_build(&job->graph, job->generated->function, &job->generated->inputs);
 }
 
 // Everything else rests on this.
-Test(causes, the_unchanged_graph_gives_what_the_interpreter_does) {
+Test(causes, the_unmutated_graph_gives_what_the_interpreter_does) {
   int followed = 0;
   for (int index = 0; index < CASES; index++) {
     pc_case generated = generate_case(7, index, PC_ALL_FAMILIES, PC_FOR_PASSES);

@@ -3,11 +3,10 @@
 #include "check/explain/mutations.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
+#include "fuzz/families/family.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-extern const pc_node_class pc_conv_nodes;
 
 enum { FEWEST_TERMS_CACHED = 1 << 12 };
 

@@ -105,6 +105,7 @@ const pc_family_table pc_conv_family = {
     .emit = pc_contraction_to_ir,
     .lift = pc_contraction_from_ir,
     .list_knobs = list_knobs,
+    .nodes = &pc_conv_nodes,
     .dtypes = pc_conv_dtypes,
     .retype = retype,
     .moves[PC_DROP_DIMS] = drop_axes,

@@ -3,8 +3,7 @@
 #include "check/explain/mutations.h"
 #include "interp/exec/traits.h"
 #include "interp/ops/origin.h"
-
-extern const pc_node_class pc_im2col_nodes;
+#include "fuzz/families/family.h"
 
 typedef struct im2col_node {
   pc_node node;

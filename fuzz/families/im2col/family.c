@@ -82,6 +82,7 @@ const pc_family_table pc_im2col_family = {
     .emit = pc_im2col_to_ir,
     .lift = pc_im2col_from_ir,
     .list_knobs = list_knobs,
+    .nodes = &pc_im2col_nodes,
     .list_dynamic = list_dynamic,
     .moves = {pc_simplify_im2col, pc_reorder_im2col, pc_drop_im2col_dims, pc_cut_im2col_tiles},
 };

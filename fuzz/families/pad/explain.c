@@ -2,8 +2,7 @@
 #include "check/explain/graph.h"
 #include "interp/ops/origin.h"
 #include "interp/ops/pad.h"
-
-extern const pc_node_class pc_pad_nodes;
+#include "fuzz/families/family.h"
 
 typedef struct pad_node {
   pc_node node;

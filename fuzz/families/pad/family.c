@@ -165,6 +165,7 @@ const pc_family_table pc_pad_family = {
     .emit = emit,
     .lift = lift,
     .list_knobs = list_knobs,
+    .nodes = &pc_pad_nodes,
     .list_dynamic = list_amounts,
     .infer_source = infer_source,
     .drop_dim = drop_dim,

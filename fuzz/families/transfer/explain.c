@@ -2,10 +2,9 @@
 #include "check/explain/fit.h"
 #include "check/explain/mutations.h"
 #include "interp/ops/origin.h"
+#include "fuzz/families/family.h"
 
 #include <math.h>
-
-extern const pc_node_class pc_transfer_nodes;
 
 typedef struct transfer_node {
   pc_node node; // Only a write has a destination.

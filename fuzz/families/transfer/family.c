@@ -148,6 +148,7 @@ const pc_family_table pc_transfer_family = {
     .emit = pc_transfer_to_ir,
     .lift = pc_transfer_from_ir,
     .list_knobs = list_knobs,
+    .nodes = &pc_transfer_nodes,
     .list_dynamic = list_dynamic,
     .vector_shape = vector_shape,
     .emit_vector_result = pc_emit_vector_result,
