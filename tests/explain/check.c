@@ -205,6 +205,7 @@ Test(check, a_damaged_report_prints_as_plain_text) {
          *unused;
   const char *name;
   CHECK_EQUAL(json_array_size(junk), 6);
+  CHECK(json_object_size(report) > 0);
   json_object_foreach (report, name, unused) {
     for (size_t i = 0; i < json_array_size(junk); i++) {
       json_t *damaged = json_copy(report);
