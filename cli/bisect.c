@@ -3,8 +3,8 @@
 #include "check/support/json.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
-#include "interp/base/file.h"
 #include "fuzz/families/family.h"
+#include "interp/base/file.h"
 
 #include <stdlib.h>
 
@@ -150,7 +150,7 @@ static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *
   PC_TRY(pc_file_read(path, MAX_LOG_BYTES, log, &length, diag));
   if (strlen(*log) < length)
     return PC_FAIL(diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(*log));
-  pc_bisect bisect = {path,          *log,           NULL,          inputs->items,
+  pc_bisect bisect = {path,          *log,           NULL,           inputs->items,
                       inputs->count, (uint64_t)seed, CLI_SWEEP_RUNS, pc_family_nodes};
   PC_TRY(list_functions(arguments, &bisect, names, diag));
   json_t *unused;

@@ -2,9 +2,9 @@
 #include "check/diff/examine.h"
 #include "cli/job.h"
 #include "cli/sweep_report.h"
+#include "fuzz/families/family.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
-#include "fuzz/families/family.h"
 
 #include <inttypes.h>
 

@@ -50,9 +50,14 @@ static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_d
   PC_TRY(cli_load_function(arguments, &state->job, diag));
   PC_TRY(load_subject(arguments, state, diag));
   cli_job *job = &state->job;
-  pc_sweep sweep = {job->function,           state->other,   &job->given,
-                    (uint64_t)seed,          CLI_SWEEP_RUNS, cli_text(arguments, OPTION_PICTURE),
-                    (uint64_t)job->placement, pc_family_nodes};
+  pc_sweep sweep = {job->function,
+                    state->other,
+                    &job->given,
+                    (uint64_t)seed,
+                    CLI_SWEEP_RUNS,
+                    cli_text(arguments, OPTION_PICTURE),
+                    (uint64_t)job->placement,
+                    pc_family_nodes};
   pc_subject command = {job->subject.name, job, .run = run_command};
   PC_TRY(
       pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, &state->result, diag));

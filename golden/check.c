@@ -1,10 +1,10 @@
 #include "golden/check.h"
 
 #include "check/diff/examine.h"
+#include "fuzz/families/family.h"
 #include "golden/manifest.h"
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor_file.h"
-#include "fuzz/families/family.h"
 
 typedef struct stored_case {
   const json_t *entry;

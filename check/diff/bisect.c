@@ -58,8 +58,12 @@ static pc_status judge_function(search *state, const pc_function *function, pc_d
   PC_TRY(pc_capture(print_with_callees, function, &text, diag));
   pc_status status = PC_OK;
   if (!state->last_good_text || strcmp(text, state->last_good_text) != 0) {
-    pc_sweep sweep = {state->reference, function, &state->given, state->bisect->seed,
-                      .most_runs = state->bisect->most_runs, .node_classes = state->bisect->node_classes};
+    pc_sweep sweep = {state->reference,
+                      function,
+                      &state->given,
+                      state->bisect->seed,
+                      .most_runs = state->bisect->most_runs,
+                      .node_classes = state->bisect->node_classes};
     pc_subject subject = pc_function_subject(function);
     pc_sweep_result_release(&state->result->sweep);
     status = pc_sweep_subject(&sweep, &subject, &state->result->sweep, diag);

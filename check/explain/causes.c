@@ -14,7 +14,7 @@ typedef struct search {
   const pc_node_class *owner;  // Of the table that is being tried; null for the shared one.
   const pc_mutation *mutation; // The first row of the mistake that is being tried.
   const pc_mutation *form;     // And the row itself.
-  void *saved[PC_MAX_NODES];   // Each node as it is written.
+  void **saved;                // Each node as it is written.
   const pc_mutation *matched[PC_MAX_NODES + 1]; // The last that fitted each node, and all at once.
   const pc_node *exact; // A copy of the last mutated node that gave every element.
   int64_t wrong_count;
@@ -167,6 +167,7 @@ void pc_find_causes(pc_analysis *analysis, pc_causes *causes) {
       return;
     state.wrong_count += output->wrong_count;
   }
+  state.saved = PC_NEW(&analysis->arena, void *, analysis->graph.count + 1);
   for (int i = 0; i < analysis->graph.count; i++)
     state.saved[i] = copy_node(&state, analysis->graph.nodes[i]);
   state.probes = pc_choose_probes(analysis);

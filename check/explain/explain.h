@@ -29,9 +29,9 @@ typedef const struct pc_node_class *pc_node_classes(int family);
 
 typedef struct pc_explanation {
   pc_node_classes *node_classes; // Required.
-  const char *picture;                             // Where to draw a PNG; may be null.
-  json_t *report;   // Of the latest mismatch, or null. The owner releases it.
-  pc_causes causes; // Those of the report.
+  const char *picture;           // Where to draw a PNG; may be null.
+  json_t *report;                // Of the latest mismatch, or null. The owner releases it.
+  pc_causes causes;              // Those of the report.
 } pc_explanation;
 
 // For a verdict of PC_WRONG_VALUE. The report depends on nothing but the arguments.

@@ -36,6 +36,7 @@ void *pc_graph_add(pc_graph *graph, const pc_node_class *class, const pc_op *op,
 // It lasts until the next call.
 const pc_description *pc_graph_describe(pc_graph *graph, const pc_op *op);
 // The node of a value as it is now.
-const pc_node *pc_graph_node_of(pc_graph *graph, const pc_value *value);
+const pc_node *pc_graph_node_of(pc_graph *graph, const pc_value *value)
+    __attribute__((returns_nonnull));
 
 #endif

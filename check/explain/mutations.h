@@ -23,21 +23,21 @@ typedef struct pc_edit {
 // A row of a table, which ends with a zeroed one.
 typedef struct pc_mutation {
   const char *id; // Null in a row that is another form of the mistake above it.
-  pc_proof proof;
   // The ambiguity guard, or null: whether faults of other kinds could give the same output on the
   // op as it is written. Its dim is below 0 for all dims.
   bool (*is_ambiguous)(const pc_edit *edit);
+  pc_proof proof;
 
   unsigned features; // That the node must have.
   pc_mutation_scope scope;
-  bool (*apply)(const pc_edit *edit); // False if it changes nothing.
   int amount;
-  const char *text; // Where one dim is mutated, its number follows.
+  bool (*apply)(const pc_edit *edit); // False if it changes nothing.
+  const char *text;                   // Where one dim is mutated, its number follows.
 } pc_mutation;
 
 // The narrowest form comes first.
 #define PC_MUTATION(id, proof, guard, features, scope, apply, amount, text)                        \
-  { id, PC_BY_##proof, guard, features, PC_##scope, apply, amount, text }
+  { id, guard, PC_BY_##proof, features, PC_##scope, amount, apply, text }
 #define PC_OTHER_FORM(...) PC_MUTATION(NULL, VALUES, NULL, __VA_ARGS__)
 
 // Those of windows, padding and bounds checks, which go by a node's features.

@@ -88,9 +88,9 @@ static pc_node *add_slice(pc_graph *graph, const pc_op *op) {
   const pc_node *source = pc_graph_node_of(graph, pc_operand(op, 0));
   pc_view type = source->type;
   int64_t offsets[PC_MAX_RANK] = {0}, steps[PC_MAX_RANK] = {0};
-  pc_require(graph->arena, pc_read_list(graph->exec, op, 1, "static_offsets", offsets));
-  pc_require(graph->arena, pc_read_list(graph->exec, op, 2, "static_sizes", type.shape));
-  pc_require(graph->arena, pc_read_list(graph->exec, op, 3, "static_strides", steps));
+  pc_require(graph->arena, pc_read_mixed(graph->exec, op, 1, offsets));
+  pc_require(graph->arena, pc_read_mixed(graph->exec, op, 2, type.shape));
+  pc_require(graph->arena, pc_read_mixed(graph->exec, op, 3, steps));
   view_node *view = add_view(graph, op, source, &type, NULL);
   view->node.keeps_positions = false;
   for (int d = 0; d < type.rank && pc_view_count(&type) > 0; d++) {

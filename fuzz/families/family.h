@@ -93,7 +93,9 @@ struct pc_family_table {
   void (*moves[PC_SHRINK_STAGE_COUNT])(const pc_drafts *drafts, int index);
 };
 
-#define FAMILY(id, name) extern const pc_family_table pc_##name##_family; extern const struct pc_node_class pc_##name##_nodes;
+#define FAMILY(id, name)                                                                           \
+  extern const pc_family_table pc_##name##_family;                                                 \
+  extern const struct pc_node_class pc_##name##_nodes;
 PC_FAMILIES(FAMILY)
 #undef FAMILY
 extern const pc_family_table *const pc_families[PC_FAMILY_COUNT];

@@ -25,6 +25,7 @@ void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial) {
     causes->is_named = false;
     json_object_set_new(trial->explanation.report, "cause", json_null());
   }
-  if (shrinker->trial && !causes->is_named && is_possible(shrinker, pc_trial_cause(shrinker->trial)))
+  if (shrinker->trial && !causes->is_named &&
+      is_possible(shrinker, pc_trial_cause(shrinker->trial)))
     trial->larger_cause = *pc_trial_cause(shrinker->trial);
 }

@@ -31,7 +31,8 @@ static void run_case(const pc_reference *reference, pc_explanation *explanation,
   if (verdict.failure != PC_WRONG_VALUE)
     return;
   const pc_causes *causes = &explanation->causes;
-  const char *right = faults[state->fault].cause, *named = causes->is_named ? causes->candidates->id : NULL;
+  const char *right = faults[state->fault].cause,
+             *named = causes->is_named ? causes->candidates->id : NULL;
   CHECK_THAT(!named || strcmp(named, right) == 0, "%s is called %s in\n%s",
              faults[state->fault].name, named,
              program_text(reference->function->program, PC_CUSTOM_SYNTAX));
@@ -68,7 +69,8 @@ static void run_kernel(int kernel, pc_family family) {
     if (!(faults[i].kernels & kernel))
       continue;
     CHECK_THAT(total->failures > 0 && 10 * total->placed >= 9 * total->failures,
-               "%s: %d failures, %d with a pattern", faults[i].name, total->failures, total->placed);
+               "%s: %d failures, %d with a pattern", faults[i].name, total->failures,
+               total->placed);
     CHECK_THAT(!is_unnamed(i, kernel, scores), "%s is never called %s in %d failures",
                faults[i].name, faults[i].cause, total->failures);
     named += total->named;

@@ -1,9 +1,9 @@
 // Explaining a convolution, in any form that pc_match_conv() knows.
 #include "check/explain/analysis.h"
 #include "check/explain/mutations.h"
+#include "fuzz/families/family.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
-#include "fuzz/families/family.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 // Explaining an im2col.
 #include "check/explain/analysis.h"
 #include "check/explain/mutations.h"
+#include "fuzz/families/family.h"
 #include "interp/exec/traits.h"
 #include "interp/ops/origin.h"
-#include "fuzz/families/family.h"
 
 typedef struct im2col_node {
   pc_node node;

@@ -1,8 +1,8 @@
 // Explaining a tensor.pad. All of its mutations are shared ones.
 #include "check/explain/graph.h"
+#include "fuzz/families/family.h"
 #include "interp/ops/origin.h"
 #include "interp/ops/pad.h"
-#include "fuzz/families/family.h"
 
 typedef struct pad_node {
   pc_node node;

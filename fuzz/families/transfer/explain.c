@@ -1,8 +1,8 @@
 // Explaining a vector.transfer_read or transfer_write, alone or in a vector.mask.
 #include "check/explain/fit.h"
 #include "check/explain/mutations.h"
-#include "interp/ops/origin.h"
 #include "fuzz/families/family.h"
+#include "interp/ops/origin.h"
 
 #include <math.h>
 
