@@ -29,7 +29,7 @@ static frame *frame_of(const walk *state, const pc_function *function) {
 static pc_monotonicity higher(pc_monotonicity a, pc_monotonicity b) { return a > b ? a : b; }
 static bool is_memref(const pc_value *value) { return value->type->kind == PC_MEMREF; }
 
-// An integer can follow a float only through an op that tangles it.
+// An integer can follow a float only through an op that is not monotone.
 static void lift(walk *state, pc_monotonicity *levels, const pc_value *value,
                  pc_monotonicity level) {
   if (level > levels[value->slot] &&
@@ -60,75 +60,45 @@ static pc_monotonicity joined(pc_monotonicity a, pc_monotonicity b) {
   return a && b && higher(a, b) > PC_INCREASING ? PC_NOT_MONOTONE : higher(a, b);
 }
 
-// For an op that rises or falls with `a`, so long as `b` stands still.
-static pc_monotonicity turned(pc_monotonicity a, pc_monotonicity b) {
-  return b ? PC_NOT_MONOTONE : a ? higher(a, PC_MONOTONE) : PC_INDEPENDENT;
-}
-
 // A select of the larger or smaller of the two floats that it compares, as in a ReLU.
 static bool selects_extreme(const pc_op *op) {
   const pc_op *compare = pc_defined_by(pc_operand(op, 0), PC_OP_CMPF);
   if (!compare)
     return false;
   // The ordered and the unordered >, >=, < and <=.
-  uint64_t predicate = pc_op_attr(compare, "predicate")->bits;
+  int predicate = compare->predicate;
   const pc_value *a = pc_operand(compare, 0), *b = pc_operand(compare, 1);
   return ((predicate >= 2 && predicate <= 5) || (predicate >= 9 && predicate <= 12)) &&
          ((pc_operand(op, 1) == a && pc_operand(op, 2) == b) ||
           (pc_operand(op, 1) == b && pc_operand(op, 2) == a));
 }
 
-// False for an op that only moves its operands or keeps their order, as truncf does.
-static bool follow_arithmetic(const pc_monotonicity *levels, const pc_op *op,
-                              pc_monotonicity *level) {
-  pc_monotonicity a = highest(levels, &op->operands[0], false),
-                  b = highest(levels, &op->operands[1], false),
-                  c = highest(levels, &op->operands[2], false);
-  switch (op->kind) {
-  case PC_OP_ADDF:
-  case PC_OP_MAXIMUMF:
-  case PC_OP_MINIMUMF:
-  case PC_OP_MAXNUMF:
-  case PC_OP_MINNUMF:
-    *level = joined(a, b);
-    return true;
-  case PC_OP_SUBF:
-    *level = b ? turned(b, a) : a;
-    return true;
-  case PC_OP_MULF:
-    *level = a ? turned(a, b) : turned(b, a);
-    return true;
-  case PC_OP_DIVF:
-  case PC_OP_NEGF:
-    *level = turned(a, b);
-    return true;
-  case PC_OP_SELECT:
-    *level = joined(b, c);
-    return selects_extreme(op);
-  case PC_OP_CMPF:
-  case PC_OP_FPTOSI:
-  case PC_OP_FPTOUI:
-  case PC_OP_BITCAST:
-    *level = a || b ? PC_NOT_MONOTONE : PC_INDEPENDENT;
-    return true;
-  case PC_OP_FMA:
-    *level = a || b ? PC_NOT_MONOTONE : c;
-    return true;
-  case PC_OP_CONTRACT:
-  case PC_OP_OUTER_PRODUCT:
-  case PC_OP_MULTI_REDUCTION:
-  case PC_OP_REDUCTION: {
-    bool has_factors = op->structured->input_count == 2;
-    pc_monotonicity start = has_factors ? c : b;
-    bool multiplies = pc_combining_op(pc_op_attr(op, "kind"), PC_F32) == PC_OP_MULF;
-    *level = a || (has_factors && b) || start > (multiplies ? PC_INDEPENDENT : PC_INCREASING)
-                 ? PC_NOT_MONOTONE
-                 : start;
-    return true;
+// How the op's results follow its operand `group`, as that rises.
+static pc_monotonicity response(const pc_op *op, int group) {
+  if (group < 3 && pc_op_is(op->kind, (unsigned)PC_FALLS_0 << group))
+    return PC_MONOTONE;
+  if (group < 3 && pc_op_is(op->kind, (unsigned)PC_RISES_0 << group))
+    return PC_INCREASING;
+  return PC_NOT_MONOTONE;
+}
+
+static pc_monotonicity follow_operands(const pc_monotonicity *levels, const pc_op *op) {
+  if (op->kind == PC_OP_SELECT && selects_extreme(op))
+    return joined(levels[pc_operand(op, 1)->slot], levels[pc_operand(op, 2)->slot]);
+  pc_monotonicity level = PC_INDEPENDENT;
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++) {
+    pc_monotonicity input = highest(levels, &op->operands[group], false);
+    if (!input)
+      continue;
+    bool is_accumulator = pc_op_is(op->kind, PC_COMBINES) && group == op->structured->input_count;
+    if (pc_op_is(op->kind, PC_MOVES))
+      level = higher(level, input);
+    else if (is_accumulator && input == PC_INCREASING && op->combiner != PC_OP_MULF)
+      level = joined(level, input);
+    else
+      level = joined(level, higher(input, response(op, group)));
   }
-  default:
-    return false;
-  }
+  return level;
 }
 
 // An output's block argument holds what the body gave at an earlier point, too.
@@ -160,30 +130,31 @@ static const pc_value *destination_of(const pc_op *op) {
   return NULL;
 }
 
+// What an op makes of a value that reaches it through a region or through memory.
+static pc_monotonicity passed_through(const pc_op *op, pc_monotonicity level) {
+  return level && !pc_op_is(op->kind, PC_MOVES) ? PC_NOT_MONOTONE : level;
+}
+
 // Anything that goes in may come out anywhere, and a memref that comes out may view any that went
-// in.
-static void follow_movement(walk *state, pc_monotonicity *levels, const pc_op *op,
-                            pc_monotonicity own) {
-  pc_monotonicity level = higher(own, highest(levels, &op->results, true));
-  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
-    level = higher(level, highest(levels, &op->operands[group], false));
-  state->steers_control |= (op->kind == PC_OP_FOR || op->kind == PC_OP_IF ||
-                            op->kind == PC_OP_FORALL || op->kind == PC_OP_MASK) &&
-                           level == PC_NOT_MONOTONE;
-  bool gives_view = false;
+// in. An op that does more than move elements may also write to any memref that it takes.
+static void follow_op(walk *state, pc_monotonicity *levels, const pc_op *op, pc_monotonicity own) {
+  pc_monotonicity level = higher(own, follow_operands(levels, op));
+  level = higher(level, passed_through(op, highest(levels, &op->results, true)));
+  state->steers_control |= pc_op_is(op->kind, PC_LOOP | PC_BRANCH) && level == PC_NOT_MONOTONE;
+  bool shares_memory = !pc_op_is(op->kind, PC_MOVES | PC_PURE);
   for (int i = 0; i < op->results.count; i++)
-    gives_view |= is_memref(op->results.items[i]);
+    shares_memory |= is_memref(op->results.items[i]);
   for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++) {
     const pc_block *block = op->regions[r];
-    level = higher(level, highest(levels, &block->arguments, false));
+    level = higher(level, passed_through(op, highest(levels, &block->arguments, false)));
     if (block->last && pc_signature_of(block->last->kind).is_terminator) {
-      level = higher(level, highest(levels, &block->last->operands[0], false));
+      level = higher(level, passed_through(op, highest(levels, &block->last->operands[0], false)));
       lift_all(state, levels, &block->last->operands[0], level, true);
     }
     lift_all(state, levels, &block->arguments, level, false);
   }
   lift_all(state, levels, &op->results, level, false);
-  for (int group = 0; gives_view && group < PC_MAX_OPERAND_GROUPS; group++)
+  for (int group = 0; shares_memory && group < PC_MAX_OPERAND_GROUPS; group++)
     lift_all(state, levels, &op->operands[group], level, true);
   const pc_value *destination = destination_of(op);
   if (destination)
@@ -201,7 +172,7 @@ static void pass_on(walk *state, pc_monotonicity *from_levels, const pc_values *
 
 static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *block) {
   PC_FOR_EACH_OP (op, block) {
-    pc_monotonicity level, own = PC_INDEPENDENT;
+    pc_monotonicity own = PC_INDEPENDENT;
     for (int i = 0; i < state->source_count; i++)
       own = state->sources[i] == op ? PC_INCREASING : own;
     if (op->kind == PC_OP_CALL) {
@@ -211,12 +182,10 @@ static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *b
       callee->is_called = true;
       pass_on(state, levels, &op->operands[0], callee->levels, &body->arguments);
       pass_on(state, callee->levels, &body->last->operands[0], levels, &op->results);
-    } else if (follow_arithmetic(levels, op, &level)) {
-      lift(state, levels, pc_result(op), higher(own, level));
-    } else if (op->structured) {
+    } else if (pc_op_is(op->kind, PC_STRUCTURED)) {
       follow_body(state, levels, op, own);
     } else {
-      follow_movement(state, levels, op, own);
+      follow_op(state, levels, op, own);
     }
     for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
       follow_block(state, levels, op->regions[r]);
@@ -251,14 +220,9 @@ pc_status pc_find_monotonicity(const pc_function *function, const pc_op *const *
         follow_block(&state, state.frames[i].levels, program->functions[i]->body);
   } while (state.has_changed);
 
-  const pc_values *returned = &function->body->last->operands[0],
-                  *arguments = &function->body->arguments;
   pc_monotonicity least = state.steers_control ? PC_NOT_MONOTONE : PC_INDEPENDENT;
-  for (int i = 0; i < returned->count; i++)
-    *outputs++ = higher(least, levels[returned->items[i]->slot]);
-  for (int i = 0; i < arguments->count; i++)
-    if (is_memref(arguments->items[i]))
-      *outputs++ = higher(least, levels[arguments->items[i]->slot]);
+  for (int i = 0; i < function->outputs.count; i++)
+    outputs[i] = higher(least, levels[function->outputs.items[i]->slot]);
   free(all);
   free(state.frames);
   return PC_OK;

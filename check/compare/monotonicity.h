@@ -1,4 +1,4 @@
-// Which outputs of a function some of its ops can reach, and how. It looks at the text alone.
+// How a function's outputs follow the results of some of its ops. It looks at the text alone.
 #ifndef PADCHECK_CHECK_COMPARE_MONOTONICITY_H
 #define PADCHECK_CHECK_COMPARE_MONOTONICITY_H
 

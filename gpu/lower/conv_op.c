@@ -36,8 +36,8 @@ pc_conv pc_read_conv(const pc_rewriter *rewriter, const pc_op *op) {
   return conv;
 }
 
-pc_sum pc_emit_axis_extent(pc_rewriter *rewriter, const pc_conv *conv, const pc_conv_axis *axis,
-                           int operand) {
+pc_index_expr pc_emit_axis_extent(pc_rewriter *rewriter, const pc_conv *conv,
+                                  const pc_conv_axis *axis, int operand) {
   for (int other = 0; other < 3 && axis->role != PC_ROLE_SPATIAL; other++)
     if (axis->dims[other] >= 0 &&
         conv->tensors[other]->type->shape[axis->dims[other]] != PC_DYNAMIC)

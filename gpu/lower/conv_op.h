@@ -13,7 +13,7 @@ typedef struct pc_conv {
 
 pc_conv pc_read_conv(const pc_rewriter *rewriter, const pc_op *op);
 // The extent of the axis in one operand. Where operands share it, a static one speaks for all.
-pc_sum pc_emit_axis_extent(pc_rewriter *rewriter, const pc_conv *conv, const pc_conv_axis *axis,
-                           int operand);
+pc_index_expr pc_emit_axis_extent(pc_rewriter *rewriter, const pc_conv *conv,
+                                  const pc_conv_axis *axis, int operand);
 
 #endif

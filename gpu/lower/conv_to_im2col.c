@@ -79,7 +79,7 @@ static void set_layout(pc_arena *arena, pc_op *op, const layout *axes) {
 
 // Returns how many it wrote.
 static int emit_extents(pc_rewriter *rewriter, const pc_conv *conv, const axis_list *axes,
-                        int operand, pc_sum *extents) {
+                        int operand, pc_index_expr *extents) {
   for (int i = 0; i < axes->count; i++)
     extents[i] = pc_emit_axis_extent(rewriter, conv, axes->items[i], operand);
   return axes->count;
@@ -89,7 +89,7 @@ static pc_value *emit_columns(pc_rewriter *rewriter, const pc_conv *conv, const 
   int rank = axes->batch.count + axes->m_rank + 1;
   if (rank > PC_MAX_RANK)
     pc_refuse(rewriter, "the im2col's result would be past the rank limit of %d", PC_MAX_RANK);
-  pc_sum sizes[PC_MAX_INDICES], window[PC_MAX_RANK], shape[PC_MAX_RANK];
+  pc_index_expr sizes[PC_MAX_INDICES], window[PC_MAX_RANK], shape[PC_MAX_RANK];
   int count = emit_extents(rewriter, conv, &axes->batch, PC_CONV_OUTPUT, sizes);
   count += emit_extents(rewriter, conv, &axes->spatial, PC_CONV_OUTPUT, sizes + count);
   count += emit_extents(rewriter, conv, &axes->reduced, PC_CONV_FILTER, sizes + count);
@@ -157,7 +157,7 @@ static pc_condition has_features(pc_rewriter *rewriter, const pc_conv *conv) {
   for (int i = 0; i < conv->form.axis_count; i++) {
     const pc_conv_axis *axis = &conv->form.axes[i];
     if (axis->role == PC_ROLE_FEATURE)
-      pc_require_less(rewriter, &condition, (pc_sum){0},
+      pc_require_less(rewriter, &condition, (pc_index_expr){0},
                       pc_emit_axis_extent(rewriter, conv, axis, PC_CONV_OUTPUT));
   }
   return condition;

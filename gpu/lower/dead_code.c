@@ -3,7 +3,7 @@
 #include "interp/ir/edit.h"
 
 bool pc_has_effects(const pc_op *op) {
-  bool found = op->kind == PC_OP_CALL;
+  bool found = (pc_op_properties[op->kind] & PC_ANY_EFFECT) == PC_ANY_EFFECT;
   for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
     for (int i = 0; i < op->operands[group].count; i++)
       found |= op->operands[group].items[i]->type->kind == PC_MEMREF;

@@ -4,7 +4,7 @@
 
 #include "interp/ir/ir.h"
 
-// Whether the op, or one inside it, touches a memref or calls a function.
+// Whether the op, or one inside it, takes a memref or may have any effect, as a call may.
 bool pc_has_effects(const pc_op *op);
 
 // The first result of each op whose results nothing uses.

@@ -4,20 +4,21 @@
 #include "gpu/lower/rewrites.h"
 
 // The run's lanes in a tensor where they start at `start` and walk `dim`.
-static pc_box box_of_lanes(const pc_lane_run *run, const pc_sum *start, int rank, int dim) {
-  pc_box box = {0};
+static pc_slice_bounds box_of_lanes(const pc_lane_run *run, const pc_index_expr *start, int rank,
+                                    int dim) {
+  pc_slice_bounds box = {0};
   for (int d = 0; d < rank; d++) {
     box.offsets[d] = d == dim ? pc_add(start[d], run->first) : start[d];
-    box.sizes[d] = d == dim ? pc_subtract(run->end, run->first) : pc_constant_sum(1);
+    box.sizes[d] = d == dim ? pc_subtract(run->end, run->first) : pc_constant_expr(1);
   }
   return box;
 }
 
 static pc_value *copy_run(pc_rewriter *rewriter, const pc_lane_run *run, pc_value *input,
                           pc_value *result) {
-  pc_box from = box_of_lanes(run, run->coordinate, input->type->rank, run->input_dim);
-  pc_box to = box_of_lanes(run, run->position, result->type->rank, run->result_dim);
-  pc_sum length = pc_subtract(run->end, run->first);
+  pc_slice_bounds from = box_of_lanes(run, run->coordinate, input->type->rank, run->input_dim);
+  pc_slice_bounds to = box_of_lanes(run, run->position, result->type->rank, run->result_dim);
+  pc_index_expr length = pc_subtract(run->end, run->first);
   const pc_type *type =
       pc_tensor_type_for(rewriter, input->type->dtype, &length, run->result_dim != PC_NO_DIM);
   pc_value *source = pc_emit_extract(rewriter, input, &from, type);

@@ -36,7 +36,7 @@ static void merge_pad_values(pc_rewriter *rewriter, pc_im2col *im2col, const pc_
               pc_scalar_format(dtype, other).text, pc_scalar_format(dtype, own).text);
 }
 
-static bool may_pad_a_crop(const pc_rewriter *rewriter, pc_sum outer, pc_sum inner) {
+static bool may_pad_a_crop(const pc_rewriter *rewriter, pc_index_expr outer, pc_index_expr inner) {
   return pc_may_be_positive(rewriter, outer) && pc_may_be_positive(rewriter, pc_negate(inner));
 }
 
@@ -56,8 +56,9 @@ static void fold_into_input(pc_rewriter *rewriter, pc_im2col *im2col, pc_pad *pa
 }
 
 // An output pad below 0 means none.
-static pc_sum widen_output_pad(pc_rewriter *rewriter, pc_sum own, pc_sum added) {
-  pc_sum effective = pc_emit_positive_part(rewriter, own);
+static pc_index_expr widen_output_pad(pc_rewriter *rewriter, pc_index_expr own,
+                                      pc_index_expr added) {
+  pc_index_expr effective = pc_emit_positive_part(rewriter, own);
   return pc_emit_positive_part(rewriter, pc_add(effective, added));
 }
 

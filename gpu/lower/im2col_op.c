@@ -8,8 +8,8 @@ static const char *const output_pad_names[] = {"static_output_pad_low", "static_
 
 // The limit is what lets a few offsets and pads be added without overflow.
 static void require_within_limit(const pc_rewriter *rewriter, const pc_im2col *im2col) {
-  const pc_sum *lists[] = {im2col->offsets, im2col->input_pads.low, im2col->input_pads.high,
-                           im2col->output_pads.low, im2col->output_pads.high};
+  const pc_index_expr *lists[] = {im2col->offsets, im2col->input_pads.low, im2col->input_pads.high,
+                                  im2col->output_pads.low, im2col->output_pads.high};
   for (int i = 0; i < PC_COUNT_OF(lists); i++)
     for (int d = 0; d < PC_MAX_RANK; d++)
       if (!pc_within_index_limit(lists[i][d].constant))
@@ -19,8 +19,8 @@ static void require_within_limit(const pc_rewriter *rewriter, const pc_im2col *i
 
 static void read_margins(const pc_op *op, int group, const char *const *names,
                          pc_margins *margins) {
-  pc_read_sums(op, group, names[0], margins->low);
-  pc_read_sums(op, group + 1, names[1], margins->high);
+  pc_read_exprs(op, group, names[0], margins->low);
+  pc_read_exprs(op, group + 1, names[1], margins->high);
 }
 
 pc_im2col pc_read_im2col(const pc_rewriter *rewriter, const pc_op *op) {
@@ -29,8 +29,8 @@ pc_im2col pc_read_im2col(const pc_rewriter *rewriter, const pc_op *op) {
                       .output = pc_operand(op, PC_IM2COL_OUTPUT),
                       .pad_value = pc_operand(op, PC_IM2COL_PAD_VALUE)};
   pc_require_tensor(rewriter, im2col.output);
-  pc_sum canonical[PC_MAX_RANK];
-  int rank = pc_read_sums(op, PC_IM2COL_OFFSETS, "static_offsets", canonical);
+  pc_index_expr canonical[PC_MAX_RANK];
+  int rank = pc_read_exprs(op, PC_IM2COL_OFFSETS, "static_offsets", canonical);
   for (int a = 0; a < rank; a++)
     im2col.offsets[a] = canonical[pc_op_ints(op, "output_perm")->ints[a]];
   read_margins(op, PC_IM2COL_INPUT_PAD_LOW, input_pad_names, &im2col.input_pads);

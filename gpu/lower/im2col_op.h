@@ -1,4 +1,4 @@
-// An im2col op's operands as sums, for rewrites that change them or work from them.
+// An im2col op's operands as index expressions, for rewrites that change them or work from them.
 #ifndef PADCHECK_GPU_LOWER_IM2COL_OP_H
 #define PADCHECK_GPU_LOWER_IM2COL_OP_H
 
@@ -7,8 +7,8 @@
 typedef struct pc_im2col {
   const pc_op *op; // Gives all the rest.
   pc_value *input, *output;
-  pc_value *pad_value;         // May be null.
-  pc_sum offsets[PC_MAX_RANK]; // In the result's order, not the canonical one.
+  pc_value *pad_value;                // May be null.
+  pc_index_expr offsets[PC_MAX_RANK]; // In the result's order, not the canonical one.
   pc_margins input_pads, output_pads;
 } pc_im2col;
 

@@ -15,13 +15,15 @@ static int64_t read_step(const pc_rewriter *rewriter, const pc_op *op, const cha
   return step;
 }
 
-static void plan_digits(const pc_rewriter *rewriter, const pc_op *op, pc_walk_digit *digits) {
+static void plan_indices(const pc_rewriter *rewriter, const pc_op *op,
+                         pc_delinearized_index *indices) {
   const pc_attr *batch_pos = pc_op_ints(op, "batch_pos"), *m_pos = pc_op_ints(op, "m_pos"),
                 *k_pos = pc_op_ints(op, "k_pos"), *k_perm = pc_op_ints(op, "input_k_perm");
   for (int i = 0; i < batch_pos->count; i++)
-    *digits++ = (pc_walk_digit){(int)batch_pos->ints[i], 1};
+    *indices++ = (pc_delinearized_index){(int)batch_pos->ints[i], 1};
   for (int i = 0; i < m_pos->count; i++)
-    *digits++ = (pc_walk_digit){(int)m_pos->ints[i], read_step(rewriter, op, "strides", i)};
+    *indices++ =
+        (pc_delinearized_index){(int)m_pos->ints[i], read_step(rewriter, op, "strides", i)};
 
   // The i-th M dim in ascending order gives the window offset of m_pos[i], which is another dim if
   // m_pos is not sorted. Channels go to k_pos in the same way.
@@ -29,12 +31,12 @@ static void plan_digits(const pc_rewriter *rewriter, const pc_op *op, pc_walk_di
   for (int d = 0; d < pc_operand_type(op, PC_IM2COL_INPUT)->rank; d++) {
     if (index_in(batch_pos, d) >= 0)
       continue;
-    pc_walk_digit *digit = &digits[index_in(k_perm, windows + channels)];
+    pc_delinearized_index *index = &indices[index_in(k_perm, windows + channels)];
     if (index_in(m_pos, d) >= 0) {
-      digit->step = read_step(rewriter, op, "dilations", windows);
-      digit->input_dim = (int)m_pos->ints[windows++];
+      index->step = read_step(rewriter, op, "dilations", windows);
+      index->input_dim = (int)m_pos->ints[windows++];
     } else {
-      *digit = (pc_walk_digit){(int)k_pos->ints[channels++], 1};
+      *index = (pc_delinearized_index){(int)k_pos->ints[channels++], 1};
     }
   }
 }
@@ -45,12 +47,12 @@ static void plan_dim(pc_rewriter *rewriter, pc_walk *walk, int a) {
   pc_walk_dim *dim = &walk->dims[a];
   int64_t canonical = pc_op_ints(im2col->op, "output_perm")->ints[a];
   for (int c = 0; c < canonical; c++)
-    dim->first_digit += lists[c]->count;
-  dim->digit_count = lists[canonical]->count;
+    dim->first_index += lists[c]->count;
+  dim->index_count = lists[canonical]->count;
 
   dim->extent = pc_emit_extent(rewriter, im2col->output, a);
   dim->live_begin = pc_emit_positive_part(rewriter, im2col->output_pads.low[a]);
-  pc_sum high = pc_emit_positive_part(rewriter, im2col->output_pads.high[a]);
+  pc_index_expr high = pc_emit_positive_part(rewriter, im2col->output_pads.high[a]);
   dim->live_end = pc_subtract(dim->extent, high);
   pc_require_less(rewriter, &walk->has_live_position, dim->live_begin, dim->live_end);
 }
@@ -58,12 +60,12 @@ static void plan_dim(pc_rewriter *rewriter, pc_walk *walk, int a) {
 pc_walk pc_plan_walk(pc_rewriter *rewriter, const pc_op *op) {
   pc_walk walk = {.im2col = pc_read_im2col(rewriter, op)};
   walk.rank = walk.im2col.output->type->rank;
-  plan_digits(rewriter, op, walk.digits);
+  plan_indices(rewriter, op, walk.indices);
   for (int a = 0; a < walk.rank; a++)
     plan_dim(rewriter, &walk, a);
   // No index lies within a size of 0, so a defined op that has one has no live position.
-  int count = pc_read_sums(op, PC_IM2COL_OUTPUT_SIZES, "static_output_sizes", walk.digit_sizes);
+  int count = pc_read_exprs(op, PC_IM2COL_OUTPUT_SIZES, "static_output_sizes", walk.basis);
   for (int i = 0; i < count; i++)
-    walk.has_live_position.never_holds |= !pc_may_be_positive(rewriter, walk.digit_sizes[i]);
+    walk.has_live_position.never_holds |= !pc_may_be_positive(rewriter, walk.basis[i]);
   return walk;
 }

@@ -5,7 +5,7 @@ enum { WIDEST_VECTOR = 32, WIDEST_SLICE = 4096 };
 typedef struct run_shape {
   int result_dim, input_dim;
   int64_t width;
-  bool wraps; // The dim's last digit may start again, so runs must keep to a grid of their width.
+  bool wraps; // The dim's last index may start again, so runs must keep to a grid of their width.
 } run_shape;
 
 static bool is_contiguous(const pc_type *input, int dim) {
@@ -15,13 +15,13 @@ static bool is_contiguous(const pc_type *input, int dim) {
   return true;
 }
 
-// Whether the digit may go back to 0 between two live positions of its dim.
-static bool may_wrap(const pc_walk *walk, int a, int digit) {
+// Whether the delinearized index may go back to 0 between two live positions of its dim.
+static bool may_wrap(const pc_walk *walk, int a, int index) {
   const pc_walk_dim *dim = &walk->dims[a];
   bool is_outermost = true;
-  for (int i = dim->first_digit; i < digit; i++)
-    is_outermost &= pc_is(walk->digit_sizes[i], 1);
-  pc_sum size = walk->digit_sizes[digit], offset = walk->im2col.offsets[a];
+  for (int i = dim->first_index; i < index; i++)
+    is_outermost &= pc_is(walk->basis[i], 1);
+  pc_index_expr size = walk->basis[index], offset = walk->im2col.offsets[a];
   if (is_outermost || !pc_is_constant(size))
     return !is_outermost;
   int64_t first = pc_bounds_of(pc_add(offset, dim->live_begin)).least;
@@ -32,13 +32,13 @@ static bool may_wrap(const pc_walk *walk, int a, int digit) {
 // The width is at most 1 if result dim `a` has no runs.
 static run_shape runs_along(const pc_walk *walk, int a, pc_run_use use) {
   const pc_walk_dim *dim = &walk->dims[a];
-  int digit = dim->first_digit + dim->digit_count - 1;
-  while (digit >= dim->first_digit && pc_is(walk->digit_sizes[digit], 1))
-    digit--;
-  if (digit < dim->first_digit || walk->digits[digit].step != 1)
+  int index = dim->first_index + dim->index_count - 1;
+  while (index >= dim->first_index && pc_is(walk->basis[index], 1))
+    index--;
+  if (index < dim->first_index || walk->indices[index].step != 1)
     return (run_shape){0};
-  run_shape shape = {a, walk->digits[digit].input_dim, 0, may_wrap(walk, a, digit)};
-  pc_sum size = walk->digit_sizes[digit];
+  run_shape shape = {a, walk->indices[index].input_dim, 0, may_wrap(walk, a, index)};
+  pc_index_expr size = walk->basis[index];
   if ((use == PC_RUNS_FOR_VECTORS && !is_contiguous(walk->im2col.input->type, shape.input_dim)) ||
       (shape.wraps && !pc_is_constant(size)))
     return shape;
@@ -63,15 +63,16 @@ static run_shape widest_runs(const pc_walk *walk, pc_run_use use) {
   return best;
 }
 
-static pc_sum open_dim(pc_rewriter *rewriter, const pc_walk *walk, int a, const run_shape *shape,
-                       pc_run_use use, pc_value **result) {
+static pc_index_expr open_dim(pc_rewriter *rewriter, const pc_walk *walk, int a,
+                              const run_shape *shape, pc_run_use use, pc_value **result) {
   const pc_walk_dim *dim = &walk->dims[a];
-  pc_sum lower = use == PC_RUNS_FOR_SLICES ? dim->live_begin : (pc_sum){0};
-  pc_sum upper = use == PC_RUNS_FOR_SLICES ? dim->live_end : dim->extent;
+  pc_index_expr lower = use == PC_RUNS_FOR_SLICES ? dim->live_begin : (pc_index_expr){0};
+  pc_index_expr upper = use == PC_RUNS_FOR_SLICES ? dim->live_end : dim->extent;
   if (a != shape->result_dim)
     return pc_begin_for(rewriter, lower, upper, 1, result);
   if (shape->wraps) {
-    pc_sum past_grid = pc_emit_mod(rewriter, pc_add(walk->im2col.offsets[a], lower), shape->width);
+    pc_index_expr past_grid =
+        pc_emit_mod(rewriter, pc_add(walk->im2col.offsets[a], lower), shape->width);
     lower = pc_subtract(lower, past_grid);
   }
   return shape->width ? pc_begin_for(rewriter, lower, upper, shape->width, result) : lower;
@@ -81,20 +82,20 @@ static pc_sum open_dim(pc_rewriter *rewriter, const pc_walk *walk, int a, const 
 // scaled safely, so the nearest one stands in for any other.
 static void add_coordinates(pc_rewriter *rewriter, const pc_walk *walk, int a, pc_lane_run *run) {
   const pc_walk_dim *dim = &walk->dims[a];
-  pc_sum live =
+  pc_index_expr live =
       pc_emit_clamp(rewriter, run->position[a], dim->live_begin, pc_shift(dim->live_end, -1));
-  pc_sum values[PC_MAX_INDICES];
-  pc_emit_digits(rewriter, pc_add(walk->im2col.offsets[a], live),
-                 walk->digit_sizes + dim->first_digit, dim->digit_count, values);
-  for (int i = 0; i < dim->digit_count; i++) {
-    pc_walk_digit digit = walk->digits[dim->first_digit + i];
+  pc_index_expr values[PC_MAX_INDICES];
+  pc_emit_delinearize(rewriter, pc_add(walk->im2col.offsets[a], live),
+                      walk->basis + dim->first_index, dim->index_count, values);
+  for (int i = 0; i < dim->index_count; i++) {
+    pc_delinearized_index index = walk->indices[dim->first_index + i];
     // An offset and a position may cancel, so they are added before they are scaled.
-    pc_sum value = digit.step > 1 ? pc_emit_term(rewriter, values[i]) : values[i];
-    run->coordinate[digit.input_dim] =
-        pc_add_scaled(run->coordinate[digit.input_dim], digit.step, value);
+    pc_index_expr value = index.step > 1 ? pc_emit_term(rewriter, values[i]) : values[i];
+    run->coordinate[index.input_dim] =
+        pc_add_scaled(run->coordinate[index.input_dim], index.step, value);
   }
   if (a == run->result_dim) {
-    pc_sum *along = &run->coordinate[run->input_dim];
+    pc_index_expr *along = &run->coordinate[run->input_dim];
     *along = pc_add(*along, pc_subtract(run->position[a], live));
   }
 }
@@ -102,7 +103,7 @@ static void add_coordinates(pc_rewriter *rewriter, const pc_walk *walk, int a, p
 // What the lanes must satisfy: they start at the largest of `firsts`, and end at the least of
 // `ends`. There is room for the width, the output padding and the input padding.
 typedef struct lane_limits {
-  pc_sum firsts[3], ends[3];
+  pc_index_expr firsts[3], ends[3];
   int first_count, end_count;
 } lane_limits;
 
@@ -121,16 +122,16 @@ static void limit_by_output(pc_rewriter *rewriter, const pc_walk *walk, pc_lane_
 }
 
 // A side with no padding needs no test: to leave the input there is undefined behaviour.
-static void limit_by_input(pc_rewriter *rewriter, const pc_im2col *im2col, const pc_box *input,
-                           pc_lane_run *run, lane_limits *limits) {
+static void limit_by_input(pc_rewriter *rewriter, const pc_im2col *im2col,
+                           const pc_slice_bounds *input, pc_lane_run *run, lane_limits *limits) {
   for (int d = 0; d < im2col->input->type->rank; d++) {
     bool pads_low = pc_may_be_positive(rewriter, im2col->input_pads.low[d]);
     bool pads_high = pc_may_be_positive(rewriter, im2col->input_pads.high[d]);
-    pc_sum at = run->coordinate[d] = pc_emit_term(rewriter, run->coordinate[d]);
+    pc_index_expr at = run->coordinate[d] = pc_emit_term(rewriter, run->coordinate[d]);
     if (pads_low && d == run->input_dim)
       limits->firsts[limits->first_count++] = pc_negate(at);
     else if (pads_low)
-      pc_require_at_most(rewriter, &run->reads_input, (pc_sum){0}, at);
+      pc_require_at_most(rewriter, &run->reads_input, (pc_index_expr){0}, at);
     if (pads_high && d == run->input_dim)
       limits->ends[limits->end_count++] = pc_subtract(input->sizes[d], at);
     else if (pads_high)
@@ -141,7 +142,7 @@ static void limit_by_input(pc_rewriter *rewriter, const pc_im2col *im2col, const
 pc_lane_run pc_open_runs(pc_rewriter *rewriter, const pc_walk *walk, pc_run_use use,
                          pc_value **result) {
   const pc_im2col *im2col = &walk->im2col;
-  pc_box input = pc_emit_whole(rewriter, im2col->input);
+  pc_slice_bounds input = pc_emit_whole(rewriter, im2col->input);
   run_shape shape = widest_runs(walk, use);
   pc_lane_run run = {
       .result_dim = shape.result_dim, .input_dim = shape.input_dim, .width = shape.width};
@@ -153,7 +154,7 @@ pc_lane_run pc_open_runs(pc_rewriter *rewriter, const pc_walk *walk, pc_run_use 
   }
 
   lane_limits limits = {
-      .ends = {pc_constant_sum(run.width)}, .first_count = 1, .end_count = run.width > 0};
+      .ends = {pc_constant_expr(run.width)}, .first_count = 1, .end_count = run.width > 0};
   limit_by_output(rewriter, walk, &run, &limits);
   limit_by_input(rewriter, im2col, &input, &run, &limits);
   run.first = pc_emit_max(rewriter, limits.firsts, limits.first_count);

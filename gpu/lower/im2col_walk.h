@@ -7,23 +7,23 @@
 
 #define PC_NO_DIM (-1)
 
-// An entry of output_sizes: one step of it moves `step` elements along an input dim.
-typedef struct pc_walk_digit {
+// The index for one entry of output_sizes. One step of it moves `step` elements along an input dim.
+typedef struct pc_delinearized_index {
   int input_dim;
   int64_t step;
-} pc_walk_digit;
+} pc_delinearized_index;
 
 typedef struct pc_walk_dim {
-  pc_sum extent, live_begin, live_end;
-  int first_digit, digit_count;
+  pc_index_expr extent, live_begin, live_end;
+  int first_index, index_count;
 } pc_walk_dim;
 
 typedef struct pc_walk {
   pc_im2col im2col;
   int rank;
   pc_walk_dim dims[PC_MAX_RANK];
-  pc_walk_digit digits[PC_MAX_INDICES];
-  pc_sum digit_sizes[PC_MAX_INDICES];
+  pc_delinearized_index indices[PC_MAX_INDICES];
+  pc_index_expr basis[PC_MAX_INDICES];
   // With no live position nothing bounds the offsets and sizes, so no index may be computed.
   pc_condition has_live_position;
 } pc_walk;
@@ -39,9 +39,9 @@ typedef struct pc_lane_run {
   int result_dim, input_dim; // PC_NO_DIM if the run is a single element.
   int64_t width;             // For slices, 0 if the run is the whole of its dim.
   // Where lane 0 lies. Only the lanes from `first` to before `end` need lie inside.
-  pc_sum position[PC_MAX_RANK], coordinate[PC_MAX_RANK];
+  pc_index_expr position[PC_MAX_RANK], coordinate[PC_MAX_RANK];
   // Those lanes come from the input if the condition holds. All others are padding.
-  pc_sum first, end;
+  pc_index_expr first, end;
   pc_condition reads_input;
 } pc_lane_run;
 

@@ -6,16 +6,16 @@
 
 // With a null `padding`, the pad's region gives each element.
 static pc_value *write_slab(pc_rewriter *rewriter, const pc_pad *pad, pc_value *padding,
-                            const pc_box *slab, pc_value *result) {
+                            const pc_slice_bounds *slab, pc_value *result) {
   pc_condition has_elements = {0};
   for (int d = 0; d < pad->rank; d++)
-    pc_require_less(rewriter, &has_elements, (pc_sum){0}, slab->sizes[d]);
+    pc_require_less(rewriter, &has_elements, (pc_index_expr){0}, slab->sizes[d]);
   if (!pc_open_branch(rewriter, &has_elements, result))
     return result;
 
   pc_value *position[PC_MAX_RANK];
   for (int d = 0; d < pad->rank; d++) {
-    pc_sum end = pc_add(slab->offsets[d], slab->sizes[d]);
+    pc_index_expr end = pc_add(slab->offsets[d], slab->sizes[d]);
     position[d] =
         pc_emit_value(rewriter, pc_begin_for(rewriter, slab->offsets[d], end, 1, &result));
   }
@@ -38,7 +38,7 @@ pc_value *pc_pad_borders(pc_rewriter *rewriter, pc_op *op, const pc_pass_options
   memset(every_dim, true, sizeof every_dim);
   pc_crop_source(rewriter, &pad, every_dim);
 
-  pc_box middle = {0}, slab = {0};
+  pc_slice_bounds middle = {0}, slab = {0};
   for (int d = 0; d < pad.rank; d++) {
     middle.offsets[d] = pad.amounts.low[d];
     middle.sizes[d] = pad.source_shape[d];

@@ -2,14 +2,14 @@
 
 pc_pad pc_read_pad(pc_rewriter *rewriter, const pc_op *op) {
   pc_pad pad = {.op = op, .source = pc_operand(op, 0)};
-  pad.rank = pc_read_sums(op, 1, "static_low", pad.amounts.low);
-  pc_read_sums(op, 2, "static_high", pad.amounts.high);
+  pad.rank = pc_read_exprs(op, 1, "static_low", pad.amounts.low);
+  pc_read_exprs(op, 2, "static_high", pad.amounts.high);
   for (int d = 0; d < pad.rank; d++) {
     pad.source_shape[d] = pc_emit_extent(rewriter, pad.source, d);
     int64_t declared = pc_result(op)->type->shape[d];
     pad.result_shape[d] =
         declared != PC_DYNAMIC
-            ? pc_constant_sum(declared)
+            ? pc_constant_expr(declared)
             : pc_add(pad.source_shape[d], pc_add(pad.amounts.low[d], pad.amounts.high[d]));
   }
   return pad;
@@ -52,18 +52,19 @@ pc_value *pc_require_uniform_padding(pc_rewriter *rewriter, const pc_pad *pad) {
 }
 
 void pc_crop_source(pc_rewriter *rewriter, pc_pad *pad, const bool *is_chosen) {
-  const pc_sum zero = {0};
-  pc_box kept = {0};
+  const pc_index_expr zero = {0};
+  pc_slice_bounds kept = {0};
   bool crops = false;
   for (int d = 0; d < pad->rank; d++) {
-    pc_sum low = pad->amounts.low[d], high = pad->amounts.high[d], extent = pad->result_shape[d];
+    pc_index_expr low = pad->amounts.low[d], high = pad->amounts.high[d],
+                  extent = pad->result_shape[d];
     kept.sizes[d] = pad->source_shape[d];
     if (!is_chosen[d] ||
         (pc_proves_at_most(rewriter, zero, low) && pc_proves_at_most(rewriter, zero, high)))
       continue;
     crops = true;
-    pc_sum begin = pc_emit_clamp(rewriter, low, zero, extent);
-    pc_sum end = pc_emit_clamp(rewriter, pc_add(low, pad->source_shape[d]), zero, extent);
+    pc_index_expr begin = pc_emit_clamp(rewriter, low, zero, extent);
+    pc_index_expr end = pc_emit_clamp(rewriter, pc_add(low, pad->source_shape[d]), zero, extent);
     kept.offsets[d] = pc_emit_clamp(rewriter, pc_negate(low), zero, pad->source_shape[d]);
     kept.sizes[d] = pad->source_shape[d] = pc_subtract(end, begin);
     pad->amounts.low[d] = begin;

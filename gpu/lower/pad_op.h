@@ -1,4 +1,4 @@
-// A tensor.pad's operands as sums.
+// A tensor.pad's operands as index expressions.
 #ifndef PADCHECK_GPU_LOWER_PAD_OP_H
 #define PADCHECK_GPU_LOWER_PAD_OP_H
 
@@ -9,7 +9,7 @@ typedef struct pc_pad {
   pc_value *source;
   int rank;
   pc_margins amounts; // A negative one crops.
-  pc_sum source_shape[PC_MAX_RANK], result_shape[PC_MAX_RANK];
+  pc_index_expr source_shape[PC_MAX_RANK], result_shape[PC_MAX_RANK];
 } pc_pad;
 
 pc_pad pc_read_pad(pc_rewriter *rewriter, const pc_op *op);

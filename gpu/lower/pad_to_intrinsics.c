@@ -30,13 +30,13 @@ static const pc_conv_axis *innermost_axis(const pc_conv_form *form, gemm_dim dim
 }
 
 // How much the image lacks for `outputs` windows. Rows that it had to spare count towards them.
-static pc_sum image_growth(pc_rewriter *rewriter, const pc_conv *conv, const pc_conv_axis *axis,
-                           pc_sum outputs) {
+static pc_index_expr image_growth(pc_rewriter *rewriter, const pc_conv *conv,
+                                  const pc_conv_axis *axis, pc_index_expr outputs) {
   if (axis->stride > LARGEST_STEP || axis->dilation > LARGEST_STEP)
     pc_refuse(rewriter, "the stride or dilation of its M axis is above %d", LARGEST_STEP);
-  pc_sum window = pc_emit_axis_extent(rewriter, conv, axis, PC_CONV_FILTER);
-  pc_sum image = pc_emit_axis_extent(rewriter, conv, axis, PC_CONV_IMAGE);
-  pc_sum last = pc_add_scaled((pc_sum){0}, axis->stride, pc_shift(outputs, -1));
+  pc_index_expr window = pc_emit_axis_extent(rewriter, conv, axis, PC_CONV_FILTER);
+  pc_index_expr image = pc_emit_axis_extent(rewriter, conv, axis, PC_CONV_IMAGE);
+  pc_index_expr last = pc_add_scaled((pc_index_expr){0}, axis->stride, pc_shift(outputs, -1));
   last = pc_add_scaled(last, axis->dilation, pc_shift(window, -1));
   return pc_emit_positive_part(rewriter, pc_subtract(pc_shift(last, 1), image));
 }
@@ -47,14 +47,14 @@ static bool plan_growth(pc_rewriter *rewriter, const pc_conv *conv, gemm_dim dim
   const pc_conv_axis *axis = innermost_axis(&conv->form, dim);
   if (!axis)
     return false;
-  pc_sum extent = pc_emit_axis_extent(rewriter, conv, axis, owner_of(dim));
-  pc_sum lacking = pc_emit_mod(rewriter, pc_negate(extent), multiple);
+  pc_index_expr extent = pc_emit_axis_extent(rewriter, conv, axis, owner_of(dim));
+  pc_index_expr lacking = pc_emit_mod(rewriter, pc_negate(extent), multiple);
   if (pc_is(lacking, 0))
     return false;
-  pc_sum amounts[3] = {lacking, lacking, lacking};
+  pc_index_expr amounts[3] = {lacking, lacking, lacking};
   if (axis->role == PC_ROLE_SPATIAL) {
     amounts[PC_CONV_IMAGE] = image_growth(rewriter, conv, axis, pc_add(extent, lacking));
-    amounts[PC_CONV_FILTER] = (pc_sum){0};
+    amounts[PC_CONV_FILTER] = (pc_index_expr){0};
   }
   for (int operand = 0; operand < 3; operand++)
     if (axis->dims[operand] >= 0)
@@ -122,6 +122,6 @@ pc_value *pc_pad_to_intrinsics(pc_rewriter *rewriter, pc_op *op, const pc_pass_o
   pc_result(padded)->type = grown[PC_CONV_OUTPUT]->type;
   if (grown[PC_CONV_OUTPUT] == output)
     return pc_result(padded);
-  pc_box original = pc_emit_whole(rewriter, output);
+  pc_slice_bounds original = pc_emit_whole(rewriter, output);
   return pc_emit_extract(rewriter, pc_result(padded), &original, output->type);
 }

@@ -3,20 +3,20 @@
 #include "gpu/lower/rewrites.h"
 
 // Opens the loop over dim `a`, and narrows the tile and the op to one turn of it.
-static void split_dim(pc_rewriter *rewriter, pc_im2col *im2col, pc_box *tile, int a, int64_t step,
-                      pc_value **result) {
-  const pc_sum zero = {0};
-  pc_sum extent = tile->sizes[a];
-  pc_sum start = pc_begin_for(rewriter, zero, extent, step, result);
-  pc_sum size =
-      pc_emit_min(rewriter, (pc_sum[]){pc_constant_sum(step), pc_subtract(extent, start)}, 2);
+static void split_dim(pc_rewriter *rewriter, pc_im2col *im2col, pc_slice_bounds *tile, int a,
+                      int64_t step, pc_value **result) {
+  const pc_index_expr zero = {0};
+  pc_index_expr extent = tile->sizes[a];
+  pc_index_expr start = pc_begin_for(rewriter, zero, extent, step, result);
+  pc_index_expr size = pc_emit_min(
+      rewriter, (pc_index_expr[]){pc_constant_expr(step), pc_subtract(extent, start)}, 2);
   tile->offsets[a] = start;
   tile->sizes[a] = size;
   im2col->offsets[a] = pc_add(im2col->offsets[a], start);
 
   // Output pads count from the tile's own edges.
-  pc_sum *low = &im2col->output_pads.low[a], *high = &im2col->output_pads.high[a];
-  pc_sum after = pc_subtract(extent, pc_add(start, size));
+  pc_index_expr *low = &im2col->output_pads.low[a], *high = &im2col->output_pads.high[a];
+  pc_index_expr after = pc_subtract(extent, pc_add(start, size));
   *low = pc_emit_clamp(rewriter, pc_subtract(*low, start), zero, size);
   *high = pc_may_be_positive(rewriter, *high)
               ? pc_emit_clamp(rewriter, pc_subtract(*high, after), zero, size)
@@ -31,10 +31,10 @@ pc_value *pc_tile_im2col(pc_rewriter *rewriter, pc_op *op, const pc_pass_options
     pc_refuse(rewriter, "there are %d tile sizes, but the result has rank %d", options->count,
               rank);
 
-  pc_box tile = pc_emit_whole(rewriter, result);
+  pc_slice_bounds tile = pc_emit_whole(rewriter, result);
   for (int a = 0; a < options->count; a++) {
     int64_t step = options->sizes[a];
-    if (step > 0 && !pc_proves_at_most(rewriter, tile.sizes[a], pc_constant_sum(step)))
+    if (step > 0 && !pc_proves_at_most(rewriter, tile.sizes[a], pc_constant_expr(step)))
       split_dim(rewriter, &im2col, &tile, a, step, &result);
   }
   if (rewriter->depth == 0)

@@ -19,7 +19,7 @@ static pc_value *transfer_runs(pc_rewriter *rewriter, const pc_walk *walk) {
   pc_lane_run run = pc_open_runs(rewriter, walk, PC_RUNS_FOR_VECTORS, &result);
   const pc_type *type = pc_shaped_type(rewriter->arena, PC_VECTOR, dtype, 1, &run.width);
 
-  pc_sum end = pc_emit_zero_unless(rewriter, &run.reads_input, run.end);
+  pc_index_expr end = pc_emit_zero_unless(rewriter, &run.reads_input, run.end);
   pc_masked_transfer read = {input,       run.coordinate, type, dim_or_last(run.input_dim, input),
                              {run.first}, {end}};
   pc_value *vector = pc_emit_masked_read(rewriter, &read, padding);

@@ -33,15 +33,16 @@ pc_value *pc_vectorize_pad(pc_rewriter *rewriter, pc_op *op, const pc_pass_optio
   pc_value *padding = pc_require_uniform_padding(rewriter, &pad);
   pc_value *result = pc_emit_empty(rewriter, pc_result(op)->type, pad.result_shape);
 
-  pc_sum position[PC_MAX_RANK], coordinate[PC_MAX_RANK];
+  pc_index_expr position[PC_MAX_RANK], coordinate[PC_MAX_RANK];
   pc_masked_transfer read = {.tensor = pad.source, .start = coordinate, .vector = type};
   pc_masked_transfer write = {.start = position, .vector = type};
   for (int d = 0; d < pad.rank; d++) {
     // Nothing promises that a dynamic extent fits the vector, so such a dim gets a loop.
-    pc_sum extent = pad.result_shape[d];
-    bool fits = pc_proves_at_most(rewriter, extent, pc_constant_sum(type->shape[d]));
-    position[d] =
-        fits ? (pc_sum){0} : pc_begin_for(rewriter, (pc_sum){0}, extent, type->shape[d], &result);
+    pc_index_expr extent = pad.result_shape[d];
+    bool fits = pc_proves_at_most(rewriter, extent, pc_constant_expr(type->shape[d]));
+    position[d] = fits
+                      ? (pc_index_expr){0}
+                      : pc_begin_for(rewriter, (pc_index_expr){0}, extent, type->shape[d], &result);
     coordinate[d] = pc_subtract(position[d], pad.amounts.low[d]);
     read.first[d] = pc_negate(coordinate[d]);
     read.end[d] = pc_subtract(pad.source_shape[d], coordinate[d]);

@@ -49,7 +49,4 @@ pc_view pc_attr_view(const pc_attr *dense);
 // Whether a string or opaque attribute, which may be null, has `word` in its text.
 bool pc_attr_mentions(const pc_attr *attr, const char *word);
 
-void pc_attr_print(const pc_attr *attr, FILE *stream);
-void pc_print_symbol(const char *name, FILE *stream);
-
 #endif

@@ -88,7 +88,7 @@ pc_value *pc_build_constant(pc_builder *builder, const pc_attr *value) {
   return result;
 }
 
-pc_value *pc_build_index(pc_builder *builder, pc_index index) {
+static pc_value *build_index(pc_builder *builder, pc_index index) {
   if (index.value)
     return index.value;
   return pc_build_constant(builder,
@@ -143,7 +143,7 @@ static pc_value *finish_transfer(pc_builder *builder, pc_op *op, const pc_transf
   pc_arena *arena = builder->arena;
   for (int d = 0; d < spec->indices.count; d++)
     pc_values_append(arena, &op->operands[index_group],
-                     pc_build_index(builder, spec->indices.items[d]));
+                     build_index(builder, spec->indices.items[d]));
   const pc_map *map =
       pc_map_of_dims(arena, spec->memory->type->rank, vector_rank, spec->memory_dim);
   pc_attrs_set(arena, &op->attrs, "in_bounds", pc_attr_bools(arena, spec->in_bounds, vector_rank));

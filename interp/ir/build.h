@@ -51,9 +51,13 @@ pc_value *pc_build_unary(pc_builder *builder, pc_op_kind kind, const pc_type *re
 pc_value *pc_build_binary(pc_builder *builder, pc_op_kind kind, pc_value *left, pc_value *right);
 void pc_build_terminator(pc_builder *builder, pc_op_kind kind, pc_value *const *values, int count);
 
+// A copy with the same operands.
+pc_op *pc_copy_op(pc_builder *builder, const pc_op *op);
+// Copies a block's ops but the last, with `arguments` for its own, and returns what it yields.
+pc_value *pc_inline_block(pc_builder *builder, const pc_block *block, pc_value *const *arguments);
+
 // From a scalar or dense attribute.
 pc_value *pc_build_constant(pc_builder *builder, const pc_attr *value);
-pc_value *pc_build_index(pc_builder *builder, pc_index index);
 pc_value *pc_build_empty(pc_builder *builder, pc_dtype dtype, const pc_indices *shape);
 // Result extents are static wherever the source's and both amounts are.
 pc_value *pc_build_pad(pc_builder *builder, pc_value *source, const pc_indices *low,

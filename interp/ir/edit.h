@@ -26,7 +26,7 @@ void pc_op_unlink(pc_op *op);
 // In every op of the block, and inside them.
 void pc_replace_uses(pc_block *block, const pc_value *old_value, pc_value *new_value);
 
-// A deep copy of a finished function, in `program`; the copy needs finishing. It shares types and
+// A deep copy of a function, in `program`; the copy needs finishing. It shares types and
 // attributes with the original, whose program must outlive it.
 pc_function *pc_function_clone(pc_program *program, const pc_function *function);
 

@@ -1,5 +1,11 @@
 #include "interp/ir/ir.h"
 
+void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op) {
+  pc_diag_prefix(diag, "%s", pc_op_name(op->kind));
+  if (op->location != PC_NO_LOCATION)
+    pc_diag_locate(diag, &program->source, op->location);
+}
+
 bool pc_match_constant(const pc_value *value, uint64_t *bits) {
   const pc_op *constant = pc_defined_by(value, PC_OP_CONSTANT);
   if (!constant || value->type->kind != PC_SCALAR)

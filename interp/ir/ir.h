@@ -156,6 +156,8 @@ pc_op *pc_walk_on(const pc_op *op, const pc_block *root);
 pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag);
 
 const char *pc_op_name(pc_op_kind kind);
+// Puts the op's name before the message, and its place if it has one.
+void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op);
 
 static inline pc_value *pc_operand(const pc_op *op, int group) {
   return op->operands[group].count ? op->operands[group].items[0] : NULL;

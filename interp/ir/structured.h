@@ -7,6 +7,7 @@
 
 #define PC_MAX_STRUCTURED_OPERANDS 16
 
+// The vector contractions and reductions have this form too, with the result as the last operand.
 typedef struct pc_structured {
   int loop_count;
   bool is_reduction[PC_MAX_MAP_SIZE];
@@ -27,7 +28,6 @@ pc_status pc_structured_trip_counts(const pc_structured *structured, const int64
 const char *pc_named_op_layout(pc_op_kind kind);
 // The arith op that converts between two different element types.
 pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned);
-// The vector contractions and reductions have this form too, with the result as the last operand.
 // What a `kind` attribute combines with; PC_OP_KIND_COUNT if it is none for this element type.
 pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype);
 
@@ -35,7 +35,14 @@ pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype);
 int pc_layout_window_count(const char *layout);
 void pc_derive_layout_maps(pc_arena *arena, const char *layout, const int64_t *strides,
                            const int64_t *dilations, pc_structured *structured);
-// A linalg.generic on three tensors, with the maps and iterators of `loops` and a matmul's body.
+// Gives an op a body that copies its one input, or adds the product of its two, after casts.
+void pc_build_named_body(pc_arena *arena, pc_op *op, bool is_unsigned);
+
+// A linalg.generic with the maps and iterators of `loops`, and no body yet. The last operand is its
+// output, a tensor.
+pc_value *pc_build_generic(pc_builder *builder, const pc_structured *loops,
+                           pc_value *const *operands, int count);
+// The same on three tensors, with a matmul's body.
 pc_value *pc_build_generic_contraction(pc_builder *builder, const pc_structured *loops,
                                        pc_value *const *operands);
 

@@ -1,5 +1,5 @@
 // Attributes as MLIR text.
-#include "interp/ir/attr.h"
+#include "interp/text/printer.h"
 
 #include <ctype.h>
 #include <inttypes.h>

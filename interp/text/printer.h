@@ -16,6 +16,9 @@ void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *s
 pc_status pc_function_text(const pc_function *function, const char *name, char **text,
                            pc_diag *diag);
 
+void pc_attr_print(const pc_attr *attr, FILE *stream);
+void pc_print_symbol(const char *name, FILE *stream);
+
 // Each of these starts with no space.
 void pc_print_value(pc_printer *printer, const pc_value *value);
 void pc_print_values(pc_printer *printer, const pc_values *values);

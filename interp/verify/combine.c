@@ -1,5 +1,4 @@
 // The verifier of vector contractions and reductions, which also derives their loops.
-#include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
 
 // The arith op that `kind` names for these elements. Without one, it is a sum.

@@ -30,8 +30,7 @@ void pc_verify_map_store(pc_verifier *verifier, pc_op *op) {
   bool stores = op->kind == PC_OP_MAP_STORE;
   PC_REQUIRE(verifier, source->kind != PC_SCALAR, "the input must have a shape");
   pc_require_same_elements(verifier, source, target);
-  pc_require_same_types(verifier, "the result", &op->results,
-                        &(pc_values){target->kind == PC_TENSOR, op->operands[1].items});
+  pc_require_result_for(verifier, pc_operand(op, 1));
   const pc_values *from = &op->regions[0]->arguments;
   const pc_values *to =
       &pc_require_terminator(verifier, op->regions[0], PC_OP_LINALG_EXT_YIELD)->operands[0];

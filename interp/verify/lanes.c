@@ -83,8 +83,7 @@ void pc_verify_lane_access(pc_verifier *verifier, pc_op *op) {
   if (parts.lanes)
     pc_require_type(verifier, "the passthru", parts.lanes->type, vector);
   if (parts.is_store)
-    pc_require_same_types(verifier, "the result", &op->results,
-                          &(pc_values){memory->kind == PC_TENSOR, &parts.memory});
+    pc_require_result_for(verifier, parts.memory);
   for (int j = 0; j < vector->rank - memory->rank && !parts.offsets; j++)
     if (vector->shape[j] != 1)
       pc_reject(verifier, PC_UNSUPPORTED,

@@ -14,8 +14,7 @@ void pc_verify_copy_into(pc_verifier *verifier, pc_op *op) {
   pc_require_same_elements(verifier, source, target);
   PC_REQUIRE(verifier, pc_type_admits_shape(target, source->rank, source->shape),
              "%s and %s differ in shape", pc_type_format(source).text, pc_type_format(target).text);
-  pc_require_same_types(verifier, "the result", &op->results,
-                        &(pc_values){target->kind == PC_TENSOR, op->operands[1].items});
+  pc_require_result_for(verifier, pc_operand(op, 1));
 }
 
 void pc_verify_reinterpret_cast(pc_verifier *verifier, pc_op *op) {

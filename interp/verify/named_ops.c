@@ -1,17 +1,5 @@
-// The maps and bodies of named structured ops, from their rows.
-#include "interp/ir/structured.h"
+// Checks a named structured op's operands and attributes, and gives it its maps and its body.
 #include "interp/verify/verifier.h"
-
-#include <ctype.h>
-
-const char *pc_named_op_layout(pc_op_kind kind) {
-  static const char *const layouts[PC_OP_KIND_COUNT] = {
-#define NAMED(id, name, layout, ...) [PC_OP_##id] = (layout),
-#include "interp/ir/named_ops.def"
-#undef NAMED
-  };
-  return layouts[kind];
-}
 
 static int input_count_of(const char *layout) {
   return strchr(layout, ' ') == strrchr(layout, ' ') ? 1 : 2;
@@ -23,53 +11,16 @@ static void require_operand_counts(pc_verifier *verifier, const pc_op *op) {
              "this takes %d inputs and 1 output", inputs);
 }
 
-pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned) {
-  bool widens = pc_dtype_bits(to) > pc_dtype_bits(from);
-  if (pc_dtype_is_float(from))
-    return pc_dtype_is_float(to) ? (widens ? PC_OP_EXTF : PC_OP_TRUNCF)
-                                 : (is_unsigned ? PC_OP_FPTOUI : PC_OP_FPTOSI);
-  if (pc_dtype_is_float(to))
-    return is_unsigned ? PC_OP_UITOFP : PC_OP_SITOFP;
-  if (from == PC_INDEX || to == PC_INDEX)
-    return PC_OP_INDEX_CAST;
-  return !widens ? PC_OP_TRUNCI : is_unsigned ? PC_OP_EXTUI : PC_OP_EXTSI;
-}
-
-static void add_body(pc_arena *arena, pc_op *op) {
-  pc_builder body = pc_builder_at_end(arena, pc_op_add_region(arena, op));
-  const pc_type *type = pc_scalar_type(pc_operand_type(op, 1)->dtype);
-  bool is_unsigned = pc_attr_mentions(pc_op_attr(op, "cast"), "cast_unsigned");
-
-  pc_value *value = NULL;
-  bool is_float = pc_dtype_is_float(type->dtype), is_bool = type->dtype == PC_I1;
-  for (int i = 0; i < op->operands[0].count; i++) {
-    pc_dtype dtype = op->operands[0].items[i]->type->dtype;
-    pc_value *input = pc_block_add_argument(arena, body.block, pc_scalar_type(dtype));
-    if (dtype != type->dtype)
-      input = pc_build_unary(&body, pc_cast_between(dtype, type->dtype, is_unsigned), type, input);
-    value = value ? pc_build_binary(&body,
-                                    is_float  ? PC_OP_MULF
-                                    : is_bool ? PC_OP_ANDI
-                                              : PC_OP_MULI,
-                                    value, input)
-                  : input;
-  }
-  pc_value *sum = pc_block_add_argument(arena, body.block, type);
-  if (op->operands[0].count == 2)
-    value = pc_build_binary(&body,
-                            is_float  ? PC_OP_ADDF
-                            : is_bool ? PC_OP_ORI
-                                      : PC_OP_ADDI,
-                            sum, value);
-  pc_build_terminator(&body, PC_OP_LINALG_YIELD, &value, 1);
-}
-
 void pc_add_implicit_body(pc_verifier *verifier, pc_op *op) {
   if (op->kind != PC_OP_LINALG_TRANSPOSE && op->kind != PC_OP_LINALG_BROADCAST) {
     PC_REQUIRE(verifier, pc_named_op_layout(op->kind), "the region is missing");
     require_operand_counts(verifier, op);
   }
-  add_body(verifier->arena, op);
+  static const pc_enum_case casts[] = {{"cast_signed", false}, {"cast_unsigned", true}, {NULL, 0}};
+  const pc_attr *cast = pc_op_attr(op, "cast");
+  bool is_unsigned =
+      cast && pc_require_enum(verifier, cast, &(pc_enum){"#linalg.type_fn", false, casts});
+  pc_build_named_body(verifier->arena, op, is_unsigned);
 }
 
 static void read_window_attribute(pc_verifier *verifier, const char *name, int count,
@@ -87,51 +38,6 @@ static void read_window_attribute(pc_verifier *verifier, const char *name, int c
     values[i] = (int64_t)pc_view_load(&view, &i);
 }
 
-int pc_layout_window_count(const char *layout) {
-  int count = 0;
-  for (; *layout != ' '; layout++)
-    count += isupper((unsigned char)*layout) != 0;
-  return count;
-}
-
-// The output's letters in order, then the filter's that remain.
-static void name_loops(const char *layout, char *letters, pc_structured *structured) {
-  const char *output = strrchr(layout, ' ') + 1;
-  char *end = stpcpy(letters, output);
-  for (const char *c = strchr(layout, ' ') + 1; *c != ' '; c++) {
-    if (!strchr(output, *c)) {
-      structured->is_reduction[end - letters] = true;
-      *end++ = *c;
-    }
-  }
-  structured->loop_count = (int)(end - letters);
-}
-
-static const pc_expr *loop_named(pc_arena *arena, const char *letters, int letter, int64_t factor) {
-  return pc_expr_scaled(arena, pc_expr_dim(arena, (int)(strchr(letters, letter) - letters)),
-                        factor);
-}
-
-void pc_derive_layout_maps(pc_arena *arena, const char *layout, const int64_t *strides,
-                           const int64_t *dilations, pc_structured *structured) {
-  char letters[PC_MAX_MAP_SIZE] = "";
-  name_loops(layout, letters, structured);
-  for (int operand = 0; operand < 3; operand++, layout++) {
-    pc_map *map = PC_NEW(arena, pc_map, 1);
-    map->dim_count = structured->loop_count;
-    for (; *layout && *layout != ' '; layout++) {
-      bool slides = operand == 0 && isupper((unsigned char)*layout);
-      const pc_expr *expr = loop_named(arena, letters, *layout, slides ? *dilations++ : 1);
-      if (slides)
-        expr = pc_expr_binary(
-            arena, PC_EXPR_ADD,
-            loop_named(arena, letters, tolower((unsigned char)*layout), *strides++), expr);
-      map->results[map->result_count++] = expr;
-    }
-    structured->maps[operand] = map;
-  }
-}
-
 void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured) {
   pc_arena *arena = verifier->arena;
   const char *layout = pc_named_op_layout(op->kind);
@@ -146,23 +52,4 @@ void pc_derive_named_maps(pc_verifier *verifier, const pc_op *op, pc_structured 
   read_window_attribute(verifier, "strides", pc_layout_window_count(layout), strides);
   read_window_attribute(verifier, "dilations", pc_layout_window_count(layout), dilations);
   pc_derive_layout_maps(arena, layout, strides, dilations, structured);
-}
-
-pc_value *pc_build_generic_contraction(pc_builder *builder, const pc_structured *loops,
-                                       pc_value *const *operands) {
-  pc_arena *arena = builder->arena;
-  pc_op *op = pc_build(builder, PC_OP_GENERIC);
-  const pc_attr *maps[3], *iterators[PC_MAX_MAP_SIZE];
-  for (int i = 0; i < 3; i++) {
-    pc_values_append(arena, &op->operands[i / 2], operands[i]);
-    maps[i] = pc_attr_map(arena, loops->maps[i]);
-  }
-  for (int loop = 0; loop < loops->loop_count; loop++)
-    iterators[loop] =
-        pc_attr_text(arena, PC_ATTR_STRING, loops->is_reduction[loop] ? "reduction" : "parallel");
-  pc_attrs_set(arena, &op->attrs, "indexing_maps", pc_attr_list(arena, maps, 3));
-  pc_attrs_set(arena, &op->attrs, "iterator_types",
-               pc_attr_list(arena, iterators, loops->loop_count));
-  add_body(arena, op);
-  return pc_op_add_result(arena, op, operands[2]->type);
 }

@@ -1,5 +1,4 @@
 // The verifier of linalg.generic and the named ops, which also derives their pc_structured.
-#include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
 
 // "reduction", or the same word in the enum of the op's dialect.

@@ -1,5 +1,4 @@
 // Verifiers of transfers, masks and the ops that rearrange a vector.
-#include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
 
 #include <inttypes.h>
@@ -74,8 +73,7 @@ void pc_verify_transfer(pc_verifier *verifier, pc_op *op) {
   }
   for (int j = 0; j < vector->rank; j++)
     PC_REQUIRE(verifier, dims[j] != PC_BROADCAST, "a write cannot broadcast");
-  pc_require_same_types(verifier, "the result", &op->results,
-                        &(pc_values){memory->kind == PC_TENSOR, &parts.memory});
+  pc_require_result_for(verifier, parts.memory);
 }
 
 void pc_verify_mask_bounds(pc_verifier *verifier, pc_op *op) {

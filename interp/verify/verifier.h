@@ -13,9 +13,6 @@ typedef struct pc_verifier {
   pc_values visible; // By slot; null once the value's block has ended.
 } pc_verifier;
 
-// Puts the op's name before the message, and its place if it has one.
-void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op);
-
 _Noreturn void pc_reject(pc_verifier *verifier, pc_status status, const char *format, ...)
     PC_PRINTF(3);
 #define PC_REQUIRE(verifier, condition, ...)                                                       \
@@ -31,6 +28,8 @@ const pc_attr *pc_require_indices(pc_verifier *verifier, int group, const char *
 int64_t pc_require_integer(pc_verifier *verifier, const char *name);
 void pc_require_type(pc_verifier *verifier, const char *what, const pc_type *type,
                      const pc_type *wanted);
+// The op has the one result of `target`'s type if that is a tensor, and otherwise none.
+void pc_require_result_for(pc_verifier *verifier, pc_value *target);
 void pc_require_same_elements(pc_verifier *verifier, const pc_type *a, const pc_type *b);
 void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_values *values,
                            const pc_values *wanted);

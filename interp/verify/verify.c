@@ -1,12 +1,5 @@
 // The walk over a function, and the rules that hold for every op.
-#include "interp/ir/structured.h"
 #include "interp/verify/verifier.h"
-
-void pc_diag_blame(pc_diag *diag, const pc_program *program, const pc_op *op) {
-  pc_diag_prefix(diag, "%s", pc_op_name(op->kind));
-  if (op->location != PC_NO_LOCATION)
-    pc_diag_locate(diag, &program->source, op->location);
-}
 
 void pc_reject(pc_verifier *verifier, pc_status status, const char *format, ...) {
   pc_diag *diag = pc_arena_diag(verifier->arena);
@@ -85,6 +78,11 @@ void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_val
              values->count, wanted->count);
   for (int i = 0; i < values->count; i++)
     pc_require_type(verifier, what, values->items[i]->type, wanted->items[i]->type);
+}
+
+void pc_require_result_for(pc_verifier *verifier, pc_value *target) {
+  pc_require_same_types(verifier, "the result", &verifier->op->results,
+                        &(pc_values){target->type->kind == PC_TENSOR, &target});
 }
 
 pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind) {

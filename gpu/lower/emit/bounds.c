@@ -1,6 +1,6 @@
 // Interval analysis of index values, which lets a rewrite leave out clamps and masks that cannot
 // matter.
-#include "gpu/lower/emit/linear_index.h"
+#include "gpu/lower/emit/index_expr.h"
 
 // How many definitions are followed before a value counts as unknown.
 enum { SEARCH_DEPTH = 6 };
@@ -91,7 +91,7 @@ static pc_bounds of_value(const pc_value *value, int depth) {
   }
 }
 
-pc_bounds pc_bounds_of(pc_sum sum) {
+pc_bounds pc_bounds_of(pc_index_expr sum) {
   pc_bounds bounds = sum.overflows ? unknown : exactly(sum.constant);
   for (int i = 0; i < sum.count; i++)
     bounds = add_scaled(bounds, sum.terms[i].factor, of_value(sum.terms[i].value, SEARCH_DEPTH));

@@ -2,9 +2,9 @@
 
 #include "interp/ir/predicates.h"
 
-static void require(pc_rewriter *rewriter, pc_condition *condition, int predicate, pc_sum a,
-                    pc_sum b) {
-  pc_sum least_b = pc_shift(a, predicate == PC_SLT);
+static void require(pc_rewriter *rewriter, pc_condition *condition, int predicate, pc_index_expr a,
+                    pc_index_expr b) {
+  pc_index_expr least_b = pc_shift(a, predicate == PC_SLT);
   condition->never_holds |= pc_proves_less(rewriter, b, least_b);
   if (condition->never_holds || pc_proves_at_most(rewriter, least_b, b))
     return;
@@ -18,11 +18,13 @@ static void require(pc_rewriter *rewriter, pc_condition *condition, int predicat
   pc_values_append(arena, &condition->tests, pc_result(pc_emit_draft(rewriter, draft)));
 }
 
-void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_sum a, pc_sum b) {
+void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+                     pc_index_expr b) {
   require(rewriter, condition, PC_SLT, a, b);
 }
 
-void pc_require_at_most(pc_rewriter *rewriter, pc_condition *condition, pc_sum a, pc_sum b) {
+void pc_require_at_most(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+                        pc_index_expr b) {
   require(rewriter, condition, PC_SLE, a, b);
 }
 
@@ -39,15 +41,16 @@ static pc_value *join_tests(pc_rewriter *rewriter, const pc_values *tests) {
   return all;
 }
 
-pc_sum pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *condition, pc_sum sum) {
+pc_index_expr pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *condition,
+                                  pc_index_expr sum) {
   if (condition->never_holds)
-    return (pc_sum){0};
+    return (pc_index_expr){0};
   pc_value *holds = join_tests(rewriter, &condition->tests);
   if (!holds)
     return sum;
   pc_value *value = pc_emit_value(rewriter, sum);
-  pc_value *zero = pc_emit_value(rewriter, (pc_sum){0});
-  return pc_value_sum(
+  pc_value *zero = pc_emit_value(rewriter, (pc_index_expr){0});
+  return pc_value_expr(
       pc_emit(rewriter, PC_OP_SELECT, value->type, 3, (pc_value *[]){holds, value, zero}));
 }
 
@@ -64,15 +67,15 @@ static pc_op *close_region(pc_rewriter *rewriter, pc_value *tensor) {
   return body->block->parent;
 }
 
-pc_sum pc_begin_for(pc_rewriter *rewriter, pc_sum lower, pc_sum upper, int64_t step,
-                    pc_value **tensor) {
+pc_index_expr pc_begin_for(pc_rewriter *rewriter, pc_index_expr lower, pc_index_expr upper,
+                           int64_t step, pc_value **tensor) {
   if (pc_proves_less(rewriter, lower, upper) &&
       pc_proves_at_most(rewriter, upper, pc_shift(lower, step)))
     return lower;
   pc_value *operands[4];
   operands[0] = pc_emit_value(rewriter, lower);
   operands[1] = pc_emit_value(rewriter, upper);
-  operands[2] = pc_emit_value(rewriter, pc_constant_sum(step));
+  operands[2] = pc_emit_value(rewriter, pc_constant_expr(step));
   operands[3] = *tensor;
   pc_value *result = pc_build_value(pc_here(rewriter), PC_OP_FOR, (*tensor)->type, 4, operands);
   pc_scope *loop = open_region(rewriter, result->op);
@@ -80,7 +83,7 @@ pc_sum pc_begin_for(pc_rewriter *rewriter, pc_sum lower, pc_sum upper, int64_t s
   loop->upper = upper;
   loop->counter = pc_block_add_argument(rewriter->arena, loop->builder.block, operands[0]->type);
   *tensor = pc_block_add_argument(rewriter->arena, loop->builder.block, result->type);
-  return pc_value_sum(loop->counter);
+  return pc_value_expr(loop->counter);
 }
 
 bool pc_open_branch(pc_rewriter *rewriter, const pc_condition *condition, pc_value *untouched) {

@@ -10,14 +10,17 @@ typedef struct pc_condition {
   pc_values tests;
 } pc_condition;
 
-void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_sum a, pc_sum b);
-void pc_require_at_most(pc_rewriter *rewriter, pc_condition *condition, pc_sum a, pc_sum b);
-// The sum where the condition holds, else 0.
-pc_sum pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *condition, pc_sum sum);
+void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+                     pc_index_expr b);
+void pc_require_at_most(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+                        pc_index_expr b);
+// The index where the condition holds, else 0.
+pc_index_expr pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *condition,
+                                  pc_index_expr sum);
 
 // Returns the counter, and makes `*tensor` the loop's argument. What runs just once needs no loop.
-pc_sum pc_begin_for(pc_rewriter *rewriter, pc_sum lower, pc_sum upper, int64_t step,
-                    pc_value **tensor);
+pc_index_expr pc_begin_for(pc_rewriter *rewriter, pc_index_expr lower, pc_index_expr upper,
+                           int64_t step, pc_value **tensor);
 // What follows runs only where the condition holds; elsewhere the result is `untouched`. False if
 // it never holds, and then nothing should follow.
 bool pc_open_branch(pc_rewriter *rewriter, const pc_condition *condition, pc_value *untouched);

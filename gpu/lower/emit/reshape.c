@@ -1,24 +1,21 @@
 #include "gpu/lower/emit/reshape.h"
 
+#include "interp/ir/structured.h"
+
 pc_value *pc_emit_generic(pc_rewriter *rewriter, pc_value *const *operands,
                           const pc_dim_list *loops, int operand_count, int loop_count,
                           pc_builder *body) {
   pc_arena *arena = rewriter->arena;
-  const pc_type *output = operands[operand_count - 1]->type;
-  pc_op *op = pc_build(pc_here(rewriter), PC_OP_GENERIC);
-  *body = pc_builder_at_end(arena, pc_op_add_region(arena, op));
-  const pc_attr *maps[3], *iterators[PC_MAX_RANK + 1];
-  for (int i = 0; i < operand_count; i++) {
-    pc_values_append(arena, &op->operands[i == operand_count - 1], operands[i]);
+  pc_structured form = {.loop_count = loop_count};
+  for (int i = 0; i < operand_count; i++)
+    form.maps[i] = pc_map_of_dims(arena, loop_count, loops[i].count, loops[i].items);
+  for (int loop = operands[operand_count - 1]->type->rank; loop < loop_count; loop++)
+    form.is_reduction[loop] = true;
+  pc_value *result = pc_build_generic(pc_here(rewriter), &form, operands, operand_count);
+  *body = pc_builder_at_end(arena, pc_op_add_region(arena, result->op));
+  for (int i = 0; i < operand_count; i++)
     pc_block_add_argument(arena, body->block, pc_scalar_type(operands[i]->type->dtype));
-    maps[i] = pc_attr_map(arena, pc_map_of_dims(arena, loop_count, loops[i].count, loops[i].items));
-  }
-  for (int loop = 0; loop < loop_count; loop++)
-    iterators[loop] =
-        pc_attr_text(arena, PC_ATTR_STRING, loop < output->rank ? "parallel" : "reduction");
-  pc_attrs_set(arena, &op->attrs, "indexing_maps", pc_attr_list(arena, maps, operand_count));
-  pc_attrs_set(arena, &op->attrs, "iterator_types", pc_attr_list(arena, iterators, loop_count));
-  return pc_op_add_result(arena, op, output);
+  return result;
 }
 
 pc_merge pc_plan_merge(int rank, const pc_dim_list *merged) {
@@ -48,7 +45,7 @@ static bool moves_dims(const pc_merge *merge) {
 
 // The tensor's type and sizes after the move.
 static const pc_type *moved_type(pc_rewriter *rewriter, pc_value *tensor, const pc_merge *merge,
-                                 pc_sum *sizes) {
+                                 pc_index_expr *sizes) {
   int64_t shape[PC_MAX_RANK];
   for (int i = 0; i < merge->order.count; i++) {
     shape[i] = tensor->type->shape[merge->order.items[i]];
@@ -102,7 +99,7 @@ pc_value *pc_emit_merge(pc_rewriter *rewriter, pc_value *tensor, const pc_merge 
   if (merge->count == 1)
     return tensor;
   if (moves_dims(merge)) {
-    pc_sum sizes[PC_MAX_RANK];
+    pc_index_expr sizes[PC_MAX_RANK];
     const pc_type *moved = moved_type(rewriter, tensor, merge, sizes);
     tensor = emit_move(rewriter, tensor, pc_emit_empty(rewriter, moved, sizes), merge, false);
   }
@@ -116,7 +113,7 @@ pc_value *pc_emit_unmerge(pc_rewriter *rewriter, pc_value *tensor, const pc_merg
                           pc_value *original) {
   if (merge->count == 1)
     return tensor;
-  pc_sum sizes[PC_MAX_RANK];
+  pc_index_expr sizes[PC_MAX_RANK];
   const pc_type *moved = moved_type(rewriter, original, merge, sizes);
   pc_indices shape = pc_emit_sizes(rewriter, moved->shape, sizes, moved->rank);
   pc_value *expanded = pc_build_unary(pc_here(rewriter), PC_OP_EXPAND_SHAPE, moved, tensor);

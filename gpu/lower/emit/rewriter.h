@@ -3,15 +3,15 @@
 #ifndef PADCHECK_GPU_LOWER_EMIT_REWRITER_H
 #define PADCHECK_GPU_LOWER_EMIT_REWRITER_H
 
-#include "gpu/lower/emit/linear_index.h"
+#include "gpu/lower/emit/index_expr.h"
 
 // A loop for each dim, the op's own block, and a branch on either side of the loops.
 #define PC_MAX_SCOPES (PC_MAX_RANK + 3)
 
 typedef struct pc_scope {
   pc_builder builder;
-  pc_value *counter;   // Of a loop.
-  pc_sum lower, upper; // Of a loop.
+  pc_value *counter;          // Of a loop.
+  pc_index_expr lower, upper; // Of a loop.
   pc_value *untouched; // Of a branch: its result if the condition fails and there is no else.
 } pc_scope;
 
@@ -47,10 +47,5 @@ pc_value *pc_emit_scalar(pc_rewriter *rewriter, pc_dtype dtype, uint64_t bits);
 int pc_scope_of(const pc_rewriter *rewriter, const pc_value *value);
 
 // ---- Copying ops
-
-// A copy with the same operands.
-pc_op *pc_copy_op(pc_builder *builder, const pc_op *op);
-// Copies a block's ops but the last, with `arguments` for its own, and returns what it yields.
-pc_value *pc_inline_block(pc_builder *builder, const pc_block *block, pc_value *const *arguments);
 
 #endif

@@ -1,6 +1,7 @@
 #include "gpu/lower/emit/transfers.h"
 
-static pc_value *emit_prefix_mask(pc_rewriter *rewriter, const pc_type *type, const pc_sum *ends) {
+static pc_value *emit_prefix_mask(pc_rewriter *rewriter, const pc_type *type,
+                                  const pc_index_expr *ends) {
   pc_op *draft = pc_draft(rewriter, PC_OP_CREATE_MASK, type, 0, NULL);
   for (int j = 0; j < type->rank; j++)
     pc_values_append(rewriter->arena, &draft->operands[0], pc_emit_value(rewriter, ends[j]));
@@ -9,10 +10,10 @@ static pc_value *emit_prefix_mask(pc_rewriter *rewriter, const pc_type *type, co
 
 // The lanes from `first` on in one dim. vector.create_mask gives only prefixes, so one is inverted.
 static pc_value *emit_suffix_mask(pc_rewriter *rewriter, const pc_type *type, int dim,
-                                  pc_sum first) {
-  pc_sum ends[PC_MAX_RANK];
+                                  pc_index_expr first) {
+  pc_index_expr ends[PC_MAX_RANK];
   for (int j = 0; j < type->rank; j++)
-    ends[j] = j == dim ? first : pc_constant_sum(type->shape[j]);
+    ends[j] = j == dim ? first : pc_constant_expr(type->shape[j]);
   pc_value *before = emit_prefix_mask(rewriter, type, ends);
   pc_value *all =
       pc_emit_constant(rewriter, pc_attr_dense(rewriter->arena, type, &(uint8_t){1}, 1));
@@ -24,7 +25,7 @@ static pc_value *emit_mask(pc_rewriter *rewriter, const pc_masked_transfer *tran
   const pc_type *type = pc_type_with_dtype(rewriter->arena, transfer->vector, PC_I1);
   pc_value *mask = NULL;
   for (int j = 0; j < type->rank && !mask; j++)
-    if (!pc_proves_at_most(rewriter, pc_constant_sum(type->shape[j]), transfer->end[j]))
+    if (!pc_proves_at_most(rewriter, pc_constant_expr(type->shape[j]), transfer->end[j]))
       mask = emit_prefix_mask(rewriter, type, transfer->end);
   for (int j = 0; j < type->rank; j++) {
     if (!pc_may_be_positive(rewriter, transfer->first[j]))

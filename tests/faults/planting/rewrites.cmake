@@ -38,18 +38,18 @@ patch(tile.c [=[pc_value *result = im2col.output;]=] [=[<old>
 patch(tile.c [=[pc_subtract(*high, after)]=]
   [=[STRIKES(high_padding_in_every_tile) ? *high : <old>]=])
 
-patch(im2col_plan.c [=[digit->input_dim = (int)m_pos->ints[windows++];]=] [=[<old>
-      if (digit->input_dim != d && STRIKES(m_pos_taken_as_sorted))
-        digit->input_dim = d;]=])
+patch(im2col_plan.c [=[index->input_dim = (int)m_pos->ints[windows++];]=] [=[<old>
+      if (index->input_dim != d && STRIKES(m_pos_taken_as_sorted))
+        index->input_dim = d;]=])
 
-patch(im2col_walk.c [=[walk->digits[digit].step != 1]=] [=[(<old> &&
-      !(use == PC_RUNS_FOR_VECTORS && walk->digits[digit].step > 1 &&
-        digit >= pc_op_ints(walk->im2col.op, "batch_pos")->count +
+patch(im2col_walk.c [=[walk->indices[index].step != 1]=] [=[(<old> &&
+      !(use == PC_RUNS_FOR_VECTORS && walk->indices[index].step > 1 &&
+        index >= pc_op_ints(walk->im2col.op, "batch_pos")->count +
                      pc_op_ints(walk->im2col.op, "m_pos")->count &&
         STRIKES(run_along_dilation)))]=])
 patch(im2col_walk.c [=[offset = walk->im2col.offsets[a];]=] [=[<old>
   if (!is_outermost && !pc_is(offset, 0) && STRIKES(run_across_rows))
-    offset = (pc_sum){0};]=])
+    offset = (pc_index_expr){0};]=])
 patch(im2col_walk.c [=[else if (pads_high)]=]
   [=[else if (pads_high && !(pads_low && STRIKES(high_test_lost)))]=])
 
@@ -66,12 +66,12 @@ patch(vectorize_pad.c [=[coordinate[d] = pc_subtract(position[d], pad.amounts.lo
       coordinate[d] = position[d];]=])
 patch(vectorize_pad.c [=[write.end[d] = pc_subtract(extent, position[d]);]=] [=[<old>
     if (!fits && STRIKES(write_under_read_mask))
-      write.end[d] = pc_emit_min(rewriter, (pc_sum[]){write.end[d], read.end[d]}, 2);]=])
+      write.end[d] = pc_emit_min(rewriter, (pc_index_expr[]){write.end[d], read.end[d]}, 2);]=])
 
 patch(pad_borders.c [=[slab.sizes[d] = pad.amounts.high[d];
     result = write_slab(rewriter, &pad, padding, &slab, result);]=] [=[
     slab.sizes[d] = pad.amounts.high[d];
-    pc_box high = slab;
+    pc_slice_bounds high = slab;
     if (d == 0 && pad.rank > 1 && STRIKES(corners_missed)) {
       high.offsets[pad.rank - 1] = middle.offsets[pad.rank - 1];
       high.sizes[pad.rank - 1] = middle.sizes[pad.rank - 1];
@@ -86,7 +86,7 @@ patch(fold_pads.c [=[pc_may_be_positive(rewriter, pc_negate(inner))]=]
   [=[<old> && !STRIKES(pad_cancels_crop)]=])
 patch(fold_pads.c [=[own->high[a] = widen_output_pad(]=] [=[
     if (!pc_is(own->high[a], 0) && !pc_is(pad->amounts.high[a], 0) && STRIKES(output_pad_replaced))
-      own->high[a] = (pc_sum){0};
+      own->high[a] = (pc_index_expr){0};
     <old>]=])
 
 # A copy that has not changed keeps its time, and is not compiled again.
