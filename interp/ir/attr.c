@@ -60,8 +60,3 @@ pc_view pc_attr_view(const pc_attr *dense) {
     pc_view_set_dense_strides(&view);
   return view;
 }
-
-bool pc_attr_mentions(const pc_attr *attr, const char *word) {
-  return attr && (attr->kind == PC_ATTR_STRING || attr->kind == PC_ATTR_OPAQUE) &&
-         strstr(attr->text, word);
-}

@@ -46,7 +46,5 @@ const pc_attr *pc_attr_bools(pc_arena *arena, const bool *values, int count);
 
 // A dense attribute's elements; a splat has strides of 0.
 pc_view pc_attr_view(const pc_attr *dense);
-// Whether a string or opaque attribute, which may be null, has `word` in its text.
-bool pc_attr_mentions(const pc_attr *attr, const char *word);
 
 #endif

@@ -28,8 +28,6 @@ pc_status pc_structured_trip_counts(const pc_structured *structured, const int64
 const char *pc_named_op_layout(pc_op_kind kind);
 // The arith op that converts between two different element types.
 pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned);
-// What a `kind` attribute combines with; PC_OP_KIND_COUNT if it is none for this element type.
-pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype);
 
 // For a three-operand layout as in named_ops.def. Windows count in the image's order.
 int pc_layout_window_count(const char *layout);

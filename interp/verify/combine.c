@@ -20,31 +20,6 @@ static pc_op_kind decode_combiner(pc_verifier *verifier, const pc_attr *kind, pc
   return combiner;
 }
 
-pc_op_kind pc_combining_op(const pc_attr *kind, pc_dtype dtype) {
-  static const struct {
-    const char *name;
-    pc_op_kind for_integers, for_floats;
-  } kinds[] = {
-      {"<add>", PC_OP_ADDI, PC_OP_ADDF},
-      {"<mul>", PC_OP_MULI, PC_OP_MULF},
-      {"<minui>", PC_OP_MINUI, PC_OP_KIND_COUNT},
-      {"<minsi>", PC_OP_MINSI, PC_OP_KIND_COUNT},
-      {"<maxui>", PC_OP_MAXUI, PC_OP_KIND_COUNT},
-      {"<maxsi>", PC_OP_MAXSI, PC_OP_KIND_COUNT},
-      {"<and>", PC_OP_ANDI, PC_OP_KIND_COUNT},
-      {"<or>", PC_OP_ORI, PC_OP_KIND_COUNT},
-      {"<xor>", PC_OP_XORI, PC_OP_KIND_COUNT},
-      {"<minnumf>", PC_OP_KIND_COUNT, PC_OP_MINNUMF},
-      {"<maxnumf>", PC_OP_KIND_COUNT, PC_OP_MAXNUMF},
-      {"<minimumf>", PC_OP_KIND_COUNT, PC_OP_MINIMUMF},
-      {"<maximumf>", PC_OP_KIND_COUNT, PC_OP_MAXIMUMF},
-  };
-  for (int i = 0; i < PC_COUNT_OF(kinds); i++)
-    if (!kind || pc_attr_mentions(kind, kinds[i].name))
-      return pc_dtype_is_float(dtype) ? kinds[i].for_floats : kinds[i].for_integers;
-  return PC_OP_KIND_COUNT;
-}
-
 static void derive_maps(pc_verifier *verifier, pc_op *op, pc_structured *loops) {
   pc_arena *arena = verifier->arena;
   if (op->kind == PC_OP_CONTRACT) {

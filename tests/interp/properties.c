@@ -11,7 +11,7 @@ SUITE(properties);
 
 enum { RISES = PC_RISES_0 | PC_RISES_1 | PC_RISES_2, FALLS = PC_FALLS_0 | PC_FALLS_1 | PC_FALLS_2 };
 
-// A function of the op alone, with a scalar argument for each operand.
+// A function of the op alone, with an argument for each operand.
 static pc_program *program_of(pc_op_kind kind, const char *from, const char *to) {
   const char *arguments = "", *operands = "", *types = "";
   for (int i = 0; i < pc_signature_of(kind).group_count; i++) {
@@ -26,7 +26,10 @@ static pc_program *program_of(pc_op_kind kind, const char *from, const char *to)
                                arguments, to, pc_op_name(kind), operands, types, to, to));
 }
 
-static double apply(const pc_function *function, const char *const *values) {
+static double apply(const pc_function *function, const char *const *numbers) {
+  const char *values[3];
+  for (int i = 0; i < pc_function_input_count(function); i++)
+    values[i] = text_of("1x%s=%s", pc_dtype_name(pc_function_input_dtype(function, i)), numbers[i]);
   pc_tensors inputs = parse_inputs(function, values);
   pc_tensors outputs = run_function(function, NULL, &inputs, NULL);
   const pc_view *view = &outputs.items[0].view;
@@ -36,8 +39,8 @@ static double apply(const pc_function *function, const char *const *values) {
   return result;
 }
 
-static const char *const ascending[] = {"-inf", "-3e30", "-7.3", "-1",   "-1e-30", "0",
-                                        "1e-30", "0.1",  "1",    "6e4", "3e30",   "inf"};
+static const char *const ascending[] = {"-inf",  "-3e30", "-7.3", "-1",  "-1e-30", "0",
+                                        "1e-30", "0.1",   "1",    "6e4", "3e30",   "inf"};
 
 // PC_RISES_0 and PC_FALLS_0, for the steps that the result takes as one operand goes up.
 static unsigned directions(const pc_function *function, int operand, const char *others) {
@@ -58,8 +61,9 @@ Test(properties, an_op_goes_the_way_that_it_says_and_never_turns_round) {
   FOR_EACH_KIND(kind) {
     if (!pc_op_is(kind, RISES | FALLS))
       continue;
+    const char *narrow = "vector<1xf32>", *wide = "vector<1xf64>";
     pc_program *program =
-        program_of(kind, kind == PC_OP_TRUNCF ? "f64" : "f32", kind == PC_OP_EXTF ? "f64" : "f32");
+        program_of(kind, kind == PC_OP_TRUNCF ? wide : narrow, kind == PC_OP_EXTF ? wide : narrow);
     for (int operand = 0; operand < pc_signature_of(kind).group_count; operand++) {
       unsigned said = pc_op_properties[kind] >> operand & (PC_RISES_0 | PC_FALLS_0), seen = 0;
       for (int i = 0; said && i < PC_COUNT_OF(ascending); i++) {
@@ -102,7 +106,7 @@ Test(properties, an_op_that_says_nothing_is_not_monotone) {
 
 Test(properties, an_op_is_pure_or_has_effects_and_one_that_says_nothing_has_all) {
   FOR_EACH_KIND(kind)
-    CHECK_THAT(pc_op_is(kind, PC_PURE) != pc_op_is(kind, PC_ANY_EFFECT), "%s", pc_op_name(kind));
+  CHECK_THAT(pc_op_is(kind, PC_PURE) != pc_op_is(kind, PC_ANY_EFFECT), "%s", pc_op_name(kind));
   CHECK_EQUAL(pc_op_properties[PC_OP_CALL], PC_ANY_EFFECT);
 }
 
