@@ -1,7 +1,6 @@
 // Choosing, from many generated cases, a few that reach every class in little space.
 #include "check/diff/case_folder.h"
 #include "fuzz/families/coverage.h"
-#include "golden/effects.h"
 #include "golden/writer.h"
 
 #include <inttypes.h>
@@ -15,11 +14,8 @@ enum {
   TELLING_ELEMENTS = 48, // With fewer, in or out, a fault may well change none.
 };
 
-// Beyond the classes: each element size under each op, each type of convolution, and the effects.
-enum { SIZE_WORD = PC_CLASS_WORDS, CONV_TYPE_WORD, EFFECT_WORD, HUGE_EFFECT_WORD, GOAL_WORDS };
-
 typedef struct candidate {
-  uint64_t goals[GOAL_WORDS];
+  pc_classes goals;
   int64_t blocks; // On disk. It is 0 for a case that is taken, or of no use.
 } candidate;
 
@@ -27,7 +23,7 @@ typedef struct chooser {
   pc_set_writer *writer;
   int count;
   candidate *candidates;
-  uint64_t reached[GOAL_WORDS];
+  pc_classes reached;
 } chooser;
 
 // Such a case is one that a compiler's runtime can take too.
@@ -103,33 +99,37 @@ static bool is_telling(const pc_reference *reference) {
 
 // An op that moves nothing says little about its other traits, and one that needs a corner on
 // which upstream is silent must not be the only case for them. Such a case counts for that alone.
-static void set_goals(const drawn_case *drawn, const pc_classes *classes, const pc_effects *effects,
-                      uint64_t *goals) {
+static pc_classes goals_of(const pc_reference *reference, const pc_classes *classes) {
   const uint64_t corners = PC_BIT(PC_EMPTY_SHAPES) | PC_BIT(PC_VOID_TILES) |
                            PC_BIT(PC_EMPTY_MASKS) | PC_BIT(PC_STARTS_PAST_END) |
                            PC_BIT(PC_RANK_ZERO) | PC_BIT(PC_NEGATIVE_AMOUNTS) |
                            PC_BIT(PC_HUGE_INDICES);
-  uint64_t found = 0, sizes = 0, dtypes = classes->words[PC_DTYPE_WORD];
-  for (int entry = 0; entry < PC_ENTRY_COUNT; entry++)
-    found |= goals[entry] = classes->words[entry] & corners;
-  goals[HUGE_EFFECT_WORD] = count_made(&drawn->reference) ? effects->huge : 0;
-  if (found)
-    return;
-  // So many taps tell, however few sums they go into.
-  goals[PC_ENTRY_conv] = classes->words[PC_ENTRY_conv] & PC_BIT(PC_MANY_TAPS);
-  if (!is_telling(&drawn->reference))
-    return;
+  pc_classes goals = {0}, taps = {0}, types = {0}, others = {0};
+  bool has_corner = false;
+  PC_FOR_EACH_CLASS (id, classes) {
+    int edge = pc_class_edge(id);
+    bool is_of_op = pc_class_scope(id) != PC_PROGRAM,
+         is_corner = is_of_op && corners & pc_trait_bit(edge);
+    has_corner |= is_corner;
+    if (is_corner || (edge == PC_HUGE_OFFSETS && count_made(reference)))
+      pc_add_class(&goals, id);
+    else if (id == pc_class_id(PC_ENTRY_conv, PC_MANY_TAPS)) // They tell, however few the sums.
+      pc_add_class(&taps, id);
+    else if (!is_of_op && pc_is_dtype_edge(edge))
+      pc_add_class(&types, id);
+    else if (is_of_op ? edge != PC_ANY_OP : pc_is_listed_class(id))
+      pc_add_class(&others, id);
+  }
+  if (has_corner)
+    return goals;
+  pc_unite_classes(&goals, &taps);
+  if (!is_telling(reference))
+    return goals;
+  pc_unite_classes(&goals, &types);
   // With two values, half of the wrong elements would look right.
-  goals[PC_DTYPE_WORD] = dtypes;
-  if (dtypes & PC_BIT(PC_I1))
-    return;
-  memcpy(goals, classes->words, sizeof classes->words);
-  goals[EFFECT_WORD] = effects->ordinary;
-  for (pc_dtype dtype = 0; dtype < PC_DTYPE_COUNT; dtype++)
-    sizes |= dtypes >> dtype & 1 ? pc_dtype_size(dtype) : 0;
-  for (int entry = 0; entry < PC_ENTRY_COUNT; entry++)
-    goals[SIZE_WORD] |= classes->words[entry] ? sizes << 4 * entry : 0;
-  goals[CONV_TYPE_WORD] = classes->words[PC_ENTRY_conv] ? dtypes : 0;
+  if (!pc_has_edge(classes, PC_PROGRAM, PC_FIRST_DTYPE + PC_I1))
+    pc_unite_classes(&goals, &others);
+  return goals;
 }
 
 static pc_status appraise(const drawn_case *drawn, candidate *entry, pc_diag *diag) {
@@ -137,10 +137,8 @@ static pc_status appraise(const drawn_case *drawn, candidate *entry, pc_diag *di
   if (!pc_reference_is_exact(reference) || !pc_count_defined(&reference->outputs))
     return PC_OK;
   pc_classes classes;
-  pc_effects effects;
-  PC_TRY(pc_effects_of(&drawn->generated, &effects, diag));
   PC_TRY(pc_classes_as_checked(reference, drawn->generated.placement, &classes, diag));
-  set_goals(drawn, &classes, &effects, entry->goals);
+  entry->goals = goals_of(reference, &classes);
   // The folder and case.mlir take one each.
   if (pc_entries_reached(&classes))
     entry->blocks =
@@ -157,9 +155,7 @@ static int choose(const chooser *state) {
       const candidate *entry = &state->candidates[i];
       if (!entry->blocks || is_portable(i) == pass)
         continue;
-      int64_t gain = 0;
-      for (int word = 0; word < GOAL_WORDS; word++)
-        gain += __builtin_popcountll(entry->goals[word] & ~state->reached[word]);
+      int64_t gain = pc_count_new_classes(&entry->goals, &state->reached);
       if (gain * best_blocks > best_gain * entry->blocks)
         best = i, best_gain = gain, best_blocks = entry->blocks;
     }
@@ -182,8 +178,7 @@ static pc_status store(chooser *state, int index, int64_t place, pc_diag *diag) 
   free(mlir);
   release(&drawn);
   state->candidates[index].blocks = 0;
-  for (int word = 0; word < GOAL_WORDS; word++)
-    state->reached[word] |= state->candidates[index].goals[word];
+  pc_unite_classes(&state->reached, &state->candidates[index].goals);
   return status;
 }
 
@@ -202,7 +197,7 @@ static pc_status choose_all(chooser *state, pc_diag *diag) {
     int index = choose(state);
     // Once all is reached, further cases reach it again.
     if (index < 0 && request->cases) {
-      memset(state->reached, 0, sizeof state->reached);
+      state->reached = (pc_classes){0};
       index = choose(state);
     }
     if (index < 0)

@@ -30,12 +30,12 @@ pc_status pc_classes_as_checked(const pc_reference *reference, uint64_t placemen
   PC_TRY(pc_classes_of(reference->function, reference->inputs, classes, diag));
   if (!placement)
     return PC_OK;
-  pc_observer observer;
+  pc_classifier classifier;
   pc_placement placed;
   pc_tensors outputs;
-  pc_status status = pc_run_into(reference->function,
-                                 pc_place(&placed, pc_observe(&observer, NULL, classes), placement),
-                                 reference->inputs, &outputs, NULL, diag);
+  pc_status status = pc_run_into(
+      reference->function, pc_place(&placed, pc_classify(&classifier, NULL, classes), placement),
+      reference->inputs, &outputs, NULL, diag);
   pc_tensors_release(&outputs);
   return status;
 }
@@ -145,11 +145,10 @@ pc_status pc_store_case(pc_set_writer *writer, const pc_golden_draft *draft,
       json_array_append_new(json_object_get(entry, "iree_flags"),
                             json_string("--equality_mode=exact")) != 0)
     return PC_OUT_OF_MEMORY(diag);
-  for (int word = 0; word < PC_CLASS_WORDS; word++)
-    writer->classes.words[word] |= classes.words[word];
-  for (int i = 0; i < PC_CLASS_LIMIT; i++)
-    if (pc_has_class(&classes, i) && json_array_append_new(json_object_get(entry, "classes"),
-                                                           json_string(pc_name_class(i).text)) != 0)
+  pc_unite_classes(&writer->classes, &classes);
+  PC_FOR_EACH_CLASS (i, &classes)
+    if (pc_is_listed_class(i) && json_array_append_new(json_object_get(entry, "classes"),
+                                                       json_string(pc_name_class(i).text)) != 0)
       return PC_OUT_OF_MEMORY(diag);
 
   json_t *files = json_object_get(entry, "files");

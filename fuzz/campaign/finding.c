@@ -20,14 +20,15 @@ static void describe_trial(pc_finding *finding, const pc_trial *trial) {
 
 static json_t *describe_form(const pc_trial *trial) {
   char form[PC_ENTRY_COUNT * 16 + 32] = "";
-  uint64_t features = trial->classes.words[PC_FEATURE_WORD];
   int used = 0;
   for (pc_entry entry = 0; entry < PC_ENTRY_COUNT; entry++)
     if (pc_entries_reached(&trial->classes) >> entry & 1)
       used += snprintf(form + used, sizeof form - (size_t)used, "%s%s", used ? " " : "",
                        pc_entry_name(entry));
-  return json_sprintf("%s%s%s", form, features & PC_BIT(PC_REGION_MASKS) ? " vector.mask" : "",
-                      features & PC_BIT(PC_MEMREFS) ? " memref" : "");
+  return json_sprintf("%s%s%s", form,
+                      pc_has_edge(&trial->classes, PC_PROGRAM, PC_REGION_MASKS) ? " vector.mask"
+                                                                                : "",
+                      pc_has_edge(&trial->classes, PC_PROGRAM, PC_MEMREFS) ? " memref" : "");
 }
 
 pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,
@@ -39,7 +40,8 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   if (original)
     describe_trial(finding->original, original);
   finding->form = json_string_value(pc_hold_json(finding, describe_form(trial)));
-  finding->needs = (pc_needs){pc_needs_of(trial), .is_listed = true};
+  finding->needs =
+      (pc_needs){pc_needs_of(&trial->classes, trial->passes.count > 0), .is_listed = true};
   finding->program = pc_hold_text(finding, subject->program);
   if (!trial->passes.count) {
     finding->backend = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_BACKEND));

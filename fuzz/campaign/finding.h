@@ -3,12 +3,12 @@
 #ifndef PADCHECK_FUZZ_CAMPAIGN_FINDING_H
 #define PADCHECK_FUZZ_CAMPAIGN_FINDING_H
 
-#include "fuzz/campaign/needs.h"
+#include "fuzz/runner/trial.h"
 
 #define PC_FINDING_FORMAT 1
 
 typedef struct pc_needs {
-  pc_need_set known;
+  pc_classes known;
   json_t *foreign; // The stored list, if it has a name that this version does not know.
   bool is_listed;
 } pc_needs;

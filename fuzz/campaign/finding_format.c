@@ -57,9 +57,8 @@ json_t *pc_need_names(const pc_needs *needs) {
   if (needs->foreign)
     return json_incref(needs->foreign);
   json_t *names = json_array();
-  for (int need = 0; need < PC_NEED_COUNT; need++)
-    if (pc_has_need(&needs->known, need))
-      pc_json_append(&names, json_string(pc_need_name(need)));
+  PC_FOR_EACH_CLASS (need, &needs->known)
+    pc_json_append(&names, json_string(pc_name_class(need).text));
   return names;
 }
 
@@ -68,11 +67,10 @@ static json_t *write_needs(const void *member) { return pc_need_names(member); }
 static pc_status read_needs(json_t *names, void *member, pc_diag *diag) {
   pc_needs *needs = member;
   for (size_t i = 0; i < json_array_size(names); i++) {
-    int need = 0;
-    while (need < PC_NEED_COUNT && !pc_json_is_text(json_array_get(names, i), pc_need_name(need)))
-      need++;
-    if (need < PC_NEED_COUNT)
-      pc_add_need(&needs->known, need);
+    const char *name = json_string_value(json_array_get(names, i));
+    int need = name ? pc_find_need(name) : -1;
+    if (need >= 0)
+      pc_add_class(&needs->known, need);
     else
       needs->foreign = names;
   }

@@ -14,7 +14,7 @@ pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, i
   failure->had.is_listed = true;
   // Each representative of a hang costs the whole time limit, so there is only the first.
   if (trial->verdict.failure != PC_HANG)
-    failure->had.known = pc_needs_of(trial);
+    failure->had.known = pc_needs_of(&trial->classes, trial->passes.count > 0);
   if (failure->signature)
     return failure;
   pc_free_findings(failure);
@@ -36,7 +36,7 @@ static bool share_group(const pc_finding *a, const pc_finding *b) {
 
 // Of needs that it does not know, this version can only tell that two lists are the same.
 static bool is_within(const pc_needs *part, const pc_needs *whole) {
-  return pc_is_need_subset(&part->known, &whole->known) &&
+  return pc_count_new_classes(&part->known, &whole->known) == 0 &&
          (!part->foreign || json_equal(part->foreign, whole->foreign));
 }
 
@@ -49,7 +49,7 @@ bool pc_is_representative(const pc_finding *representatives, const pc_finding *f
       continue;
     if (is_first)
       common = earlier->had;
-    pc_intersect_needs(&common.known, &earlier->had.known);
+    pc_intersect_classes(&common.known, &earlier->had.known);
     is_first = false;
   }
   return is_first || !is_within(&common, &failure->had);

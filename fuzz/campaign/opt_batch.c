@@ -39,7 +39,7 @@ static pc_status record(pc_worker *worker, entry *item) {
 }
 
 static bool is_im2col(const entry *item) {
-  return item->trial.generated.family == PC_FAMILY_IM2COL;
+  return pc_families[item->trial.generated.family]->is_iree_only;
 }
 
 static bool has_enough_failures(const pc_worker *worker) {

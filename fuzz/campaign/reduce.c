@@ -43,7 +43,8 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
   PC_TRY(pc_classes_of(loaded->function, &loaded->inputs, &classes, diag));
   loaded->family = PC_FAMILY_PAD;
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
-    if (family != PC_FAMILY_PAD && pc_entries_reached(&classes) & pc_family_entries(family))
+    if (!pc_families[family]->is_auxiliary &&
+        pc_entries_reached(&classes) & pc_family_entries(family))
       loaded->family = family;
   return PC_OK;
 }

@@ -22,9 +22,8 @@ void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
     passes |= 1U << trial->passes.items[i].pass;
   for (; passes; passes &= passes - 1)
     tally->hits.by_pass[__builtin_ctz(passes)]++;
-  for (int word = 0; word < PC_CLASS_WORDS; word++)
-    for (uint64_t bits = trial->classes.words[word]; bits; bits &= bits - 1)
-      tally->hits.by_class[64 * word + __builtin_ctzll(bits)]++;
+  PC_FOR_EACH_CLASS (id, &trial->classes)
+    tally->hits.by_class[id]++;
 }
 
 static void count_named(json_t **table, const char *name, int64_t count) {

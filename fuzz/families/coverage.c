@@ -3,32 +3,6 @@
 #include "interp/exec/run.h"
 #include "interp/ir/structured.h"
 
-pc_class_name pc_name_class(int index) {
-  static const char *const features[] = {
-#define FEATURE(id, description) description,
-      PC_FEATURES(FEATURE)
-#undef FEATURE
-  };
-  int word = index / 64, bit = index % 64;
-  pc_class_name name;
-  if (word == PC_DTYPE_WORD)
-    snprintf(name.text, sizeof name.text, "type: %s", pc_dtype_name((pc_dtype)bit));
-  else if (word == PC_FEATURE_WORD)
-    snprintf(name.text, sizeof name.text, "program: %s", features[bit]);
-  else
-    snprintf(name.text, sizeof name.text, "%s: %s", pc_entry_name((pc_entry)word),
-             pc_trait_description((pc_trait)bit));
-  return name;
-}
-
-// Every op has some trait: its rows are whole or ragged, or it is empty or of rank 0.
-unsigned pc_entries_reached(const pc_classes *classes) {
-  unsigned entries = 0;
-  for (int entry = 0; entry < PC_ENTRY_COUNT; entry++)
-    entries |= classes->words[entry] ? 1U << entry : 0;
-  return entries;
-}
-
 // With what cannot occur without the traits that are lacking.
 static uint64_t widen_lacks(uint64_t lacks) {
   static const pc_trait needs[][2] = {
@@ -46,58 +20,82 @@ static uint64_t widen_lacks(uint64_t lacks) {
 pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   pc_classes scope = {0};
   uint64_t lacks = widen_lacks(recipe->support.lacks);
-  bool has_narrow_type = !recipe->support.dtypes;
+  uint64_t dtypes = recipe->support.dtypes ? recipe->support.dtypes : UINT64_MAX;
+  bool has_narrow_type = false;
   for (pc_dtype dtype = 0; dtype < PC_DTYPE_COUNT; dtype++)
-    has_narrow_type |= recipe->support.dtypes >> dtype & 1 && pc_dtype_size(dtype) < 4;
+    has_narrow_type |= dtypes >> dtype & 1 && pc_dtype_size(dtype) < 4;
   lacks |= has_narrow_type ? 0 : PC_BIT(PC_SPLIT_WORDS);
   unsigned entries = 0;
-  for (int family = 0; family < PC_FAMILY_COUNT; family++)
-    entries |= recipe->families >> family & 1 ? pc_family_entries((pc_family)family) : 0;
-  for (int entry = 0; entry < PC_ENTRY_COUNT; entry++)
-    for (int trait = 0; trait < PC_TRAIT_COUNT; trait++)
-      if ((entries & ~recipe->missing_entries) >> entry & 1 &&
-          pc_trait_applies((pc_trait)trait, (pc_entry)entry))
-        scope.words[entry] |= PC_BIT(trait) & ~lacks;
-  scope.words[PC_DTYPE_WORD] =
-      (PC_BIT(PC_DTYPE_COUNT) - 1) & (recipe->support.dtypes ? recipe->support.dtypes : UINT64_MAX);
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    entries |= recipe->families >> family & 1 ? pc_families[family]->entries : 0;
   // A backend sees only descriptors.
-  if (recipe->missing_entries || lacks || recipe->support.dtypes)
-    return scope;
-  uint64_t of_transfers = PC_BIT(PC_MEMREFS) | PC_BIT(PC_REGION_MASKS) | PC_BIT(PC_PASSTHRUS);
-  scope.words[PC_FEATURE_WORD] =
-      (PC_BIT(PC_FEATURE_COUNT) - 1) &
-      ~(recipe->families >> PC_FAMILY_TRANSFER & 1 ? 0 : of_transfers) &
-      ~(recipe->families >> PC_FAMILY_CONV & 1 ? 0 : PC_BIT(PC_GENERIC_OPS));
+  bool has_features = !recipe->missing_entries && !lacks && !recipe->support.dtypes;
+  for (int id = 0; id < PC_CLASS_LIMIT; id++) {
+    int edge = pc_class_edge(id);
+    if (pc_is_listed_class(id) && pc_class_applies(id, entries & ~recipe->missing_entries) &&
+        (edge < PC_TRAIT_COUNT    ? !(lacks & pc_trait_bit(edge))
+         : pc_is_dtype_edge(edge) ? dtypes >> (edge - PC_FIRST_DTYPE) & 1
+                                  : has_features))
+      pc_add_class(&scope, id);
+  }
   return scope;
 }
 
-#define ENTRY(name, letter, descriptor, input, ...)                                                \
-  static pc_status observe_##name(void *state, const descriptor *op, pc_diag *diag) {              \
-    const pc_observer *observer = state;                                                           \
-    const pc_backend *inner = observer->inner;                                                     \
-    uint64_t all = pc_traits_of_##name(op), telling = pc_telling_traits_of_##name(op, all);        \
-    pc_status status = inner ? inner->name(inner->state, op, diag)                                 \
-                             : PC_FAIL(diag, PC_UNSUPPORTED, "only observed");                     \
-    if (!inner || status != PC_UNSUPPORTED) {                                                      \
-      observer->classes->words[PC_ENTRY_##name] |= telling;                                        \
-      observer->classes->all_traits[PC_ENTRY_##name] |= all;                                       \
-      observer->classes->words[PC_DTYPE_WORD] |= PC_BIT(op->input.dtype);                          \
-    }                                                                                              \
-    return status;                                                                                 \
-  }
-PC_ENTRIES(ENTRY)
-#undef ENTRY
+void pc_classify_source(pc_classes *classes, pc_entry entry, const pc_view *source) {
+  int64_t count = pc_view_count(source);
+  pc_add_edge_if(classes, entry, PC_STARTS_INSIDE_A_WORD, count > 1 && (uintptr_t)source->data % 4);
+  pc_add_edge_if(classes, entry, PC_SOURCE_GAPS, pc_view_span(source) > count);
+}
 
-const pc_backend *pc_observe(pc_observer *observer, const pc_backend *inner, pc_classes *classes) {
-  pc_backend table = inner ? *inner : (pc_backend){PC_BACKEND_VERSION, .name = "an observer"};
-  *observer = (pc_observer){{table.version, table.name, table.device, observer,
-#define ENTRY(name, ...) .name = !inner || inner->name ? observe_##name : NULL,
-                             PC_ENTRIES(ENTRY)
-#undef ENTRY
-                                 .support = table.support},
-                            inner,
-                            classes};
-  return &observer->table;
+uint64_t pc_unused_steps(const int64_t *positions, const int64_t *strides, const int64_t *taps,
+                         const int64_t *dilations, int count) {
+  bool is_strided = false, is_dilated = false;
+  for (int i = 0; i < count; i++) {
+    is_strided |= positions[i] > 1 && strides[i] > 1;
+    is_dilated |= taps[i] > 1 && dilations[i] > 1;
+  }
+  return (is_strided ? 0 : PC_BIT(PC_STRIDES)) | (is_dilated ? 0 : PC_BIT(PC_DILATIONS));
+}
+
+static void add_op_classes(pc_descriptor *op, pc_classes *classes) {
+  const pc_family_table *const *family = pc_families;
+  while (!((*family)->entries >> op->entry & 1))
+    family++;
+  pc_view_list list = pc_descriptor_views(op);
+  uint64_t traits = pc_traits_of(op), telling = traits & ~(*family)->classify(op, traits, classes);
+  // Of an op that writes nothing, only that counts.
+  classes->words[pc_class_id(op->entry, 0) / 64] |=
+      pc_view_count(list.views[0]) ? telling : PC_BIT(PC_EMPTY_SHAPES);
+  classes->words[pc_class_id(PC_PROGRAM, 0) / 64] |= traits & ~(*family)->unshrunk_traits;
+  pc_dtype dtype = list.views[1]->dtype;
+  pc_add_class(classes, pc_class_id(PC_PROGRAM, PC_FIRST_DTYPE + (int)dtype));
+  pc_add_class(classes, pc_class_id(op->entry,
+                                    PC_FIRST_ELEMENT_SIZE + __builtin_ctzll(pc_dtype_size(dtype))));
+  pc_add_class(classes, pc_class_id(op->entry, PC_ANY_OP));
+}
+
+static pc_status relay_op(void *state, pc_descriptor *op, pc_diag *diag) {
+  const pc_classifier *classifier = state;
+  pc_status status = classifier->inner ? pc_call_backend(classifier->inner, op, diag)
+                                       : PC_FAIL(diag, PC_UNSUPPORTED, "only observed");
+  if (!classifier->inner || status != PC_UNSUPPORTED)
+    add_op_classes(op, classifier->classes);
+  return status;
+}
+
+const pc_backend *pc_classify(pc_classifier *classifier, const pc_backend *inner,
+                              pc_classes *classes) {
+  *classifier =
+      (pc_classifier){pc_relay_backend(&classifier->relay, inner ? pc_entries_of(inner) : ~0U),
+                      {relay_op, classifier},
+                      inner,
+                      classes};
+  classifier->table.name = inner ? inner->name : "an observer";
+  if (inner) {
+    classifier->table.device = inner->device;
+    classifier->table.support = inner->support;
+  }
+  return &classifier->table;
 }
 
 static bool moves_data(const pc_op *op) {
@@ -106,43 +104,43 @@ static bool moves_data(const pc_op *op) {
                 (op->structured && op->structured->is_multiply_add));
 }
 
-static uint64_t features_of_op(const pc_op *op) {
-  uint64_t features =
-      (op->kind == PC_OP_GENERIC ? PC_BIT(PC_GENERIC_OPS) : 0) |
-      (op->kind == PC_OP_EMPTY && op->operands[0].count ? PC_BIT(PC_DYNAMIC_SHAPES) : 0);
-  if (op->kind == PC_OP_MASK)
-    features |= PC_BIT(PC_REGION_MASKS) | (pc_operand(op, 1) ? PC_BIT(PC_PASSTHRUS) : 0);
+static void add_op_features(const pc_op *op, pc_classes *classes) {
+  pc_add_edge_if(classes, PC_PROGRAM, PC_GENERIC_OPS, op->kind == PC_OP_GENERIC);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_DYNAMIC_SHAPES,
+                 op->kind == PC_OP_EMPTY && op->operands[0].count);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_REGION_MASKS, op->kind == PC_OP_MASK);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_PASSTHRUS, op->kind == PC_OP_MASK && pc_operand(op, 1));
   if (!moves_data(op) || !op->results.count)
-    return features;
+    return;
   int uses = 0;
   for (const pc_op *user = op->next; user; user = user->next) {
     int count = pc_count_uses(user, pc_result(op));
-    features |= count && moves_data(user) ? PC_BIT(PC_OP_CHAINS) : 0;
+    pc_add_edge_if(classes, PC_PROGRAM, PC_OP_CHAINS, count && moves_data(user));
     uses += count;
   }
-  return features | (uses > 1 ? PC_BIT(PC_SHARED_VALUES) : 0);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_SHARED_VALUES, uses > 1);
 }
 
-uint64_t pc_features_of(const pc_function *function) {
-  uint64_t features = 0;
+void pc_add_features(const pc_function *function, pc_classes *classes) {
   for (int i = 0; i < function->body->arguments.count; i++) {
     const pc_type *type = function->body->arguments.items[i]->type;
-    features |= (pc_count_dynamic(type->shape, type->rank) ? PC_BIT(PC_DYNAMIC_SHAPES) : 0) |
-                (type->kind == PC_SCALAR ? PC_BIT(PC_SCALAR_ARGUMENTS) : 0) |
-                (type->kind == PC_MEMREF ? PC_BIT(PC_MEMREFS) : 0);
+    pc_add_edge_if(classes, PC_PROGRAM, PC_DYNAMIC_SHAPES,
+                   pc_count_dynamic(type->shape, type->rank));
+    pc_add_edge_if(classes, PC_PROGRAM, PC_SCALAR_ARGUMENTS, type->kind == PC_SCALAR);
+    pc_add_edge_if(classes, PC_PROGRAM, PC_MEMREFS, type->kind == PC_MEMREF);
   }
   PC_FOR_EACH_OP (op, function->body)
-    features |= features_of_op(op);
-  return features;
+    add_op_features(op, classes);
 }
 
 pc_status pc_classes_of(const pc_function *function, const pc_tensors *inputs, pc_classes *classes,
                         pc_diag *diag) {
-  *classes = (pc_classes){.words[PC_FEATURE_WORD] = pc_features_of(function)};
-  pc_observer observer;
+  *classes = (pc_classes){0};
+  pc_add_features(function, classes);
+  pc_classifier classifier;
   pc_tensors outputs;
   pc_status status =
-      pc_run_into(function, pc_observe(&observer, NULL, classes), inputs, &outputs, NULL, diag);
+      pc_run_into(function, pc_classify(&classifier, NULL, classes), inputs, &outputs, NULL, diag);
   pc_tensors_release(&outputs);
   return status;
 }

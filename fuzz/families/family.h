@@ -3,6 +3,7 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_FAMILY_H
 #define PADCHECK_FUZZ_FAMILIES_FAMILY_H
 
+#include "fuzz/families/classes.h"
 #include "fuzz/families/spec.h"
 
 // FAMILY(ID, name): pc_NAME_family is the table. New families go at the end.
@@ -61,6 +62,10 @@ struct pc_family_table {
   int weight;       // Its share of the cases.
   // Its ops also go beside those of other families, and then the case is not about them.
   bool is_auxiliary;
+  bool is_iree_only;        // Upstream's tools cannot read its ops.
+  bool has_rewrites;        // gpu/lower has passes for its ops.
+  bool absorbs_pad;         // Its descriptor takes in a tensor.pad before the op.
+  uint64_t unshrunk_traits; // No move takes these away, so they say nothing of what a bug needs.
   // From 1, each dim's place in the order in which those of all families are made long; or 0.
   uint8_t long_dim_order[PC_LONG_DIM_COUNT];
 
@@ -73,6 +78,8 @@ struct pc_family_table {
   bool (*lift)(pc_lifter *lifter, const pc_op *op);
   // The numbers that the shrinker is to make plainer.
   void (*list_knobs)(pc_knobs *knobs, const pc_step *step);
+  // Adds the op's edges beyond `traits`, and gives those traits that cannot change its result.
+  uint64_t (*classify)(const pc_descriptor *op, uint64_t traits, pc_classes *classes);
   // How its ops are traced and mutated in a report; see check/explain/node.h.
   const struct pc_node_class *nodes;
 

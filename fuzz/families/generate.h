@@ -3,7 +3,6 @@
 #define PADCHECK_FUZZ_FAMILIES_GENERATE_H
 
 #include "fuzz/families/family.h"
-#include "interp/exec/traits.h"
 
 // "im2col"
 const char *pc_family_name(pc_family family);

@@ -52,9 +52,10 @@ static pc_status judge(pc_trial *trial, const pc_subject *subject, pc_verdict *v
 }
 
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
-  pc_observer observer;
-  trial->classes.words[PC_FEATURE_WORD] = pc_features_of(trial->generated.function);
-  pc_subject observed = pc_backend_subject(pc_observe(&observer, backend, &trial->classes), NULL);
+  pc_classifier classifier;
+  pc_add_features(trial->generated.function, &trial->classes);
+  pc_subject observed =
+      pc_backend_subject(pc_classify(&classifier, backend, &trial->classes), NULL);
   pc_verdict *verdict = &trial->verdict;
   PC_TRY(judge(trial, &observed, verdict, diag));
   if (trial->outcome != PC_JUDGED)
@@ -65,8 +66,8 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
     pc_diag_set(&verdict->detail, "%s",
                 verdict->report.declined_ops ? verdict->report.declined_reason
                                              : "it has no op for a backend");
-  } else if (trial->generated.family == PC_FAMILY_CONV && !backend->pad) {
-    // The convolution's kernel did the padding.
+  } else if (pc_families[trial->generated.family]->absorbs_pad && !backend->pad) {
+    // The op's own kernel did the padding.
     verdict->report.declined_ops = 0;
   }
   return PC_OK;
@@ -108,7 +109,7 @@ static pc_status try_pass(pc_trial *trial, const pc_pass_use *use, pc_diag *diag
 pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
   // Lowered code is interpreted slice by slice; size adds time there, but no new paths.
   if (pc_tensors_count(&trial->reference.outputs) > MAX_ELEMENTS_TO_REWRITE ||
-      trial->generated.family == PC_FAMILY_TRANSFER)
+      !pc_families[trial->generated.family]->has_rewrites)
     return PC_OK;
   PC_TRY(begin_rewrites(trial, diag));
   pc_pass_use drawn;

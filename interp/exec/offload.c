@@ -14,15 +14,6 @@ pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {
   return PC_OK;
 }
 
-static uint64_t traits_of(const pc_descriptor *descriptor) {
-#define ENTRY(name, ...)                                                                           \
-  if (descriptor->entry == PC_ENTRY_##name)                                                        \
-    return pc_traits_of_##name(&descriptor->name);
-  PC_ENTRIES(ENTRY)
-#undef ENTRY
-  return 0;
-}
-
 static pc_status check_support(const pc_backend *backend, pc_descriptor *descriptor,
                                pc_diag *diag) {
   if (!(pc_entries_of(backend) >> descriptor->entry & 1))
@@ -32,7 +23,7 @@ static pc_status check_support(const pc_backend *backend, pc_descriptor *descrip
   pc_dtype dtype = pc_descriptor_views(descriptor).views[1]->dtype;
   if (support->dtypes && !(support->dtypes & PC_BIT(dtype)))
     return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s", pc_dtype_name(dtype));
-  uint64_t lacking = support->lacks ? traits_of(descriptor) & support->lacks : 0;
+  uint64_t lacking = support->lacks ? pc_traits_of(descriptor) & support->lacks : 0;
   if (lacking)
     return PC_FAIL(diag, PC_UNSUPPORTED, "the backend does not take %s",
                    pc_trait_description((pc_trait)__builtin_ctzll(lacking)));

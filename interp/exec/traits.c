@@ -15,16 +15,16 @@ static const struct {
 #undef TRAIT
 };
 
-static const char entry_letters[] = {
-#define ENTRY(name, letter, ...) letter,
-    PC_ENTRIES(ENTRY)
-#undef ENTRY
-};
-
 const char *pc_trait_description(pc_trait trait) { return traits[trait].description; }
 
+unsigned pc_entries_named(const char *ops) {
+#define ENTRY(name, letter, ...) | (strchr(ops, letter) ? 1U << PC_ENTRY_##name : 0)
+  return 0 PC_ENTRIES(ENTRY);
+#undef ENTRY
+}
+
 bool pc_trait_applies(pc_trait trait, pc_entry entry) {
-  return strchr(traits[trait].ops, entry_letters[entry]) != NULL;
+  return pc_entries_named(traits[trait].ops) >> entry & 1;
 }
 
 static uint64_t of_storage(const pc_view *view, bool is_dense) {
@@ -109,7 +109,7 @@ static bool is_own_inverse(const int *permutation, int count) {
 }
 
 static uint64_t of_im2col_orders(const pc_im2col_desc *op) {
-  int k_digits = op->m_count + op->k_count, rank = op->output.rank;
+  int k_rank = op->m_count + op->k_count, rank = op->output.rank;
   bool is_sorted = ascends(op->batch_pos, op->batch_count) && ascends(op->m_pos, op->m_count) &&
                    ascends(op->k_pos, op->k_count);
   bool is_usual = is_sorted && op->k_count == 1 &&
@@ -118,9 +118,8 @@ static uint64_t of_im2col_orders(const pc_im2col_desc *op) {
                 : is_usual && op->k_pos[0] == op->batch_count  ? PC_CHANNELS_FIRST
                                                                : PC_OTHER_LAYOUTS) |
          IF(!is_sorted, UNSORTED_DIMS) | IF(op->batch_count == 0, NO_BATCH_DIM) |
-         IF(op->k_count > 1, SEVERAL_K_DIMS) |
-         IF(!ascends(op->input_k_perm, k_digits), PERMUTED_K) |
-         IF(!is_own_inverse(op->input_k_perm, k_digits), CYCLED_K) |
+         IF(op->k_count > 1, SEVERAL_K_DIMS) | IF(!ascends(op->input_k_perm, k_rank), PERMUTED_K) |
+         IF(!is_own_inverse(op->input_k_perm, k_rank), CYCLED_K) |
          IF(!ascends(op->output_perm, rank), PERMUTED_OUTPUT) |
          IF(!is_own_inverse(op->output_perm, rank), CYCLED_OUTPUT) |
          IF(rank > op->batch_count + 2, EXPANDED_DIMS);
@@ -288,4 +287,13 @@ uint64_t pc_traits_of_conv(const pc_conv_desc *op) {
     found |= of_padding(low, extent, high) | of_leftover(high - least_high, axis.stride);
   }
   return with_pad_value(found | of_window(axes, count), op->pad_bits);
+}
+
+uint64_t pc_traits_of(const pc_descriptor *descriptor) {
+#define ENTRY(name, ...)                                                                           \
+  if (descriptor->entry == PC_ENTRY_##name)                                                        \
+    return pc_traits_of_##name(&descriptor->name);
+  PC_ENTRIES(ENTRY)
+#undef ENTRY
+  return 0;
 }

@@ -4,15 +4,15 @@
 
 #include "interp/exec/descriptor.h"
 
-// The first gives all that a backend may lack. The second takes those, and leaves out what cannot
-// change this op's result, such as a dilation of one tap, and is never 0.
-#define ENTRY(name, letter, descriptor, ...)                                                       \
-  uint64_t pc_traits_of_##name(const descriptor *op);                                              \
-  uint64_t pc_telling_traits_of_##name(const descriptor *op, uint64_t traits);
+// All that a backend may lack.
+uint64_t pc_traits_of(const pc_descriptor *descriptor);
+#define ENTRY(name, letter, descriptor, ...) uint64_t pc_traits_of_##name(const descriptor *op);
 PC_ENTRIES(ENTRY)
 #undef ENTRY
 
 const char *pc_trait_description(pc_trait trait);
+// A bit for each pc_entry whose letter is in `ops`.
+unsigned pc_entries_named(const char *ops);
 bool pc_trait_applies(pc_trait trait, pc_entry entry);
 
 #endif

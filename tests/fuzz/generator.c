@@ -1,4 +1,5 @@
 // What the generator reaches, as seen in its programs' text and by a backend that only looks.
+#include "fuzz/families/coverage.h"
 #include "tests/support/programs.h"
 
 SUITE(generator);
@@ -229,15 +230,46 @@ Test(generator, each_role_of_a_convolution_is_long_once_in_its_first_cases) {
   CHECK(seen[1] & 1U << 2);          // Channels.
 }
 
+static pc_classes classes_of_conv(const pc_conv_desc *op) {
+  pc_classes reached = {0};
+  pc_classifier classifier;
+  const pc_backend *backend = pc_classify(&classifier, NULL, &reached);
+  CHECK_EQUAL(backend->conv(backend->state, op, &diag), PC_UNSUPPORTED);
+  return reached;
+}
+
+static uint64_t conv_traits_reached(const pc_conv_desc *op) {
+  pc_classes reached = classes_of_conv(op);
+  uint64_t traits = 0;
+  PC_FOR_EACH_CLASS (id, &reached)
+    traits |= pc_class_scope(id) == PC_ENTRY_conv ? pc_trait_bit(pc_class_edge(id)) : 0;
+  return traits;
+}
+
 Test(generator, a_step_that_is_never_taken_is_not_reached_but_can_be_lacked) {
   pc_view image = {.dtype = PC_F32, .rank = 6, {1, 1, 1, 1, 1, 4}, {4, 4, 4, 4, 4, 1}}, one = image;
   one.shape[5] = 1;
   const uint64_t steps = PC_BIT(PC_STRIDES) | PC_BIT(PC_DILATIONS);
   pc_conv_desc op = {image, one, one, .strides = {1, 1, 2}, .dilations = {1, 1, 2}};
   CHECK_EQUAL(pc_traits_of_conv(&op) & steps, steps);
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)) & steps, 0);
+  CHECK_EQUAL(conv_traits_reached(&op) & steps, 0);
   op.filter.shape[5] = 2;
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)) & steps, PC_BIT(PC_DILATIONS));
+  CHECK_EQUAL(conv_traits_reached(&op) & steps, PC_BIT(PC_DILATIONS));
   op.output.shape[0] = 0;
-  CHECK_EQUAL(pc_telling_traits_of_conv(&op, pc_traits_of_conv(&op)), PC_BIT(PC_EMPTY_SHAPES));
+  CHECK_EQUAL(conv_traits_reached(&op), PC_BIT(PC_EMPTY_SHAPES));
+}
+
+Test(generator, needs_keep_their_stored_names_and_order) {
+  pc_view image = {.dtype = PC_F16, .rank = 6, {1, 1, 1, 1, 1, 4}, {4, 4, 4, 4, 4, 1}}, one = image;
+  one.shape[5] = 1;
+  pc_classes reached = classes_of_conv(
+      &(pc_conv_desc){image, one, one, .strides = {1, 1, 4}, .dilations = {1, 1, 1}});
+  pc_classes needs = pc_needs_of(&reached, false);
+  const char *names = "";
+  PC_FOR_EACH_CLASS (id, &needs) {
+    CHECK_EQUAL(pc_find_need(pc_name_class(id).text), id);
+    names = text_of("%s%s; ", names, pc_name_class(id).text);
+  }
+  CHECK_CONTAINS(names, "conv; a stride; unused input; elements of 1 or 2 bytes; ");
+  CHECK_EQUAL(pc_find_need("conv: a stride above 1"), -1);
 }

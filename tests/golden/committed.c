@@ -40,6 +40,8 @@ static pc_classes classes_of_case(const json_t *entry) {
   return classes;
 }
 
+#define FEATURE_BIT(id) PC_BIT((id)-PC_LAST_DTYPE)
+
 // What brings out each kind of fault that docs/golden.md lists, in every op that can have it.
 static const struct {
   const char *fault;
@@ -64,16 +66,16 @@ static const struct {
     {"pad placement and fill",
      PC_BIT(PC_LOW_PADDING) | PC_BIT(PC_HIGH_PADDING) | PC_BIT(PC_NONZERO_PADDING) |
          PC_BIT(PC_LOW_OUTPUT_PADDING) | PC_BIT(PC_HIGH_OUTPUT_PADDING) | PC_BIT(PC_VOID_TILES),
-     PC_BIT(PC_SCALAR_ARGUMENTS)},
+     FEATURE_BIT(PC_SCALAR_ARGUMENTS)},
     {"masks",
      PC_BIT(PC_EMPTY_MASKS) | PC_BIT(PC_SCATTERED_MASKS) | PC_BIT(PC_TRANSPOSED_MASKS) |
          PC_BIT(PC_BROADCASTS),
-     PC_BIT(PC_REGION_MASKS) | PC_BIT(PC_PASSTHRUS)},
+     FEATURE_BIT(PC_REGION_MASKS) | FEATURE_BIT(PC_PASSTHRUS)},
     {"bounds",
      PC_BIT(PC_FLUSH_ENDS) | PC_BIT(PC_OVERRUNS) | PC_BIT(PC_MASKED_OVERRUNS) |
          PC_BIT(PC_STARTS_PAST_END),
-     PC_BIT(PC_DYNAMIC_SHAPES)},
-    {"folding op pairs", 0, PC_BIT(PC_OP_CHAINS) | PC_BIT(PC_SHARED_VALUES)},
+     FEATURE_BIT(PC_DYNAMIC_SHAPES)},
+    {"folding op pairs", 0, FEATURE_BIT(PC_OP_CHAINS) | FEATURE_BIT(PC_SHARED_VALUES)},
     {"alignment", PC_BIT(PC_UNALIGNED_VIEWS) | PC_BIT(PC_SPLIT_WORDS), 0},
     {"integer width", PC_BIT(PC_HUGE_INDICES), 0},
     {"launch limits", PC_BIT(PC_LONG_DIMS) | PC_BIT(PC_MANY_TAPS), 0},
@@ -84,19 +86,19 @@ Test(committed, reaches_every_op_type_and_kind_of_fault) {
   pc_classes all = {0};
   for (size_t i = 0; case_at(manifest, i); i++) {
     pc_classes classes = classes_of_case(case_at(manifest, i));
-    for (int word = 0; word < PC_CLASS_WORDS; word++)
-      all.words[word] |= classes.words[word];
+    pc_unite_classes(&all, &classes);
   }
   test_subject = "";
   CHECK_EQUAL(pc_entries_reached(&all), PC_BIT(PC_ENTRY_COUNT) - 1);
-  CHECK_EQUAL(all.words[PC_DTYPE_WORD], PC_BIT(PC_DTYPE_COUNT) - 1);
+  for (int edge = PC_FIRST_DTYPE; edge <= PC_LAST_DTYPE; edge++)
+    CHECK(pc_has_edge(&all, PC_PROGRAM, edge));
   for (int i = 0; i < PC_COUNT_OF(triggers); i++) {
     for (int index = 0; index < PC_CLASS_LIMIT; index++) {
-      int word = index / 64, bit = index % 64;
-      bool is_needed =
-          word < PC_ENTRY_COUNT
-              ? triggers[i].traits >> bit & 1 && pc_trait_applies((pc_trait)bit, (pc_entry)word)
-              : word == PC_FEATURE_WORD && triggers[i].features >> bit & 1;
+      int edge = pc_class_edge(index);
+      if (!pc_is_listed_class(index) || !pc_class_applies(index, ~0U))
+        continue;
+      bool is_needed = edge > PC_LAST_DTYPE ? triggers[i].features & FEATURE_BIT(edge)
+                                            : triggers[i].traits & pc_trait_bit(edge);
       CHECK_THAT(!is_needed || pc_has_class(&all, index), "%s needs '%s'", triggers[i].fault,
                  pc_name_class(index).text);
     }

@@ -1,7 +1,7 @@
 // The table, the shapes and the shrink moves of convolutions.
 #include "fuzz/families/conv/conv.h"
+#include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
-#include "interp/exec/traits.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -89,11 +89,30 @@ static void retype(pc_case_spec *spec, pc_step *step) {
   spec->steps[step->operands[PC_INIT_OPERAND]].dtype = step->dtype;
 }
 
+static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
+  const pc_conv_desc *op = &descriptor->conv;
+  const int64_t *positions = op->output.shape + 3, *taps = op->filter.shape + 3;
+  pc_classify_source(classes, PC_ENTRY_conv, &op->input);
+  // Each type has arithmetic of its own.
+  pc_add_class(classes, pc_class_id(PC_ENTRY_conv, PC_FIRST_DTYPE + (int)op->input.dtype));
+  for (int i = 0; i < PC_CONV_SPATIAL; i++) {
+    bool has_room = op->input.shape[3 + i] > 1;
+    pc_add_edge_if(classes, PC_ENTRY_conv, PC_STEPS_OVER_INPUT,
+                   has_room && op->strides[i] > 1 && positions[i] > 1);
+    pc_add_edge_if(classes, PC_ENTRY_conv, PC_SPREADS_TAPS,
+                   has_room && op->dilations[i] > 1 && taps[i] > 1);
+  }
+  return traits & pc_unused_steps(positions, op->strides, taps, op->dilations, PC_CONV_SPATIAL);
+}
+
 const pc_family_table pc_conv_family = {
     .id = PC_FAMILY_CONV,
     .name = "conv",
     .entries = 1U << PC_ENTRY_conv,
     .weight = 4,
+    .has_rewrites = true,
+    .absorbs_pad = true,
+    .unshrunk_traits = PC_BIT(PC_PERMUTED_K),
     .long_dim_order = {[PC_LONG_BATCH] = 4,
                        [PC_LONG_INNER] = 6,
                        [PC_LONG_FEATURE] = 8,
@@ -105,6 +124,7 @@ const pc_family_table pc_conv_family = {
     .emit = pc_contraction_to_ir,
     .lift = pc_contraction_from_ir,
     .list_knobs = list_knobs,
+    .classify = classify,
     .nodes = &pc_conv_nodes,
     .dtypes = pc_conv_dtypes,
     .retype = retype,

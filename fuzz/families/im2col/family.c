@@ -1,4 +1,5 @@
 // The table and the shapes of im2col.
+#include "fuzz/families/coverage.h"
 #include "fuzz/families/im2col/im2col.h"
 #include "fuzz/families/moves.h"
 #include "fuzz/families/pad/pad.h"
@@ -70,11 +71,48 @@ static void list_knobs(pc_knobs *knobs, const pc_step *step) {
                &op->input_high);
 }
 
+// Whether two entries that both have several positions are out of order.
+static bool reorders(const int *order, const int64_t *extents, int count) {
+  for (int i = 0, previous = -1; i < count; i++) {
+    if (extents[i] < 2)
+      continue;
+    if (order[i] < previous)
+      return true;
+    previous = order[i];
+  }
+  return false;
+}
+
+static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
+  const pc_im2col_desc *op = &descriptor->im2col;
+  pc_classify_source(classes, PC_ENTRY_im2col, &op->input);
+  for (int i = 0; i < op->m_count; i++) {
+    int64_t extent = op->input.shape[op->m_pos[i]];
+    pc_add_edge_if(classes, PC_ENTRY_im2col, PC_STEPS_OVER_INPUT,
+                   op->strides[i] > 1 &&
+                       extent > op->strides[i] + (__int128)op->kernel_size[i] * op->dilations[i]);
+    pc_add_edge_if(classes, PC_ENTRY_im2col, PC_SPREADS_TAPS,
+                   op->dilations[i] > 1 && op->kernel_size[i] > 1 && extent > op->dilations[i]);
+  }
+  for (int d = 0; d < op->output.rank; d++)
+    pc_add_edge_if(classes, PC_ENTRY_im2col, PC_HUGE_OFFSETS, op->offsets[d] > INT32_MAX);
+  const int64_t *m_sizes = op->output_sizes + op->batch_count, *k_sizes = m_sizes + op->m_count;
+  uint64_t moot =
+      pc_unused_steps(m_sizes, op->strides, op->kernel_size, op->dilations, op->m_count);
+  if (!reorders(op->input_k_perm, k_sizes, op->m_count + op->k_count))
+    moot |= PC_BIT(PC_PERMUTED_K) | PC_BIT(PC_CYCLED_K);
+  if (!reorders(op->output_perm, op->output.shape, op->output.rank))
+    moot |= PC_BIT(PC_PERMUTED_OUTPUT) | PC_BIT(PC_CYCLED_OUTPUT);
+  return traits & moot;
+}
+
 const pc_family_table pc_im2col_family = {
     .id = PC_FAMILY_IM2COL,
     .name = "im2col",
     .entries = 1U << PC_ENTRY_im2col,
     .weight = 8,
+    .is_iree_only = true,
+    .has_rewrites = true,
     .long_dim_order =
         {[PC_LONG_INNER] = 1, [PC_LONG_BATCH] = 5, [PC_LONG_OUTER] = 9, [PC_LONG_CHANNEL] = 13},
     .draw = pc_draw_im2col,
@@ -82,6 +120,7 @@ const pc_family_table pc_im2col_family = {
     .emit = pc_im2col_to_ir,
     .lift = pc_im2col_from_ir,
     .list_knobs = list_knobs,
+    .classify = classify,
     .nodes = &pc_im2col_nodes,
     .list_dynamic = list_dynamic,
     .moves = {pc_simplify_im2col, pc_reorder_im2col, pc_drop_im2col_dims, pc_cut_im2col_tiles},

@@ -1,3 +1,4 @@
+#include "fuzz/families/coverage.h"
 #include "fuzz/families/emitter.h"
 #include "fuzz/families/lifter.h"
 #include "fuzz/families/moves.h"
@@ -153,11 +154,18 @@ static bool drop_dim(pc_case_spec *spec, int index, int dim) {
   return true;
 }
 
+static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
+  (void)traits;
+  pc_classify_source(classes, PC_ENTRY_pad, &descriptor->pad.source);
+  return 0;
+}
+
 const pc_family_table pc_pad_family = {
     .id = PC_FAMILY_PAD,
     .name = "pad",
     .entries = 1U << PC_ENTRY_pad,
     .weight = 3,
+    .has_rewrites = true,
     .is_auxiliary = true,
     .long_dim_order = {[PC_LONG_OUTER] = 2, [PC_LONG_INNER] = 11},
     .draw = draw,
@@ -165,6 +173,7 @@ const pc_family_table pc_pad_family = {
     .emit = emit,
     .lift = lift,
     .list_knobs = list_knobs,
+    .classify = classify,
     .nodes = &pc_pad_nodes,
     .list_dynamic = list_amounts,
     .infer_source = infer_source,

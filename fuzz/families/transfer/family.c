@@ -1,4 +1,5 @@
 // The table, the shapes and the shrink moves of transfers.
+#include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
 #include "fuzz/families/transfer/transfer.h"
 
@@ -137,6 +138,16 @@ static void skip_lanes(const pc_drafts *drafts, int index) {
       count = try_skipping_lanes(drafts, index, j, count) ? lanes->at[j] - 1 : count / 2;
 }
 
+static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
+  // A write's descriptor is of the same type.
+  const pc_transfer_desc *op = &descriptor->transfer_read;
+  pc_classify_source(classes, descriptor->entry, &op->memory);
+  bool repeats = false, pads = traits & (PC_BIT(PC_MASKS) | PC_BIT(PC_OVERRUNS));
+  for (int j = 0; j < op->vector.rank; j++)
+    repeats |= op->memory_dim[j] == PC_BROADCAST && op->vector.shape[j] > 1;
+  return (repeats ? 0 : PC_BIT(PC_BROADCASTS)) | (pads ? 0 : PC_BIT(PC_NONZERO_PADDING));
+}
+
 const pc_family_table pc_transfer_family = {
     .id = PC_FAMILY_TRANSFER,
     .name = "transfer",
@@ -148,6 +159,7 @@ const pc_family_table pc_transfer_family = {
     .emit = pc_transfer_to_ir,
     .lift = pc_transfer_from_ir,
     .list_knobs = list_knobs,
+    .classify = classify,
     .nodes = &pc_transfer_nodes,
     .list_dynamic = list_dynamic,
     .vector_shape = vector_shape,
