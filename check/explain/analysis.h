@@ -5,6 +5,7 @@
 #include "check/explain/graph.h"
 
 typedef struct pc_output {
+  const pc_reference *reference;
   int number;
   const pc_tensor *expected, *actual;
   const pc_node *root;    // May be null.
@@ -33,7 +34,8 @@ static inline void pc_set_bit(uint64_t *bits, int64_t index) {
   bits[index >> 6] |= (uint64_t)1 << (index & 63);
 }
 
-void pc_find_wrong(pc_analysis *analysis, pc_output *output);
+// Fills that entry of `outputs`.
+const pc_output *pc_find_wrong(pc_analysis *analysis, int number);
 
 typedef struct pc_cursor {
   int64_t index, position[PC_MAX_RANK];

@@ -25,11 +25,6 @@ static void explain_output(pc_analysis *analysis, const pc_output *output, bool 
   pc_explain_examples(analysis, output, is_first ? FIRST_EXAMPLES : LATER_EXAMPLES);
 }
 
-static const pc_node *shaping_node(const pc_node *node) {
-  static const pc_node unknown = {.class = &pc_fill_nodes};
-  return !node ? &unknown : node->keeps_positions ? shaping_node(node->source) : node;
-}
-
 static void explain(void *context) {
   pc_analysis *analysis = context;
   const pc_reference *reference = analysis->reference;
@@ -40,14 +35,7 @@ static void explain(void *context) {
   analysis->outputs = PC_NEW(&analysis->arena, pc_output, analysis->output_count);
   const pc_output *first = NULL;
   for (int i = 0, told = 0; i < analysis->output_count; i++) {
-    pc_output *output = &analysis->outputs[i];
-    *output = (pc_output){i,
-                          &reference->outputs.items[i],
-                          &analysis->actual->items[i],
-                          analysis->graph.roots[i],
-                          shaping_node(analysis->graph.roots[i]),
-                          .count = pc_tensor_count(&reference->outputs.items[i])};
-    pc_find_wrong(analysis, output);
+    const pc_output *output = pc_find_wrong(analysis, i);
     pc_report_add(analysis, "mismatches_by_output", json_integer(output->wrong_count));
     if (output->wrong_count == 0 || told++ >= MOST_OUTPUTS_TOLD)
       continue;
@@ -67,6 +55,8 @@ pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
   json_decref(explanation->report);
   explanation->report = NULL;
   explanation->causes = (pc_causes){0};
+  if (!explanation->node_classes)
+    return PC_FAIL(diag, PC_INVALID, "the explanation was given no node classes");
   json_t *report =
       json_pack("{sI sI s[] s[] sn s[] s[] s[]}", "mismatches", (json_int_t)verdict->mismatches,
                 "elements", (json_int_t)verdict->elements, "mismatches_by_output", "pattern",

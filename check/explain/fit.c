@@ -14,17 +14,7 @@ typedef struct pc_probe {
 
 typedef enum outcome { DIFFERS, FITS, UNKNOWN } outcome;
 
-static bool is_close(const pc_reference *reference, pc_dtype dtype, pc_prediction predicted,
-                     pc_scalar actual) {
-  if (actual.is_undefined || predicted.tolerance == 0 || !pc_dtype_is_float(dtype))
-    return false;
-  double a = pc_float_decode(dtype, predicted.value.bits), b = pc_float_decode(dtype, actual.bits);
-  return (isnan(a) && isnan(b)) ||
-         (reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.tolerance);
-}
-
-static outcome compare(const pc_reference *reference, const pc_output *output,
-                       const pc_cursor *at) {
+static outcome compare(const pc_output *output, const pc_cursor *at) {
   pc_prediction predicted = pc_predict(output->root, at->position);
   pc_scalar actual = pc_tensor_get(output->actual, at->index);
   if (!actual.is_undefined && !predicted.value.is_undefined && predicted.value.bits == actual.bits)
@@ -34,12 +24,16 @@ static outcome compare(const pc_reference *reference, const pc_output *output,
     return FITS;
   if (predicted.is_guess || predicted.value.is_undefined)
     return UNKNOWN;
+  pc_dtype dtype = output->expected->view.dtype;
   // A mutation must account for the error, and not merely come near it.
-  return is_close(reference, output->expected->view.dtype, predicted, actual) &&
-                 !(is_wrong &&
-                   pc_element_agrees(reference, output->number, at->index, predicted.value))
-             ? FITS
-             : DIFFERS;
+  if (actual.is_undefined || predicted.tolerance == 0 || !pc_dtype_is_float(dtype) ||
+      (is_wrong &&
+       pc_element_agrees(output->reference, output->number, at->index, predicted.value)))
+    return DIFFERS;
+  double a = pc_float_decode(dtype, predicted.value.bits), b = pc_float_decode(dtype, actual.bits);
+  bool is_near =
+      output->reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.tolerance;
+  return is_near || (isnan(a) && isnan(b)) ? FITS : DIFFERS;
 }
 
 // False if it was there already.
@@ -81,7 +75,7 @@ bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit
   const probe *previous = NULL;
   for (int i = 0; i < probes->count; i++) {
     const probe *element = &probes->items[i];
-    outcome found = compare(analysis->reference, element->output, &element->at);
+    outcome found = compare(element->output, &element->at);
     if (found == DIFFERS)
       return false;
     if (found != FITS || i >= probes->wrong_count)
@@ -107,7 +101,6 @@ bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit
 }
 
 typedef struct scan {
-  const pc_reference *reference;
   const pc_output *output;
   uint64_t *suspects; // Elements that differ from a cached result; null if nothing is cached.
   bool is_recheck;    // Of the suspects alone.
@@ -127,7 +120,7 @@ static void scan_words(const void *context, int64_t begin, int64_t end) {
          at.index++, pc_next_position(at.position, view->shape, view->rank)) {
       if (job->is_recheck && !pc_has_bit(job->suspects, at.index))
         continue;
-      outcome found = compare(job->reference, job->output, &at);
+      outcome found = compare(job->output, &at);
       if (found == DIFFERS && job->suspects && !job->is_recheck)
         pc_set_bit(job->suspects, at.index);
       else if (found == DIFFERS)
@@ -162,7 +155,7 @@ static void drop_cached(const pc_graph *graph) {
 // A cached result knows neither its guesses nor each element's tolerance, so what it cannot confirm
 // is worked out again, term by term.
 bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit) {
-  scan job = {.reference = analysis->reference};
+  scan job = {0};
   uint64_t **suspects = PC_NEW(&analysis->arena, uint64_t *, analysis->output_count);
   bool has_cached = cache_results(&analysis->graph);
   for (int pass = 0; pass <= has_cached; pass++) {

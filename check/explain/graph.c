@@ -42,16 +42,6 @@ const pc_description *pc_graph_describe(pc_graph *graph, const pc_op *op) {
   return &graph->description;
 }
 
-static void add_input(pc_graph *graph, const pc_value *argument, const pc_tensor *input,
-                      int index) {
-  pc_node *node = pc_graph_add(graph, &data_nodes, NULL, &input->view, NULL);
-  // Borrowed, since threads may share an input.
-  node->held =
-      pc_tensor_may_be_undefined(input) ? pc_tensor_share(input) : (pc_tensor){.view = input->view};
-  node->input = index;
-  graph->by_slot[argument->slot] = node;
-}
-
 // Null if the op is not followed.
 static const pc_node_class *class_of(const pc_graph *graph, const pc_op *op) {
   for (int i = 0; graph->classes(i); i++)
@@ -143,9 +133,17 @@ void pc_graph_build(pc_graph *graph, const pc_function *function, const pc_tenso
   if (!last || arguments->count > PC_MAX_NODES)
     return;
   graph->by_slot = PC_NEW(graph->arena, const pc_node *, function->slot_count + 1);
-  for (int i = 0; i < arguments->count; i++)
-    if (arguments->items[i]->type->kind != PC_SCALAR)
-      add_input(graph, arguments->items[i], &inputs->items[i], i);
+  for (int i = 0; i < arguments->count; i++) {
+    const pc_tensor *input = &inputs->items[i];
+    if (arguments->items[i]->type->kind == PC_SCALAR)
+      continue;
+    pc_node *node = pc_graph_add(graph, &data_nodes, NULL, &input->view, NULL);
+    // Borrowed, since threads may share an input.
+    node->held = pc_tensor_may_be_undefined(input) ? pc_tensor_share(input)
+                                                   : (pc_tensor){.view = input->view};
+    node->input = i;
+    graph->by_slot[arguments->items[i]->slot] = node;
+  }
   graph->exec = &graph->stepper.exec;
   pc_require(graph->arena,
              pc_stepper_open(&graph->stepper, function, inputs, pc_arena_diag(graph->arena)));

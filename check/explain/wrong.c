@@ -2,14 +2,8 @@
 #include "check/explain/analysis.h"
 #include "interp/base/parallel.h"
 
-typedef struct marking {
-  const pc_reference *reference;
-  const pc_output *output;
-} marking;
-
 static void mark_words(const void *context, int64_t begin, int64_t end) {
-  const marking *job = context;
-  const pc_output *output = job->output;
+  const pc_output *output = context;
   const char *expected = output->expected->view.data, *actual = output->actual->view.data;
   size_t size = pc_dtype_size(output->expected->view.dtype);
   bool is_defined = !pc_tensor_may_be_undefined(output->actual);
@@ -19,17 +13,27 @@ static void mark_words(const void *context, int64_t begin, int64_t end) {
                               (size_t)count * size))
       continue;
     for (int64_t i = first; i < first + count; i++)
-      if (!pc_element_agrees(job->reference, output->number, i, pc_tensor_get(output->actual, i)))
+      if (!pc_element_agrees(output->reference, output->number, i,
+                             pc_tensor_get(output->actual, i)))
         pc_set_bit(output->is_wrong, i);
   }
 }
 
-void pc_find_wrong(pc_analysis *analysis, pc_output *output) {
+const pc_output *pc_find_wrong(pc_analysis *analysis, int number) {
+  static const pc_node unknown = {.class = &pc_fill_nodes};
+  pc_output *output = &analysis->outputs[number];
+  *output = (pc_output){analysis->reference, number, .root = analysis->graph.roots[number]};
+  output->expected = &analysis->reference->outputs.items[number];
+  output->actual = &analysis->actual->items[number];
+  output->count = pc_tensor_count(output->expected);
+  for (output->shaping = output->root ? output->root : &unknown; output->shaping->keeps_positions;)
+    output->shaping = output->shaping->source;
   int64_t words = pc_ceil_div(output->count, 64);
   output->is_wrong = PC_NEW(&analysis->arena, uint64_t, words + 1);
-  pc_parallel_for(words, 8 * output->count, mark_words, &(marking){analysis->reference, output});
+  pc_parallel_for(words, 8 * output->count, mark_words, output);
   for (int64_t word = 0; word < words; word++)
     output->wrong_count += __builtin_popcountll(output->is_wrong[word]);
+  return output;
 }
 
 pc_cursor pc_cursor_at(const pc_output *output, int64_t index) {

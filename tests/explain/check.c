@@ -44,6 +44,24 @@ Test(check, the_documented_example_is_what_the_command_prints) {
   CHECK_TEXT(cause_of(object), "bounds_unchecked");
 }
 
+Test(check, a_pad_value_may_come_from_a_reshaped_tensor) {
+  write_file("pad.mlir",
+             "func.func @main(%t: tensor<2x2xi32>) -> tensor<3x4xi32> {\n"
+             "  %c0 = arith.constant 0 : index\n"
+             "  %f = tensor.collapse_shape %t [[0, 1]] : tensor<2x2xi32> into tensor<4xi32>\n"
+             "  %0 = tensor.pad %t low[1, 0] high[0, 2] {\n"
+             "  ^bb0(%i: index, %j: index):\n"
+             "    %v = tensor.extract %f[%c0] : tensor<4xi32>\n"
+             "    tensor.yield %v : i32\n"
+             "  } : tensor<2x2xi32> to tensor<3x4xi32>\n"
+             "  return %0 : tensor<3x4xi32>\n}\n");
+  const char *out = shell(1, "padcheck check pad.mlir --input=2x2xi32=5,6,7,8 "
+                             "--actual=3x4xi32=0,0,0,0,5,6,0,0,7,8,0,0")
+                        .out;
+  CHECK_CONTAINS(out, "should be 5: padding of tensor.pad");
+  CHECK_CONTAINS(out, "tensor.pad: pad value 0");
+}
+
 Test(check, what_run_writes_agrees_in_every_form) {
   shell(0, "padcheck run " EXAMPLE " --output=@a.npy && padcheck run " EXAMPLE " --output=@a.bin");
   shell(0, "padcheck check " EXAMPLE " --actual=@a.npy");

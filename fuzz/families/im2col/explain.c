@@ -73,13 +73,8 @@ static void step_back(const pc_node *node, const int64_t *position, pc_trace_ste
 
 // ---- Words
 
-static int find_dim(const int *dims, int count, int dim) {
-  while (--count >= 0 && dims[count] != dim) {
-  }
-  return count;
-}
-
-static const char *say_coordinate(pc_analysis *analysis, const pc_im2col_desc *op, int coordinate) {
+static const char *say_coordinate(pc_analysis *analysis, const pc_node *node, int coordinate) {
+  const pc_im2col_desc *op = desc_of(node);
   int k = coordinate - op->batch_count - op->m_count;
   if (coordinate < op->batch_count)
     return "the batch";
@@ -87,13 +82,14 @@ static const char *say_coordinate(pc_analysis *analysis, const pc_im2col_desc *o
     return pc_say(analysis, "the window position in input dim %d",
                   op->m_pos[coordinate - op->batch_count]);
   for (int d = 0, windows = 0, channels = 0; d < op->input.rank; d++) {
-    if (find_dim(op->batch_pos, op->batch_count, d) >= 0)
-      continue;
-    bool is_window = find_dim(op->m_pos, op->m_count, d) >= 0;
-    if (windows + channels == op->input_k_perm[k])
+    bool is_window = node->windows[d].stride, is_channel = false;
+    for (int i = 0; i < op->k_count; i++)
+      is_channel |= op->k_pos[i] == d;
+    if ((is_window || is_channel) && windows + channels == op->input_k_perm[k])
       return is_window ? pc_say(analysis, "the filter tap in input dim %d", op->m_pos[windows])
                        : pc_say(analysis, "the channel in input dim %d", op->k_pos[channels]);
-    ++*(is_window ? &windows : &channels);
+    windows += is_window;
+    channels += is_channel;
   }
   return "K";
 }
@@ -105,7 +101,7 @@ static pc_delinearized_dim delinearize(pc_analysis *analysis, const pc_node *nod
   split.first = first_coordinate(op, dim, &split.count);
   split.sizes = op->output_sizes + split.first;
   for (int i = 0; i < split.count; i++)
-    split.names[i] = say_coordinate(analysis, op, split.first + i);
+    split.names[i] = say_coordinate(analysis, node, split.first + i);
   return split;
 }
 

@@ -33,18 +33,16 @@ static pc_node *build(pc_graph *graph, const pc_op *outer) {
       is_read ? &described->descriptor.transfer_read : &described->descriptor.transfer_write;
   const pc_value *passthru = outer != op ? pc_operand(outer, 1) : NULL;
   const pc_node *memory = pc_graph_node_of(graph, parts.memory),
-                *source = is_read ? memory : pc_graph_node_of(graph, parts.vector),
-                *masked_off = !is_read   ? memory
-                              : passthru ? pc_graph_node_of(graph, passthru)
-                                         : NULL;
+                *source = is_read ? memory : pc_graph_node_of(graph, parts.vector);
+  const pc_node *kept = passthru ? pc_graph_node_of(graph, passthru) : NULL;
   transfer_node *transfer =
       pc_graph_add(graph, &pc_transfer_nodes, op, is_read ? &desc->vector : &memory->type, source);
   pc_node *node = &transfer->node;
   transfer->desc = *desc;
-  transfer->masked_off = masked_off;
   node->destination = is_read ? NULL : memory;
+  transfer->masked_off = is_read ? kept : memory;
   node->written = outer->results.count ? NULL : parts.memory;
-  node->cost = fmax(node->cost, masked_off ? masked_off->cost : 1);
+  node->cost = fmax(node->cost, !is_read ? memory->cost : kept ? kept->cost : 1);
   node->features = PC_CHECKS_BOUNDS | (is_read ? PC_PADS_HIGH : 0);
   node->has_padding = is_read;
   node->padding = described->padding;
