@@ -1,8 +1,7 @@
 // padcheck bisect
 #include "check/diff/bisect.h"
-#include "check/support/json.h"
+#include "check/diff/report.h"
 #include "cli/job.h"
-#include "cli/sweep_report.h"
 #include "fuzz/families/family.h"
 #include "interp/base/file.h"
 
@@ -17,16 +16,7 @@ static void print_section(const char *label, const pc_dump_section *section) {
          section->is_before ? "before" : "after", PC_SPAN_ARGS(section->pass));
 }
 
-static bool ends_unjudged(const pc_bisect_result *result) {
-  return result->obstacle.number > result->last_good.number;
-}
-
-// The dump that ends a stretch which nothing later vouches for; or 0.
-static int gap_end(const pc_bisect_result *result) {
-  return result->starts_late ? result->first.number : result->restart.number;
-}
-
-static void print_result(const cli_arguments *arguments, const pc_bisect_result *result) {
+static void print_result(const pc_bisect *bisect, const pc_bisect_result *result) {
   printf("following @%s: %d dumps judged, %d could not be\n", result->function, result->judged,
          result->unreadable);
   print_section("reference:  ", &result->first);
@@ -43,15 +33,15 @@ static void print_result(const cli_arguments *arguments, const pc_bisect_result 
     printf("%s\n", result->obstacle_reason.message);
   }
   if (!result->culprit.number) {
-    puts(ends_unjudged(result) || gap_end(result)
+    puts(pc_require_whole_log(result, &(pc_diag){0}) != PC_OK
              ? "no pass that could be judged changes the meaning"
              : "no pass changes the meaning");
     return;
   }
   print_section("first wrong:", &result->culprit);
-  if (ends_unjudged(result))
+  if (pc_bisect_ends_unjudged(result))
     puts("             the cause is that pass, or one before it that could not be judged");
-  cli_print_sweep(arguments, &result->sweep);
+  pc_print_sweep(&result->sweep, bisect->values, bisect->value_count, stdout);
 }
 
 static json_t *describe_section(const pc_dump_section *section) {
@@ -63,9 +53,9 @@ static json_t *describe_section(const pc_dump_section *section) {
                    pc_json_text(pass), "before", section->is_before);
 }
 
-static json_t *describe(const cli_arguments *arguments, const pc_bisect_result *result) {
+static json_t *describe(const pc_bisect *bisect, const pc_bisect_result *result) {
   json_t *culprit = describe_section(&result->culprit),
-         *fields = cli_describe_sweep(arguments, &result->sweep);
+         *fields = pc_sweep_json(&result->sweep, bisect->values, bisect->value_count);
   json_object_update_new(fields, json_pack("{sO? so si si so so so}", "pass",
                                            json_object_get(culprit, "pass"), "function",
                                            pc_json_text(result->function), "judged", result->judged,
@@ -92,26 +82,19 @@ static void follow(const cli_arguments *arguments, const pc_bisect *bisect, outc
   found.status = pc_run_bisect(bisect, &result, &found.diag);
   bool is_json = cli_text(arguments, OPTION_JSON);
   if (found.status == PC_OK && !is_json)
-    print_result(arguments, &result);
+    print_result(bisect, &result);
   else if (!is_json && !cli_text(arguments, OPTION_FUNCTION))
     printf("@%s is not judged: %.*s\n", result.function, (int)strcspn(found.diag.message, "\n"),
            found.diag.message);
-  // The rest of the log may hold the fault, so this is no pass.
   found.culprit = result.culprit.number;
-  if (found.status == PC_OK && !found.culprit && ends_unjudged(&result))
-    found.status =
-        PC_FAIL(&found.diag, PC_UNSUPPORTED, "@%s could be judged only as far as dump %d",
-                result.function, result.last_good.number);
-  if (found.status == PC_OK && !found.culprit && gap_end(&result))
-    found.status =
-        PC_FAIL(&found.diag, PC_UNSUPPORTED, "the steps of @%s up to dump %d could not be judged",
-                result.function, gap_end(&result));
+  if (found.status == PC_OK && !found.culprit)
+    found.status = pc_require_whole_log(&result, &found.diag);
   if (!worst->fields ||
       (found.culprit ? !worst->culprit || found.culprit < worst->culprit
                      : !worst->culprit && worst->status == PC_OK && found.status != PC_OK)) {
     json_decref(worst->fields);
     *worst = found;
-    worst->fields = describe(arguments, &result);
+    worst->fields = describe(bisect, &result);
   }
   pc_sweep_result_release(&result.sweep);
 }
@@ -119,16 +102,7 @@ static void follow(const cli_arguments *arguments, const pc_bisect *bisect, outc
 // The keys of `names`, in the log's order.
 static pc_status list_functions(const cli_arguments *arguments, const pc_bisect *bisect,
                                 json_t *names, pc_diag *diag) {
-  pc_dump_section section = {0};
-  pc_span name;
-  while (pc_next_dump_section(bisect->log, &section))
-    for (const char *at = section.text.start;
-         pc_next_dumped_function(&at, section.text.start + section.text.length, &name);)
-      json_object_setn_new_nocheck(names, name.start, name.length, json_true());
-  if (!section.number)
-    return PC_FAIL(diag, PC_INVALID,
-                   "%s has no \"IR Dump\" banner; make it with --mlir-print-ir-after-all 2>FILE",
-                   bisect->name);
+  PC_TRY(pc_list_dumped_functions(bisect, names, diag));
   if (cli_text(arguments, OPTION_FUNCTION)) {
     json_object_clear(names);
     json_object_set_new_nocheck(names, cli_text(arguments, OPTION_FUNCTION), json_true());
@@ -151,7 +125,7 @@ static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *
   if (strlen(*log) < length)
     return PC_FAIL(diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(*log));
   pc_bisect bisect = {path,          *log,           NULL,           inputs->items,
-                      inputs->count, (uint64_t)seed, CLI_SWEEP_RUNS, pc_family_nodes};
+                      inputs->count, (uint64_t)seed, pc_family_nodes};
   PC_TRY(list_functions(arguments, &bisect, names, diag));
   json_t *unused;
   json_object_foreach (names, bisect.function, unused) {

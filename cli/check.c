@@ -1,12 +1,10 @@
 // padcheck check
 #include "check/diff/examine.h"
+#include "check/diff/report.h"
 #include "cli/job.h"
-#include "cli/sweep_report.h"
 #include "fuzz/families/family.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
-
-#include <inttypes.h>
 
 typedef struct check_state {
   cli_job job;
@@ -24,8 +22,7 @@ static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *a
   if (pc_count_dynamic(type->shape, type->rank))
     return PC_FAIL(diag, PC_INVALID, "%s is raw bytes for a %s, so give its shape: SHAPEx%s=%s",
                    text + 1, pc_type_format(type).text, pc_dtype_name(type->dtype), text);
-  pc_view like = {.dtype = type->dtype, .rank = type->rank};
-  memcpy(like.shape, type->shape, sizeof like.shape);
+  pc_view like = pc_type_view(type);
   return pc_raw_load(text + 1, &like, actual, diag);
 }
 
@@ -62,14 +59,9 @@ static cli_exit check(const cli_arguments *arguments) {
   pc_diag diag;
   pc_status status = judge(arguments, &state, &diag);
   const pc_verdict *verdict = &state.verdict;
-  json_t *fields = cli_describe_verdict(verdict, state.explanation.report);
-  if (status == PC_OK && !cli_text(arguments, OPTION_JSON)) {
-    if (verdict->failure)
-      cli_print_failure(verdict, state.explanation.report);
-    else
-      printf("agrees: %" PRId64 " elements compared\n", verdict->elements);
-    cli_print_tolerance(verdict->within_bound, verdict->unjudged);
-  }
+  json_t *fields = pc_verdict_json(verdict, state.explanation.report);
+  if (status == PC_OK && !cli_text(arguments, OPTION_JSON))
+    pc_print_verdict(verdict, state.explanation.report, stdout);
   if (status == PC_OK)
     cli_note_picture(arguments, state.explanation.report);
   json_decref(state.explanation.report);

@@ -1,7 +1,7 @@
 // padcheck diff
+#include "check/diff/report.h"
 #include "cli/interrupts.h"
 #include "cli/job.h"
-#include "cli/sweep_report.h"
 #include "fuzz/families/family.h"
 
 #include <inttypes.h>
@@ -9,7 +9,6 @@
 typedef struct diff_state {
   cli_job job;
   pc_program *other_program;
-  const pc_function *other;
   pc_sweep_result result;
 } diff_state;
 
@@ -25,6 +24,7 @@ static pc_status run_command(const pc_subject *self, const pc_request *request,
 
 static pc_status load_subject(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
   cli_job *job = &state->job;
+  const pc_function *other = NULL;
   bool has_other = arguments->files.count > 1;
   if (cli_text(arguments, OPTION_EXEC) &&
       (has_other || cli_text(arguments, OPTION_BACKEND) || cli_text(arguments, OPTION_PLACEMENT)))
@@ -34,9 +34,9 @@ static pc_status load_subject(const cli_arguments *arguments, diff_state *state,
     bool has_one_each =
         job->program->function_count == 1 && state->other_program->function_count == 1;
     PC_TRY(pc_program_function(state->other_program, has_one_each ? NULL : job->function->name,
-                               &state->other, diag));
+                               &other, diag));
   }
-  PC_TRY(cli_open_subject(arguments, has_other ? "interp" : NULL, state->other, job, diag));
+  PC_TRY(cli_open_subject(arguments, has_other ? "interp" : NULL, other, job, diag));
   if (!has_other && !job->command.text && !job->subject.backend)
     return PC_FAIL(diag, PC_INVALID,
                    "the interpreter would be compared with itself; "
@@ -51,19 +51,18 @@ static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_d
   PC_TRY(load_subject(arguments, state, diag));
   cli_job *job = &state->job;
   pc_sweep sweep = {job->function,
-                    state->other,
                     &job->given,
                     (uint64_t)seed,
-                    CLI_SWEEP_RUNS,
+                    PC_SWEEP_RUNS,
                     cli_text(arguments, OPTION_PICTURE),
                     (uint64_t)job->placement,
                     pc_family_nodes};
   pc_subject command = {job->subject.name, job, .run = run_command};
   PC_TRY(
       pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, &state->result, diag));
-  return state->result.verdict.failure
-             ? PC_OK
-             : cli_check_backend_use(&state->job, &state->result.use, diag);
+  if (!state->result.verdict.failure)
+    cli_note_declined(job, &state->result.use);
+  return PC_OK;
 }
 
 static cli_exit diff(const cli_arguments *arguments) {
@@ -71,7 +70,8 @@ static cli_exit diff(const cli_arguments *arguments) {
   pc_diag diag;
   pc_status status = compare(arguments, &state, &diag);
   const pc_backend *backend = &state.job.backend;
-  json_t *fields = cli_describe_sweep(arguments, &state.result);
+  const cli_list *inputs = &arguments->options[OPTION_INPUT];
+  json_t *fields = pc_sweep_json(&state.result, inputs->items, inputs->count);
   json_object_update_new(
       fields, json_pack("{ss sI sI}", "backend", backend->version ? backend->name : "interp",
                         "backend_ops", (json_int_t)state.result.use.backend_ops, "declined_ops",
@@ -80,7 +80,7 @@ static cli_exit diff(const cli_arguments *arguments) {
     if (backend->version)
       printf("%" PRId64 " ops ran on %s (%s)\n", state.result.use.backend_ops, backend->name,
              backend->device);
-    cli_print_sweep(arguments, &state.result);
+    pc_print_sweep(&state.result, inputs->items, inputs->count, stdout);
   }
   if (status == PC_OK)
     cli_note_picture(arguments, state.result.explanation.report);

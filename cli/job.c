@@ -52,16 +52,16 @@ pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
   return PC_OK;
 }
 
-pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag) {
-  if (job->backend.version && report->backend_ops == 0)
-    return PC_FAIL(diag, PC_UNSUPPORTED, "no op ran on %s: %s", job->backend.name,
-                   report->declined_ops
-                       ? report->declined_reason
-                       : "the function runs no im2col, pad, transfer or convolution");
+void cli_note_declined(const cli_job *job, const pc_run_report *report) {
   if (report->declined_ops)
     fprintf(stderr, "padcheck: %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
             report->declined_ops, job->backend.name, report->declined_reason);
-  return PC_OK;
+}
+
+void cli_note_picture(const cli_arguments *arguments, const json_t *explanation) {
+  if (cli_text(arguments, OPTION_PICTURE) && !explanation)
+    fprintf(stderr, "padcheck: there is no wrong value to draw, so %s is not written\n",
+            cli_text(arguments, OPTION_PICTURE));
 }
 
 void cli_close_job(cli_job *job) {

@@ -2,10 +2,10 @@
 #ifndef PADCHECK_CLI_JOB_H
 #define PADCHECK_CLI_JOB_H
 
+#include "check/compare/subject.h"
 #include "check/inputs/inputs.h"
 #include "check/support/command.h"
 #include "cli/cli.h"
-#include "padcheck/subject.h"
 
 #define CLI_HELP_FUNCTION "the function to use; by default the only one, or main"
 #define CLI_HELP_INPUT                                                                             \
@@ -14,6 +14,7 @@
 #define CLI_HELP_PLACEMENT "hand the backend misaligned, strided views; N fixes how"
 #define CLI_HELP_EXEC "a program that gets a case folder and writes actual0.npy... there"
 #define CLI_HELP_TIMEOUT "the limit for one run of a command, or one op of a plugin (default 20)"
+#define CLI_HELP_PICTURE "if values are wrong, draw them in this PNG file"
 #define CLI_COMMAND_SECONDS 20
 #define CLI_OWN_PROGRAM "/proc/self/exe"
 #define CLI_HELP_JSON "print one JSON object"
@@ -40,8 +41,10 @@ pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback,
 // null.
 pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
                            const pc_function *function, cli_job *job, pc_diag *diag);
-// An error if a backend ran no op; a warning if it declined some.
-pc_status cli_check_backend_use(const cli_job *job, const pc_run_report *report, pc_diag *diag);
+// Warns if the backend declined ops.
+void cli_note_declined(const cli_job *job, const pc_run_report *report);
+// Says so if --picture is given and there was nothing to draw.
+void cli_note_picture(const cli_arguments *arguments, const json_t *explanation);
 void cli_close_job(cli_job *job);
 
 #endif

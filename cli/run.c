@@ -88,7 +88,8 @@ static pc_status run_and_write(const cli_arguments *arguments, run_state *state,
       pc_place(&placement, job->backend.version ? &job->backend : NULL, (uint64_t)job->placement);
   PC_TRY(
       pc_run_into(job->function, backend, &state->inputs, &state->outputs, &state->report, diag));
-  PC_TRY(cli_check_backend_use(job, &state->report, diag));
+  PC_TRY(pc_require_backend_use(backend, &state->report, diag));
+  cli_note_declined(job, &state->report);
   if (job->backend.version)
     fprintf(stderr, "padcheck: %" PRId64 " ops ran on %s (%s)\n", state->report.backend_ops,
             job->backend.name, job->backend.device);

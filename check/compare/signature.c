@@ -1,5 +1,5 @@
-#include "check/compare/signature.h"
-
+// Running a function whose signature a compiler has changed as if it were the original.
+#include "check/compare/subject.h"
 #include "interp/exec/run.h"
 #include "interp/ir/ir.h"
 

@@ -1,7 +1,7 @@
 // What all subjects share, and the interpreter as one.
 #include "check/compare/subject.h"
 
-#include "check/compare/signature.h"
+#include "interp/tensor/tensors.h"
 
 #include <stdlib.h>
 
@@ -32,6 +32,16 @@ void pc_close_subject(pc_subject *subject) {
   if (subject->close)
     subject->close(subject);
   *subject = (pc_subject){0};
+}
+
+pc_status pc_require_backend_use(const pc_backend *backend, const pc_run_report *use,
+                                 pc_diag *diag) {
+  if (!backend || use->backend_ops > 0)
+    return PC_OK;
+  return PC_FAIL(diag, PC_UNSUPPORTED, "no op ran on %s: %s",
+                 backend->name ? backend->name : "the backend",
+                 use->declined_ops ? use->declined_reason
+                                   : "the function runs no im2col, pad, transfer or convolution");
 }
 
 static pc_status interpret(const pc_subject *self, const pc_request *request, pc_response *response,

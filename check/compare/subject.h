@@ -9,4 +9,14 @@ const char *pc_subject_kind_name(pc_subject_kind kind);
 
 void pc_response_release(pc_response *response);
 
+// Runs `subject`, or with null the request's own function, and answers as a subject does. A tensor
+// argument may have become a memref, which the subject may then overwrite; a dispatch may have
+// dropped a binding. `backend` may be null. In signature.c.
+pc_status pc_run_in_place_of(const pc_function *subject, const pc_backend *backend,
+                             const pc_request *request, pc_response *response, pc_diag *diag);
+
+// An error if there is a backend and it ran no op, since then only the interpreter was tried.
+pc_status pc_require_backend_use(const pc_backend *backend, const pc_run_report *use,
+                                 pc_diag *diag);
+
 #endif

@@ -58,12 +58,8 @@ static pc_status judge_function(search *state, const pc_function *function, pc_d
   PC_TRY(pc_capture(print_with_callees, function, &text, diag));
   pc_status status = PC_OK;
   if (!state->last_good_text || strcmp(text, state->last_good_text) != 0) {
-    pc_sweep sweep = {state->reference,
-                      function,
-                      &state->given,
-                      state->bisect->seed,
-                      .most_runs = state->bisect->most_runs,
-                      .node_classes = state->bisect->node_classes};
+    pc_sweep sweep = {state->reference, &state->given, state->bisect->seed,
+                      .most_runs = PC_SWEEP_RUNS, .node_classes = state->bisect->node_classes};
     pc_subject subject = pc_function_subject(function);
     pc_sweep_result_release(&state->result->sweep);
     status = pc_sweep_subject(&sweep, &subject, &state->result->sweep, diag);
@@ -139,4 +135,29 @@ pc_status pc_run_bisect(const pc_bisect *bisect, pc_bisect_result *result, pc_di
   pc_tensors_release(&state.given);
   pc_program_free(state.first_program);
   return status;
+}
+
+pc_status pc_list_dumped_functions(const pc_bisect *bisect, json_t *names, pc_diag *diag) {
+  pc_dump_section section = {0};
+  pc_span name;
+  while (pc_next_dump_section(bisect->log, &section))
+    for (const char *at = section.text.start;
+         pc_next_dumped_function(&at, section.text.start + section.text.length, &name);)
+      json_object_setn_new_nocheck(names, name.start, name.length, json_true());
+  if (!section.number)
+    return PC_FAIL(diag, PC_INVALID,
+                   "%s has no \"IR Dump\" banner; make it with --mlir-print-ir-after-all 2>FILE",
+                   bisect->name);
+  return PC_OK;
+}
+
+pc_status pc_require_whole_log(const pc_bisect_result *result, pc_diag *diag) {
+  if (pc_bisect_ends_unjudged(result))
+    return PC_FAIL(diag, PC_UNSUPPORTED, "@%s could be judged only as far as dump %d",
+                   result->function, result->last_good.number);
+  int gap_end = result->starts_late ? result->first.number : result->restart.number;
+  if (gap_end)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the steps of @%s up to dump %d could not be judged",
+                   result->function, gap_end);
+  return PC_OK;
 }

@@ -11,7 +11,6 @@ typedef struct pc_bisect {
   const char *const *values; // Of inputs.
   int value_count;
   uint64_t seed;
-  int most_runs;
   pc_node_classes *node_classes;
 } pc_bisect;
 
@@ -30,6 +29,15 @@ typedef struct pc_bisect_result {
   pc_diag obstacle_reason;
   pc_sweep_result sweep; // The culprit's. To be released, whatever the status.
 } pc_bisect_result;
+
+static inline bool pc_bisect_ends_unjudged(const pc_bisect_result *result) {
+  return result->obstacle.number > result->last_good.number;
+}
+
+// Adds the functions that the log has dumps of to the keys of `names`, in the log's order.
+pc_status pc_list_dumped_functions(const pc_bisect *bisect, json_t *names, pc_diag *diag);
+// For a result with no culprit: an error if a part of the log that was not judged may hold one.
+pc_status pc_require_whole_log(const pc_bisect_result *result, pc_diag *diag);
 
 pc_status pc_run_bisect(const pc_bisect *bisect, pc_bisect_result *result, pc_diag *diag);
 

@@ -108,16 +108,3 @@ json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
   }
   return flags;
 }
-
-void pc_print_shell_word(const char *word, FILE *stream) {
-  static const char plain[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@/.,:";
-  if (*word && !word[strspn(word, plain)]) {
-    fputs(word, stream);
-    return;
-  }
-  fputc('\'', stream);
-  for (; *word; word++)
-    *word == '\'' ? fputs("'\\''", stream) : fputc(*word, stream);
-  fputc('\'', stream);
-}

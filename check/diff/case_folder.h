@@ -5,15 +5,12 @@
 #include "check/support/json.h"
 #include "check/support/paths.h"
 #include "interp/tensor/tensors.h"
-
-#include <stdio.h>
+#include "padcheck/subject.h"
 
 // The function under that name, and those that it calls. The caller frees `*text`.
 pc_status pc_text_with_callees(const pc_function *function, const char *name, char **text,
                                pc_diag *diag);
-// The same under the name "main".
-pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag);
-// Writes that text.
+// Writes pc_case_text().
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
                             pc_diag *diag);
 // Writes STEM0.npy, STEM1.npy...
@@ -30,8 +27,5 @@ pc_status pc_write_raw_inputs(const char *folder, const pc_tensors *inputs, pc_d
 // either compares with expected0... or writes actual0... Null if there is no memory.
 json_t *pc_iree_flags(const pc_function *function, const pc_tensors *inputs,
                       const pc_tensors *outputs, bool compares);
-
-// Prints `word` so that a POSIX shell reads it back as one word.
-void pc_print_shell_word(const char *word, FILE *stream);
 
 #endif

@@ -1,6 +1,6 @@
 #include "check/diff/opt.h"
 
-#include "check/compare/signature.h"
+#include "check/compare/subject.h"
 #include "check/diff/case_folder.h"
 
 #include <stdlib.h>

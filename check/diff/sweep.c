@@ -194,8 +194,9 @@ void pc_sweep_result_release(pc_sweep_result *result) {
   result->explanation.report = NULL;
 }
 
-pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *context,
-                         pc_sweep_result *result, pc_diag *diag) {
+// `other` may be null. Its constants suggest sizes too.
+static pc_status run_sweep(const pc_sweep *sweep, const pc_function *other, pc_case_visitor *visit,
+                           void *context, pc_sweep_result *result, pc_diag *diag) {
   *result = (pc_sweep_result){.explanation = {sweep->node_classes, .picture = sweep->picture}};
   sweeper state = {sweep,
                    visit,
@@ -205,8 +206,8 @@ pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *co
                    pc_filler_for(sweep->reference, sweep->seed),
                    .choice_count = pc_count_open_choices(sweep->given)};
   add_block_landmarks(&state, sweep->reference->body);
-  if (sweep->other)
-    add_block_landmarks(&state, sweep->other->body);
+  if (other)
+    add_block_landmarks(&state, other->body);
 
   int most_runs = state.choice_count ? sweep->most_runs : 1;
   for (int i = 0; i < sweep->given->count; i++) {
@@ -229,6 +230,11 @@ pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *co
   return status;
 }
 
+pc_status pc_sweep_cases(const pc_sweep *sweep, pc_case_visitor *visit, void *context,
+                         pc_sweep_result *result, pc_diag *diag) {
+  return run_sweep(sweep, NULL, visit, context, result, diag);
+}
+
 static pc_status examine(void *subject, const pc_reference *reference, pc_sweep_result *result,
                          pc_diag *diag) {
   PC_TRY(pc_examine(reference, subject, &result->explanation, NULL, &result->verdict, diag));
@@ -238,5 +244,8 @@ static pc_status examine(void *subject, const pc_reference *reference, pc_sweep_
 
 pc_status pc_sweep_subject(const pc_sweep *sweep, const pc_subject *subject,
                            pc_sweep_result *result, pc_diag *diag) {
-  return pc_sweep_cases(sweep, examine, (void *)subject, result, diag);
+  const pc_function *other = subject->kind == PC_SUBJECT_BACKEND ? subject->state : NULL;
+  PC_TRY(run_sweep(sweep, other, examine, (void *)subject, result, diag));
+  return result->verdict.failure ? PC_OK
+                                 : pc_require_backend_use(subject->backend, &result->use, diag);
 }

@@ -5,9 +5,10 @@
 #include "check/explain/explain.h"
 #include "check/inputs/inputs.h"
 
+enum { PC_SWEEP_RUNS = 200 }; // The usual `most_runs`.
+
 typedef struct pc_sweep {
   const pc_function *reference;
-  const pc_function *other; // May be null. Its constants suggest sizes too.
   const pc_given_inputs *given;
   uint64_t seed;
   int most_runs;
@@ -27,8 +28,9 @@ typedef struct pc_sweep_result {
 
 void pc_sweep_result_release(pc_sweep_result *result);
 
-// PC_OK means a failure, or agreement on at least one element. PC_UNDEFINED means that the
-// reference had undefined behaviour on every choice. Release the result whatever the status.
+// PC_OK means a failure, or agreement on at least one element that the subject made. PC_UNDEFINED
+// means that the reference had undefined behaviour on every choice. Release the result whatever the
+// status.
 pc_status pc_sweep_subject(const pc_sweep *sweep, const pc_subject *subject,
                            pc_sweep_result *result, pc_diag *diag);
 

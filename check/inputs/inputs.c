@@ -1,5 +1,6 @@
 #include "check/inputs/inputs.h"
 
+#include "interp/exec/run.h"
 #include "interp/exec/steps.h"
 #include "interp/ir/structured.h"
 #include "interp/tensor/tensor_text.h"
@@ -7,22 +8,34 @@
 #include <math.h>
 #include <stdlib.h>
 
-static pc_status read_value(const char *text, const pc_type *type, pc_tensor *entry,
-                            pc_diag *diag) {
-  if (pc_parse_bare_type(text, &entry->view)) {
-    PC_TRY(pc_check_stated_dtype(entry->view.dtype, type->dtype, diag));
-    entry->view.dtype = type->dtype;
-  } else {
-    PC_TRY(pc_tensor_parse_or_map(text, type->dtype, entry, diag));
-  }
-  if (!pc_type_admits_shape(type, entry->view.rank, entry->view.shape))
-    return PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
-                   pc_view_format_type(&entry->view).text, pc_type_format(type).text);
+typedef pc_status input_reader(const void *values, int index, pc_dtype dtype, pc_tensor *entry,
+                               pc_diag *diag);
+
+static pc_status read_text(const void *values, int index, pc_dtype dtype, pc_tensor *entry,
+                           pc_diag *diag) {
+  const char *text = ((const char *const *)values)[index];
+  if (!pc_parse_bare_type(text, &entry->view))
+    return pc_tensor_parse_or_map(text, dtype, entry, diag);
+  PC_TRY(pc_check_stated_dtype(entry->view.dtype, dtype, diag));
+  entry->view.dtype = dtype;
   return PC_OK;
 }
 
-pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
-                               pc_given_inputs *given, pc_diag *diag) {
+static pc_status copy_tensor(const void *values, int index, pc_dtype dtype, pc_tensor *entry,
+                             pc_diag *diag) {
+  const pc_tensor *tensor = (const pc_tensor *)values + index;
+  const pc_view *view = &tensor->view;
+  (void)dtype;
+  if (!view->data) {
+    entry->view = *view;
+    return pc_check_shape(view->dtype, view->rank, view->shape, &(int64_t){0}, diag);
+  }
+  PC_TRY(pc_check_callers_view(view, diag));
+  return pc_tensor_clone(tensor, entry, diag);
+}
+
+static pc_status gather_inputs(const pc_function *function, input_reader *read, const void *values,
+                               int count, pc_given_inputs *given, pc_diag *diag) {
   const pc_values *arguments = &function->body->arguments;
   *given = (pc_given_inputs){0};
   if (count > arguments->count)
@@ -33,15 +46,30 @@ pc_status pc_read_given_inputs(const pc_function *function, const char *const *v
   for (int i = 0; i < arguments->count; i++) {
     const pc_type *type = arguments->items[i]->type;
     pc_view *view = &given->items[i].view;
-    *view = (pc_view){.dtype = type->dtype, .rank = type->rank};
-    memcpy(view->shape, type->shape, sizeof view->shape);
-    pc_status status = i < count ? read_value(values[i], type, &given->items[i], diag) : PC_OK;
+    *view = pc_type_view(type);
+    if (i >= count)
+      continue;
+    pc_status status = read(values, i, type->dtype, &given->items[i], diag);
+    if (status == PC_OK &&
+        (view->dtype != type->dtype || !pc_type_admits_shape(type, view->rank, view->shape)))
+      status = PC_FAIL(diag, PC_INVALID, "it is %s, but the function takes %s",
+                       pc_view_format_type(view).text, pc_type_format(type).text);
     if (status != PC_OK) {
       pc_diag_prefix(diag, "input %d", i);
       return status;
     }
   }
   return PC_OK;
+}
+
+pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
+                               pc_given_inputs *given, pc_diag *diag) {
+  return gather_inputs(function, read_text, (const void *)values, count, given, diag);
+}
+
+pc_status pc_copy_given_inputs(const pc_function *function, const pc_tensor *tensors, int count,
+                               pc_given_inputs *given, pc_diag *diag) {
+  return gather_inputs(function, copy_tensor, tensors, count, given, diag);
 }
 
 static bool is_open_integer(const pc_tensor *entry) {
@@ -113,8 +141,8 @@ static void note_sum(const pc_structured *sum, arithmetic *found) {
 
 static void survey(const pc_block *block, int depth, arithmetic *found) {
   PC_WALK (op, block) {
-    found->has_floats |= (op->kind >= PC_OP_ADDF && op->kind <= PC_OP_DIVF) ||
-                         pc_op_attr(op, "kind") || (op->callee && depth > MOST_CALL_DEPTH);
+    found->has_floats |=
+        pc_op_is(op->kind, PC_ROUNDS | PC_COMBINES) || (op->callee && depth > MOST_CALL_DEPTH);
     if (op->structured && op->structured->is_multiply_add)
       note_sum(op->structured, found);
     if (op->kind == PC_OP_TRUNCF)
@@ -129,7 +157,7 @@ pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
   arithmetic found = {.magnitude = MOST_MAGNITUDE, .least_precision = pc_dtype_precision(PC_F64)};
   survey(function->body, 0, &found);
   // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
-  // a wrong product, f16 would overflow, and the result could not be checked by folding.
+  // a wrong product, f16 would overflow, and the result could not get a Freivalds check.
   while (found.magnitude > 2 && (double)((found.magnitude + 1) * (2 * found.magnitude + 1)) *
                                         sqrt((double)found.most_terms) >
                                     ldexp(1, found.least_precision))

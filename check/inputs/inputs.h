@@ -13,6 +13,9 @@ typedef pc_tensors pc_given_inputs;
 // Reads `count` values, for the first arguments. Release `given` whatever the status.
 pc_status pc_read_given_inputs(const pc_function *function, const char *const *values, int count,
                                pc_given_inputs *given, pc_diag *diag);
+// The same from tensors. One with null data gives only its shape.
+pc_status pc_copy_given_inputs(const pc_function *function, const pc_tensor *tensors, int count,
+                               pc_given_inputs *given, pc_diag *diag);
 
 // What is left to choose: each dynamic extent, and each integer scalar, in argument order.
 int pc_count_open_choices(const pc_given_inputs *given);

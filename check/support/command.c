@@ -188,3 +188,16 @@ void pc_command_result_release(pc_command_result *result) {
   free(result->errors);
   *result = (pc_command_result){0};
 }
+
+void pc_print_shell_word(const char *word, FILE *stream) {
+  static const char plain[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@/.,:";
+  if (*word && !word[strspn(word, plain)]) {
+    fputs(word, stream);
+    return;
+  }
+  fputc('\'', stream);
+  for (; *word; word++)
+    *word == '\'' ? fputs("'\\''", stream) : fputc(*word, stream);
+  fputc('\'', stream);
+}

@@ -5,6 +5,7 @@
 #include "interp/base/diag.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 typedef struct pc_command {
@@ -30,6 +31,9 @@ void pc_command_result_release(pc_command_result *result);
 
 // Does not wait, and leaves the child to be reaped.
 bool pc_has_ended(pid_t child);
+
+// Prints `word` so that a POSIX shell reads it back as one word.
+void pc_print_shell_word(const char *word, FILE *stream);
 
 double pc_seconds_now(void);
 

@@ -1,6 +1,5 @@
 #include "fuzz/runner/subjects.h"
 
-#include "check/compare/signature.h"
 #include "check/diff/exec.h"
 #include "check/diff/opt.h"
 #include "fuzz/runner/isolate.h"

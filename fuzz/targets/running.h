@@ -159,7 +159,7 @@ static inline void run_every_way(const pc_function *function, subjects *all) {
   pc_given_inputs given;
   pc_diag diag;
   if (pc_read_given_inputs(function, NULL, 0, &given, &diag) == PC_OK) {
-    pc_sweep sweep = {function, NULL, &given, 1, .most_runs = RUNS_A_FUNCTION};
+    pc_sweep sweep = {function, &given, 1, .most_runs = RUNS_A_FUNCTION};
     pc_sweep_result result;
     pc_sweep_cases(&sweep, try_inputs, all, &result, &diag);
     pc_sweep_result_release(&result);

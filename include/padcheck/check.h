@@ -1,8 +1,8 @@
-// Judging results that were made elsewhere.
+// Judging results that were made elsewhere, and subjects on a function of your own.
 #ifndef PADCHECK_CHECK_H
 #define PADCHECK_CHECK_H
 
-#include "padcheck/padcheck.h"
+#include "padcheck/subject.h"
 
 PC_BEGIN_API
 
@@ -19,6 +19,36 @@ typedef struct pc_check_report {
 pc_status pc_check(const pc_function *function, const pc_tensor *inputs, int input_count,
                    const pc_tensor *actual, int actual_count, pc_check_report *report,
                    pc_diag *diag);
+
+// The calls that fill one of these answer as pc_check() does. Release it whatever the status.
+typedef struct pc_report {
+  int64_t cases, declined;      // Sets of inputs that were judged; and that could not be.
+  int64_t elements, mismatches; // Compared in all; and wrong in the case that is reported.
+  // As the command line prints them. Null if there is nothing to tell, or no memory.
+  char *text, *json;
+} pc_report;
+
+// Frees the texts and zeroes the report.
+void pc_report_release(pc_report *report);
+
+// pc_check(), with the report of `padcheck check`. Wrong values are drawn in the PNG file
+// `picture`, unless that is null.
+pc_status pc_check_and_explain(const pc_function *function, const pc_tensor *inputs,
+                               int input_count, const pc_tensor *actual, int actual_count,
+                               const char *picture, pc_report *report, pc_diag *diag);
+
+typedef struct pc_diff_options {
+  // For the first arguments; the rest are chosen. One with null data gives only its shape.
+  const pc_tensor *inputs;
+  int input_count;
+  uint64_t seed;       // Fixes the inputs that are chosen.
+  uint64_t placement;  // See pc_request.
+  const char *picture; // May be null.
+} pc_diff_options;
+
+// Holds `subject` against `function`, as `padcheck diff` does, up to the first failure.
+pc_status pc_diff(const pc_function *function, const pc_subject *subject,
+                  const pc_diff_options *options, pc_report *report, pc_diag *diag);
 
 PC_END_API
 

@@ -11,9 +11,13 @@ typedef struct pc_request {
   const pc_function *function;
   const pc_tensor *inputs;
   int input_count;
-  const char *text;   // The program as a file has it, or null if it is to be printed.
+  const char *text;   // The program as a file has it, or null: see pc_case_text().
   uint64_t placement; // Fixes a backend's misaligned, strided views; 0 for dense ones.
 } pc_request;
+
+// The function as MLIR under the name "main", with those that it calls. The caller frees `*text`
+// with free().
+pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag);
 
 // Whether a case was judged, or why not.
 typedef enum pc_outcome {
@@ -70,6 +74,13 @@ struct pc_subject {
 pc_subject pc_function_subject(const pc_function *function);
 // The same, but with `backend`'s kernels unless it is null.
 pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function);
+
+// Opens what --backend, --opt or --exec would. A plugin runs in a process of its own, for which
+// `host` is the path of the padcheck program; else it may be null. `seconds` is the limit for one
+// run of a command or one op of a plugin. The texts must outlive the subject, and so must the
+// calling thread.
+pc_status pc_load_subject(pc_subject_kind kind, const char *name, const char *host, double seconds,
+                          pc_subject *subject, pc_diag *diag);
 
 // Calls `close` and zeroes the subject. A zeroed subject may be closed.
 void pc_close_subject(pc_subject *subject);
