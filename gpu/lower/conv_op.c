@@ -4,10 +4,9 @@
 
 bool pc_is_contraction_like(const pc_op *op) {
   const pc_structured *structured = op->structured;
-  bool is_linalg = op->kind == PC_OP_GENERIC || pc_named_op_layout(op->kind);
-  if (!is_linalg || structured->input_count != 2 || structured->operand_count != 3)
-    return false;
-  return structured->loop_count > structured->maps[2]->result_count;
+  return pc_op_is(op->kind, PC_STRUCTURED) && structured->input_count == 2 &&
+         structured->operand_count == 3 &&
+         structured->loop_count > structured->maps[2]->result_count;
 }
 
 bool pc_is_convolution_like(const pc_op *op) {

@@ -18,7 +18,7 @@ bool pc_is_foldable_pair(const pc_op *op) {
 
 // An im2col has one pad value, so the two must be equal unless one of them is never used.
 static void merge_pad_values(pc_rewriter *rewriter, pc_im2col *im2col, const pc_pad *pad) {
-  if (pc_op_attr(pad->op, "nofold"))
+  if (pad->op->flags & PC_FLAG_NOFOLD)
     pc_refuse(rewriter, "the pad is marked nofold");
   pc_value *padding = pc_require_uniform_padding(rewriter, pad);
   if (!pc_im2col_may_pad(rewriter, im2col)) {

@@ -15,15 +15,13 @@ static int64_t read_step(const pc_rewriter *rewriter, const pc_op *op, const cha
   return step;
 }
 
-static void plan_indices(const pc_rewriter *rewriter, const pc_op *op,
-                         pc_delinearized_index *indices) {
+static void plan_indices(const pc_rewriter *rewriter, const pc_op *op, pc_walk_index *indices) {
   const pc_attr *batch_pos = pc_op_ints(op, "batch_pos"), *m_pos = pc_op_ints(op, "m_pos"),
                 *k_pos = pc_op_ints(op, "k_pos"), *k_perm = pc_op_ints(op, "input_k_perm");
   for (int i = 0; i < batch_pos->count; i++)
-    *indices++ = (pc_delinearized_index){(int)batch_pos->ints[i], 1};
+    *indices++ = (pc_walk_index){(int)batch_pos->ints[i], 1};
   for (int i = 0; i < m_pos->count; i++)
-    *indices++ =
-        (pc_delinearized_index){(int)m_pos->ints[i], read_step(rewriter, op, "strides", i)};
+    *indices++ = (pc_walk_index){(int)m_pos->ints[i], read_step(rewriter, op, "strides", i)};
 
   // The i-th M dim in ascending order gives the window offset of m_pos[i], which is another dim if
   // m_pos is not sorted. Channels go to k_pos in the same way.
@@ -31,12 +29,12 @@ static void plan_indices(const pc_rewriter *rewriter, const pc_op *op,
   for (int d = 0; d < pc_operand_type(op, PC_IM2COL_INPUT)->rank; d++) {
     if (index_in(batch_pos, d) >= 0)
       continue;
-    pc_delinearized_index *index = &indices[index_in(k_perm, windows + channels)];
+    pc_walk_index *index = &indices[index_in(k_perm, windows + channels)];
     if (index_in(m_pos, d) >= 0) {
       index->step = read_step(rewriter, op, "dilations", windows);
       index->input_dim = (int)m_pos->ints[windows++];
     } else {
-      *index = (pc_delinearized_index){(int)k_pos->ints[channels++], 1};
+      *index = (pc_walk_index){(int)k_pos->ints[channels++], 1};
     }
   }
 }

@@ -88,7 +88,7 @@ static void add_coordinates(pc_rewriter *rewriter, const pc_walk *walk, int a, p
   pc_emit_delinearize(rewriter, pc_add(walk->im2col.offsets[a], live),
                       walk->basis + dim->first_index, dim->index_count, values);
   for (int i = 0; i < dim->index_count; i++) {
-    pc_delinearized_index index = walk->indices[dim->first_index + i];
+    pc_walk_index index = walk->indices[dim->first_index + i];
     // An offset and a position may cancel, so they are added before they are scaled.
     pc_index_expr value = index.step > 1 ? pc_emit_term(rewriter, values[i]) : values[i];
     run->coordinate[index.input_dim] =

@@ -7,11 +7,12 @@
 
 #define PC_NO_DIM (-1)
 
-// The index for one entry of output_sizes. One step of it moves `step` elements along an input dim.
-typedef struct pc_delinearized_index {
+// A delinearized index, for one entry of output_sizes. One step of it moves `step` elements along
+// an input dim.
+typedef struct pc_walk_index {
   int input_dim;
   int64_t step;
-} pc_delinearized_index;
+} pc_walk_index;
 
 typedef struct pc_walk_dim {
   pc_index_expr extent, live_begin, live_end;
@@ -22,7 +23,7 @@ typedef struct pc_walk {
   pc_im2col im2col;
   int rank;
   pc_walk_dim dims[PC_MAX_RANK];
-  pc_delinearized_index indices[PC_MAX_INDICES];
+  pc_walk_index indices[PC_MAX_INDICES];
   pc_index_expr basis[PC_MAX_INDICES];
   // With no live position nothing bounds the offsets and sizes, so no index may be computed.
   pc_condition has_live_position;

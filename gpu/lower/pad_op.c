@@ -17,9 +17,8 @@ pc_pad pc_read_pad(pc_rewriter *rewriter, const pc_op *op) {
 
 // Whether the op may run where the region would not have: it has no undefined behaviour.
 static bool cannot_fail(const pc_op *op) {
-  const char *name = pc_op_name(op->kind);
-  bool divides_integers = op->kind != PC_OP_DIVF && (strstr(name, "div") || strstr(name, "rem"));
-  return op->kind == PC_OP_POISON || (strstr(name, "arith.") && !divides_integers);
+  return op->kind == PC_OP_POISON || op->kind == PC_OP_CONSTANT ||
+         (pc_op_is(op->kind, PC_ELEMENTWISE) && !pc_op_is(op->kind, PC_DIVIDES));
 }
 
 static const char *why_not_uniform(const pc_op *pad) {

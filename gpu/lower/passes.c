@@ -27,52 +27,44 @@ static bool parse_sizes(const char *text, char separator, int64_t least, pc_pass
 }
 
 // `text` is what follows the "=", or null.
-static bool parse_nothing(const char *text, pc_pass_options *options) {
-  (void)options;
-  return !text;
-}
-
-static bool parse_tile_sizes(const char *text, pc_pass_options *options) {
-  return text && parse_sizes(text, ',', 0, options);
-}
-
-static bool parse_vector_sizes(const char *text, pc_pass_options *options) {
-  return !text || parse_sizes(text, ',', 1, options);
-}
-
-static bool parse_intrinsic(const char *text, pc_pass_options *options) {
-  return text && parse_sizes(text, 'x', 1, options) && options->count == 3;
-}
-
-static bool parse_flatten(const char *text, pc_pass_options *options) {
-  options->flatten = text != NULL;
-  return !text || strcmp(text, "flatten") == 0;
+static bool parse_options(pc_pass pass, const char *text, pc_pass_options *options) {
+  switch (pass) {
+  case PC_PASS_TILE:
+    return text && parse_sizes(text, ',', 0, options);
+  case PC_PASS_VECTORIZE_PAD:
+    return !text || parse_sizes(text, ',', 1, options);
+  case PC_PASS_PAD_TO_INTRINSICS:
+    return text && parse_sizes(text, 'x', 1, options) && options->count == 3;
+  case PC_PASS_CONV_TO_IM2COL:
+    options->flatten = text != NULL;
+    return !text || strcmp(text, "flatten") == 0;
+  default:
+    return !text;
+  }
 }
 
 typedef struct pass_row {
   const char *name, *usage;
-  bool (*parse)(const char *text, pc_pass_options *options);
   bool (*matches)(const pc_op *op);
   pc_rewrite *rewrite;
 } pass_row;
 
 static const pass_row passes[PC_PASS_COUNT] = {
-    [PC_PASS_FOLD_PADS] = {"fold-pads", "no arguments", parse_nothing, pc_is_foldable_pair,
-                           pc_fold_pad},
-    [PC_PASS_TILE] = {"tile", "1 to 8 sizes from 0 to 2^31 - 1, as in tile=1,0,8", parse_tile_sizes,
-                      is_im2col, pc_tile_im2col},
-    [PC_PASS_DECOMPOSE_IM2COL] = {"decompose-im2col", "no arguments", parse_nothing, is_im2col,
+    [PC_PASS_FOLD_PADS] = {"fold-pads", "no arguments", pc_is_foldable_pair, pc_fold_pad},
+    [PC_PASS_TILE] = {"tile", "1 to 8 sizes from 0 to 2^31 - 1, as in tile=1,0,8", is_im2col,
+                      pc_tile_im2col},
+    [PC_PASS_DECOMPOSE_IM2COL] = {"decompose-im2col", "no arguments", is_im2col,
                                   pc_decompose_im2col},
-    [PC_PASS_VECTORIZE_IM2COL] = {"vectorize-im2col", "no arguments", parse_nothing, is_im2col,
+    [PC_PASS_VECTORIZE_IM2COL] = {"vectorize-im2col", "no arguments", is_im2col,
                                   pc_vectorize_im2col},
     [PC_PASS_VECTORIZE_PAD] = {"vectorize-pad",
-                               "up to 8 sizes from 1 to 2^31 - 1, as in vectorize-pad=4,8",
-                               parse_vector_sizes, is_pad, pc_vectorize_pad},
-    [PC_PASS_PAD_BORDERS] = {"pad-borders", "no arguments", parse_nothing, is_pad, pc_pad_borders},
+                               "up to 8 sizes from 1 to 2^31 - 1, as in vectorize-pad=4,8", is_pad,
+                               pc_vectorize_pad},
+    [PC_PASS_PAD_BORDERS] = {"pad-borders", "no arguments", is_pad, pc_pad_borders},
     [PC_PASS_PAD_TO_INTRINSICS] = {"pad-to-intrinsics",
                                    "3 sizes from 1 to 2^31 - 1, as in pad-to-intrinsics=16x16x8",
-                                   parse_intrinsic, pc_is_contraction_like, pc_pad_to_intrinsics},
-    [PC_PASS_CONV_TO_IM2COL] = {"conv-to-im2col", "no arguments, or 'flatten'", parse_flatten,
+                                   pc_is_contraction_like, pc_pad_to_intrinsics},
+    [PC_PASS_CONV_TO_IM2COL] = {"conv-to-im2col", "no arguments, or 'flatten'",
                                 pc_is_convolution_like, pc_conv_to_im2col},
 };
 
@@ -103,7 +95,8 @@ static pc_status parse_spec(const char *spec, pass_run *run, pc_diag *diag) {
   if (!run->pass)
     return PC_FAIL(diag, PC_INVALID, "there is no pass '%.*s'; the passes are %s",
                    PC_SPAN_ARGS(name), names);
-  if (!run->pass->parse(spec[name.length] ? spec + name.length + 1 : NULL, &run->options))
+  if (!parse_options((pc_pass)(run->pass - passes),
+                     spec[name.length] ? spec + name.length + 1 : NULL, &run->options))
     return PC_FAIL(diag, PC_INVALID, "'%.100s': %s takes %s", spec, run->pass->name,
                    run->pass->usage);
   return PC_OK;

@@ -19,6 +19,7 @@ static pc_op *copy_op(pc_builder *builder, const pc_op *op, pc_names **copies) {
   pc_arena *arena = builder->arena;
   pc_op *copy = pc_build(builder, op->kind);
   copy->location = op->location;
+  copy->flags = op->flags;
   copy->callee = op->callee;
   for (int i = 0; i < op->attrs.count; i++)
     PC_APPEND(arena, copy->attrs.items, copy->attrs.count, op->attrs.items[i]);

@@ -2,14 +2,9 @@
 
 static const struct {
   const char *name, *signature;
+  size_t name_length;
 } infos[] = {
-#define OP(id, name, signature, ...) {name, signature},
-#include "interp/ir/op_list.def"
-#undef OP
-};
-
-static const uint8_t name_lengths[] = {
-#define OP(id, name, ...) sizeof(name) - 1,
+#define OP(id, name, signature, ...) {name, signature, sizeof(name) - 1},
 #include "interp/ir/op_list.def"
 #undef OP
 };
@@ -28,7 +23,8 @@ const char *pc_op_name(pc_op_kind kind) { return infos[kind].name; }
 
 bool pc_op_kind_from_name(pc_span name, pc_op_kind *kind) {
   for (int i = 0; i < PC_OP_KIND_COUNT; i++) {
-    if (name_lengths[i] == name.length && memcmp(infos[i].name, name.start, name.length) == 0) {
+    if (infos[i].name_length == name.length &&
+        memcmp(infos[i].name, name.start, name.length) == 0) {
       *kind = (pc_op_kind)i;
       return true;
     }

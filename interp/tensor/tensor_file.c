@@ -45,7 +45,7 @@ static pc_status copy_elements(FILE *stream, const pc_view *like, size_t wanted,
 }
 
 // The rest of the stream must be exactly the elements. A file's length is known beforehand, so one
-// that candidates too much is refused before anything is allocated; a pipe's is not.
+// that claims too much is refused before anything is allocated; a pipe's is not.
 static pc_status read_elements(FILE *stream, const pc_view *like, bool may_map, pc_tensor *tensor,
                                pc_diag *diag) {
   int64_t count;

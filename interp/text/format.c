@@ -24,11 +24,6 @@ static const struct {
     PREFIX("kind:", PC_FORMAT_KIND),     PREFIX("key:", PC_FORMAT_KEY),
 };
 
-const pc_flag pc_flags[] = {{"exact", "isExact", NULL},
-                            {"nneg", "nonNeg", NULL},
-                            {"overflow", "overflowFlags", "#arith.overflow"},
-                            {"fastmath", "fastmath", "#arith.fastmath"}};
-
 bool pc_format_next(const char **format, pc_format_item *item) {
   const char *at = *format + (**format == ' '), *end = strchrnul(at, ' ');
   *format = end;

@@ -2,7 +2,7 @@
 // Items are separated by spaces. N is an operand group.
 //
 //   $N             the group's operands          !N   their types        !r   the result types
-//   =N             the result has the type of group N; also =index, =element (of group 0),
+//   =N             the results have the types of group N; also =index, =element (of group 0),
 //                  =value, and =tensor (group 1, if that is a tensor)
 //   @              the attributes that the format does not name
 //   attr:NAME      any attribute                 unit:NAME   the word NAME, if the op has it
@@ -51,15 +51,6 @@ typedef struct pc_format_item {
   int group;     // Or -1.
   char text[32]; // A literal, or an attribute's name.
 } pc_format_item;
-
-// A flag is a keyword for a unit attribute, or with `head` for the attribute head<...>.
-typedef struct pc_flag {
-  const char *keyword, *name, *head;
-} pc_flag;
-
-// In the order in which MLIR wants them.
-enum { PC_FLAG_COUNT = 4 };
-extern const pc_flag pc_flags[PC_FLAG_COUNT];
 
 // Reads one item and moves `*format` past it. False at the end.
 bool pc_format_next(const char **format, pc_format_item *item);

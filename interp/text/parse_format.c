@@ -40,11 +40,11 @@ static void parse_enum(pc_parser *parser, pc_op *op, const char *head, const cha
 
 static void parse_flags(pc_parser *parser, pc_op *op) {
   pc_accept(parser, "to_nearest_even");
-  for (const pc_flag *flag = pc_flags; flag < pc_flags + PC_FLAG_COUNT; flag++) {
+  for (const pc_flag_attr *flag = pc_flag_attrs; flag->keyword; flag++) {
     if (!pc_accept(parser, flag->keyword))
       continue;
-    if (flag->head)
-      parse_enum(parser, op, flag->head, flag->name);
+    if (flag->type)
+      parse_enum(parser, op, flag->type->head, flag->name);
     else
       set_attr(parser, op, flag->name, pc_attr_unit());
   }
@@ -54,19 +54,21 @@ static void parse_flags(pc_parser *parser, pc_op *op) {
                   PC_SPAN_ARGS(rounding));
 }
 
-static const pc_type *inferred_type(pc_parser *parser, const pc_op *op,
-                                    const pc_format_item *item) {
-  if (item->group >= 0)
-    return pc_operand_type(op, item->group);
-  if (strcmp(item->text, "index") == 0)
-    return pc_scalar_type(PC_INDEX);
-  if (strcmp(item->text, "element") == 0)
-    return pc_element_type(parser->arena, pc_operand_type(op, 0));
-  if (strcmp(item->text, "tensor") == 0)
-    return pc_operand_type(op, 1);
-  const pc_attr *value = pc_op_attr(op, "value");
-  pc_require_readable_constant(parser, op, value);
-  return value->type;
+static void infer_results(pc_parser *parser, pc_op *op, const pc_format_item *item) {
+  pc_arena *arena = parser->arena;
+  if (item->group >= 0) {
+    for (int i = 0; i < op->operands[item->group].count; i++)
+      pc_op_add_result(arena, op, op->operands[item->group].items[i]->type);
+  } else if (strcmp(item->text, "index") == 0) {
+    pc_op_add_result(arena, op, pc_scalar_type(PC_INDEX));
+  } else if (strcmp(item->text, "element") == 0) {
+    pc_op_add_result(arena, op, pc_element_type(arena, pc_operand_type(op, 0)));
+  } else if (strcmp(item->text, "value") == 0) {
+    pc_require_readable_constant(parser, op, pc_op_attr(op, "value"));
+    pc_op_add_result(arena, op, pc_op_attr(op, "value")->type);
+  } else if (pc_operand_type(op, 1)->kind == PC_TENSOR) {
+    pc_op_add_result(arena, op, pc_operand_type(op, 1));
+  }
 }
 
 static void parse_key(pc_parser *parser, pc_op *op, const char *name) {
@@ -121,8 +123,7 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
     parse_enum(parser, op, "#vector.kind", item->text);
     break;
   case PC_FORMAT_INFER:
-    if (strcmp(item->text, "tensor") != 0 || pc_operand_type(op, 1)->kind == PC_TENSOR)
-      pc_op_add_result(parser->arena, op, inferred_type(parser, op, item));
+    infer_results(parser, op, item);
     break;
   case PC_FORMAT_EXTRA_ATTRS:
   case PC_FORMAT_DICTIONARY:

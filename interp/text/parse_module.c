@@ -2,7 +2,6 @@
 // containers or declarations, so they are searched for functions and otherwise passed over.
 #include "interp/base/file.h"
 #include "interp/text/parser.h"
-#include "interp/verify/verifier.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,4 @@
 // Values, blocks and ops.
-#include "interp/base/checked.h"
-#include "interp/ir/build.h"
-#include "interp/text/format.h"
 #include "interp/text/parser.h"
 
 #include <inttypes.h>
@@ -208,7 +205,7 @@ static void parse_op(pc_parser *parser, pc_block *block) {
     parse_generic(parser, op, place);
   else if (syntax->format)
     pc_parse_format(parser, op, syntax->format);
-  else
+  if (*place != '"' && syntax->parse)
     syntax->parse(parser, op);
   pc_attrs_set(parser->arena, &op->attrs, "operandSegmentSizes", NULL);
   if (op->kind == PC_OP_GET_GLOBAL)

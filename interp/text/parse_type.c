@@ -114,7 +114,8 @@ static bool parse_layout_or_space(pc_parser *parser, pc_type *type) {
             pc_map_is_identity(attr->map)) ||
            layout_from_map(attr->map, type);
   type->text = space_text(parser, attr, start);
-  return attr->kind != PC_ATTR_OPAQUE || strncmp(attr->text, "strided<", strlen("strided<")) != 0;
+  // A layout that comes through an alias, or inside another attribute, is no memory space.
+  return attr->kind != PC_ATTR_OPAQUE || !strstr(attr->text, "strided<");
 }
 
 // shaped = "<" extents type ("," layout)? ("," memory-space)? ">"; false if it must be opaque.

@@ -3,7 +3,6 @@
 #define PADCHECK_INTERP_TEXT_PARSER_H
 
 #include "interp/base/limits.h"
-#include "interp/ir/edit.h"
 #include "interp/text/syntax.h"
 
 struct pc_parser {
@@ -36,7 +35,6 @@ _Noreturn void pc_parse_expected(pc_parser *parser, const char *what);
 const char *pc_peek(pc_parser *parser);
 // Punctuation, or a whole word.
 bool pc_accept(pc_parser *parser, const char *token);
-bool pc_accept_span(pc_parser *parser, pc_span token);
 bool pc_next_is(pc_parser *parser, const char *token);
 void pc_expect(pc_parser *parser, const char *token);
 // For `for (int i = 0; pc_list_continues(parser, i, "]"); i++)`, after the opening bracket.

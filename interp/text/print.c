@@ -1,6 +1,5 @@
 // Programs, functions, blocks and the generic syntax, as text.
 #include "interp/base/file.h"
-#include "interp/text/format.h"
 #include "interp/text/printer.h"
 
 #include <inttypes.h>
@@ -47,8 +46,8 @@ static bool is_shown(const char *shown, const char *name) {
   for (const char *at = shown; (at = strchr(at, ':'));)
     if (strncmp(++at, name, length) == 0 && (at[length] == ' ' || !at[length]))
       return true;
-  for (int i = 0; i < PC_FLAG_COUNT; i++)
-    if (!strcmp(name, pc_flags[i].name))
+  for (const pc_flag_attr *flag = pc_flag_attrs; flag->keyword; flag++)
+    if (!strcmp(name, flag->name))
       return strstr(shown, "flags");
   return false;
 }

@@ -115,11 +115,10 @@ static bool needs_space(const pc_format_item *previous, const pc_format_item *it
 }
 
 static void print_flags(pc_printer *printer, const pc_op *op) {
-  for (const pc_flag *flag = pc_flags; flag < pc_flags + PC_FLAG_COUNT; flag++) {
+  for (const pc_flag_attr *flag = pc_flag_attrs; flag->keyword; flag++) {
     const pc_attr *attr = pc_op_attr(op, flag->name);
     if (attr)
-      fprintf(printer->stream, " %s%s", flag->keyword,
-              flag->head ? attr->text + strlen(flag->head) : "");
+      fprintf(printer->stream, " %s%s", flag->keyword, flag->type ? strchr(attr->text, '<') : "");
   }
 }
 

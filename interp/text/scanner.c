@@ -43,17 +43,15 @@ const char *pc_peek(pc_parser *parser) {
   }
 }
 
-bool pc_accept_span(pc_parser *parser, pc_span token) {
-  const char *at = pc_peek(parser);
-  if (*at != *token.start || strncmp(at, token.start, token.length) != 0 ||
-      (is_letter(*at) && continues_word(at[token.length])))
-    return false;
-  parser->at += token.length;
-  return true;
-}
-
 bool pc_accept(pc_parser *parser, const char *token) {
-  return *pc_peek(parser) == *token && pc_accept_span(parser, (pc_span){token, strlen(token)});
+  const char *at = pc_peek(parser);
+  if (*at != *token)
+    return false;
+  size_t length = strlen(token);
+  if (strncmp(at, token, length) != 0 || (is_letter(*at) && continues_word(at[length])))
+    return false;
+  parser->at += length;
+  return true;
 }
 
 bool pc_next_is(pc_parser *parser, const char *token) {

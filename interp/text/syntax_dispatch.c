@@ -1,6 +1,5 @@
 // The ops through which an IREE dispatch function gets its data. Each binding and each constant
 // becomes an argument: the bindings in order of their numbers, then the constants.
-#include "interp/base/checked.h"
 #include "interp/text/parser.h"
 #include "interp/text/printer.h"
 
@@ -25,7 +24,7 @@ static pc_value *argument_for(pc_parser *parser, int binding, const pc_type *typ
 }
 
 // How many elements of its buffer a subspan needs, or PC_DYNAMIC.
-static int64_t reach_of(const pc_type *type, const pc_value *byte_offset) {
+static int64_t span_of(const pc_type *type, const pc_value *byte_offset) {
   uint64_t bytes = 0;
   int64_t count;
   if ((byte_offset && !pc_match_constant(byte_offset, &bytes)) || bytes >= PC_INDEX_LIMIT ||
@@ -41,7 +40,7 @@ static pc_value *bind_subspan(pc_parser *parser, const pc_op *op, int binding) {
   pc_value *buffer =
       argument_for(parser, binding,
                    pc_shaped_type(parser->arena, PC_MEMREF, type->dtype, type->rank, type->shape));
-  int64_t needed = reach_of(type, pc_operand(op, 1)), held = reach_of(buffer->type, NULL);
+  int64_t needed = span_of(type, pc_operand(op, 1)), held = span_of(buffer->type, NULL);
   if (held != PC_DYNAMIC && (needed == PC_DYNAMIC || needed > held))
     buffer->type = pc_shaped_type(parser->arena, PC_MEMREF, buffer->type->dtype, 1, &needed);
   return buffer;
@@ -117,14 +116,4 @@ void pc_parse_assume_int(pc_parser *parser, pc_op *op) {
 
 void pc_print_assume_int(pc_printer *printer, const pc_op *op) {
   pc_print_format(printer, op, "$0 : !0 @");
-}
-
-void pc_parse_barrier(pc_parser *parser, pc_op *op) {
-  pc_parse_format(parser, op, "@ (? $0 : !0 ?)");
-  for (int i = 0; i < op->operands[0].count; i++)
-    pc_op_add_result(parser->arena, op, op->operands[0].items[i]->type);
-}
-
-void pc_print_barrier(pc_printer *printer, const pc_op *op) {
-  pc_print_format(printer, op, "@ (? $0 : !0 ?)");
 }

@@ -1,5 +1,4 @@
 // The syntax of linalg.map.
-#include "interp/ir/build.h"
 #include "interp/text/parser.h"
 #include "interp/text/printer.h"
 

@@ -21,8 +21,7 @@ void pc_parse_compare(pc_parser *parser, pc_op *op) {
 }
 
 void pc_print_compare(pc_printer *printer, const pc_op *op) {
-  fprintf(printer->stream, " %s",
-          pc_predicate_name(op->kind, (int64_t)pc_op_attr(op, "predicate")->bits));
+  fprintf(printer->stream, " %s", pc_predicate_name(op->kind, op->predicate));
   pc_print_format(printer, op, ", $0 , $1 flags");
   pc_print_attr_dict(printer, op, ":predicate flags");
   pc_print_format(printer, op, ": !0");
@@ -55,7 +54,7 @@ void pc_parse_affine(pc_parser *parser, pc_op *op) {
 }
 
 void pc_print_affine(pc_printer *printer, const pc_op *op) {
-  const pc_map *map = pc_op_attr(op, "map")->map;
+  const pc_map *map = op->map;
   pc_print_format(printer, op, "attr:map (");
   pc_print_values(printer, &(pc_values){map->dim_count, op->operands[0].items});
   fputc(')', printer->stream);

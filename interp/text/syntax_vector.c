@@ -1,27 +1,22 @@
 // The syntax of the vector ops that a format cannot give.
-#include "interp/base/checked.h"
-#include "interp/ir/build.h"
 #include "interp/text/parser.h"
 #include "interp/text/printer.h"
 
 void pc_parse_transfer(pc_parser *parser, pc_op *op) {
-  if (op->kind == PC_OP_TRANSFER_READ) {
-    pc_parse_format(parser, op, "$0 [ $1 ] , $2 (? , $3 ?) @ : !0 , !r");
-    return;
-  }
-  pc_parse_format(parser, op, "$0 , $1 [ $2 ] (? , $3 ?) @ : !0 , !1");
-  if (pc_operand_type(op, 1)->kind == PC_TENSOR)
-    pc_op_add_result(parser->arena, op, pc_operand_type(op, 1));
+  pc_parse_format(parser, op,
+                  op->kind == PC_OP_TRANSFER_READ
+                      ? "$0 [ $1 ] , $2 (? , $3 ?) @ : !0 , !r"
+                      : "$0 , $1 [ $2 ] (? , $3 ?) @ : !0 , !1 =tensor");
 }
 
 void pc_print_transfer(pc_printer *printer, const pc_op *op) {
   bool is_read = op->kind == PC_OP_TRANSFER_READ;
   pc_print_format(printer, op, is_read ? "$0 [ $1 ] , $2 (? , $3 ?)" : "$0 , $1 [ $2 ] (? , $3 ?)");
-  const pc_map *map = pc_op_attr(op, "permutation_map")->map;
-  bool is_minor_identity = true;
-  for (int i = 0; i < map->result_count; i++)
-    is_minor_identity &= map->results[i]->kind == PC_EXPR_DIM &&
-                         map->results[i]->value == map->dim_count - map->result_count + i;
+  const pc_attr *dims = pc_op_list(op, PC_TRANSFER_MEMORY_DIMS);
+  int first = pc_transfer_parts_of(op).indices.count - dims->count;
+  bool is_minor_identity = first >= 0;
+  for (int j = 0; j < dims->count; j++)
+    is_minor_identity &= dims->ints[j] == first + j;
   pc_print_attr_dict(printer, op, is_minor_identity ? ":permutation_map" : "");
   pc_print_format(printer, op, is_read ? ": !0 , !r" : ": !0 , !1");
 }
@@ -43,8 +38,7 @@ void pc_print_mask(pc_printer *printer, const pc_op *op) {
   pc_print_format(printer, op, "} @ : !0 (? -> !r ?)");
 }
 
-void pc_parse_shuffle(pc_parser *parser, pc_op *op) {
-  pc_parse_format(parser, op, "$0 , $1 ints:mask @ : !0 , !1");
+void pc_infer_shuffle(pc_parser *parser, pc_op *op) {
   const pc_type *type = pc_operand_type(op, 0);
   int64_t shape[PC_MAX_RANK];
   memcpy(shape, type->shape, sizeof shape);
@@ -54,12 +48,7 @@ void pc_parse_shuffle(pc_parser *parser, pc_op *op) {
       pc_shaped_type(parser->arena, PC_VECTOR, type->dtype, type->rank ? type->rank : 1, shape));
 }
 
-void pc_print_shuffle(pc_printer *printer, const pc_op *op) {
-  pc_print_format(printer, op, "$0 , $1 ints:mask @ : !0 , !1");
-}
-
-void pc_parse_to_elements(pc_parser *parser, pc_op *op) {
-  pc_parse_format(parser, op, "$0 @ : !0");
+void pc_infer_to_elements(pc_parser *parser, pc_op *op) {
   const pc_type *type = pc_operand_type(op, 0);
   int64_t count = 0;
   if (type->kind == PC_VECTOR &&
@@ -69,20 +58,9 @@ void pc_parse_to_elements(pc_parser *parser, pc_op *op) {
     pc_op_add_result(parser->arena, op, pc_scalar_type(type->dtype));
 }
 
-void pc_print_to_elements(pc_printer *printer, const pc_op *op) {
-  pc_print_format(printer, op, "$0 @ : !0");
-}
-
-static const char outer_product[] = "$0 , $1 (? , $2 ?) @ : !0 , !1";
-
-void pc_parse_outer_product(pc_parser *parser, pc_op *op) {
-  pc_parse_format(parser, op, outer_product);
+void pc_infer_outer_product(pc_parser *parser, pc_op *op) {
   const pc_type *left = pc_operand_type(op, 0), *right = pc_operand_type(op, 1);
   pc_op_add_result(parser->arena, op,
                    pc_shaped_type(parser->arena, PC_VECTOR, left->dtype, right->rank ? 2 : 1,
                                   (int64_t[]){left->shape[0], right->shape[0]}));
-}
-
-void pc_print_outer_product(pc_printer *printer, const pc_op *op) {
-  pc_print_format(printer, op, outer_product);
 }

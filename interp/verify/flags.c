@@ -51,43 +51,30 @@ static const pc_enum fastmath = {"#arith.fastmath", true,
                                                         {"fast", PC_FLAGS_FASTMATH},
                                                         {NULL, 0}}};
 
-static const struct {
-  const char *name;
-  const pc_enum *type; // Or null for a unit attribute, which stands for `flag`.
-  pc_op_flag flag;
-} flag_attrs[] = {
-    {"overflowFlags", &overflow, 0},
-    {"fastmath", &fastmath, 0},
-    {"isExact", NULL, PC_FLAG_EXACT},
-    {"nonNeg", NULL, PC_FLAG_NNEG},
-    {"disjoint", NULL, PC_FLAG_DISJOINT},
-    {"nofold", NULL, PC_FLAG_NOFOLD},
-    {"restrict", NULL, PC_FLAG_RESTRICT},
-    {"writable", NULL, PC_FLAG_WRITABLE},
-    {"read_only", NULL, PC_FLAG_READ_ONLY},
-    {"unsignedCmp", NULL, PC_FLAG_UNSIGNED_CMP},
-    {"resetOffset", NULL, PC_FLAG_RESET_OFFSET},
+const pc_flag_attr pc_flag_attrs[] = {
+    {"isExact", "exact", .flag = PC_FLAG_EXACT},      {"nonNeg", "nneg", .flag = PC_FLAG_NNEG},
+    {"overflowFlags", "overflow", .type = &overflow}, {"fastmath", "fastmath", .type = &fastmath},
+    {"disjoint", .flag = PC_FLAG_DISJOINT},           {"nofold", .flag = PC_FLAG_NOFOLD},
+    {"restrict", .flag = PC_FLAG_RESTRICT},           {"writable", .flag = PC_FLAG_WRITABLE},
+    {"read_only", .flag = PC_FLAG_READ_ONLY},         {"unsignedCmp", .flag = PC_FLAG_UNSIGNED_CMP},
+    {"resetOffset", .flag = PC_FLAG_RESET_OFFSET},    {0},
 };
 
 // MLIR prints a flag that is off in several ways. Here it is absent, and one that is on is a unit.
 void pc_decode_flags(pc_verifier *verifier, pc_op *op) {
   op->flags = 0;
-  for (int i = 0; i < PC_COUNT_OF(flag_attrs) && op->attrs.count; i++) {
-    const char *name = flag_attrs[i].name;
-    const pc_enum *type = flag_attrs[i].type;
-    const pc_attr *attr = pc_op_attr(op, name);
+  for (const pc_flag_attr *row = pc_flag_attrs; row->name && op->attrs.count; row++) {
+    const pc_attr *attr = pc_op_attr(op, row->name);
     if (!attr)
       continue;
     bool is_bool = attr->kind == PC_ATTR_SCALAR && attr->type->dtype == PC_I1;
-    if (type ? !is_enum(attr, type->head) : attr->kind != PC_ATTR_UNIT && !is_bool)
-      pc_reject(verifier, PC_UNSUPPORTED, "this form of '%s' is not supported", name);
-    unsigned flags = type ? pc_require_enum(verifier, attr, type) : flag_attrs[i].flag;
-    if (!flags || (is_bool && !attr->bits)) {
-      pc_attrs_set(verifier->arena, &op->attrs, name, NULL);
-      continue;
-    }
-    if (is_bool)
-      pc_attrs_set(verifier->arena, &op->attrs, name, pc_attr_unit());
+    if (row->type ? !is_enum(attr, row->type->head) : attr->kind != PC_ATTR_UNIT && !is_bool)
+      pc_reject(verifier, PC_UNSUPPORTED, "this form of '%s' is not supported", row->name);
+    unsigned flags = row->type ? pc_require_enum(verifier, attr, row->type) : row->flag;
+    if (is_bool && !attr->bits)
+      flags = 0;
+    if (is_bool || !flags)
+      pc_attrs_set(verifier->arena, &op->attrs, row->name, flags ? pc_attr_unit() : NULL);
     op->flags |= flags;
   }
 }

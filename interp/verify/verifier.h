@@ -52,6 +52,17 @@ typedef struct pc_enum {
   const pc_enum_case *cases; // Up to a null word.
 } pc_enum;
 
+// An attribute that goes into an op's `flags`.
+typedef struct pc_flag_attr {
+  const char *name;
+  const char *keyword; // In arith's custom syntax, or null.
+  const pc_enum *type; // Or null for a unit attribute, which stands for `flag`.
+  pc_op_flag flag;
+} pc_flag_attr;
+
+// Up to a null name. Those with keywords come first, in the order in which MLIR wants them.
+extern const pc_flag_attr pc_flag_attrs[];
+
 unsigned pc_require_enum(pc_verifier *verifier, const pc_attr *attr, const pc_enum *type);
 void pc_decode_flags(pc_verifier *verifier, pc_op *op);
 

@@ -36,8 +36,9 @@ Test(fast_contractions, every_named_op_and_generic_form_agrees_with_its_body) {
     pc_case_release(&generated);
   }
   CHECK(was_seen[PC_OP_GENERIC]);
-  for (pc_op_kind kind = PC_OP_DOT; kind <= PC_OP_DEPTHWISE_3D_NDHWC_DHWCM; kind++)
-    CHECK_THAT(was_seen[kind], "%s was never generated", pc_op_name(kind));
+  for (pc_op_kind kind = 0; kind < PC_OP_KIND_COUNT; kind++)
+    CHECK_THAT(was_seen[kind] || !pc_op_is(kind, PC_CONTRACTION), "%s was never generated",
+               pc_op_name(kind));
 }
 
 Test(fast_contractions, large_convolutions_agree_with_their_bodies) {

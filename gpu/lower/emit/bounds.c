@@ -75,7 +75,7 @@ static pc_bounds of_value(const pc_value *value, int depth) {
     return unknown;
   if (!value->op) {
     const pc_op *loop = value->block->parent;
-    bool is_counter = loop && loop->kind == PC_OP_FOR && !pc_op_attr(loop, "unsignedCmp") &&
+    bool is_counter = loop && loop->kind == PC_OP_FOR && !(loop->flags & PC_FLAG_UNSIGNED_CMP) &&
                       value == value->block->arguments.items[0];
     return is_counter ? of_counter(loop, depth - 1) : unknown;
   }

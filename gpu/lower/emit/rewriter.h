@@ -46,6 +46,4 @@ pc_value *pc_emit_scalar(pc_rewriter *rewriter, pc_dtype dtype, uint64_t bits);
 // The innermost open scope that defines the value.
 int pc_scope_of(const pc_rewriter *rewriter, const pc_value *value);
 
-// ---- Copying ops
-
 #endif
