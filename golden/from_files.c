@@ -3,7 +3,7 @@
 #include "check/diff/case_folder.h"
 #include "check/diff/sweep.h"
 #include "check/support/checksum.h"
-#include "fuzz/families/driver_line/driver_line.h"
+#include "fuzz/families/conv/driver_line/driver_line.h"
 #include "golden/writer.h"
 #include "interp/base/file.h"
 

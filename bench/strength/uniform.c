@@ -27,15 +27,6 @@ static int64_t largest_extent(double product, int count) {
   return lround(2 * pow(product, 1.0 / count) - 1);
 }
 
-static pc_numbers draw_order(pc_generator *generator, int count) {
-  int order[PC_MAX_RANK];
-  pc_shuffled(generator->random, order, count);
-  pc_numbers list = {.count = count};
-  for (int i = 0; i < count; i++)
-    list.at[i] = order[i];
-  return list;
-}
-
 static int add_pad(pc_generator *generator, int source) {
   const pc_step *step = &generator->spec->steps[source];
   pc_numbers low = draw_list(generator, step->shape.count, 0, MOST_PAD);
@@ -80,7 +71,7 @@ static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op) {
     pc_position_at(pc_between(generator->random, 0, total - op->lengths.at[c]),
                    op->sizes.at + first, entries, op->starts.at + first);
   }
-  op->output_perm = draw_order(generator, rank);
+  op->output_perm = pc_draw_permutation(generator, rank);
   op->has_output_padding = toss(generator);
   op->output_low = draw_list(generator, rank, 0, op->has_output_padding ? 2 : 0);
   op->output_high = draw_list(generator, rank, 0, op->has_output_padding ? 2 : 0);
@@ -89,11 +80,11 @@ static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op) {
 static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
   int batches = pc_below(generator->random, 2), spatial = 1 + pc_below(generator->random, 3);
   int channels = 1 + pc_below(generator->random, 2), rank = batches + spatial + channels;
-  pc_numbers dims = draw_order(generator, rank);
+  pc_numbers dims = pc_draw_permutation(generator, rank);
   pc_im2col_spec op = {pc_numbers_of(dims.at, batches), pc_numbers_of(dims.at + batches, spatial),
                        pc_numbers_of(dims.at + batches + spatial, channels),
                        .kernel_size.count = spatial};
-  op.k_perm = draw_order(generator, spatial + channels);
+  op.k_perm = pc_draw_permutation(generator, spatial + channels);
   op.strides = draw_list(generator, spatial, 1, MOST_STEP);
   op.dilations = draw_list(generator, spatial, 1, MOST_STEP);
   op.sizes = draw_list(generator, rank + spatial, 1,
@@ -110,7 +101,7 @@ static void draw_im2col(pc_generator *generator, pc_dtype dtype) {
                                  pad_place == 0 ? add_pad(generator, input) : input);
   *pc_im2col_of(step) = op;
   step->shape.count = op.lengths.count;
-  pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
+  step->padding = pc_draw_pad_value(generator, dtype);
   // More dims than this, each padded, would make most of the elements.
   if (pad_place == 1 && step->shape.count <= 4)
     step = &generator->spec->steps[add_pad(generator, generator->spec->count - 1)];
@@ -122,7 +113,7 @@ static void draw_access(pc_generator *generator, pc_step *step, uint8_t *mask) {
   pc_transfer_spec *op = pc_transfer_of(step);
   int rank = step->shape.count;
   *op = (pc_transfer_spec){.scattered = {mask, PC_I1, .rank = rank}};
-  op->memory_dims = draw_order(generator, rank);
+  op->memory_dims = pc_draw_permutation(generator, rank);
   op->memory_dims.count = 1 + pc_below(random, rank);
   op->bounds = pc_numbers_filled(1, rank + 1);
   for (int d = 0; d < rank; d++) {
@@ -156,7 +147,7 @@ static void draw_transfers(pc_generator *generator, pc_dtype dtype) {
     pc_step *step = pc_spec_append(spec, &pc_transfer_family, memory);
     pc_set_transfer_direction(spec, step, !writes);
     draw_access(generator, step, masks[i]);
-    pc_set_pad_value(step, pc_draw_pad_value(generator, dtype));
+    step->padding = pc_draw_pad_value(generator, dtype);
     step->is_result = true;
     memory = writes ? spec->count - 1 : memory;
   }
@@ -178,12 +169,12 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
   (void)unused;
   pc_case_spec *spec = generator->spec;
   pc_dtype dtype = (pc_dtype)pc_pick_bit(generator->random, pc_conv_dtypes(generator->recipe));
-  pc_contraction_spec op = {
-      .kind = (pc_op_kind)pc_between(generator->random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM)};
+  pc_contraction_spec op = {.kind = pc_draw_named_contraction(generator->random)};
   snprintf(op.layout, sizeof op.layout, "%s", pc_named_op_layout(op.kind));
   draw_letters(generator, &op, strrchr(op.layout, ' ') + 1, CONV_OUTPUTS);
   draw_letters(generator, &op, strchr(op.layout, ' ') + 1, CONV_DEPTH);
-  int64_t most_step = op.kind < PC_OP_CONV_1D || op.kind > PC_OP_CONV_3D ? MOST_STEP : 1;
+  int64_t most_step =
+      !pc_op_is(op.kind, PC_CONVOLUTION) || pc_op_is(op.kind, PC_STRIDED) ? MOST_STEP : 1;
   op.strides = draw_list(generator, op.extents.count, 1, most_step);
   op.dilations = draw_list(generator, op.extents.count, 1, most_step);
   op.slack = draw_list(generator, op.extents.count, 0, 2);
@@ -193,7 +184,7 @@ static void draw_conv(pc_generator *generator, pc_dtype unused) {
   int image = add_operand(generator, dtype, pc_contraction_shape(&op, 0).count);
   if (toss(generator)) {
     pc_step *pad = &spec->steps[image = add_pad(generator, image)];
-    pad->pad_bits = pc_scalar_from_int(dtype, toss(generator) ? -3 : 0);
+    pad->padding.bits = pc_scalar_from_int(dtype, toss(generator) ? -3 : 0);
     for (int d = 0; d < pad->shape.count; d++)
       if (!isupper((unsigned char)op.layout[d]))
         pc_pad_of(pad)->low.at[d] = pc_pad_of(pad)->high.at[d] = 0;

@@ -44,7 +44,7 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
   loaded->family = PC_FAMILY_PAD;
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
     if (!pc_families[family]->is_auxiliary &&
-        pc_entries_reached(&classes) & pc_family_entries(family))
+        pc_entries_reached(&classes) & pc_families[family]->entries)
       loaded->family = family;
   return PC_OK;
 }

@@ -1,7 +1,6 @@
 #include "fuzz/families/coverage.h"
 
 #include "interp/exec/run.h"
-#include "interp/ir/structured.h"
 
 // With what cannot occur without the traits that are lacking.
 static uint64_t widen_lacks(uint64_t lacks) {
@@ -99,9 +98,10 @@ const pc_backend *pc_classify(pc_classifier *classifier, const pc_backend *inner
 }
 
 static bool moves_data(const pc_op *op) {
-  return op && (op->kind == PC_OP_PAD || op->kind == PC_OP_IM2COL || op->kind == PC_OP_MASK ||
-                op->kind == PC_OP_TRANSFER_READ || op->kind == PC_OP_TRANSFER_WRITE ||
-                (op->structured && op->structured->is_multiply_add));
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    if (pc_families[family]->owns(op))
+      return true;
+  return false;
 }
 
 static void add_op_features(const pc_op *op, pc_classes *classes) {

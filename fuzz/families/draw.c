@@ -202,15 +202,19 @@ pc_pad_value pc_draw_pad_value(pc_generator *generator, pc_dtype dtype) {
   return (pc_pad_value){bits, pc_draw_scalar_form(generator)};
 }
 
-void pc_set_pad_value(pc_step *step, pc_pad_value value) {
-  step->pad_bits = value.bits;
-  step->pad_form = value.form;
-}
-
 int pc_add_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape) {
   pc_step *step = pc_spec_append(generator->spec, NULL, PC_NO_STEP);
   step->dtype = dtype;
   step->shape = *shape;
   pc_draw_forms(generator, &step->shape);
   return generator->spec->count - 1;
+}
+
+pc_numbers pc_draw_permutation(pc_generator *generator, int count) {
+  int order[PC_MAX_RANK];
+  pc_shuffled(generator->random, order, count);
+  pc_numbers list = {.count = count};
+  for (int i = 0; i < count; i++)
+    list.at[i] = order[i];
+  return list;
 }

@@ -1,5 +1,5 @@
 // The function, its arguments and its scalars.
-#include "fuzz/families/emitter.h"
+#include "fuzz/families/ir.h"
 #include "interp/verify/verifier.h"
 
 #include <math.h>
@@ -85,7 +85,7 @@ pc_value *pc_emitter_empty(pc_emitter *emitter, pc_dtype dtype, const pc_numbers
 }
 
 pc_value *pc_emitter_padding(pc_emitter *emitter, const pc_step *step) {
-  return pc_emitter_scalar(emitter, step->dtype, step->pad_bits, step->pad_form);
+  return pc_emitter_scalar(emitter, step->dtype, step->padding.bits, step->padding.form);
 }
 
 pc_value *pc_emitter_named(pc_emitter *emitter, pc_op_kind kind, pc_value *const *operands,

@@ -44,8 +44,8 @@ typedef enum pc_shrink_stage {
 
 typedef struct pc_recipe pc_recipe;       // generate.h
 typedef struct pc_generator pc_generator; // generator.h
-typedef struct pc_emitter pc_emitter;     // emitter.h
-typedef struct pc_lifter pc_lifter;       // lifter.h
+typedef struct pc_emitter pc_emitter;     // ir.h
+typedef struct pc_lifter pc_lifter;       // ir.h
 typedef struct pc_drafts pc_drafts;       // moves.h
 typedef struct pc_knobs pc_knobs;         // moves.h
 
@@ -74,7 +74,8 @@ struct pc_family_table {
   // Derives the step's shape. False if there is no such op.
   bool (*infer_shapes)(pc_case_spec *spec, pc_step *step);
   pc_value *(*emit)(pc_emitter *emitter, const pc_step *step);
-  // False if the op is not of this family.
+  bool (*owns)(const pc_op *op);
+  // Appends the step for an op that it owns. False if the op is to be left out.
   bool (*lift)(pc_lifter *lifter, const pc_op *op);
   // The numbers that the shrinker is to make plainer.
   void (*list_knobs)(pc_knobs *knobs, const pc_step *step);

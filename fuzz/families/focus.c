@@ -33,7 +33,8 @@ static uint64_t take_turn(pc_random *random) {
   return (number - early_cases) % LATE_GAP ? 0 : EARLY_TURNS + (number - early_cases) / LATE_GAP;
 }
 
-bool pc_draw_long_focus(pc_generator *generator, pc_family *family) {
+// True if it is this case's turn to have a long dim, and then in which family.
+static bool draw_long_focus(pc_generator *generator, pc_family *family) {
   // A limit that 65535 or 65536 breaks, 65537 mostly breaks too.
   static const int64_t extents[] = {65537, 65536, 65535, 65537};
   const pc_recipe *recipe = generator->recipe;
@@ -76,8 +77,22 @@ static void aim_at_fast_paths(pc_generator *generator) {
   generator->quantum = PC_PICK(generator->random, quanta);
 }
 
-void pc_draw_focus(pc_generator *generator, pc_family family) {
-  pc_entry entry = (pc_entry)__builtin_ctz(pc_family_entries(family));
+static pc_family draw_family(pc_random *random, unsigned allowed) {
+  int total = 0, family = 0;
+  for (int i = 0; i < PC_FAMILY_COUNT; i++)
+    total += allowed >> i & 1 ? pc_families[i]->weight : 0;
+  for (int ticket = pc_below(random, total); family < PC_FAMILY_COUNT - 1; family++)
+    if (allowed >> family & 1 && (ticket -= pc_families[family]->weight) < 0)
+      break;
+  return (pc_family)family;
+}
+
+pc_family pc_draw_focus(pc_generator *generator) {
+  pc_family family;
+  if (draw_long_focus(generator, &family))
+    return family;
+  family = draw_family(generator->random, generator->recipe->families);
+  pc_entry entry = (pc_entry)__builtin_ctz(pc_families[family]->entries);
   int ticket = pc_below(generator->random, 4);
   generator->focus = PC_TRAIT_COUNT;
   if (ticket == 1)
@@ -86,7 +101,8 @@ void pc_draw_focus(pc_generator *generator, pc_family family) {
     pc_trait trait = (pc_trait)pc_below(generator->random, PC_TRAIT_COUNT);
     if (trait != PC_LONG_DIMS && pc_trait_applies(trait, entry) && pc_allows(generator, trait)) {
       generator->focus = trait;
-      return;
+      break;
     }
   }
+  return family;
 }

@@ -12,8 +12,6 @@ const struct pc_node_class *pc_family_nodes(int family) {
 
 const char *pc_family_name(pc_family family) { return pc_families[family]->name; }
 
-unsigned pc_family_entries(pc_family family) { return pc_families[family]->entries; }
-
 static pc_status refuse_family(pc_span name, pc_diag *diag) {
   char known[32 * PC_FAMILY_COUNT];
   for (int i = 0, used = 0; i < PC_FAMILY_COUNT; i++)
@@ -54,16 +52,6 @@ pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *d
   return PC_OK;
 }
 
-static pc_family draw_family(pc_random *random, unsigned allowed) {
-  int total = 0, family = 0;
-  for (int i = 0; i < PC_FAMILY_COUNT; i++)
-    total += allowed >> i & 1 ? pc_families[i]->weight : 0;
-  for (int ticket = pc_below(random, total); family < PC_FAMILY_COUNT - 1; family++)
-    if (allowed >> family & 1 && (ticket -= pc_families[family]->weight) < 0)
-      break;
-  return (pc_family)family;
-}
-
 static void draw_spec(pc_generator *generator, pc_family family) {
   static const int dynamic_percents[] = {0, 0, 30, 70};
   static const int64_t kernel_budgets[] = {30, 300, 1500, 3000, 8000},
@@ -100,10 +88,7 @@ static void make_case(void *context) {
   pc_arena *arena = &made->program->arena;
   if (job->generator) {
     job->generator->arena = arena;
-    if (!pc_draw_long_focus(job->generator, &made->family)) {
-      made->family = draw_family(job->generator->random, job->generator->recipe->families);
-      pc_draw_focus(job->generator, made->family);
-    }
+    made->family = pc_draw_focus(job->generator);
     draw_spec(job->generator, made->family);
     if (!pc_infer_shapes(job->generator->spec))
       pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_INVALID, "its shapes do not fit"));

@@ -6,8 +6,6 @@
 
 // "im2col"
 const char *pc_family_name(pc_family family);
-// A bit for each pc_entry that the family is about.
-unsigned pc_family_entries(pc_family family);
 // Reads "im2col,pad" as a bit for each. Null means all.
 pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag);
 

@@ -22,13 +22,8 @@ struct pc_generator {
   int64_t long_extent;  // and about 2^16, which is a grid's limit.
 };
 
-// ---- focus.c
-
-// True if it is this case's turn to have a long dim, and then in which family.
-bool pc_draw_long_focus(pc_generator *generator, pc_family *family);
-void pc_draw_focus(pc_generator *generator, pc_family family);
-
-// ---- draw.c
+// Chooses the case's family, and what it is about.
+pc_family pc_draw_focus(pc_generator *generator);
 
 bool pc_allows(const pc_generator *generator, pc_trait trait);
 // Whether to go for a trait: never if the backend lacks it, and always if it is the focus.
@@ -64,16 +59,12 @@ int pc_long_entry(const pc_generator *generator, int rank);
 // Rarely, makes the taps of a window number over 1024.
 bool pc_maybe_draw_many_taps(pc_generator *generator, int64_t *taps, int count);
 
+pc_numbers pc_draw_permutation(pc_generator *generator, int count);
 // Leaves some of the numbers to run time.
 void pc_draw_forms(pc_generator *generator, pc_numbers *numbers);
 void pc_draw_list_forms(pc_generator *generator, pc_number_lists lists);
-typedef struct pc_pad_value {
-  uint64_t bits;
-  pc_form form;
-} pc_pad_value;
 pc_form pc_draw_scalar_form(pc_generator *generator);
 pc_pad_value pc_draw_pad_value(pc_generator *generator, pc_dtype dtype);
-void pc_set_pad_value(pc_step *step, pc_pad_value value);
 
 // Gives the new step's index.
 int pc_add_input(pc_generator *generator, pc_dtype dtype, const pc_numbers *shape);

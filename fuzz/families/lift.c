@@ -1,5 +1,5 @@
 // The walk over a function, and its operands and scalars.
-#include "fuzz/families/lifter.h"
+#include "fuzz/families/ir.h"
 
 pc_step *pc_lift_fail(pc_lifter *lifter, const char *obstacle) {
   lifter->obstacle = lifter->obstacle ? lifter->obstacle : obstacle;
@@ -38,8 +38,8 @@ static pc_form lift_scalar(pc_lifter *lifter, const pc_value *value, uint64_t *b
 }
 
 void pc_lift_padding(pc_lifter *lifter, const pc_value *value, pc_step *step) {
-  step->pad_form =
-      lift_scalar(lifter, value, &step->pad_bits) == PC_ARGUMENT ? PC_ARGUMENT : PC_STATIC;
+  step->padding.form =
+      lift_scalar(lifter, value, &step->padding.bits) == PC_ARGUMENT ? PC_ARGUMENT : PC_STATIC;
 }
 
 static void append_index(pc_lifter *lifter, pc_numbers *numbers, pc_index index) {
@@ -63,9 +63,8 @@ pc_numbers pc_lift_list(pc_lifter *lifter, const pc_op *op, int group, const cha
   return numbers;
 }
 
-pc_numbers pc_lift_ints(const pc_op *op, const char *name) {
-  const pc_attr *list = pc_op_ints(op, name);
-  return pc_numbers_of(list->ints, list->count);
+pc_numbers pc_lift_ints(const pc_op *op, int list) {
+  return pc_numbers_of(pc_op_list(op, list)->ints, pc_op_list(op, list)->count);
 }
 
 pc_numbers pc_lift_shape(pc_lifter *lifter, const pc_value *value) {
@@ -104,13 +103,13 @@ int pc_lift_operand(pc_lifter *lifter, const pc_value *value) {
   step->is_zeros = fill != NULL;
   step->is_memref = value->type->kind == PC_MEMREF;
   if (fill && pc_lift_argument(lifter, pc_operand(fill, 0)))
-    step->pad_form = PC_ARGUMENT;
+    step->padding.form = PC_ARGUMENT;
   return lifter->spec->count - 1;
 }
 
 static void lift_op(pc_lifter *lifter, const pc_op *op) {
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
-    if (pc_families[family]->lift(lifter, op))
+    if (pc_families[family]->owns(op) && pc_families[family]->lift(lifter, op))
       return;
   // What the terminator or an op that is left out takes becomes a result.
   for (int i = 0; i < lifter->spec->count; i++)

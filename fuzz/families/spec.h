@@ -23,6 +23,11 @@ typedef struct pc_numbers {
 // For a length: to the end of its dim.
 #define PC_TO_THE_END INT64_MAX
 
+typedef struct pc_pad_value {
+  uint64_t bits;
+  pc_form form;
+} pc_pad_value;
+
 typedef struct pc_family_table pc_family_table; // family.h
 
 // An op, or an input of the function.
@@ -34,8 +39,7 @@ typedef struct pc_step {
   bool is_zeros; // An input that is made by linalg.fill.
   pc_dtype dtype;
   pc_numbers shape; // Of what it gives; for a vector, of its source.
-  uint64_t pad_bits;
-  pc_form pad_form;
+  pc_pad_value padding;
   _Alignas(int64_t) char op[18 * sizeof(pc_numbers)]; // The family's own struct.
 } pc_step;
 
@@ -56,10 +60,10 @@ typedef struct pc_case_spec {
 #define PC_FOR_EACH_STEP(step, spec)                                                               \
   for (pc_step * (step) = (spec)->steps; (step) < (spec)->steps + (spec)->count; (step)++)
 
-// ---- numbers.c
-
 pc_numbers pc_numbers_of(const int64_t *values, int count);
 pc_numbers pc_numbers_filled(int64_t value, int count);
+// first, first + 1, ...
+pc_numbers pc_numbers_from(int first, int count);
 void pc_numbers_append(pc_numbers *numbers, int64_t value, pc_form form);
 void pc_numbers_remove(pc_numbers *numbers, int index);
 // Where `value` stands, or -1.
@@ -74,8 +78,6 @@ static inline int64_t pc_sum_of(const int64_t *values, int count) {
     sum += values[i];
   return sum;
 }
-
-// ---- shapes.c
 
 // A zeroed step, with the element type and shape of `source` unless that is PC_NO_STEP. There must
 // be room.

@@ -61,7 +61,7 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
   if (trial->outcome != PC_JUDGED)
     return PC_OK;
   if (!verdict->failure &&
-      !(pc_entries_reached(&trial->classes) & pc_family_entries(trial->generated.family))) {
+      !(pc_entries_reached(&trial->classes) & pc_families[trial->generated.family]->entries)) {
     trial->outcome = PC_REFUSED;
     pc_diag_set(&verdict->detail, "%s",
                 verdict->report.declined_ops ? verdict->report.declined_reason

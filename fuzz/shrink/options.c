@@ -15,14 +15,15 @@ static int list_dynamic(pc_step *step, pc_numbers **lists) {
 
 static void make_static(pc_shrinker *shrinker) {
   pc_numbers *lists[MOST_LISTS];
+  pc_copy_best(shrinker);
   PC_FOR_EACH_STEP (step, &shrinker->draft.spec) {
-    step->pad_form = PC_STATIC;
+    step->padding.form = PC_STATIC;
     for (int i = list_dynamic(step, lists); i-- > 0;)
       memset(lists[i]->forms, PC_STATIC, sizeof lists[i]->forms);
   }
   pc_try_candidate(shrinker);
   for (int index = 0; index < shrinker->best.spec.count; index++) {
-    pc_copy_best(shrinker)->steps[index].pad_form = PC_STATIC;
+    pc_copy_best(shrinker)->steps[index].padding.form = PC_STATIC;
     pc_try_candidate(shrinker);
     pc_numbers *best[MOST_LISTS];
     for (int i = list_dynamic(&shrinker->best.spec.steps[index], best); i-- > 0;)
@@ -47,9 +48,9 @@ static void shrink_placement(pc_shrinker *shrinker) {
 static void retype(pc_case_spec *spec, pc_dtype dtype) {
   uint64_t first = 0;
   PC_FOR_EACH_STEP (step, spec) {
-    first = first ? first : step->pad_bits;
-    if (step->pad_bits)
-      step->pad_bits = pc_scalar_from_int(dtype, step->pad_bits == first ? -7 : -5);
+    first = first ? first : step->padding.bits;
+    if (step->padding.bits)
+      step->padding.bits = pc_scalar_from_int(dtype, step->padding.bits == first ? -7 : -5);
     step->dtype = dtype;
   }
   PC_FOR_EACH_STEP (step, spec)
@@ -69,7 +70,6 @@ static void shrink_type(pc_shrinker *shrinker) {
 
 void pc_shrink_options(pc_shrinker *shrinker) {
   shrink_placement(shrinker);
-  pc_copy_best(shrinker);
   make_static(shrinker);
   shrink_type(shrinker);
   pc_case_spec *draft = pc_copy_best(shrinker);

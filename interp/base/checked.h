@@ -20,6 +20,13 @@ static inline int64_t pc_clamp(int64_t value, int64_t low, int64_t high) {
   return pc_max(low, pc_min(value, high));
 }
 
+static inline bool pc_list_has(const int *list, int count, int item) {
+  for (int i = 0; i < count; i++)
+    if (list[i] == item)
+      return true;
+  return false;
+}
+
 // These three take a positive divisor.
 static inline int64_t pc_floor_div(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static inline int64_t pc_ceil_div(int64_t a, int64_t b) { return a / b + (a % b > 0); }

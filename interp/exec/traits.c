@@ -144,10 +144,6 @@ static uint64_t of_im2col_tile(const pc_im2col_desc *op) {
   return found;
 }
 
-static bool contains(const int *items, int count, int item) {
-  return count > 0 && (items[0] == item || contains(items + 1, count - 1, item));
-}
-
 uint64_t pc_traits_of_im2col(const pc_im2col_desc *op) {
   const int64_t *m_sizes = op->output_sizes + op->batch_count;
   int64_t by_entry[PC_MAX_RANK] = {0}, reach[PC_MAX_RANK] = {0}, step[PC_MAX_RANK] = {0};
@@ -158,7 +154,7 @@ uint64_t pc_traits_of_im2col(const pc_im2col_desc *op) {
                    of_rows(&op->input, op->input.rank - 1) | of_im2col_orders(op) |
                    of_im2col_tile(op);
   for (int d = 0, m = 0, k = 0; d < op->input.rank; d++) {
-    if (contains(op->m_pos, op->m_count, d)) {
+    if (pc_list_has(op->m_pos, op->m_count, d)) {
       axes[m] = (slide){m_sizes[m], by_entry[m + k], op->strides[m], op->dilations[m]};
       reach[op->m_pos[m]] = reach_of(axes[m]);
       step[op->m_pos[m]] = op->strides[m];
@@ -166,7 +162,7 @@ uint64_t pc_traits_of_im2col(const pc_im2col_desc *op) {
       continue;
     }
     found |= IF(op->input_pad_low[d] || op->input_pad_high[d], CHANNEL_PADDING);
-    if (contains(op->k_pos, op->k_count, d)) {
+    if (pc_list_has(op->k_pos, op->k_count, d)) {
       reach[op->k_pos[k]] = by_entry[m + k];
       k++;
     }

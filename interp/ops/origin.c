@@ -1,13 +1,7 @@
 #include "interp/ops/origin.h"
 
+#include "interp/base/checked.h"
 #include "interp/tensor/view.h"
-
-static bool contains(const int *list, int count, int item) {
-  for (int i = 0; i < count; i++)
-    if (list[i] == item)
-      return true;
-  return false;
-}
 
 static int64_t saturate(__int128 value) { return value > INT64_MAX ? INT64_MAX : (int64_t)value; }
 
@@ -47,9 +41,9 @@ pc_origin pc_im2col_origin(const pc_im2col_desc *op, const int64_t *position) {
     by_entry[op->input_k_perm[j]] = k[j];
   for (int d = 0, windows = 0, channels = 0; d < op->input.rank; d++) {
     int entry = windows + channels;
-    if (contains(op->m_pos, op->m_count, d))
+    if (pc_list_has(op->m_pos, op->m_count, d))
       window[windows++] = by_entry[entry];
-    else if (contains(op->k_pos, op->k_count, d))
+    else if (pc_list_has(op->k_pos, op->k_count, d))
       channel[channels++] = by_entry[entry];
   }
 

@@ -24,6 +24,7 @@ static inline pc_dtype pc_accumulator_of(pc_dtype dtype) {
 // Of operand 0, 1 or 2.
 pc_numbers pc_contraction_shape(const pc_contraction_spec *op, int operand);
 
+pc_op_kind pc_draw_named_contraction(pc_random *random);
 uint64_t pc_conv_dtypes(const pc_recipe *recipe);
 void pc_draw_conv(pc_generator *generator);
 pc_value *pc_contraction_to_ir(pc_emitter *emitter, const pc_step *step);

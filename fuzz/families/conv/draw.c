@@ -27,13 +27,12 @@ static uint64_t traits_of(const char *layout) {
          (is_last && isupper((unsigned char)*filter) ? PC_BIT(PC_PERMUTED_K) : 0);
 }
 
-static void shuffle_letters(pc_random *random, char *letters, int count) {
-  int order[PC_MAX_RANK];
+static void shuffle_letters(pc_generator *generator, char *letters, int count) {
+  pc_numbers order = pc_draw_permutation(generator, count);
   char original[PC_MAX_RANK];
   memcpy(original, letters, (size_t)count);
-  pc_shuffled(random, order, count);
   for (int i = 0; i < count; i++)
-    letters[i] = original[order[i]];
+    letters[i] = original[order.at[i]];
 }
 
 // By pc_long_dim.
@@ -46,6 +45,15 @@ static bool suits_size(const pc_generator *generator, bool is_wide, const char *
          (strchr(layout, 'W') && strchr(layout, long_letters[generator->long_dim]));
 }
 
+pc_op_kind pc_draw_named_contraction(pc_random *random) {
+  pc_op_kind kinds[PC_OP_KIND_COUNT];
+  int count = 0;
+  for (pc_op_kind kind = 0; kind < PC_OP_KIND_COUNT; kind++)
+    if (pc_op_is(kind, PC_CONTRACTION))
+      kinds[count++] = kind;
+  return kinds[pc_below(random, count)];
+}
+
 static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_spec *op) {
   static const pc_op_kind common[] = {PC_OP_CONV_2D_NHWC_HWCF, PC_OP_CONV_2D_NHWC_FHWC,
                                       PC_OP_CONV_2D_NCHW_FCHW};
@@ -53,9 +61,8 @@ static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sp
   uint64_t wanted = pc_trait_bit(generator->focus) & LAYOUT_TRAITS, traits;
   int attempts = 50;
   do {
-    op->kind = pc_chance(random, generator->quantum ? 75 : 35)
-                   ? PC_PICK(random, common)
-                   : (pc_op_kind)pc_between(random, PC_OP_DOT, PC_OP_DEPTHWISE_3D_NDHWC_DHWCM);
+    op->kind = pc_chance(random, generator->quantum ? 75 : 35) ? PC_PICK(random, common)
+                                                               : pc_draw_named_contraction(random);
     traits = traits_of(pc_named_op_layout(op->kind));
   } while ((traits & generator->recipe->support.lacks || wanted & ~traits ||
             !suits_size(generator, is_wide, pc_named_op_layout(op->kind))) &&
@@ -66,7 +73,7 @@ static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sp
     for (char *operand = op->layout; *operand; operand += *operand == ' ') {
       int rank = (int)strcspn(operand, " ");
       if (pc_chance(random, 50))
-        shuffle_letters(random, operand, rank);
+        shuffle_letters(generator, operand, rank);
       operand += rank;
     }
   }
@@ -103,7 +110,7 @@ static void draw_windows(pc_generator *generator, pc_contraction_spec *op) {
     op->extents.at[i] = 1 + pc_chance(generator->random, 25);
   // One tap makes it a matmul, for which kernels have a path of their own.
   bool is_pointwise = generator->focus == PC_TRAIT_COUNT && pc_chance(generator->random, 20);
-  bool has_steps = op->kind < PC_OP_CONV_1D || op->kind > PC_OP_CONV_3D;
+  bool has_steps = !pc_op_is(op->kind, PC_CONVOLUTION) || pc_op_is(op->kind, PC_STRIDED);
   for (int i = 0; i < count; i++) {
     if (op->letters[i] == 'n' && !pc_allows(generator, PC_BATCHES))
       op->extents.at[i] = 1;
@@ -193,7 +200,7 @@ void pc_draw_conv(pc_generator *generator) {
   int start = pc_add_input(generator, pc_accumulator_of(dtype), &output);
   if (pc_chance(random, 25)) {
     spec->steps[start].is_zeros = true;
-    spec->steps[start].pad_form = pc_draw_scalar_form(generator);
+    spec->steps[start].padding.form = pc_draw_scalar_form(generator);
   }
   pc_step *step = pc_spec_append(spec, &pc_conv_family, start);
   step->source = image;

@@ -68,8 +68,8 @@ static bool drop_axis(pc_case_spec *spec, int index, int place) {
   drop_letter(spec, index, (char)toupper(letter));
   if (op->kind == PC_OP_GENERIC)
     return true;
-  for (op->kind = PC_OP_DOT; op->kind <= PC_OP_DEPTHWISE_3D_NDHWC_DHWCM; op->kind++)
-    if (strcmp(pc_named_op_layout(op->kind), op->layout) == 0)
+  for (op->kind = 0; op->kind < PC_OP_KIND_COUNT; op->kind++)
+    if (pc_op_is(op->kind, PC_CONTRACTION) && strcmp(pc_named_op_layout(op->kind), op->layout) == 0)
       return true;
   return false;
 }
@@ -88,6 +88,8 @@ static void retype(pc_case_spec *spec, pc_step *step) {
   step->dtype = pc_accumulator_of(step->dtype);
   spec->steps[step->operands[PC_INIT_OPERAND]].dtype = step->dtype;
 }
+
+static bool owns(const pc_op *op) { return op->structured && op->structured->is_multiply_add; }
 
 static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
   const pc_conv_desc *op = &descriptor->conv;
@@ -122,6 +124,7 @@ const pc_family_table pc_conv_family = {
     .draw = pc_draw_conv,
     .infer_shapes = infer_contraction,
     .emit = pc_contraction_to_ir,
+    .owns = owns,
     .lift = pc_contraction_from_ir,
     .list_knobs = list_knobs,
     .classify = classify,

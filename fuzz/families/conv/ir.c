@@ -1,7 +1,6 @@
 // To IR and back.
+#include "fuzz/families/ir.h"
 #include "fuzz/families/conv/conv.h"
-#include "fuzz/families/emitter.h"
-#include "fuzz/families/lifter.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -27,7 +26,7 @@ pc_value *pc_contraction_to_ir(pc_emitter *emitter, const pc_step *step) {
     return pc_build_generic_contraction(&emitter->builder, &loops, operands);
   }
   pc_value *result = pc_emitter_named(emitter, drawn->kind, operands, 3);
-  if (drawn->kind > PC_OP_CONV_3D) {
+  if (pc_op_is(drawn->kind, PC_STRIDED)) {
     const pc_type *type = pc_shaped_type(arena, PC_TENSOR, PC_I64, 1, (int64_t[]){windows});
     pc_attrs_set(arena, &result->op->attrs, "dilations",
                  pc_attr_dense(arena, type, dilations, windows));
@@ -65,8 +64,7 @@ static void add_letter(pc_contraction_spec *drawn, char letter, int64_t extent,
 }
 
 bool pc_contraction_from_ir(pc_lifter *lifter, const pc_op *op) {
-  if (!op->structured || !op->structured->is_multiply_add || !op->results.count ||
-      op->kind == PC_OP_CONTRACT)
+  if (!op->results.count || op->kind == PC_OP_CONTRACT)
     return false;
   pc_conv_form form;
   if (!pc_match_conv(op->structured, &form) || op->structured->loop_count > PC_MAX_INDICES) {

@@ -14,15 +14,11 @@ static void sort(pc_numbers *numbers) {
 }
 
 static pc_numbers draw_order(pc_generator *generator, int count, bool is_shuffled, bool is_cycle) {
-  pc_numbers order = {.count = count};
-  int shuffled[PC_MAX_RANK];
-  if (is_shuffled || is_cycle)
-    pc_shuffled(generator->random, shuffled, count);
-  for (int i = 0; i < count; i++)
-    order.at[i] = is_shuffled && !is_cycle ? shuffled[i] : i;
+  pc_numbers order = pc_numbers_from(0, count);
+  pc_numbers shuffled = is_shuffled || is_cycle ? pc_draw_permutation(generator, count) : order;
   for (int i = 0; i < 3 && is_cycle && count >= 3; i++)
-    order.at[shuffled[i]] = shuffled[(i + 1) % 3];
-  return order;
+    order.at[shuffled.at[i]] = shuffled.at[(i + 1) % 3];
+  return is_cycle ? order : shuffled;
 }
 
 static int draw_spatial_count(pc_generator *generator, bool is_model_like) {
@@ -259,7 +255,7 @@ void pc_draw_im2col(pc_generator *generator) {
                   : pc_add_input(generator, dtype, &shape);
   pc_step *step = pc_spec_append(spec, &pc_im2col_family, input);
   *pc_im2col_of(step) = op;
-  pc_set_pad_value(step, padding);
+  step->padding = padding;
   step->shape.count = op.lengths.count;
   pc_draw_forms(generator, &step->shape);
   step->is_result = true;

@@ -71,7 +71,7 @@ static void list_knobs(pc_knobs *knobs, const pc_step *step) {
                &op->input_high);
 }
 
-// Whether two entries that both have several positions are out of order.
+// Whether two dims that both have several positions are out of order.
 static bool reorders(const int *order, const int64_t *extents, int count) {
   for (int i = 0, previous = -1; i < count; i++) {
     if (extents[i] < 2)
@@ -82,6 +82,8 @@ static bool reorders(const int *order, const int64_t *extents, int count) {
   }
   return false;
 }
+
+static bool owns(const pc_op *op) { return op->kind == PC_OP_IM2COL; }
 
 static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
   const pc_im2col_desc *op = &descriptor->im2col;
@@ -118,6 +120,7 @@ const pc_family_table pc_im2col_family = {
     .draw = pc_draw_im2col,
     .infer_shapes = infer_im2col,
     .emit = pc_im2col_to_ir,
+    .owns = owns,
     .lift = pc_im2col_from_ir,
     .list_knobs = list_knobs,
     .classify = classify,

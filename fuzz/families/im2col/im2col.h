@@ -1,5 +1,6 @@
 // iree_linalg_ext.im2col. A position in a canonical result dim is delinearized by that dim's
-// output_sizes, and an "entry" is the place of one such index among all of those sizes.
+// output_sizes, which gives an index for each size. An "entry" is a place in those lists, end to
+// end.
 #ifndef PADCHECK_FUZZ_FAMILIES_IM2COL_IM2COL_H
 #define PADCHECK_FUZZ_FAMILIES_IM2COL_IM2COL_H
 

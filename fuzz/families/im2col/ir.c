@@ -1,7 +1,6 @@
 // To IR and back.
-#include "fuzz/families/emitter.h"
+#include "fuzz/families/ir.h"
 #include "fuzz/families/im2col/im2col.h"
-#include "fuzz/families/lifter.h"
 
 static void set_ints(pc_emitter *emitter, pc_op *op, const char *name, const pc_numbers *numbers) {
   pc_attrs_set(emitter->arena, &op->attrs, name,
@@ -70,7 +69,7 @@ static void lift_tile(pc_lifter *lifter, const pc_op *op, pc_step *step) {
   drawn->starts = pc_numbers_filled(0, drawn->sizes.count);
   for (int c = 0, first = 0; c < drawn->lengths.count; c++) {
     int a = pc_numbers_find(&drawn->output_perm, c);
-    int entries = pc_op_attr(op, "static_output_sizes")->items[c]->count;
+    int entries = pc_op_list(op, PC_IM2COL_OUTPUT_SIZES)->items[c]->count;
     pc_numbers_append(&drawn->size_counts, entries, PC_STATIC);
     pc_numbers_append(&drawn->output_low, pc_max(low.at[a], 0), low.forms[a]);
     pc_numbers_append(&drawn->output_high, pc_max(high.at[a], 0), high.forms[a]);
@@ -87,7 +86,7 @@ static void lift_tile(pc_lifter *lifter, const pc_op *op, pc_step *step) {
 }
 
 bool pc_im2col_from_ir(pc_lifter *lifter, const pc_op *op) {
-  if (op->kind != PC_OP_IM2COL || !op->results.count)
+  if (!op->results.count)
     return false;
   pc_step *step =
       pc_lift_step(lifter, &pc_im2col_family,
@@ -97,13 +96,13 @@ bool pc_im2col_from_ir(pc_lifter *lifter, const pc_op *op) {
   pc_numbers input = step->shape;
   pc_im2col_spec *drawn = pc_im2col_of(step);
   step->shape = pc_lift_shape(lifter, pc_operand(op, PC_IM2COL_OUTPUT));
-  drawn->batch_pos = pc_lift_ints(op, "batch_pos");
-  drawn->m_pos = pc_lift_ints(op, "m_pos");
-  drawn->k_pos = pc_lift_ints(op, "k_pos");
-  drawn->k_perm = pc_lift_ints(op, "input_k_perm");
-  drawn->output_perm = pc_lift_ints(op, "output_perm");
-  drawn->strides = pc_lift_ints(op, "strides");
-  drawn->dilations = pc_lift_ints(op, "dilations");
+  drawn->batch_pos = pc_lift_ints(op, PC_IM2COL_BATCH_POS);
+  drawn->m_pos = pc_lift_ints(op, PC_IM2COL_M_POS);
+  drawn->k_pos = pc_lift_ints(op, PC_IM2COL_K_POS);
+  drawn->k_perm = pc_lift_ints(op, PC_IM2COL_INPUT_K_PERM);
+  drawn->output_perm = pc_lift_ints(op, PC_IM2COL_OUTPUT_PERM);
+  drawn->strides = pc_lift_ints(op, PC_IM2COL_STRIDES);
+  drawn->dilations = pc_lift_ints(op, PC_IM2COL_DILATIONS);
   drawn->kernel_size = pc_lift_list(lifter, op, PC_IM2COL_KERNEL_SIZE, "static_kernel_size");
   drawn->sizes = pc_lift_list(lifter, op, PC_IM2COL_OUTPUT_SIZES, "static_output_sizes");
   drawn->input_low = pc_lift_list(lifter, op, PC_IM2COL_INPUT_PAD_LOW, "static_input_pad_low");

@@ -20,13 +20,6 @@ void pc_simplify_im2col(const pc_drafts *drafts, int index) {
   pc_try_draft(drafts);
 }
 
-static pc_numbers ascending(int first, int count) {
-  pc_numbers numbers = {.count = count};
-  for (int i = 0; i < count; i++)
-    numbers.at[i] = first + i;
-  return numbers;
-}
-
 // After the lists have been rearranged: gives the window offset or channel of each input
 // dim d the size and start that dim old_dims[d] had.
 static void rebind_sizes(pc_im2col_spec *op, const pc_im2col_spec *old, const int64_t *old_dims) {
@@ -43,7 +36,7 @@ static void make_channels_last(pc_im2col_spec *op) {
   const pc_numbers *old_lists[] = {&old.batch_pos, &old.m_pos, &old.k_pos};
   pc_numbers *lists[] = {&op->batch_pos, &op->m_pos, &op->k_pos}, old_dims = {0};
   for (int role = 0; role < 3; role++) {
-    *lists[role] = ascending(old_dims.count, lists[role]->count);
+    *lists[role] = pc_numbers_from(old_dims.count, lists[role]->count);
     for (int i = 0; i < lists[role]->count; i++)
       pc_numbers_append(&old_dims, old_lists[role]->at[i], PC_STATIC);
   }
@@ -55,10 +48,10 @@ static void make_channels_last(pc_im2col_spec *op) {
   rebind_sizes(op, &old, old_dims.at);
 }
 
-// Puts the whole permutation in order if `place` is -1; else one entry, if it is out of place.
+// Puts the whole permutation in order if `place` is -1; else one item, if it is out of place.
 static bool tidy(pc_numbers *permutation, int place) {
   if (place < 0)
-    *permutation = ascending(0, permutation->count);
+    *permutation = pc_numbers_from(0, permutation->count);
   else if (place < permutation->count && permutation->at[place] != place)
     pc_numbers_swap(permutation, place, pc_numbers_find(permutation, place));
   else
@@ -84,7 +77,7 @@ void pc_reorder_im2col(const pc_drafts *drafts, int index) {
   for (int place = -1; place < PC_MAX_RANK; place++) {
     pc_redraft(drafts);
     if (tidy(&op->k_perm, place)) {
-      rebind_sizes(op, best, ascending(0, op->slack.count).at);
+      rebind_sizes(op, best, pc_numbers_from(0, op->slack.count).at);
       pc_try_draft(drafts);
     }
     pc_redraft(drafts);

@@ -1,13 +1,12 @@
 #include "fuzz/families/coverage.h"
-#include "fuzz/families/emitter.h"
-#include "fuzz/families/lifter.h"
+#include "fuzz/families/ir.h"
 #include "fuzz/families/moves.h"
 #include "fuzz/families/pad/pad.h"
 
 int pc_add_pad(pc_generator *generator, int source, const int64_t *low, const int64_t *high,
                pc_pad_value value) {
   pc_step *step = pc_spec_append(generator->spec, &pc_pad_family, source);
-  pc_set_pad_value(step, value);
+  step->padding = value;
   pc_pad_of(step)->low = pc_numbers_of(low, step->shape.count);
   pc_pad_of(step)->high = pc_numbers_of(high, step->shape.count);
   pc_draw_forms(generator, &pc_pad_of(step)->low);
@@ -126,8 +125,6 @@ static pc_value *emit(pc_emitter *emitter, const pc_step *step) {
 }
 
 static bool lift(pc_lifter *lifter, const pc_op *op) {
-  if (op->kind != PC_OP_PAD)
-    return false;
   pc_step *step = pc_lift_step(lifter, &pc_pad_family, pc_lift_operand(lifter, pc_operand(op, 0)),
                                pc_result(op));
   if (!step)
@@ -154,6 +151,8 @@ static bool drop_dim(pc_case_spec *spec, int index, int dim) {
   return true;
 }
 
+static bool owns(const pc_op *op) { return op->kind == PC_OP_PAD; }
+
 static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
   (void)traits;
   pc_classify_source(classes, PC_ENTRY_pad, &descriptor->pad.source);
@@ -171,6 +170,7 @@ const pc_family_table pc_pad_family = {
     .draw = draw,
     .infer_shapes = infer_shapes,
     .emit = emit,
+    .owns = owns,
     .lift = lift,
     .list_knobs = list_knobs,
     .classify = classify,

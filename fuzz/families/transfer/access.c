@@ -2,15 +2,13 @@
 #include "fuzz/families/transfer/transfer.h"
 
 static void draw_map(pc_generator *generator, int memory_rank, int rank, pc_numbers *memory_dims) {
-  int dims[PC_MAX_RANK] = {0};
-  for (int j = 0; j < memory_rank; j++)
-    dims[j] = j;
-  if (pc_draw_trait(generator, PC_PERMUTING_MAPS,
-                    generator->focus == PC_TRANSPOSED_MASKS ? 100 : 45))
-    pc_shuffled(generator->random, dims, memory_rank);
+  int percent = generator->focus == PC_TRANSPOSED_MASKS ? 100 : 45;
+  pc_numbers dims = pc_draw_trait(generator, PC_PERMUTING_MAPS, percent)
+                        ? pc_draw_permutation(generator, memory_rank)
+                        : pc_numbers_from(0, memory_rank);
   *memory_dims = (pc_numbers){.count = rank};
   for (int j = 0; j < rank; j++)
-    memory_dims->at[j] = j + memory_rank < rank ? PC_BROADCAST : dims[memory_rank - rank + j];
+    memory_dims->at[j] = j + memory_rank < rank ? PC_BROADCAST : dims.at[memory_rank - rank + j];
 }
 
 static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool may_broadcast,

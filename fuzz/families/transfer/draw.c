@@ -31,8 +31,8 @@ static void add_read(pc_generator *generator, chain *state) {
   pc_transfer_of(step)->has_passthru = pc_transfer_of(step)->mask_is_region &&
                                        generator->recipe->audience != PC_FOR_RUNTIMES &&
                                        pc_chance(random, 15);
-  pc_set_pad_value(step, pc_chance(random, 30) ? pc_draw_pad_value(generator, step->dtype)
-                                               : state->padding);
+  step->padding =
+      pc_chance(random, 30) ? pc_draw_pad_value(generator, step->dtype) : state->padding;
   step->is_result = true;
   state->last_read = state->previous;
 }

@@ -138,6 +138,11 @@ static void skip_lanes(const pc_drafts *drafts, int index) {
       count = try_skipping_lanes(drafts, index, j, count) ? lanes->at[j] - 1 : count / 2;
 }
 
+static bool owns(const pc_op *op) {
+  return op->kind == PC_OP_TRANSFER_READ || op->kind == PC_OP_TRANSFER_WRITE ||
+         op->kind == PC_OP_MASK;
+}
+
 static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
   // A write's descriptor is of the same type.
   const pc_transfer_desc *op = &descriptor->transfer_read;
@@ -157,6 +162,7 @@ const pc_family_table pc_transfer_family = {
     .draw = pc_draw_transfers,
     .infer_shapes = infer_transfer,
     .emit = pc_transfer_to_ir,
+    .owns = owns,
     .lift = pc_transfer_from_ir,
     .list_knobs = list_knobs,
     .classify = classify,

@@ -1,6 +1,5 @@
 // To IR and back: transfers, their masks, and the vectors that go in and out.
-#include "fuzz/families/emitter.h"
-#include "fuzz/families/lifter.h"
+#include "fuzz/families/ir.h"
 #include "fuzz/families/transfer/transfer.h"
 #include "interp/ir/structured.h"
 
@@ -127,7 +126,7 @@ static void lift_mask(pc_lifter *lifter, const pc_value *mask, pc_transfer_spec 
   if (kind == PC_OP_CREATE_MASK || kind == PC_OP_CONSTANT_MASK) {
     drawn->mask = kind == PC_OP_CREATE_MASK ? PC_CREATED_MASK : PC_CONSTANT_MASK;
     bounds = kind == PC_OP_CREATE_MASK ? pc_lift_values(lifter, &mask->op->operands[0])
-                                       : pc_lift_ints(mask->op, "mask_dim_sizes");
+                                       : pc_lift_ints(mask->op, 0);
   } else if (argument || kind == PC_OP_CONSTANT) {
     drawn->mask = argument ? PC_ARGUMENT_MASK : PC_DENSE_MASK;
     lanes = argument ? *argument : pc_attr_view(pc_op_attr(mask->op, "value"));
@@ -146,32 +145,22 @@ static void lift_mask(pc_lifter *lifter, const pc_value *mask, pc_transfer_spec 
   pc_numbers_append(&drawn->bounds, used ? 1 : bounds.at[0], used ? PC_STATIC : bounds.forms[0]);
 }
 
-static bool is_transfer(const pc_op *op) {
-  return op->kind == PC_OP_TRANSFER_READ || op->kind == PC_OP_TRANSFER_WRITE;
-}
-
 bool pc_transfer_from_ir(pc_lifter *lifter, const pc_op *op) {
   const pc_op *outer = op, *wrapper = op->kind == PC_OP_MASK ? op : NULL;
   op = wrapper ? wrapper->regions[0]->first : op;
-  if (!is_transfer(op))
+  bool is_read = op->kind == PC_OP_TRANSFER_READ;
+  if (!is_read && op->kind != PC_OP_TRANSFER_WRITE)
     return false;
   pc_transfer_parts parts = pc_transfer_parts_of(op);
-  bool is_read = op->kind == PC_OP_TRANSFER_READ;
   pc_step *step = pc_lift_step(lifter, &pc_transfer_family, pc_lift_operand(lifter, parts.memory),
                                outer->results.count ? pc_result(outer) : parts.memory);
   if (!step)
     return true;
   pc_set_transfer_direction(lifter->spec, step, is_read);
   pc_transfer_spec *drawn = pc_transfer_of(step);
-  const pc_type *vector = parts.vector->type;
-  int memory_dims[PC_MAX_MAP_SIZE];
-  pc_map_as_dims(pc_op_attr(op, "permutation_map")->map, memory_dims);
-  drawn->lanes = pc_numbers_of(vector->shape, vector->rank);
-  for (int j = 0; j < vector->rank; j++) {
-    pc_numbers_append(&drawn->memory_dims, memory_dims[j], PC_STATIC);
-    pc_numbers_append(&drawn->in_bounds, (int64_t)pc_op_attr(op, "in_bounds")->items[j]->bits,
-                      PC_STATIC);
-  }
+  drawn->lanes = pc_numbers_of(parts.vector->type->shape, parts.vector->type->rank);
+  drawn->memory_dims = pc_lift_ints(op, PC_TRANSFER_MEMORY_DIMS);
+  drawn->in_bounds = pc_lift_ints(op, PC_TRANSFER_IN_BOUNDS);
   drawn->starts = pc_lift_values(lifter, &parts.indices);
   step->operands[PC_WRITTEN_VECTOR] = is_read ? PC_NO_STEP : pc_lifted(lifter, parts.vector);
   if (is_read)

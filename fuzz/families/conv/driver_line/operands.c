@@ -1,4 +1,4 @@
-#include "fuzz/families/driver_line/operands.h"
+#include "fuzz/families/conv/driver_line/operands.h"
 
 #include "interp/base/checked.h"
 #include "interp/tensor/scalar.h"

@@ -1,6 +1,6 @@
 // From a line's words to the problem that it names.
-#include "fuzz/families/driver_line/driver_line.h"
-#include "fuzz/families/driver_line/words.h"
+#include "fuzz/families/conv/driver_line/driver_line.h"
+#include "fuzz/families/conv/driver_line/words.h"
 #include "interp/base/checked.h"
 
 #include <ctype.h>
@@ -14,7 +14,7 @@ enum {
 #define WORD NUMBER
 #define FIXED NUMBER
 #define IGNORED NUMBER
-#include "fuzz/families/driver_line/flags.def"
+#include "fuzz/families/conv/driver_line/flags.def"
 #undef NUMBER
 #undef WORD
 #undef FIXED
@@ -32,7 +32,7 @@ static const struct {
 #define WORD(id, name, letter, fallback) {name, fallback, NULL, 0, letter, false},
 #define FIXED(id, name, letter, only, what) {name, only, what, 0, letter, false},
 #define IGNORED(id, name, letter) {name, "", NULL, 0, letter, false},
-#include "fuzz/families/driver_line/flags.def"
+#include "fuzz/families/conv/driver_line/flags.def"
 };
 
 // Null for a flag that is not given. Of two values, the later counts, as it does for the driver.

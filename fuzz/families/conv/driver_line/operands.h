@@ -1,8 +1,8 @@
 // The tensors of a driver line, and the MLIR that readies them for the convolution.
-#ifndef PADCHECK_FUZZ_FAMILIES_DRIVER_LINE_OPERANDS_H
-#define PADCHECK_FUZZ_FAMILIES_DRIVER_LINE_OPERANDS_H
+#ifndef PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_OPERANDS_H
+#define PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_OPERANDS_H
 
-#include "fuzz/families/driver_line/driver_line.h"
+#include "fuzz/families/conv/driver_line/driver_line.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Convolutions named by an MIOpenDriver command line. docs/convolutions.md lists the flags.
-#ifndef PADCHECK_FUZZ_FAMILIES_DRIVER_LINE_DRIVER_LINE_H
-#define PADCHECK_FUZZ_FAMILIES_DRIVER_LINE_DRIVER_LINE_H
+#ifndef PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_DRIVER_LINE_H
+#define PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_DRIVER_LINE_H
 
 #include "interp/base/names.h"
 

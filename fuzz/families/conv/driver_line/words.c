@@ -1,6 +1,6 @@
-#include "fuzz/families/driver_line/words.h"
+#include "fuzz/families/conv/driver_line/words.h"
 
-#include "fuzz/families/driver_line/driver_line.h"
+#include "fuzz/families/conv/driver_line/driver_line.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // A driver line as MLIR. Every direction is one linalg.generic that slides a window over a padded
 // tensor, which is the form that backends and conv-to-im2col take. It is written as text, so that
 // values and loops have names that a reader knows.
-#include "fuzz/families/driver_line/operands.h"
+#include "fuzz/families/conv/driver_line/operands.h"
 #include "interp/base/file.h"
 #include "interp/tensor/scalar.h"
 #include "padcheck/padcheck.h"
