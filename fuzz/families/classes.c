@@ -1,6 +1,5 @@
 #include "fuzz/families/classes.h"
 
-#include "interp/base/checked.h"
 #include "interp/tensor/scalar.h"
 
 #include <stdio.h>

@@ -4,6 +4,7 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_CLASSES_H
 #define PADCHECK_FUZZ_FAMILIES_CLASSES_H
 
+#include "interp/base/checked.h"
 #include "interp/exec/traits.h"
 
 // FEATURE(id, ops, description), like PC_TRAITS. With no ops it goes for all.
@@ -58,7 +59,7 @@ static inline bool pc_is_dtype_edge(int edge) {
 }
 // As in pc_support.lacks, which has no room for traits past the first 64.
 static inline uint64_t pc_trait_bit(int edge) {
-  return edge < PC_TRAIT_COUNT && edge < 64 ? PC_BIT(edge) : 0;
+  return edge < pc_min(PC_TRAIT_COUNT, 64) ? PC_BIT(edge) : 0;
 }
 
 typedef struct pc_classes {

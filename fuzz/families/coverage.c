@@ -42,8 +42,9 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
 
 void pc_classify_source(pc_classes *classes, pc_entry entry, const pc_view *source) {
   int64_t count = pc_view_count(source);
-  pc_add_edge_if(classes, entry, PC_STARTS_INSIDE_A_WORD, count > 1 && (uintptr_t)source->data % 4);
-  pc_add_edge_if(classes, entry, PC_SOURCE_GAPS, pc_view_span(source) > count);
+  pc_add_edge_if(classes, (int)entry, PC_STARTS_INSIDE_A_WORD,
+                 count > 1 && (uintptr_t)source->data % 4);
+  pc_add_edge_if(classes, (int)entry, PC_SOURCE_GAPS, pc_view_span(source) > count);
 }
 
 uint64_t pc_unused_steps(const int64_t *positions, const int64_t *strides, const int64_t *taps,
@@ -61,16 +62,17 @@ static void add_op_classes(pc_descriptor *op, pc_classes *classes) {
   while (!((*family)->entries >> op->entry & 1))
     family++;
   pc_view_list list = pc_descriptor_views(op);
+  int scope = (int)op->entry;
   uint64_t traits = pc_traits_of(op), telling = traits & ~(*family)->classify(op, traits, classes);
   // Of an op that writes nothing, only that counts.
-  classes->words[pc_class_id(op->entry, 0) / 64] |=
+  classes->words[pc_class_id(scope, 0) / 64] |=
       pc_view_count(list.views[0]) ? telling : PC_BIT(PC_EMPTY_SHAPES);
   classes->words[pc_class_id(PC_PROGRAM, 0) / 64] |= traits & ~(*family)->unshrunk_traits;
   pc_dtype dtype = list.views[1]->dtype;
   pc_add_class(classes, pc_class_id(PC_PROGRAM, PC_FIRST_DTYPE + (int)dtype));
-  pc_add_class(classes, pc_class_id(op->entry,
-                                    PC_FIRST_ELEMENT_SIZE + __builtin_ctzll(pc_dtype_size(dtype))));
-  pc_add_class(classes, pc_class_id(op->entry, PC_ANY_OP));
+  pc_add_class(classes,
+               pc_class_id(scope, PC_FIRST_ELEMENT_SIZE + __builtin_ctzll(pc_dtype_size(dtype))));
+  pc_add_class(classes, pc_class_id(scope, PC_ANY_OP));
 }
 
 static pc_status relay_op(void *state, pc_descriptor *op, pc_diag *diag) {

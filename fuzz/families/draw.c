@@ -2,7 +2,7 @@
 #include "fuzz/families/generator.h"
 
 bool pc_allows(const pc_generator *generator, pc_trait trait) {
-  return !((generator->recipe->support.lacks | generator->avoided) & pc_trait_bit(trait));
+  return !((generator->recipe->support.lacks | generator->avoided) & pc_trait_bit((int)trait));
 }
 
 bool pc_draw_trait(pc_generator *generator, pc_trait trait, int percent) {

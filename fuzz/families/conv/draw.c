@@ -58,7 +58,7 @@ static void draw_layout(pc_generator *generator, bool is_wide, pc_contraction_sp
   static const pc_op_kind common[] = {PC_OP_CONV_2D_NHWC_HWCF, PC_OP_CONV_2D_NHWC_FHWC,
                                       PC_OP_CONV_2D_NCHW_FCHW};
   pc_random *random = generator->random;
-  uint64_t wanted = pc_trait_bit(generator->focus) & LAYOUT_TRAITS, traits;
+  uint64_t wanted = pc_trait_bit((int)generator->focus) & LAYOUT_TRAITS, traits;
   int attempts = 50;
   do {
     op->kind = pc_chance(random, generator->quantum ? 75 : 35) ? PC_PICK(random, common)
