@@ -26,7 +26,7 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
   if (target->tensor.storage)
     pc_tensor_drop(&target->tensor);
   target->tensor = pc_tensor_share(&source->tensor);
-  if (pc_values_contain(&op->consumed, operand))
+  if (pc_values_contain(&op->consumed, operand) && !exec->options->plain)
     pc_vacate(exec, operand);
 }
 
@@ -36,8 +36,12 @@ pc_status pc_take_destination(const pc_exec *exec, const pc_op *op, const pc_val
     *destination = &pc_cell_of(exec, operand)->tensor;
     return PC_OK;
   }
-  pc_take(exec, op, operand, pc_cell_of(exec, result));
   *destination = &pc_cell_of(exec, result)->tensor;
+  const pc_handover *fill = pc_handed_over(exec, operand);
+  if (fill)
+    **destination = pc_tensor_share(&fill->tensor);
+  else
+    pc_take(exec, op, operand, pc_cell_of(exec, result));
   const void *shared = (*destination)->view.data;
   PC_TRY(pc_tensor_make_private(*destination, exec->diag));
   if ((*destination)->view.data == shared)
@@ -101,8 +105,12 @@ pc_status pc_check_result_shape(const pc_exec *exec, const pc_type *type, const 
 }
 
 static void release_dying(const pc_exec *exec, const pc_op *op) {
-  for (int i = 0; i < op->dying.count; i++)
+  for (int i = 0; i < op->dying.count; i++) {
+    pc_handover *handover = pc_cell_of(exec, op->dying.items[i])->handover;
+    if (handover)
+      pc_tensor_drop(&handover->tensor);
     pc_vacate(exec, op->dying.items[i]);
+  }
 }
 
 static pc_status check_not_freed(const pc_exec *exec, const pc_op *op) {
@@ -117,9 +125,7 @@ static pc_status check_not_freed(const pc_exec *exec, const pc_op *op) {
 }
 
 static int64_t steps_taken_by(const pc_exec *exec, const pc_op *op) {
-  return op->measure
-             ? 1 + pc_view_count(&pc_cell_of(exec, op->measure)->tensor.view) / PC_ELEMENTS_A_STEP
-             : 1;
+  return op->measure ? 1 + pc_view_count(pc_view_of(exec, op->measure)) / PC_ELEMENTS_A_STEP : 1;
 }
 
 static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
@@ -167,8 +173,6 @@ pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const 
   pc_cell_of(exec, result)->scalar = (pc_scalar){.is_undefined = true};
   if (type->kind == PC_SCALAR)
     return PC_OK;
-  PC_TRY(pc_check_result_shape(exec, type, shape));
-  PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &(int64_t){0}, exec->diag));
   return pc_memref_allocate(type, shape, pc_vacate(exec, result), exec->diag);
 }
 

@@ -9,10 +9,20 @@
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensor.h"
 
+// What passes between two fused ops in place of a value (fusion_plan.h).
+typedef struct pc_handover {
+  const pc_op *user;
+  bool is_made;     // Set when the first op runs, unless its data rules fusion out.
+  pc_view type;     // The value's shape and element type.
+  pc_tensor tensor; // A pad's source, a fill's splat, or a contraction's truncated result.
+  pc_pad_desc pad;
+} pc_handover;
+
 // A value at run time. Tensors and vectors are dense; a memref may have any strides.
 typedef struct pc_cell {
   pc_scalar scalar;
   pc_tensor tensor;
+  pc_handover *handover; // Null unless fusion is planned.
 } pc_cell;
 
 struct pc_exec {
@@ -25,7 +35,6 @@ struct pc_exec {
   pc_diag *diag;
   int call_depth, nesting; // The second also counts the regions around each call.
   bool inspects_ops;       // For an observer; or for use after free, once a buffer has been freed.
-  bool may_fuse; // Nothing looks at the cells between ops, so one op may do the work of the next.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
   pc_steps *steps;              // Of the whole run.
@@ -45,6 +54,16 @@ struct pc_exec {
 
 static inline pc_cell *pc_cell_of(const pc_exec *exec, const pc_value *value) {
   return &exec->cells[value->slot];
+}
+// Null if the value is in its cell.
+static inline const pc_handover *pc_handed_over(const pc_exec *exec, const pc_value *value) {
+  const pc_handover *handover = pc_cell_of(exec, value)->handover;
+  return handover && handover->is_made ? handover : NULL;
+}
+// For its shape and element type.
+static inline const pc_view *pc_view_of(const pc_exec *exec, const pc_value *value) {
+  const pc_handover *handover = pc_handed_over(exec, value);
+  return handover ? &handover->type : &pc_cell_of(exec, value)->tensor.view;
 }
 static inline const pc_tensor *pc_tensor_operand(const pc_exec *exec, const pc_op *op, int group) {
   return &pc_cell_of(exec, pc_operand(op, group))->tensor;
@@ -97,11 +116,6 @@ static inline pc_status pc_read_mixed(const pc_exec *exec, const pc_op *op, int 
   const pc_attr *list = pc_op_list(op, group);
   return pc_fill_dynamic(exec, list->ints, list->count, &op->operands[group], indices);
 }
-static inline pc_status pc_read_list(const pc_exec *exec, const pc_op *op, int group,
-                                     const char *name, int64_t *indices) {
-  (void)name;
-  return pc_read_mixed(exec, op, group, indices);
-}
 // A list that has only static entries, all small. Returns its length.
 static inline int pc_read_dims(const pc_op *op, int which, int *dims) {
   const pc_attr *list = pc_op_list(op, which);
@@ -136,7 +150,7 @@ void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targe
 pc_status pc_run_element_region(pc_exec *exec, const pc_block *block, const int64_t *position,
                                 pc_scalar *element);
 
-// ---- Stepping through a function's own ops, in order. Nothing is fused.
+// ---- Stepping through a function's own ops, in order. None of them is fused.
 
 typedef struct pc_stepper {
   pc_exec exec;
@@ -150,7 +164,7 @@ pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
 // Does nothing to a stepper that is zeroed or closed.
 void pc_stepper_close(pc_stepper *stepper);
 pc_status pc_run_op(pc_exec *exec, const pc_op *op);
-// In place of running an op: gives its result this shape and undefined elements, which cost
+// In place of running an op: gives its result this valid shape and undefined elements, which cost
 // nothing.
 pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const int64_t *shape);
 

@@ -1,5 +1,5 @@
 // Entering and leaving functions.
-#include "interp/exec/exec.h"
+#include "interp/exec/fusion_plan.h"
 #include "interp/exec/memref.h"
 
 #include <stdlib.h>
@@ -14,10 +14,23 @@ static pc_status open_frame(pc_exec *frame) {
 }
 
 static void close_frame(const pc_exec *frame) {
-  for (int slot = 0; slot < frame->function->slot_count; slot++)
-    if (frame->cells[slot].tensor.storage)
-      pc_tensor_drop(&frame->cells[slot].tensor);
+  for (int slot = 0; slot < frame->function->slot_count; slot++) {
+    pc_cell *cell = &frame->cells[slot];
+    if (cell->tensor.storage)
+      pc_tensor_drop(&cell->tensor);
+    if (cell->handover) {
+      pc_tensor_drop(&cell->handover->tensor);
+      free(cell->handover);
+    }
+  }
   free(frame->cells);
+}
+
+// Backends and observers are shown every value, so nothing is fused for them.
+static pc_status run_body(pc_exec *frame) {
+  if (!frame->backend && !frame->observer && !frame->options->plain)
+    PC_TRY(pc_plan_fusion(frame));
+  return pc_run_block(frame, frame->function->body);
 }
 
 pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
@@ -39,7 +52,7 @@ pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
   const pc_block *body = op->callee->body;
   for (int i = 0; i < body->arguments.count; i++)
     pc_take(exec, op, op->operands[0].items[i], pc_cell_of(&frame, body->arguments.items[i]));
-  pc_status status = pc_run_block(&frame, body);
+  pc_status status = run_body(&frame);
   for (int i = 0; i < op->results.count && status == PC_OK; i++)
     pc_take(&frame, body->last, body->last->operands[0].items[i],
             pc_cell_of(exec, op->results.items[i]));
@@ -99,7 +112,8 @@ static bool has_elements_of(const pc_value *output, const pc_value *value) {
 }
 
 static const pc_view *callers_view(const pc_run_options *options, int output) {
-  return options->candidates     ? &options->candidates[output].view
+  return options->plain          ? NULL
+         : options->candidates   ? &options->candidates[output].view
          : options->destinations ? &options->destinations[output]
                                  : NULL;
 }
@@ -174,7 +188,7 @@ static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, int input_cou
   const pc_values *all = &exec->function->outputs;
   for (int i = returned->count; i < all->count; i++)
     outputs[i] = pc_tensor_share(&pc_cell_of(exec, all->items[i])->tensor);
-  PC_TRY(pc_run_block(exec, body));
+  PC_TRY(run_body(exec));
   for (int i = 0; i < all->count; i++)
     PC_TRY(i < returned->count ? take_output(exec, i, &outputs[i])
                                : pc_tensor_make_private(&outputs[i], exec->diag));
@@ -201,9 +215,11 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
                   .diag = diag,
                   .observer = options->observer,
                   .inspects_ops = options->observer,
-                  .may_fuse = !options->observer,
+
                   .steps = &(pc_steps){0}};
   *exec.report = (pc_run_report){0};
+  if (backend && options->plain)
+    return PC_FAIL(diag, PC_INVALID, "a plain run takes no backend");
   if (backend && backend->version != PC_BACKEND_VERSION)
     return PC_FAIL(diag, PC_INVALID,
                    "the backend has interface version %u, but this padcheck has %d",

@@ -45,8 +45,7 @@ pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descri
   return answer;
 }
 
-void pc_poison_for_backend(const pc_exec *exec, const pc_tensor *result) {
-  if (exec->backend)
-    memset(result->view.data, PC_POISON_BYTE,
-           (size_t)pc_tensor_count(result) * pc_dtype_size(result->view.dtype));
+void pc_poison_for_backend(const pc_tensor *result) {
+  memset(result->view.data, PC_POISON_BYTE,
+         (size_t)pc_tensor_count(result) * pc_dtype_size(result->view.dtype));
 }

@@ -10,7 +10,7 @@ pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descri
 
 // Notes that the backend, if there is one, cannot have this op. Always PC_OK.
 pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason);
-// Poisons a fresh result if a backend is to write it, so that a skipped element shows.
-void pc_poison_for_backend(const pc_exec *exec, const pc_tensor *result);
+// Poisons a fresh result that a backend is to write, so that a skipped element shows.
+void pc_poison_for_backend(const pc_tensor *result);
 
 #endif

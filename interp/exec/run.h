@@ -15,6 +15,9 @@ typedef struct pc_run_options {
   struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
   bool marks_nans;              // Whether a NaN that arithmetic gives is an undefined element.
   const struct pc_run_observer *observer; // May be null.
+  // For tests: each op runs by its plain definition, with no fusion, no update in place and no use
+  // of candidates or destinations. It takes more steps, and no backend.
+  bool plain;
 } pc_run_options;
 
 pc_status pc_run_with(const pc_function *function, const pc_backend *backend,

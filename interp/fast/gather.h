@@ -4,7 +4,7 @@
 
 #include "interp/exec/exec.h"
 
-enum { PC_MAX_INDICES = 2 * PC_MAX_RANK };
+enum { PC_MAX_DELINEARIZED = 2 * PC_MAX_RANK };
 // A larger result is walked in blocks of up to this size, in order.
 enum { PC_BLOCK_BYTES = 128 << 10 };
 
@@ -26,7 +26,7 @@ typedef struct pc_gather {
   int rank;
   int64_t shape[PC_MAX_RANK];
   pc_gather_dim dims[PC_MAX_RANK];
-  pc_delinearized_index indices[PC_MAX_INDICES];
+  pc_delinearized_index indices[PC_MAX_DELINEARIZED];
   int64_t origin[PC_MAX_RANK]; // The source coordinate when every delinearized index is 0.
 } pc_gather;
 

@@ -60,7 +60,7 @@ static void repeat_runs(const pc_nest *nest, const pc_loop *loops, int count, pc
 
 static void hand_over(const pc_nest *nest, const pc_box *box) {
   static const pc_loop once = {1, 0, 0};
-  pc_loop joined[PC_MAX_INDICES], *loops = joined;
+  pc_loop joined[PC_MAX_DELINEARIZED], *loops = joined;
   pc_runs runs;
   runs.is_padding = box->is_padding;
   runs.length = 1;
@@ -102,14 +102,14 @@ static void hand_over_part(const pc_nest *nest, const pc_box *box, const int64_t
 // The blocks that the waiting boxes span. A wide window has many boxes, each in few of the blocks.
 typedef struct blocks {
   const pc_nest *nest;
-  int64_t first[PC_MAX_INDICES], counts[PC_MAX_INDICES];
+  int64_t first[PC_MAX_DELINEARIZED], counts[PC_MAX_DELINEARIZED];
 } blocks;
 
 static void walk_blocks(const void *context, int64_t begin, int64_t end) {
   const blocks *span = context;
   const pc_nest *nest = span->nest;
   int rank = nest->tiled_loop + 1;
-  int64_t position[PC_MAX_INDICES] = {0}, block[PC_MAX_INDICES] = {0};
+  int64_t position[PC_MAX_DELINEARIZED] = {0}, block[PC_MAX_DELINEARIZED] = {0};
   pc_position_at(begin, span->counts, rank, position);
   for (int64_t done = begin; done < end; done++, pc_next_position(position, span->counts, rank)) {
     for (int i = 0; i < rank; i++)

@@ -12,7 +12,7 @@ typedef struct pc_range {
 
 typedef struct pc_box {
   bool is_padding;
-  pc_range ranges[PC_MAX_INDICES]; // One for each loop; none is empty.
+  pc_range ranges[PC_MAX_DELINEARIZED]; // One for each loop; none is empty.
 } pc_box;
 
 typedef struct pc_nest {
@@ -22,7 +22,7 @@ typedef struct pc_nest {
 
   // Outermost first. Source offsets and steps wrap, and come out right inside the source.
   int rank;
-  pc_loop loops[PC_MAX_INDICES];
+  pc_loop loops[PC_MAX_DELINEARIZED];
   int64_t target, source;
 
   // Set by pc_nest_start(). A block is `tile` turns of loop `tiled_loop`, which is -1 in a nest

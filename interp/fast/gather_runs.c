@@ -7,7 +7,7 @@ typedef struct cutter {
   const pc_gather *gather;
   const pc_view *source;
   int64_t result_strides[PC_MAX_RANK];
-  pc_range index_values[PC_MAX_INDICES];
+  pc_range index_values[PC_MAX_DELINEARIZED];
 
   // How the nest in hand moves along each source dim: from `start`, by up to two of its loops.
   struct reach {
@@ -123,7 +123,7 @@ static void walk_nest(cutter *cut) {
     cut->reaches[d] = (struct reach){.start = gather->origin[d]};
   for (int a = 0; a < gather->rank; a++) {
     int first = gather->dims[a].first_index, end = first + gather->dims[a].index_count;
-    int64_t index = 0, places[PC_MAX_INDICES];
+    int64_t index = 0, places[PC_MAX_DELINEARIZED];
     for (int i = end - 1; i >= first; i--)
       places[i] = i == end - 1 ? 1 : places[i + 1] * gather->indices[i + 1].size;
     for (int i = first; i < end; i++) {

@@ -2,8 +2,7 @@
 #ifndef PADCHECK_INTERP_OPS_ARITH_H
 #define PADCHECK_INTERP_OPS_ARITH_H
 
-#include "interp/ir/ir.h"
-#include "interp/tensor/tensor.h"
+#include "interp/exec/exec.h"
 
 // All that an arith op is, apart from its operands.
 typedef struct pc_arith {
@@ -18,5 +17,10 @@ pc_arith pc_arith_of(const pc_op *op);
 // `right` is ignored by ops of one operand. Returns null, or what makes it undefined behaviour.
 const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
                            pc_scalar *result);
+
+// The fast way for an op of which pc_is_whole_cast() holds, once its shapes have been checked.
+// Leaves
+// `*is_done` alone if the op has to go element by element (elementwise.c).
+pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done);
 
 #endif

@@ -1,11 +1,13 @@
 // Contractions. The data is measured first. That says whether the order of a sum can matter, and
 // how narrow the arithmetic may be and still give the bits of the sum in f64, rounded once.
 #include "interp/fast/contraction.h"
+#include "interp/exec/fusion_plan.h"
 #include "interp/fast/convert.h"
 #include "interp/ops/arith.h"
-#include "interp/ops/fusion.h"
+
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/pad.h"
+#include "interp/ops/plain.h"
 
 #include <math.h>
 
@@ -58,8 +60,7 @@ static pc_status prepare_operands(contraction *job, const struct pc_storage *wri
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &tensors[i]->view;
     const pc_op *cast = i == PC_START ? NULL : job->nest.structured->casts[i];
-    if (i == job->padded)
-      continue;
+
     if (!pc_cast_keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
         !(pc_view_is_dense(view) || is_splat(view)) ||
         (i != PC_START && written && tensors[i]->storage == written)) {
@@ -103,10 +104,7 @@ static void measure(contraction *job) {
   bool fit_floats = true;
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &job->nest.tensors[i]->view;
-    int64_t count = i == job->padded ? pc_view_count(&job->pad.source)
-                    : is_splat(view) ? 1
-                                     : pc_view_count(view);
-    of[i] = pc_measure_elements(view->data, view->dtype, count);
+    of[i] = pc_measure_elements(view->data, view->dtype, is_splat(view) ? 1 : pc_view_count(view));
     if (i == job->padded)
       pc_merge_measures(&of[i], pc_measure_elements(&job->pad.pad_bits, view->dtype, 1));
     sums->has_nonfinite |= of[i].has_nonfinite;
@@ -133,31 +131,43 @@ static void measure(contraction *job) {
                                        : PC_WRAPPING;
 }
 
-// Gives the op its result: the caller's memory, new memory, or the start's.
-static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor **result) {
-  const pc_exec *exec = job->exec;
+// The result takes over the start's memory, or a copy of it.
+static pc_status update_start(contraction *job, pc_tensor **result) {
   const pc_value *start = job->nest.structured->operands[PC_START];
-  const pc_tensor *old = &pc_cell_of(exec, start)->tensor;
-  const int64_t count = pc_tensor_count(old), *shape = old->view.shape;
-  if (count == count_sums(&job->nest)) {
-    const pc_value *given = pc_value_to_give(exec, job->op, count);
-    *result = pc_vacate(exec, pc_result(job->op));
-    pc_view memory;
-    if (!may_be_undefined && (job->is_exact || !exec->options->candidates) &&
-        pc_callers_memory(exec, given, shape, &memory)) {
-      **result = (pc_tensor){.view = memory};
-      job->has_candidate = exec->options->candidates;
-      return PC_OK;
-    }
-    if (given != pc_result(job->op) || !old->storage ||
-        !pc_values_contain(&job->op->consumed, start) || !pc_view_is_dense(&old->view))
-      return pc_tensor_create(given->type->dtype, old->view.rank, shape, *result, exec->diag);
-  }
-  bool is_read = job->nest.tensors[PC_START] == old;
-  PC_TRY(pc_take_destination(exec, job->op, start, pc_result(job->op), result));
+  bool is_read = job->nest.tensors[PC_START] != &job->copies[PC_START];
+  PC_TRY(pc_take_destination(job->exec, job->op, start, pc_result(job->op), result));
   if (is_read)
     job->nest.tensors[PC_START] = *result;
   return PC_OK;
+}
+
+// `value` is what the sums are to be: the op's result, or that of the truncf fused with it.
+static bool borrow_callers_memory(contraction *job, const pc_value *value, const int64_t *shape,
+                                  pc_tensor *result) {
+  const pc_run_options *options = job->exec->options;
+  if ((options->candidates && !job->is_exact) ||
+      !pc_callers_memory(job->exec, value, shape, &result->view))
+    return false;
+  job->has_candidate = options->candidates;
+  return true;
+}
+
+static pc_status place_result(contraction *job, bool may_be_undefined, pc_tensor **result) {
+  const pc_exec *exec = job->exec;
+  const pc_op *op = job->op;
+  const pc_value *start = job->nest.structured->operands[PC_START];
+  const pc_view *like = pc_view_of(exec, start);
+  // Elements that no sum reaches keep the start's values.
+  if (pc_view_count(like) != count_sums(&job->nest))
+    return update_start(job, result);
+  pc_handover *cast = pc_begin_handover(exec, op, like);
+  const pc_value *value = pc_result(cast ? cast->user : op);
+  *result = cast ? &cast->tensor : pc_vacate(exec, value);
+  if (!may_be_undefined && borrow_callers_memory(job, value, like->shape, *result))
+    return PC_OK;
+  if (!cast && pc_cell_of(exec, start)->tensor.storage && pc_values_contain(&op->consumed, start))
+    return update_start(job, result);
+  return pc_tensor_create(value->type->dtype, like->rank, like->shape, *result, exec->diag);
 }
 
 // A sum is undefined if any of its terms is.
@@ -178,8 +188,8 @@ static pc_view slab_of(const pc_view *view, int64_t first) {
   return slab;
 }
 
-// By folding, or else by comparing tile after tile. Either way a right candidate needs no second
-// tensor.
+// By the Freivalds check, or else by comparing tile after tile. Either way a right candidate needs
+// no second tensor.
 static pc_status confirm_candidate(contraction *job, pc_tensor *result, bool *is_done) {
   pc_diag *diag = job->exec->diag;
   PC_TRY(pc_confirm_contraction(&job->sums, count_sums(&job->nest), job->size, job->quantum, result,
@@ -223,7 +233,7 @@ static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
 }
 
 static pc_status add_slabs(contraction *job, pc_tensor *result) {
-  pc_view whole = job->pad.source, like = job->nest.tensors[job->padded]->view;
+  pc_view whole = job->pad.source, like = job->pad.result;
   int64_t batch = like.shape[0];
   int64_t bytes = pc_view_count(&like) / batch * (int64_t)pc_dtype_size(like.dtype);
   like.shape[0] = pc_clamp(PC_SLAB_BYTES / bytes, 1, batch);
@@ -246,10 +256,11 @@ static pc_status contract(contraction *job, pc_tensor *result) {
   pc_diag *diag = job->exec->diag;
   pc_contraction *sums = &job->sums;
   for (int i = 0; !result && i < PC_START; i++) {
-    bool is_deferred = false;
-    PC_TRY(pc_find_deferred_pad(job->exec, job->nest.structured->operands[i], &is_deferred,
-                                &job->pad));
-    job->padded = is_deferred ? i : job->padded;
+    const pc_handover *pad = pc_handed_over(job->exec, job->nest.structured->operands[i]);
+    if (pad) {
+      job->padded = i;
+      job->pad = pad->pad;
+    }
   }
   PC_TRY(prepare_operands(job, result ? result->storage : NULL));
   measure(job);
@@ -265,6 +276,8 @@ static pc_status contract(contraction *job, pc_tensor *result) {
   bool has_flags = job->has_undefined_terms || (must_push && pc_sum_rule_marks(sums->rule));
   if (!result)
     PC_TRY(place_result(job, has_flags, &result));
+  if (job->exec->options->plain)
+    return pc_contract_plainly(&job->nest, sums->rule, result, diag);
   if (has_flags)
     PC_TRY(pc_tensor_track_undefined(result, diag));
   if (job->has_undefined_terms)
@@ -272,9 +285,9 @@ static pc_status contract(contraction *job, pc_tensor *result) {
   return job->padded < 0 ? add_slab(job, 0, NULL, result) : add_slabs(job, result);
 }
 
-static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *result) {
+static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *output) {
   contraction job = {exec, op, .nest = *nest, .padded = -1};
-  pc_status status = contract(&job, result);
+  pc_status status = contract(&job, output);
   for (int i = 0; i < PC_SUM; i++)
     pc_tensor_release(&job.copies[i]);
   return status;

@@ -1,7 +1,8 @@
 // The arith ops, on scalars and element by element.
-#include "interp/exec/exec.h"
+#include "interp/base/parallel.h"
+#include "interp/exec/fusion_plan.h"
+#include "interp/fast/convert.h"
 #include "interp/ops/arith.h"
-#include "interp/ops/fusion.h"
 
 static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
                        pc_scalar *result) {
@@ -23,6 +24,35 @@ static pc_status create_result(const pc_exec *exec, const pc_op *op, pc_tensor *
                                     pc_view_format_type(other).text);
   }
   return pc_create_result(exec, op, first->shape, result);
+}
+
+static void cast_range(const void *context, int64_t begin, int64_t end) {
+  const pc_view *source = context, *target = source + 1;
+  pc_convert((char *)target->data + (size_t)begin * pc_dtype_size(target->dtype), target->dtype,
+             (char *)source->data + (size_t)begin * pc_dtype_size(source->dtype), source->dtype,
+             end - begin);
+}
+
+pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done) {
+  if (exec->observer || exec->options->plain || !pc_is_whole_cast(op))
+    return PC_OK;
+  const pc_handover *truncated = pc_handed_over(exec, pc_operand(op, 0));
+  if (truncated) {
+    *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&truncated->tensor);
+    *is_done = true;
+    return PC_OK;
+  }
+  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  // NaNs have to be counted, which is left to the plain way.
+  int64_t count = pc_tensor_count(source);
+  if (pc_tensor_may_be_undefined(source) ||
+      pc_measure_elements(source->view.data, source->view.dtype, count).has_nonfinite)
+    return PC_OK;
+  pc_tensor *result;
+  PC_TRY(pc_create_result(exec, op, source->view.shape, &result));
+  pc_parallel_for(count, 6 * count, cast_range, (pc_view[]){source->view, result->view});
+  *is_done = true;
+  return PC_OK;
 }
 
 pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {

@@ -1,8 +1,9 @@
 // iree_linalg_ext.im2col
-#include "interp/exec/offload.h"
+
 #include "interp/fast/gather.h"
 #include "interp/ops/describe.h"
 #include "interp/ops/origin.h"
+#include "interp/ops/pad.h"
 
 #include <inttypes.h>
 
@@ -54,7 +55,7 @@ static pc_scalar padding_of(const pc_exec *exec, const pc_op *op) {
 
 static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
   *desc = (pc_im2col_desc){.input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT)->view,
-                           .output = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT)->view,
+                           .output = *pc_view_of(exec, pc_operand(op, PC_IM2COL_OUTPUT)),
                            .pad_bits = padding_of(exec, op).bits};
   desc->batch_count = pc_read_dims(op, PC_IM2COL_BATCH_POS, desc->batch_pos);
   desc->m_count = pc_read_dims(op, PC_IM2COL_M_POS, desc->m_pos);
@@ -227,8 +228,12 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   PC_TRY(describe(exec, op, &desc));
   pc_gather gather;
   plan_gather(&desc, &gather);
-  if (!is_plainly_defined(&desc, &gather))
+  if (exec->options->plain) {
+    PC_FOR_EACH_POSITION (position, &desc.output)
+      PC_TRY(check_position(exec, &desc, position));
+  } else if (!is_plainly_defined(&desc, &gather)) {
     PC_TRY(check_defined(exec, &desc, &gather));
+  }
   if (PC_OBSERVES(exec, access))
     notify_accesses(exec, op, &desc);
   if (op->results.count &&
@@ -236,19 +241,14 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
     return PC_OK;
 
   // A memref is written through a tensor of its shape, since it may overlap the input.
-  pc_cell taken = {.tensor = {outs->view, NULL}};
-  if (op->results.count)
+  pc_cell taken = {.tensor = {desc.output, NULL}};
+  if (op->results.count && outs->storage)
     pc_take(exec, op, pc_operand(op, PC_IM2COL_OUTPUT), &taken);
   PC_SCOPED pc_tensor result = taken.tensor;
   PC_TRY(pc_tensor_recycle(&result, exec->diag));
   desc.output = result.view;
-  pc_poison_for_backend(exec, &result);
-  bool ran = false;
-  if (exec->backend)
-    PC_TRY(pc_offload(exec, op, &(pc_descriptor){PC_ENTRY_im2col, .im2col = desc}, &ran));
-  if (!ran)
-    pc_gather_write(&gather, &result.view, &input->view, padding.bits);
-  PC_TRY(pc_gather_undefined(&gather, &result, input, padding.is_undefined, exec->diag));
+  PC_TRY(pc_make_gather(exec, op, &(pc_descriptor){PC_ENTRY_im2col, .im2col = desc}, &gather,
+                        padding, &result));
 
   if (!op->results.count)
     return pc_tensor_copy(outs, &result, NULL, exec->diag);

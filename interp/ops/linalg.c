@@ -1,8 +1,9 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, or multiply and add, have faster ways.
+#include "interp/exec/fusion_plan.h"
 #include "interp/exec/offload.h"
 #include "interp/exec/rounding_bound.h"
-#include "interp/ops/fusion.h"
+#include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
 
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
@@ -129,7 +130,8 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
   const pc_structured *structured = nest->structured;
   int output = structured->input_count, dims[PC_MAX_MAP_SIZE];
   pc_tensor target, source;
-  if (body->first != body->last || structured->operand_count != output + 1 ||
+  if (exec->options->plain || body->first != body->last ||
+      structured->operand_count != output + 1 ||
       structured->maps[output]->result_count != structured->loop_count ||
       !pc_map_as_dims(structured->maps[output], dims) || !view_by_loops(nest, output, &target))
     return PC_OK;
@@ -202,9 +204,10 @@ pc_status pc_read_loop_nest(const pc_exec *exec, const pc_op *op, pc_loop_nest *
   const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
   for (int i = 0; i < structured->operand_count; i++) {
     const pc_value *operand = structured->operands[i];
-    const pc_tensor *tensor = &pc_cell_of(exec, operand)->tensor;
-    nest->tensors[i] = operand->type->kind == PC_SCALAR ? NULL : tensor;
-    shapes[i] = tensor->view.shape;
+    const pc_handover *handover = pc_handed_over(exec, operand);
+    if (operand->type->kind != PC_SCALAR)
+      nest->tensors[i] = handover ? &handover->tensor : &pc_cell_of(exec, operand)->tensor;
+    shapes[i] = pc_view_of(exec, operand)->shape;
   }
   pc_status status = pc_structured_trip_counts(structured, shapes, nest->counts, exec->diag);
   if (status == PC_INVALID) {
@@ -212,6 +215,22 @@ pc_status pc_read_loop_nest(const pc_exec *exec, const pc_op *op, pc_loop_nest *
     return PC_UNDEFINED;
   }
   return status;
+}
+
+// A contraction's start needs only one element.
+static pc_status try_fusing_fill(const pc_exec *exec, const pc_op *op, bool *is_done) {
+  if (op->kind != PC_OP_FILL || pc_scalar_operand(exec, op, 0).is_undefined)
+    return PC_OK;
+  const pc_view *like = &pc_tensor_operand(exec, op, 1)->view;
+  pc_handover *handover = pc_begin_handover(exec, op, like);
+  if (!handover)
+    return PC_OK;
+  pc_tensor *splat = &handover->tensor;
+  PC_TRY(pc_tensor_create(like->dtype, 0, NULL, splat, exec->diag));
+  PC_TRY(pc_tensor_set(splat, 0, pc_scalar_operand(exec, op, 0), exec->diag));
+  splat->view = pc_view_splat(like, splat->view.data);
+  *is_done = true;
+  return PC_OK;
 }
 
 pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
@@ -226,7 +245,7 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   if (structured->is_multiply_add && !is_empty && !exec->backend && !exec->observer &&
       !pc_obstacle_to_contraction(&nest))
     return pc_contract_to_result(exec, op, &nest);
-  PC_TRY(pc_try_deferring_fill(exec, op, &is_done));
+  PC_TRY(try_fusing_fill(exec, op, &is_done));
   if (!is_done)
     PC_TRY(pc_try_casting(exec, op, &is_done));
   if (is_done)

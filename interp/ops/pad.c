@@ -1,11 +1,14 @@
 // tensor.pad and tensor.generate
 #include "interp/ops/pad.h"
 
+#include "interp/exec/fusion_plan.h"
 #include "interp/exec/offload.h"
 #include "interp/fast/gather.h"
 #include "interp/ops/describe.h"
-#include "interp/ops/fusion.h"
 #include "interp/ops/origin.h"
+#include "interp/ops/plain.h"
+
+static const char varies[] = "its padding depends on the position";
 
 bool pc_pad_is_uniform(const pc_op *pad) {
   const pc_block *body = pad->regions[0];
@@ -77,12 +80,41 @@ pc_status pc_describe_pad(pc_exec *exec, const pc_op *op, pc_description *descri
   PC_TRY(pc_check_shape(source->dtype, source->rank, shape, &count, exec->diag));
   pc_view_set_dense_strides(&desc->result);
 
-  description->obstacle = pc_pad_is_uniform(op) ? NULL : "its padding depends on the position";
+  description->obstacle = pc_pad_is_uniform(op) ? NULL : varies;
   description->padding = (pc_scalar){0};
   if (!description->obstacle && count > 0 && has_padding(desc))
     PC_TRY(pc_run_element_region(exec, op->regions[0], shape, &description->padding));
   desc->pad_bits = description->padding.bits;
   return PC_OK;
+}
+
+pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor,
+                         const pc_gather *gather, pc_scalar padding, const pc_tensor *result) {
+  const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  if (exec->options->plain)
+    return pc_move_plainly(descriptor, source, padding, result, exec->diag);
+  bool ran = false;
+  if (exec->backend) {
+    pc_poison_for_backend(result);
+    PC_TRY(op->kind == PC_OP_IM2COL || pc_pad_is_uniform(op)
+               ? pc_offload(exec, op, descriptor, &ran)
+               : pc_decline(exec, op, varies));
+  }
+  if (!ran)
+    pc_gather_write(gather, &result->view, &source->view, padding.bits);
+  return pc_gather_undefined(gather, result, source, padding.is_undefined, exec->diag);
+}
+
+// Whether the image is large, and can be padded a few of its batch at a time.
+static bool suits_slabs(const pc_pad_desc *desc, const pc_tensor *source, pc_scalar padding) {
+  int64_t bytes = pc_tensor_count(source) * (int64_t)pc_dtype_size(source->view.dtype);
+  if (bytes <= 2 * (int64_t)PC_SLAB_BYTES || source->view.shape[0] < 2 || padding.is_undefined ||
+      pc_tensor_may_be_undefined(source))
+    return false;
+  for (int d = 0; d < source->view.rank; d++)
+    if (desc->low[d] < 0 || desc->high[d] < 0 || (d == 0 && desc->low[d] + desc->high[d] > 0))
+      return false;
+  return true;
 }
 
 pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
@@ -93,22 +125,22 @@ pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
   pc_scalar padding = description.padding;
   pc_gather gather;
   plan_gather(desc, &gather);
-  bool is_uniform = !description.obstacle, ran = false;
+  bool is_uniform = !description.obstacle;
   if (is_uniform && pc_gather_in_callers_memory(exec, pc_result(op), &gather, source, padding))
     return PC_OK;
-  if (is_uniform && pc_try_deferring_pad(exec, op, desc, gather.shape, padding))
+  pc_handover *handover = is_uniform && suits_slabs(desc, source, padding)
+                              ? pc_begin_handover(exec, op, &desc->result)
+                              : NULL;
+  if (handover) {
+    handover->tensor = pc_tensor_share(source);
+    handover->pad = *desc;
     return PC_OK;
+  }
 
   pc_tensor *result;
   PC_TRY(pc_create_result(exec, op, gather.shape, &result));
   desc->result = result->view;
-  pc_poison_for_backend(exec, result);
-  if (exec->backend)
-    PC_TRY(is_uniform ? pc_offload(exec, op, &description.descriptor, &ran)
-                      : pc_decline(exec, op, description.obstacle));
-  if (!ran)
-    pc_gather_write(&gather, &result->view, &source->view, padding.bits);
-  PC_TRY(pc_gather_undefined(&gather, result, source, padding.is_undefined, exec->diag));
+  PC_TRY(pc_make_gather(exec, op, &description.descriptor, &gather, padding, result));
   return is_uniform ? PC_OK : generate(exec, op, desc, result);
 }
 

@@ -1,10 +1,8 @@
 // Ops that make a tensor or a vector, ask about one, or touch one element.
+#include "interp/exec/fusion_plan.h"
 #include "interp/exec/memref.h"
 
 #include <inttypes.h>
-
-// Fewer cost less to allocate than a look at the later ops does.
-enum { ELEMENTS_WORTH_A_SEARCH = 1 << 14 };
 
 pc_status pc_eval_constant(pc_exec *exec, const pc_op *op) {
   const pc_attr *value = op->value;
@@ -17,42 +15,18 @@ pc_status pc_eval_constant(pc_exec *exec, const pc_op *op) {
   return value->count > 1 ? PC_OK : pc_tensor_make_private(result, exec->diag);
 }
 
-// Whether the ops after `empty` want only its result's shape.
-static bool is_never_read(const pc_op *empty) {
-  const pc_value *value = pc_result(empty);
-  for (const pc_op *op = empty->next; op; op = op->next) {
-    int for_shape = op->kind == PC_OP_IM2COL ? pc_operand(op, PC_IM2COL_OUTPUT) == value
-                    : op->kind == PC_OP_DIM  ? pc_operand(op, 0) == value
-                                             : 0;
-    if (pc_count_uses(op, value) > for_shape)
-      return false;
-    if (pc_values_contain(&op->dying, value))
-      return true;
-  }
-  return true;
-}
-
 pc_status pc_eval_undefined(pc_exec *exec, const pc_op *op) {
   const pc_type *type = pc_result(op)->type;
-  pc_cell_of(exec, pc_result(op))->scalar = (pc_scalar){.is_undefined = true};
-  if (type->kind == PC_SCALAR)
-    return PC_OK;
-  int64_t shape[PC_MAX_RANK];
-  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[0], shape));
-  PC_TRY(pc_check_result_shape(exec, type, shape));
-  int64_t count;
-  PC_TRY(pc_check_shape(type->dtype, type->rank, shape, &count, exec->diag));
-  pc_tensor *result = pc_vacate(exec, pc_result(op));
-  bool is_worth_a_search = count >= ELEMENTS_WORTH_A_SEARCH || op->next->kind == PC_OP_IM2COL;
-  if (op->kind != PC_OP_EMPTY || !is_worth_a_search || !is_never_read(op))
-    return pc_memref_allocate(type, shape, result, exec->diag);
-  *result = (pc_tensor){.view = {.dtype = type->dtype, .rank = type->rank}};
-  memcpy(result->view.shape, shape, (size_t)type->rank * sizeof *shape);
-  return PC_OK;
+  pc_view like = {.dtype = type->dtype, .rank = type->rank};
+  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[0], like.shape));
+  PC_TRY(pc_check_result_shape(exec, type, like.shape));
+  PC_TRY(pc_check_shape(type->dtype, type->rank, like.shape, &(int64_t){0}, exec->diag));
+  return pc_begin_handover(exec, op, &like) ? PC_OK
+                                            : pc_leave_undefined(exec, pc_result(op), like.shape);
 }
 
 pc_status pc_eval_dim(pc_exec *exec, const pc_op *op) {
-  const pc_view *view = &pc_tensor_operand(exec, op, 0)->view;
+  const pc_view *view = pc_view_of(exec, pc_operand(op, 0));
   int64_t dim = 0;
   PC_TRY(pc_read_indices(exec, &op->operands[1], &dim));
   if (dim < 0 || dim >= view->rank)

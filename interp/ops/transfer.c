@@ -4,6 +4,7 @@
 #include "interp/ops/describe.h"
 #include "interp/ops/masks.h"
 #include "interp/ops/origin.h"
+#include "interp/ops/plain.h"
 
 // The part of a transfer that touches memory, as three tensors of one shape.
 typedef struct box {
@@ -83,7 +84,7 @@ static bool has_fault(const pc_transfer_desc *desc, const box *inside) {
 
 static pc_status check_defined(const pc_exec *exec, const pc_transfer_desc *desc,
                                const box *inside) {
-  if (!has_fault(desc, inside))
+  if (!exec->options->plain && !has_fault(desc, inside))
     return PC_OK;
   PC_FOR_EACH_POSITION (lane, &desc->vector) {
     pc_origin origin = pc_transfer_origin(desc, lane);
@@ -149,19 +150,22 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
+  if (!inside.is_empty)
+    PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &inside.memory, active);
+  if (exec->options->plain)
+    return pc_move_plainly(&(pc_descriptor){PC_ENTRY_transfer_read, .transfer_read = desc}, memory,
+                           padding, vector, exec->diag);
   if (inside.is_empty || active || !pc_view_same_shape(&inside.vector.view, &vector->view))
     PC_TRY(pc_tensor_fill(vector, padding, exec->diag));
-  if (!inside.is_empty) {
-    PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &inside.memory, active);
+  if (!inside.is_empty)
     PC_TRY(pc_tensor_copy(&inside.vector, &inside.memory, active, exec->diag));
-  }
   if (!exec->backend)
     return PC_OK;
 
   // The backend writes every lane anew, and only the undefinedness found above is kept.
   PC_SCOPED pc_tensor lanes = {0};
   PC_TRY(pc_tensor_create_like(&vector->view, &lanes, exec->diag));
-  pc_poison_for_backend(exec, &lanes);
+  pc_poison_for_backend(&lanes);
   desc.vector = lanes.view;
   bool ran;
   PC_TRY(
@@ -186,6 +190,8 @@ pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
   if (!inside.is_empty)
     PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), &inside.memory, active);
+  if (exec->options->plain)
+    return pc_write_plainly(&desc, vector, memory, exec->diag);
   bool ran = false;
   if (exec->backend) {
     if (pc_tensor_may_be_undefined(memory))

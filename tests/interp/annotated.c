@@ -11,10 +11,10 @@
 //   at
 //                              text that starts with PLACE, and the error contains MESSAGE
 //
-// A program that runs must do the same on `sim`, and after being printed in either syntax; but if
-// it has the comment "Cannot be printed", printing must be refused.
+// A program that runs must do the same by the plain definitions, on `sim`, and after being printed
+// in either syntax; but if it has the comment "Cannot be printed", printing must be refused.
 #include "interp/exec/run.h"
-#include "tests/support/programs.h"
+#include "tests/interp/plain.h"
 
 #include <criterion/parameterized.h>
 #include <glob.h>
@@ -48,6 +48,8 @@ static pc_status run_function_on(const pc_function *function, const char *values
     given[count++] = trimmed(take(&rest, "|"));
   CHECK_EQUAL(count, pc_function_input_count(function));
   pc_tensors inputs = parse_inputs(function, given), outputs;
+  if (!backend)
+    check_plain_run_agrees(function, &inputs);
   pc_status status = pc_run_into(function, backend, &inputs, &outputs, NULL, &diag);
   *printed = "";
   for (int i = 0; i < outputs.count && status == PC_OK; i++)
@@ -95,11 +97,10 @@ static const char *outcome_of(const char *text, const char *values, const pc_bac
   return text_of("%s %s", kinds[status], diag.message);
 }
 
-static bool expect_outcome(const char *how, const char *text, const char *values,
+static void expect_outcome(const char *how, const char *text, const char *values,
                            const pc_backend *backend, const char *expected) {
   const char *actual = outcome_of(text, values, backend, expected);
-  cr_expect(!strcmp(actual, expected), "%s\n%s: %s", test_subject, how, actual);
-  return !strcmp(actual, expected);
+  CHECK_THAT(!strcmp(actual, expected), "%s: %s", how, actual);
 }
 
 static void check_printed_forms(const char *text, const char *values, const char *expected) {
@@ -131,8 +132,8 @@ static void run_check(const char *text, char *check, const pc_backend *sim) {
   if (!strcmp(expected, "verifies"))
     values = NULL;
   const char *printed;
-  if (!expect_outcome("gives", text, values, NULL, expected) ||
-      attempt(text, NULL, NULL, &printed) != PC_OK)
+  expect_outcome("gives", text, values, NULL, expected);
+  if (attempt(text, NULL, NULL, &printed) != PC_OK)
     return;
   expect_outcome("on sim", text, values, sim, expected);
   check_printed_forms(text, values, expected);
