@@ -4,7 +4,6 @@
 #define PADCHECK_INTERP_IR_IR_H
 
 #include "interp/ir/attr.h"
-#include "interp/ir/flags.h"
 #include "interp/ir/properties.h"
 #include "padcheck/padcheck.h"
 

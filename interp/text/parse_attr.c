@@ -187,7 +187,7 @@ static void parse_dictionary(pc_parser *parser, pc_attrs *attrs) {
   if (!pc_accept(parser, "{"))
     return;
   for (int i = 0; pc_list_continues(parser, i, "}"); i++) {
-    pc_span span = pc_next_is(parser, "\"") ? pc_scan_string(parser) : pc_scan_word(parser);
+    pc_span span = pc_scan_key(parser);
     if (!span.length)
       pc_parse_expected(parser, "an attribute name");
     const char *name = keep(parser, span);

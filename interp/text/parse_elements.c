@@ -72,10 +72,6 @@ static const pc_attr *parse_hex(pc_parser *parser, const pc_type *type, int64_t 
   return pc_attr_dense(parser->arena, type, data, (int)count);
 }
 
-static pc_span scan_key(pc_parser *parser) {
-  return pc_next_is(parser, "\"") ? pc_scan_string(parser) : pc_scan_word(parser);
-}
-
 // Notes the blobs that the text from here on may name: those of the next section, unless a
 // "// -----" line starts another module first.
 // section = "{-#" "dialect_resources" ":" "{" (dialect ":" "{" (key ":" string),* "}"),* "}" ...
@@ -92,11 +88,11 @@ static void find_resources(pc_parser *parser) {
   pc_expect(parser, ":");
   pc_expect(parser, "{");
   for (int i = 0; pc_list_continues(parser, i, "}"); i++) {
-    bool is_builtin = pc_span_is(scan_key(parser), "builtin");
+    bool is_builtin = pc_span_is(pc_scan_key(parser), "builtin");
     pc_expect(parser, ":");
     pc_expect(parser, "{");
     for (int j = 0; pc_list_continues(parser, j, "}"); j++) {
-      pc_span key = scan_key(parser);
+      pc_span key = pc_scan_key(parser);
       pc_expect(parser, ":");
       if (is_builtin)
         pc_names_set(parser->arena, &parser->resources, key, pc_peek(parser));
@@ -108,7 +104,7 @@ static void find_resources(pc_parser *parser) {
 // resource = "<" key ">". Its blob starts with four bytes that give an alignment.
 static const pc_attr *parse_resource(pc_parser *parser, const pc_type *type, int64_t total) {
   pc_expect(parser, "<");
-  pc_span key = scan_key(parser);
+  pc_span key = pc_scan_key(parser);
   pc_expect(parser, ">");
   const char *end = parser->at;
   if (!parser->resources_end || end > parser->resources_end)
@@ -131,7 +127,7 @@ static const pc_attr *parse_dense(pc_parser *parser, const pc_type *type, int64_
     pc_expect(parser, ">");
     return dense;
   }
-  // The text bounds the elements, whatever the type candidates.
+  // The text bounds the elements, whatever the type says.
   void *data = pc_arena_allocate(parser->arena, length / 2, pc_dtype_size(type->dtype));
   int count = 0;
   if (total > 0 || !pc_next_is(parser, ">"))

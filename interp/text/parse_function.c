@@ -63,7 +63,7 @@ static void parse_properties(pc_parser *parser, pc_function *function, pc_types 
   if (!pc_accept(parser, "{"))
     return;
   for (int i = 0; pc_list_continues(parser, i, "}"); i++) {
-    pc_span key = pc_next_is(parser, "\"") ? pc_scan_string(parser) : pc_scan_word(parser);
+    pc_span key = pc_scan_key(parser);
     if (!pc_accept(parser, "="))
       continue;
     if (pc_span_is(key, "sym_name")) {

@@ -179,7 +179,7 @@ static void parse_item(module_parser *reader, module *scope) {
     pc_skip_item(parser);
     return;
   }
-  pc_span name = *place == '"' ? pc_scan_string(parser) : pc_scan_word(parser);
+  pc_span name = pc_scan_key(parser);
   pc_op_kind kind;
   if (pc_span_is(name, "func.func") || pc_span_is(name, "util.func")) {
     parser->is_util_function = *name.start == 'u';

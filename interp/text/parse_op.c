@@ -160,7 +160,7 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
 }
 
 static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {
-  pc_span name = is_generic ? pc_scan_string(parser) : pc_scan_word(parser);
+  pc_span name = pc_scan_key(parser);
   pc_op_kind kind;
   if (pc_op_kind_from_name(name, &kind))
     return kind;

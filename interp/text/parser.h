@@ -46,6 +46,8 @@ pc_span pc_scan_number(pc_parser *parser);
 pc_span pc_scan_name(pc_parser *parser, char sigil);
 // Without the quotes.
 pc_span pc_scan_string(pc_parser *parser);
+// A string or a word.
+pc_span pc_scan_key(pc_parser *parser);
 int64_t pc_scan_integer(pc_parser *parser);
 // One token, or a bracket and everything up to its partner.
 void pc_skip_item(pc_parser *parser);

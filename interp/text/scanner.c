@@ -137,6 +137,10 @@ pc_span pc_scan_string(pc_parser *parser) {
   return contents;
 }
 
+pc_span pc_scan_key(pc_parser *parser) {
+  return pc_next_is(parser, "\"") ? pc_scan_string(parser) : pc_scan_word(parser);
+}
+
 int64_t pc_scan_integer(pc_parser *parser) {
   pc_span number = pc_scan_number(parser);
   if (!number.length)

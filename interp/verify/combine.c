@@ -67,9 +67,3 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
                "indexing map %d must be a list of distinct dims", i);
   op->structured = loops;
 }
-
-const pc_type *pc_combine_mask_type(pc_verifier *verifier, const pc_op *op) {
-  int64_t counts[PC_MAX_MAP_SIZE];
-  pc_verify_loop_shapes(verifier, op->structured, counts);
-  return pc_shaped_type(verifier->arena, PC_VECTOR, PC_I1, op->structured->loop_count, counts);
-}

@@ -68,17 +68,11 @@ static void derive_parallel_maps(pc_verifier *verifier, const pc_op *op,
     structured->maps[i] = pc_map_of_dims(verifier->arena, rank, rank, NULL);
   if (op->kind == PC_OP_LINALG_MAP)
     return;
-  const char *name = op->kind == PC_OP_LINALG_TRANSPOSE ? "permutation" : "dimensions";
-  const pc_attr *list =
-      pc_require_list(verifier, 0, name, op->kind == PC_OP_LINALG_TRANSPOSE ? rank : -1);
-  if (op->kind == PC_OP_LINALG_TRANSPOSE) {
-    PC_REQUIRE(verifier, pc_is_permutation(list->ints, rank), "%s is not a permutation",
-               pc_format_list(list->ints, rank).text);
-    for (; count < rank; count++)
-      dims[list->ints[count]] = count;
-  } else {
-    count = pc_other_dims(verifier, list, rank, dims);
-  }
+  if (op->kind == PC_OP_LINALG_TRANSPOSE)
+    for (const int64_t *order = pc_require_permutation(verifier, rank); count < rank; count++)
+      dims[order[count]] = count;
+  else
+    count = pc_other_dims(verifier, pc_require_list(verifier, 0, "dimensions", -1), rank, dims);
   structured->maps[0] = pc_map_of_dims(verifier->arena, rank, count, dims);
 }
 

@@ -107,6 +107,13 @@ static void verify_empty_mask(pc_verifier *verifier, const pc_op *op, const pc_o
               "with no op inside, a mask of another shape than the passthru has no meaning");
 }
 
+// A lane for each point of the loops.
+static const pc_type *loop_mask_type(pc_verifier *verifier, const pc_structured *loops) {
+  int64_t counts[PC_MAX_MAP_SIZE];
+  pc_verify_loop_shapes(verifier, loops, counts);
+  return pc_shaped_type(verifier->arena, PC_VECTOR, PC_I1, loops->loop_count, counts);
+}
+
 void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
   const pc_block *body = op->regions[0];
   const pc_op *yield = pc_require_terminator(verifier, body, PC_OP_VECTOR_YIELD),
@@ -130,7 +137,7 @@ void pc_verify_mask(pc_verifier *verifier, pc_op *op) {
     require_mask_for(verifier, masked, pc_operand(op, 0));
   else
     pc_require_type(verifier, "the mask", pc_operand_type(op, 0),
-                    masked->structured ? pc_combine_mask_type(verifier, masked)
+                    masked->structured ? loop_mask_type(verifier, masked->structured)
                                        : pc_operand_type(masked, 3));
   if (pc_operand(op, 1)) {
     PC_REQUIRE(verifier, masked->kind == PC_OP_TRANSFER_READ || masked->kind == PC_OP_GATHER,
@@ -151,9 +158,7 @@ void pc_verify_broadcast(pc_verifier *verifier, pc_op *op) {
 
 void pc_verify_transpose(pc_verifier *verifier, pc_op *op) {
   const pc_type *from = pc_operand_type(op, 0);
-  const int64_t *order = pc_require_list(verifier, 0, "permutation", from->rank)->ints;
-  PC_REQUIRE(verifier, pc_is_permutation(order, from->rank), "%s is not a permutation",
-             pc_format_list(order, from->rank).text);
+  const int64_t *order = pc_require_permutation(verifier, from->rank);
   pc_type wanted = *from;
   for (int d = 0; d < from->rank; d++)
     wanted.shape[d] = from->shape[order[d]];

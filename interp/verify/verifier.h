@@ -35,6 +35,8 @@ void pc_require_same_types(pc_verifier *verifier, const char *what, const pc_val
                            const pc_values *wanted);
 // The block's terminator, which must be of this kind.
 pc_op *pc_require_terminator(pc_verifier *verifier, const pc_block *block, pc_op_kind kind);
+// The attribute `permutation`, which becomes list 0.
+const int64_t *pc_require_permutation(pc_verifier *verifier, int rank);
 bool pc_is_permutation(const int64_t *values, int count);
 // Lists the dims below `rank` that `list` leaves out, and counts them. It must name each at most
 // once.
@@ -83,9 +85,6 @@ void pc_read_iterators(pc_verifier *verifier, pc_op *op, pc_structured *structur
 void pc_read_indexing_maps(pc_verifier *verifier, pc_structured *structured);
 // Checks the maps against the operands' types, and gives the trip counts.
 void pc_verify_loop_shapes(pc_verifier *verifier, const pc_structured *structured, int64_t *counts);
-
-// A lane for each point of the loops.
-const pc_type *pc_combine_mask_type(pc_verifier *verifier, const pc_op *op);
 
 #define OP(id, name, signature, syntax, verifier_name, ...)                                        \
   void pc_verify_##verifier_name(pc_verifier *verifier, pc_op *op);

@@ -99,6 +99,13 @@ bool pc_is_permutation(const int64_t *values, int count) {
   return __builtin_popcountll(seen) == count;
 }
 
+const int64_t *pc_require_permutation(pc_verifier *verifier, int rank) {
+  const int64_t *order = pc_require_list(verifier, 0, "permutation", rank)->ints;
+  PC_REQUIRE(verifier, pc_is_permutation(order, rank), "%s is not a permutation",
+             pc_format_list(order, rank).text);
+  return order;
+}
+
 int pc_other_dims(pc_verifier *verifier, const pc_attr *list, int rank, int *dims) {
   int count = 0;
   for (int d = 0; d < rank; d++) {

@@ -1,4 +1,5 @@
 // Attributes are decoded word by word when a function is verified.
+#include "interp/verify/verifier.h"
 #include "tests/support/programs.h"
 
 SUITE(attributes);
@@ -31,6 +32,20 @@ Test(attributes, each_word_of_a_flag_sets_its_own_bit) {
     CHECK_EQUAL(main_function(program)->body->first->flags, rows[i].flags);
     pc_program_free(program);
   }
+}
+
+static void drop_overflow(void *context) {
+  pc_program *program = context;
+  pc_attrs_set(&program->arena, &program->functions[0]->body->first->attrs, "overflowFlags", NULL);
+  pc_function_finish(program->functions[0]);
+}
+
+Test(attributes, what_is_decoded_follows_an_edit) {
+  pc_program *program = parse_program(function_with("arith.addi %i, %i overflow<nsw> : i32"));
+  CHECK_EQUAL(main_function(program)->body->first->flags, PC_FLAG_NSW);
+  CHECK_OK(pc_arena_guard(&program->arena, drop_overflow, program, &diag));
+  CHECK_EQUAL(main_function(program)->body->first->flags, 0);
+  pc_program_free(program);
 }
 
 #define GENERIC(iterator)                                                                          \

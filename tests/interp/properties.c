@@ -28,12 +28,13 @@ static pc_program *program_of(pc_op_kind kind, const char *from, const char *to)
 
 static double apply(const pc_function *function, const char *const *numbers) {
   const char *values[3];
-  for (int i = 0; i < pc_function_input_count(function); i++)
-    values[i] = text_of("1x%s=%s", pc_dtype_name(pc_function_input_dtype(function, i)), numbers[i]);
+  const char *dtype = pc_dtype_name(pc_function_input_dtype(function, 0));
+  for (int i = 0; i < PC_COUNT_OF(values); i++)
+    values[i] = text_of("1x%s=%s", dtype, numbers[i]);
   pc_tensors inputs = parse_inputs(function, values);
   pc_tensors outputs = run_function(function, NULL, &inputs, NULL);
   const pc_view *view = &outputs.items[0].view;
-  double result = pc_float_decode(view->dtype, pc_view_load(view, (int64_t[]){0}));
+  double result = pc_float_decode(view->dtype, pc_view_load(view, (int64_t[PC_MAX_RANK]){0}));
   pc_tensors_release(&inputs);
   pc_tensors_release(&outputs);
   return result;
