@@ -118,14 +118,13 @@ static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *
                             outcome *worst, pc_diag *diag) {
   const cli_list *inputs = &arguments->options[OPTION_INPUT];
   const char *path = arguments->files.items[0];
-  int64_t seed = 1;
+  uint64_t seed;
   size_t length;
-  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
+  PC_TRY(cli_seed(arguments, &seed, diag));
   PC_TRY(pc_file_read(path, MAX_LOG_BYTES, log, &length, diag));
   if (strlen(*log) < length)
     return PC_FAIL(diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(*log));
-  pc_bisect bisect = {path,          *log,           NULL,           inputs->items,
-                      inputs->count, (uint64_t)seed, pc_family_nodes};
+  pc_bisect bisect = {path, *log, NULL, inputs->items, inputs->count, seed, pc_family_nodes};
   PC_TRY(list_functions(arguments, &bisect, names, diag));
   json_t *unused;
   json_object_foreach (names, bisect.function, unused) {
@@ -136,17 +135,16 @@ static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *
   return worst->status;
 }
 
-static cli_exit bisect(const cli_arguments *arguments) {
+static pc_status bisect(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   char *log = NULL;
   json_t *names = json_object();
   outcome worst = {0};
-  pc_diag diag;
-  pc_status status = follow_all(arguments, &log, names, &worst, &diag);
+  pc_status status = follow_all(arguments, &log, names, &worst, diag);
   json_decref(names);
   free(log);
-  if (status != PC_OK)
-    return cli_fail_with(arguments, status, &diag, worst.fields);
-  return cli_finish(arguments, worst.culprit ? EXIT_WRONG : EXIT_AGREES, worst.fields);
+  job->is_wrong = worst.culprit;
+  job->fields = worst.fields;
+  return status;
 }
 
 const cli_command cli_bisect = {

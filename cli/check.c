@@ -6,13 +6,6 @@
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
 
-typedef struct check_state {
-  cli_job job;
-  pc_tensors inputs, actual;
-  pc_explanation explanation;
-  pc_verdict verdict;
-} check_state;
-
 // Raw bytes, as `run --output` writes them, take their type from the function.
 static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *actual,
                              pc_diag *diag) {
@@ -26,51 +19,43 @@ static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *a
   return pc_raw_load(text + 1, &like, actual, diag);
 }
 
-static pc_status judge(const cli_arguments *arguments, check_state *state, pc_diag *diag) {
-  PC_TRY(cli_load_function(arguments, &state->job, diag));
-  const pc_function *function = state->job.function;
+static pc_status load(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  PC_TRY(cli_load_whole_case(arguments, job, diag));
+  const pc_function *function = job->function;
   const cli_list *values = &arguments->options[OPTION_ACTUAL];
-  PC_TRY(cli_require_all_inputs(arguments, &state->job, diag));
   if (values->count != pc_function_output_count(function))
     return PC_FAIL(diag, PC_INVALID,
                    "@%s has %d outputs, but --actual is given %d times; give it once for each "
                    "result, and then for each memref argument",
                    function->name, pc_function_output_count(function), values->count);
 
-  PC_TRY(pc_tensors_grow(&state->actual, values->count, diag));
+  PC_TRY(pc_tensors_grow(&job->outputs, values->count, diag));
   for (int i = 0; i < values->count; i++) {
     pc_status status = read_actual(values->items[i], pc_function_output_type(function, i),
-                                   &state->actual.items[i], diag);
+                                   &job->outputs.items[i], diag);
     if (status != PC_OK) {
       pc_diag_prefix(diag, "actual %d", i);
       return status;
     }
   }
-  pc_filler filler = pc_filler_for(function, 1);
-  PC_TRY(pc_complete_inputs(&state->job.given, NULL, &filler, &state->inputs, diag));
-  state->explanation.node_classes = pc_family_nodes;
-  state->explanation.picture = cli_text(arguments, OPTION_PICTURE);
-  return pc_examine_candidate(function, &state->inputs, &state->actual, &state->explanation,
-                              &state->verdict, diag);
+  return cli_fill_inputs(job, diag);
 }
 
-static cli_exit check(const cli_arguments *arguments) {
-  check_state state = {0};
-  pc_diag diag;
-  pc_status status = judge(arguments, &state, &diag);
-  const pc_verdict *verdict = &state.verdict;
-  json_t *fields = pc_verdict_json(verdict, state.explanation.report);
-  if (status == PC_OK && !cli_text(arguments, OPTION_JSON))
-    pc_print_verdict(verdict, state.explanation.report, stdout);
+static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  pc_explanation explanation = {pc_family_nodes, .picture = cli_text(arguments, OPTION_PICTURE)};
+  pc_verdict verdict = {0};
+  pc_status status = load(arguments, job, diag);
   if (status == PC_OK)
-    cli_note_picture(arguments, state.explanation.report);
-  json_decref(state.explanation.report);
-  pc_tensors_release(&state.actual);
-  pc_tensors_release(&state.inputs);
-  cli_close_job(&state.job);
-  if (status != PC_OK)
-    return cli_fail_with(arguments, status, &diag, fields);
-  return cli_finish(arguments, verdict->failure ? EXIT_WRONG : EXIT_AGREES, fields);
+    status = pc_examine_candidate(job->function, &job->inputs, &job->outputs, &explanation,
+                                  &verdict, diag);
+  job->is_wrong = verdict.failure;
+  job->fields = pc_verdict_json(&verdict, explanation.report);
+  if (status == PC_OK && !cli_text(arguments, OPTION_JSON))
+    pc_print_verdict(&verdict, explanation.report, stdout);
+  if (status == PC_OK)
+    cli_note_picture(arguments, explanation.report);
+  json_decref(explanation.report);
+  return status;
 }
 
 const cli_command cli_check = {

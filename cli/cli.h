@@ -62,12 +62,14 @@ typedef struct cli_option_use {
   const char *help;
 } cli_option_use;
 
+typedef struct cli_job cli_job;
+
 typedef struct cli_command {
   const char *name, *files; // "diff", "FILE [OTHER]"
   int least_files, most_files;
   const char *summary, *example;
   cli_option_use options[OPTION_COUNT]; // Ends at the first without help.
-  cli_exit (*run)(const cli_arguments *arguments);
+  pc_status (*run)(const cli_arguments *arguments, cli_job *job, pc_diag *diag);
   bool takes_foreign_words; // Another program's, which may look like options.
 } cli_command;
 
@@ -82,18 +84,23 @@ const char *cli_text(const cli_arguments *arguments, cli_option option);
 // Leaves `*value` alone if the option was not given.
 pc_status cli_integer(const cli_arguments *arguments, cli_option option, int64_t least,
                       int64_t most, int64_t *value, pc_diag *diag);
-
+// --seed, which is 1 by default.
+pc_status cli_seed(const cli_arguments *arguments, uint64_t *seed, pc_diag *diag);
 pc_status cli_seconds(const cli_arguments *arguments, cli_option option, double *seconds,
                       pc_diag *diag);
+
+#define CLI_HELP_LIMIT                                                                             \
+  "change a limit: steps (default 1e11), tensor (64G), memory (what the\n"                         \
+  "process may have), nesting (200), or rank (8, and no higher)"
+
+pc_status cli_set_limits(const cli_list *settings, pc_diag *diag);
 
 // Makes cli_finish() notice if jansson has been refused memory, which it answers by dropping
 // values.
 void cli_watch_json_memory(void);
-// Prints the error, also as an object under --json, and gives its exit code.
-cli_exit cli_fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag);
-cli_exit cli_fail_with(const cli_arguments *arguments, pc_status status, const pc_diag *diag,
-                       json_t *fields);
-// Under --json, prints `fields` (which may be null) after the verdict. Takes the reference.
-cli_exit cli_finish(const cli_arguments *arguments, cli_exit code, json_t *fields);
+// Prints the error, if there is one, and under --json the verdict and the job's fields. Closes the
+// job.
+cli_exit cli_finish(const cli_arguments *arguments, cli_job *job, pc_status status,
+                    const pc_diag *diag);
 
 #endif

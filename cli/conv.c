@@ -45,20 +45,17 @@ static void say_which_is_main(unsigned directions) {
   fputc('\n', stderr);
 }
 
-static cli_exit conv(const cli_arguments *arguments) {
+static pc_status conv(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  (void)job;
   pc_driver_line line;
-  pc_diag diag;
   char *mlir;
-  pc_status status = read_line(arguments, &line, &diag);
-  if (status == PC_OK)
-    status = pc_driver_line_mlir(&line, &mlir, &diag);
-  if (status != PC_OK)
-    return cli_fail(arguments, status, &diag);
+  PC_TRY(read_line(arguments, &line, diag));
+  PC_TRY(pc_driver_line_mlir(&line, &mlir, diag));
   if (__builtin_popcount(line.directions) > 1)
     say_which_is_main(line.directions);
   fputs(mlir, stdout);
   free(mlir);
-  return EXIT_AGREES;
+  return PC_OK;
 }
 
 const cli_command cli_conv = {

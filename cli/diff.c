@@ -6,12 +6,6 @@
 
 #include <inttypes.h>
 
-typedef struct diff_state {
-  cli_job job;
-  pc_program *other_program;
-  pc_sweep_result result;
-} diff_state;
-
 // An interrupt waits until the command has been ended and its folder removed.
 static pc_status run_command(const pc_subject *self, const pc_request *request,
                              pc_response *response, pc_diag *diag) {
@@ -22,18 +16,17 @@ static pc_status run_command(const pc_subject *self, const pc_request *request,
   return status;
 }
 
-static pc_status load_subject(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
-  cli_job *job = &state->job;
+static pc_status load_subject(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   const pc_function *other = NULL;
   bool has_other = arguments->files.count > 1;
   if (cli_text(arguments, OPTION_EXEC) &&
       (has_other || cli_text(arguments, OPTION_BACKEND) || cli_text(arguments, OPTION_PLACEMENT)))
     return PC_FAIL(diag, PC_INVALID, "--exec goes with one file and no backend");
   if (has_other) {
-    PC_TRY(pc_program_load(arguments->files.items[1], &state->other_program, diag));
+    PC_TRY(pc_program_load(arguments->files.items[1], &job->other_program, diag));
     bool has_one_each =
-        job->program->function_count == 1 && state->other_program->function_count == 1;
-    PC_TRY(pc_program_function(state->other_program, has_one_each ? NULL : job->function->name,
+        job->program->function_count == 1 && job->other_program->function_count == 1;
+    PC_TRY(pc_program_function(job->other_program, has_one_each ? NULL : job->function->name,
                                &other, diag));
   }
   PC_TRY(cli_open_subject(arguments, has_other ? "interp" : NULL, other, job, diag));
@@ -44,52 +37,43 @@ static pc_status load_subject(const cli_arguments *arguments, diff_state *state,
   return PC_OK;
 }
 
-static pc_status compare(const cli_arguments *arguments, diff_state *state, pc_diag *diag) {
-  int64_t seed = 1;
-  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
-  PC_TRY(cli_load_function(arguments, &state->job, diag));
-  PC_TRY(load_subject(arguments, state, diag));
-  cli_job *job = &state->job;
-  pc_sweep sweep = {job->function,
-                    &job->given,
-                    (uint64_t)seed,
-                    PC_SWEEP_RUNS,
-                    cli_text(arguments, OPTION_PICTURE),
-                    (uint64_t)job->placement,
-                    pc_family_nodes};
+static pc_status compare(const cli_arguments *arguments, cli_job *job, pc_sweep_result *result,
+                         pc_diag *diag) {
+  pc_sweep sweep = {
+      .given = &job->given, .most_runs = PC_SWEEP_RUNS, .node_classes = pc_family_nodes};
+  PC_TRY(cli_seed(arguments, &sweep.seed, diag));
+  PC_TRY(cli_load_function(arguments, job, diag));
+  PC_TRY(load_subject(arguments, job, diag));
+  sweep.reference = job->function;
+  sweep.picture = cli_text(arguments, OPTION_PICTURE);
+  sweep.placement = (uint64_t)job->placement;
   pc_subject command = {job->subject.name, job, .run = run_command};
-  PC_TRY(
-      pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, &state->result, diag));
-  if (!state->result.verdict.failure)
-    cli_note_declined(job, &state->result.use);
-  return PC_OK;
+  return pc_sweep_subject(&sweep, job->command.text ? &command : &job->subject, result, diag);
 }
 
-static cli_exit diff(const cli_arguments *arguments) {
-  diff_state state = {0};
-  pc_diag diag;
-  pc_status status = compare(arguments, &state, &diag);
-  const pc_backend *backend = &state.job.backend;
+static pc_status diff(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  pc_sweep_result result = {0};
+  pc_status status = compare(arguments, job, &result, diag);
+  const pc_backend *backend = job->subject.backend;
   const cli_list *inputs = &arguments->options[OPTION_INPUT];
-  json_t *fields = pc_sweep_json(&state.result, inputs->items, inputs->count);
-  json_object_update_new(
-      fields, json_pack("{ss sI sI}", "backend", backend->version ? backend->name : "interp",
-                        "backend_ops", (json_int_t)state.result.use.backend_ops, "declined_ops",
-                        (json_int_t)state.result.use.declined_ops));
+  job->is_wrong = result.verdict.failure;
+  job->fields = pc_sweep_json(&result, inputs->items, inputs->count);
+  json_object_update_new(job->fields,
+                         json_pack("{ss sI sI}", "backend", backend ? backend->name : "interp",
+                                   "backend_ops", (json_int_t)result.use.backend_ops,
+                                   "declined_ops", (json_int_t)result.use.declined_ops));
+  if (status == PC_OK && !job->is_wrong)
+    cli_note_declined(job, &result.use);
   if (status == PC_OK && !cli_text(arguments, OPTION_JSON)) {
-    if (backend->version)
-      printf("%" PRId64 " ops ran on %s (%s)\n", state.result.use.backend_ops, backend->name,
+    if (backend)
+      printf("%" PRId64 " ops ran on %s (%s)\n", result.use.backend_ops, backend->name,
              backend->device);
-    pc_print_sweep(&state.result, inputs->items, inputs->count, stdout);
+    pc_print_sweep(&result, inputs->items, inputs->count, stdout);
   }
   if (status == PC_OK)
-    cli_note_picture(arguments, state.result.explanation.report);
-  pc_sweep_result_release(&state.result);
-  pc_program_free(state.other_program);
-  cli_close_job(&state.job);
-  if (status != PC_OK)
-    return cli_fail_with(arguments, status, &diag, fields);
-  return cli_finish(arguments, state.result.verdict.failure ? EXIT_WRONG : EXIT_AGREES, fields);
+    cli_note_picture(arguments, result.explanation.report);
+  pc_sweep_result_release(&result);
+  return status;
 }
 
 const cli_command cli_diff = {

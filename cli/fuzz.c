@@ -42,12 +42,11 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   PC_TRY(cli_read_subject(arguments, &campaign->subject, diag));
   pc_subject_options *subject = &campaign->subject;
   cpu_set_t cores;
-  int64_t seed = 1, jobs = sched_getaffinity(0, sizeof cores, &cores) == 0
-                               ? CPU_COUNT(&cores)
-                               : sysconf(_SC_NPROCESSORS_ONLN);
+  int64_t jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                 : sysconf(_SC_NPROCESSORS_ONLN);
   int64_t shrink_runs = pc_usual_shrink_runs(subject->kind);
   campaign->cases = cli_text(arguments, OPTION_TIME) ? PC_NO_LIMIT : DEFAULT_CASES;
-  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
+  PC_TRY(cli_seed(arguments, &campaign->seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, INT64_MAX, &campaign->cases, diag));
   PC_TRY(cli_integer(arguments, OPTION_MAX_FAILURES, 1, INT64_MAX, &campaign->most_failures, diag));
   PC_TRY(
@@ -56,7 +55,6 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   PC_TRY(cli_integer(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, diag));
   PC_TRY(cli_seconds(arguments, OPTION_TIME, &campaign->seconds, diag));
   PC_TRY(read_shard(cli_text(arguments, OPTION_SHARD), campaign, diag));
-  campaign->seed = (uint64_t)seed;
   campaign->jobs = (int)jobs;
   campaign->shrink_runs = (int)shrink_runs;
   campaign->out =
@@ -78,23 +76,19 @@ static pc_status choose_backend(const cli_arguments *arguments, cli_job *job,
   return PC_OK;
 }
 
-static cli_exit fuzz(const cli_arguments *arguments) {
+static pc_status fuzz(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_campaign campaign = {
       .most_failures = PC_NO_LIMIT, .progress = show_progress, .notice = show_notice};
-  cli_job job = {0};
-  pc_diag diag;
   pc_record *record = NULL;
-  pc_status status = read_campaign(arguments, &campaign, &diag);
+  pc_status status = read_campaign(arguments, &campaign, diag);
   if (status == PC_OK)
-    status = choose_backend(arguments, &job, &campaign.subject, &diag);
+    status = choose_backend(arguments, job, &campaign.subject, diag);
   if (status == PC_OK) {
     campaign.interrupt = cli_defer_interrupts();
-    status = pc_run_campaign(&campaign, &record, &diag);
+    status = pc_run_campaign(&campaign, &record, diag);
     fputs(line_clearer(), stderr);
   }
-  cli_exit code = cli_finish_campaign(arguments, record, false, status, &diag);
-  cli_close_job(&job);
-  return code;
+  return cli_report_campaign(arguments, job, record, false, status, diag);
 }
 
 const cli_command cli_fuzz = {

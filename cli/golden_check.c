@@ -14,7 +14,7 @@
 typedef struct check_state {
   const cli_arguments *arguments;
   const char *folder;
-  cli_job job;
+  cli_job *job;
   json_t *manifest, *results;
   pc_junit *junit;
   int64_t counts[PC_GOLDEN_OUTCOMES], cases, elements, mismatches;
@@ -96,9 +96,9 @@ static pc_status check_cases(check_state *state, pc_diag *diag) {
     named_result named = {pc_json_get_text(entry, "name"), {0}};
     double start = pc_seconds_now();
     pc_status status =
-        pc_golden_check_case(state->folder, entry, &state->job.subject, &named.result);
+        pc_golden_check_case(state->folder, entry, &state->job->subject, &named.result);
     // The signal may have reached the subject too, which is then no finding.
-    if (atomic_load(state->job.command.abandon))
+    if (atomic_load(state->job->command.abandon))
       status =
           PC_FAIL(diag, PC_SYSTEM, "interrupted after %zu of %zu cases", i, json_array_size(cases));
     else if (status != PC_OK)
@@ -132,23 +132,23 @@ static pc_status check_set(check_state *state, pc_diag *diag) {
   if (cli_text(arguments, OPTION_EXEC) && cli_text(arguments, OPTION_BACKEND))
     return PC_FAIL(diag, PC_INVALID, "give only one of --backend and --exec");
   PC_TRY(pc_manifest_open(state->folder, &state->manifest, diag));
-  PC_TRY(cli_open_subject(arguments, NULL, NULL, &state->job, diag));
+  PC_TRY(cli_open_subject(arguments, NULL, NULL, state->job, diag));
   PC_TRY(check_cases(state, diag));
   return report_unlisted_cases(state, diag);
 }
 
 static void print_totals(const check_state *state) {
   printf("%" PRId64 " of %" PRId64 " cases passed on %s", state->counts[PC_GOLDEN_PASSED],
-         state->cases, state->job.subject.name);
-  if (state->job.backend.version)
-    printf(" (%s)", state->job.backend.device);
+         state->cases, state->job->subject.name);
+  if (state->job->backend.version)
+    printf(" (%s)", state->job->backend.device);
   for (pc_golden_outcome outcome = PC_GOLDEN_FAILED; outcome < PC_GOLDEN_OUTCOMES; outcome++)
     if (state->counts[outcome])
       printf(", %" PRId64 " %s", state->counts[outcome], pc_golden_outcome_name(outcome));
   printf("; %" PRId64 " elements compared\n", state->elements);
   if (state->use.declined_ops)
     printf("in the cases that ran, %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
-           state->use.declined_ops, state->job.subject.name, state->use.declined_reason);
+           state->use.declined_ops, state->job->subject.name, state->use.declined_reason);
 }
 
 static json_t *describe_totals(const check_state *state) {
@@ -157,8 +157,8 @@ static json_t *describe_totals(const check_state *state) {
       (json_int_t)state->elements, "mismatches", (json_int_t)state->mismatches, "backend_ops",
       (json_int_t)state->use.backend_ops, "declined_ops", (json_int_t)state->use.declined_ops);
   if (state->cases)
-    json_object_set_new(fields, pc_subject_kind_name(state->job.subject.kind),
-                        pc_json_text(state->job.subject.name));
+    json_object_set_new(fields, pc_subject_kind_name(state->job->subject.kind),
+                        pc_json_text(state->job->subject.name));
   for (pc_golden_outcome outcome = 0; outcome < PC_GOLDEN_OUTCOMES; outcome++)
     json_object_set_new(fields, pc_golden_outcome_name(outcome),
                         json_integer(state->counts[outcome]));
@@ -177,34 +177,31 @@ static pc_status find_gap(const check_state *state, pc_diag *diag) {
   return PC_OK;
 }
 
-static cli_exit check(const cli_arguments *arguments) {
+static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  job->command.abandon = cli_defer_interrupts();
   const char *junit_path = cli_text(arguments, OPTION_JUNIT);
-  check_state state = {arguments, arguments->files.items[0],
-                       .job.command.abandon = cli_defer_interrupts(), .results = json_array(),
+  check_state state = {arguments, arguments->files.items[0], job, .results = json_array(),
                        .junit = junit_path ? pc_junit_begin("padcheck golden") : NULL};
-  pc_diag diag, junit_diag;
-  pc_status status = check_set(&state, &diag);
+  pc_diag junit_diag;
+  pc_status status = check_set(&state, diag);
   if (status == PC_OK)
-    status = find_gap(&state, &diag);
+    status = find_gap(&state, diag);
   // A CI server that reads only the XML must not see a pass either.
   if (status != PC_OK && !state.counts[PC_GOLDEN_DAMAGED] && !state.counts[PC_GOLDEN_UNJUDGED])
-    pc_junit_add(state.junit, "the whole set", 0, PC_JUNIT_ERROR, diag.message, NULL);
+    pc_junit_add(state.junit, "the whole set", 0, PC_JUNIT_ERROR, diag->message, NULL);
   if (state.cases && !cli_text(arguments, OPTION_JSON))
     print_totals(&state);
   if (junit_path && pc_junit_finish(state.junit, junit_path, &junit_diag) != PC_OK) {
     if (status != PC_OK)
-      fprintf(stderr, "padcheck: %s\n", diag.message);
+      fprintf(stderr, "padcheck: %s\n", diag->message);
     status = PC_SYSTEM;
-    diag = junit_diag;
+    *diag = junit_diag;
   }
-  json_t *fields = describe_totals(&state);
-  bool is_wrong = state.counts[PC_GOLDEN_FAILED] > 0;
+  job->fields = describe_totals(&state);
+  job->is_wrong = state.counts[PC_GOLDEN_FAILED] > 0;
   json_decref(state.results);
   json_decref(state.manifest);
-  cli_close_job(&state.job);
-  if (status != PC_OK)
-    return cli_fail_with(arguments, is_wrong ? PC_WRONG : status, &diag, fields);
-  return cli_finish(arguments, is_wrong ? EXIT_WRONG : EXIT_AGREES, fields);
+  return status != PC_OK && job->is_wrong ? PC_WRONG : status;
 }
 
 const cli_command cli_golden_check = {

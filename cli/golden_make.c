@@ -19,11 +19,9 @@ static pc_status read_request(const cli_arguments *arguments, pc_golden_request 
                                  .function = cli_text(arguments, OPTION_FUNCTION),
                                  .input_count = inputs->count,
                                  .inputs = inputs->items};
-  int64_t seed = 1;
-  PC_TRY(cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, &seed, diag));
+  PC_TRY(cli_seed(arguments, &request->seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, MOST_CASES, &request->cases, diag));
   PC_TRY(cli_integer(arguments, OPTION_BATCH, 1, INT32_MAX, &request->most_batch, diag));
-  request->seed = (uint64_t)seed;
   if (request->file_count && cli_text(arguments, OPTION_OPS))
     return PC_FAIL(diag, PC_INVALID, "--ops chooses generated cases, so it goes with no FILE");
   if (!request->file_count && (request->function || inputs->count || request->most_batch))
@@ -75,23 +73,19 @@ static void summarize(const cli_arguments *arguments, const json_t *manifest, js
   putchar('\n');
 }
 
-static cli_exit make(const cli_arguments *arguments) {
+static pc_status make(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_golden_request request;
-  pc_diag diag;
-  pc_status status = read_request(arguments, &request, &diag);
-  if (status != PC_OK)
-    return cli_fail(arguments, status, &diag);
+  PC_TRY(read_request(arguments, &request, diag));
   request.abandon = cli_defer_interrupts();
   json_t *manifest;
-  status = pc_golden_make(&request, &manifest, &diag);
+  pc_status status = pc_golden_make(&request, &manifest, diag);
   json_t *left_out = json_object_get(manifest, "left_out");
-  json_t *fields = json_pack("{sO?}", "left_out", left_out);
+  job->fields = json_pack("{sO?}", "left_out", left_out);
   print_left_out(left_out);
   if (status == PC_OK)
-    summarize(arguments, manifest, fields);
+    summarize(arguments, manifest, job->fields);
   json_decref(manifest);
-  return status == PC_OK ? cli_finish(arguments, EXIT_AGREES, fields)
-                         : cli_fail_with(arguments, status, &diag, fields);
+  return status;
 }
 
 const cli_command cli_golden_make = {

@@ -3,6 +3,7 @@
 #include "check/diff/exec.h"
 #include "fuzz/runner/isolate.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
@@ -13,8 +14,8 @@ pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_dia
   return pc_read_given_inputs(job->function, inputs->items, inputs->count, &job->given, diag);
 }
 
-pc_status cli_require_all_inputs(const cli_arguments *arguments, const cli_job *job,
-                                 pc_diag *diag) {
+pc_status cli_load_whole_case(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  PC_TRY(cli_load_function(arguments, job, diag));
   const pc_function *function = job->function;
   int given = arguments->options[OPTION_INPUT].count;
   if (given < pc_function_input_count(function))
@@ -23,6 +24,33 @@ pc_status cli_require_all_inputs(const cli_arguments *arguments, const cli_job *
                    function->name, pc_function_input_count(function), given,
                    pc_type_format(function->body->arguments.items[given]->type).text);
   return PC_OK;
+}
+
+pc_status cli_fill_inputs(cli_job *job, pc_diag *diag) {
+  pc_filler filler = pc_filler_for(job->function, 1);
+  return pc_complete_inputs(&job->given, NULL, &filler, &job->inputs, diag);
+}
+
+pc_status cli_read_subject(const cli_arguments *arguments, pc_subject_options *subject,
+                           pc_diag *diag) {
+  static const cli_option options[] = {[PC_SUBJECT_BACKEND] = OPTION_BACKEND,
+                                       [PC_SUBJECT_OPT] = OPTION_OPT,
+                                       [PC_SUBJECT_EXEC] = OPTION_EXEC};
+  *subject =
+      (pc_subject_options){PC_SUBJECT_BACKEND, .program = program_invocation_name, CLI_OWN_PROGRAM,
+                           CLI_COMMAND_SECONDS, cli_text(arguments, OPTION_KERNELS_ONLY) != NULL};
+  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_EXEC; kind++) {
+    if (!cli_text(arguments, options[kind]))
+      continue;
+    if (subject->name)
+      return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt and --exec");
+    subject->kind = kind;
+    subject->name = cli_text(arguments, options[kind]);
+  }
+  if (subject->kind == PC_SUBJECT_BACKEND && subject->name && strcmp(subject->name, "interp") == 0)
+    return PC_FAIL(diag, PC_INVALID,
+                   "the interpreter would be compared with itself; name another backend");
+  return cli_seconds(arguments, OPTION_TIMEOUT, &subject->seconds, diag);
 }
 
 pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback, cli_job *job,
@@ -68,5 +96,9 @@ void cli_close_job(cli_job *job) {
   if (job->backend.version)
     pc_backend_close(&job->backend);
   pc_tensors_release(&job->given);
+  pc_tensors_release(&job->inputs);
+  pc_tensors_release(&job->outputs);
   pc_program_free(job->program);
+  pc_program_free(job->other_program);
+  json_decref(job->fields);
 }

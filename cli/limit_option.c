@@ -1,5 +1,5 @@
-#include "cli/limit_option.h"
-
+// --limit, which every subcommand takes.
+#include "cli/cli.h"
 #include "interp/base/limits.h"
 #include "interp/base/names.h"
 

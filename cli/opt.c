@@ -1,5 +1,5 @@
 // padcheck opt: rewrite a program and print it.
-#include "cli/cli.h"
+#include "cli/job.h"
 #include "gpu/lower/passes.h"
 
 #include <stdlib.h>
@@ -24,33 +24,20 @@ static pc_status apply_pass(pc_program *program, const pc_function *chosen, cons
   return PC_OK;
 }
 
-static pc_status apply_passes(const cli_arguments *arguments, pc_program *program, pc_diag *diag) {
+static pc_status opt(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   const cli_list *specs = &arguments->options[OPTION_PASS];
   const char *name = cli_text(arguments, OPTION_FUNCTION);
-  const pc_function *chosen = NULL;
-  if (name || program->function_count == 0)
-    PC_TRY(pc_program_function(program, name, &chosen, diag));
+  PC_TRY(pc_program_load(arguments->files.items[0], &job->program, diag));
+  if (name || job->program->function_count == 0)
+    PC_TRY(pc_program_function(job->program, name, &job->function, diag));
   for (int i = 0; i < specs->count; i++)
-    PC_TRY(apply_pass(program, chosen, specs->items[i], diag));
-  return PC_OK;
-}
-
-static cli_exit opt(const cli_arguments *arguments) {
-  pc_diag diag;
-  pc_program *program = NULL;
-  char *text = NULL;
+    PC_TRY(apply_pass(job->program, job->function, specs->items[i], diag));
+  char *text;
   pc_syntax_form form = cli_text(arguments, OPTION_GENERIC) ? PC_GENERIC_SYNTAX : PC_CUSTOM_SYNTAX;
-  pc_status status = pc_program_load(arguments->files.items[0], &program, &diag);
-  if (status == PC_OK)
-    status = apply_passes(arguments, program, &diag);
-  if (status == PC_OK)
-    status = pc_program_print(program, form, &text, &diag);
-  pc_program_free(program);
-  if (status != PC_OK)
-    return cli_fail(arguments, status, &diag);
+  PC_TRY(pc_program_print(job->program, form, &text, diag));
   fputs(text, stdout);
   free(text);
-  return EXIT_AGREES;
+  return PC_OK;
 }
 
 const cli_command cli_opt = {

@@ -1,7 +1,6 @@
 // Parsing a subcommand's options, and its --help.
-#include "cli/cli.h"
 #include "cli/interrupts.h"
-#include "cli/limit_option.h"
+#include "cli/job.h"
 #include "interp/tensor/scalar.h"
 
 #include <getopt.h>
@@ -110,25 +109,22 @@ static cli_command with_common_options(const cli_command *own) {
   return command;
 }
 
-static cli_exit run(const cli_command *command, const cli_arguments *arguments) {
-  pc_diag diag;
-  pc_status status = cli_set_limits(&arguments->options[OPTION_LIMIT], &diag);
-  if (status != PC_OK)
-    return cli_fail(arguments, status, &diag);
+static pc_status run(const cli_command *command, const cli_arguments *arguments, cli_job *job,
+                     pc_diag *diag) {
+  PC_TRY(cli_set_limits(&arguments->options[OPTION_LIMIT], diag));
   cli_begin_guard(cli_text(arguments, OPTION_JSON));
-  cli_exit code = command->run(arguments);
-  cli_end_guard();
-  return code;
+  return command->run(arguments, job, diag);
 }
 
 cli_exit cli_dispatch(const cli_command *command, int argc, char **argv) {
   const cli_command whole = with_common_options(command);
   cli_watch_json_memory();
   cli_arguments arguments = {0};
+  cli_job job = {0};
   pc_diag diag;
   const char **slots = calloc((size_t)argc * (OPTION_COUNT + 1), sizeof *slots);
   if (!slots)
-    return cli_fail(&arguments, PC_OUT_OF_MEMORY(&diag), &diag);
+    return cli_finish(&arguments, &job, PC_OUT_OF_MEMORY(&diag), &diag);
   arguments.files.items = slots;
   for (size_t i = 0; i < OPTION_COUNT; i++)
     arguments.options[i].items = slots + (i + 1) * (size_t)argc;
@@ -139,7 +135,9 @@ cli_exit cli_dispatch(const cli_command *command, int argc, char **argv) {
   if (wants_help)
     print_help(&whole);
   else
-    code = status == PC_OK ? run(&whole, &arguments) : cli_fail(&arguments, status, &diag);
+    code = cli_finish(&arguments, &job,
+                      status == PC_OK ? run(&whole, &arguments, &job, &diag) : status, &diag);
+  cli_end_guard();
   free(slots);
   return code;
 }
@@ -161,6 +159,11 @@ pc_status cli_integer(const cli_arguments *arguments, cli_option option, int64_t
                    options[option].name, least, most, text);
   *value = (int64_t)bits;
   return PC_OK;
+}
+
+pc_status cli_seed(const cli_arguments *arguments, uint64_t *seed, pc_diag *diag) {
+  *seed = 1;
+  return cli_integer(arguments, OPTION_SEED, 0, INT64_MAX, (int64_t *)seed, diag);
 }
 
 pc_status cli_seconds(const cli_arguments *arguments, cli_option option, double *seconds,

@@ -1,7 +1,7 @@
 // padcheck reduce
 #include "fuzz/campaign/reduce.h"
 #include "cli/interrupts.h"
-#include "cli/subject.h"
+#include "cli/job.h"
 
 #include <stdlib.h>
 
@@ -22,28 +22,27 @@ static pc_status run(const cli_arguments *arguments, pc_finding **finding, char 
   return pc_reduce(&reduction, finding, text, diag);
 }
 
-static cli_exit report(const cli_arguments *arguments, const pc_finding *finding,
-                       const char *text) {
+static void report(const cli_arguments *arguments, cli_job *job, const pc_finding *finding,
+                   const char *text) {
   if (!cli_text(arguments, OPTION_JSON)) {
     puts(finding ? text : "the case does not fail");
     if (finding)
       pc_print_finding(finding, stdout);
   }
-  json_t *fields = finding ? pc_finding_json(finding) : NULL;
-  json_object_set_new(fields, "text", pc_json_text(text));
-  return cli_finish(arguments, finding ? EXIT_WRONG : EXIT_AGREES, fields);
+  job->fields = finding ? pc_finding_json(finding) : NULL;
+  json_object_set_new(job->fields, "text", pc_json_text(text));
+  job->is_wrong = finding;
 }
 
-static cli_exit reduce(const cli_arguments *arguments) {
+static pc_status reduce(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_finding *finding = NULL;
   char *text = NULL;
-  pc_diag diag;
-  pc_status status = run(arguments, &finding, &text, &diag);
-  cli_exit code =
-      status == PC_OK ? report(arguments, finding, text) : cli_fail(arguments, status, &diag);
+  pc_status status = run(arguments, &finding, &text, diag);
+  if (status == PC_OK)
+    report(arguments, job, finding, text);
   pc_free_findings(finding);
   free(text);
-  return code;
+  return status;
 }
 
 const cli_command cli_reduce = {

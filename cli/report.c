@@ -5,7 +5,7 @@
 #include "fuzz/campaign/summary.h"
 
 // A JUnit file tells of the error too, so that none from an earlier run is left to tell of a pass.
-static cli_exit fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag) {
+static pc_status fail(const cli_arguments *arguments, pc_status status, const pc_diag *diag) {
   if (cli_text(arguments, OPTION_JUNIT)) {
     pc_diag reason;
     pc_junit *suite = pc_junit_begin("padcheck fuzz");
@@ -13,11 +13,11 @@ static cli_exit fail(const cli_arguments *arguments, pc_status status, const pc_
     if (pc_junit_finish(suite, cli_text(arguments, OPTION_JUNIT), &reason) != PC_OK)
       fprintf(stderr, "padcheck: %s\n", reason.message);
   }
-  return cli_fail(arguments, status, diag);
+  return status;
 }
 
-static cli_exit finish(const cli_arguments *arguments, pc_summary *summary, pc_status status,
-                       pc_diag *diag) {
+static pc_status finish(const cli_arguments *arguments, cli_job *job, pc_summary *summary,
+                        pc_status status, pc_diag *diag) {
   pc_diag reason;
   if (status != PC_OK)
     json_array_append_new(summary->problems, pc_json_text(diag->message));
@@ -29,26 +29,27 @@ static cli_exit finish(const cli_arguments *arguments, pc_summary *summary, pc_s
     status = status == PC_OK ? written : status;
   }
   pc_status verdict = pc_summary_verdict(summary, &reason);
-  json_t *fields = pc_summary_json(summary);
+  job->is_wrong = verdict == PC_WRONG;
+  job->fields = pc_summary_json(summary);
   if (status != PC_OK)
-    return cli_fail_with(arguments, verdict == PC_WRONG ? PC_WRONG : PC_SYSTEM, diag, fields);
-  if (verdict != PC_OK && verdict != PC_WRONG)
-    return cli_fail_with(arguments, verdict, &reason, fields);
-  return cli_finish(arguments, verdict == PC_WRONG ? EXIT_WRONG : EXIT_AGREES, fields);
+    return job->is_wrong ? PC_WRONG : PC_SYSTEM;
+  if (verdict == PC_OK || job->is_wrong)
+    return PC_OK;
+  *diag = reason;
+  return verdict;
 }
 
-cli_exit cli_finish_campaign(const cli_arguments *arguments, pc_record *records, bool is_whole,
-                             pc_status status, pc_diag *diag) {
+pc_status cli_report_campaign(const cli_arguments *arguments, cli_job *job, pc_record *records,
+                              bool is_whole, pc_status status, pc_diag *diag) {
   if (!records)
     return fail(arguments, status, diag);
   pc_summary summary;
-  pc_diag reason;
-  pc_status merged = pc_summarize(records, is_whole, &summary, &reason);
-  cli_exit code = merged == PC_OK ? finish(arguments, &summary, status, diag)
-                                  : fail(arguments, merged, &reason);
+  pc_status merged = pc_summarize(records, is_whole, &summary, diag);
+  status = merged == PC_OK ? finish(arguments, job, &summary, status, diag)
+                           : fail(arguments, merged, diag);
   pc_release_summary(&summary);
   pc_free_records(records);
-  return code;
+  return status;
 }
 
 static pc_status gather(const cli_list *paths, pc_record **records, pc_diag *diag) {
@@ -66,14 +67,13 @@ static pc_status gather(const cli_list *paths, pc_record **records, pc_diag *dia
              : PC_FAIL(diag, PC_INVALID, "there is nothing to report; give `fuzz` an --out folder");
 }
 
-static cli_exit report(const cli_arguments *arguments) {
+static pc_status report(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_record *records = NULL;
-  pc_diag diag;
-  pc_status status = gather(&arguments->files, &records, &diag);
+  pc_status status = gather(&arguments->files, &records, diag);
   if (status == PC_OK)
-    return cli_finish_campaign(arguments, records, true, status, &diag);
+    return cli_report_campaign(arguments, job, records, true, status, diag);
   pc_free_records(records);
-  return fail(arguments, status, &diag);
+  return fail(arguments, status, diag);
 }
 
 const cli_command cli_report = {

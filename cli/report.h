@@ -2,12 +2,12 @@
 #ifndef PADCHECK_CLI_REPORT_H
 #define PADCHECK_CLI_REPORT_H
 
-#include "cli/subject.h"
+#include "cli/job.h"
 #include "fuzz/campaign/record.h"
 
 // Ends the command with the summary of `records`, and frees them. `status` and `diag` tell of an
 // earlier error, as they must if there are no records.
-cli_exit cli_finish_campaign(const cli_arguments *arguments, pc_record *records, bool is_whole,
-                             pc_status status, pc_diag *diag);
+pc_status cli_report_campaign(const cli_arguments *arguments, cli_job *job, pc_record *records,
+                              bool is_whole, pc_status status, pc_diag *diag);
 
 #endif

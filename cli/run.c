@@ -10,13 +10,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct run_state {
-  cli_job job;
-  pc_tensors inputs, outputs;
-  pc_run_report report;
-  json_t *described;
-} run_state;
-
 static pc_status check_paths(const cli_arguments *arguments, const pc_function *function,
                              pc_diag *diag) {
   const cli_list *paths = &arguments->options[OPTION_OUTPUT];
@@ -62,60 +55,54 @@ static pc_status show(const pc_tensor *output, json_t *described, pc_diag *diag)
   return PC_OK;
 }
 
-static pc_status save(const cli_list *options, const run_state *state, pc_diag *diag) {
+static pc_status save(const cli_list *options, const pc_tensors *outputs, json_t *described,
+                      pc_diag *diag) {
   const char **paths = calloc((size_t)options->count + 1, sizeof *paths);
   if (!paths)
     return PC_OUT_OF_MEMORY(diag);
   for (int i = 0; i < options->count; i++)
     paths[i] = options->items[i] + 1;
-  pc_status status = pc_tensors_save(state->outputs.items, paths, options->count, diag);
+  pc_status status = pc_tensors_save(outputs->items, paths, options->count, diag);
   free((void *)paths);
   for (int i = 0; i < options->count && status == PC_OK; i++)
-    json_array_append_new(state->described, pc_json_text(options->items[i]));
+    json_array_append_new(described, pc_json_text(options->items[i]));
   return status;
 }
 
-static pc_status run_and_write(const cli_arguments *arguments, run_state *state, pc_diag *diag) {
-  cli_job *job = &state->job;
-  PC_TRY(cli_load_function(arguments, job, diag));
-  PC_TRY(cli_require_all_inputs(arguments, job, diag));
+static pc_status run_and_write(const cli_arguments *arguments, cli_job *job, pc_run_report *report,
+                               json_t *described, pc_diag *diag) {
+  PC_TRY(cli_load_whole_case(arguments, job, diag));
   PC_TRY(check_paths(arguments, job->function, diag));
   PC_TRY(cli_open_backend(arguments, "interp", job, diag));
-  pc_filler filler = pc_filler_for(job->function, 1);
-  PC_TRY(pc_complete_inputs(&job->given, NULL, &filler, &state->inputs, diag));
+  PC_TRY(cli_fill_inputs(job, diag));
   pc_placement placement;
   const pc_backend *backend =
       pc_place(&placement, job->backend.version ? &job->backend : NULL, (uint64_t)job->placement);
-  PC_TRY(
-      pc_run_into(job->function, backend, &state->inputs, &state->outputs, &state->report, diag));
-  PC_TRY(pc_require_backend_use(backend, &state->report, diag));
-  cli_note_declined(job, &state->report);
+  PC_TRY(pc_run_into(job->function, backend, &job->inputs, &job->outputs, report, diag));
+  PC_TRY(pc_require_backend_use(backend, report, diag));
+  cli_note_declined(job, report);
   if (job->backend.version)
-    fprintf(stderr, "padcheck: %" PRId64 " ops ran on %s (%s)\n", state->report.backend_ops,
+    fprintf(stderr, "padcheck: %" PRId64 " ops ran on %s (%s)\n", report->backend_ops,
             job->backend.name, job->backend.device);
 
   // With an undefined element anywhere no file is written, but what would be printed still is.
   const cli_list *paths = &arguments->options[OPTION_OUTPUT];
-  bool is_defined = check_defined(&state->outputs, diag) == PC_OK;
+  bool is_defined = check_defined(&job->outputs, diag) == PC_OK;
   if (is_defined)
-    PC_TRY(save(paths, state, diag));
-  for (int i = paths->count; i < state->outputs.count; i++)
-    PC_TRY(show(&state->outputs.items[i], state->described, diag));
+    PC_TRY(save(paths, &job->outputs, described, diag));
+  for (int i = paths->count; i < job->outputs.count; i++)
+    PC_TRY(show(&job->outputs.items[i], described, diag));
   return is_defined ? PC_OK : PC_UNDEFINED;
 }
 
-static cli_exit run(const cli_arguments *arguments) {
-  run_state state = {.described = cli_text(arguments, OPTION_JSON) ? json_array() : NULL};
-  pc_diag diag;
-  pc_status status = run_and_write(arguments, &state, &diag);
-  json_t *fields = json_pack("{sO? sI}", "outputs", state.described, "backend_ops",
-                             (json_int_t)state.report.backend_ops);
-  json_decref(state.described);
-  pc_tensors_release(&state.inputs);
-  pc_tensors_release(&state.outputs);
-  cli_close_job(&state.job);
-  return status == PC_OK ? cli_finish(arguments, EXIT_AGREES, fields)
-                         : cli_fail_with(arguments, status, &diag, fields);
+static pc_status run(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  pc_run_report report = {0};
+  json_t *described = cli_text(arguments, OPTION_JSON) ? json_array() : NULL;
+  pc_status status = run_and_write(arguments, job, &report, described, diag);
+  job->fields =
+      json_pack("{sO? sI}", "outputs", described, "backend_ops", (json_int_t)report.backend_ops);
+  json_decref(described);
+  return status;
 }
 
 const cli_command cli_run = {

@@ -99,12 +99,12 @@ pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t ind
       (!tolerance->is_ready && pc_prepare_tolerance(reference, &(pc_diag){0}) != PC_OK))
     return same;
 
-  pc_monotonicity reach = tolerance->sums[output];
+  pc_monotonicity trend = tolerance->sums[output];
   bool is_nan = pc_is_nan(dtype, want);
-  bool is_marked = (reach == PC_NOT_MONOTONE || (reach && is_nan && tolerance->bounds.has_nans)) &&
+  bool is_marked = (trend == PC_NOT_MONOTONE || (trend && is_nan && tolerance->bounds.has_nans)) &&
                    element_of(&tolerance->runs[PC_MARK_INEXACT], output, index).is_undefined;
-  pc_allowed allowed = reach == PC_INDEPENDENT ? same
-                       : reach != PC_NOT_MONOTONE
+  pc_allowed allowed = trend == PC_INDEPENDENT ? same
+                       : trend != PC_NOT_MONOTONE
                            ? between_runs(tolerance, output, index, dtype, want)
                        : is_marked ? (pc_allowed){.kind = PC_NOT_FOLLOWED}
                                    : same;

@@ -57,6 +57,7 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
     return PC_OUT_OF_MEMORY(diag);
   *command = (pc_command){options->name, options->seconds, abandon};
   *subject = options->kind == PC_SUBJECT_OPT ? pc_opt_subject(command) : pc_exec_subject(command);
+  subject->state = command;
   subject->close = close_command;
   return PC_OK;
 }

@@ -3,7 +3,6 @@
 #define PADCHECK_FUZZ_TARGETS_RUNNING_H
 
 #include "check/diff/sweep.h"
-#include "fuzz/runner/placement.h"
 #include "padcheck/check.h"
 
 #include <stdlib.h>
@@ -79,7 +78,7 @@ static inline void require_spoiling_shows(subjects *all, const pc_reference *ref
   require((status == PC_WRONG && report.mismatches == 1) || status == PC_LIMIT ||
               (reference->tolerance &&
                (status == PC_UNSUPPORTED || (status == PC_OK && report.within_bound == 1))),
-          "a spoiled claim is not caught", &diag);
+          "a spoiled candidate output is not caught", &diag);
 }
 
 static inline void require_same_in_place(const pc_reference *reference, const pc_tensors *targets,

@@ -105,7 +105,7 @@ Test(subjects, open_sizes_expose_a_callback_that_given_inputs_do_not) {
   CHECK_FAILS(pc_diff(function, &kernel, &(pc_diff_options){.seed = 1}, &report, &diag), PC_WRONG,
               "output 0 at [4]");
   check_report(&report, "on: --input=", "\"kind\": \"wrong value\"");
-  pc_tensor shape = {.view = {NULL, PC_F32, 1, {5}}};
+  pc_tensor shape = {.view = {.dtype = PC_F32, .rank = 1, .shape = {5}}};
   CHECK_FAILS(
       pc_diff(function, &kernel, &(pc_diff_options){&shape, .input_count = 1}, &report, &diag),
       PC_WRONG, "2 of 8 elements differ");
