@@ -3,6 +3,7 @@
 #define PADCHECK_INTERP_EXEC_EXEC_H
 
 #include "interp/base/checked.h"
+#include "interp/exec/descriptor.h"
 #include "interp/exec/observer.h"
 #include "interp/exec/run.h"
 #include "interp/exec/steps.h"
@@ -150,7 +151,17 @@ void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targe
 pc_status pc_run_element_region(pc_exec *exec, const pc_block *block, const int64_t *position,
                                 pc_scalar *element);
 
-// ---- Stepping through a function's own ops, in order. None of them is fused.
+// ---- Handing an op to the backend, and counting what it ran and what it declined.
+
+// For a run that has a backend. `*ran` is false if it declines; then the caller evaluates.
+pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor, bool *ran);
+// Notes that the backend, if there is one, cannot have this op. Always PC_OK.
+pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason);
+// Poisons a fresh result that a backend is to write, so that a skipped element shows.
+void pc_poison_for_backend(const pc_tensor *result);
+
+// ---- Stepping through a function's own ops, in order. Each value is made, but for a tensor.empty
+// that only gives a shape.
 
 typedef struct pc_stepper {
   pc_exec exec;

@@ -29,7 +29,7 @@ static void close_frame(const pc_exec *frame) {
 // Backends and observers are shown every value, so nothing is fused for them.
 static pc_status run_body(pc_exec *frame) {
   if (!frame->backend && !frame->observer && !frame->options->plain)
-    PC_TRY(pc_plan_fusion(frame));
+    PC_TRY(pc_plan_fusion(frame, false));
   return pc_run_block(frame, frame->function->body);
 }
 
@@ -171,6 +171,7 @@ pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
   *stepper = (pc_stepper){.exec = {function, .options = &defaults, .report = &stepper->report,
                                    .diag = diag, .steps = &stepper->steps}};
   PC_TRY(open_frame(&stepper->exec));
+  PC_TRY(pc_plan_fusion(&stepper->exec, true));
   return bind_inputs(&stepper->exec, inputs->items, inputs->count);
 }
 

@@ -81,9 +81,9 @@ static bool is_worth_a_search(const pc_op *op) {
          pc_count_points(type->shape, type->rank) >= PC_ELEMENTS_WORTH_FUSING;
 }
 
-pc_status pc_plan_fusion(const pc_exec *frame) {
+pc_status pc_plan_fusion(const pc_exec *frame, bool only_empties) {
   PC_FOR_EACH_OP (op, frame->function->body) {
-    if (!is_worth_a_search(op))
+    if ((only_empties && op->kind != PC_OP_EMPTY) || !is_worth_a_search(op))
       continue;
     const pc_op *user = op->next;
     while (user && !pc_count_uses(user, pc_result(op)))

@@ -11,7 +11,7 @@ enum { PC_ELEMENTS_WORTH_FUSING = 1 << 10 };
 
 // Before a function runs, gives a handover to each value that one of its top-level ops need not
 // make.
-pc_status pc_plan_fusion(const pc_exec *frame);
+pc_status pc_plan_fusion(const pc_exec *frame, bool only_empties);
 
 // For an op whose data allows it to fuse: the handover to fill in for a result with the shape and
 // type of `like`, or null if the op has to make that result.

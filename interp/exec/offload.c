@@ -1,5 +1,4 @@
-#include "interp/exec/offload.h"
-
+#include "interp/exec/exec.h"
 #include "interp/exec/traits.h"
 
 pc_status pc_decline(const pc_exec *exec, const pc_op *op, const char *reason) {

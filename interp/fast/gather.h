@@ -2,7 +2,8 @@
 #ifndef PADCHECK_INTERP_FAST_GATHER_H
 #define PADCHECK_INTERP_FAST_GATHER_H
 
-#include "interp/exec/exec.h"
+#include "interp/base/checked.h"
+#include "interp/tensor/view.h"
 
 enum { PC_MAX_DELINEARIZED = 2 * PC_MAX_RANK };
 // A larger result is walked in blocks of up to this size, in order.
@@ -57,14 +58,5 @@ void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_vi
 // Whether the dense `candidate` holds just what would be written.
 bool pc_gather_matches(const pc_gather *gather, const pc_view *candidate, const pc_view *source,
                        uint64_t padding);
-
-// Makes `value` borrow the caller's memory: a candidate that proves right, or a destination, which
-// is written. False if there is none or the result could be undefined; the op then has to make it.
-bool pc_gather_in_callers_memory(const pc_exec *exec, const pc_value *value,
-                                 const pc_gather *gather, const pc_tensor *source,
-                                 pc_scalar padding);
-// For a target that has storage, and is so far taken as defined.
-pc_status pc_gather_undefined(const pc_gather *gather, const pc_tensor *target,
-                              const pc_tensor *source, bool padding_is_undefined, pc_diag *diag);
 
 #endif

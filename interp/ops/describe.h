@@ -2,7 +2,6 @@
 #ifndef PADCHECK_INTERP_OPS_DESCRIBE_H
 #define PADCHECK_INTERP_OPS_DESCRIBE_H
 
-#include "interp/exec/descriptor.h"
 #include "interp/exec/exec.h"
 
 // The views look into the operands, so they last until the op runs. The view of a result that is

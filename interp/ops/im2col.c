@@ -48,15 +48,17 @@ static pc_status read_output_sizes(const pc_exec *exec, const pc_op *op, pc_im2c
   return PC_OK;
 }
 
-static pc_scalar padding_of(const pc_exec *exec, const pc_op *op) {
-  return pc_operand(op, PC_IM2COL_PAD_VALUE) ? pc_scalar_operand(exec, op, PC_IM2COL_PAD_VALUE)
-                                             : (pc_scalar){0};
-}
-
-static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *desc) {
+pc_status pc_describe_im2col(pc_exec *exec, const pc_op *op, pc_description *description) {
+  pc_im2col_desc *desc = &description->descriptor.im2col;
+  description->descriptor.entry = PC_ENTRY_im2col;
+  description->padding = pc_operand(op, PC_IM2COL_PAD_VALUE)
+                             ? pc_scalar_operand(exec, op, PC_IM2COL_PAD_VALUE)
+                             : (pc_scalar){0};
   *desc = (pc_im2col_desc){.input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT)->view,
                            .output = *pc_view_of(exec, pc_operand(op, PC_IM2COL_OUTPUT)),
-                           .pad_bits = padding_of(exec, op).bits};
+                           .pad_bits = description->padding.bits};
+  desc->output.data = NULL;
+  pc_view_set_dense_strides(&desc->output);
   desc->batch_count = pc_read_dims(op, PC_IM2COL_BATCH_POS, desc->batch_pos);
   desc->m_count = pc_read_dims(op, PC_IM2COL_M_POS, desc->m_pos);
   desc->k_count = pc_read_dims(op, PC_IM2COL_K_POS, desc->k_pos);
@@ -72,16 +74,6 @@ static pc_status describe(const pc_exec *exec, const pc_op *op, pc_im2col_desc *
   PC_TRY(
       read_limited(exec, op, PC_IM2COL_OUTPUT_PAD_HIGH, "output_pad_high", desc->output_pad_high));
   return read_output_sizes(exec, op, desc);
-}
-
-pc_status pc_describe_im2col(pc_exec *exec, const pc_op *op, pc_description *description) {
-  pc_im2col_desc *desc = &description->descriptor.im2col;
-  description->descriptor.entry = PC_ENTRY_im2col;
-  description->padding = padding_of(exec, op);
-  PC_TRY(describe(exec, op, desc));
-  desc->output.data = NULL;
-  pc_view_set_dense_strides(&desc->output);
-  return PC_OK;
 }
 
 // What a window offset or a channel does: entry e is the e-th non-batch dim, in ascending order.
@@ -221,37 +213,28 @@ static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_im2co
 }
 
 pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
-  const pc_tensor *input = pc_tensor_operand(exec, op, PC_IM2COL_INPUT);
-  const pc_tensor *outs = pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT);
-  pc_scalar padding = padding_of(exec, op);
-  pc_im2col_desc desc;
-  PC_TRY(describe(exec, op, &desc));
+  pc_description description;
+  PC_TRY(pc_describe_im2col(exec, op, &description));
+  const pc_im2col_desc *desc = &description.descriptor.im2col;
   pc_gather gather;
-  plan_gather(&desc, &gather);
+  plan_gather(desc, &gather);
   if (exec->options->plain) {
-    PC_FOR_EACH_POSITION (position, &desc.output)
-      PC_TRY(check_position(exec, &desc, position));
-  } else if (!is_plainly_defined(&desc, &gather)) {
-    PC_TRY(check_defined(exec, &desc, &gather));
+    PC_FOR_EACH_POSITION (position, &desc->output)
+      PC_TRY(check_position(exec, desc, position));
+  } else if (!is_plainly_defined(desc, &gather)) {
+    PC_TRY(check_defined(exec, desc, &gather));
   }
   if (PC_OBSERVES(exec, access))
-    notify_accesses(exec, op, &desc);
-  if (op->results.count &&
-      pc_gather_in_callers_memory(exec, pc_result(op), &gather, input, padding))
-    return PC_OK;
+    notify_accesses(exec, op, desc);
 
+  if (op->results.count) {
+    pc_cell *result = pc_cell_of(exec, pc_result(op));
+    pc_take(exec, op, pc_operand(op, PC_IM2COL_OUTPUT), result);
+    return pc_make_gather(exec, op, &description.descriptor, &gather, description.padding,
+                          &result->tensor);
+  }
   // A memref is written through a tensor of its shape, since it may overlap the input.
-  pc_cell taken = {.tensor = {desc.output, NULL}};
-  if (op->results.count && outs->storage)
-    pc_take(exec, op, pc_operand(op, PC_IM2COL_OUTPUT), &taken);
-  PC_SCOPED pc_tensor result = taken.tensor;
-  PC_TRY(pc_tensor_recycle(&result, exec->diag));
-  desc.output = result.view;
-  PC_TRY(pc_make_gather(exec, op, &(pc_descriptor){PC_ENTRY_im2col, .im2col = desc}, &gather,
-                        padding, &result));
-
-  if (!op->results.count)
-    return pc_tensor_copy(outs, &result, NULL, exec->diag);
-  *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&result);
-  return PC_OK;
+  PC_SCOPED pc_tensor held = {0};
+  PC_TRY(pc_make_gather(exec, op, &description.descriptor, &gather, description.padding, &held));
+  return pc_tensor_copy(pc_tensor_operand(exec, op, PC_IM2COL_OUTPUT), &held, NULL, exec->diag);
 }

@@ -37,6 +37,13 @@ pc_status pc_eval_assume_int(pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
+// util.optimization_barrier hides values from a compiler, and does nothing to them.
+pc_status pc_eval_barrier(pc_exec *exec, const pc_op *op) {
+  for (int i = 0; i < op->results.count; i++)
+    pc_take(exec, op, op->operands[0].items[i], pc_cell_of(exec, op->results.items[i]));
+  return PC_OK;
+}
+
 static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *source,
                              const pc_tensor *target, const int64_t *position) {
   const pc_block *body = op->regions[0];

@@ -1,7 +1,6 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, or multiply and add, have faster ways.
 #include "interp/exec/fusion_plan.h"
-#include "interp/exec/offload.h"
 #include "interp/exec/rounding_bound.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
@@ -49,27 +48,33 @@ static void notify_access(const pc_exec *exec, const pc_op *op, int operand,
     PC_NOTIFY_WRITE(exec, op, value, elements, NULL);
 }
 
-// For all points at once, where the body does not run and the maps are linear. A view has a dim for
-// each of the last loops, and there is one view for each point of the others.
+// An operand with one dim for each loop. Of more loops than a view has dims, the first stand at
+// `point`. False if its map is not linear.
+static bool view_by_loops(const pc_loop_nest *nest, int operand, const int64_t *point,
+                          pc_tensor *tensor) {
+  pc_linear offset;
+  if (!nest->tensors[operand] ||
+      !pc_linear_offset(nest, operand, &nest->tensors[operand]->view, &offset))
+    return false;
+  int rank = nest->structured->loop_count, outer = 0;
+  for (; rank > PC_MAX_RANK; rank--, outer++)
+    offset.constant += point[outer] * offset.factors[outer];
+  *tensor = *PC_ELEMENT_AT(nest->tensors[operand], offset.constant);
+  tensor->view.rank = rank;
+  memcpy(tensor->view.shape, nest->counts + outer, sizeof tensor->view.shape);
+  memcpy(tensor->view.strides, offset.factors + outer, sizeof tensor->view.strides);
+  return true;
+}
+
+// For all points at once, where the body does not run.
 static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
-  int loop_count = op->structured->loop_count, outer = (int)pc_max(loop_count - PC_MAX_RANK, 0);
-  for (int i = 0; PC_OBSERVES(exec, access) && i < op->structured->operand_count; i++) {
-    const pc_tensor *tensor = nest->tensors[i];
-    pc_linear offset;
-    if (!tensor || !pc_linear_offset(nest, i, &tensor->view, &offset))
-      continue;
-    int64_t point[PC_MAX_MAP_SIZE] = {0};
-    do {
-      int64_t first = offset.constant;
-      for (int loop = 0; loop < outer; loop++)
-        first += point[loop] * offset.factors[loop];
-      pc_tensor elements = *PC_ELEMENT_AT(tensor, first);
-      elements.view.rank = loop_count - outer;
-      memcpy(elements.view.shape, nest->counts + outer, sizeof elements.view.shape);
-      memcpy(elements.view.strides, offset.factors + outer, sizeof elements.view.strides);
-      notify_access(exec, op, i, &elements);
-    } while (pc_next_position(point, nest->counts, outer));
-  }
+  int64_t point[PC_MAX_MAP_SIZE] = {0};
+  pc_tensor elements;
+  do {
+    for (int i = 0; i < op->structured->operand_count; i++)
+      if (view_by_loops(nest, i, point, &elements))
+        notify_access(exec, op, i, &elements);
+  } while (pc_next_position(point, nest->counts, op->structured->loop_count - PC_MAX_RANK));
 }
 
 static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
@@ -110,30 +115,18 @@ static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *
   return status;
 }
 
-// An operand seen with one dim for each loop.
-static bool view_by_loops(const pc_loop_nest *nest, int operand, pc_tensor *tensor) {
-  pc_linear offset;
-  if (!pc_linear_offset(nest, operand, &nest->tensors[operand]->view, &offset))
-    return false;
-  *tensor = *nest->tensors[operand];
-  pc_view *view = &tensor->view;
-  view->data = (char *)view->data + offset.constant * (int64_t)pc_dtype_size(view->dtype);
-  view->rank = nest->structured->loop_count;
-  memcpy(view->shape, nest->counts, sizeof view->shape);
-  memcpy(view->strides, offset.factors, sizeof view->strides);
-  return true;
-}
-
 // Takes a body that only passes a value on, to an output in which each point has its own element.
 static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
                           bool *is_done) {
   const pc_structured *structured = nest->structured;
   int output = structured->input_count, dims[PC_MAX_MAP_SIZE];
+  const int64_t origin[PC_MAX_MAP_SIZE] = {0};
   pc_tensor target, source;
   if (exec->options->plain || body->first != body->last ||
       structured->operand_count != output + 1 ||
       structured->maps[output]->result_count != structured->loop_count ||
-      !pc_map_as_dims(structured->maps[output], dims) || !view_by_loops(nest, output, &target))
+      !pc_map_as_dims(structured->maps[output], dims) ||
+      !view_by_loops(nest, output, origin, &target))
     return PC_OK;
   for (int d = 0; d < structured->loop_count; d++)
     if (dims[d] < 0)
@@ -146,7 +139,8 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
     value = structured->operands[i];
     if (!nest->tensors[i])
       break;
-    *is_done = nest->tensors[i]->storage != target.storage && view_by_loops(nest, i, &source);
+    *is_done =
+        nest->tensors[i]->storage != target.storage && view_by_loops(nest, i, origin, &source);
     return *is_done ? pc_tensor_copy(&target, &source, NULL, exec->diag) : PC_OK;
   }
   *is_done = true;
@@ -266,10 +260,10 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
 
   PC_TRY(structured->is_multiply_add ? try_contraction(exec, op, &nest, &is_done)
                                      : try_copy(exec, op->regions[0], &nest, &is_done));
-  if (is_done) {
+  if (is_done && PC_OBSERVES(exec, access))
     notify_accesses(exec, op, &nest);
+  if (is_done)
     return PC_OK;
-  }
   if (exec->options->bounds && sums_floats(op))
     exec->options->bounds->has_ordered_sums = true;
   return run_points(exec, op, &nest);

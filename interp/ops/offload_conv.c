@@ -1,5 +1,4 @@
 // Describing a multiply-add as the backend's convolution.
-#include "interp/exec/offload.h"
 #include "interp/ops/describe.h"
 #include "interp/ops/loop_nest.h"
 #include "interp/ops/pad.h"

@@ -2,8 +2,7 @@
 #include "interp/ops/pad.h"
 
 #include "interp/exec/fusion_plan.h"
-#include "interp/exec/offload.h"
-#include "interp/fast/gather.h"
+
 #include "interp/ops/describe.h"
 #include "interp/ops/origin.h"
 #include "interp/ops/plain.h"
@@ -31,7 +30,7 @@ pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *des
 static void plan_gather(const pc_pad_desc *desc, pc_gather *gather) {
   gather->rank = desc->source.rank;
   for (int d = 0; d < gather->rank; d++) {
-    int64_t extent = gather->shape[d] = desc->low[d] + desc->source.shape[d] + desc->high[d];
+    int64_t extent = gather->shape[d] = desc->result.shape[d];
     gather->origin[d] = -desc->low[d];
     gather->dims[d] = (pc_gather_dim){0, extent, 0, d, 1};
     gather->indices[d] = (pc_delinearized_index){extent, 1, d};
@@ -88,21 +87,47 @@ pc_status pc_describe_pad(pc_exec *exec, const pc_op *op, pc_description *descri
   return PC_OK;
 }
 
+// Makes `result` borrow a candidate that proves right, or a destination, which is written.
+static bool borrow_callers_memory(const pc_exec *exec, const pc_op *op, const pc_gather *gather,
+                                  const pc_view *source, uint64_t padding, pc_tensor *result) {
+  pc_view memory;
+  if (!op->results.count || !pc_callers_memory(exec, pc_result(op), gather->shape, &memory))
+    return false;
+  if (!exec->options->candidates)
+    pc_gather_write(gather, &memory, source, padding);
+  else if (!pc_gather_matches(gather, &memory, source, padding))
+    return false;
+  pc_tensor_drop(result);
+  result->view = memory;
+  return true;
+}
+
 pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor,
-                         const pc_gather *gather, pc_scalar padding, const pc_tensor *result) {
+                         const pc_gather *gather, pc_scalar padding, pc_tensor *result) {
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
+  bool is_defined = !padding.is_undefined && !pc_tensor_may_be_undefined(source);
+  bool is_uniform = op->kind == PC_OP_IM2COL || pc_pad_is_uniform(op), ran = false;
+  if (is_defined && is_uniform && !exec->backend &&
+      borrow_callers_memory(exec, op, gather, &source->view, padding.bits, result))
+    return PC_OK;
+  pc_view *written = pc_descriptor_views(descriptor).views[0];
+  result->view = result->storage ? result->view : *written;
+  PC_TRY(pc_tensor_recycle(result, exec->diag));
+  *written = result->view;
   if (exec->options->plain)
     return pc_move_plainly(descriptor, source, padding, result, exec->diag);
-  bool ran = false;
   if (exec->backend) {
     pc_poison_for_backend(result);
-    PC_TRY(op->kind == PC_OP_IM2COL || pc_pad_is_uniform(op)
-               ? pc_offload(exec, op, descriptor, &ran)
-               : pc_decline(exec, op, varies));
+    PC_TRY(is_uniform ? pc_offload(exec, op, descriptor, &ran) : pc_decline(exec, op, varies));
   }
   if (!ran)
     pc_gather_write(gather, &result->view, &source->view, padding.bits);
-  return pc_gather_undefined(gather, result, source, padding.is_undefined, exec->diag);
+  if (is_defined)
+    return PC_OK;
+  PC_TRY(pc_tensor_track_undefined(result, exec->diag));
+  pc_view flags = pc_tensor_undefined_view(result), source_flags = pc_tensor_undefined_view(source);
+  pc_gather_write(gather, &flags, &source_flags, padding.is_undefined);
+  return PC_OK;
 }
 
 // Whether the image is large, and can be padded a few of its batch at a time.
@@ -126,8 +151,6 @@ pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
   pc_gather gather;
   plan_gather(desc, &gather);
   bool is_uniform = !description.obstacle;
-  if (is_uniform && pc_gather_in_callers_memory(exec, pc_result(op), &gather, source, padding))
-    return PC_OK;
   pc_handover *handover = is_uniform && suits_slabs(desc, source, padding)
                               ? pc_begin_handover(exec, op, &desc->result)
                               : NULL;
@@ -137,9 +160,7 @@ pc_status pc_eval_pad(pc_exec *exec, const pc_op *op) {
     return PC_OK;
   }
 
-  pc_tensor *result;
-  PC_TRY(pc_create_result(exec, op, gather.shape, &result));
-  desc->result = result->view;
+  pc_tensor *result = pc_vacate(exec, pc_result(op));
   PC_TRY(pc_make_gather(exec, op, &description.descriptor, &gather, padding, result));
   return is_uniform ? PC_OK : generate(exec, op, desc, result);
 }

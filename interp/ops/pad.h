@@ -2,7 +2,7 @@
 #ifndef PADCHECK_INTERP_OPS_PAD_H
 #define PADCHECK_INTERP_OPS_PAD_H
 
-#include "interp/exec/descriptor.h"
+#include "interp/exec/exec.h"
 #include "interp/fast/gather.h"
 
 // Whether the region gives one value wherever it is asked.
@@ -12,9 +12,10 @@ pc_status pc_pad_amounts(const pc_exec *exec, const pc_op *pad, pc_pad_desc *des
 // Both views are dense.
 void pc_pad_write(const pc_pad_desc *desc);
 
-// Writes the fresh result of a pad or an im2col from operand 0: by the backend, the plain
-// definition or the gather.
+// Gives `result` the elements of a pad or an im2col of operand 0, and its descriptor their view.
+// They come from the backend, the plain definition or the gather. `result` may hold memory to use
+// again.
 pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor,
-                         const pc_gather *gather, pc_scalar padding, const pc_tensor *result);
+                         const pc_gather *gather, pc_scalar padding, pc_tensor *result);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef PADCHECK_INTERP_OPS_PLAIN_H
 #define PADCHECK_INTERP_OPS_PLAIN_H
 
-#include "interp/exec/descriptor.h"
 #include "interp/exec/rounding_bound.h"
 #include "interp/ops/loop_nest.h"
 

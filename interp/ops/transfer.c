@@ -1,6 +1,5 @@
 // vector.transfer_read and transfer_write. The lanes that lie in memory form a box, which is copied
 // under the mask.
-#include "interp/exec/offload.h"
 #include "interp/ops/describe.h"
 #include "interp/ops/masks.h"
 #include "interp/ops/origin.h"
