@@ -117,14 +117,15 @@ static phrase describe(pc_analysis *analysis, const index_set *set, const char *
                                                     : (phrase){0};
 }
 
-static json_t *report(pc_analysis *analysis, const pc_output *output, const index_set *set,
-                      phrase said) {
+static void report(pc_analysis *analysis, const pc_output *output, const index_set *set,
+                   phrase said, const char *axis_field, int axis) {
   json_t *pattern = pc_add_common_pattern(analysis, output, said.id, said.text);
   pc_report_set(analysis, pattern, "first", json_integer(set->first));
   pc_report_set(analysis, pattern, "last", json_integer(set->last));
   if (said.size)
     pc_report_set(analysis, pattern, "size", json_integer(said.size));
-  return pattern;
+  if (axis_field)
+    pc_report_set(analysis, pattern, axis_field, json_integer(axis));
 }
 
 // For a dim that joins several coordinates: each of them alone.
@@ -145,8 +146,7 @@ static void report_coordinates(pc_analysis *analysis, const pc_output *output,
     index_set part = measure(bits, dim.sizes[c]);
     phrase said = describe(analysis, &part, dim.names[c]);
     if (said.id)
-      pc_report_set(analysis, report(analysis, output, &part, said), "coordinate",
-                    json_integer(dim.first + c));
+      report(analysis, output, &part, said, "coordinate", dim.first + c);
   }
 }
 
@@ -158,7 +158,7 @@ static bool report_dim(pc_analysis *analysis, const pc_output *output, int dim,
                          role ? pc_say(analysis, role[1] ? "%s dim %d" : "%s (dim %d)", role, dim)
                               : pc_say(analysis, "dim %d", dim));
   if (said.id)
-    pc_report_set(analysis, report(analysis, output, set, said), "dim", json_integer(dim));
+    report(analysis, output, set, said, "dim", dim);
   if (node->class->delinearize && set->count < set->extent)
     report_coordinates(analysis, output, node->class->delinearize(analysis, node, dim), set);
   return said.id != NULL;
@@ -198,5 +198,5 @@ void pc_explain_indices(pc_analysis *analysis, const pc_output *output) {
     return;
   phrase said = describe(analysis, &flat, "the flattened output");
   if (said.id)
-    report(analysis, output, &flat, said);
+    report(analysis, output, &flat, said, NULL, 0);
 }
