@@ -160,7 +160,8 @@ static void check_reach(pc_family family, const char *const *spellings) {
   }
   CHECK(looks >= CASES);
   for (int i = 0; i < MAX_CLASSES && classes[i].name; i++)
-    cr_expect(classes[i].hits >= LEAST_HITS, "only %d times: %s", classes[i].hits, classes[i].name);
+    CHECK_THAT(classes[i].hits >= LEAST_HITS, "only %d times: %s", classes[i].hits,
+               classes[i].name);
 }
 
 Test(generator, reaches_the_edges_of_im2col) {
