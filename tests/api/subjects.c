@@ -238,3 +238,21 @@ Test(subjects, commands_and_plugins_are_loaded) {
               "the padcheck program");
   pc_program_free(program);
 }
+
+Test(subjects, the_output_of_a_compiler_is_kept_with_its_callees) {
+  const char *outline = "echo 'func.func @helper(%x: tensor<?xf32>) -> tensor<?xf32> {"
+                        "  return %x : tensor<?xf32> }"
+                        " func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {"
+                        "  %y = func.call @helper(%x) : (tensor<?xf32>) -> tensor<?xf32>"
+                        "  return %y : tensor<?xf32> }'";
+  pc_subject subject;
+  CHECK_OK(pc_load_subject(PC_SUBJECT_OPT, outline, NULL, 60, &subject, &diag));
+  pc_request request = {parse(padding, &program), &input, .input_count = 1};
+  pc_tensor output = {0};
+  pc_response response = {&output, .output_count = 1};
+  CHECK_OK(subject.run(&subject, &request, &response, &diag));
+  CHECK_CONTAINS(keep(response.text), "func.func @helper");
+  pc_tensor_release(&output);
+  pc_close_subject(&subject);
+  pc_program_free(program);
+}
