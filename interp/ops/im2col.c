@@ -152,10 +152,8 @@ static int64_t position_of_largest(const pc_gather *gather, const pc_gather_dim 
 
 // Whether the op would be defined even if each delinearized index took all of its values, as in
 // most programs.
-static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gather) {
-  __int128 farthest[PC_MAX_RANK];
-  for (int d = 0; d < desc->input.rank; d++)
-    farthest[d] = gather->origin[d];
+static bool is_surely_defined(const pc_im2col_desc *desc, const pc_gather *gather) {
+  __int128 farthest[PC_MAX_RANK] = {0};
   for (int a = 0; a < gather->rank; a++) {
     const pc_gather_dim *axis = &gather->dims[a];
     int64_t indices = 1;
@@ -168,7 +166,7 @@ static bool is_plainly_defined(const pc_im2col_desc *desc, const pc_gather *gath
       return false;
   }
   for (int d = 0; d < desc->input.rank; d++)
-    if (farthest[d] >= desc->input.shape[d] + desc->input_pad_high[d])
+    if (farthest[d] - desc->input_pad_low[d] >= desc->input.shape[d] + desc->input_pad_high[d])
       return false;
   return true;
 }
@@ -221,7 +219,7 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   if (exec->options->plain) {
     PC_FOR_EACH_POSITION (position, &desc->output)
       PC_TRY(check_position(exec, desc, position));
-  } else if (!is_plainly_defined(desc, &gather)) {
+  } else if (!is_surely_defined(desc, &gather)) {
     PC_TRY(check_defined(exec, desc, &gather));
   }
   if (PC_OBSERVES(exec, access))

@@ -77,7 +77,7 @@ pc_status pc_contract_plainly(const pc_loop_nest *nest, const pc_sum_rule *rule,
   const pc_map *map = nest->structured->maps[2];
   int dims[PC_MAX_MAP_SIZE], loop_count = nest->structured->loop_count;
   pc_map_as_dims(map, dims);
-  int64_t counts[PC_MAX_MAP_SIZE], depth[PC_MAX_MAP_SIZE], point[PC_MAX_MAP_SIZE] = {0};
+  int64_t counts[PC_MAX_MAP_SIZE] = {0}, depth[PC_MAX_MAP_SIZE] = {0}, point[PC_MAX_MAP_SIZE] = {0};
   for (int loop = 0; loop < loop_count; loop++) {
     bool moves_output = false;
     for (int d = 0; d < map->result_count; d++)

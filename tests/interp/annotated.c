@@ -14,7 +14,7 @@
 // A program that runs must do the same by the plain definitions, on `sim`, and after being printed
 // in either syntax; but if it has the comment "Cannot be printed", printing must be refused.
 #include "interp/exec/run.h"
-#include "tests/interp/plain.h"
+#include "tests/interp/agreement.h"
 
 #include <criterion/parameterized.h>
 #include <glob.h>

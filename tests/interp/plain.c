@@ -1,7 +1,6 @@
-#include "tests/interp/plain.h"
-
-#include "interp/exec/observer.h"
-#include "interp/exec/run.h"
+// The fast paths against the plain definitions.
+#include "interp/exec/rounding_bound.h"
+#include "tests/interp/agreement.h"
 
 SUITE(plain);
 
@@ -78,6 +77,34 @@ Test(plain, a_fused_convolution_agrees) {
       ((float *)inputs.items[i].view.data)[at] = (float)pc_between(&random, -3, 3);
   }
   check_plain_run_agrees(function, &inputs);
+  pc_tensors_release(&inputs);
+  pc_program_free(program);
+}
+
+// Doubles hold these sums exactly and f16 does not.
+Test(plain, sums_that_round_have_the_same_bounds) {
+  pc_program *program = parse_program(
+      "func.func @main(%a: tensor<2x3xf16>, %b: tensor<3x2xf16>, %c: tensor<2x2xf16>)\n"
+      "    -> tensor<2x2xf16> {\n"
+      "  %r = linalg.matmul ins(%a, %b : tensor<2x3xf16>, tensor<3x2xf16>)\n"
+      "    outs(%c : tensor<2x2xf16>) -> tensor<2x2xf16>\n"
+      "  return %r : tensor<2x2xf16>\n}");
+  const pc_function *function = main_function(program);
+  pc_tensors inputs =
+      parse_inputs(function, (const char *[]){"2x3xf16=101 -53 7 0.25 99 31",
+                                              "3x2xf16=97 3 -11 61 0.5 45", "2x2xf16=1 2 3 4"});
+  const char *before = "";
+  for (pc_bound_mode mode = PC_LOWEST; mode <= PC_MARK_INEXACT; mode++) {
+    pc_tensors plain, fast;
+    pc_sum_bounds bounds = {.mode = mode};
+    CHECK_OK(run(function, &inputs, (pc_run_options){.bounds = &bounds, .plain = true}, &plain));
+    CHECK_OK(run(function, &inputs, (pc_run_options){.bounds = &bounds}, &fast));
+    check_same_tensors(&fast, &plain);
+    CHECK(strcmp(tensor_text(plain.items), before) != 0);
+    before = tensor_text(plain.items);
+    pc_tensors_release(&plain);
+    pc_tensors_release(&fast);
+  }
   pc_tensors_release(&inputs);
   pc_program_free(program);
 }

@@ -1,6 +1,6 @@
 // Holding the fast paths to the plain definitions, on whole programs.
-#ifndef PADCHECK_TESTS_INTERP_PLAIN_H
-#define PADCHECK_TESTS_INTERP_PLAIN_H
+#ifndef PADCHECK_TESTS_INTERP_AGREEMENT_H
+#define PADCHECK_TESTS_INTERP_AGREEMENT_H
 
 #include "tests/support/programs.h"
 
