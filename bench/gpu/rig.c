@@ -1,7 +1,7 @@
 #include "bench/gpu/rig.h"
 
 #include "gpu/kernels/view.h"
-#include "gpu/runtime/device.h"
+#include "gpu/runtime/executor.h"
 #include "interp/base/diag.h"
 
 #include <inttypes.h>

@@ -32,18 +32,6 @@ static void add_axis(gpu_space *space, int64_t extent, int64_t live, uint64_t ta
   gpu_limit_axis(axis, 0, live);
 }
 
-// Sorts the axes from `begin` on by their stride in the target or the filter, whichever they walk.
-static void sort_axes(gpu_space *space, int begin) {
-  const gpu_axis *axes = space->axes;
-  for (int a = begin + 1; a < space->axis_count; a++) {
-    int slot = a;
-    while (slot > begin &&
-           axes[slot - 1].target + axes[slot - 1].extra > axes[a].target + axes[a].extra)
-      slot--;
-    gpu_move_axis(space, a, slot);
-  }
-}
-
 static void describe_space(const pc_conv_desc *op, gpu_conv *conv) {
   const pc_view *input = &op->input, *filter = &op->filter, *output = &op->output;
   gpu_space *space = &conv->space;
@@ -70,7 +58,7 @@ static void describe_space(const pc_conv_desc *op, gpu_conv *conv) {
   for (int i = 0; i < PC_CONV_SPATIAL; i++)
     add_axis(space, filter->shape[SPATIAL + i], taps[i], 0, gpu_byte_stride(filter, SPATIAL + i),
              gpu_scale_step(unit[i], op->dilations[i]));
-  sort_axes(space, fixed);
+  gpu_sort_axes(space, fixed, GPU_EXTRA);
   conv->depth = gpu_make_side(space, 0, space->axis_count);
   if (gpu_is_empty(filter))
     conv->depth.count = 0;
@@ -80,7 +68,7 @@ static void describe_space(const pc_conv_desc *op, gpu_conv *conv) {
   for (int i = 0; i < PC_CONV_SPATIAL; i++)
     add_axis(space, output->shape[SPATIAL + i], positions[i], gpu_byte_stride(output, SPATIAL + i),
              0, gpu_scale_step(unit[i], op->strides[i]));
-  sort_axes(space, conv->depth.axis_end);
+  gpu_sort_axes(space, conv->depth.axis_end, GPU_TARGET);
   conv->rows = gpu_make_side(space, conv->depth.axis_end, space->axis_count);
   gpu_finish_space(space);
 

@@ -182,12 +182,7 @@ static bool is_source_run(gpu_copy *copy, int a) {
          copy->space.axes[a].extent.value * copy->width >= GPU_CHUNK;
 }
 
-static uint32_t power_of_two_down(uint32_t value) {
-  uint32_t power = 1;
-  while (power <= value / 2)
-    power *= 2;
-  return power;
-}
+static uint32_t power_of_two_down(uint32_t value) { return 1U << (31 - __builtin_clz(value | 1)); }
 
 // Bounds make the table larger, so the tile shrinks to leave it room.
 static uint32_t longest_side(const gpu_copy *copy) {

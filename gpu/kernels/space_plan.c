@@ -179,6 +179,17 @@ void gpu_move_axis(gpu_space *space, int from, int to) {
   space->axes[to] = moved;
 }
 
+void gpu_sort_axes(gpu_space *space, int begin, gpu_tensor by) {
+  const gpu_axis *axes = space->axes;
+  for (int a = begin + 1; a < space->axis_count; a++) {
+    int slot = a;
+    while (slot > begin && (by == GPU_EXTRA ? axes[slot - 1].extra > axes[a].extra
+                                            : axes[slot - 1].target > axes[a].target))
+      slot--;
+    gpu_move_axis(space, a, slot);
+  }
+}
+
 // Makes axis `a` take in the next one, if that only continues it.
 static bool join_next_axis(gpu_space *space, int a) {
   gpu_axis *inner = &space->axes[a], *outer = inner + 1;
@@ -211,12 +222,7 @@ void gpu_simplify_space(gpu_space *space) {
     if (space->axes[a].extent.value == 1)
       remove_axis(space, a);
   }
-  for (int a = 1; a < space->axis_count; a++) {
-    int slot = a;
-    while (slot > 0 && space->axes[slot - 1].target > space->axes[a].target)
-      slot--;
-    gpu_move_axis(space, a, slot);
-  }
+  gpu_sort_axes(space, 0, GPU_TARGET);
   for (int a = 0; a + 1 < space->axis_count;)
     if (!join_next_axis(space, a))
       a++;

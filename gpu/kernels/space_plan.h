@@ -57,6 +57,8 @@ bool gpu_split_axis(gpu_space *space, int a, int64_t size);
 
 // Moves an axis to an earlier slot.
 void gpu_move_axis(gpu_space *space, int from, int to);
+// Sorts the axes from `begin` on by their stride in GPU_TARGET or GPU_EXTRA.
+void gpu_sort_axes(gpu_space *space, int begin, gpu_tensor by);
 
 gpu_side gpu_make_side(const gpu_space *space, int axis_begin, int axis_end);
 

@@ -42,10 +42,12 @@ static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *d
   for (size_t i = 0; i < sizeof gpus / sizeof *gpus; i++) {
     if (name && strcmp(name, gpus[i]) != 0)
       continue;
-    bool has_device = false;
+    const gpu_driver *driver = NULL;
     backend->name = gpus[i];
-    pc_status status = gpu_open_device(gpus[i], backend, &has_device, diag);
-    if (name || has_device)
+    pc_status status = gpu_find_device(gpus[i], &driver, diag);
+    if (status == PC_OK)
+      return gpu_open_driver(driver, backend, diag);
+    if (name)
       return status;
   }
   if (name && strcmp(name, "sim") != 0)

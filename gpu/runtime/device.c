@@ -1,8 +1,7 @@
 // Each tensor goes to the device with its strides and its misalignment. The bytes around and
 // between its elements hold a pattern, and any change to those of the target is a stray write.
-#include "gpu/runtime/device.h"
-
 #include "gpu/kernels/view.h"
+#include "gpu/runtime/executor.h"
 #include "interp/base/diag.h"
 
 #include <inttypes.h>
@@ -153,11 +152,4 @@ pc_status gpu_find_device(const char *name, const gpu_driver **driver, pc_diag *
     return PC_FAIL(diag, PC_SYSTEM, "no %s device: %s", name,
                    error ? (*driver)->describe(error) : "the driver lists none");
   return PC_OK;
-}
-
-pc_status gpu_open_device(const char *name, pc_backend *backend, bool *has_device, pc_diag *diag) {
-  const gpu_driver *driver = NULL;
-  PC_TRY(gpu_find_device(name, &driver, diag));
-  *has_device = true;
-  return gpu_open_driver(driver, backend, diag);
 }

@@ -2,7 +2,7 @@
 #ifndef PADCHECK_GPU_RUNTIME_EXECUTOR_H
 #define PADCHECK_GPU_RUNTIME_EXECUTOR_H
 
-#include "gpu/kernels/launch.h"
+#include "gpu/runtime/driver.h"
 
 // The first member of each runtime's state, and what `pc_backend.state` points to.
 typedef struct gpu_executor gpu_executor;
@@ -12,10 +12,17 @@ struct gpu_executor {
   gpu_plan plan; // Too large for the stack of a small thread.
 };
 
+// Loads the module "hip" or "cuda" and makes sure that it has a device.
+pc_status gpu_find_device(const char *name, const gpu_driver **driver, pc_diag *diag);
+
 // Each sets `device`, `state`, `close` and perhaps `traffic`.
 pc_status gpu_open_sim(pc_backend *backend, pc_diag *diag);
+pc_status gpu_open_driver(const gpu_driver *driver, pc_backend *backend, pc_diag *diag);
 
-// `name` is "hip" or "cuda". A failure leaves `*has_device` false if there is no such GPU to use.
-pc_status gpu_open_device(const char *name, pc_backend *backend, bool *has_device, pc_diag *diag);
+// Runs a plan on the simulator, with kernel numbers that refer to `kernels` and not to padcheck's
+// own.
+struct sim_kernel;
+pc_status sim_run_plan(gpu_executor *executor, const gpu_plan *plan,
+                       const struct sim_kernel *kernels, pc_diag *diag);
 
 #endif

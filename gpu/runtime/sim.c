@@ -1,6 +1,7 @@
-#include "gpu/runtime/sim.h"
-
+// The simulator as an executor.
 #include "gpu/kernels/thread.h"
+#include "gpu/runtime/executor.h"
+#include "gpu/runtime/sim_grid.h"
 #include "gpu/runtime/sim_tensor.h"
 
 #include <stdlib.h>

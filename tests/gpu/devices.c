@@ -1,5 +1,5 @@
 // Opening backends, and the host side of the device runtime on a driver that is only memory.
-#include "gpu/runtime/device.h"
+#include "gpu/runtime/executor.h"
 #include "tests/gpu/support.h"
 
 static void hide_gpus(void) {

@@ -1,5 +1,6 @@
 // Each of the simulator's faults, on a kernel that is wrong in just that way.
-#include "gpu/runtime/sim.h"
+#include "gpu/runtime/executor.h"
+#include "gpu/runtime/sim_grid.h"
 #include "tests/gpu/support.h"
 
 SIM_SUITE(faults);
