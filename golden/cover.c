@@ -210,11 +210,12 @@ static pc_status choose_all(chooser *state, pc_diag *diag) {
 static pc_status list_missed_classes(pc_set_writer *writer, pc_diag *diag) {
   pc_classes scope = pc_classes_in_scope(&(pc_recipe){.families = writer->request->families});
   json_t *missed = json_array();
-  int failed = json_object_set_new(writer->manifest, "classes_missed", missed);
-  for (int i = 0; i < PC_CLASS_LIMIT && !failed; i++)
-    if (pc_has_class(&scope, i) && !pc_has_class(&writer->classes, i))
-      failed = json_array_append_new(missed, json_string(pc_name_class(i).text));
-  return failed ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+  PC_FOR_EACH_CLASS (id, &scope)
+    if (!pc_has_class(&writer->classes, id))
+      pc_json_append(&missed, json_string(pc_name_class(id).text));
+  return json_object_set_new(writer->manifest, "classes_missed", missed) == 0
+             ? PC_OK
+             : PC_OUT_OF_MEMORY(diag);
 }
 
 pc_status pc_add_generated(pc_set_writer *writer, pc_diag *diag) {

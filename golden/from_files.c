@@ -166,8 +166,7 @@ static pc_status add_lines(const source_file *file, bool stores, pc_diag *diag) 
 
 static pc_status add_file(source_file *file, bool *has_lines, pc_diag *diag) {
   const pc_golden_request *request = file->writer->request;
-  const char *slash = strrchr(file->path, '/');
-  file->name = !strcmp(file->path, "-") ? "stdin" : slash ? slash + 1 : file->path;
+  file->name = !strcmp(file->path, "-") ? "stdin" : basename(file->path);
   const char *dot = strrchr(file->name, '.');
   file->stem = pc_path_format("%.*s", dot && dot > file->name ? (int)(dot - file->name) : NAME_MAX,
                               file->name);

@@ -38,9 +38,8 @@ static pc_status validate_case(json_t *entry, json_t *names, pc_diag *diag) {
 }
 
 static pc_status validate(const json_t *manifest, pc_diag *diag) {
-  const char *kind = pc_json_get_text(manifest, "kind");
   const json_t *cases = json_object_get(manifest, "cases");
-  if (!kind || strcmp(kind, PC_GOLDEN_KIND) != 0)
+  if (!pc_json_is_text(json_object_get(manifest, "kind"), PC_GOLDEN_KIND))
     return PC_FAIL(diag, PC_INVALID, "its \"kind\" is not \"" PC_GOLDEN_KIND "\"");
   if (!json_array_size(cases))
     return PC_FAIL(diag, PC_INVALID, "it lists no case");
@@ -83,13 +82,14 @@ pc_status pc_manifest_open(const char *folder, json_t **manifest, pc_diag *diag)
   return status;
 }
 
-pc_status pc_describe_file(const char *path, json_t **description, pc_diag *diag) {
+pc_status pc_list_file(const char *folder, const char *name, json_t *files, pc_diag *diag) {
+  pc_path path = pc_path_format("%s/%s", folder, name);
   struct stat file;
   pc_checksum checksum;
-  PC_TRY(require_kind(path, S_IFREG, &file, diag));
-  PC_TRY(pc_checksum_of_file(path, &checksum, diag));
-  *description = json_pack("{sI ss}", "size", (json_int_t)file.st_size, "sha256", checksum.text);
-  return *description ? PC_OK : PC_OUT_OF_MEMORY(diag);
+  PC_TRY(require_kind(path.text, S_IFREG, &file, diag));
+  PC_TRY(pc_checksum_of_file(path.text, &checksum, diag));
+  json_t *listed = json_pack("{sI ss}", "size", (json_int_t)file.st_size, "sha256", checksum.text);
+  return json_object_set_new(files, name, listed) == 0 ? PC_OK : PC_OUT_OF_MEMORY(diag);
 }
 
 // Whether the file has grown by no more than its CRLFs, and has no other line ends.

@@ -14,8 +14,8 @@
 // one case, and each case has a "name" of its own and "files", all of them plain names.
 pc_status pc_manifest_open(const char *folder, json_t **manifest, pc_diag *diag);
 
-// The size and checksum of a file, as a manifest lists them.
-pc_status pc_describe_file(const char *path, json_t **description, pc_diag *diag);
+// Adds a file, with its size and checksum, to the "files" of a case.
+pc_status pc_list_file(const char *folder, const char *name, json_t *files, pc_diag *diag);
 // Whether each file of a case is still what the manifest lists. Links are not followed.
 pc_status pc_verify_case_files(const char *folder, const json_t *entry, pc_diag *diag);
 

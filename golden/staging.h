@@ -2,7 +2,7 @@
 #ifndef PADCHECK_GOLDEN_STAGING_H
 #define PADCHECK_GOLDEN_STAGING_H
 
-#include "check/diff/case_folder.h"
+#include "check/support/paths.h"
 
 typedef struct pc_staging {
   pc_path target;

@@ -66,19 +66,13 @@ static pc_status take_name(pc_set_writer *writer, const char *wish, pc_path *nam
   }
 }
 
-static pc_status list_file(const char *folder, const char *name, json_t *files, pc_diag *diag) {
-  json_t *description;
-  PC_TRY(pc_describe_file(pc_path_format("%s/%s", folder, name).text, &description, diag));
-  return json_object_set_new(files, name, description) == 0 ? PC_OK : PC_OUT_OF_MEMORY(diag);
-}
-
 static pc_status store_tensor(const char *folder, const char *stem, int index,
                               const pc_tensor *tensor, json_t *files, pc_diag *diag) {
   bool needs_raw = pc_needs_raw_file(tensor->view.dtype, !strcmp(stem, "expected"));
   for (int is_raw = 0; is_raw <= needs_raw; is_raw++) {
     pc_path name = pc_path_format("%s%d.%s", stem, index, is_raw ? "bin" : "npy");
     PC_TRY(pc_tensor_save(tensor, pc_path_format("%s/%s", folder, name.text).text, diag));
-    PC_TRY(list_file(folder, name.text, files, diag));
+    PC_TRY(pc_list_file(folder, name.text, files, diag));
   }
   return PC_OK;
 }
@@ -115,14 +109,17 @@ static pc_status store_output(const char *folder, int index, const pc_tensor *ou
 
 static json_t *list_types(const pc_tensors *tensors) {
   json_t *types = json_array();
-  for (int i = 0; i < tensors->count && types; i++) {
-    if (json_array_append_new(
-            types, json_string(pc_view_format_type(&tensors->items[i].view).text)) != 0) {
-      json_decref(types);
-      types = NULL;
-    }
-  }
+  for (int i = 0; i < tensors->count; i++)
+    pc_json_append(&types, json_string(pc_view_format_type(&tensors->items[i].view).text));
   return types;
+}
+
+static json_t *list_classes(const pc_classes *classes) {
+  json_t *names = json_array();
+  PC_FOR_EACH_CLASS (id, classes)
+    if (pc_is_listed_class(id))
+      pc_json_append(&names, json_string(pc_name_class(id).text));
+  return names;
 }
 
 pc_status pc_store_case(pc_set_writer *writer, const pc_golden_draft *draft,
@@ -133,23 +130,18 @@ pc_status pc_store_case(pc_set_writer *writer, const pc_golden_draft *draft,
   PC_TRY(pc_check_not_abandoned(writer, diag));
   PC_TRY(pc_classes_as_checked(reference, draft->placement, &classes, diag));
   PC_TRY(take_name(writer, draft->name, &name, diag));
-  json_t *entry = json_pack("{ss so so so sI sb sI s[] so s{}}", "name", name.text, "source",
-                            pc_json_text(draft->source), "inputs", list_types(inputs), "outputs",
-                            list_types(outputs), "elements", (json_int_t)pc_count_defined(outputs),
-                            "exact", pc_reference_is_exact(reference), "placement",
-                            (json_int_t)draft->placement, "classes", "iree_flags",
-                            pc_iree_flags(reference->function, inputs, outputs, true), "files");
+  json_t *flags = pc_iree_flags(reference->function, inputs, outputs, true);
+  if (pc_reference_is_exact(reference))
+    pc_json_append(&flags, json_string("--equality_mode=exact"));
+  json_t *entry =
+      json_pack("{ss so so so sI sb sI so so s{}}", "name", name.text, "source",
+                pc_json_text(draft->source), "inputs", list_types(inputs), "outputs",
+                list_types(outputs), "elements", (json_int_t)pc_count_defined(outputs), "exact",
+                pc_reference_is_exact(reference), "placement", (json_int_t)draft->placement,
+                "classes", list_classes(&classes), "iree_flags", flags, "files");
   if (json_array_append_new(json_object_get(writer->manifest, "cases"), entry) != 0)
     return PC_OUT_OF_MEMORY(diag);
-  if (pc_reference_is_exact(reference) &&
-      json_array_append_new(json_object_get(entry, "iree_flags"),
-                            json_string("--equality_mode=exact")) != 0)
-    return PC_OUT_OF_MEMORY(diag);
   pc_unite_classes(&writer->classes, &classes);
-  PC_FOR_EACH_CLASS (i, &classes)
-    if (pc_is_listed_class(i) && json_array_append_new(json_object_get(entry, "classes"),
-                                                       json_string(pc_name_class(i).text)) != 0)
-      return PC_OUT_OF_MEMORY(diag);
 
   json_t *files = json_object_get(entry, "files");
   pc_path folder = pc_path_format("%s/%s", writer->folder, name.text);
@@ -157,7 +149,7 @@ pc_status pc_store_case(pc_set_writer *writer, const pc_golden_draft *draft,
     return PC_FAIL(diag, PC_LIMIT, "the set's path is too long");
   PC_TRY(pc_make_folders(folder.text, diag));
   PC_TRY(pc_write_text(folder.text, "case.mlir", draft->mlir, diag));
-  PC_TRY(list_file(folder.text, "case.mlir", files, diag));
+  PC_TRY(pc_list_file(folder.text, "case.mlir", files, diag));
   for (int i = 0; i < inputs->count; i++)
     PC_TRY(store_tensor(folder.text, "input", i, &inputs->items[i], files, diag));
   for (int i = 0; i < outputs->count; i++)

@@ -18,13 +18,6 @@ static void explain_causes(pc_analysis *analysis, pc_causes *causes) {
     pc_report_set(analysis, analysis->report, "cause", pc_cause_json(causes->candidates));
 }
 
-static void explain_output(pc_analysis *analysis, const pc_output *output, bool is_first) {
-  pc_explain_regions(analysis, output);
-  pc_explain_indices(analysis, output);
-  pc_explain_values(analysis, output);
-  pc_explain_examples(analysis, output, is_first ? FIRST_EXAMPLES : LATER_EXAMPLES);
-}
-
 static void explain(void *context) {
   pc_analysis *analysis = context;
   const pc_reference *reference = analysis->reference;
@@ -40,7 +33,10 @@ static void explain(void *context) {
     if (output->wrong_count == 0 || told++ >= MOST_OUTPUTS_TOLD)
       continue;
     first = first ? first : output;
-    explain_output(analysis, output, output == first);
+    pc_explain_regions(analysis, output);
+    pc_explain_indices(analysis, output);
+    pc_explain_values(analysis, output);
+    pc_explain_examples(analysis, output, output == first ? FIRST_EXAMPLES : LATER_EXAMPLES);
   }
   if (!first)
     return;

@@ -178,10 +178,10 @@ bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit) {
 
 // The first wrong elements and some from all over, and then some elements of any kind.
 pc_probes pc_choose_probes(pc_analysis *analysis) {
+  const pc_output *end = analysis->outputs + analysis->output_count;
   pc_probes probes = {
       .items = PC_NEW(&analysis->arena, probe, 2 * (int64_t)analysis->output_count * MOST_PROBES)};
-  for (const pc_output *output = analysis->outputs;
-       output < analysis->outputs + analysis->output_count; output++) {
+  for (const pc_output *output = analysis->outputs; output < end; output++) {
     pc_cursor at = {0};
     for (int64_t i = 0, from = 0; i < MOST_PROBES && pc_seek_wrong(output, from, &at); i++) {
       probes.items[probes.count++] = (probe){output, at};
@@ -189,8 +189,7 @@ pc_probes pc_choose_probes(pc_analysis *analysis) {
     }
   }
   probes.wrong_count = probes.count;
-  for (const pc_output *output = analysis->outputs;
-       output < analysis->outputs + analysis->output_count; output++)
+  for (const pc_output *output = analysis->outputs; output < end; output++)
     for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count / 4 > MOST_PROBES; i++)
       probes.items[probes.count++] = (probe){
           output,

@@ -110,12 +110,12 @@ static void watch(pc_campaign_state *shared) {
   }
 }
 
-static void run_threads(pc_campaign_state *shared, pthread_t *threads) {
+static void run_threads(pc_campaign_state *shared) {
   int jobs = shared->campaign->jobs;
   pthread_mutex_lock(&shared->lock);
-  while (shared->running < jobs &&
-         !pthread_create(&threads[shared->running], NULL, work, &shared->workers[shared->running]))
-    shared->running++;
+  for (pc_worker *worker = shared->workers; shared->running < jobs; worker++, shared->running++)
+    if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+      break;
   int started = shared->running;
   pc_diag reason;
   if (started < jobs)
@@ -125,7 +125,7 @@ static void run_threads(pc_campaign_state *shared, pthread_t *threads) {
   watch(shared);
   pthread_mutex_unlock(&shared->lock);
   for (int i = 0; i < started; i++)
-    pthread_join(threads[i], NULL);
+    pthread_join(shared->workers[i].thread, NULL);
 }
 
 // A shard keeps every representative, since which of them are entries shows only in the whole.
@@ -164,7 +164,6 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
       pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->subject, diag));
   PC_TRY(pc_suit_recipe(&shared->workers->subject, &shared->recipe, diag));
   PC_TRY(pc_open_record(campaign, &shared->record, diag));
-  shared->mark = pc_run_mark(shared->record);
   shared->started = pc_seconds_now() - shared->record->seconds;
   atomic_store(&shared->failures, shared->record->counts.failures);
   PC_TRY(make_room(&shared->record->pending, campaign->jobs, diag));
@@ -172,17 +171,16 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
 }
 
 pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_diag *diag) {
-  pthread_t *threads = calloc((size_t)campaign->jobs, sizeof *threads);
   pc_campaign_state shared = {campaign,
                               campaign->recipe,
                               calloc((size_t)campaign->jobs, sizeof(pc_worker)),
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .has_ended = PTHREAD_COND_INITIALIZER,
                               .diag = diag};
-  shared.status = threads && shared.workers ? prepare(&shared, diag) : PC_OUT_OF_MEMORY(diag);
+  shared.status = shared.workers ? prepare(&shared, diag) : PC_OUT_OF_MEMORY(diag);
   *record = shared.status == PC_OK ? shared.record : NULL;
   if (*record) {
-    run_threads(&shared, threads);
+    run_threads(&shared);
     conclude(&shared);
   } else {
     pc_free_records(shared.record);
@@ -190,6 +188,5 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_di
   if (shared.workers)
     pc_close_subject(&shared.workers->subject);
   free(shared.workers);
-  free(threads);
   return shared.status;
 }

@@ -160,7 +160,7 @@ static pc_status save(pc_finding *finding, const pc_trial *trial, const pc_trial
       return PC_OK;
     folder = pc_path_format("%s.%d", stem, copy);
   }
-  const char *name = strrchr(stem, '/') ? strrchr(stem, '/') + 1 : stem;
+  const char *name = basename(stem);
   pc_path partial = pc_path_format("%.*s.partial-%s-%d", (int)(name - stem), stem, name, gettid());
   if (!*folder.text || !*partial.text)
     return PC_FAIL(diag, PC_LIMIT, "the path of the findings folder is too long");

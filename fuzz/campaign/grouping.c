@@ -70,7 +70,9 @@ void pc_add_representative(pc_finding **representatives, pc_finding *finding) {
       pc_free_findings(pc_unlink_finding(link));
 }
 
-bool pc_accounts_for(const pc_finding *leader, const pc_finding *other) {
+// Whether the bug that `leader` shows would account for `other`: both fail in the same way, and
+// `other` needs all that `leader` does.
+static bool accounts_for(const pc_finding *leader, const pc_finding *other) {
   // Only a compiler sees the form. What is not shrunk has a form that says nothing.
   return is_same_id(leader->signature, other->signature) &&
          is_within(&leader->needs, &other->needs) &&
@@ -79,8 +81,8 @@ bool pc_accounts_for(const pc_finding *leader, const pc_finding *other) {
 
 // Of two with the same needs, the smaller leads, and then the earlier.
 static bool leads(const pc_finding *leader, const pc_finding *other) {
-  return pc_accounts_for(leader, other) &&
-         (!pc_accounts_for(other, leader) || leader->elements < other->elements ||
+  return accounts_for(leader, other) &&
+         (!accounts_for(other, leader) || leader->elements < other->elements ||
           (leader->elements == other->elements && leader->index < other->index));
 }
 
@@ -90,7 +92,7 @@ static int64_t count_failures(const pc_finding *entry, const pc_finding *represe
   int64_t total = 0;
   for (const pc_finding *other = representatives; other; other = other->next) {
     const pc_finding *first = representatives;
-    while (first && !(share_group(first, other) && pc_accounts_for(entry, first)))
+    while (first && !(share_group(first, other) && accounts_for(entry, first)))
       first = first->next;
     if (first == other)
       total += pc_json_get_integer(groups, pc_group_of(other).text);

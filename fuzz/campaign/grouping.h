@@ -25,9 +25,6 @@ bool pc_is_representative(const pc_finding *representatives, const pc_finding *f
 // The list takes the finding, and frees those that are representatives no more.
 void pc_add_representative(pc_finding **representatives, pc_finding *finding);
 
-// Whether the bug that `leader` shows would account for `other`: both fail in the same way, and
-// `other` needs all that `leader` does.
-bool pc_accounts_for(const pc_finding *leader, const pc_finding *other);
 // Sets each one's `failing_cases`. `groups` counts each group's failures. Gives how many are
 // entries.
 int pc_mark_entries(pc_finding *representatives, const json_t *groups);

@@ -38,7 +38,7 @@ static pc_status record(pc_worker *worker, entry *item) {
   return pc_worker_record(worker, item->index, trial);
 }
 
-static bool is_im2col(const entry *item) {
+static bool is_iree_only(const entry *item) {
   return pc_families[item->trial.generated.family]->is_iree_only;
 }
 
@@ -52,7 +52,7 @@ static pc_status run_group(pc_worker *worker, group cases, int *failures);
 static pc_status trace(pc_worker *worker, group cases, const pc_trial *whole, int *failures) {
   pc_failure failure = whole->verdict.failure;
   // Only IREE's tools know im2col. Asking another about each such case would take all the time.
-  if (!failure && is_im2col(*cases.entries) &&
+  if (!failure && is_iree_only(*cases.entries) &&
       strstr(whole->verdict.detail.message, "Dialect `iree_linalg_ext' not found")) {
     for (int i = 0; i < cases.count; i++) {
       cases.entries[i]->trial.outcome = whole->outcome;
@@ -126,11 +126,11 @@ static pc_status run_entries(pc_worker *worker, entry *entries, int count) {
   int failures = 0;
   double started = pc_seconds_now();
   worker->has_split = false;
-  for (int takes_im2col = 0; takes_im2col < 2; takes_im2col++) {
+  for (int iree_only = 0; iree_only < 2; iree_only++) {
     entry *chosen[MOST_IN_A_MODULE];
     group cases = {chosen, 0};
     for (int i = 0; i < count; i++)
-      if (is_im2col(&entries[i]) == takes_im2col)
+      if (is_iree_only(&entries[i]) == iree_only)
         chosen[cases.count++] = &entries[i];
     PC_TRY(run_group(worker, cases, &failures));
   }

@@ -3,8 +3,8 @@
 #ifndef PADCHECK_FUZZ_CAMPAIGN_RECORD_H
 #define PADCHECK_FUZZ_CAMPAIGN_RECORD_H
 
-#include "check/diff/case_folder.h"
 #include "check/support/checksum.h"
+#include "check/support/paths.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/finding.h"
 

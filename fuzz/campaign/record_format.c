@@ -1,5 +1,4 @@
 // A record's memory, and its form in the campaign's file.
-#include "check/support/fields.h"
 #include "fuzz/campaign/record.h"
 
 #include <stdlib.h>
@@ -43,12 +42,6 @@ static pc_status read_batches(json_t *list, void *member, pc_diag *diag) {
   return is_valid ? PC_OK : PC_FAIL(diag, PC_INVALID, "it is not a list of [first, count]");
 }
 
-static json_t *write_counts(const void *member) { return pc_counts_json(member); }
-
-static pc_status read_counts(json_t *value, void *member, pc_diag *diag) {
-  return pc_read_counts(value, member, diag);
-}
-
 static json_t *write_findings(const void *member) {
   json_t *list = json_array();
   for (const pc_finding *finding = *(pc_finding *const *)member; finding; finding = finding->next)
@@ -65,7 +58,6 @@ static pc_status read_findings(json_t *list, void *member, pc_diag *diag) {
 
 static const pc_codec state_codec = {write_state, read_state},
                       batches_codec = {write_batches, read_batches},
-                      counts_codec = {write_counts, read_counts},
                       findings_codec = {write_findings, read_findings};
 
 #define FIELD(name, member, codec) PC_FIELD(pc_record, name, member, codec, PC_REQUIRED)
@@ -74,7 +66,7 @@ static const pc_field fields[] = {
     FIELD("shard", shard, pc_integer_codec),   FIELD("run", run, pc_text_codec),
     FIELD("state", state, state_codec),        FIELD("seconds", seconds, pc_real_codec),
     FIELD("next", next, pc_integer_codec),     FIELD("pending", pending, batches_codec),
-    FIELD("counts", counts, counts_codec),     FIELD("witnesses", representatives, findings_codec),
+    FIELD("counts", counts, pc_counts_codec),  FIELD("witnesses", representatives, findings_codec),
     FIELD("build", build, pc_text_codec),
 };
 static const pc_stored_format format = {fields, PC_COUNT_OF(fields), NULL};

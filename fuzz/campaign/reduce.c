@@ -67,10 +67,6 @@ static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   return passes ? pc_parse_passes(passes, &state->passes, diag) : PC_OK;
 }
 
-static pc_status open_subject(reducer *state, pc_diag *diag) {
-  return pc_open_subject(&state->options, state->job->interrupt, &state->subject, diag);
-}
-
 static pc_status run_folder(reducer *state, pc_diag *diag) {
   pc_trial *trial = &state->trial;
   pc_path description = pc_path_format("%s/finding.json", state->stem.text);
@@ -85,7 +81,7 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
     state->options.seconds = state->saved->timeout;
   if (!state->options.name)
     PC_TRY(take_saved_subject(state, diag));
-  PC_TRY(open_subject(state, diag));
+  PC_TRY(pc_open_subject(&state->options, state->job->interrupt, &state->subject, diag));
   trial->explains = true;
   PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
                           diag));
@@ -112,7 +108,7 @@ static pc_status run_script(reducer *state, pc_diag *diag) {
         pc_path_format("as a libFuzzer input, this is the case in %s", drawn->folder).text);
   pc_free_findings(drawn);
   PC_TRY(status);
-  PC_TRY(open_subject(state, diag));
+  PC_TRY(pc_open_subject(&state->options, state->job->interrupt, &state->subject, diag));
   PC_TRY(pc_trial_test(trial, &state->subject, NULL, diag));
   return trial->verdict.failure || !state->subject.tries_rewrites
              ? PC_OK

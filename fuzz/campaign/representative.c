@@ -52,7 +52,8 @@ static pc_status keep(pc_worker *worker, pc_finding *finding, const pc_trial *tr
                                 finding->index);
   pc_status status = pc_describe_finding(finding, &campaign->subject, trial, original, diag);
   if (status == PC_OK)
-    status = pc_save_finding(finding, trial, original, stem.text, shared->mark.text, diag);
+    status = pc_save_finding(finding, trial, original, stem.text, pc_run_mark(shared->record).text,
+                             diag);
   finding->is_unfinished = status != PC_OK || shrinking != PC_OK;
 
   pthread_mutex_lock(&shared->lock);

@@ -1,7 +1,5 @@
 #include "fuzz/campaign/tally.h"
 
-#include "check/support/fields.h"
-
 enum { MAX_REASONS = 200 };
 
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
@@ -81,9 +79,8 @@ void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope) {
     count_named(&counts->families, pc_family_name(family), hits->by_family[family]);
   for (pc_pass pass = 0; pass < PC_PASS_COUNT; pass++)
     count_named(&counts->passes, pc_pass_name(pass), hits->by_pass[pass]);
-  for (int index = 0; index < PC_CLASS_LIMIT; index++)
-    if (pc_has_class(scope, index))
-      count_named(&counts->classes, pc_name_class(index).text, hits->by_class[index]);
+  PC_FOR_EACH_CLASS (id, scope)
+    count_named(&counts->classes, pc_name_class(id).text, hits->by_class[id]);
   memset(hits, 0, sizeof *hits);
 }
 
@@ -168,7 +165,7 @@ void pc_release_counts(pc_counts *counts) {
   json_decref(counts->others);
 }
 
-pc_status pc_read_counts(json_t *object, pc_counts *counts, pc_diag *diag) {
+static pc_status read_counts(json_t *object, void *counts, pc_diag *diag) {
   pc_counts borrowed = {0};
   PC_TRY(pc_read_fields(&format, object, &borrowed, diag));
   if (!(borrowed.others = json_copy(object)))
@@ -183,3 +180,7 @@ pc_status pc_read_counts(json_t *object, pc_counts *counts, pc_diag *diag) {
 json_t *pc_counts_json(const pc_counts *counts) {
   return pc_write_fields(&format, counts, counts->others);
 }
+
+static json_t *write_counts(const void *member) { return pc_counts_json(member); }
+
+const pc_codec pc_counts_codec = {write_counts, read_counts};

@@ -2,6 +2,7 @@
 #ifndef PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 #define PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 
+#include "check/support/fields.h"
 #include "fuzz/runner/trial.h"
 
 // As a record and a summary have them. Zeroed, they are empty.
@@ -43,9 +44,9 @@ void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope);
 void pc_add_counts(pc_counts *total, const pc_counts *part);
 void pc_release_counts(pc_counts *counts);
 
-// Adds the object's counts to `counts`.
-pc_status pc_read_counts(json_t *object, pc_counts *counts, pc_diag *diag);
 // Null if there is no memory.
 json_t *pc_counts_json(const pc_counts *counts);
+// Reading adds to the counts that are there.
+extern const pc_codec pc_counts_codec;
 
 #endif

@@ -9,6 +9,7 @@
 typedef struct pc_worker {
   const pc_campaign *campaign;
   struct pc_campaign_state *shared;
+  pthread_t thread;
   pc_subject subject;
   pc_batch batch; // Changed under the lock. What is left of it after a stop is still to be run.
   int done;       // How many of its cases the tally has.
@@ -23,7 +24,6 @@ typedef struct pc_campaign_state {
   pc_recipe recipe;
   pc_worker *workers;
   double started; // Put back by the time of the runs that this one resumes.
-  pc_path mark;
   atomic_bool should_stop, is_abandoned;
   atomic_llong failures;
 

@@ -44,9 +44,8 @@ const char *case_names(const char *set) {
 }
 
 void reseal(const char *set, size_t index, const char *file) {
-  json_t *manifest = manifest_of(set), *entry = case_at(manifest, index), *description;
-  CHECK_OK(pc_describe_file(text_of("%s/%s/%s", set, json_text_field(entry, "name"), file),
-                            &description, &diag));
-  json_object_set_new(json_object_get(entry, "files"), file, description);
+  json_t *manifest = manifest_of(set), *entry = case_at(manifest, index);
+  CHECK_OK(pc_list_file(text_of("%s/%s", set, json_text_field(entry, "name")), file,
+                        json_object_get(entry, "files"), &diag));
   CHECK_OK(pc_json_save(text_of("%s/manifest.json", set), manifest, &diag));
 }
