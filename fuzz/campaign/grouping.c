@@ -63,9 +63,9 @@ void pc_add_representative(pc_finding **representatives, pc_finding *finding) {
     pc_free_findings(pc_unlink_finding(link));
   finding->next = *link;
   *link = finding;
-  while (*link)
-    if (pc_is_representative(*representatives, *link))
-      link = &(*link)->next;
+  for (pc_finding *later = finding; later; later = *link)
+    if (pc_is_representative(*representatives, later))
+      link = &later->next;
     else
       pc_free_findings(pc_unlink_finding(link));
 }
