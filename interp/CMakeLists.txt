@@ -6,7 +6,7 @@ if(NOT PADCHECK_LIBFUZZER)
 endif()
 
 # Apart from the evaluators, so that gpu/ can link the IR and cannot reach the oracle.
-file(GLOB ir_sources CONFIGURE_DEPENDS tensor/*.c ir/*.c verify/*.c text/*.c)
+file(GLOB_RECURSE ir_sources CONFIGURE_DEPENDS tensor/*.c ir/*.c verify/*.c text/*.c)
 add_library(padcheck_ir STATIC ${ir_sources})
 target_link_libraries(padcheck_ir PUBLIC padcheck_base m)
 
@@ -16,7 +16,7 @@ target_link_libraries(padcheck_ir PUBLIC padcheck_base m)
 find_library(PADCHECK_BLIS NAMES libblis.a blis PATH_SUFFIXES blis-serial REQUIRED)
 find_path(PADCHECK_BLIS_HEADERS blis.h PATH_SUFFIXES blis-serial blis REQUIRED)
 
-file(GLOB oracle_sources CONFIGURE_DEPENDS exec/*.c fast/*.c ops/*.c)
+file(GLOB_RECURSE oracle_sources CONFIGURE_DEPENDS exec/*.c fast/*.c ops/*.c)
 add_library(padcheck_interp STATIC ${oracle_sources})
 target_include_directories(padcheck_interp SYSTEM PRIVATE ${PADCHECK_BLIS_HEADERS})
 target_link_libraries(padcheck_interp PUBLIC padcheck_ir PRIVATE ${PADCHECK_BLIS})

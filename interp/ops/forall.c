@@ -1,0 +1,106 @@
+#include "interp/ops/forall.h"
+
+#include "interp/ops/slices.h"
+
+#include <stdlib.h>
+
+enum { SHARED_OUTS = 3 }; // An operand group.
+
+static pc_status count_iterations(const pc_exec *exec, pc_forall *loop) {
+  PC_TRY(pc_read_mixed(exec, loop->op, 0, loop->lower));
+  PC_TRY(pc_read_mixed(exec, loop->op, 1, loop->counts));
+  PC_TRY(pc_read_mixed(exec, loop->op, 2, loop->steps));
+  PC_TRY(pc_check_index_limit(exec, "the lower bounds", loop->lower, loop->rank));
+  PC_TRY(pc_check_index_limit(exec, "the upper bounds", loop->counts, loop->rank));
+  for (int d = 0; d < loop->rank; d++) {
+    if (loop->steps[d] <= 0)
+      return PC_UNDEFINED_BEHAVIOUR(exec, "the steps are %s",
+                                    pc_format_list(loop->steps, loop->rank).text);
+    loop->counts[d] = pc_max(pc_ceil_div(loop->counts[d] - loop->lower[d], loop->steps[d]), 0);
+  }
+  return PC_OK;
+}
+
+pc_status pc_forall_begin(const pc_exec *exec, const pc_op *op, pc_forall *loop) {
+  *loop = (pc_forall){op, .rank = op->regions[0]->arguments.count - op->results.count};
+  PC_TRY(count_iterations(exec, loop));
+  loop->written = calloc((size_t)op->results.count + 1, sizeof *loop->written);
+  if (!loop->written)
+    return PC_OUT_OF_MEMORY(exec->diag);
+  for (int i = 0; i < op->results.count; i++) {
+    const pc_tensor *initial = &pc_cell_of(exec, op->operands[SHARED_OUTS].items[i])->tensor;
+    pc_tensor *written = &loop->written[i];
+    PC_TRY(pc_tensor_clone(initial, pc_vacate(exec, op->results.items[i]), exec->diag));
+    PC_TRY(pc_tensor_create(PC_I1, initial->view.rank, initial->view.shape, written, exec->diag));
+    PC_TRY(pc_tensor_fill(written, (pc_scalar){0}, exec->diag));
+    PC_TRY(pc_spend(exec->steps, pc_tensor_count(initial) / PC_ELEMENTS_A_STEP, exec->diag));
+  }
+  return PC_OK;
+}
+
+void pc_forall_end(pc_forall *loop) {
+  for (int i = 0; loop->written && i < loop->op->results.count; i++)
+    pc_tensor_release(&loop->written[i]);
+  free(loop->written);
+  loop->written = NULL;
+}
+
+// Every iteration sees the shared outputs as they were before the loop.
+void pc_forall_bind(const pc_exec *exec, const pc_forall *loop, const int64_t *iteration) {
+  const pc_op *op = loop->op;
+  pc_value *const *arguments = op->regions[0]->arguments.items;
+  for (int d = 0; d < loop->rank; d++)
+    pc_set_index(exec, arguments[d], loop->lower[d] + iteration[d] * loop->steps[d]);
+  for (int i = 0; i < op->results.count; i++)
+    *pc_vacate(exec, arguments[loop->rank + i]) =
+        pc_tensor_share(&pc_cell_of(exec, op->operands[SHARED_OUTS].items[i])->tensor);
+}
+
+// `written` is an i1 tensor with the result's shape. Iterations have no order, so an element that
+// is given two different values has neither.
+static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
+                                    const pc_tensor *result, const pc_tensor *written) {
+  const pc_tensor *slice = pc_tensor_operand(exec, insert, 0);
+  pc_tensor window, marks;
+  PC_TRY(pc_slice_window(exec, insert, result, &window));
+  PC_TRY(pc_slice_window(exec, insert, written, &marks));
+  PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
+  PC_NOTIFY_WRITE(exec, insert, pc_operand(insert, 1), &window, NULL);
+  int64_t index = 0;
+  PC_FOR_EACH_POSITION (position, &window.view) {
+    int64_t offset = pc_view_offset(&window.view, position);
+    uint8_t *mark = (uint8_t *)marks.view.data + offset;
+    pc_scalar element = pc_tensor_get(slice, index++), earlier = pc_tensor_get(&window, offset);
+    element.is_undefined |= *mark && (earlier.is_undefined || earlier.bits != element.bits);
+    *mark = true;
+    PC_TRY(pc_tensor_set(&window, offset, element, exec->diag));
+  }
+  return PC_OK;
+}
+
+pc_status pc_forall_insert(const pc_exec *exec, const pc_forall *loop) {
+  const pc_op *op = loop->op;
+  const pc_block *body = op->regions[0];
+  PC_FOR_EACH_OP (insert, body->last->regions[0]) {
+    for (int i = 0; i < op->results.count; i++)
+      if (pc_operand(insert, 1) == body->arguments.items[loop->rank + i])
+        PC_TRY(insert_in_parallel(exec, insert, &pc_cell_of(exec, op->results.items[i])->tensor,
+                                  &loop->written[i]));
+  }
+  return PC_OK;
+}
+
+pc_status pc_eval_forall(pc_exec *exec, const pc_op *op) {
+  __attribute__((cleanup(pc_forall_end))) pc_forall forall = {0};
+  PC_TRY(pc_forall_begin(exec, op, &forall));
+  PC_OPEN_LOOP(loop, exec, op, pc_count_points(forall.counts, forall.rank));
+  bool remains = loop.trips > 0;
+  for (int64_t at[PC_MAX_INDICES] = {0}; remains;
+       remains = pc_next_position(at, forall.counts, forall.rank)) {
+    PC_TRY(pc_begin_trip(exec, &loop));
+    pc_forall_bind(exec, &forall, at);
+    PC_TRY(pc_run_block(exec, op->regions[0]));
+    PC_TRY(pc_forall_insert(exec, &forall));
+  }
+  return PC_OK;
+}
