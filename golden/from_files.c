@@ -40,9 +40,11 @@ static pc_status collect(void *context, const pc_reference *reference, pc_sweep_
 static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs *given,
                               collector *cases, pc_diag *diag) {
   const pc_golden_request *request = cases->writer->request;
-  cases->wanted = request->cases                 ? request->cases
-                  : pc_count_open_choices(given) ? CASES_FOR_OPEN_SIZES
-                                                 : 1;
+  pc_data_kinds kinds;
+  pc_plan_data(function, 0, &kinds);
+  cases->wanted =
+      request->cases ? request->cases
+                     : pc_max(kinds.count, pc_count_open_choices(given) ? CASES_FOR_OPEN_SIZES : 1);
   pc_sweep sweep = {.reference = function,
                     .given = given,
                     .seed = request->seed,

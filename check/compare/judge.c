@@ -190,7 +190,9 @@ static pc_status compare(const pc_reference *reference, const pc_tensors *actual
   for (int i = 0; i < expected->count; i++)
     PC_TRY(compare_elements(reference, i, &actual->items[i], verdict, diag));
   static const char advice[] = "Give small integers, or only the inputs' shapes";
-  if (!verdict->mismatches && verdict->unjudged) {
+  if (reference->is_probe && !verdict->mismatches)
+    verdict->elements -= verdict->unjudged;
+  else if (!verdict->mismatches && verdict->unjudged) {
     pc_diag reason = *diag;
     return PC_FAIL(diag, PC_UNSUPPORTED,
                    "cannot judge %" PRId64 " of %" PRId64 " elements: %.700s. %s",

@@ -43,9 +43,12 @@ typedef struct pc_reference {
   pc_tensors candidate; // The dense form of a candidate output. `outputs` may borrow from it.
   const char *text;     // These two go to the subject: see pc_request.
   uint64_t placement;
+  // Whether the inputs are only one of several tries. Elements for which no error bound is known
+  // are then left out of the count, where else they would prevent a verdict.
+  bool is_probe;
 } pc_reference;
 
-// `reference` starts zeroed, but for its last two fields. Release it afterwards, whatever the
+// `reference` starts zeroed, but for its last three fields. Release it afterwards, whatever the
 // status.
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
                            pc_reference *reference, pc_diag *diag);

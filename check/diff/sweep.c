@@ -12,8 +12,8 @@ enum {
   MAX_LANDMARKS = 64,
   LARGEST_LANDMARK = 300,
   ATTEMPTS_A_RUN = 30,
-  RUNS_FOR_DATA = 2, // When no size is open, but data is.
-  RUNS_FOR_MASKS = 8,
+  ROUNDS_FOR_DATA = 4, // Through every kind, when no size is open but data is.
+  ELEMENTS_FOR_ROUNDS = 1 << 14,
   ELEMENTS_FOR_ALL = 50 << 20,    // Once this many are made, no more is tried than must be.
   MOST_CHOSEN_ELEMENTS = 4 << 20, // In inputs whose size is chosen.
 };
@@ -24,6 +24,7 @@ typedef struct sweeper {
   void *context;
   pc_sweep_result *result;
   pc_random random;
+  pc_data_kinds kinds;
   pc_filler filler;
   bool fills_data; // Some input is not given whole.
   int landmark_count;
@@ -125,7 +126,7 @@ static bool choices_are_worth_a_run(sweeper *state) {
 // Makes the data smaller for as long as a sum rounds.
 static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag *diag) {
   pc_tensors *inputs = &state->result->inputs;
-  for (;; state->filler.magnitude = (state->filler.magnitude + 3) / 4) {
+  for (;;) {
     pc_tensors_release(inputs);
     pc_reference_release(reference);
     state->filler.counted = 0;
@@ -133,7 +134,7 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
     state->work += pc_tensors_count(inputs);
     PC_TRY(pc_run_reference(state->sweep->reference, inputs, reference, diag));
     state->work += pc_tensors_count(&reference->outputs);
-    if (!reference->report.inexact_sums || !state->fills_data || state->filler.magnitude == 1)
+    if (!reference->report.inexact_sums || !state->fills_data || !pc_soften_filler(&state->filler))
       return PC_OK;
   }
 }
@@ -141,10 +142,9 @@ static pc_status run_reference(sweeper *state, pc_reference *reference, pc_diag 
 static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag *undefined,
                                pc_diag *diag) {
   pc_sweep_result *result = state->result;
-  // Counting data is easy to read, but has no negative numbers and leaves many bits unused.
-  if (state->filler.style != PC_FILL_SMALL)
-    state->filler.style =
-        (result->runs + result->dropped) % 2 ? PC_FILL_FINITE_BITS : PC_FILL_COUNTING;
+  int64_t run = state->choice_count ? result->runs : result->runs + result->dropped;
+  state->filler = pc_filler_of_kind(&state->kinds, run, state->sweep->seed);
+  reference->is_probe = run % state->kinds.count != 0;
   pc_status status = run_reference(state, reference, diag);
   if (status == PC_UNDEFINED) {
     result->dropped++;
@@ -160,12 +160,18 @@ static pc_status judge_choices(sweeper *state, pc_reference *reference, pc_diag 
   return PC_OK;
 }
 
+static bool has_time(const sweeper *state) {
+  const pc_sweep_result *result = state->result;
+  if (state->choice_count || !result->elements)
+    return state->work < (result->elements ? 1 : 10) * (int64_t)ELEMENTS_FOR_ALL;
+  return result->runs + result->dropped < state->kinds.count || state->work < ELEMENTS_FOR_ROUNDS;
+}
+
 static pc_status run_attempts(sweeper *state, int most_runs, int most_attempts, pc_diag *diag) {
   pc_sweep_result *result = state->result;
   pc_diag undefined = {.message = "no sizes could be chosen"};
-  for (int attempt = 0;
-       attempt < most_attempts && result->runs < most_runs && !result->verdict.failure &&
-       state->work < (result->elements ? 1 : 10) * (int64_t)ELEMENTS_FOR_ALL;
+  for (int attempt = 0; attempt < most_attempts && result->runs < most_runs &&
+                        !result->verdict.failure && has_time(state);
        attempt++) {
     draw_choices(state);
     if (!choices_are_worth_a_run(state))
@@ -203,8 +209,8 @@ static pc_status run_sweep(const pc_sweep *sweep, const pc_function *other, pc_c
                    context,
                    result,
                    pc_random_for(sweep->seed, 1),
-                   pc_filler_for(sweep->reference, sweep->seed),
                    .choice_count = pc_count_open_choices(sweep->given)};
+  pc_plan_data(sweep->reference, 0, &state.kinds);
   add_block_landmarks(&state, sweep->reference->body);
   if (other)
     add_block_landmarks(&state, other->body);
@@ -214,8 +220,7 @@ static pc_status run_sweep(const pc_sweep *sweep, const pc_function *other, pc_c
     if (sweep->given->items[i].storage)
       continue;
     state.fills_data = true;
-    most_runs = (int)pc_max(most_runs, sweep->given->items[i].view.dtype == PC_I1 ? RUNS_FOR_MASKS
-                                                                                  : RUNS_FOR_DATA);
+    most_runs = (int)pc_max(most_runs, (int64_t)ROUNDS_FOR_DATA * state.kinds.count);
   }
   int64_t *memory = calloc(2 * (size_t)state.choice_count + (size_t)most_runs, sizeof *memory);
   if (!memory)
@@ -223,9 +228,8 @@ static pc_status run_sweep(const pc_sweep *sweep, const pc_function *other, pc_c
   state.choices = memory;
   state.last_defined = state.choices + state.choice_count;
   state.tried = (uint64_t *)state.last_defined + state.choice_count;
-  pc_status status = run_attempts(
-      &state, most_runs,
-      most_runs * (state.choice_count || most_runs > RUNS_FOR_DATA ? ATTEMPTS_A_RUN : 1), diag);
+  pc_status status =
+      run_attempts(&state, most_runs, most_runs * (state.choice_count ? ATTEMPTS_A_RUN : 1), diag);
   free(memory);
   return status;
 }

@@ -1,5 +1,6 @@
 #include "check/inputs/fill.h"
 
+#include "check/inputs/fill_edges.h"
 #include "interp/base/parallel.h"
 
 #include <math.h>
@@ -72,9 +73,10 @@ static uint64_t small_index(uint64_t bits, int magnitude) {
   return 2 * ((bits >> 32) * (uint64_t)magnitude >> 32) + (bits & 1);
 }
 
-static uint64_t small_value(pc_dtype dtype, uint64_t index) {
+static uint64_t small_value(pc_fill_style style, pc_dtype dtype, uint64_t index) {
   int64_t size = 1 + (int64_t)(index / 2);
-  return pc_scalar_from_int(dtype, index & 1 && dtype != PC_F8E8M0FNU ? -size : size);
+  bool is_negative = style == PC_FILL_SMALL ? index & 1 : style == PC_FILL_NEGATIVE;
+  return pc_scalar_from_int(dtype, is_negative && dtype != PC_F8E8M0FNU ? -size : size);
 }
 
 static void fill_small(const void *context, int64_t begin, int64_t end) {
@@ -87,8 +89,22 @@ static void fill_small(const void *context, int64_t begin, int64_t end) {
   pc_random random = after_draws(job->filler->random, begin);
   for (int64_t i = begin; i < end; i++) {
     uint64_t index = small_index(pc_random_bits(&random), magnitude);
-    pc_store_bits(data, size, i, values ? values[index] : small_value(dtype, index));
+    pc_store_bits(data, size, i,
+                  values ? values[index] : small_value(job->filler->style, dtype, index));
   }
+  uint64_t sparsity = (uint64_t)job->filler->sparsity;
+  for (int64_t i = begin; sparsity > 1 && pc_dtype_is_float(dtype) && i < end; i++)
+    if (pc_mix(job->filler->random.state + (uint64_t)i) % sparsity)
+      pc_store_bits(data, size, i, 0);
+}
+
+static void fill_edges(const void *context, int64_t begin, int64_t end) {
+  const fill_job *job = context;
+  pc_dtype dtype = job->view->dtype;
+  pc_random random = after_draws(job->filler->random, begin);
+  for (int64_t i = begin; i < end; i++)
+    pc_store_bits(job->view->data, pc_dtype_size(dtype), i,
+                  pc_edge_element(job->filler, dtype, pc_random_bits(&random)));
 }
 
 static void fill_booleans(const void *context, int64_t begin, int64_t end) {
@@ -127,12 +143,17 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
     filler->random = after_draws(filler->random, count);
   } else if (filler->style == PC_FILL_COUNTING) {
     pc_parallel_for(count, count * (int64_t)pc_dtype_size(view->dtype), fill_counting, &job);
-  } else if (filler->style == PC_FILL_SMALL) {
+  } else if (filler->style >= PC_FILL_PRECISE) {
+    pc_parallel_for(count, 8 * cost, fill_edges, &job);
+    filler->random = after_draws(filler->random, count);
+    if (filler->style == PC_FILL_SPECIAL)
+      pc_scatter_nonfinite(filler, view);
+  } else if (filler->style >= PC_FILL_SMALL) {
     uint64_t values[2 * LARGEST_LISTED_MAGNITUDE];
     int64_t listed = 2 * pc_max(filler->magnitude, 1);
     if (listed <= pc_min(PC_COUNT_OF(values), count)) {
       for (int64_t i = 0; i < listed; i++)
-        values[i] = small_value(view->dtype, (uint64_t)i);
+        values[i] = small_value(filler->style, view->dtype, (uint64_t)i);
       job.small_values = values;
     }
     pc_parallel_for(count, cost, fill_small, &job);
@@ -141,4 +162,36 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
     fill_bits(filler, view);
   }
   filler->counted += count;
+  filler->argument++;
+}
+
+const char *pc_fill_style_name(pc_fill_style style) {
+  static const char *const names[] = {
+      [PC_FILL_COUNTING] = "counting",      [PC_FILL_FINITE_BITS] = "random bits",
+      [PC_FILL_ANY_BITS] = "random bits",   [PC_FILL_SMALL] = "small integers",
+      [PC_FILL_NEGATIVE] = "all negative",  [PC_FILL_POSITIVE] = "all positive",
+      [PC_FILL_PRECISE] = "full mantissas", [PC_FILL_SUBNORMAL] = "subnormal and huge",
+      [PC_FILL_SPECIAL] = "special values", [PC_FILL_EXTREMES] = "extremes"};
+  return names[style];
+}
+
+void pc_fit_filler(pc_filler *filler, int64_t terms, int factors, int precision) {
+  double room = ldexp(1, precision);
+  while (filler->magnitude > 1 &&
+         (double)terms * pow(filler->magnitude, factors) + filler->magnitude > room)
+    filler->magnitude--;
+  // Half of the room is for sums that get more than their share.
+  if ((double)terms > room)
+    filler->sparsity =
+        pc_max(filler->sparsity, (int64_t)ceil(pow(2 * (double)terms / room, 1.0 / factors)));
+  filler->terms = pc_max(filler->terms, terms);
+  if (!filler->precision || precision < filler->precision)
+    filler->precision = precision;
+}
+
+bool pc_soften_filler(pc_filler *filler) {
+  if (filler->magnitude <= 1 || filler->style < PC_FILL_SMALL || filler->style > PC_FILL_POSITIVE)
+    return false;
+  filler->magnitude = (filler->magnitude + 3) / 4;
+  return true;
 }

@@ -1,5 +1,4 @@
-// Data for inputs that padcheck chooses. Nothing is zero, except in an i1, and only small integers
-// can equal PC_PAD_NUMBER or the poison pattern.
+// Data for inputs that padcheck chooses. docs/rounding.md says what each style can show.
 #ifndef PADCHECK_CHECK_INPUTS_FILL_H
 #define PADCHECK_CHECK_INPUTS_FILL_H
 
@@ -10,10 +9,21 @@
 #define PC_PAD_NUMBER (-77)
 
 typedef enum pc_fill_style {
+  // In these three nothing is zero, except in an i1, or equals PC_PAD_NUMBER or the poison pattern.
   PC_FILL_COUNTING,    // Ascending and as distinct as the type allows: easy to read in a report.
   PC_FILL_FINITE_BITS, // Every bit matters.
   PC_FILL_ANY_BITS,    // NaNs with payloads too.
-  PC_FILL_SMALL,       // Integers from -magnitude to magnitude, so that sums are exact.
+
+  PC_FILL_SMALL, // Integers from -magnitude to magnitude, so that sums are exact.
+  PC_FILL_NEGATIVE,
+  PC_FILL_POSITIVE,
+
+  // These treat the `singled` arguments in one way, and the others so that products stay exact.
+  PC_FILL_PRECISE,   // Every mantissa bit is used; the others are 1, -1 or mostly 0.
+  PC_FILL_SUBNORMAL, // The others are huge, or 0.
+  PC_FILL_SPECIAL,   // A few infinities and NaNs among small integers; all have zeros and -0.
+
+  PC_FILL_EXTREMES, // The ends of the type's range, and of each narrower type's.
 } pc_fill_style;
 
 typedef struct pc_filler {
@@ -21,10 +31,25 @@ typedef struct pc_filler {
   int magnitude;
   int64_t counted; // Counting goes on from one tensor to the next.
   pc_random random;
+  int argument;     // Which one is filled next.
+  uint64_t singled; // A bit for each argument, modulo 64.
+  // These three are set by pc_fit_filler(), and may be 0.
+  int64_t terms;    // How many elements meet in one result.
+  int precision;    // Of the narrowest accumulator.
+  int64_t sparsity; // Of small integers, one in so many is not 0.
 } pc_filler;
 
-// Fills a dense view.
+// Fills a dense view, and goes on to the next argument.
 void pc_fill(pc_filler *filler, const pc_view *view);
+// "all negative"
+const char *pc_fill_style_name(pc_fill_style style);
+// Makes small integers so small, and then so sparse, that a sum of `terms` products of `factors`
+// of them is exact in an accumulator of this precision.
+void pc_fit_filler(pc_filler *filler, int64_t terms, int factors, int precision);
+// Makes small integers smaller, for a sum that still rounds. False if it cannot, or if the style is
+// one that may round.
+bool pc_soften_filler(pc_filler *filler);
+
 // PC_PAD_NUMBER, or what stands for it in a type that cannot hold it.
 uint64_t pc_pad_bits(pc_dtype dtype);
 

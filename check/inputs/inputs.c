@@ -2,10 +2,8 @@
 
 #include "interp/exec/run.h"
 #include "interp/exec/steps.h"
-#include "interp/ir/structured.h"
 #include "interp/tensor/tensor_text.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 typedef pc_status input_reader(const void *values, int index, pc_dtype dtype, pc_tensor *entry,
@@ -105,63 +103,10 @@ pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choice
                            (pc_scalar){.bits = pc_scalar_from_int(shape.dtype, *choices++)}, diag));
   }
   // Only now, so that inputs which do not fit together are refused at once.
-  for (int i = 0; i < given->count; i++)
+  for (int i = 0; i < given->count; i++) {
+    filler->argument = i;
     if (!given->items[i].storage && !(choices && is_open_integer(&given->items[i])))
       pc_fill(filler, &inputs->items[i].view);
-  return PC_OK;
-}
-
-// What a function's arithmetic asks of its data.
-typedef struct arithmetic {
-  bool has_floats;
-  int64_t most_terms;  // In one sum of products, as far as the types say.
-  int64_t magnitude;   // The largest for which every order of every such sum is exact.
-  int least_precision; // Of the types that floats are truncated to.
-} arithmetic;
-
-enum { MOST_MAGNITUDE = 32, MOST_CALL_DEPTH = 8 };
-
-static void note_sum(const pc_structured *sum, arithmetic *found) {
-  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
-  int64_t counts[PC_MAX_MAP_SIZE], terms = 1;
-  for (int i = 0; i < sum->operand_count; i++)
-    shapes[i] = sum->operands[i]->type->shape;
-  pc_dtype dtype = sum->operands[sum->operand_count - 1]->type->dtype;
-  if (!pc_dtype_is_float(dtype) ||
-      pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
-    return;
-  for (int loop = 0; loop < sum->loop_count; loop++)
-    if (sum->is_reduction[loop])
-      terms = pc_min(terms * pc_clamp(counts[loop], 1, INT32_MAX), INT32_MAX);
-  found->most_terms = pc_max(found->most_terms, terms);
-  while (found->magnitude > 1 && (terms * found->magnitude + 1) * found->magnitude >
-                                     (int64_t)1 << pc_dtype_precision(dtype))
-    found->magnitude--;
-}
-
-static void survey(const pc_block *block, int depth, arithmetic *found) {
-  PC_WALK (op, block) {
-    found->has_floats |=
-        pc_op_is(op->kind, PC_ROUNDS | PC_COMBINES) || (op->callee && depth > MOST_CALL_DEPTH);
-    if (op->structured && op->structured->is_multiply_add)
-      note_sum(op->structured, found);
-    if (op->kind == PC_OP_TRUNCF)
-      found->least_precision =
-          (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
-    if (op->callee && !(found->has_floats && depth > 0))
-      survey(op->callee->body, depth + 1, found);
   }
-}
-
-pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
-  arithmetic found = {.magnitude = MOST_MAGNITUDE, .least_precision = pc_dtype_precision(PC_F64)};
-  survey(function->body, 0, &found);
-  // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
-  // a wrong product, f16 would overflow, and the result could not get a Freivalds check.
-  while (found.magnitude > 2 && (double)((found.magnitude + 1) * (2 * found.magnitude + 1)) *
-                                        sqrt((double)found.most_terms) >
-                                    ldexp(1, found.least_precision))
-    found.magnitude--;
-  return (pc_filler){found.has_floats ? PC_FILL_SMALL : PC_FILL_COUNTING,
-                     .magnitude = (int)found.magnitude, .random = pc_random_for(seed, 0)};
+  return PC_OK;
 }

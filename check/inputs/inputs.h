@@ -2,7 +2,7 @@
 #ifndef PADCHECK_CHECK_INPUTS_INPUTS_H
 #define PADCHECK_CHECK_INPUTS_INPUTS_H
 
-#include "check/inputs/fill.h"
+#include "check/inputs/fill_kinds.h"
 #include "interp/ir/ir.h"
 #include "interp/tensor/tensors.h"
 
@@ -23,9 +23,5 @@ int pc_count_open_choices(const pc_given_inputs *given);
 // is open; scalars are then filled too. Release `inputs` whatever the status.
 pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
                              pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
-
-// Counting data for a function that only moves elements, small integers for one that computes:
-// the longer its sums, the smaller.
-pc_filler pc_filler_for(const pc_function *function, uint64_t seed);
 
 #endif

@@ -102,6 +102,7 @@ static pc_value *emit_input(pc_emitter *emitter, const pc_step *step) {
     pc_value *empty = pc_emitter_empty(emitter, step->dtype, &step->shape);
     return pc_emitter_named(emitter, PC_OP_FILL, (pc_value *[]){zero, empty}, 2);
   }
+  emitter->filler.argument = (int)(step - emitter->spec->steps);
   return pc_emitter_argument(emitter, step->is_memref ? PC_MEMREF : PC_TENSOR, step->dtype,
                              &step->shape, NULL);
 }
@@ -111,6 +112,9 @@ pc_function *pc_spec_emit(const pc_case_spec *spec, pc_program *program, pc_tens
   pc_function *function = pc_function_create(program, "main");
   pc_emitter emitter = {spec, arena, pc_builder_at_end(arena, function->body), spec->filler,
                         .inputs = inputs};
+  for (const pc_step *step = spec->steps; step < spec->steps + spec->count; step++)
+    if (step->family && step->family->fit_data)
+      step->family->fit_data(spec, step, &emitter.filler);
   pc_values results = {0};
   for (int i = 0; i < spec->count; i++) {
     const pc_step *step = &spec->steps[i];

@@ -86,6 +86,8 @@ struct pc_family_table {
 
   // The input types that `draw` can take under the recipe, as a bit for each. Null for all.
   uint64_t (*dtypes)(const pc_recipe *recipe);
+  // For an op that sums: fits the data to its length, and singles out the operand whose turn it is.
+  void (*fit_data)(const pc_case_spec *spec, const pc_step *step, pc_filler *filler);
   // The lists whose entries may be given at run time.
   pc_number_lists (*list_dynamic)(pc_step *step);
   // For an op that moves a vector: its shape, and how the function returns it.

@@ -23,6 +23,7 @@ struct pc_recipe {
   // What a backend can take. Most cases keep to it, not all.
   unsigned missing_entries;
   pc_support support;
+  unsigned math; // What the subject may do, as pc_math bits.
 };
 
 // Narrows the recipe to what the backend supports. An error if that is nothing.

@@ -49,7 +49,9 @@ typedef struct pc_step {
   _Static_assert(sizeof(type) <= sizeof(pc_step){0}.op, "a step has no room for " #type)
 
 typedef struct pc_case_spec {
-  pc_filler filler;
+  pc_filler filler;   // Its arguments are the steps.
+  int turn;           // Which operand of a sum the filler singles out.
+  unsigned math;      // What the subject may do, which the data allows for.
   int edge_percent;   // How many elements are then made zeros, infinities, NaNs and the like.
   uint64_t placement; // See fuzz/runner/placement.h.
   bool passes_vectors_as_tensors; // Vectors enter and leave the function as tensors.

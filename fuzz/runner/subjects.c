@@ -63,6 +63,7 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
 }
 
 pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag) {
+  recipe->math = subject->math;
   recipe->audience = subject->backend                  ? PC_FOR_KERNELS
                      : subject->kind == PC_SUBJECT_OPT ? PC_FOR_PASSES
                                                        : PC_FOR_RUNTIMES;

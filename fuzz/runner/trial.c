@@ -23,7 +23,8 @@ pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *re
   if (status == PC_OK)
     status = pc_run_reference(trial->generated.function, &trial->generated.inputs,
                               &trial->reference, diag);
-  if (status == PC_OK && trial->reference.report.inexact_sums)
+  if (status == PC_OK && trial->reference.report.inexact_sums &&
+      trial->generated.spec->filler.style < PC_FILL_PRECISE)
     status = PC_FAIL(diag, PC_INVALID, "its sums are not exact");
   if (status != PC_INVALID && status != PC_UNDEFINED)
     return status;

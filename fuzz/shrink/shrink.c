@@ -174,6 +174,19 @@ static bool try_data(pc_shrinker *shrinker, pc_fill_style style, int magnitude, 
   return pc_try_candidate(shrinker);
 }
 
+static void choose_data_for_sums(pc_shrinker *shrinker) {
+  for (int magnitude = 3; magnitude < 128; magnitude = magnitude * 4 + 3)
+    if (try_data(shrinker, PC_FILL_SMALL, magnitude, 0))
+      return;
+  for (pc_fill_style style = PC_FILL_NEGATIVE; style <= PC_FILL_SPECIAL; style++) {
+    for (int turn = 0; turn < 3 && !shrinker->trial; turn++) {
+      shrinker->best.spec.turn = turn;
+      try_data(shrinker, style, 3, 0);
+    }
+  }
+  shrinker->data_tries = SEEDS_FOR_DATA;
+}
+
 // The plainest data that shows the failure. A lifted spec has none yet.
 static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
   const pc_case_spec *best = &shrinker->best.spec;
@@ -181,8 +194,7 @@ static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
   PC_FOR_EACH_OP (op, function->body)
     sums |= op->structured && op->structured->is_multiply_add;
   if (sums) {
-    for (int magnitude = 3; magnitude < 128 && !try_data(shrinker, PC_FILL_SMALL, magnitude, 0);)
-      magnitude = magnitude * 4 + 3;
+    choose_data_for_sums(shrinker);
     return;
   }
   if ((shrinker->trial && best->filler.style == PC_FILL_COUNTING && !best->edge_percent) ||
@@ -233,6 +245,7 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
     PC_TRY(
         pc_spec_lift(original->function, &original->inputs, &shrinker->best.spec, shrinker->diag));
     shrinker->best.spec.placement = original->placement;
+    shrinker->best.spec.math = shrinker->shrink->subject->math;
     shrinker->best.spec.passes_vectors_as_tensors =
         shrinker->shrink->subject->kind == PC_SUBJECT_EXEC ||
         shrinker->shrink->subject->kind == PC_SUBJECT_CALLBACK;

@@ -65,6 +65,8 @@ struct pc_subject {
   pc_subject_kind kind;
   const pc_backend *backend; // Whose kernels run, or null.
   bool tries_rewrites;       // Whether fuzzing also tries padcheck's own passes on each case.
+
+  unsigned math; // What it may do, as pc_math bits. Set it in a subject of any kind.
 };
 
 // These two borrow their arguments and need no closing.

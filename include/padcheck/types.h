@@ -78,6 +78,17 @@ static inline size_t pc_dtype_size(pc_dtype dtype) {
   }
 }
 
+// What a kernel may do beyond what the program says, as `--math` declares it. These are bits, and
+// docs/rounding.md gives the error that each allows.
+typedef enum pc_math {
+  PC_MATH_TF32 = 1 << 0,      // It rounds the f32 factors of a contraction to 11 bits.
+  PC_MATH_PARTIAL16 = 1 << 1, // It rounds partial sums to the factors' 16-bit type.
+  PC_MATH_FLUSH = 1 << 2,     // It takes subnormal inputs as 0.
+  PC_MATH_WINOGRAD = 1 << 3,  // It convolves through a Winograd or Fourier transform.
+  PC_MATH_FMA = 1 << 4,       // Every op has fastmath<contract>.
+  PC_MATH_REASSOC = 1 << 5,   // Every op has fastmath<reassoc>.
+} pc_math;
+
 // A window on host memory that owns nothing. `data` points at element [0, ..., 0] and is aligned
 // to the element size only. Rank and extents may be 0.
 typedef struct pc_view {

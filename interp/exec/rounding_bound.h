@@ -38,6 +38,12 @@ typedef struct pc_sum_rule {
   double growth, underflow;
 } pc_sum_rule;
 
+// What partial sums of such factors are rounded to, under these pc_math bits.
+static inline pc_dtype pc_partial_sum_dtype(unsigned math, pc_dtype factor, pc_dtype accumulator) {
+  bool is_narrower = (factor == PC_F16 || factor == PC_BF16) && pc_dtype_size(accumulator) > 2;
+  return math & PC_MATH_PARTIAL16 && is_narrower ? factor : accumulator;
+}
+
 // Whether multiples of `quantum` whose sizes add up to `size` have an exact sum in every order.
 bool pc_every_order_is_exact(pc_dtype dtype, double size, double quantum);
 

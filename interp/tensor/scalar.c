@@ -63,6 +63,14 @@ static uint64_t end_of_finite(const struct format *format) {
   return sign_bit(format) - (format->specials != NAN_FOR_MINUS0);
 }
 
+double pc_largest_finite(pc_dtype dtype) {
+  return pc_float_decode(dtype, end_of_finite(&formats[dtype]) - 1);
+}
+
+double pc_smallest_normal(pc_dtype dtype) {
+  return power_of_two((formats[dtype].specials != POWERS_OF_TWO) - formats[dtype].bias);
+}
+
 double pc_narrow_float_decode(pc_dtype dtype, uint64_t bits) {
   const struct format *format = &formats[dtype];
   uint64_t magnitude = bits & (sign_bit(format) - 1), hidden = (uint64_t)1 << format->fraction_bits;

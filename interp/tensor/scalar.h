@@ -14,6 +14,8 @@ static inline int pc_dtype_bits(pc_dtype dtype) {
 }
 // Of a float type: the significant bits, with the hidden one.
 int pc_dtype_precision(pc_dtype dtype);
+double pc_largest_finite(pc_dtype dtype);
+double pc_smallest_normal(pc_dtype dtype);
 
 static inline uint64_t pc_truncate(pc_dtype dtype, uint64_t bits) {
   return bits & (UINT64_MAX >> (64 - pc_dtype_bits(dtype)));

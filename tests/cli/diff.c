@@ -31,8 +31,10 @@ Test(diff, one_file_is_held_against_a_backend) {
   json_t *object = shell_json(0, "padcheck diff \"$EXAMPLES/im2col.mlir\" --backend=sim --json");
   CHECK_EQUAL(json_integer_field(object, "mismatches"), 0);
   CHECK_TEXT(json_dumped_field(object, "first"), "null");
-  CHECK_EQUAL(json_integer_field(object, "elements"), 2 * 36);
-  CHECK_EQUAL(json_integer_field(object, "backend_ops"), 2);
+  int64_t runs = json_integer_field(object, "runs");
+  CHECK(runs > 1);
+  CHECK_EQUAL(json_integer_field(object, "elements"), runs * 36);
+  CHECK_EQUAL(json_integer_field(object, "backend_ops"), runs);
   CHECK_TEXT(json_text_field(object, "backend"), "sim");
 }
 

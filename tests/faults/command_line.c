@@ -60,7 +60,7 @@ Test(planted, two_faults_in_one_kernel_are_two_entries) {
 }
 
 static void check_reduced(const char *id, int64_t at_least) {
-  shell(0, "padcheck golden make set big.mlir");
+  shell(0, "padcheck golden make set big.mlir --cases=1");
   json_t *reduced = shell_json(
       1, text_of(FAULTS_VARIABLE "=%s padcheck reduce set/*/ --backend='" PLANTED_PLUGIN "' --json",
                  id));

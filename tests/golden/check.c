@@ -121,13 +121,13 @@ Test(check, counts_what_is_declined_and_never_passes_on_nothing) {
 
   write_file("same.mlir",
              "func.func @main(%x: tensor<2xi8>) -> tensor<2xi8> { return %x : tensor<2xi8> }");
-  shell(0, "padcheck golden make set same.mlir --force");
+  shell(0, "padcheck golden make set same.mlir --force --cases=1");
   CHECK_TEXT(outcomes(shell_json(2, CHECK_SET "--backend=sim")), "declined");
 }
 
 Test(check, gives_a_command_no_answers_and_takes_raw_results) {
   make_small_set();
-  shell(0, "padcheck golden make set b.mlir --force");
+  shell(0, "padcheck golden make set b.mlir --force --cases=1");
   shell(0, "BEFORE='(ls; cat iree.flags) > \"$OLDPWD/seen\"' "
            "AFTER='tail -c 8 actual0.npy > actual0.bin; rm actual0.npy' " ON_SUBJECT);
   CHECK_TEXT(file_text("seen"), "case.mlir\ninput0.bin\ninput0.npy\niree.flags\n"

@@ -60,7 +60,7 @@ Test(make, takes_every_usable_function_and_names_the_rest) {
               "  %y = tensor.extract %x[%i] : tensor<3xf32>\n  return %y : f32\n}\n"
               "func.func @blank() -> tensor<3xf32> {\n  %e = tensor.empty() : tensor<3xf32>\n"
               "  return %e : tensor<3xf32>\n}\n"));
-  output made = shell(0, "padcheck golden make set m.mlir m.mlir");
+  output made = shell(0, "padcheck golden make set m.mlir m.mlir --cases=1");
   CHECK_TEXT(case_names("set"), "m-pad m m-pad-2 m-2");
   CHECK_CONTAINS(made.out, "6 left out");
   CHECK_CONTAINS(made.err, "left out m.mlir @sine: ");
@@ -84,7 +84,7 @@ Test(make, chooses_open_sizes) {
 Test(make, takes_a_file_of_driver_lines) {
   write_file("net.txt", "# two layers\r\n\r\nconvfp16 -n 64 -c 2 -k 2 -H 5 -W 4 \\\r\n -F 3\r\n"
                         "MIOpenDriver bnorm -n 2\r\nconvfp16 -n 32 -c 2 -k 2 -H 5 -W 4 -F 5");
-  output made = shell(0, "padcheck golden make set net.txt --batch=2");
+  output made = shell(0, "padcheck golden make set net.txt --batch=2 --cases=1");
   CHECK_TEXT(case_names("set"), "net-4-forward net-4-backward_data net-6-backward_weights");
   CHECK_CONTAINS(made.err, "left out net.txt:5: 'bnorm' is not a convolution");
   CHECK_CONTAINS(made.err, "left out net.txt:6 forward: it repeats net.txt:4 forward");
@@ -98,7 +98,7 @@ Test(make, takes_a_file_of_driver_lines) {
 Test(make, keeps_long_sums_exact_and_finite) {
   write_file("lines", "conv -n 1 -c 1 -k 1 -H 700 -W 700 -y 1 -x 1 -F 4\n"
                       "convfp16 -n 1 -c 1000 -k 8 -H 6 -W 6 -y 4 -x 4 -F 1\n");
-  CHECK_TEXT(shell(0, "padcheck golden make set lines").err, "");
+  CHECK_TEXT(shell(0, "padcheck golden make set lines --cases=1").err, "");
   for (size_t i = 0; i < 2; i++)
     CHECK_TEXT(json_dumped_field(case_at(manifest_of("set"), i), "exact"), "true");
   pc_tensor sums;
@@ -118,6 +118,7 @@ Test(make, replaces_only_a_set_and_only_when_asked) {
                  "set/b/notes is no part of the set");
   CHECK_TEXT(case_names("set"), "a b c");
   shell(0, "rm set/b/notes set/c/input0.npy && ln -s set link && padcheck golden make link a.mlir "
+           "--cases=1 "
            "--force");
   CHECK_TEXT(shell(0, "test -L link && LC_ALL=C ls -A set").out,
              ".gitattributes\na\nmanifest.json\n");
@@ -153,7 +154,7 @@ Test(make, never_leaves_half_a_set) {
 
   shell(128 + 9, stopped_by("KILL", ""));
   CHECK_CONTAINS(shell(0, "padcheck golden check set --backend=interp").out, "3 of 3 cases passed");
-  shell(0, "padcheck golden make set c.mlir --force");
+  shell(0, "padcheck golden make set c.mlir --force --cases=1");
   CHECK_TEXT(shell(0, "ls set").out, "c\nmanifest.json\n");
   CHECK(!file_exists(".set.padcheck-partial"));
 }

@@ -18,7 +18,7 @@ void make_small_set(void) {
   write_file("subject", "#!/bin/sh\ncd \"$1\"\neval \"$BEFORE\"\n"
                         "padcheck run case.mlir $(for f in input*.npy; do echo --input=@$f; done) "
                         "--output=@actual0.npy\neval \"$AFTER\"\n");
-  shell(0, "chmod +x subject && padcheck golden make set a.mlir b.mlir c.mlir");
+  shell(0, "chmod +x subject && padcheck golden make set a.mlir b.mlir c.mlir --cases=1");
 }
 
 json_t *manifest_of(const char *set) {

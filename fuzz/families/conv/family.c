@@ -2,6 +2,7 @@
 #include "fuzz/families/conv/conv.h"
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
+#include "interp/exec/rounding_bound.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
@@ -89,6 +90,26 @@ static void retype(pc_case_spec *spec, pc_step *step) {
   spec->steps[step->operands[PC_INIT_OPERAND]].dtype = step->dtype;
 }
 
+static void fit_data(const pc_case_spec *spec, const pc_step *step, pc_filler *filler) {
+  const pc_contraction_spec *op = pc_contraction_of(step);
+  int image = step->source;
+  while (spec->steps[image].family)
+    image = spec->steps[image].source;
+  const int operands[] = {image, step->operands[PC_FILTER_OPERAND],
+                          step->operands[PC_INIT_OPERAND]};
+  // A kernel may skip the padding, or multiply it by the filter. That must be finite for both.
+  bool spares_filter = filler->style == PC_FILL_SPECIAL && image != step->source;
+  filler->singled = PC_BIT(operands[spec->turn == 1 && spares_filter ? 0 : spec->turn]);
+  if (!pc_dtype_is_float(step->dtype))
+    return;
+  int64_t terms = 1;
+  for (int i = 0; i < op->extents.count; i++)
+    if (!strchr(strrchr(op->layout, ' '), op->letters[i]))
+      terms = pc_saturate_index((__int128)terms * op->extents.at[i]);
+  pc_dtype partial = pc_partial_sum_dtype(spec->math, spec->steps[image].dtype, step->dtype);
+  pc_fit_filler(filler, pc_min(terms, INT32_MAX), 2, pc_dtype_precision(partial));
+}
+
 static bool owns(const pc_op *op) { return op->structured && op->structured->is_multiply_add; }
 
 static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_classes *classes) {
@@ -130,6 +151,7 @@ const pc_family_table pc_conv_family = {
     .classify = classify,
     .nodes = &pc_conv_nodes,
     .dtypes = pc_conv_dtypes,
+    .fit_data = fit_data,
     .retype = retype,
     .moves[PC_DROP_DIMS] = drop_axes,
 };

@@ -1,0 +1,12 @@
+// The styles of fill.h that go to the edges of a type's precision and range.
+#ifndef PADCHECK_CHECK_INPUTS_FILL_EDGES_H
+#define PADCHECK_CHECK_INPUTS_FILL_EDGES_H
+
+#include "check/inputs/fill.h"
+
+// One element of a style from PC_FILL_PRECISE on, from 64 random bits. It is finite.
+uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits);
+// Adds the infinities and NaNs of PC_FILL_SPECIAL to a view that is filled.
+void pc_scatter_nonfinite(pc_filler *filler, const pc_view *view);
+
+#endif

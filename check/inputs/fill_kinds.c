@@ -1,0 +1,189 @@
+#include "check/inputs/fill_kinds.h"
+
+#include "interp/exec/rounding_bound.h"
+#include "interp/ir/structured.h"
+
+#include <math.h>
+
+enum { MOST_MAGNITUDE = 32, MOST_CALL_DEPTH = 8, MOST_TURNS = 4, LONGEST_TRACE = 32 };
+
+// What a function's arithmetic asks of its data.
+typedef struct arithmetic {
+  unsigned math;
+  bool has_floats;
+  int sum_count;       // Ops whose floating-point sums have no fixed order.
+  bool hides_terms;    // A sum goes on over the trips of a loop, or over a dynamic extent.
+  int64_t most_terms;  // In one sum of products, as far as the types say.
+  int least_precision; // Of the types that floats are truncated to.
+  pc_filler exact;     // Fitted to every sum.
+  uint64_t finite;     // A bit for each argument that must hold no infinity or NaN.
+} arithmetic;
+
+// Where the elements of a value come from.
+typedef struct origin {
+  uint64_t arguments; // Of the function that it is in.
+  bool is_padded;
+} origin;
+
+static origin origin_of(const pc_value *value) {
+  origin found = {0};
+  for (int i = 0; i < LONGEST_TRACE && value && value->op; i++) {
+    const pc_op *op = value->op;
+    found.is_padded |= op->kind == PC_OP_PAD || op->kind == PC_OP_INSERT_SLICE ||
+                       op->kind == PC_OP_GENERIC ||
+                       (op->kind == PC_OP_IM2COL && pc_operand(op, PC_IM2COL_PAD_VALUE));
+    value = pc_operand(op, op->kind == PC_OP_SUBSPAN || pc_operand(op, 0) ? 0 : 1);
+  }
+  const pc_block *block = value ? value->block : NULL;
+  for (int i = 0; block && !block->parent && i < block->arguments.count; i++)
+    if (block->arguments.items[i] == value)
+      found.arguments = PC_BIT(i % 64);
+  return found;
+}
+
+// One right kernel multiplies a padded image's zeros by the filter, and another skips them. They
+// agree only if the filter is finite.
+static void keep_filter_finite(const pc_structured *sum, int depth, arithmetic *found) {
+  const origin of[] = {origin_of(sum->operands[0]), origin_of(sum->operands[1])};
+  for (int i = 0; i < 2; i++)
+    if (of[1 - i].is_padded)
+      found->finite |= depth == 0 && of[i].arguments ? of[i].arguments : UINT64_MAX;
+}
+
+static bool is_in_loop(const pc_op *op) {
+  for (op = op->parent->parent; op; op = op->parent->parent)
+    if (pc_op_is(op->kind, PC_LOOP))
+      return true;
+  return false;
+}
+
+static bool adds_floats(const pc_op *op) {
+  if (pc_op_is(op->kind, PC_COMBINES))
+    return op->combiner == PC_OP_ADDF || op->combiner == PC_OP_MULF;
+  PC_FOR_EACH_OP (inner, op->regions[0])
+    if (pc_op_is(inner->kind, PC_ROUNDS))
+      return true;
+  return false;
+}
+
+static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
+  const pc_structured *sum = op->structured;
+  const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
+  int64_t counts[PC_MAX_MAP_SIZE], terms = 1;
+  for (int i = 0; i < sum->operand_count; i++)
+    shapes[i] = sum->operands[i]->type->shape;
+  pc_dtype dtype = sum->operands[sum->operand_count - 1]->type->dtype;
+  if (!pc_dtype_is_float(dtype) ||
+      pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
+    return;
+  bool reduces = sum->is_multiply_add || pc_op_is(op->kind, PC_COMBINES);
+  for (int loop = 0; loop < sum->loop_count; loop++) {
+    if (!sum->is_reduction[loop])
+      continue;
+    reduces = true;
+    found->hides_terms |= counts[loop] == PC_DYNAMIC;
+    terms = pc_min(terms * pc_clamp(counts[loop], 1, INT32_MAX), INT32_MAX);
+  }
+  found->exact.terms = pc_max(found->exact.terms, terms);
+  if (!reduces || !adds_floats(op))
+    return;
+  found->hides_terms |= found->sum_count++ > 0 || is_in_loop(op);
+  dtype = pc_partial_sum_dtype(found->math, sum->operands[0]->type->dtype, dtype);
+  pc_fit_filler(&found->exact, terms, (int)pc_clamp(sum->input_count, 1, 2),
+                pc_dtype_precision(dtype));
+  if (sum->is_multiply_add) {
+    found->most_terms = pc_max(found->most_terms, terms);
+    keep_filter_finite(sum, depth, found);
+  }
+}
+
+static void survey(const pc_block *block, int depth, arithmetic *found) {
+  PC_WALK (op, block) {
+    found->has_floats |=
+        pc_op_is(op->kind, PC_ROUNDS | PC_COMBINES) || (op->callee && depth > MOST_CALL_DEPTH);
+    found->hides_terms |= pc_op_is(op->kind, PC_ROUNDS) && is_in_loop(op);
+    if (op->structured)
+      note_reduction(op, depth, found);
+    if (op->kind == PC_OP_TRUNCF)
+      found->least_precision =
+          (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
+    if (op->callee && !(found->has_floats && depth > 0))
+      survey(op->callee->body, depth + 1, found);
+  }
+}
+
+static arithmetic arithmetic_of(const pc_function *function, unsigned math) {
+  arithmetic found = {math, .least_precision = pc_dtype_precision(PC_F64),
+                      .exact = {PC_FILL_SMALL, MOST_MAGNITUDE}};
+  survey(function->body, 0, &found);
+  // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
+  // a wrong product, f16 would overflow, and the result could not get a Freivalds check.
+  int *magnitude = &found.exact.magnitude;
+  while (*magnitude > 2 &&
+         (double)((*magnitude + 1) * (2 * *magnitude + 1)) * sqrt((double)found.most_terms) >
+             ldexp(1, found.least_precision))
+    --*magnitude;
+  return found;
+}
+
+bool pc_style_suits_math(pc_fill_style style, unsigned math) {
+  // A transform spreads a NaN, and the rounding of a huge value, over outputs that do not read it.
+  if (style == PC_FILL_SPECIAL)
+    return !(math & PC_MATH_WINOGRAD);
+  return style != PC_FILL_SUBNORMAL || !(math & ~(unsigned)(PC_MATH_FMA | PC_MATH_REASSOC));
+}
+
+static void add_kind(pc_data_kinds *kinds, const arithmetic *found, pc_fill_style style,
+                     uint64_t singled) {
+  if (!pc_style_suits_math(style, found->math))
+    return;
+  pc_filler *filler = &kinds->fillers[kinds->count++];
+  *filler = found->exact;
+  filler->style = style;
+  filler->singled = singled;
+}
+
+// A kind for each float argument. Past a few, several share a turn.
+static void add_turns(pc_data_kinds *kinds, const arithmetic *found, pc_fill_style style,
+                      const pc_values *arguments) {
+  uint64_t turns[MOST_TURNS] = {0};
+  for (int i = 0, count = 0; i < arguments->count; i++)
+    if (pc_dtype_is_float(arguments->items[i]->type->dtype))
+      turns[count++ % MOST_TURNS] |= PC_BIT(i % 64);
+  for (int i = 0; i < MOST_TURNS && (turns[i] || i == 0); i++)
+    add_kind(kinds, found, style, turns[i]);
+}
+
+void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kinds) {
+  const arithmetic found = arithmetic_of(function, math);
+  *kinds = (pc_data_kinds){.knows_terms = !found.hides_terms};
+  add_kind(kinds, &found, found.has_floats ? PC_FILL_SMALL : PC_FILL_COUNTING, 0);
+  if (found.sum_count)
+    add_turns(kinds, &found, PC_FILL_PRECISE, &function->body->arguments);
+  else
+    add_kind(kinds, &found, found.has_floats ? PC_FILL_PRECISE : PC_FILL_FINITE_BITS, UINT64_MAX);
+  add_kind(kinds, &found, PC_FILL_SPECIAL, ~found.finite);
+  add_kind(kinds, &found, PC_FILL_NEGATIVE, 0);
+  if (found.sum_count)
+    add_turns(kinds, &found, PC_FILL_SUBNORMAL, &function->body->arguments);
+  else
+    add_kind(kinds, &found, PC_FILL_EXTREMES, 0);
+  if (found.has_floats)
+    add_kind(kinds, &found, PC_FILL_POSITIVE, 0);
+}
+
+pc_filler pc_filler_of_kind(const pc_data_kinds *kinds, int64_t run, uint64_t seed) {
+  // Where the length of a sum is hidden, each round guesses again.
+  static const int64_t guesses[] = {8, 1, 64, 512};
+  pc_filler filler = kinds->fillers[run % kinds->count];
+  if (!kinds->knows_terms)
+    filler.terms = pc_max(filler.terms, 1) * guesses[run / kinds->count % PC_COUNT_OF(guesses)];
+  filler.random = pc_random_for(seed, run ? (uint64_t)run + 1 : 0);
+  return filler;
+}
+
+pc_filler pc_filler_for(const pc_function *function, uint64_t seed) {
+  pc_data_kinds kinds;
+  pc_plan_data(function, 0, &kinds);
+  return pc_filler_of_kind(&kinds, 0, seed);
+}

@@ -1,0 +1,28 @@
+// The kinds of data that a function should be tried on. Each shows faults that the others hide.
+#ifndef PADCHECK_CHECK_INPUTS_FILL_KINDS_H
+#define PADCHECK_CHECK_INPUTS_FILL_KINDS_H
+
+#include "check/inputs/fill.h"
+#include "interp/ir/ir.h"
+
+enum { PC_MOST_DATA_KINDS = 16 };
+
+typedef struct pc_data_kinds {
+  int count;
+  pc_filler fillers[PC_MOST_DATA_KINDS]; // The first is exact, and the easiest to read.
+  bool knows_terms;                      // Whether the types say how long each sum is.
+} pc_data_kinds;
+
+// `math` is what the subject may do, as pc_math bits.
+void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kinds);
+// Runs take the kinds in turn, and each gets other random numbers.
+pc_filler pc_filler_of_kind(const pc_data_kinds *kinds, int64_t run, uint64_t seed);
+
+// The first kind: counting data for a function that only moves elements, small integers for one
+// that computes. The longer its sums, the smaller.
+pc_filler pc_filler_for(const pc_function *function, uint64_t seed);
+
+// Whether a subject with these pc_math bits can be judged on data of that style.
+bool pc_style_suits_math(pc_fill_style style, unsigned math);
+
+#endif
