@@ -42,6 +42,8 @@ void pc_diag_locate(pc_diag *diag, const pc_source *source, size_t offset) {
     }
   }
 
+  line = source->lines ? source->lines[line - 1] : line;
+
   size_t first = offset - line_start > EXCERPT_BEFORE ? offset - EXCERPT_BEFORE : line_start;
   char excerpt[EXCERPT_BEFORE + EXCERPT_AFTER + 1];
   size_t length = 0;

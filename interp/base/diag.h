@@ -33,6 +33,7 @@ void pc_diag_prefix(pc_diag *diag, const char *format, ...) PC_PRINTF(2);
 typedef struct pc_source {
   const char *name, *text;
   size_t length;
+  const int *lines; // If the text is made of parts of a file: each line's number there. Else null.
 } pc_source;
 
 // Puts the place before the message, and the source line with a caret after it.

@@ -129,8 +129,10 @@ struct pc_function {
   const char *name;
   size_t location;
   pc_program *program;
-  int module; // Names are unique, and calls resolve, among functions with the same number.
-  int region; // Or else among those with this number, which "// -----" does not divide.
+  int module;        // Names are unique, and calls resolve, among functions with the same number.
+  int region;        // Or else among those with this number, which "// -----" does not divide.
+  const char *scope; // The named modules around it, as in "@a::@b::"; or null.
+  bool is_private, is_declaration;
   pc_block *body;
   pc_types result_types;
   int slot_count;
@@ -150,6 +152,9 @@ struct pc_program {
 // Also the ops in their regions, each after the op that holds it.
 #define PC_WALK(op, block) for (pc_op * (op) = (block)->first; op; (op) = pc_walk_on(op, block))
 pc_op *pc_walk_on(const pc_op *op, const pc_block *root);
+
+// pc_program_parse() for a source that may have `lines`, which must outlive the program.
+pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag);
 
 // PC_UNSUPPORTED, with the reason, if the function cannot be used.
 pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag);

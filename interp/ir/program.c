@@ -7,7 +7,7 @@ pc_status pc_program_create(pc_program **program, pc_diag *diag) {
   *program = calloc(1, sizeof **program);
   if (!*program)
     return PC_OUT_OF_MEMORY(diag);
-  (*program)->source = (pc_source){"<generated>", "", 0};
+  (*program)->source = (pc_source){.name = "<generated>", .text = ""};
   return PC_OK;
 }
 

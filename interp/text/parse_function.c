@@ -23,7 +23,8 @@ static void parse_results(pc_parser *parser, pc_function *function) {
   }
 }
 
-static _Noreturn void refuse_declaration(pc_parser *parser, const pc_function *function) {
+static _Noreturn void refuse_declaration(pc_parser *parser, pc_function *function) {
+  function->is_declaration = true;
   pc_parse_fail(parser, PC_UNSUPPORTED, parser->program->source.text + function->location,
                 "@%s is only declared", function->name);
 }
@@ -33,6 +34,7 @@ static _Noreturn void refuse_declaration(pc_parser *parser, const pc_function *f
 static void parse_custom(pc_parser *parser, pc_function *function) {
   bool is_public =
       pc_accept(parser, "public") || !(pc_accept(parser, "private") || pc_accept(parser, "nested"));
+  function->is_private = !is_public;
   if (!pc_next_is(parser, "@"))
     pc_parse_expected(parser, "a function name such as @main");
   function->name = pc_parse_symbol(parser);
@@ -58,7 +60,7 @@ static void parse_custom(pc_parser *parser, pc_function *function) {
   pc_parse_block(parser, function->body);
 }
 
-// Reads sym_name and function_type from a dictionary, if one is next.
+// Reads sym_name, sym_visibility and function_type from a dictionary, if one is next.
 static void parse_properties(pc_parser *parser, pc_function *function, pc_types *arguments) {
   if (!pc_accept(parser, "{"))
     return;
@@ -68,6 +70,8 @@ static void parse_properties(pc_parser *parser, pc_function *function, pc_types 
       continue;
     if (pc_span_is(key, "sym_name")) {
       function->name = pc_parse_name_string(parser);
+    } else if (pc_span_is(key, "sym_visibility")) {
+      function->is_private = !pc_span_is(pc_scan_string(parser), "public");
     } else if (pc_span_is(key, "function_type")) {
       *arguments = pc_parse_types(parser);
       pc_expect(parser, "->");

@@ -9,9 +9,9 @@
 
 typedef struct module_parser {
   pc_parser parser;
-  const char *name;
-  pc_span text;
+  const pc_source *source;
   int module_count;
+  const char *scope; // See pc_function.
 } module_parser;
 
 typedef struct module {
@@ -79,6 +79,7 @@ static void parse_function(module_parser *reader, module *scope, const char *pla
   function->location = (size_t)(place - parser->program->source.text);
   function->module = scope->number;
   function->region = scope->region;
+  function->scope = reader->scope;
   const char *after_name = parser->at;
   int depth = parser->depth;
   pc_diag diag;
@@ -115,11 +116,19 @@ static void parse_region(module_parser *reader) {
   parser->depth--;
 }
 
+static void enter_scope(module_parser *reader, const char *symbol) {
+  const char *outer = reader->scope ? reader->scope : "";
+  size_t size = strlen(outer) + strlen(symbol) + sizeof "@::";
+  char *scope = PC_NEW(reader->parser.arena, char, size);
+  snprintf(scope, size, "%s@%s::", outer, symbol);
+  reader->scope = scope;
+}
+
 // module = "module" symbol? ("attributes" dictionary)? "{" item* "}"
 static void parse_module(module_parser *reader) {
   pc_parser *parser = &reader->parser;
   if (pc_next_is(parser, "@"))
-    pc_parse_symbol(parser);
+    enter_scope(reader, pc_parse_symbol(parser));
   if (pc_accept(parser, "attributes"))
     pc_skip_item(parser);
   parse_region(reader);
@@ -128,10 +137,13 @@ static void parse_module(module_parser *reader) {
 
 static void pass_over_op(module_parser *reader, bool may_hold_functions) {
   pc_parser *parser = &reader->parser;
+  const char *outer = reader->scope;
   while (op_continues(parser)) {
     const char *at = pc_peek(parser);
     if (pc_accept(parser, "attributes") || !may_hold_functions) {
       pc_skip_item(parser);
+    } else if (*at == '@' && reader->scope == outer) {
+      enter_scope(reader, pc_parse_symbol(parser));
     } else if (opens_region(at)) {
       parse_region(reader);
     } else if (*at == '(' && opens_region(at + 1)) {
@@ -221,7 +233,9 @@ static void parse_items(module_parser *reader, module *scope, char closer) {
   for (const char *next, *end = reader->parser.at; *(next = pc_peek(&reader->parser)) != closer;) {
     if (memmem(end, (size_t)(next - end), split, strlen(split)))
       start_module(reader, scope);
+    const char *outer = reader->scope;
     parse_item(reader, scope);
+    reader->scope = outer;
     end = end_of_item(next, reader->parser.at);
   }
 }
@@ -229,15 +243,17 @@ static void parse_items(module_parser *reader, module *scope, char closer) {
 static void parse_file(void *context) {
   module_parser *reader = context;
   pc_parser *parser = &reader->parser;
-  pc_span text = reader->text;
+  const pc_source *source = reader->source;
+  pc_span text = {source->text, source->length};
   if (text.length >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0)
     text = (pc_span){text.start + 3, text.length - 3};
   char *copy = pc_arena_string(parser->arena, text.start, text.length);
   for (char *at = copy; (at = strchr(at, '\r')); at++)
     *at = at[1] == '\n' ? '\r' : '\n';
   parser->at = copy;
-  parser->program->source = (pc_source){
-      pc_arena_string(parser->arena, reader->name, strlen(reader->name)), parser->at, text.length};
+  parser->program->source =
+      (pc_source){pc_arena_string(parser->arena, source->name, strlen(source->name)), parser->at,
+                  text.length, source->lines};
   if (strlen(parser->at) < text.length)
     pc_parse_fail(parser, PC_INVALID, parser->at + strlen(parser->at),
                   "this is not UTF-8 text: it has a NUL byte, as UTF-16 and MLIR bytecode do");
@@ -245,21 +261,24 @@ static void parse_file(void *context) {
   pc_link_calls(parser->program);
 }
 
-pc_status pc_program_parse(const char *name, const char *text, size_t length, pc_program **program,
-                           pc_diag *diag) {
+pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag) {
   *program = NULL;
-  if (length > MAX_PROGRAM_BYTES)
-    return PC_FAIL(diag, PC_LIMIT, "%s is larger than the limit of %zu bytes", name,
+  if (source->length > MAX_PROGRAM_BYTES)
+    return PC_FAIL(diag, PC_LIMIT, "%s is larger than the limit of %zu bytes", source->name,
                    MAX_PROGRAM_BYTES);
   PC_TRY(pc_program_create(program, diag));
-  module_parser reader = {
-      {.program = *program, .arena = &(*program)->arena}, name, {text, length}, 0};
+  module_parser reader = {{.program = *program, .arena = &(*program)->arena}, .source = source};
   pc_status status = pc_arena_guard(&(*program)->arena, parse_file, &reader, diag);
   if (status != PC_OK) {
     pc_program_free(*program);
     *program = NULL;
   }
   return status;
+}
+
+pc_status pc_program_parse(const char *name, const char *text, size_t length, pc_program **program,
+                           pc_diag *diag) {
+  return pc_program_parse_source(&(pc_source){name, text, .length = length}, program, diag);
 }
 
 pc_status pc_program_load(const char *path, pc_program **program, pc_diag *diag) {

@@ -208,12 +208,13 @@ void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *s
     pc_print_types(&printer, &function->body->arguments);
     fputc(')', stream);
     print_result_types(&function->result_types, true, stream);
-    fprintf(stream, ", sym_name = \"%s\"}> (", function->name);
+    fprintf(stream, ", sym_name = \"%s\"%s}> (", function->name,
+            function->is_private ? ", sym_visibility = \"private\"" : "");
     pc_print_block(&printer, function->body, true);
     fputs(") : () -> ()\n", stream);
     return;
   }
-  fputs("func.func ", stream);
+  fputs(function->is_private ? "func.func private " : "func.func ", stream);
   pc_print_symbol(function->name, stream);
   pc_print_arguments(&printer, &function->body->arguments);
   if (function->result_types.count)
