@@ -64,9 +64,9 @@ const cli_command cli_conv = {
     1,
     INT_MAX,
     "Print the convolution that an MIOpenDriver command line names, as MLIR.\n"
-    "Forward takes (image, filter), backward data (d_output, filter) and backward weights\n"
-    "(d_output, image). The first direction that -F names is @main; any others are @backward_data\n"
-    "and @backward_weights. A LINE of - is standard input.",
+    "Forward takes (image, filter) and with -b 1 a bias, backward data (d_output, filter) and\n"
+    "backward weights (d_output, image). The first direction that -F names is @main; any others\n"
+    "have their own names, such as @backward_data. A LINE of - is standard input.",
     "padcheck conv 'convfp16 -n 2 -c 3 -H 8 -W 8 -k 4 -y 3 -x 3 -p 1 -q 1 -F 1'",
     {{OPTION_BATCH, "cut a larger batch to N"}},
     .run = conv,

@@ -145,9 +145,10 @@ static pc_status add_direction(const source_file *file, pc_driver_line line, int
 // Without `stores` it only looks for a malformed line, which is then found before any long run.
 static pc_status add_lines(const source_file *file, bool stores, pc_diag *diag) {
   int64_t most_batch = file->writer->request->most_batch;
-  pc_span rest = file->text, text;
-  int number = 0, count = 0;
-  for (; pc_next_driver_line(&rest, &text, &number); count++) {
+  pc_driver_lines lines = pc_driver_lines_of(file->text);
+  int count = 0;
+  for (pc_span text; pc_next_driver_line(&lines, &text); count++) {
+    int number = lines.number;
     pc_driver_line line;
     pc_status status = pc_driver_line_parse(text, most_batch ? most_batch : INT64_MAX, &line, diag);
     for (pc_direction direction = 0; direction < PC_DIRECTION_COUNT; direction++)

@@ -18,6 +18,9 @@ Test(conv, takes_a_line_however_it_is_pasted) {
       "./bin/MIOpenDriver convfp16 " FLAGS "\r\n",
       "MIOpen(HIP): Command [LogCmdConvolution] ./bin/MIOpenDriver convfp16 " FLAGS " -t 1",
       "$ HIP_VISIBLE_DEVICES=0 rocprof --stats '/my tools/MIOpenDriver' convfp16 " FLAGS,
+      "MIOpenDriver convfp16 " FLAGS " -t 1 -M 0 --tuning_policy 3 --use_hip_graph 1 -S 107",
+      "iree-boo-driver --backend torch --verify-numerics convfp16 " FLAGS " --gpu-id=1",
+      "iree-boo-driver convfp16 " FLAGS " --splat-input-value -1.5 --no-verbose",
       "python conv_exports/boo_driver.py convfp16 " FLAGS,
       "\xEF\xBB\xBF\"convfp16 " FLAGS "\"\n",
       "# layer 1\nconvfp16 \\\r\n  " FLAGS " \\\n -V 0 -i 5 -S -1 -C '' # slow\n",
@@ -46,6 +49,64 @@ Test(conv, has_the_drivers_defaults) {
   output backward = conv_of(0, "convbfp16 -F 6");
   CHECK_CONTAINS(backward.out, "@main(%d_output: tensor<100x32x30x30xbf16>, %filter:");
   CHECK_CONTAINS(backward.err, "@main is backward_data, then --function=backward_weights\n");
+}
+
+static const char *directions_of(const char *line) {
+  write_file("line", line);
+  return shell(0, "padcheck conv - < line | sed -n 's|^// \\([a-z_]*\\):.*|\\1|p' | xargs").out;
+}
+
+Test(conv, reads_directions_as_each_driver_does) {
+  static const char *const cases[][2] = {
+      {"MIOpenDriver conv -F 7", "forward backward_data backward_weights\n"},
+      {"conv -F 7", "forward backward_data backward_weights\n"},
+      {"conv -F 1 -b 1", "forward\n"},
+      {"conv -F 4 -b 1", "backward_weights backward_bias\n"},
+      {"iree-boo-driver conv", "forward\n"},
+      {"iree-boo-driver conv -F 7", "backward_bias\n"},
+      {"conv -F 7 --verify-numerics", "backward_bias\n"},
+      {"iree-boo-driver conv -F 4 -b 1", "backward_weights\n"},
+      {"conv -F 8", "backward_data backward_bias\n"},
+      {"python boo/driver/driver.py conv -F 10", "backward_data backward_weights backward_bias\n"},
+  };
+  for (int i = 0; i < PC_COUNT_OF(cases); i++)
+    CHECK_TEXT(directions_of(cases[i][0]), cases[i][1]);
+}
+
+Test(conv, adds_a_bias_to_each_channel_and_sums_its_gradient) {
+  static const char *const types[][3] = {
+      {"conv", "f32", "f32"}, {"convbfp16", "bf16", "bf16"}, {"convint8", "i8", "i32"}};
+  for (int i = 0; i < PC_COUNT_OF(types); i++) {
+    const char *in = types[i][1], *out = types[i][2];
+    shell(0, text_of("padcheck conv '%s -n 1 -c 2 -H 1 -W 2 -k 4 -y 1 -x 1 -g 2 -b 1' > a.mlir",
+                     types[i][0]));
+    CHECK_CONTAINS(shell(0, text_of("padcheck run a.mlir '--input=1x2x1x2x%s=1 2 3 4' "
+                                    "'--input=4x1x1x1x%s=1 2 3 4' '--input=4x%s=10 20 30 40'",
+                                    in, in, out))
+                       .out,
+                   "[[[11 12]][[22 24]][[39 42]][[52 56]]]");
+    CHECK_CONTAINS(shell(0, text_of("padcheck run a.mlir --function=backward_bias "
+                                    "'--input=1x4x1x2x%s=1 2 3 4 5 6 7 8'",
+                                    in))
+                       .out,
+                   "=3 7 11 15");
+  }
+}
+
+Test(conv, a_whole_log_is_a_file_of_lines) {
+#define COMMAND "MIOpen(HIP): Command [LogCmdConvolution] ./bin/MIOpenDriver "
+  write_file("run.log", "loading the model's weights\nconv1 is ready\n"
+                        "MIOpen(HIP): Info [get_device_name] Raw device name: gfx942\r\n"
+                        "MIOpen(HIP): miopenStatus_t miopenConvolutionForward(...){\n" COMMAND
+                        "convfp16 " FLAGS " -t 1 -M 0\r\n" COMMAND "bnorm -n 2\n" COMMAND
+                        "convfp16 " FLAGS " -t 1 -M 0\n"
+                        "conv " FLAGS "\nconverged after 3 steps\n");
+  CHECK_CONTAINS(shell(0, "padcheck golden make set run.log --cases=1").out, "wrote 2 cases");
+  shell(0, "test -d set/run-5-forward* && test -d set/run-8-forward*");
+  write_file("cut.log", "hello\n" COMMAND "convfp16 -n 2 -c\n");
+  CHECK_CONTAINS(shell(2, "padcheck golden make cut cut.log").err, "cut.log:2: -c needs a value");
+  write_file("list", "conv " FLAGS "\ncnov -n 2\n");
+  CHECK_CONTAINS(shell(2, "padcheck golden make typo list").err, "list:2");
 }
 
 Test(conv, pads_by_mode) {
@@ -80,7 +141,10 @@ Test(conv, refuses_what_it_cannot_mean) {
       {"conv -H 99999999999999999999", "--in_h (-H) must be from 1 to 2147483647"},
       {"conv -_ 3 -# 0", "--conv_stride_d (-#) must be from 1"},
       {"conv -_ 4", "must be 1, 2 or 3"},
-      {"conv -F 8", "--forw (-F) is a sum"},
+      {"MIOpenDriver conv -F 8", "--forw (-F) is a sum"},
+      {"conv -F 11", "0 to 7 for MIOpenDriver"},
+      {"iree-boo-driver conv -F 3", "6 to 10 for the BOO driver, not 3"},
+      {"iree-boo-driver --verify-numerics", "names no convolution"},
       {"conv -g 2", "2 groups (-g) must divide both the 3 input channels"},
       {"conv -W 2", "the output would be empty in W"},
       {"conv -m trans -H 2147483647 -u 2147483647 -y 2147483647 -l 2147483647", "too large in H"},
@@ -90,7 +154,6 @@ Test(conv, refuses_what_it_cannot_mean) {
       {"conv -I NDHWC -f NHWC", "--fil_layout of a 3-D"},
       {"conv -m deconv", "--mode (-m) is conv or trans"},
       {"conv -z full", "--pad_mode (-z) is default, same or valid"},
-      {"conv -b 1", "--bias (-b) 1 asks for a bias, which is not implemented"},
       {"conv -r 3", "--pad_val"},
       {"conv -Z 1 -L 4", "--tensor_vect"},
       {"conv -U fp8", "--in_cast_type"},

@@ -6,11 +6,12 @@
 
 #define PC_DRIVER_AXES "DHW"
 
-// Bit d of the -F mask is direction d.
+// For the first three, bit d of MIOpenDriver's -F mask is direction d.
 typedef enum pc_direction {
   PC_FORWARD,
   PC_BACKWARD_DATA,
   PC_BACKWARD_WEIGHTS,
+  PC_BACKWARD_BIAS,
   PC_DIRECTION_COUNT
 } pc_direction;
 
@@ -18,6 +19,7 @@ typedef enum pc_driver_tensor {
   PC_DRIVER_IMAGE,
   PC_DRIVER_FILTER,
   PC_DRIVER_OUTPUT,
+  PC_DRIVER_BIAS,
   PC_DRIVER_TENSORS
 } pc_driver_tensor;
 
@@ -28,10 +30,11 @@ typedef struct pc_driver_axis {
 
 typedef struct pc_driver_line {
   pc_dtype dtype;
-  bool is_transposed;
+  bool is_transposed, has_bias;
   unsigned directions;
   int64_t batch, in_channels, out_channels, groups;
-  char layouts[PC_DRIVER_TENSORS][6]; // Each orders the same letters: N, C and some of the axes.
+  // But for the bias's, each orders the same letters: N, C and some of the axes.
+  char layouts[PC_DRIVER_TENSORS][6];
   pc_driver_axis axes[sizeof PC_DRIVER_AXES - 1];
 } pc_driver_line;
 
@@ -47,8 +50,16 @@ pc_status pc_driver_line_parse(pc_span text, int64_t most_batch, pc_driver_line 
 // their direction's name. The caller frees `*mlir`.
 pc_status pc_driver_line_mlir(const pc_driver_line *line, char **mlir, pc_diag *diag);
 
-// Takes the next line that is neither blank nor a comment from the front of a file's text. A line
-// that ends in a backslash goes on. `*number` starts at 0, and counts the text's lines so far.
-bool pc_next_driver_line(pc_span *rest, pc_span *line, int *number);
+// A place in a file of lines, or in a log that MIOpen wrote to.
+typedef struct pc_driver_lines {
+  pc_span rest;
+  bool is_log;
+  int number; // Of the line last taken, from 1.
+} pc_driver_lines;
+
+pc_driver_lines pc_driver_lines_of(pc_span text);
+// Takes the next line that is neither blank nor a comment; in a log, the next that is a command. A
+// line that ends in a backslash goes on.
+bool pc_next_driver_line(pc_driver_lines *lines, pc_span *line);
 
 #endif

@@ -86,6 +86,7 @@ pc_named pc_split_groups(const pc_line_writer *out, pc_named whole) {
     return whole;
   pc_named split = pc_line_tensor(out, whole.tensor, whole.stem, true);
   split.suffix = "_groups";
+  split.dtype = whole.dtype;
   fprintf(out->stream, "  %s = tensor.expand_shape %s %s output_shape %s\n      : %s into %s\n",
           pc_named_name(&split).text, pc_named_name(&whole).text, reassociation_of(&split).text,
           list_of(&split, split.shape).text, pc_named_type(&whole).text,

@@ -14,11 +14,13 @@ enum {
 #define WORD NUMBER
 #define FIXED NUMBER
 #define IGNORED NUMBER
+#define BOO NUMBER
 #include "fuzz/families/conv/driver_line/flags.def"
 #undef NUMBER
 #undef WORD
 #undef FIXED
 #undef IGNORED
+#undef BOO
   FLAG_COUNT
 };
 
@@ -26,18 +28,22 @@ static const struct {
   const char *name, *fallback, *unimplemented;
   int least;
   char letter;
-  bool is_number;
+  bool is_number, is_boo, is_switch;
 } flags[] = {
-#define NUMBER(id, name, letter, fallback, least) {name, fallback, NULL, least, letter, true},
-#define WORD(id, name, letter, fallback) {name, fallback, NULL, 0, letter, false},
-#define FIXED(id, name, letter, only, what) {name, only, what, 0, letter, false},
-#define IGNORED(id, name, letter) {name, "", NULL, 0, letter, false},
+#define NUMBER(id, name, letter, fallback, least)                                                  \
+  {name, fallback, NULL, least, letter, .is_number = true},
+#define WORD(id, name, short_name, fallback) {name, fallback, .letter = (short_name)},
+#define FIXED(id, name, short_name, only, what) {name, only, what, .letter = (short_name)},
+#define IGNORED(id, name, short_name) {name, "", .letter = (short_name)},
+#define BOO(id, name, takes_value) {name, "", .is_boo = true, .is_switch = !(takes_value)},
 #include "fuzz/families/conv/driver_line/flags.def"
 };
 
 // Null for a flag that is not given. Of two values, the later counts, as it does for the driver.
 typedef struct flag_values {
   char *items[FLAG_COUNT];
+  const char *type; // "convfp16"
+  bool has_program, is_boo;
 } flag_values;
 
 static const char *text_of(const flag_values *values, int flag) {
@@ -54,35 +60,42 @@ static pc_status read_number(const flag_values *values, int flag, int64_t *numbe
   return PC_OK;
 }
 
-static bool names_driver(const char *word) {
-  const char *name = strstr(word, "MIOpenDriver");
+static bool names_program(const char *word, const char *program) {
+  const char *name = strstr(word, program);
   return name && !strchr(name, '/');
 }
 
-// Skips a log's prefix and the program, reads the type, and gives the place of the first flag.
-static pc_status read_type(const pc_words *words, pc_dtype *dtype, int *next, pc_diag *diag) {
+// Skips a log's prefix and the program. What follows is the type and flags.
+static int skip_program(const pc_words *words, flag_values *values) {
+  for (int at = 0; at < words->count; at++) {
+    const char *word = words->items[at];
+    values->is_boo = names_program(word, "boo-driver") || names_program(word, "boo_driver") ||
+                     strstr(word, "boo/driver/") || strstr(word, "boo.driver");
+    values->has_program = values->is_boo || names_program(word, "MIOpenDriver");
+    if (values->has_program)
+      return at + 1;
+  }
+  // What is left of `MIOpenDriver conv -n 2` in `padcheck conv -n 2`.
+  if (words->count && *words->items[0] == '-') {
+    values->type = "conv";
+    return 0;
+  }
+  int at = 0;
+  for (; at + 1 < words->count && *words->items[at + 1] != '-'; at++)
+    if (!strncmp(words->items[at], "conv", 4) && !strpbrk(words->items[at], "/.:"))
+      break;
+  return at;
+}
+
+static pc_status read_type(const flag_values *values, pc_dtype *dtype, pc_diag *diag) {
   static const struct {
     const char *name;
     pc_dtype dtype;
   } types[] = {{"conv", PC_F32}, {"convfp16", PC_F16}, {"convbfp16", PC_BF16}, {"convint8", PC_I8}};
   static const char known[] = "conv, convfp16, convbfp16 or convint8";
-  int at = 0;
-  while (at < words->count && !names_driver(words->items[at]))
-    at++;
-  bool has_program = at++ < words->count;
-  if (!has_program) {
-    // What is left of `MIOpenDriver conv -n 2` in `padcheck conv -n 2`.
-    *dtype = PC_F32, *next = 0;
-    if (words->count && *words->items[0] == '-')
-      return PC_OK;
-    for (at = 0; at + 1 < words->count && *words->items[at + 1] != '-'; at++)
-      if (!strncmp(words->items[at], "conv", 4) && !strpbrk(words->items[at], "/.:"))
-        break;
-  }
-  if (at >= words->count)
+  const char *word = values->type;
+  if (!word)
     return PC_FAIL(diag, PC_INVALID, "the line names no convolution: it needs %s", known);
-  const char *word = words->items[at];
-  *next = at + 1;
   for (int i = 0; i < PC_COUNT_OF(types); i++) {
     *dtype = types[i].dtype;
     if (!strcmp(word, types[i].name))
@@ -90,7 +103,7 @@ static pc_status read_type(const pc_words *words, pc_dtype *dtype, int *next, pc
   }
   if (!strcmp(word, "convfp8") || !strcmp(word, "convbfp8"))
     return PC_FAIL(diag, PC_UNSUPPORTED, "%s is not implemented; the types are %s", word, known);
-  bool is_other_operation = has_program && *word != '-' && strncmp(word, "conv", 4) != 0;
+  bool is_other_operation = values->has_program && strncmp(word, "conv", 4) != 0;
   return PC_FAIL(diag, is_other_operation ? PC_UNSUPPORTED : PC_INVALID,
                  "'%.60s' is not a convolution: expected %s", word, known);
 }
@@ -98,7 +111,7 @@ static pc_status read_type(const pc_words *words, pc_dtype *dtype, int *next, pc
 static int find_flag(const char *word) {
   for (int flag = 0; flag < FLAG_COUNT; flag++)
     if (word[1] == '-' ? !strcmp(word + 2, flags[flag].name)
-                       : word[1] == flags[flag].letter && !word[2])
+                       : word[1] && word[1] == flags[flag].letter && !word[2])
       return flag;
   return -1;
 }
@@ -108,24 +121,42 @@ static bool is_whole_number(const char *text) {
   return *text && !text[strspn(text, "0123456789")];
 }
 
-static pc_status read_flags(const pc_words *words, int at, flag_values *values, pc_diag *diag) {
-  while (at < words->count) {
-    char *word = words->items[at++], *value = strchr(word, '=');
-    if (*word != '-')
-      return PC_FAIL(diag, PC_INVALID, "expected a flag, but found '%.60s'", word);
-    if (value)
-      *value++ = '\0';
-    int flag = find_flag(word);
-    if (flag < 0)
-      return PC_FAIL(diag, PC_INVALID, "unknown flag '%.60s'", word);
-    if (!value && at < words->count)
-      value = words->items[at++];
-    if (!value || (*value == '-' && !is_whole_number(value)))
-      return PC_FAIL(diag, PC_INVALID, "%s needs a value", word);
-    if (flags[flag].is_number && !is_whole_number(value))
-      return PC_FAIL(diag, PC_INVALID, "%s needs a whole number, not '%.60s'", word, value);
-    values->items[flag] = value;
+// Reads the flag at `*at`, with its value.
+static pc_status read_flag(const pc_words *words, int *at, flag_values *values, pc_diag *diag) {
+  char *word = words->items[(*at)++], *value = strchr(word, '=');
+  if (*word != '-')
+    return PC_FAIL(diag, PC_INVALID, "expected a flag, but found '%.60s'", word);
+  if (value)
+    *value++ = '\0';
+  int flag = find_flag(word);
+  if (flag < 0)
+    return PC_FAIL(diag, PC_INVALID, "unknown flag '%.60s'", word);
+  values->is_boo |= flags[flag].is_boo;
+  if (flags[flag].is_switch)
+    return PC_OK;
+  if (!value && *at < words->count)
+    value = words->items[(*at)++];
+  if (!value || (*value == '-' && !isdigit((unsigned char)value[1])))
+    return PC_FAIL(diag, PC_INVALID, "%s needs a value", word);
+  if (flags[flag].is_number && !is_whole_number(value))
+    return PC_FAIL(diag, PC_INVALID, "%s needs a whole number, not '%.60s'", word, value);
+  values->items[flag] = value;
+  return PC_OK;
+}
+
+// The BOO driver's flags may also stand before the type.
+static pc_status read_words(const pc_words *words, flag_values *values, pc_dtype *dtype,
+                            pc_diag *diag) {
+  int at = skip_program(words, values);
+  while (!values->type && at < words->count) {
+    if (*words->items[at] == '-')
+      PC_TRY(read_flag(words, &at, values, diag));
+    else
+      values->type = words->items[at++];
   }
+  PC_TRY(read_type(values, dtype, diag));
+  while (at < words->count)
+    PC_TRY(read_flag(words, &at, values, diag));
   for (int flag = 0; flag < FLAG_COUNT; flag++)
     if (flags[flag].unimplemented && strcmp(text_of(values, flag), flags[flag].fallback) != 0)
       return PC_FAIL(diag, PC_UNSUPPORTED, "--%s (-%c) %.40s asks for %s, which is not implemented",
@@ -156,7 +187,8 @@ static pc_status read_layouts(const flag_values *values, pc_driver_line *line, p
                         : axis_count == 2    ? "NCHW"
                         : strchr(first, 'W') ? "NCW"
                                              : "NCH";
-  for (int tensor = 0; tensor < PC_DRIVER_TENSORS; tensor++) {
+  line->layouts[PC_DRIVER_BIAS][0] = 'C';
+  for (int tensor = 0; tensor <= PC_DRIVER_OUTPUT; tensor++) {
     const char *layout = text_of(values, FLAG_IN_LAYOUT + tensor);
     if (*layout && !is_permutation(layout, letters))
       return PC_FAIL(diag, PC_INVALID,
@@ -248,24 +280,49 @@ static pc_status read_geometry(const flag_values *values, pc_driver_line *line, 
   return PC_OK;
 }
 
-pc_status pc_driver_line_parse(pc_span text, int64_t most_batch, pc_driver_line *line,
-                               pc_diag *diag) {
-  enum { ALL_DIRECTIONS = (1 << PC_DIRECTION_COUNT) - 1 };
-  pc_words words;
-  flag_values values = {0};
-  int first_flag;
-  int64_t mask;
-  *line = (pc_driver_line){0};
-  PC_TRY(pc_split_words(text, &words, diag));
-  PC_TRY(read_type(&words, &line->dtype, &first_flag, diag));
-  PC_TRY(read_flags(&words, first_flag, &values, diag));
-  PC_TRY(read_number(&values, FLAG_DIRECTIONS, &mask, diag));
-  if (mask > ALL_DIRECTIONS)
+enum {
+  FORWARD = 1 << PC_FORWARD,
+  DATA = 1 << PC_BACKWARD_DATA,
+  WEIGHTS = 1 << PC_BACKWARD_WEIGHTS,
+  BIAS = 1 << PC_BACKWARD_BIAS,
+};
+
+// For the BOO driver -F is no mask, and only it has the values past 7.
+static pc_status read_directions(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
+  static const unsigned boo[] = {
+      [1] = FORWARD, [2] = DATA,        [4] = WEIGHTS,        [6] = DATA | WEIGHTS,
+      [7] = BIAS,    [8] = DATA | BIAS, [9] = WEIGHTS | BIAS, [10] = DATA | WEIGHTS | BIAS};
+  int64_t number, bias;
+  PC_TRY(read_number(values, FLAG_DIRECTIONS, &number, diag));
+  PC_TRY(read_number(values, FLAG_BIAS, &bias, diag));
+  line->has_bias = bias != 0;
+  if (!values->is_boo && number <= (FORWARD | DATA | WEIGHTS)) {
+    line->directions = number ? (unsigned)number : FORWARD | DATA | WEIGHTS;
+    line->directions |= bias && line->directions != FORWARD ? BIAS : 0;
+    return PC_OK;
+  }
+  if (values->has_program && !values->is_boo)
     return PC_FAIL(diag, PC_INVALID,
                    "--forw (-F) is a sum of 1 (forward), 2 (backward data) and 4 (backward "
                    "weights), or 0 for all, not %" PRId64,
-                   mask);
-  line->directions = mask ? (unsigned)mask : ALL_DIRECTIONS;
+                   number);
+  number = values->items[FLAG_DIRECTIONS] ? number : 1;
+  line->directions = number < PC_COUNT_OF(boo) ? boo[number] : 0;
+  return line->directions ? PC_OK
+                          : PC_FAIL(diag, PC_INVALID,
+                                    "--forw (-F) is 0 to 7 for MIOpenDriver, and 1, 2, 4 or 6 to "
+                                    "10 for the BOO driver, not %" PRId64,
+                                    number);
+}
+
+pc_status pc_driver_line_parse(pc_span text, int64_t most_batch, pc_driver_line *line,
+                               pc_diag *diag) {
+  pc_words words;
+  flag_values values = {0};
+  *line = (pc_driver_line){0};
+  PC_TRY(pc_split_words(text, &words, diag));
+  PC_TRY(read_words(&words, &values, &line->dtype, diag));
+  PC_TRY(read_directions(&values, line, diag));
   PC_TRY(read_number(&values, FLAG_BATCH, &line->batch, diag));
   line->batch = pc_min(line->batch, most_batch);
   PC_TRY(read_channels(&values, line, diag));

@@ -70,15 +70,34 @@ pc_status pc_split_words(pc_span text, pc_words *words, pc_diag *diag) {
   return PC_OK;
 }
 
-bool pc_next_driver_line(pc_span *rest, pc_span *line, int *number) {
+static bool has_text(pc_span text, const char *part) {
+  return memmem(text.start, text.length, part, strlen(part));
+}
+
+pc_driver_lines pc_driver_lines_of(pc_span text) {
+  return (pc_driver_lines){text, .is_log = has_text(text, "MIOpen(HIP): ") ||
+                                           has_text(text, "MIOpen(OpenCL): ") ||
+                                           has_text(text, "MIOpen: ")};
+}
+
+// A log also holds what the program itself printed, which may well start with "conv".
+static bool is_command(pc_span line) {
+  const char *blank = memchr(line.start, ' ', line.length);
+  bool has_flags = blank && blank + 1 < line.start + line.length && blank[1] == '-';
+  return has_text(line, "MIOpenDriver ") ||
+         (has_flags && line.length > 4 && !memcmp(line.start, "conv", 4) && has_text(line, " -n "));
+}
+
+bool pc_next_driver_line(pc_driver_lines *lines, pc_span *line) {
+  pc_span *rest = &lines->rest;
   const char *start = NULL;
   while (rest->length) {
     const char *newline = memchr(rest->start, '\n', rest->length);
     size_t length = newline ? (size_t)(newline - rest->start) + 1 : rest->length;
     pc_span part = trim((pc_span){rest->start, length});
     *rest = (pc_span){rest->start + length, rest->length - length};
-    ++*number;
-    if (!start && (!part.length || *part.start == '#'))
+    lines->number++;
+    if (!start && (!part.length || *part.start == '#' || (lines->is_log && !is_command(part))))
       continue;
     start = start ? start : part.start;
     *line = (pc_span){start, (size_t)(part.start + part.length - start)};
