@@ -1,4 +1,5 @@
-pkg_check_modules(PADCHECK_PLUMBING REQUIRED IMPORTED_TARGET GLOBAL jansson nettle mxml libpng)
+pkg_check_modules(PADCHECK_PLUMBING REQUIRED IMPORTED_TARGET GLOBAL
+                  jansson nettle mxml libpng minizip)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)

@@ -1,17 +1,18 @@
 // padcheck check
 #include "check/diff/examine.h"
 #include "check/diff/report.h"
+#include "check/support/archive.h"
 #include "cli/job.h"
 #include "fuzz/families/family.h"
 #include "interp/tensor/tensor_file.h"
-#include "interp/tensor/tensor_text.h"
 
 // Raw bytes, as `run --output` writes them, take their type from the function.
 static pc_status read_actual(const char *text, const pc_type *type, pc_tensor *actual,
                              pc_diag *diag) {
   const char *extension = strrchr(text, '.');
-  if (text[0] != '@' || !extension || strchr(extension, '/') || !pc_path_is_raw(text))
-    return pc_tensor_parse_or_map(text, type->dtype, actual, diag);
+  if (text[0] != '@' || !extension || strchr(extension, '/') || !pc_path_is_raw(text) ||
+      pc_path_is_archive(text + 1))
+    return pc_read_value(text, type->dtype, actual, diag);
   if (pc_count_dynamic(type->shape, type->rank))
     return PC_FAIL(diag, PC_INVALID, "%s is raw bytes for a %s, so give its shape: SHAPEx%s=%s",
                    text + 1, pc_type_format(type).text, pc_dtype_name(type->dtype), text);

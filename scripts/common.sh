@@ -8,7 +8,7 @@ venv=$root/build-peers
 # shellcheck disable=SC2034 # The scripts that source this file read these.
 {
   build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config libjansson-dev uthash-dev
-    libboost-context-dev libblis-serial-dev nettle-dev libmxml-dev libpng-dev)
+    libboost-context-dev libblis-serial-dev nettle-dev libmxml-dev libpng-dev libminizip-dev)
   test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev)
   peer_packages=(python3-venv mlir-22-tools)
   lint_packages=(clang-format clang-tidy shellcheck python3-venv)
@@ -36,6 +36,7 @@ is_present() {
   libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
   nettle-dev) pkg-config --exists nettle 2>/dev/null ;;
   libmxml-dev) pkg-config --exists mxml 2>/dev/null ;;
+  libminizip-dev) pkg-config --exists minizip 2>/dev/null ;;
   libpng-dev) pkg-config --exists libpng 2>/dev/null ;;
   libblis-serial-dev) has_library libblis.a || has_library libblis.so ;;
   libcriterion-dev) pkg-config --exists criterion 2>/dev/null ;;

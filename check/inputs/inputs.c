@@ -1,5 +1,6 @@
 #include "check/inputs/inputs.h"
 
+#include "check/support/archive.h"
 #include "interp/exec/run.h"
 #include "interp/exec/steps.h"
 #include "interp/tensor/tensor_text.h"
@@ -13,7 +14,7 @@ static pc_status read_text(const void *values, int index, pc_dtype dtype, pc_ten
                            pc_diag *diag) {
   const char *text = ((const char *const *)values)[index];
   if (!pc_parse_bare_type(text, &entry->view))
-    return pc_tensor_parse_or_map(text, dtype, entry, diag);
+    return pc_read_value(text, dtype, entry, diag);
   PC_TRY(pc_check_stated_dtype(entry->view.dtype, dtype, diag));
   entry->view.dtype = dtype;
   return PC_OK;

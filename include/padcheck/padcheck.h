@@ -48,6 +48,9 @@ int64_t pc_tensor_count_undefined(const pc_tensor *tensor, int64_t *first);
 // Reads "@x.npy", "2x3xf32=1 2 3 4 5 6", "2x3xf32=0", "2x3xbf16=@x.bin" or "5". Where the text does
 // not say, the element type is `dtype`; where it does, it must fit `dtype`.
 pc_status pc_tensor_parse(const char *text, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag);
+// Reads the array `name` of a .npz or .safetensors file; with a null `name`, its only one.
+pc_status pc_tensor_load(const char *path, const char *name, pc_dtype dtype, pc_tensor *tensor,
+                         pc_diag *diag);
 // Writes NumPy's format if `path` ends in ".npy", else raw bytes; whole or not at all.
 // A tensor with undefined elements is PC_UNDEFINED.
 pc_status pc_tensor_save(const pc_tensor *tensor, const char *path, pc_diag *diag);

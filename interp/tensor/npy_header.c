@@ -1,5 +1,6 @@
 #include "interp/tensor/npy_header.h"
 
+#include "interp/tensor/file_formats.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,18 +72,12 @@ static pc_status parse_dictionary(const char *dictionary, pc_npy_header *header,
   return parse_shape(value_of(dictionary, "shape"), header, diag);
 }
 
-// Names the files that are most often mistaken for a .npy file.
 static pc_status refuse_other_format(const unsigned char *start, size_t length, pc_diag *diag) {
-  const char *what = "a raw file needs its type, as in 2x3xf32=@FILE";
-  if (length == 0)
-    what = "it is empty";
-  else if (length >= 4 && memcmp(start, "PK\3\4", 4) == 0)
-    what = "it is a zip archive, as from numpy.savez (.npz) or torch.save; use numpy.save";
-  else if (length >= 2 && start[0] == 0x80 && start[1] >= 2 && start[1] <= 5)
-    what = "it looks like a Python pickle; use numpy.save";
-  else if (length >= 8 && memcmp(start, "version ", 8) == 0)
-    what = "it looks like a Git LFS pointer; run git lfs pull";
-  return PC_FAIL(diag, PC_INVALID, "it is not a .npy file; %s", what);
+  const char *what = pc_format_by_magic((pc_span){(const char *)start, length});
+  if (what)
+    return PC_FAIL(diag, PC_INVALID, "it is not a .npy file; it looks like %s", what);
+  return PC_FAIL(diag, PC_INVALID, "it is not a .npy file; %s",
+                 length ? "a raw file needs its type, as in 2x3xf32=@FILE" : "it is empty");
 }
 
 pc_status pc_npy_read_header(FILE *stream, pc_npy_header *header, pc_diag *diag) {

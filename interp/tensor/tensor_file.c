@@ -2,6 +2,7 @@
 
 #include "interp/base/checked.h"
 #include "interp/base/file.h"
+#include "interp/tensor/file_formats.h"
 #include "interp/tensor/npy_header.h"
 
 #include <inttypes.h>
@@ -14,12 +15,7 @@ bool pc_path_is_npy(const char *path) {
 }
 
 bool pc_path_is_raw(const char *path) {
-  static const char *const archives[] = {".npz", ".pt", ".pth", ".pkl", ".pickle"};
-  const char *extension = strrchr(path, '.');
-  for (int i = 0; extension && i < PC_COUNT_OF(archives); i++)
-    if (strcasecmp(extension, archives[i]) == 0)
-      return false;
-  return !pc_path_is_npy(path);
+  return !pc_path_is_npy(path) && !pc_format_by_extension(path);
 }
 
 static pc_status wrong_length(const pc_view *view, size_t wanted, size_t found, pc_diag *diag) {
@@ -106,6 +102,9 @@ pc_status pc_npy_read(FILE *stream, const char *name, pc_dtype dtype, pc_tensor 
 }
 
 pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag) {
+  if (pc_format_by_extension(path))
+    return PC_FAIL(diag, PC_INVALID, "%s: by its name it is %s", path,
+                   pc_format_by_extension(path));
   FILE *stream = fopen(path, "rbe");
   if (!stream)
     return pc_file_error(diag, "open", path);
@@ -114,13 +113,24 @@ pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_di
   return status;
 }
 
+pc_status pc_raw_read(FILE *stream, const char *name, const pc_view *like, pc_tensor *tensor,
+                      pc_diag *diag) {
+  *tensor = (pc_tensor){0};
+  return finish_reading(read_elements(stream, like, true, tensor, diag), name, tensor, diag);
+}
+
 pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag) {
   FILE *stream = fopen(path, "rbe");
   if (!stream)
     return pc_file_error(diag, "open", path);
-  *tensor = (pc_tensor){0};
-  pc_status status =
-      finish_reading(read_elements(stream, like, true, tensor, diag), path, tensor, diag);
+  pc_status status = pc_raw_read(stream, path, like, tensor, diag);
+  // Raw data may start with anything, so its start is only asked about a size that does not fit.
+  char start[8];
+  if (status == PC_INVALID && fseek(stream, 0, SEEK_SET) == 0) {
+    const char *what = pc_format_by_magic((pc_span){start, fread(start, 1, sizeof start, stream)});
+    if (what)
+      pc_diag_prefix(diag, "this looks like %s", what);
+  }
   fclose(stream);
   return status;
 }

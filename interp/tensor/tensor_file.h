@@ -11,7 +11,7 @@
 enum { PC_BYTES_WORTH_MAPPING = 8 << 20 };
 
 bool pc_path_is_npy(const char *path);
-// For reading. A file with the name of an archive is not raw, even if its size happens to fit.
+// For reading. A file with the name of another format is not raw, even if its size happens to fit.
 bool pc_path_is_raw(const char *path);
 
 // The file's element type must be one that can hold `dtype`. `name` stands in messages.
@@ -20,6 +20,8 @@ pc_status pc_npy_read(FILE *stream, const char *name, pc_dtype dtype, pc_tensor 
 pc_status pc_npy_load(const char *path, pc_dtype dtype, pc_tensor *tensor, pc_diag *diag);
 
 // The file must hold exactly the elements of a dense tensor of `like`'s type and shape.
+pc_status pc_raw_read(FILE *stream, const char *name, const pc_view *like, pc_tensor *tensor,
+                      pc_diag *diag);
 pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag);
 
 // pc_tensor_save() for several, of which none appears unless all can be written.

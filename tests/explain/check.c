@@ -80,7 +80,8 @@ Test(check, a_wrong_shape_is_wrong_and_a_bad_file_is_not_judged) {
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@short.bin " EXAMPLE).err, "short.bin");
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@text.npy " EXAMPLE).err, "text.npy");
   write_file("saved.npz", "PK\3\4 and twenty more....");
-  CHECK_CONTAINS(shell(2, "padcheck check --actual=@saved.npz " EXAMPLE).err, "numpy.savez (.npz)");
+  CHECK_CONTAINS(shell(2, "padcheck check --actual=@saved.npz " EXAMPLE).err,
+                 "not a whole zip archive");
   CHECK_CONTAINS(shell(2, "padcheck check --actual=@none.npy " EXAMPLE).err, "none.npy");
   CHECK_CONTAINS(shell(2, "padcheck check " EXAMPLE).err, "--actual");
   CHECK_CONTAINS(shell(2, "padcheck check \"$EXAMPLES/im2col.mlir\" --actual=0").err, "--input");

@@ -32,17 +32,61 @@ Test(arrays, each_version_order_and_type_gives_the_saved_values) {
 Test(arrays, what_is_no_array_of_numbers_is_refused_by_name) {
   write_file("lfs.npy", "version https://git-lfs.github.com/spec/v1\n");
   write_file("nothing.npy", "");
+  shell(0, "echo 1 | gzip > packed.npy && cp packed.npy packed.bin");
   write_file("fits.pt", "PK\3\4 and twenty more....");
   static const char *const refusals[][2] = {{"@" NPY "objects.npy", "Python objects"},
                                             {"@" NPY "structured.npy", "structured array"},
                                             {"@" NPY "complex.npy", "'<c8' elements"},
                                             {"@" NPY "dates.npy", "'<M8' elements"},
-                                            {"@" NPY "arrays.npz", "numpy.savez (.npz)"},
+                                            {"@weights.h5", "an HDF5 file"},
+                                            {"@packed.npy", "compressed with gzip"},
+                                            {"2x3xf32=@packed.bin", "compressed with gzip"},
                                             {"@" NPY "list.pkl", "Python pickle"},
                                             {"2x3xf32=@fits.pt", "torch.save"},
                                             {"@lfs.npy", "Git LFS pointer"},
                                             {"@nothing.npy", "it is empty"},
                                             {"@.", "directory"}};
+  for (int i = 0; i < PC_COUNT_OF(refusals); i++)
+    CHECK_CONTAINS(pass_through(2, "tensor<2x3xf32>", refusals[i][0]).err, refusals[i][1]);
+}
+
+#define SIX "2x3xf32=[0 1 2][3 4 5]\n"
+
+Test(arrays, archives_give_the_array_that_is_named) {
+  static const char *const archives[] = {"several.npz", "compressed.npz", "several.safetensors"};
+  for (int i = 0; i < PC_COUNT_OF(archives); i++) {
+    const char *path = text_of("@" NPY "%s", archives[i]);
+    CHECK_TEXT(pass_through(0, "tensor<2x3xf32>", text_of("%s:conv.weight", path)).out, SIX);
+    CHECK_TEXT(pass_through(0, "tensor<2x3xf32>", text_of("2x3xf32=%s:conv.weight", path)).out,
+               SIX);
+    CHECK_TEXT(pass_through(0, "tensor<3xi1>", text_of("%s:mask", path)).out, "3xi1=1 0 1\n");
+    CHECK_TEXT(pass_through(0, "tensor<2xbf16>", text_of("%s:half", path)).out, "2xbf16=1 -2\n");
+    CHECK_CONTAINS(pass_through(2, "tensor<2x3xf32>", path).err, "holds 3 arrays");
+    CHECK_CONTAINS(pass_through(2, "tensor<2x3xf32>", text_of("%s:bias", path)).err,
+                   "no array 'bias'; it has ");
+    CHECK_CONTAINS(pass_through(2, "tensor<2x3xi32>", text_of("%s:conv.weight", path)).err, "i32");
+    CHECK_CONTAINS(pass_through(2, "tensor<?x?xf32>", text_of("3x2xf32=%s:conv.weight", path)).err,
+                   "holds 2x3xf32, not 3x2xf32");
+  }
+  CHECK_TEXT(pass_through(0, "tensor<2x3xf32>", "@" NPY "one.npz").out, SIX);
+  write_file("id.mlir", "func.func @id(%a: tensor<2x3xf32>) -> tensor<2x3xf32> {\n"
+                        "  return %a : tensor<2x3xf32>\n}\n");
+  const char *check = "padcheck check id.mlir '--actual=@" NPY "several.safetensors:conv.weight'";
+  shell(0, text_of("%s '--input=@" NPY "one.npz'", check));
+  shell(1, text_of("%s --input=2x3xf32=1", check));
+}
+
+Test(arrays, damaged_archives_are_refused) {
+  shell(0, "head -c -9 '" NPY "one.npz' > cut.npz && "
+           "head -c -9 '" NPY "several.safetensors' > cut.safetensors && "
+           "cp '" NPY "one.npz' flipped.npz && chmod u+w flipped.npz && "
+           "printf x | dd of=flipped.npz bs=1 seek=200 conv=notrunc status=none && "
+           "cp '" NPY "bool.npy' other.safetensors");
+  static const char *const refusals[][2] = {{"@cut.npz", "cut.npz: it is not a whole zip"},
+                                            {"@flipped.npz", "checksum is wrong"},
+                                            {"@cut.safetensors:conv.weight", "but it holds only"},
+                                            {"@other.safetensors", "does not start as"},
+                                            {"@absent.npz:x", "cannot open absent.npz"}};
   for (int i = 0; i < PC_COUNT_OF(refusals); i++)
     CHECK_CONTAINS(pass_through(2, "tensor<2x3xf32>", refusals[i][0]).err, refusals[i][1]);
 }

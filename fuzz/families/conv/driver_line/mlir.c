@@ -12,7 +12,8 @@
 #include <stdlib.h>
 
 const char *pc_direction_name(pc_direction direction) {
-  static const char *const names[] = {"forward", "backward_data", "backward_weights", "backward_bias"};
+  static const char *const names[] = {"forward", "backward_data", "backward_weights",
+                                      "backward_bias"};
   return names[direction];
 }
 
