@@ -144,12 +144,14 @@ static void follow_op(walk *state, pc_monotonicity *levels, const pc_op *op, pc_
   bool shares_memory = !pc_op_is(op->kind, PC_MOVES | PC_PURE);
   for (int i = 0; i < op->results.count; i++)
     shares_memory |= is_memref(op->results.items[i]);
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++) {
-    const pc_block *block = op->regions[r];
+  PC_FOR_EACH_BLOCK (block, op) {
     level = higher(level, passed_through(op, highest(levels, &block->arguments, false)));
     if (block->last && pc_signature_of(block->last->kind).is_terminator) {
-      level = higher(level, passed_through(op, highest(levels, &block->last->operands[0], false)));
-      lift_all(state, levels, &block->last->operands[0], level, true);
+      for (int group = 0; group <= PC_MAX_SUCCESSORS; group++) {
+        const pc_values *passed = &block->last->operands[group];
+        level = higher(level, passed_through(op, highest(levels, passed, false)));
+        lift_all(state, levels, passed, level, true);
+      }
     }
     lift_all(state, levels, &block->arguments, level, false);
   }
@@ -187,8 +189,8 @@ static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *b
     } else {
       follow_op(state, levels, op, own);
     }
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      follow_block(state, levels, op->regions[r]);
+    PC_FOR_EACH_BLOCK (nested, op)
+      follow_block(state, levels, nested);
   }
 }
 

@@ -64,8 +64,8 @@ static void add_block_landmarks(sweeper *state, const pc_block *block) {
     add_shape_landmarks(state, &op->results);
     for (int i = 0; i < op->attrs.count; i++)
       add_attr_landmarks(state, op->attrs.items[i].attr);
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      add_block_landmarks(state, op->regions[r]);
+    PC_FOR_EACH_BLOCK (nested, op)
+      add_block_landmarks(state, nested);
   }
 }
 

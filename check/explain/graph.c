@@ -64,8 +64,8 @@ static bool mark_operands(const pc_op *op, bool only_inside, bool *is_needed) {
       has_memref |= op->operands[group].items[i]->type->kind == PC_MEMREF;
     }
   }
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    PC_FOR_EACH_OP (inner, op->regions[r])
+  PC_FOR_EACH_BLOCK (nested, op)
+    PC_FOR_EACH_OP (inner, nested)
       has_memref |= mark_operands(inner, false, is_needed);
   return has_memref;
 }

@@ -7,8 +7,8 @@ bool pc_has_effects(const pc_op *op) {
   for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
     for (int i = 0; i < op->operands[group].count; i++)
       found |= op->operands[group].items[i]->type->kind == PC_MEMREF;
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    PC_FOR_EACH_OP (inner, op->regions[r])
+  PC_FOR_EACH_BLOCK (nested, op)
+    PC_FOR_EACH_OP (inner, nested)
       found |= pc_has_effects(inner);
   return found;
 }
@@ -18,8 +18,8 @@ static void change_uses(const pc_op *op, int *uses, int change) {
     for (int i = 0; i < op->operands[group].count; i++)
       if (op->operands[group].items[i]->op)
         uses[op->operands[group].items[i]->slot] += change;
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    PC_FOR_EACH_OP (inner, op->regions[r])
+  PC_FOR_EACH_BLOCK (nested, op)
+    PC_FOR_EACH_OP (inner, nested)
       change_uses(inner, uses, change);
 }
 
@@ -59,8 +59,8 @@ static void remove_dead_ops(pc_block *block, int *uses, const pc_values *spared)
       pc_op_unlink(op);
       continue;
     }
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      remove_dead_ops(op->regions[r], uses, spared);
+    PC_FOR_EACH_BLOCK (nested, op)
+      remove_dead_ops(nested, uses, spared);
   }
 }
 

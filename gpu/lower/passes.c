@@ -144,8 +144,8 @@ static void visit(pass_run *run, pc_op *op) {
 static void walk(pass_run *run, pc_block *block) {
   for (pc_op *op = block->first, *next; op; op = next) {
     next = op->next;
-    for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      walk(run, op->regions[r]);
+    PC_FOR_EACH_BLOCK (nested, op)
+      walk(run, nested);
     visit(run, op);
   }
 }

@@ -143,6 +143,8 @@ static inline pc_status pc_begin_trip(const pc_exec *exec, pc_open_loop *loop) {
   return pc_spend(loop->steps, 1, exec->diag);
 }
 
+// Runs the frame's function on the grid that its attributes give (interp/simt).
+pc_status pc_launch_frame(const pc_exec *frame);
 // Runs all but the terminator.
 pc_status pc_run_block(pc_exec *exec, const pc_block *block);
 // Hands the operands of a block's terminator to `targets`.

@@ -28,6 +28,8 @@ static void close_frame(const pc_exec *frame) {
 
 // Backends and observers are shown every value, so nothing is fused for them.
 static pc_status run_body(pc_exec *frame) {
+  if (frame->function->needs_launch && frame->call_depth == 0)
+    return pc_launch_frame(frame);
   if (!frame->backend && !frame->observer && !frame->options->plain)
     PC_TRY(pc_plan_fusion(frame, false));
   return pc_run_block(frame, frame->function->body);

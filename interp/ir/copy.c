@@ -7,6 +7,11 @@ static pc_span address_of(pc_value *const *value) {
   return (pc_span){(const char *)value, sizeof(pc_value *)};
 }
 
+// A block that is branched to is known by its terminator.
+static pc_span key_of(const pc_block *block) {
+  return (pc_span){(const char *)&block->last, sizeof(pc_op *)};
+}
+
 // A value from outside what is being copied stands for itself.
 static pc_value *copy_of(pc_names *copies, pc_value *value) {
   pc_value *copy = pc_names_get(copies, address_of(&value));
@@ -30,8 +35,20 @@ static pc_op *copy_op(pc_builder *builder, const pc_op *op, pc_names **copies) {
   for (int i = 0; i < op->results.count; i++)
     pc_names_set(arena, copies, address_of(&op->results.items[i]),
                  pc_op_add_result(arena, copy, op->results.items[i]->type));
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    copy_block(arena, pc_op_add_region(arena, copy), op->regions[r], copies);
+  for (int i = 0; i < PC_MAX_SUCCESSORS && op->successors[i]; i++)
+    copy->successors[i] = pc_names_get(*copies, key_of(op->successors[i]));
+  // Branches may go forward, so all blocks are made before any is filled.
+  pc_block *last = NULL;
+  PC_FOR_EACH_BLOCK (block, op) {
+    last = block->index ? pc_block_append(last, PC_NEW(arena, pc_block, 1))
+                        : pc_op_add_region(arena, copy);
+    pc_names_set(arena, copies, key_of(block), last);
+  }
+  last = copy->regions[0];
+  PC_FOR_EACH_BLOCK (block, op) {
+    copy_block(arena, last, block, copies);
+    last = pc_block_after(last);
+  }
   return copy;
 }
 
@@ -64,6 +81,7 @@ pc_function *pc_function_clone(pc_program *program, const pc_function *function)
   pc_function *clone = pc_function_create(program, function->name);
   clone->module = function->module;
   clone->region = function->region;
+  clone->grid = function->grid;
   program->source = function->program->source;
   for (int i = 0; i < function->result_types.count; i++)
     PC_APPEND(arena, clone->result_types.items, clone->result_types.count,

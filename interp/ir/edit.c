@@ -59,6 +59,12 @@ pc_block *pc_op_add_region(pc_arena *arena, pc_op *op) {
   return block;
 }
 
+pc_block *pc_block_append(pc_block *last, pc_block *block) {
+  block->parent = last->parent;
+  block->index = last->index + 1;
+  return last->next = block;
+}
+
 void pc_block_insert(pc_block *block, pc_op *before, pc_op *op) {
   op->parent = block;
   op->next = before;

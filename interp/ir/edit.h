@@ -18,6 +18,8 @@ void pc_attrs_set(pc_arena *arena, pc_attrs *attrs, const char *name, const pc_a
 pc_op *pc_op_create(pc_arena *arena, pc_op_kind kind, size_t location);
 pc_value *pc_op_add_result(pc_arena *arena, pc_op *op, const pc_type *type);
 pc_block *pc_op_add_region(pc_arena *arena, pc_op *op);
+// Puts `block` after the last of a region, and returns it.
+pc_block *pc_block_append(pc_block *last, pc_block *block);
 pc_value *pc_block_add_argument(pc_arena *arena, pc_block *block, const pc_type *type);
 
 // At the end if `before` is null.

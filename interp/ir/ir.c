@@ -15,15 +15,14 @@ bool pc_match_constant(const pc_value *value, uint64_t *bits) {
 }
 
 pc_op *pc_walk_on(const pc_op *op, const pc_block *root) {
-  for (int r = 0;; op = op->parent->parent) {
-    for (; r < PC_MAX_REGIONS && op->regions[r]; r++)
-      if (op->regions[r]->first)
-        return op->regions[r]->first;
+  for (const pc_block *block = op->regions[0];; op = op->parent->parent) {
+    for (; block; block = pc_block_after(block))
+      if (block->first)
+        return block->first;
     if (op->next || op->parent == root)
       return op->next;
-    // Up, and on to the region after this one.
-    for (r = 1; op->parent->parent->regions[r - 1] != op->parent;)
-      r++;
+    // Up, and on to the block after this one.
+    block = pc_block_after(op->parent);
   }
 }
 
@@ -32,8 +31,8 @@ int pc_count_uses(const pc_op *op, const pc_value *value) {
   for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
     for (int i = 0; i < op->operands[group].count; i++)
       uses += op->operands[group].items[i] == value;
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    PC_FOR_EACH_OP (inner, op->regions[r])
+  PC_FOR_EACH_BLOCK (nested, op)
+    PC_FOR_EACH_OP (inner, nested)
       uses += pc_count_uses(inner, value);
   return uses;
 }

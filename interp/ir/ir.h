@@ -1,5 +1,6 @@
-// Programs in memory: one op structure for every op, as in MLIR. A region is a single block.
-// All of it lives in the program's arena, and attributes have their names from the generic syntax.
+// Programs in memory: one op structure for every op, as in MLIR. Only scf.execute_region has
+// several blocks in a region; a function with several is read as one such op. All of it lives in
+// the program's arena, and attributes have their names from the generic syntax.
 #ifndef PADCHECK_INTERP_IR_IR_H
 #define PADCHECK_INTERP_IR_IR_H
 
@@ -9,6 +10,7 @@
 
 #define PC_MAX_OPERAND_GROUPS 10
 #define PC_MAX_REGIONS 2
+#define PC_MAX_SUCCESSORS 2
 #define PC_NO_LOCATION SIZE_MAX
 
 typedef enum pc_op_kind {
@@ -48,6 +50,25 @@ enum {
 
 // The lists of a transfer. For each vector dim: its memory dim or PC_BROADCAST; and 1 or 0.
 enum { PC_TRANSFER_MEMORY_DIMS, PC_TRANSFER_IN_BOUNDS };
+
+// The list of a forall's dims, from the one that varies fastest among threads.
+enum { PC_FORALL_ORDER = 3 };
+
+// What a forall's iterations are dealt out to.
+typedef enum pc_mapping {
+  PC_UNMAPPED,
+  PC_TO_WORKGROUPS,
+  PC_TO_SUBGROUPS,
+  PC_TO_THREADS,
+  PC_TO_LANES
+} pc_mapping;
+
+typedef enum pc_shuffle_mode {
+  PC_SHUFFLE_XOR,
+  PC_SHUFFLE_UP,
+  PC_SHUFFLE_DOWN,
+  PC_SHUFFLE_IDX
+} pc_shuffle_mode;
 
 typedef struct pc_op pc_op;
 typedef struct pc_block pc_block;
@@ -89,7 +110,8 @@ struct pc_op {
   pc_values operands[PC_MAX_OPERAND_GROUPS];
   pc_values results;
   pc_attrs attrs;
-  pc_block *regions[PC_MAX_REGIONS]; // Null for an empty region.
+  pc_block *regions[PC_MAX_REGIONS];       // Null for an empty region.
+  pc_block *successors[PC_MAX_SUCCESSORS]; // Of a branch.
   pc_block *parent;
   pc_op *previous, *next;
 
@@ -102,6 +124,11 @@ struct pc_op {
     int predicate;        // Of a comparison.
     pc_op_kind combiner;  // The arith op that a PC_COMBINES op reduces with.
     int loop;             // Of linalg.index.
+    pc_mapping mapping;   // Of a forall.
+    int axis;             // Of a thread's or a workgroup's number: 0 for x.
+    unsigned fences;      // Of a barrier: a bit for each pc_memory_space that it orders.
+    pc_shuffle_mode shuffle;
+    const struct pc_matrix_layout *layout; // Of a matrix instruction.
   };
   const pc_attr *lists[PC_MAX_LISTS]; // See pc_op_list().
 
@@ -117,8 +144,15 @@ struct pc_op {
 struct pc_block {
   pc_values arguments;
   pc_op *first, *last;
-  pc_op *parent; // Null for a function's body.
+  pc_op *parent;  // Null for a function's body.
+  pc_block *next; // In its region,
+  int index;      // where they count from 0.
 };
+
+// How a function is launched, for x, y and z. Zeros are for what is not known.
+typedef struct pc_launch_grid {
+  int64_t workgroup_count[3], workgroup_size[3], subgroup_size;
+} pc_launch_grid;
 
 typedef struct pc_types {
   int count;
@@ -135,6 +169,8 @@ struct pc_function {
   bool is_private, is_declaration;
   pc_block *body;
   pc_types result_types;
+  pc_launch_grid grid; // What its attributes say.
+  bool needs_launch;   // Whether only threads can run it. Set when it is finished.
   int slot_count;
   pc_values outputs; // The returned values, then the memref arguments. Set when it is finished.
   const pc_diag *refusal; // Why it cannot be used, if it cannot. It may then have no body.
@@ -148,6 +184,15 @@ struct pc_program {
 };
 
 #define PC_FOR_EACH_OP(op, block) for (pc_op * (op) = (block)->first; op; (op) = (op)->next)
+
+// The blocks of all of an op's regions.
+#define PC_FOR_EACH_BLOCK(block, op)                                                               \
+  for (pc_block * (block) = (op)->regions[0]; block; (block) = pc_block_after(block))
+static inline pc_block *pc_block_after(const pc_block *block) {
+  return block->next                          ? block->next
+         : block == block->parent->regions[0] ? block->parent->regions[1]
+                                              : NULL;
+}
 
 // Also the ops in their regions, each after the op that holds it.
 #define PC_WALK(op, block) for (pc_op * (op) = (block)->first; op; (op) = pc_walk_on(op, block))
@@ -172,6 +217,9 @@ static inline const pc_type *pc_operand_type(const pc_op *op, int group) {
 static inline pc_value *pc_result(const pc_op *op) { return op->results.items[0]; }
 static inline pc_block *pc_defining_block(const pc_value *value) {
   return value->op ? value->op->parent : value->block;
+}
+static inline const pc_values *pc_passed_to_successor(const pc_op *branch, int successor) {
+  return &branch->operands[branch->kind == PC_OP_COND_BR ? 1 + successor : 0];
 }
 // The op that defines `value`, if it is of that kind.
 static inline pc_op *pc_defined_by(const pc_value *value, pc_op_kind kind) {

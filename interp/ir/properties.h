@@ -42,6 +42,8 @@ typedef enum pc_op_property {
   // Its text.
   PC_NO_GENERIC_SYNTAX = 1 << 26,
   PC_UNPRINTABLE = 1 << 27, // The parser has folded something from outside the function into it.
+
+  PC_THREADS = 1 << 28, // It has meaning only in a launch of threads.
 } pc_op_property;
 
 #define PC_ANY_EFFECT (PC_READS | PC_WRITES | PC_ALLOCATES | PC_FREES)
@@ -66,6 +68,8 @@ typedef enum pc_op_flag {
   PC_FLAG_READ_ONLY = 1 << 15,
   PC_FLAG_UNSIGNED_CMP = 1 << 16,
   PC_FLAG_RESET_OFFSET = 1 << 17,
+  PC_FLAG_UNSIGNED_A = 1 << 18,
+  PC_FLAG_UNSIGNED_B = 1 << 19,
 } pc_op_flag;
 
 #define PC_FLAGS_FASTMATH                                                                          \

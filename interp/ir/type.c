@@ -52,6 +52,16 @@ bool pc_type_same_shape(const pc_type *a, const pc_type *b) {
          !memcmp(a->shape, b->shape, (size_t)a->rank * sizeof(int64_t));
 }
 
+pc_memory_space pc_memory_space_of(const pc_type *type) {
+  const char *text = type->text ? type->text : "";
+  if (!strcmp(text, "#gpu.address_space<workgroup>") || !strcmp(text, "3"))
+    return PC_WORKGROUP_MEMORY;
+  if (!strcmp(text, "#gpu.address_space<private>") || !strcmp(text, "5"))
+    return PC_PRIVATE_MEMORY;
+  return strcmp(text, "#amdgpu.address_space<fat_raw_buffer>") ? PC_GLOBAL_MEMORY
+                                                               : PC_FAT_BUFFER_MEMORY;
+}
+
 bool pc_type_equal(const pc_type *a, const pc_type *b) {
   if (!pc_type_same_shape(a, b) || a->dtype != b->dtype || a->has_layout != b->has_layout ||
       a->holds_vectors != b->holds_vectors || a->vector_rank != b->vector_rank)

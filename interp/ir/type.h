@@ -32,6 +32,15 @@ const pc_type *pc_element_type(pc_arena *arena, const pc_type *type);
 // Its element type and shape, which may hold PC_DYNAMIC, with no data and no strides.
 pc_view pc_type_view(const pc_type *type);
 
+typedef enum pc_memory_space {
+  PC_GLOBAL_MEMORY,
+  PC_WORKGROUP_MEMORY,
+  PC_PRIVATE_MEMORY,
+  PC_FAT_BUFFER_MEMORY
+} pc_memory_space;
+// A memref in a space that has no other meaning is global.
+pc_memory_space pc_memory_space_of(const pc_type *type);
+
 bool pc_type_equal(const pc_type *a, const pc_type *b);
 bool pc_type_same_shape(const pc_type *a, const pc_type *b);
 bool pc_type_is_scalar_of(const pc_type *type, pc_dtype dtype);

@@ -167,18 +167,98 @@ static pc_scalar apply_cast(const pc_arith *arith, uint64_t bits) {
   }
 }
 
-const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
-                           pc_scalar *result) {
-  pc_op_kind kind = arith->kind;
-  if (pc_op_is(kind, PC_DIVIDES))
+// The op's properties come apart from it, so that a caller can make them constant.
+static const char *apply(const pc_arith *arith, unsigned properties, pc_scalar left,
+                         pc_scalar right, pc_scalar *result) {
+  if (properties & PC_DIVIDES)
     return divide(arith, left, right, result);
   if (left.is_undefined || right.is_undefined)
     *result = (pc_scalar){.is_undefined = true};
-  else if (pc_op_is(kind, PC_CAST))
+  else if (properties & PC_CAST)
     *result = apply_cast(arith, left.bits);
   else if (pc_dtype_is_float(arith->from))
     *result = defined(apply_float(arith, left.bits, right.bits));
   else
     *result = apply_integer(arith, left.bits, right.bits);
   return NULL;
+}
+
+const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
+                           pc_scalar *result) {
+  return apply(arith, pc_op_properties[arith->kind], left, right, result);
+}
+
+bool pc_is_arith(pc_op_kind kind) {
+  static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
+#define OP(id, name, signature, syntax, verifier, evaluator, ...) pc_eval_##evaluator,
+#include "interp/ir/op_list.def"
+#undef OP
+  };
+  return evaluators[kind] == pc_eval_arith;
+}
+
+// ---- The same definitions on arrays
+
+static inline bool apply_to_all(pc_arith arith, unsigned properties, const uint64_t *left,
+                                const uint64_t *right, uint64_t *restrict results, int count) {
+  unsigned unusual = 0;
+  for (int i = 0; i < count; i++) {
+    pc_scalar result = {0};
+    unusual |= apply(&arith, properties, defined(left[i]), defined(right[i]), &result) != NULL;
+    unusual |= (unsigned)result.is_undefined | pc_is_nan(arith.to, result.bits);
+    results[i] = result.bits;
+  }
+  return !unusual;
+}
+
+static bool apply_any(const pc_arith *arith, const uint64_t *left, const uint64_t *right,
+                      uint64_t *results, int count) {
+  return apply_to_all(*arith, pc_op_properties[arith->kind], left, right, results, count);
+}
+
+// The forms that kernels spend their time in each get a loop in which all but the elements and the
+// predicate are constant: FORM(op, from, to, flags, properties).
+// clang-format off
+#define ON_INDICES(FORM, op, flags, properties) \
+  FORM(op, I32, I32, flags, properties) FORM(op, INDEX, INDEX, flags, properties)
+#define COMMON_FORMS(FORM) \
+  ON_INDICES(FORM, ADDI, 0, 0) ON_INDICES(FORM, ADDI, PC_FLAG_NSW, 0) \
+  ON_INDICES(FORM, SUBI, 0, 0) ON_INDICES(FORM, SUBI, PC_FLAG_NSW, 0) \
+  ON_INDICES(FORM, MULI, 0, 0) ON_INDICES(FORM, MULI, PC_FLAG_NSW, 0) \
+  ON_INDICES(FORM, MINSI, 0, 0) ON_INDICES(FORM, MAXSI, 0, 0) ON_INDICES(FORM, MINUI, 0, 0) \
+  ON_INDICES(FORM, DIVUI, 0, PC_DIVIDES) ON_INDICES(FORM, REMUI, 0, PC_DIVIDES) \
+  FORM(FLOORDIVSI, INDEX, INDEX, 0, PC_DIVIDES) FORM(ANDI, I1, I1, 0, 0) \
+  FORM(CMPI, I32, I1, 0, 0) FORM(CMPI, INDEX, I1, 0, 0) \
+  FORM(INDEX_CASTUI, I32, INDEX, 0, PC_CAST) FORM(INDEX_CAST, I32, INDEX, 0, PC_CAST) \
+  FORM(EXTSI, I8, I32, 0, PC_CAST) FORM(EXTF, F16, F32, 0, PC_CAST) FORM(EXTF, BF16, F32, 0, PC_CAST) \
+  FORM(ADDF, F32, F32, 0, 0) FORM(MULF, F32, F32, 0, 0)
+// clang-format on
+
+#define FORM(op, from, to, flags, properties)                                                      \
+  __attribute__((flatten)) static bool apply_##op##_##from##_##flags(                              \
+      const pc_arith *arith, const uint64_t *left, const uint64_t *right, uint64_t *results,       \
+      int count) {                                                                                 \
+    pc_arith known = {PC_OP_##op, PC_##from, PC_##to, arith->predicate, flags};                    \
+    return apply_to_all(known, properties, left, right, results, count);                           \
+  }
+COMMON_FORMS(FORM)
+#undef FORM
+
+pc_arith_loop *pc_arith_loop_for(const pc_arith *arith) {
+  static const struct {
+    pc_arith form;
+    pc_arith_loop *loop;
+  } rows[] = {
+#define FORM(op, from, to, flags, properties)                                                      \
+  {{PC_OP_##op, PC_##from, PC_##to, 0, flags}, apply_##op##_##from##_##flags},
+      COMMON_FORMS(FORM)
+#undef FORM
+  };
+  for (int i = 0; i < PC_COUNT_OF(rows); i++) {
+    const pc_arith *form = &rows[i].form;
+    if (form->kind == arith->kind && form->from == arith->from && form->to == arith->to &&
+        form->flags == arith->flags)
+      return rows[i].loop;
+  }
+  return apply_any;
 }

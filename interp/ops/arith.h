@@ -18,6 +18,15 @@ pc_arith pc_arith_of(const pc_op *op);
 const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
                            pc_scalar *result);
 
+// Whether ops of this kind are defined by pc_arith_apply().
+bool pc_is_arith(pc_op_kind kind);
+
+// pc_arith_apply() on arrays of defined elements. False, with `results` unusable, if one of them is
+// undefined or a NaN, or has undefined behaviour.
+typedef bool pc_arith_loop(const pc_arith *arith, const uint64_t *left, const uint64_t *right,
+                           uint64_t *results, int count);
+pc_arith_loop *pc_arith_loop_for(const pc_arith *arith);
+
 // The fast way for an op of which pc_is_whole_cast() holds, once its shapes have been checked.
 // Leaves
 // `*is_done` alone if the op has to go element by element (elementwise.c).

@@ -2,6 +2,7 @@
 #include "interp/exec/exec.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { CARRIED = 3 }; // The operand group of iter_args.
 
@@ -65,4 +66,50 @@ pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
       pc_vacate(exec, body->arguments.items[i + 1]);
   }
   return PC_OK;
+}
+
+// A block may pass its own arguments back to itself in another order, so all are read first.
+static pc_status pass_arguments(const pc_exec *exec, const pc_op *branch, int successor) {
+  const pc_values *passed = pc_passed_to_successor(branch, successor),
+                  *arguments = &branch->successors[successor]->arguments;
+  pc_cell *held = calloc((size_t)passed->count + 1, sizeof *held);
+  if (!held)
+    return PC_OUT_OF_MEMORY(exec->diag);
+  for (int i = 0; i < passed->count; i++)
+    pc_take(exec, branch, passed->items[i], &held[i]);
+  for (int i = 0; i < passed->count; i++) {
+    *pc_vacate(exec, arguments->items[i]) = held[i].tensor;
+    pc_cell_of(exec, arguments->items[i])->scalar = held[i].scalar;
+  }
+  free(held);
+  return PC_OK;
+}
+
+pc_status pc_eval_execute_region(pc_exec *exec, const pc_op *op) {
+  const pc_block *block = op->regions[0];
+  PC_TRY(pc_run_block(exec, block));
+  while (block->last->successors[0]) {
+    const pc_op *branch = block->last;
+    int64_t condition = true;
+    if (branch->kind == PC_OP_COND_BR) {
+      pc_status status = pc_read_indices(exec, &branch->operands[0], &condition);
+      if (status != PC_OK) {
+        pc_diag_blame(exec->diag, exec->function->program, branch);
+        return status;
+      }
+      PC_NOTIFY(exec, branch, branch, condition != 0);
+    }
+    if (branch->successors[!condition]->arguments.count)
+      PC_TRY(pass_arguments(exec, branch, !condition));
+    PC_TRY(pc_spend(exec->steps, 1, exec->diag));
+    block = branch->successors[!condition];
+    PC_TRY(pc_run_block(exec, block));
+  }
+  pc_yield(exec, block, &op->results);
+  return PC_OK;
+}
+
+pc_status pc_eval_outside_launch(pc_exec *exec, const pc_op *op) {
+  (void)op;
+  return PC_FAIL(exec->diag, PC_UNSUPPORTED, "only a function that is launched can run this op");
 }

@@ -3,6 +3,11 @@
 
 #include <inttypes.h>
 
+typedef struct pc_block_names {
+  pc_names *by_name;
+  int undefined_count; // Of those that are branched to.
+} pc_block_names;
+
 static void define(pc_parser *parser, pc_span name, pc_value **items, int count) {
   if (pc_names_get(parser->values, name))
     pc_parse_fail(parser, PC_INVALID, name.start - 1, "%%%.*s is already defined",
@@ -29,6 +34,10 @@ void pc_close_scope(pc_parser *parser, int size) {
 pc_value *pc_parse_operand(pc_parser *parser) {
   pc_span name = pc_scan_name(parser, '%');
   const pc_values *values = pc_names_get(parser->values, name);
+  if (!values && parser->blocks && parser->blocks->undefined_count)
+    pc_parse_fail(parser, PC_UNSUPPORTED, name.start - 1,
+                  "%%%.*s is not defined above; a value from a later block is not supported",
+                  PC_SPAN_ARGS(name));
   if (!values)
     pc_parse_fail(parser, PC_INVALID, name.start - 1, "%%%.*s is not defined here",
                   PC_SPAN_ARGS(name));
@@ -138,6 +147,10 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
   pc_expect(parser, "(");
   pc_parse_operands(parser, &operands);
   pc_expect(parser, ")");
+  if (pc_op_is(op->kind, PC_BRANCH) && pc_signature_of(op->kind).is_terminator &&
+      pc_accept(parser, "["))
+    for (int i = 0; pc_list_continues(parser, i, "]") && i < PC_MAX_SUCCESSORS; i++)
+      op->successors[i] = pc_parse_block_name(parser);
   pc_parse_properties(parser, op);
   parse_generic_regions(parser, op, place);
   pc_parse_attr_dict(parser, &op->attrs);
@@ -229,27 +242,60 @@ void pc_parse_arguments(pc_parser *parser, pc_block *block) {
   }
 }
 
+// A block has an index above 0 once it has its place.
+pc_block *pc_parse_block_name(pc_parser *parser) {
+  pc_block_names *blocks = parser->blocks;
+  pc_span name = pc_scan_name(parser, '^');
+  pc_block *block = pc_names_get(blocks->by_name, name);
+  if (!block) {
+    block = PC_NEW(parser->arena, pc_block, 1);
+    pc_names_set(parser->arena, &blocks->by_name, name, block);
+    blocks->undefined_count++;
+  }
+  return block;
+}
+
 // label = "^" name arguments? ":"
-static void parse_label(pc_parser *parser, pc_block *block) {
-  pc_scan_name(parser, '^');
+static void finish_label(pc_parser *parser, pc_block *block) {
   if (pc_next_is(parser, "("))
     pc_parse_arguments(parser, block);
   pc_expect(parser, ":");
 }
 
+static pc_block *parse_later_label(pc_parser *parser, pc_block *last) {
+  const char *place = parser->at;
+  if (last->parent && last->parent->kind != PC_OP_EXECUTE_REGION)
+    pc_parse_fail(parser, PC_UNSUPPORTED, place,
+                  "a region of several blocks is not supported here");
+  pc_block *block = pc_parse_block_name(parser);
+  if (block->index)
+    pc_parse_fail(parser, PC_INVALID, place, "this block is already defined");
+  parser->blocks->undefined_count--;
+  finish_label(parser, pc_block_append(last, block));
+  return block;
+}
+
 void pc_parse_block(pc_parser *parser, pc_block *block) {
   int scope = parser->scope_size;
+  pc_block_names *outer = parser->blocks;
+  parser->blocks = PC_NEW(parser->arena, pc_block_names, 1);
   pc_expect(parser, "{");
   pc_enter_nesting(parser);
-  if (!block->arguments.count && pc_next_is(parser, "^"))
-    parse_label(parser, block);
+  if (!block->arguments.count && pc_next_is(parser, "^")) {
+    pc_scan_name(parser, '^');
+    finish_label(parser, block);
+  }
   while (!pc_accept(parser, "}")) {
     if (pc_next_is(parser, "^"))
-      pc_parse_fail(parser, PC_UNSUPPORTED, parser->at,
-                    "a region of several blocks is not supported");
-    parse_op(parser, block);
+      block = parse_later_label(parser, block);
+    else
+      parse_op(parser, block);
   }
+  if (parser->blocks->undefined_count)
+    pc_parse_fail(parser, PC_INVALID, parser->at - 1,
+                  "a branch names the first block, or one that this region does not have");
   parser->depth--;
+  parser->blocks = outer;
   pc_close_scope(parser, scope);
 }
 

@@ -19,6 +19,7 @@ struct pc_parser {
   pc_names *values; // Each name's pc_values, for the function being read.
   pc_span *scope;   // The names that are defined, oldest first.
   int scope_size;
+  struct pc_block_names *blocks; // Of the region being read.
   bool is_util_function;
   bool saw_alias; // Set when skipped text names an alias.
 };
@@ -99,7 +100,10 @@ pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name, c
 // "(%a: type, ...)", each of them defined so.
 void pc_parse_arguments(pc_parser *parser, pc_block *block);
 void pc_close_scope(pc_parser *parser, int size);
-// "{ ^bb0(arguments): ops }", where the label is optional.
+// "^name", which may be defined later in the region.
+pc_block *pc_parse_block_name(pc_parser *parser);
+// "{ ^bb0(arguments): ops }", where the label is optional. More blocks may follow in a function or
+// an scf.execute_region.
 void pc_parse_block(pc_parser *parser, pc_block *block);
 // Adds a terminator without operands if the block lacks one.
 void pc_ensure_terminator(pc_parser *parser, pc_block *block, pc_op_kind kind);
@@ -109,6 +113,8 @@ void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);
 
 // After the op name, in either syntax (parse_function.c).
 void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic);
+// The value of a function's attribute; keeps what it says of the grid (syntax_threads.c).
+void pc_parse_function_attr(pc_parser *parser, pc_span key);
 // After "memref.global"; stops early at one that is not a constant (syntax_memref.c).
 void pc_parse_global(pc_parser *parser, bool is_generic);
 void pc_resolve_global(pc_parser *parser, pc_op *op);

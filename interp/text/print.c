@@ -102,20 +102,22 @@ void pc_print_arguments(pc_printer *printer, const pc_values *arguments) {
 
 void pc_print_block(pc_printer *printer, const pc_block *block, bool has_label) {
   fputc('{', printer->stream);
-  if (has_label && (block->arguments.count || !block->first)) {
-    pc_print_newline(printer, 0);
-    fputs("^bb0", printer->stream);
-    pc_print_arguments(printer, &block->arguments);
-    fputc(':', printer->stream);
+  for (; block; block = block->next) {
+    if (block->index || (has_label && (block->arguments.count || !block->first))) {
+      pc_print_newline(printer, 0);
+      fprintf(printer->stream, "^bb%d", block->index);
+      pc_print_arguments(printer, &block->arguments);
+      fputc(':', printer->stream);
+    }
+    printer->indent += 2;
+    PC_FOR_EACH_OP (op, block) {
+      if (!has_label && op->kind == PC_OP_SCF_YIELD && !op->operands[0].count)
+        continue;
+      pc_print_newline(printer, 0);
+      pc_print_op(printer, op);
+    }
+    printer->indent -= 2;
   }
-  printer->indent += 2;
-  PC_FOR_EACH_OP (op, block) {
-    if (!has_label && op->kind == PC_OP_SCF_YIELD && !op->operands[0].count)
-      continue;
-    pc_print_newline(printer, 0);
-    pc_print_op(printer, op);
-  }
-  printer->indent -= 2;
   pc_print_newline(printer, 0);
   fputc('}', printer->stream);
 }
@@ -141,6 +143,9 @@ static void print_generic(pc_printer *printer, const pc_op *op) {
   pc_signature signature = pc_signature_of(op->kind);
   fprintf(stream, "\"%s\"", pc_op_name(op->kind));
   print_all_operands(printer, op, pc_print_values);
+  for (int i = 0; i < PC_MAX_SUCCESSORS && op->successors[i]; i++)
+    fprintf(stream, "%s^bb%d", i ? ", " : "[", op->successors[i]->index);
+  fputs(op->successors[0] ? "]" : "", stream);
   for (int r = 0; r < signature.region_count; r++) {
     fputs(r ? ", " : " (", stream);
     if (op->regions[r])

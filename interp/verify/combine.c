@@ -2,7 +2,7 @@
 #include "interp/verify/verifier.h"
 
 // The arith op that `kind` names for these elements. Without one, it is a sum.
-static pc_op_kind decode_combiner(pc_verifier *verifier, const pc_attr *kind, pc_dtype dtype) {
+pc_op_kind pc_decode_combiner(pc_verifier *verifier, const pc_attr *kind, pc_dtype dtype) {
   static const pc_enum_case cases[] = {{"add", PC_OP_ADDI},          {"mul", PC_OP_MULI},
                                        {"minui", PC_OP_MINUI},       {"minsi", PC_OP_MINSI},
                                        {"maxui", PC_OP_MAXUI},       {"maxsi", PC_OP_MAXSI},
@@ -57,7 +57,7 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
   }
   if (pc_operand(op, loops->input_count))
     pc_require_type(verifier, "the accumulator", pc_operand_type(op, loops->input_count), result);
-  op->combiner = decode_combiner(verifier, pc_op_attr(op, "kind"), result->dtype);
+  op->combiner = pc_decode_combiner(verifier, pc_op_attr(op, "kind"), result->dtype);
   derive_maps(verifier, op, loops);
   int64_t counts[PC_MAX_MAP_SIZE];
   pc_verify_loop_shapes(verifier, loops, counts);

@@ -57,7 +57,8 @@ const pc_flag_attr pc_flag_attrs[] = {
     {"disjoint", .flag = PC_FLAG_DISJOINT},           {"nofold", .flag = PC_FLAG_NOFOLD},
     {"restrict", .flag = PC_FLAG_RESTRICT},           {"writable", .flag = PC_FLAG_WRITABLE},
     {"read_only", .flag = PC_FLAG_READ_ONLY},         {"unsignedCmp", .flag = PC_FLAG_UNSIGNED_CMP},
-    {"resetOffset", .flag = PC_FLAG_RESET_OFFSET},    {0},
+    {"resetOffset", .flag = PC_FLAG_RESET_OFFSET},    {"unsignedA", .flag = PC_FLAG_UNSIGNED_A},
+    {"unsignedB", .flag = PC_FLAG_UNSIGNED_B},        {0},
 };
 
 // MLIR prints a flag that is off in several ways. Here it is absent, and one that is on is a unit.

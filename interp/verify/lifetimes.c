@@ -19,6 +19,21 @@ static bool runs_once_for(const pc_op *op, const pc_value *value) {
 
 static pc_values visit_block(liveness *state, pc_block *block);
 
+// A value that another block uses is kept until it is defined again.
+static void keep_between_blocks(const liveness *state, const pc_op *holder) {
+  PC_FOR_EACH_BLOCK (block, holder) {
+    PC_WALK (op, block) {
+      for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++) {
+        for (int i = 0; i < op->operands[group].count; i++) {
+          const pc_block *home = pc_defining_block(op->operands[group].items[i]);
+          if (home != block && home->parent == holder)
+            state->is_live[op->operands[group].items[i]->slot] = true;
+        }
+      }
+    }
+  }
+}
+
 // The op's uses of values that are dead after it, with repeats.
 static pc_values last_uses(liveness *state, pc_op *op, int *direct_count) {
   pc_values uses = {0};
@@ -30,9 +45,11 @@ static pc_values last_uses(liveness *state, pc_op *op, int *direct_count) {
     }
   }
   *direct_count = uses.count;
+  if (op->regions[0] && op->regions[0]->next)
+    keep_between_blocks(state, op);
   // Each branch starts from what is live after the op.
-  for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++) {
-    pc_values inner = visit_block(state, op->regions[r]);
+  PC_FOR_EACH_BLOCK (block, op) {
+    pc_values inner = visit_block(state, block);
     for (int i = 0; i < inner.count; i++) {
       state->is_live[inner.items[i]->slot] = false;
       pc_values_append(state->arena, &uses, inner.items[i]);

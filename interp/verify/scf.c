@@ -41,6 +41,7 @@ void pc_verify_forall(pc_verifier *verifier, pc_op *op) {
   pc_require_indices(verifier, 0, "staticLowerBound", counters);
   pc_require_indices(verifier, 2, "staticStep", counters);
   verify_loop_arguments(verifier, op, counters, pc_scalar_type(PC_INDEX));
+  pc_decode_mapping(verifier, op, counters);
   pc_require_terminator(verifier, op->regions[0], PC_OP_IN_PARALLEL);
 }
 

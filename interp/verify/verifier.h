@@ -68,6 +68,12 @@ extern const pc_flag_attr pc_flag_attrs[];
 unsigned pc_require_enum(pc_verifier *verifier, const pc_attr *attr, const pc_enum *type);
 void pc_decode_flags(pc_verifier *verifier, pc_op *op);
 
+// The arith op that a `kind` attribute names; a null one adds.
+pc_op_kind pc_decode_combiner(pc_verifier *verifier, const pc_attr *kind, pc_dtype dtype);
+// Sets a forall's `mapping` and order.
+void pc_decode_mapping(pc_verifier *verifier, pc_op *op, int rank);
+bool pc_needs_launch(const pc_function *function);
+
 // Finds each call's function, once all are read, and passes refusals on to callers.
 void pc_link_calls(pc_program *program);
 

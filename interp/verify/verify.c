@@ -194,7 +194,7 @@ static void decode_common_attrs(pc_verifier *verifier, pc_op *op) {
   op->alignment = pc_op_attr(op, "alignment") ? pc_require_integer(verifier, "alignment") : 0;
 }
 
-static void verify_block(pc_verifier *verifier, pc_block *block);
+static void verify_region(pc_verifier *verifier, pc_block *block);
 
 static void verify_op(pc_verifier *verifier, pc_op *op) {
   verifier->op = op;
@@ -221,21 +221,23 @@ static void verify_op(pc_verifier *verifier, pc_op *op) {
   define_all(verifier, &op->results);
   set_visible(verifier, &op->results, false);
   for (int r = 0; r < PC_MAX_REGIONS && op->regions[r]; r++)
-    verify_block(verifier, op->regions[r]);
+    verify_region(verifier, op->regions[r]);
   verifier->op = op;
   verifiers[op->kind](verifier, op);
   op->measure = pc_measure_of_work(op);
   set_visible(verifier, &op->results, true);
 }
 
-static void verify_block(pc_verifier *verifier, pc_block *block) {
+static void verify_region(pc_verifier *verifier, pc_block *block) {
   int first_slot = verifier->visible.count;
-  verifier->op = block->parent;
-  for (int i = 0; i < block->arguments.count; i++)
-    refuse_opaque(verifier, block->arguments.items[i]->type);
-  define_all(verifier, &block->arguments);
-  PC_FOR_EACH_OP (op, block)
-    verify_op(verifier, op);
+  for (; block; block = block->next) {
+    verifier->op = block->parent;
+    for (int i = 0; i < block->arguments.count; i++)
+      refuse_opaque(verifier, block->arguments.items[i]->type);
+    define_all(verifier, &block->arguments);
+    PC_FOR_EACH_OP (op, block)
+      verify_op(verifier, op);
+  }
   for (int slot = first_slot; slot < verifier->visible.count; slot++)
     verifier->visible.items[slot] = NULL;
 }
@@ -253,7 +255,7 @@ static void list_outputs(pc_arena *arena, pc_function *function) {
 
 void pc_function_finish(pc_function *function) {
   pc_verifier verifier = {.function = function, .arena = &function->program->arena};
-  verify_block(&verifier, function->body);
+  verify_region(&verifier, function->body);
   verifier.op = NULL;
   verifier.op = pc_require_terminator(&verifier, function->body, PC_OP_RETURN);
   const pc_values *returned = &verifier.op->operands[0];
@@ -265,6 +267,7 @@ void pc_function_finish(pc_function *function) {
                     function->result_types.items[i]);
   function->slot_count = verifier.visible.count;
   list_outputs(verifier.arena, function);
+  function->needs_launch = pc_needs_launch(function);
   pc_mark_lifetimes(function);
 }
 

@@ -3,7 +3,8 @@
 
 static const pc_value *find_measure(const pc_op *op) {
   // These hand on what they are given, or what the ops inside them make.
-  if (pc_op_is(op->kind, PC_VIEW | PC_LOOP | PC_BRANCH) || op->kind == PC_OP_CALL)
+  if (pc_op_is(op->kind, PC_VIEW | PC_LOOP | PC_BRANCH) || op->kind == PC_OP_CALL ||
+      op->kind == PC_OP_EXECUTE_REGION)
     return NULL;
   if (pc_op_is(op->kind, PC_IN_PLACE) || op->kind == PC_OP_SELECT)
     return pc_operand(op, 0);

@@ -1,0 +1,153 @@
+// Workgroups that run together, one instruction at a time for all of their threads. A lane is one
+// of those threads; small workgroups stand side by side so that an instruction has enough to do.
+#ifndef PADCHECK_INTERP_SIMT_BATCH_H
+#define PADCHECK_INTERP_SIMT_BATCH_H
+
+#include "interp/simt/code.h"
+#include "interp/simt/launch.h"
+#include "interp/simt/races.h"
+
+enum { PC_LANES_A_STEP = 8 };
+
+// An undefined lane's bits are its pc_taint.
+typedef struct pc_register {
+  uint64_t *bits;
+  bool *is_undefined; // All false unless `has_undefined`.
+  bool has_undefined;
+  bool is_uniform; // Every lane has what the first has,
+  bool is_spread;  // and the others have been written out too.
+} pc_register;
+
+// Where an undefined value came from. All zero if that is no fault in itself, as for poison.
+typedef union pc_taint {
+  uint64_t bits;
+  struct {
+    uint64_t is_set : 1, is_stray : 1; // Out of bounds; or else shared memory that nothing wrote.
+    uint64_t instruction : PC_INSTRUCTION_BITS, thread : PC_THREAD_BITS;
+    uint64_t address : 31;
+  };
+} pc_taint;
+
+// A cell of shared memory before its first store. No taint has these bits.
+#define PC_UNWRITTEN ((pc_scalar){(pc_taint){.is_stray = true}.bits, true})
+
+// What a buffer holds. Batches share the global ones, and each has its own of the others.
+typedef struct pc_memory {
+  const pc_buffer *buffer;
+  pc_history *history; // By granule or cell. Null if no race is possible.
+  // Global memory:
+  char *data;
+  uint8_t *undefined; // A flag for each element of the storage, or null.
+  int64_t bytes;
+  pc_claim *claims; // By granule, while batches run at the same time.
+  // Shared and private memory: `count` cells for each workgroup or lane.
+  pc_scalar *cells;
+  int64_t count;
+  size_t counted; // Against the memory limit.
+} pc_memory;
+
+typedef struct pc_lane_run {
+  int begin, end;
+} pc_lane_run;
+
+typedef struct pc_batch {
+  const pc_code *code;
+  pc_diag *diag;
+  pc_watch *watch;
+  pc_memory *memories; // By buffer.
+  pc_register *registers;
+  pc_exec plain; // For the ops that run by their plain definitions.
+  pc_run_options options;
+  pc_run_report report;
+  pc_steps plain_steps;
+
+  int64_t first_workgroup;
+  int capacity, lane_count;
+  uint16_t threads[PC_MAX_THREADS], slots[PC_MAX_THREADS]; // Of each lane; a slot is a workgroup.
+  uint32_t epochs[PC_SHARED + 1];                          // Barriers so far.
+
+  int run_count, active_count;
+  pc_lane_run runs[PC_MAX_THREADS / 2]; // The active lanes.
+  bool is_converged;                    // Whether they are all that have not returned.
+  int places[PC_MAX_THREADS];           // Where each of the others is.
+  int next_place;                       // The first of those that can run.
+
+  _Atomic int64_t *steps; // Of the whole run.
+  int64_t unreported_work;
+  bool has_stored_taint;
+} pc_batch;
+
+#define PC_FOR_EACH_RUN(run, batch)                                                                \
+  for (const pc_lane_run *(run) = (batch)->runs; (run) < (batch)->runs + (batch)->run_count;       \
+       (run)++)
+#define PC_FOR_EACH_LANE(lane, batch)                                                              \
+  PC_FOR_EACH_RUN (lane##_run, batch)                                                              \
+    for (int(lane) = lane##_run->begin, lane##_end = lane##_run->end; (lane) < lane##_end; (lane)++)
+
+// ---- Registers
+
+static inline pc_register *pc_input(const pc_batch *batch, const pc_instruction *instruction,
+                                    int index) {
+  return &batch->registers[instruction->in.items[index]];
+}
+
+static inline pc_scalar pc_lane_of(const pc_register *reg, int lane) {
+  lane = reg->is_uniform ? 0 : lane;
+  return (pc_scalar){reg->bits[lane], reg->is_undefined[lane]};
+}
+
+static inline void pc_set_lane(pc_register *reg, int lane, pc_scalar value) {
+  reg->bits[lane] = value.bits;
+  if (value.is_undefined)
+    reg->has_undefined = reg->is_undefined[lane] = true;
+}
+
+// Makes every lane of the arrays valid.
+const pc_register *pc_spread(const pc_batch *batch, pc_register *reg);
+// Prepares a register for pc_set_lane() on each active lane.
+pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg);
+// Gives every active lane one value.
+void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar value);
+
+// ---- Running (schedule.c, compute.c, memory.c, subgroup.c, plain.c)
+
+// Runs `count` workgroups from `first` to their ends.
+pc_status pc_run_batch(pc_batch *batch, int64_t first, int count);
+
+typedef pc_status pc_handler(pc_batch *batch, const pc_instruction *instruction);
+pc_handler pc_do_move, pc_do_arith, pc_do_select, pc_do_linear, pc_do_pick, pc_do_check;
+pc_handler pc_do_allocate, pc_do_load, pc_do_store;
+pc_handler pc_do_shuffle, pc_do_reduce, pc_do_matrix, pc_do_plain;
+
+// One lane of an arith instruction, with taint passed on and NaNs counted.
+pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, int lane,
+                           pc_scalar left, pc_scalar right, pc_scalar *result);
+void pc_release_cells(pc_memory *memory);
+
+// ---- Messages (faults.c)
+
+void pc_workgroup_position(const pc_code *code, int64_t workgroup, int64_t *position);
+void pc_thread_position(const pc_code *code, int thread, int64_t *position);
+
+typedef struct pc_phrase {
+  char text[320];
+} pc_phrase;
+// "thread [1, 0, 0] of workgroup [2, 0, 0]"
+pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread);
+pc_phrase pc_name_lane(const pc_batch *batch, int lane);
+// "the vector.load on line 12"
+pc_phrase pc_name_instruction(const pc_instruction *instruction);
+// "element [1, 2] of shared memory from the memref.alloc on line 3"
+pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address);
+
+// PC_UNDEFINED, with the thread named. The caller adds the op's name and place.
+pc_status pc_lane_fault(const pc_batch *batch, int lane, const char *format, ...) PC_PRINTF(3);
+// The same for a `what`, such as "the address", that is undefined.
+pc_status pc_undefined_fault(const pc_batch *batch, int lane, const char *what, pc_scalar value);
+pc_status pc_race_fault(const pc_batch *batch, const pc_buffer *buffer, int64_t address,
+                        pc_stamp now, pc_stamp earlier);
+// For an element of global memory that is left with a tainted value.
+pc_status pc_taint_fault(const pc_code *code, const pc_buffer *buffer, int64_t byte,
+                         const pc_history *history, pc_diag *diag);
+
+#endif

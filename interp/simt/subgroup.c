@@ -1,0 +1,179 @@
+// The instructions in which the lanes of a subgroup exchange values.
+#include "interp/fast/vectorized.h"
+#include "interp/simt/batch.h"
+
+#include <math.h>
+
+// The lanes of the subgroup that `lane` is in. A workgroup's last may be short.
+static pc_lane_run subgroup_of(const pc_batch *batch, int lane) {
+  int size = (int)batch->code->grid.subgroup_size, thread = batch->threads[lane];
+  int begin = lane - thread % size;
+  return (pc_lane_run){begin, (int)pc_min(begin + size, lane - thread + batch->code->thread_count)};
+}
+
+static void mark_active(const pc_batch *batch, bool *is_active) {
+  memset(is_active, false, (size_t)batch->lane_count);
+  PC_FOR_EACH_LANE (lane, batch)
+    is_active[lane] = true;
+}
+
+// A lane that is not there, or not active, gives an undefined value.
+pc_status pc_do_shuffle(pc_batch *batch, const pc_instruction *instruction) {
+  bool is_active[PC_MAX_THREADS];
+  mark_active(batch, is_active);
+  pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
+  PC_FOR_EACH_LANE (lane, batch) {
+    pc_lane_run subgroup = subgroup_of(batch, lane);
+    pc_scalar from = pc_lane_of(pc_input(batch, instruction, 1), lane);
+    pc_scalar value = from.is_undefined ? from : (pc_scalar){.is_undefined = true};
+    if (!from.is_undefined && from.bits < (uint64_t)(subgroup.end - subgroup.begin) &&
+        is_active[subgroup.begin + (int)from.bits])
+      value = pc_lane_of(pc_input(batch, instruction, 0), subgroup.begin + (int)from.bits);
+    pc_set_lane(target, lane, value);
+  }
+  return PC_OK;
+}
+
+// Combines the active lanes of each cluster, in order.
+pc_status pc_do_reduce(pc_batch *batch, const pc_instruction *instruction) {
+  bool remains[PC_MAX_THREADS];
+  mark_active(batch, remains);
+  const pc_register *source = pc_input(batch, instruction, 0);
+  pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
+  int stride = instruction->cluster_stride, reach = instruction->cluster_size * stride;
+  PC_FOR_EACH_LANE (first, batch) {
+    if (!remains[first])
+      continue;
+    pc_lane_run subgroup = subgroup_of(batch, first);
+    int end = (int)pc_min(first - (first - subgroup.begin) % reach + reach, subgroup.end);
+    pc_scalar total = pc_lane_of(source, first);
+    for (int lane = first + stride; lane < end; lane += stride)
+      if (remains[lane])
+        PC_TRY(pc_apply_in_lane(batch, instruction, lane, total, pc_lane_of(source, lane), &total));
+    for (int lane = first; lane < end; lane += stride) {
+      if (remains[lane])
+        pc_set_lane(target, lane, total);
+      remains[lane] = false;
+    }
+  }
+  return PC_OK;
+}
+
+// ---- Matrix instructions
+
+// Doubles hold the sums of 8-bit integers exactly.
+typedef struct matrix {
+  double values[PC_MAX_MATRIX_ELEMENTS];
+  bool has_undefined; // The rest is valid only then.
+  pc_scalar undefined[PC_MAX_MATRIX_ELEMENTS];
+} matrix;
+
+static void mark(matrix *target, int index, uint64_t taint) {
+  if (!target->has_undefined)
+    memset(target->undefined, 0, sizeof target->undefined);
+  target->has_undefined = target->undefined[index].is_undefined = true;
+  if (taint)
+    target->undefined[index].bits = taint;
+}
+
+// Where two lanes hold one element and disagree, it is undefined.
+static void collect(const pc_batch *batch, const pc_instruction *instruction, int first_input,
+                    pc_matrix_operand operand, pc_lane_run subgroup, matrix *target) {
+  const pc_matrix_product *product = instruction->product;
+  pc_dtype dtype = product->dtypes[operand];
+  bool is_unsigned = operand != PC_MATRIX_C && product->is_unsigned[operand];
+  int lanes = subgroup.end - subgroup.begin;
+  target->has_undefined = false;
+  for (int element = 0; element < product->fragment_sizes[operand]; element++) {
+    const pc_register *source = pc_input(batch, instruction, first_input + element);
+    const uint16_t *indices = product->indices[operand] + (ptrdiff_t)element * lanes;
+    for (int lane = 0; lane < lanes; lane++) {
+      pc_scalar value = pc_lane_of(source, subgroup.begin + lane);
+      int index = indices[lane], twin = lane ^ (lanes / 2);
+      if (value.is_undefined)
+        mark(target, index, value.bits);
+      else if (indices[twin] == index &&
+               pc_lane_of(source, subgroup.begin + twin).bits != value.bits)
+        mark(target, index, 0);
+      target->values[index] = value.is_undefined         ? 0
+                              : pc_dtype_is_float(dtype) ? pc_float_decode(dtype, value.bits)
+                              : is_unsigned              ? (double)value.bits
+                                            : (double)pc_sign_extend(dtype, value.bits);
+    }
+  }
+}
+
+FOR_EACH_ISA static void multiply_add(const pc_matrix_layout *layout, const double *restrict a,
+                                      const double *restrict b, double *restrict c) {
+  enum { STRIP = 8 }; // Divides every n.
+  ptrdiff_t m = layout->m, n = layout->n, k = layout->k;
+  for (ptrdiff_t row = 0; row < m; row++) {
+    for (ptrdiff_t column = 0; column < n; column += STRIP) {
+      double sums[STRIP];
+      memcpy(sums, c + row * n + column, sizeof sums);
+      for (ptrdiff_t step = 0; step < k; step++)
+        for (int i = 0; i < STRIP; i++)
+          sums[i] += a[row * k + step] * b[step * n + column + i];
+      memcpy(c + row * n + column, sums, sizeof sums);
+    }
+  }
+}
+
+// An undefined element of A spoils its row of the result, and one of B its column.
+static void pass_on_undefined(const pc_matrix_layout *layout, const matrix *a, const matrix *b,
+                              matrix *c) {
+  for (int i = 0; a->has_undefined && i < layout->m * layout->k; i++)
+    for (int column = 0; a->undefined[i].is_undefined && column < layout->n; column++)
+      mark(c, i / layout->k * layout->n + column, a->undefined[i].bits);
+  for (int i = 0; b->has_undefined && i < layout->k * layout->n; i++)
+    for (int row = 0; b->undefined[i].is_undefined && row < layout->m; row++)
+      mark(c, row * layout->n + i % layout->n, b->undefined[i].bits);
+}
+
+static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruction,
+                                 pc_lane_run subgroup) {
+  const pc_matrix_product *product = instruction->product;
+  matrix operands[3], *sums = &operands[PC_MATRIX_C];
+  int first_input = 0, lanes = subgroup.end - subgroup.begin;
+  for (pc_matrix_operand operand = PC_MATRIX_A; operand <= PC_MATRIX_C; operand++) {
+    collect(batch, instruction, first_input, operand, subgroup, &operands[operand]);
+    first_input += product->fragment_sizes[operand];
+  }
+  multiply_add(product->layout, operands[PC_MATRIX_A].values, operands[PC_MATRIX_B].values,
+               sums->values);
+  pass_on_undefined(product->layout, &operands[PC_MATRIX_A], &operands[PC_MATRIX_B], sums);
+
+  pc_dtype dtype = product->dtypes[PC_MATRIX_C];
+  for (int element = 0; element < instruction->out.count; element++) {
+    pc_register *target = &batch->registers[instruction->out.items[element]];
+    for (int lane = 0; lane < lanes; lane++) {
+      int index = product->indices[PC_MATRIX_C][element * lanes + lane];
+      double sum = sums->values[index];
+      pc_scalar result = {.bits = pc_dtype_is_float(dtype)
+                                      ? pc_float_encode(dtype, sum)
+                                      : pc_truncate(dtype, (uint64_t)(int64_t)sum)};
+      if (sums->has_undefined && sums->undefined[index].is_undefined) {
+        result = sums->undefined[index];
+      } else if (isnan(sum)) {
+        pc_note_computed(&batch->plain, dtype, &result);
+        result.bits = result.is_undefined ? 0 : result.bits;
+      }
+      pc_set_lane(target, subgroup.begin + lane, result);
+    }
+  }
+}
+
+pc_status pc_do_matrix(pc_batch *batch, const pc_instruction *instruction) {
+  int size = (int)batch->code->grid.subgroup_size;
+  for (int i = 0; i < instruction->out.count; i++)
+    pc_begin_write(batch, instruction->out.items[i]);
+  PC_FOR_EACH_RUN (run, batch) {
+    for (int lane = run->begin; lane < run->end; lane += size) {
+      pc_lane_run subgroup = subgroup_of(batch, lane);
+      if (subgroup.begin != lane || subgroup.end != lane + size || subgroup.end > run->end)
+        return pc_lane_fault(batch, lane, "only some of the subgroup's %d lanes are here", size);
+      multiply_in_subgroup(batch, instruction, subgroup);
+    }
+  }
+  return PC_OK;
+}
