@@ -267,7 +267,10 @@ static pc_block *parse_later_label(pc_parser *parser, pc_block *last) {
   if (last->parent && last->parent->kind != PC_OP_EXECUTE_REGION)
     pc_parse_fail(parser, PC_UNSUPPORTED, place,
                   "a region of several blocks is not supported here");
-  pc_block *block = pc_parse_block_name(parser);
+  pc_block *block = pc_names_get(parser->blocks->by_name, pc_scan_name(parser, '^'));
+  if (!block)
+    pc_parse_fail(parser, PC_UNSUPPORTED, place,
+                  "of several blocks, one that no block before it branches to is not supported");
   if (block->index)
     pc_parse_fail(parser, PC_INVALID, place, "this block is already defined");
   parser->blocks->undefined_count--;

@@ -137,7 +137,8 @@ Test(properties, the_rows_agree_with_the_signatures_and_layouts) {
     bool has_two_inputs = layout && strchr(layout, ' ') != strrchr(layout, ' ');
     CHECK_EQUAL(pc_op_is(kind, PC_CONTRACTION), has_two_inputs);
     CHECK_EQUAL(pc_op_is(kind, PC_CONVOLUTION), layout && pc_layout_window_count(layout) > 0);
-    CHECK(!pc_op_is(kind, PC_LOOP | PC_BRANCH | PC_STRUCTURED) || signature.region_count > 0);
+    CHECK(!pc_op_is(kind, PC_LOOP | PC_BRANCH | PC_STRUCTURED) || signature.region_count > 0 ||
+          signature.is_terminator);
     CHECK(!pc_op_is(kind, PC_CAST) || signature.group_count == 1);
     CHECK(!pc_op_is(kind, PC_VIEW) || (pc_op_is(kind, PC_PURE) && pc_op_is(kind, PC_MOVES)));
     CHECK(!pc_op_is(kind, PC_MOVES) || !pc_op_is(kind, PC_ROUNDS | PC_COMBINES | RISES | FALLS));

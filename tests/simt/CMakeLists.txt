@@ -1,0 +1,1 @@
+padcheck_add_suite(simt padcheck_test_support)
