@@ -2,6 +2,7 @@
 
 #include "api/report.h"
 #include "fuzz/campaign/finding.h"
+#include "fuzz/runner/health.h"
 #include "fuzz/shrink/shrink.h"
 #include "interp/text/printer.h"
 
@@ -111,26 +112,40 @@ pc_status pc_shrink_case(const pc_subject *subject, const pc_case *generated, pc
   return status;
 }
 
+static pc_status run_cases(pc_health *health, int64_t cases, pc_report *report, pc_diag *diag) {
+  pc_diag reason = {.message = "no case was asked for"};
+  int64_t outcomes[PC_UNREADABLE + 1] = {0};
+  for (int64_t index = 0; index < cases; index++) {
+    pc_trial trial;
+    pc_status status =
+        pc_trial_draw(&trial, health->subject, health->recipe, health->seed, index, &reason, diag);
+    if (status == PC_OK)
+      status = count_trial(health->subject, &trial, NULL, report, diag);
+    if (status == PC_OK)
+      status = pc_note_case(health, index, &trial, diag);
+    outcomes[trial.outcome]++;
+    if (trial.outcome == PC_UNCHANGED || trial.outcome == PC_UNREADABLE)
+      reason = trial.verdict.detail;
+    pc_trial_release(&trial);
+    if (status != PC_OK) {
+      pc_diag_prefix(diag, "case %" PRId64 " of seed %" PRIu64, index, health->seed);
+      return status;
+    }
+  }
+  PC_TRY(pc_check_health(health, diag));
+  PC_TRY(require_evidence(report, &reason, diag));
+  return pc_require_most_cases(cases, outcomes[PC_REFUSED], outcomes[PC_UNREADABLE], diag);
+}
+
 pc_status pc_fuzz_subject(const pc_subject *subject, const pc_fuzz_options *options, int64_t cases,
                           pc_report *report, pc_diag *diag) {
   *report = (pc_report){0};
   pc_recipe recipe;
   PC_TRY(choose_recipe(subject, options, &recipe, diag));
-  pc_diag reason = {.message = "no case was asked for"};
-  for (int64_t index = 0; index < cases; index++) {
-    pc_trial trial;
-    pc_status status = pc_trial_draw(&trial, subject, &recipe, options->seed, index, &reason, diag);
-    if (status == PC_OK)
-      status = count_trial(subject, &trial, NULL, report, diag);
-    if (trial.outcome == PC_UNCHANGED || trial.outcome == PC_UNREADABLE)
-      reason = trial.verdict.detail;
-    pc_trial_release(&trial);
-    if (status != PC_OK) {
-      pc_diag_prefix(diag, "case %" PRId64 " of seed %" PRIu64, index, options->seed);
-      return status;
-    }
-  }
-  return require_evidence(report, &reason, diag);
+  pc_health health = {subject, &recipe, .seed = options->seed};
+  pc_status status = run_cases(&health, cases, report, diag);
+  pc_release_health(&health);
+  return status;
 }
 
 pc_status pc_fuzz(const pc_backend *backend, uint64_t seed, int64_t cases, pc_fuzz_report *report,

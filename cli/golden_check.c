@@ -3,6 +3,7 @@
 #include "check/support/junit.h"
 #include "cli/interrupts.h"
 #include "cli/job.h"
+#include "fuzz/runner/health.h"
 #include "golden/check.h"
 #include "golden/manifest.h"
 #include "interp/base/file.h"
@@ -17,8 +18,10 @@ typedef struct check_state {
   cli_job *job;
   json_t *manifest, *results;
   pc_junit *junit;
-  int64_t counts[PC_GOLDEN_OUTCOMES], cases, elements, mismatches;
+  int64_t counts[PC_GOLDEN_OUTCOMES], cases, out_of_scope, elements, mismatches;
   pc_run_report use; // Of the backend, in cases that were not declined whole.
+  const json_t *last_passed;
+  int64_t refusals; // Since that case.
 } check_state;
 
 typedef struct named_result {
@@ -69,6 +72,7 @@ static pc_status record(check_state *state, const named_result *named, double se
                                                     [PC_GOLDEN_DECLINED] = PC_JUNIT_SKIPPED};
   const pc_golden_result *result = &named->result;
   state->cases++;
+  state->out_of_scope += result->is_out_of_scope;
   state->counts[result->outcome]++;
   if (result->outcome <= PC_GOLDEN_FAILED) {
     state->elements += result->verdict.elements;
@@ -89,6 +93,20 @@ static pc_status record(check_state *state, const named_result *named, double se
              : PC_OUT_OF_MEMORY(diag);
 }
 
+// See fuzz/runner/health.h.
+static pc_status check_health(const check_state *state, pc_diag *diag) {
+  if (!state->last_passed || !state->refusals)
+    return PC_OK;
+  pc_golden_result again;
+  pc_status status =
+      pc_golden_check_case(state->folder, state->last_passed, &state->job->subject, &again);
+  json_decref(again.explanation);
+  if (status != PC_OK)
+    *diag = again.verdict.detail;
+  return again.outcome == PC_GOLDEN_DECLINED ? pc_fail_as_stopped(&again.verdict.detail, diag)
+                                             : status;
+}
+
 static pc_status check_cases(check_state *state, pc_diag *diag) {
   const json_t *cases = json_object_get(state->manifest, "cases");
   for (size_t i = 0; i < json_array_size(cases); i++) {
@@ -107,8 +125,15 @@ static pc_status check_cases(check_state *state, pc_diag *diag) {
       status = record(state, &named, pc_seconds_now() - start, diag);
     json_decref(named.result.explanation);
     PC_TRY(status);
+    if (named.result.outcome == PC_GOLDEN_PASSED) {
+      state->last_passed = entry;
+      state->refusals = 0;
+    } else if (named.result.outcome == PC_GOLDEN_DECLINED &&
+               pc_health_check_is_due(++state->refusals)) {
+      PC_TRY(check_health(state, diag));
+    }
   }
-  return PC_OK;
+  return check_health(state, diag);
 }
 
 // A case that the manifest has lost would else go unchecked in silence.
@@ -174,7 +199,8 @@ static pc_status find_gap(const check_state *state, pc_diag *diag) {
     return PC_FAIL(diag, PC_UNSUPPORTED, "some cases could not be judged");
   if (!state->counts[PC_GOLDEN_PASSED] && !state->counts[PC_GOLDEN_FAILED])
     return PC_FAIL(diag, PC_UNSUPPORTED, "nothing was judged: every case was declined");
-  return PC_OK;
+  return pc_require_most_cases(state->cases - state->out_of_scope,
+                               state->counts[PC_GOLDEN_DECLINED] - state->out_of_scope, 0, diag);
 }
 
 static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
@@ -210,8 +236,8 @@ const cli_command cli_golden_check = {
     1,
     1,
     "Hold a backend or a command against the results in a golden set.\n"
-    "A wrong result, a crash or a hang is exit 1. A damaged set, or one of which nothing ran, is "
-    "2.",
+    "A wrong result, a crash or a hang is exit 1. A damaged set, or one that was mostly refused, "
+    "is 2.",
     "padcheck golden check golden/set --backend=sim --junit=golden.xml",
     {{OPTION_BACKEND,
       "interp, sim, hip, cuda or a plugin (default: a GPU if there is one, else sim)"},

@@ -150,6 +150,11 @@ static pc_status judge_case(stored_case *stored, const pc_subject *subject,
   reference.text = stored->program->source.text;
   status = run_subject(stored, &reference, subject, &explanation, result, reason);
   result->outcome = outcome_of(subject, status, &result->verdict, reason);
+  const pc_run_report *use = &result->verdict.report;
+  result->is_out_of_scope =
+      result->outcome == PC_GOLDEN_DECLINED && subject->backend &&
+      (!use->declined_ops || strstr(use->declined_reason, ": the backend has no ") ||
+       strstr(use->declined_reason, ": the backend does not take "));
   result->explanation = explanation.report;
   pc_reference_release(&reference);
   return !subject->backend && status == PC_SYSTEM ? status : PC_OK;

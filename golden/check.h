@@ -16,9 +16,10 @@ typedef enum pc_golden_outcome {
 
 typedef struct pc_golden_result {
   pc_golden_outcome outcome;
-  pc_verdict verdict;  // Its detail also gives the reason for the last three outcomes.
-  uint64_t placement;  // That of a failure; 0 for dense tensors.
-  json_t *explanation; // Of wrong values, or null. The caller releases it.
+  pc_verdict verdict;   // Its detail also gives the reason for the last three outcomes.
+  bool is_out_of_scope; // Declined by what the backend declares, without a call to it.
+  uint64_t placement;   // That of a failure; 0 for dense tensors.
+  json_t *explanation;  // Of wrong values, or null. The caller releases it.
 } pc_golden_result;
 
 // "passed"

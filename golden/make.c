@@ -8,11 +8,8 @@ static pc_status write_draft(pc_set_writer *writer, pc_diag *diag) {
   PC_TRY(writer->request->file_count ? pc_add_files(writer, diag) : pc_add_generated(writer, diag));
   if (!json_array_size(json_object_get(writer->manifest, "cases")))
     return PC_FAIL(diag, PC_INVALID, "there is no case to write");
-  PC_TRY(pc_write_text(
-      writer->folder, PC_ATTRIBUTES_FILE,
-      "# The manifest has these files' checksums, so line ends must stay as they are.\n"
-      "* -text\n",
-      diag));
+  PC_TRY(pc_write_text(writer->folder, PC_ATTRIBUTES_FILE, PC_ATTRIBUTES_TEXT, diag));
+  PC_TRY(pc_sign_manifest(writer->manifest, diag));
   PC_TRY(pc_json_save(pc_path_format("%s/" PC_MANIFEST_FILE, writer->folder).text, writer->manifest,
                       diag));
   return pc_check_not_abandoned(writer, diag);

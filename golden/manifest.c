@@ -82,6 +82,35 @@ pc_status pc_manifest_open(const char *folder, json_t **manifest, pc_diag *diag)
   return status;
 }
 
+static pc_status checksum_of(json_t *manifest, pc_checksum *checksum, pc_diag *diag) {
+  json_t *rest = json_copy(manifest);
+  json_object_del(rest, "sha256");
+  char *text = json_dumps(rest, JSON_COMPACT | JSON_SORT_KEYS);
+  json_decref(rest);
+  if (!text)
+    return PC_OUT_OF_MEMORY(diag);
+  *checksum = pc_checksum_of_text(text);
+  free(text);
+  return PC_OK;
+}
+
+pc_status pc_sign_manifest(json_t *manifest, pc_diag *diag) {
+  pc_checksum checksum;
+  PC_TRY(checksum_of(manifest, &checksum, diag));
+  return json_object_set_new(manifest, "sha256", json_string(checksum.text)) == 0
+             ? PC_OK
+             : PC_OUT_OF_MEMORY(diag);
+}
+
+pc_status pc_verify_manifest(json_t *manifest, pc_diag *diag) {
+  const json_t *listed = json_object_get(manifest, "sha256");
+  pc_checksum checksum;
+  PC_TRY(checksum_of(manifest, &checksum, diag));
+  return !listed || pc_json_is_text(listed, checksum.text)
+             ? PC_OK
+             : PC_FAIL(diag, PC_INVALID, PC_MANIFEST_FILE " does not have its own checksum");
+}
+
 pc_status pc_list_file(const char *folder, const char *name, json_t *files, pc_diag *diag) {
   pc_path path = pc_path_format("%s/%s", folder, name);
   struct stat file;
@@ -107,7 +136,7 @@ static bool was_converted_to_crlf(const char *path, int64_t growth) {
   return c == EOF && growth <= pairs;
 }
 
-static pc_status verify_file(const char *path, const json_t *listed, pc_diag *diag) {
+pc_status pc_verify_file(const char *path, const json_t *listed, pc_diag *diag) {
   struct stat file;
   pc_checksum checksum;
   PC_TRY(require_kind(path, S_IFREG, &file, diag));
@@ -133,7 +162,7 @@ pc_status pc_verify_case_files(const char *folder, const json_t *entry, pc_diag 
   const char *name;
   json_t *listed;
   json_object_foreach (json_object_get(entry, "files"), name, listed)
-    PC_TRY(verify_file(pc_path_format("%s/%s", case_folder.text, name).text, listed, diag));
+    PC_TRY(pc_verify_file(pc_path_format("%s/%s", case_folder.text, name).text, listed, diag));
   return PC_OK;
 }
 

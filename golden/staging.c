@@ -1,5 +1,6 @@
 #include "golden/staging.h"
 
+#include "check/support/checksum.h"
 #include "golden/manifest.h"
 #include "interp/base/file.h"
 
@@ -11,6 +12,31 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// A file that is missing holds no work of the user's.
+static pc_status check_is_unedited(const char *folder, json_t *manifest, pc_diag *diag) {
+  PC_TRY(pc_verify_manifest(manifest, diag));
+  const json_t *cases = json_object_get(manifest, "cases");
+  for (size_t i = 0; i < json_array_size(cases); i++) {
+    const json_t *entry = json_array_get(cases, i);
+    const char *name;
+    json_t *listed;
+    json_object_foreach (json_object_get(entry, "files"), name, listed) {
+      pc_path path = pc_path_format("%s/%s/%s", folder, pc_json_get_text(entry, "name"), name);
+      if (lstat(path.text, &(struct stat){0}) == 0)
+        PC_TRY(pc_verify_file(path.text, listed, diag));
+    }
+  }
+  pc_path path = pc_path_format("%s/" PC_ATTRIBUTES_FILE, folder);
+  if (lstat(path.text, &(struct stat){0}) != 0)
+    return PC_OK;
+  pc_checksum checksum = pc_checksum_of_text(PC_ATTRIBUTES_TEXT);
+  json_t *listed =
+      json_pack("{sI ss}", "size", (json_int_t)strlen(PC_ATTRIBUTES_TEXT), "sha256", checksum.text);
+  pc_status status = listed ? pc_verify_file(path.text, listed, diag) : PC_OUT_OF_MEMORY(diag);
+  json_decref(listed);
+  return status;
+}
+
 static pc_status check_is_only_a_set(const char *folder, pc_diag *diag) {
   json_t *manifest, *strays = json_array();
   pc_status status = pc_manifest_open(folder, &manifest, diag);
@@ -21,6 +47,8 @@ static pc_status check_is_only_a_set(const char *folder, pc_diag *diag) {
                      json_string_value(json_array_get(strays, 0)));
   if (status != PC_OK)
     pc_diag_prefix(diag, "--force replaces only a golden set with nothing else in it");
+  else if ((status = check_is_unedited(folder, manifest, diag)) != PC_OK)
+    pc_diag_prefix(diag, "--force does not discard a file that was edited; move or delete it");
   json_decref(strays);
   json_decref(manifest);
   return status;

@@ -20,6 +20,7 @@ pc_status pc_text_with_callees(const pc_function *function, const char *name, ch
                                pc_diag *diag) {
   pc_function renamed = *function;
   renamed.name = name;
+  renamed.is_private = false;
   pc_program list = {.function_count = 1};
   list.functions = calloc((size_t)function->program->function_count + 1, sizeof(pc_function *));
   if (!list.functions)
@@ -37,6 +38,18 @@ pc_status pc_text_with_callees(const pc_function *function, const char *name, ch
     status = pc_program_print(&list, PC_CUSTOM_SYNTAX, text, diag);
   free((void *)list.functions);
   return status;
+}
+
+bool pc_prints_the_same(const pc_function *first, const pc_function *second) {
+  char *texts[2] = {NULL, NULL};
+  pc_diag ignored;
+  bool are_same = !first->refusal && !second->refusal &&
+                  pc_text_with_callees(first, first->name, &texts[0], &ignored) == PC_OK &&
+                  pc_text_with_callees(second, first->name, &texts[1], &ignored) == PC_OK &&
+                  strcmp(texts[0], texts[1]) == 0;
+  free(texts[0]);
+  free(texts[1]);
+  return are_same;
 }
 
 pc_status pc_case_text(const pc_function *function, char **text, pc_diag *diag) {

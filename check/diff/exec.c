@@ -1,6 +1,7 @@
 #include "check/diff/exec.h"
 
 #include "check/diff/case_folder.h"
+#include "check/support/tool_failure.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_file.h"
 
@@ -56,8 +57,9 @@ static pc_status run_in(const char *folder, const pc_command *command, pc_respon
   if (asprintf(&text, "export PADCHECK_OUTPUTS=%d; %s", response->output_count, command->text) < 0)
     return PC_OUT_OF_MEMORY(diag);
   pc_command_result result;
-  pc_status status = pc_run_command(&(pc_command){text, command->seconds, command->abandon}, NULL,
-                                    folder, &result, diag);
+  pc_status status = pc_run_compiler(&(pc_command){text, command->seconds, command->abandon}, NULL,
+                                     folder, &result, diag);
+  response->is_invalid = status == PC_WRONG;
   pc_command_result_release(&result);
   free(text);
   return status == PC_OK ? load_outputs(folder, response, diag) : status;

@@ -8,7 +8,8 @@
 // It writes case.mlir, the inputs and iree.flags to a fresh folder, runs the command on it, and
 // reads the actual0.npy... (or raw actual0.bin...) that it leaves. PADCHECK_OUTPUTS in its
 // environment says how many; the expected outputs are not in the folder. A command that ends with
-// an error code has refused the case. Borrows `command`.
+// an error code has refused the case, unless pc_run_compiler() finds that it broke. Borrows
+// `command`.
 pc_subject pc_exec_subject(const pc_command *command);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "check/compare/subject.h"
 #include "check/diff/case_folder.h"
+#include "check/support/tool_failure.h"
+#include "interp/ir/ir.h"
 
 #include <stdlib.h>
 
@@ -12,20 +14,35 @@ static pc_status unreadable(pc_status reading, pc_response *response) {
   return response->is_invalid ? PC_WRONG : PC_UNSUPPORTED;
 }
 
-pc_status pc_transform_module(const pc_subject *opt, const char *module, pc_program **output,
-                              pc_response *response, pc_diag *diag) {
+static pc_status read_output(pc_command_result *result, pc_program **output, pc_response *response,
+                             pc_diag *diag) {
+  pc_status status =
+      pc_program_parse("<output>", result->output, result->output_length, output, diag);
+  if (status != PC_OK) {
+    response->text = result->output;
+    result->output = NULL;
+    return unreadable(status, response);
+  }
+  // A pipeline has the exit code of its last tool, which may have been given nothing.
+  const char *error = (*output)->function_count ? NULL : strstr(result->errors, "error: ");
+  if (!error)
+    return PC_OK;
+  pc_program_free(*output);
+  *output = NULL;
+  return PC_FAIL(diag, PC_UNSUPPORTED, "no output: %s", pc_printable_line(error).text);
+}
+
+pc_status pc_transform_module(const pc_command *command, const char *module, bool blames_passes,
+                              pc_program **output, pc_response *response, pc_diag *diag) {
   pc_command_result result;
   *output = NULL;
   response->outcome = PC_REFUSED;
-  pc_status status = pc_run_command(opt->state, module, NULL, &result, diag);
-  if (status == PC_OK) {
-    status = pc_program_parse("<output>", result.output, result.output_length, output, diag);
-    if (status != PC_OK) {
-      status = unreadable(status, response);
-      *output = NULL;
-      response->text = result.output;
-      result.output = NULL;
-    }
+  pc_status status = pc_run_command(command, module, NULL, &result, diag);
+  if (status == PC_OK)
+    status = read_output(&result, output, response, diag);
+  if (status == PC_UNSUPPORTED && response->outcome == PC_REFUSED && blames_passes) {
+    status = pc_classify_refusal(command, module, NULL, &result, diag);
+    response->is_invalid = status == PC_WRONG;
   }
   pc_command_result_release(&result);
   return status;
@@ -61,7 +78,7 @@ static pc_status run_alone(const pc_subject *self, const pc_request *request, pc
   char *text;
   pc_program *output;
   PC_TRY(pc_case_text(request->function, &text, diag));
-  pc_status status = pc_transform_module(self, text, &output, response, diag);
+  pc_status status = pc_transform_module(self->state, text, true, &output, response, diag);
   if (status == PC_OK)
     status = run_transformed(&(pc_transformed){output, "main", text}, request, response, diag);
   pc_program_free(output);

@@ -11,9 +11,10 @@ pc_subject pc_opt_subject(const pc_command *command);
 // Starting a command costs more than transforming a function, so many cases may share one module.
 // These are the two halves of such a subject's `run`.
 
-// Answers as `run` does, for the module as a whole. With PC_OK, the caller frees `*output`.
-pc_status pc_transform_module(const pc_subject *opt, const char *module, pc_program **output,
-                              pc_response *response, pc_diag *diag);
+// Answers as `run` does, for the module as a whole. With PC_OK, the caller frees `*output`. Without
+// `blames_passes`, which may cost a second run, a verifier's error counts as a refusal.
+pc_status pc_transform_module(const pc_command *command, const char *module, bool blames_passes,
+                              pc_program **output, pc_response *response, pc_diag *diag);
 
 typedef struct pc_transformed {
   const pc_program *output;

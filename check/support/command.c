@@ -1,6 +1,7 @@
 // The command's streams are files in memory, so that neither side can block the other.
 #include "check/support/command.h"
 
+#include "check/support/tool_failure.h"
 #include "interp/base/checked.h"
 #include "interp/base/file.h"
 
@@ -144,25 +145,30 @@ static pc_status run_once(const pc_command *command, const char *input, const ch
   return status;
 }
 
+pc_line pc_printable_line(const char *text) {
+  pc_line line = {""};
+  for (size_t i = 0; text[i] && text[i] != '\n' && i < sizeof line.text - 1; i++)
+    line.text[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+  return line;
+}
+
+// `report` may be null.
 static void describe_failure(const pc_command *command, const pc_command_result *result,
-                             pc_diag *description) {
+                             const char *report, pc_diag *description) {
   // From a marker on, since what stands before it is a place that differs from case to case.
-  const char *line = strstr(result->errors, "Assertion");
-  line = line ? line : strcasestr(result->errors, "error:");
-  line = line ? line : result->errors;
-  char plain[200];
-  size_t length = 0;
-  for (; line[length] && line[length] != '\n' && length < sizeof plain - 1; length++)
-    plain[length] = (char)(line[length] >= ' ' && line[length] <= '~' ? line[length] : '?');
-  plain[length] = '\0';
+  const char *start = report ? report : strcasestr(result->errors, "error:");
+  pc_line line = pc_printable_line(start ? start : result->errors);
+  const char *colon = *line.text ? ": " : "";
   if (result->ending == PC_HUNG)
     pc_diag_set(description, "the command ran for more than %g s, or wrote more than %d MiB",
                 command->seconds, MAX_OUTPUT_BYTES >> 20);
   else if (result->ending == PC_CRASHED)
     pc_diag_set(description, "the command died of SIG%s%s%s",
-                sigabbrev_np(result->exit_code - SHELL_SIGNAL_BASE), length ? ": " : "", plain);
+                sigabbrev_np(result->exit_code - SHELL_SIGNAL_BASE), colon, line.text);
+  else if (report)
+    pc_diag_set(description, "the command reported: %s", line.text);
   else
-    pc_diag_set(description, "exit %d%s%s", result->exit_code, length ? ": " : "", plain);
+    pc_diag_set(description, "exit %d%s%s", result->exit_code, colon, line.text);
 }
 
 // A scheduler that stops a job signals all of its processes, and padcheck may hear of it last. So
@@ -177,9 +183,15 @@ pc_status pc_run_command(const pc_command *command, const char *input, const cha
     poll(NULL, 0, GRACE_MILLISECONDS);
     PC_TRY(run_once(command, input, argument, result, diag));
   }
-  if (!result->ending && result->exit_code == 0)
+  // Standard output is searched only where it is no program, whose strings could say anything.
+  const char *report = pc_find_crash_report(result->errors);
+  if (!report && (result->exit_code || !input))
+    report = pc_find_crash_report(result->output);
+  if (!result->ending && !report && result->exit_code == 0)
     return PC_OK;
-  describe_failure(command, result, diag);
+  describe_failure(command, result, report, diag);
+  if (report && !result->ending)
+    result->ending = PC_CRASHED;
   return result->ending ? result->ending : PC_UNSUPPORTED;
 }
 

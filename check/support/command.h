@@ -23,11 +23,18 @@ typedef struct pc_command_result {
 
 // `input` and `argument` may be null. The argument follows the command as one word, whatever it
 // holds. The status is a subject's: PC_CRASHED, PC_HUNG, or PC_UNSUPPORTED for an error code, each
-// with the line of its error stream that says most. A command that the shell cannot start is
-// PC_SYSTEM. Release `result` whatever the status.
+// with the line of its error stream that says most. A command that prints a crash report has
+// crashed, whatever its exit code. One that the shell cannot start is PC_SYSTEM. Release `result`
+// whatever the status.
 pc_status pc_run_command(const pc_command *command, const char *input, const char *argument,
                          pc_command_result *result, pc_diag *diag);
 void pc_command_result_release(pc_command_result *result);
+
+// The start of the first line of a tool's message, in printable ASCII.
+typedef struct pc_line {
+  char text[240];
+} pc_line;
+pc_line pc_printable_line(const char *text);
 
 // Does not wait, and leaves the child to be reaped.
 bool pc_has_ended(pid_t child);

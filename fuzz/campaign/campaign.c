@@ -1,13 +1,19 @@
 // Threads claim batches, and hand in their counts when a batch ends. So at any moment the record
 // can say exactly which cases its counts cover, and which are pending.
 #include "fuzz/campaign/grouping.h"
+#include "fuzz/campaign/refusals.h"
 #include "fuzz/campaign/worker.h"
 #include "interp/base/parallel.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-enum { FIRST_BATCH = 32, PROGRESS_NANOSECONDS = 100000000, SECONDS_BETWEEN_CHECKPOINTS = 1 };
+enum {
+  FIRST_BATCH = 32,
+  PROGRESS_NANOSECONDS = 100000000,
+  SECONDS_BETWEEN_CHECKPOINTS = 1,
+  CHECKPOINT_TIME_FACTOR = 10
+};
 
 static int64_t count_places(const pc_campaign *campaign) {
   return pc_ceil_div(pc_max(campaign->cases - campaign->shard, 0), campaign->shard_count);
@@ -51,12 +57,22 @@ static bool turn_over(pc_worker *worker, pc_status status) {
   worker->done = 0;
   bool goes_on = !pc_worker_should_stop(worker) &&
                  (worker->batch = next_batch(shared, worker->batch_size)).count > 0;
-  if (!goes_on) {
-    shared->running--;
-    pthread_cond_signal(&shared->has_ended);
-  }
   pthread_mutex_unlock(&shared->lock);
   return goes_on;
+}
+
+static void leave(pc_worker *worker) {
+  pc_campaign_state *shared = worker->shared;
+  pthread_mutex_lock(&shared->lock);
+  bool has_failed = shared->status != PC_OK;
+  pthread_mutex_unlock(&shared->lock);
+  pc_status status = has_failed ? PC_OK : pc_check_health(&worker->health, &worker->diag);
+  pc_release_health(&worker->health);
+  pthread_mutex_lock(&shared->lock);
+  fail(shared, status, &worker->diag);
+  shared->running--;
+  pthread_cond_signal(&shared->has_ended);
+  pthread_mutex_unlock(&shared->lock);
 }
 
 static void *work(void *context) {
@@ -68,8 +84,11 @@ static void *work(void *context) {
                          ? PC_OK
                          : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->subject,
                                            &worker->diag);
+  worker->health =
+      (pc_health){&worker->subject, &worker->shared->recipe, .seed = worker->campaign->seed};
   while (turn_over(worker, status))
     status = (subject->kind == PC_SUBJECT_OPT ? pc_run_opt_batch : pc_run_single_batch)(worker);
+  leave(worker);
   pc_close_subject(&worker->subject);
   return NULL;
 }
@@ -105,7 +124,8 @@ static void watch(pc_campaign_state *shared) {
       atomic_store(&shared->should_stop, true);
     if (now - saved >= SECONDS_BETWEEN_CHECKPOINTS) {
       fail(shared, pc_checkpoint(shared, &reason), &reason);
-      saved = now;
+      // A record with very many refusals is written less often.
+      saved = now + CHECKPOINT_TIME_FACTOR * (pc_seconds_now() - now);
     }
   }
 }
@@ -136,6 +156,9 @@ static void conclude(pc_campaign_state *shared) {
   if (shared->status == PC_OK)
     record->state =
         atomic_load(&shared->failures) >= campaign->most_failures ? PC_STOPPED : PC_COMPLETE;
+  if (pc_save_refusals(record->counts.refusals, campaign->seed, &shared->recipe,
+                       pc_refusal_stem(campaign, record).text, &reason) != PC_OK)
+    campaign->notice(pc_path_format("a refused case is not saved: %s", reason.message).text);
   fail(shared, pc_checkpoint(shared, &reason), &reason);
   pc_mark_entries(record->representatives, record->counts.groups);
   if (shared->status == PC_OK && record->build)

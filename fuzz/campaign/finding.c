@@ -73,23 +73,27 @@ static void print_replay(const void *context, FILE *stream) {
   const pc_finding *saved = ((const replay *)context)->saved;
   const char *program = finding->program ? finding->program : "padcheck";
   const char *opt = finding->opt_command, *exec = finding->exec_command;
-  if (opt) {
+  // A pipe would hide how the command ended.
+  bool is_piped = saved->passes || (opt && finding->failure != PC_INVALID_OUTPUT &&
+                                    finding->failure != PC_CRASH && finding->failure != PC_HANG);
+  if (opt && is_piped) {
     fprintf(stream, "(%s)", opt);
-  } else if (saved->passes) {
+  } else if (is_piped) {
     pc_print_shell_word(program, stream);
     fprintf(stream, " opt - %s", saved->passes);
   }
-  if (opt || saved->passes) {
+  if (is_piped) {
     print_path(" < ", saved->folder, "case.mlir", stream);
     fputs(" | ", stream);
   }
   pc_print_shell_word(program, stream);
   print_path(" diff ", saved->folder, "case.mlir", stream);
-  if (opt || saved->passes) {
+  if (is_piped) {
     fputs(" -", stream);
   } else {
-    fputs(exec ? " --exec=" : " --backend=", stream);
-    pc_print_shell_word(exec ? exec : finding->backend ? finding->backend : "", stream);
+    const char *name = opt ? opt : exec ? exec : finding->backend;
+    fputs(opt ? " --opt=" : exec ? " --exec=" : " --backend=", stream);
+    pc_print_shell_word(name ? name : "", stream);
     if (saved->placement)
       fprintf(stream, " --placement=%" PRId64, saved->placement);
     if (finding->timeout > 0)

@@ -31,7 +31,7 @@ static void print_module(const void *context, FILE *stream) {
 static pc_status record(pc_worker *worker, entry *item) {
   pc_trial *trial = &item->trial;
   if (trial->outcome == PC_REFUSED || trial->outcome == PC_UNREADABLE)
-    pc_tally_reason(&worker->tally, &trial->verdict.detail);
+    pc_tally_refusal(&worker->tally, item->index, trial->outcome, &trial->verdict.detail);
   if (trial->outcome == PC_JUDGED)
     PC_TRY(pc_classes_of(trial->generated.function, &trial->generated.inputs, &trial->classes,
                          &worker->diag));
@@ -77,10 +77,15 @@ static pc_status trace(pc_worker *worker, group cases, const pc_trial *whole, in
   return pc_worker_report(worker, first->index, &first->trial);
 }
 
-static pc_status run_module(pc_worker *worker, group cases, const char *module, int *failures) {
+// Takes the text.
+static pc_status run_module(pc_worker *worker, group cases, char *module, int *failures) {
   pc_trial whole = {0};
   pc_program *output;
   pc_status status = pc_run_opt(&worker->subject, module, &output, &whole, &worker->diag);
+  if (output)
+    pc_note_module(&worker->health, module);
+  else
+    free(module);
   if (status == PC_OK && !output)
     status = trace(worker, cases, &whole, failures);
   for (int i = 0; output && i < cases.count && status == PC_OK && !has_enough_failures(worker);
@@ -102,14 +107,14 @@ static pc_status run_group(pc_worker *worker, group cases, int *failures) {
     return PC_OK;
   if (cases.count == 1) {
     PC_TRY(pc_trial_test(&(*cases.entries)->trial, &worker->subject, NULL, &worker->diag));
+    PC_TRY(pc_note_case(&worker->health, (*cases.entries)->index, &(*cases.entries)->trial,
+                        &worker->diag));
     *failures += (*cases.entries)->trial.verdict.failure != PC_NO_FAILURE;
     return record(worker, *cases.entries);
   }
   char *module;
   PC_TRY(pc_capture(print_module, &cases, &module, &worker->diag));
-  pc_status status = run_module(worker, cases, module, failures);
-  free(module);
-  return status;
+  return run_module(worker, cases, module, failures);
 }
 
 static pc_status prepare(pc_worker *worker, int64_t index, entry *item) {

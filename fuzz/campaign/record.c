@@ -28,14 +28,26 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
       "shards", campaign->shard_count);
 }
 
-static pc_path path_of(const pc_campaign *campaign, const pc_record *record) {
+// OUT/KIND-ID, and then `rest`.
+static pc_path path_with_id(const pc_campaign *campaign, const pc_record *record, const char *kind,
+                            const char *rest) {
   char *text = json_dumps(record->options, JSON_SORT_KEYS);
   pc_path path = {""};
   if (text)
-    path = pc_path_format("%s/campaign-%.8s-%d-of-%d.json", campaign->out,
-                          pc_checksum_of_text(text).text, campaign->shard, campaign->shard_count);
+    path =
+        pc_path_format("%s/%s-%.8s%s", campaign->out, kind, pc_checksum_of_text(text).text, rest);
   free(text);
   return path;
+}
+
+static pc_path path_of(const pc_campaign *campaign, const pc_record *record) {
+  return path_with_id(
+      campaign, record, "campaign",
+      pc_path_format("-%d-of-%d.json", campaign->shard, campaign->shard_count).text);
+}
+
+pc_path pc_refusal_stem(const pc_campaign *campaign, const pc_record *record) {
+  return path_with_id(campaign, record, "refused", "");
 }
 
 static bool add_file(const char *path, pc_checksum *sum) {

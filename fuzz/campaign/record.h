@@ -60,6 +60,8 @@ pc_status pc_open_record(const pc_campaign *campaign, pc_record **record, pc_dia
 // Also sets the build, which is too costly to work out for a record that is never written.
 pc_status pc_save_record(const pc_campaign *campaign, pc_record *record, pc_diag *diag);
 
+// How the paths of the folders of refused cases start.
+pc_path pc_refusal_stem(const pc_campaign *campaign, const pc_record *record);
 // The name of the file that marks a finding's folder as made by this run.
 pc_path pc_run_mark(const pc_record *record);
 // Removes the folders that this run made, but for those of its representatives or of its entries.

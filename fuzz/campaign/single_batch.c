@@ -20,6 +20,7 @@ static pc_status run_case(pc_worker *worker, int64_t index, pc_trial *trial) {
   PC_TRY(pc_trial_draw(trial, &worker->subject, &worker->shared->recipe, worker->campaign->seed,
                        index, &refusal, &worker->diag));
   pc_traffic after = traffic_of(worker->subject.backend);
+  PC_TRY(pc_note_case(&worker->health, index, trial, &worker->diag));
   PC_TRY(pc_worker_record(worker, index, trial));
   for (int width = 0; width < PC_ACCESS_WIDTHS; width++) {
     worker->tally.counts.loaded[width] += (int64_t)(after.loaded[width] - before.loaded[width]);
@@ -29,7 +30,9 @@ static pc_status run_case(pc_worker *worker, int64_t index, pc_trial *trial) {
     refusal = trial->verdict.detail;
   if (!*refusal.message && trial->verdict.report.declined_ops)
     pc_diag_set(&refusal, "%s", trial->verdict.report.declined_reason);
-  if (*refusal.message)
+  if (trial->outcome == PC_REFUSED || trial->outcome == PC_UNREADABLE)
+    pc_tally_refusal(&worker->tally, index, trial->outcome, &refusal);
+  else if (*refusal.message)
     pc_tally_reason(&worker->tally, &refusal);
   return PC_OK;
 }

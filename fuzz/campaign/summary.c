@@ -1,6 +1,8 @@
 #include "fuzz/campaign/summary.h"
 
 #include "fuzz/campaign/grouping.h"
+#include "fuzz/campaign/refusals.h"
+#include "fuzz/runner/health.h"
 #include "interp/base/file.h"
 
 #include <errno.h>
@@ -10,6 +12,7 @@
 
 static pc_status load_moved_record(const char *path, pc_record **record, pc_diag *diag) {
   PC_TRY(pc_load_record(path, record, diag));
+  pc_move_refusals((*record)->counts.refusals, path);
   int length = (int)(basename(path) - path);
   for (pc_finding *finding = (*record)->representatives; finding; finding = finding->next)
     if (finding->folder)
@@ -119,6 +122,7 @@ pc_status pc_summarize(pc_record *records, bool is_whole, pc_summary *summary, p
   }
   free(shards);
   PC_TRY(status);
+  PC_TRY(pc_sort_refusals(&summary->counts.refusals, diag));
   summary->entry_count = pc_mark_entries(summary->representatives, summary->counts.groups);
   return summary->problems && summary->missing_shards ? PC_OK : PC_OUT_OF_MEMORY(diag);
 }
@@ -130,6 +134,13 @@ void pc_release_summary(pc_summary *summary) {
   json_decref(summary->problems);
 }
 
+pc_status pc_require_evidence(const pc_counts *counts, pc_diag *diag) {
+  if (counts->by_outcome[PC_JUDGED] == 0)
+    return PC_FAIL(diag, PC_INVALID, "no case could be judged");
+  return pc_require_most_cases(counts->cases, counts->by_outcome[PC_REFUSED],
+                               counts->by_outcome[PC_UNREADABLE], diag);
+}
+
 pc_status pc_summary_verdict(const pc_summary *summary, pc_diag *diag) {
   if (summary->entry_count || summary->counts.failures)
     return PC_WRONG;
@@ -137,7 +148,5 @@ pc_status pc_summary_verdict(const pc_summary *summary, pc_diag *diag) {
     return PC_FAIL(diag, PC_INVALID, "the campaign is not whole: %s%s",
                    json_string_value(json_array_get(summary->problems, 0)),
                    json_array_size(summary->problems) > 1 ? ", and more" : "");
-  return summary->counts.by_outcome[PC_JUDGED] > 0
-             ? PC_OK
-             : PC_FAIL(diag, PC_INVALID, "no case could be judged");
+  return pc_require_evidence(&summary->counts, diag);
 }

@@ -1,5 +1,6 @@
 // A summary for people, for programs and for CI servers.
 #include "check/support/junit.h"
+#include "fuzz/campaign/refusals.h"
 #include "fuzz/campaign/summary.h"
 #include "interp/base/file.h"
 
@@ -46,6 +47,18 @@ static void print_reasons(json_t *all, FILE *stream) {
   if (json_object_size(reasons))
     fprintf(stream, "%13s%zu more reasons: see --json\n", "", json_object_size(reasons));
   json_decref(reasons);
+}
+
+static void print_refusals(json_t *refusals, FILE *stream) {
+  const char *kind;
+  json_t *entry;
+  json_object_foreach (refusals, kind, entry) {
+    const char *reason = pc_json_get_text(entry, "reason");
+    fprintf(stream, "%10zu x %s\n%13s", json_array_size(json_object_get(entry, "cases")),
+            reason ? reason : kind, "");
+    pc_print_refusal(entry, stream);
+    fputc('\n', stream);
+  }
 }
 
 static json_t *list_unreached(json_t *classes) {
@@ -108,7 +121,10 @@ static void print_totals(const pc_summary *summary, FILE *stream) {
             "not judged %" PRId64 " refused, %" PRId64 " left unchanged, %" PRId64
             " that padcheck cannot read\n",
             outcomes[PC_REFUSED], outcomes[PC_UNCHANGED], outcomes[PC_UNREADABLE]);
-  print_reasons(counts->reasons, stream);
+  print_refusals(counts->refusals, stream);
+  // The reasons are also those for draws and single ops that a backend declined.
+  if (counts->redraws || counts->declined_ops || !json_object_size(counts->refusals))
+    print_reasons(counts->reasons, stream);
   fprintf(stream, "findings   %d", summary->entry_count);
   if (counts->failures)
     fprintf(stream, ", from %" PRId64 " failing cases", counts->failures);
@@ -144,7 +160,19 @@ json_t *pc_summary_json(const pc_summary *summary) {
   return NULL;
 }
 
-// A test for each finding and each problem; and one for each family of ops that has no failure.
+static void add_refusals(pc_junit *suite, json_t *refusals) {
+  const char *kind;
+  json_t *entry;
+  json_object_foreach (refusals, kind, entry) {
+    char *text = NULL;
+    pc_capture(pc_print_refusal, entry, &text, &(pc_diag){0});
+    pc_junit_add(suite, kind, 0, PC_JUNIT_SKIPPED, pc_json_get_text(entry, "reason"), text);
+    free(text);
+  }
+}
+
+// A test for each finding, problem and kind of refusal; and one for each family of ops that has no
+// failure.
 pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc_diag *diag) {
   pc_junit *suite = pc_junit_begin("padcheck fuzz");
   json_t *clean = json_copy(summary->counts.families), *count;
@@ -167,7 +195,9 @@ pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc
     const char *problem = json_string_value(json_array_get(summary->problems, i));
     pc_junit_add(suite, problem, 0, PC_JUNIT_ERROR, problem, NULL);
   }
-  if (summary->counts.by_outcome[PC_JUDGED] == 0)
-    pc_junit_add(suite, "campaign", 0, PC_JUNIT_ERROR, "no case could be judged", NULL);
+  add_refusals(suite, summary->counts.refusals);
+  pc_diag gap;
+  if (pc_require_evidence(&summary->counts, &gap) != PC_OK)
+    pc_junit_add(suite, "campaign", 0, PC_JUNIT_ERROR, gap.message, NULL);
   return pc_junit_finish(suite, path, diag);
 }

@@ -1,5 +1,7 @@
 #include "fuzz/campaign/tally.h"
 
+#include "fuzz/campaign/refusals.h"
+
 enum { MAX_REASONS = 200 };
 
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
@@ -30,15 +32,18 @@ static void count_named(json_t **table, const char *name, int64_t count) {
     json_object_set_new(*table, name, json_integer(count));
 }
 
-void pc_tally_reason(pc_tally *tally, const pc_diag *reason) {
+static const char *without_place(const pc_diag *reason) {
   const char *after_place = reason->line ? strstr(reason->message, ": ") : NULL;
-  const char *text = after_place ? after_place + 2 : reason->message;
-  char line[240];
-  size_t length = 0;
-  for (; text[length] && text[length] != '\n' && length < sizeof line - 1; length++)
-    line[length] = (char)(text[length] >= ' ' && text[length] <= '~' ? text[length] : '?');
-  line[length] = '\0';
-  count_named(&tally->counts.reasons, line, 1);
+  return after_place ? after_place + 2 : reason->message;
+}
+
+void pc_tally_reason(pc_tally *tally, const pc_diag *reason) {
+  count_named(&tally->counts.reasons, pc_printable_line(without_place(reason)).text, 1);
+}
+
+void pc_tally_refusal(pc_tally *tally, int64_t index, pc_outcome outcome, const pc_diag *reason) {
+  pc_tally_reason(tally, reason);
+  pc_add_refusal(&tally->counts.refusals, index, outcome, without_place(reason));
 }
 
 void pc_tally_group(pc_tally *tally, const char *group) {
@@ -104,6 +109,7 @@ static pc_status read_widths(json_t *value, void *member, pc_diag *diag) {
 }
 
 static const pc_codec table_codec = {write_table, read_table},
+                      refusals_codec = {write_table, read_table},
                       widths_codec = {write_widths, read_widths};
 
 // A member is a table, or else one or more int64_t.
@@ -125,6 +131,7 @@ static const pc_field fields[] = {
     FIELD("bytes_loaded", loaded, widths_codec, PC_ALWAYS),
     FIELD("bytes_stored", stored, widths_codec, PC_ALWAYS),
     FIELD("reasons", reasons, table_codec, PC_REQUIRED),
+    FIELD("refusals", refusals, refusals_codec, PC_ALWAYS),
     FIELD("groups", groups, table_codec, PC_REQUIRED),
 };
 static const pc_stored_format format = {fields, PC_COUNT_OF(fields), NULL};
@@ -151,6 +158,8 @@ void pc_add_counts(pc_counts *total, const pc_counts *part) {
     const void *term = (const char *)part + field->offset;
     if (field->codec == &table_codec)
       add_table(sum, *(json_t *const *)term);
+    else if (field->codec == &refusals_codec)
+      pc_merge_refusals(sum, *(json_t *const *)term);
     else
       for (size_t i = 0; i < field->size / sizeof(int64_t); i++)
         ((uint64_t *)sum)[i] += ((const uint64_t *)term)[i];
@@ -160,7 +169,7 @@ void pc_add_counts(pc_counts *total, const pc_counts *part) {
 
 void pc_release_counts(pc_counts *counts) {
   for (const pc_field *field = fields; field < fields + format.count; field++)
-    if (field->codec == &table_codec)
+    if (field->codec->write == write_table)
       json_decref(*(json_t **)((char *)counts + field->offset));
   json_decref(counts->others);
 }

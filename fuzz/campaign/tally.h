@@ -13,9 +13,10 @@ typedef struct pc_counts {
   int64_t loaded[PC_ACCESS_WIDTHS], stored[PC_ACCESS_WIDTHS];
   // Tables from a name to its count, so that they can hold names that this version does not know.
   json_t *families, *passes, *classes;
-  json_t *reasons; // Why a case or an op was not judged.
-  json_t *groups;  // Failures, by pc_group_of().
-  json_t *others;  // The stored fields that this version does not know.
+  json_t *reasons;  // Why a case or an op was not judged.
+  json_t *refusals; // See refusals.h.
+  json_t *groups;   // Failures, by pc_group_of().
+  json_t *others;   // The stored fields that this version does not know.
 } pc_counts;
 
 // What is counted too often to be looked up by name.
@@ -34,6 +35,8 @@ typedef struct pc_tally {
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial);
 // Counts the first line of the reason, without its place.
 void pc_tally_reason(pc_tally *tally, const pc_diag *reason);
+// The same for a case that was refused or unreadable, whose number is kept.
+void pc_tally_refusal(pc_tally *tally, int64_t index, pc_outcome outcome, const pc_diag *reason);
 void pc_tally_group(pc_tally *tally, const char *group);
 // Empties `part`.
 void pc_tally_move(pc_counts *counts, pc_hits *hits, pc_tally *part);

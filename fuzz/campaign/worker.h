@@ -3,6 +3,7 @@
 #define PADCHECK_FUZZ_CAMPAIGN_WORKER_H
 
 #include "fuzz/campaign/record.h"
+#include "fuzz/runner/health.h"
 
 #include <pthread.h>
 
@@ -11,6 +12,7 @@ typedef struct pc_worker {
   struct pc_campaign_state *shared;
   pthread_t thread;
   pc_subject subject;
+  pc_health health;
   pc_batch batch; // Changed under the lock. What is left of it after a stop is still to be run.
   int done;       // How many of its cases the tally has.
   int batch_size; // How many to claim next.

@@ -157,7 +157,7 @@ pc_status pc_trial_draw(pc_trial *trial, const pc_subject *subject, const pc_rec
 pc_status pc_run_opt(const pc_subject *subject, const char *module, pc_program **output,
                      pc_trial *trial, pc_diag *diag) {
   pc_response response = {0};
-  pc_status status = pc_transform_module(subject, module, output, &response, diag);
+  pc_status status = pc_transform_module(subject->state, module, false, output, &response, diag);
   if (status != PC_OK)
     status = pc_judge_status(status, &response, &trial->verdict, diag);
   pc_response_release(&response);

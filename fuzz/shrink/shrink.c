@@ -34,7 +34,7 @@ pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *tri
   for (size_t length; word < end; word += length + (word[length] != '\0')) {
     length = strcspn(word, " \n");
     size_t letters = 0;
-    while (isalpha((unsigned char)word[letters]))
+    while (isalpha((unsigned char)word[letters]) || (letters && word[letters] == '-'))
       letters++;
     if (letters > 0 && letters + (word[letters] == ':') == length &&
         used + letters + 1 < sizeof signature.text)

@@ -16,7 +16,8 @@ typedef struct pc_fuzz_report {
 
 // Runs the first `cases` cases that `padcheck fuzz --seed=SEED` would give this backend, on the
 // calling thread and without isolation. It stops at the first that fails, shrinks it, and answers
-// PC_WRONG. If the backend declined every case, that is PC_UNSUPPORTED.
+// PC_WRONG. If the backend declined most cases, that is PC_UNSUPPORTED. If it has stopped working,
+// so that it declines a case that it took before, that is PC_SYSTEM.
 pc_status pc_fuzz(const pc_backend *backend, uint64_t seed, int64_t cases, pc_fuzz_report *report,
                   pc_diag *diag);
 

@@ -211,6 +211,32 @@ Test(subjects, any_subject_is_fuzzed) {
               PC_INVALID, "sort");
 }
 
+// Its state is how many more runs it has in it.
+static pc_status wear_out(const pc_subject *self, const pc_request *request, pc_response *response,
+                          pc_diag *reason) {
+  pc_subject interpreter = pc_function_subject(NULL);
+  if (--*(int *)self->state >= 0)
+    return interpreter.run(&interpreter, request, response, reason);
+  snprintf(reason->message, sizeof reason->message, "the device is gone");
+  return PC_UNSUPPORTED;
+}
+
+Test(subjects, fuzzing_does_not_pass_a_subject_that_stops_working_or_refuses_most) {
+  int runs_left = 19;
+  pc_subject subject = {"worn", &runs_left, .run = wear_out};
+  pc_fuzz_options options = {"pad", 1};
+  pc_report report;
+  CHECK_FAILS(pc_fuzz_subject(&subject, &options, 20, &report, &diag), PC_SYSTEM,
+              "stopped working");
+  CHECK_OK(pc_load_subject(
+      PC_SUBJECT_OPT,
+      "awk '/x(f|i32|i64)/ { exit 1 } /return/ { print \"%z = arith.constant 0 : i1\" } 1'", NULL,
+      20, &subject, &diag));
+  CHECK_FAILS(pc_fuzz_subject(&subject, &options, 20, &report, &diag), PC_UNSUPPORTED,
+              "most cases were refused");
+  pc_close_subject(&subject);
+}
+
 Test(subjects, commands_and_plugins_are_loaded) {
   static const struct {
     pc_subject_kind kind;

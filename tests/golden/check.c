@@ -125,6 +125,19 @@ Test(check, counts_what_is_declined_and_never_passes_on_nothing) {
   CHECK_TEXT(outcomes(shell_json(2, CHECK_SET "--backend=sim")), "declined");
 }
 
+Test(check, does_not_pass_a_subject_that_refuses_most_cases_or_stops_working) {
+  make_small_set();
+  const json_t *report =
+      shell_json(2, "BEFORE='grep -q f32 case.mlir || exit 4' " ON_SUBJECT "--junit=out.xml");
+  CHECK_TEXT(outcomes(report), "passed declined declined");
+  CHECK_CONTAINS(file_text("out.xml"), "<error message=\"most cases were refused");
+  report = shell_json(
+      2, "BEFORE=\"echo >>$PWD/runs; [ \\$(wc -l <$PWD/runs) -le 2 ] || exit 4\" " ON_SUBJECT
+         "--junit=out.xml");
+  CHECK_TEXT(outcomes(report), "passed passed declined");
+  CHECK_CONTAINS(file_text("out.xml"), "<error message=\"the subject has stopped working");
+}
+
 Test(check, gives_a_command_no_answers_and_takes_raw_results) {
   make_small_set();
   shell(0, "padcheck golden make set b.mlir --force --cases=1");

@@ -7,7 +7,7 @@ SCRATCH_SUITE(make);
 // The manifest has every file's checksum, so its own stands for the whole set. It must be the same
 // under every compiler. When the generator or the printer changes on purpose, renew it with
 //   padcheck golden make /tmp/pin --seed=5 --cases=12 && sha256sum /tmp/pin/manifest.json
-#define PINNED_DIGEST "50108744ba175a306d9cd45c5444ebbc688136cefa91d604b36603ed418be0af"
+#define PINNED_DIGEST "5bd4bc1bfa1ceb5d555aeb654adea6be17260c27037881292b0b002220eef665"
 
 Test(make, gives_the_same_bytes_for_the_same_seed) {
   shell(0, "OMP_NUM_THREADS=1 padcheck golden make one --seed=5 --cases=12");
@@ -107,6 +107,20 @@ Test(make, keeps_long_sums_exact_and_finite) {
   for (int64_t i = 0; i < pc_tensor_count(&sums); i++)
     CHECK(__builtin_fabs(pc_float_decode(PC_F16, pc_tensor_get(&sums, i).bits)) < 2 * 2048);
   pc_tensor_release(&sums);
+}
+
+Test(make, does_not_discard_a_file_that_was_edited) {
+  static const char *const edits[][2] = {{"a/case.mlir", "s/7/8/"},
+                                         {"b/expected0.npy", "s/False/True /"},
+                                         {".gitattributes", "$a*.npy filter=lfs"},
+                                         {"manifest.json", "s/\"exact\": true/\"exact\": false/"}};
+  make_small_set();
+  for (int i = 0; i < PC_COUNT_OF(edits); i++) {
+    shell(0, text_of("rm -rf copy && cp -r set copy && sed -i '%s' copy/%s && cp copy/%s edited",
+                     edits[i][1], edits[i][0], edits[i][0]));
+    CHECK_CONTAINS(shell(2, "padcheck golden make copy a.mlir --force").err, edits[i][0]);
+    shell(0, text_of("cmp edited copy/%s", edits[i][0]));
+  }
 }
 
 Test(make, replaces_only_a_set_and_only_when_asked) {

@@ -31,6 +31,38 @@ Test(campaigns, sound_passes_of_mlir_raise_no_alarm) {
       200);
 }
 
+static const char tile_pad[] = "--transform-preload-library=transform-library-paths=\"$EXAMPLES\"/"
+                               "schedules/tile-pad.mlir --transform-interpreter";
+
+static void check_verifier_error(const char *tool) {
+  need_tool(tool);
+  // Tiling gives this pad a more static type than its user has.
+  write_file("in.mlir", "func.func @f(%x: tensor<1x9xf32>, %p: f32) -> tensor<?x11xf32> {\n"
+                        "  %c0 = arith.constant 0 : index\n"
+                        "  %r = tensor.pad %x low[%c0, 2] high[1, 0] {\n"
+                        "  ^bb0(%i: index, %j: index):\n"
+                        "    tensor.yield %p : f32\n"
+                        "  } : tensor<1x9xf32> to tensor<?x11xf32>\n"
+                        "  return %r : tensor<?x11xf32>\n}\n");
+  const char *diff = text_of("padcheck diff in.mlir --json --opt='%s %s'", tool, tile_pad);
+  CHECK_CONTAINS(json_text_field(shell_json(1, diff), "detail"), "does not verify: type of return");
+  // The same words about the tool's input are a refusal.
+  CHECK_CONTAINS(
+      json_text_field(shell_json(2, replaced(diff, "--opt='", "--opt='sed 1s/?x11/2x11/ | ")),
+                      "message"),
+      "exit 1: error: type of return");
+}
+
+Test(campaigns, a_verifier_error_of_mlir_is_a_finding) { check_verifier_error("mlir-opt-22"); }
+Test(campaigns, a_verifier_error_of_iree_is_a_finding) { check_verifier_error("iree-opt"); }
+
+Test(campaigns, unsorted_positions_are_tried_on_a_compiler) {
+  json_t *summary = shell_json(0, "padcheck fuzz --ops=im2col --cases=60 --json "
+                                  "--opt='padcheck opt - --pass=decompose-im2col'");
+  CHECK(json_integer_field(json_object_get(summary, "classes"),
+                           "im2col: a position list out of order") > 0);
+}
+
 Test(campaigns, iree_runs_case_folders) {
   need_tool("iree-compile");
   check_clean("--ops=pad --exec='\"$EXAMPLES\"/iree-exec.sh' --timeout=100", 3);

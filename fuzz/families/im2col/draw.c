@@ -52,7 +52,7 @@ static void draw_positions(pc_generator *generator, pc_im2col_spec *op, bool is_
   op->batch_pos = pc_numbers_of(dims.at, batches);
   op->m_pos = pc_numbers_of(dims.at + batches, spatial);
   op->k_pos = pc_numbers_of(dims.at + batches + spatial, channels);
-  if (!pc_draw_corner_trait(generator, PC_UNSORTED_DIMS, 60)) {
+  if (!pc_draw_trait(generator, PC_UNSORTED_DIMS, 60)) {
     sort(&op->m_pos);
     sort(&op->k_pos);
   }
