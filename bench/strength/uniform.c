@@ -57,7 +57,7 @@ static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op) {
   bool is_expanded = toss(generator), is_tiled = toss(generator);
   for (int i = 0; i < op->sizes.count; i++) {
     if (i <= batches || i == first_k ||
-        (is_expanded && op->size_counts.count < PC_MAX_RANK - 1 && toss(generator)))
+        (is_expanded && op->size_counts.count < PC_MAX_DRAWN_RANK - 1 && toss(generator)))
       pc_numbers_append(&op->size_counts, 0, PC_STATIC);
     op->size_counts.at[op->size_counts.count - 1]++;
   }

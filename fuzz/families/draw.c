@@ -38,7 +38,7 @@ int pc_draw_rank(pc_generator *generator, int usual) {
   if (pc_draw_corner_trait(generator, PC_RANK_ZERO, 0))
     return 0;
   if (pc_draw_corner_trait(generator, PC_HIGH_RANKS, 3))
-    return (int)pc_between(generator->random, 6, PC_MAX_RANK);
+    return (int)pc_between(generator->random, 6, PC_MAX_DRAWN_RANK);
   if (generator->focus == PC_LONG_DIMS && generator->long_dim == PC_LONG_OUTER)
     return (int)pc_between(generator->random, 2, usual);
   return 1 + pc_below(generator->random, pc_draw_corner(generator, 15) ? 5 : usual);

@@ -20,6 +20,9 @@ typedef struct pc_numbers {
   uint8_t forms[PC_MAX_INDICES];
 } pc_numbers;
 
+// Generated programs stay within what kernels commonly take. Compilers add dims as they tile.
+#define PC_MAX_DRAWN_RANK 8
+
 // For a length: to the end of its dim.
 #define PC_TO_THE_END INT64_MAX
 

@@ -12,7 +12,7 @@
 
 PC_BEGIN_API
 
-#define PC_BACKEND_VERSION 2
+#define PC_BACKEND_VERSION 3
 
 // iree_linalg_ext.im2col. Fields are named after its attributes; absent padding is all zeros.
 // Every element of `output` must be written.

@@ -17,7 +17,7 @@
 #define PC_END_API _Pragma("GCC visibility pop")
 #endif
 
-#define PC_MAX_RANK 8
+#define PC_MAX_RANK 12
 
 typedef enum pc_status {
   PC_OK,

@@ -47,7 +47,7 @@ static bool any_negative(const int64_t *values, int count) {
 static void look_at_view(const pc_view *view) {
   REACH(pc_view_count(view) == 0);
   REACH(pc_view_count(view) > 4000);
-  REACH(view->rank == PC_MAX_RANK);
+  REACH(view->rank == PC_MAX_DRAWN_RANK);
   for (pc_dtype dtype = 0; dtype < PC_DTYPE_COUNT; dtype++)
     count_class(pc_dtype_name(dtype), view->dtype == dtype);
   int64_t row_bytes =

@@ -79,7 +79,7 @@ Test(api, a_run_that_fails_says_why_and_leaves_nothing_to_free) {
       {{elements, PC_F32, 2, {2, 2}, {2, 1}}, PC_INVALID, "input 0: it is 2x2xf32, but"},
       {{elements, PC_I32, 2, {1, 2}, {2, 1}}, PC_INVALID, "takes tensor<2x?xi32>"},
       {{elements, PC_I32, 2, {2, -1}, {2, 1}}, PC_INVALID, "negative extent"},
-      {{elements, PC_I32, 9, {2, 2}, {2, 1}}, PC_LIMIT, "rank 9"},
+      {{elements, PC_I32, 13, {2, 2}, {2, 1}}, PC_LIMIT, "rank 13"},
       {{elements, PC_DTYPE_COUNT, 2, {2, 2}, {2, 1}}, PC_INVALID, "not an element type"},
       {{NULL, PC_I32, 2, {2, 2}, {2, 1}}, PC_INVALID, "null"},
       {{(char *)elements + 1, PC_I32, 2, {2, 2}, {2, 1}}, PC_INVALID, "not aligned"},

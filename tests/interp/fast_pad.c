@@ -40,7 +40,8 @@ static void check_op(pc_random *random, pc_pad_desc *op, outcomes *seen) {
 }
 
 Test(fast_pad, every_element_is_the_one_that_the_definition_names) {
-  static const int64_t largest_extents[PC_MAX_RANK + 1] = {0, 300, 40, 10, 5, 3, 2, 2, 2};
+  static const int64_t largest_extents[PC_MAX_RANK + 1] = {0, 300, 40, 10, 5, 3, 2,
+                                                           2, 2,   1,  1,  1, 1};
   outcomes seen = {0};
   for (uint64_t i = 0; i < 1000; i++) {
     pc_random random = pc_random_for(1, i);

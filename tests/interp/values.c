@@ -43,7 +43,7 @@ Test(values, a_bad_inline_value_is_refused_with_the_reason) {
   CHECK_FAILS(refusal("1,5", PC_F32), PC_INVALID, "but 2 are given");
   CHECK_FAILS(refusal("2xf16=1", PC_F32), PC_INVALID, "is f16, but f32 is needed");
   CHECK_FAILS(refusal("2xfloat=1", PC_F32), PC_INVALID, "'2xfloat' is not a type");
-  CHECK_FAILS(refusal("1x1x1x1x1x1x1x1x1xf32=1", PC_F32), PC_INVALID, "rank 8 at most");
+  CHECK_FAILS(refusal("1x1x1x1x1x1x1x1x1x1x1x1x1xf32=1", PC_F32), PC_INVALID, "rank 12 at most");
   CHECK_FAILS(refusal("99999999999x99999999999xf32=1", PC_F32), PC_LIMIT, "past the limit");
   CHECK_FAILS(refusal("x.npy", PC_F32), PC_INVALID, "@x.npy");
   CHECK_FAILS(refusal("256", PC_I8), PC_INVALID, "'256' is not a valid i8");
@@ -108,7 +108,7 @@ Test(values, a_bad_npy_file_is_refused_with_the_reason) {
   CHECK_FAILS(npy_refusal(header("<i4", "1,"), 5, PC_I32), PC_INVALID, "more than 4");
   CHECK_FAILS(npy_refusal(header("|b1", "1,"), 1, PC_I1), PC_INVALID, "is 2, not 0 or 1");
   CHECK_FAILS(npy_refusal(header("<i4", "-1,"), 4, PC_I32), PC_INVALID, "malformed");
-  CHECK_FAILS(npy_refusal(header("<i4", "1,1,1,1,1,1,1,1,1"), 4, PC_I32), PC_LIMIT, "rank");
+  CHECK_FAILS(npy_refusal(header("<i4", "1,1,1,1,1,1,1,1,1,1,1,1,1"), 4, PC_I32), PC_LIMIT, "rank");
   CHECK_FAILS(npy_refusal(header("<i4", "99999999999999999999,"), 4, PC_I32), PC_LIMIT, "limit");
   CHECK_FAILS(npy_refusal("{'descr': '<i4', 'shape': ()}", 4, PC_I32), PC_INVALID, "fortran_order");
   CHECK_FAILS(npy_refusal("{}", 4, PC_I32), PC_INVALID, "no element type");
@@ -136,7 +136,7 @@ Test(values, every_type_and_rank_survives_both_kinds_of_file) {
   for (int i = 0; i < PC_DTYPE_COUNT; i++) {
     pc_tensor saved, loaded;
     CHECK_OK(pc_tensor_create((pc_dtype)i, i % (PC_MAX_RANK + 1),
-                              (int64_t[]){3, 1, 2, 1, 2, 1, 1, 2}, &saved, &diag));
+                              (int64_t[]){3, 1, 2, 1, 2, 1, 1, 2, 1, 1, 2, 1}, &saved, &diag));
     pc_fill(&filler, &saved.view);
     for (int is_npy = 0; is_npy < 2; is_npy++) {
       const char *path = is_npy ? "x.npy" : "x.bin";

@@ -22,14 +22,14 @@ static void set_memory(int64_t bytes) {
 
 Test(sizes, the_defaults_and_what_cannot_be_set) {
   pc_limits limits = current_limits();
-  CHECK(limits.rank == 8 && limits.nesting == 200 && limits.tensor_bytes == 65536 * MIB &&
+  CHECK(limits.rank == 12 && limits.nesting == 200 && limits.tensor_bytes == 65536 * MIB &&
         limits.steps == 100000000000);
   CHECK(limits.memory_bytes < pc_memory_of_process() &&
         limits.memory_bytes >= pc_memory_of_process() / 2);
   limits.steps = 5;
-  limits.rank = 9;
-  CHECK_FAILS(pc_set_limits(&limits, &diag), PC_INVALID, "from 1 to 8: it can only be lowered");
-  limits.rank = 8;
+  limits.rank = 13;
+  CHECK_FAILS(pc_set_limits(&limits, &diag), PC_INVALID, "from 1 to 12: it can only be lowered");
+  limits.rank = 12;
   limits.memory_bytes = 0;
   CHECK_FAILS(pc_set_limits(&limits, &diag), PC_INVALID, "the memory limit must be from 1");
   CHECK_EQUAL(current_limits().steps, 100000000000);
@@ -43,7 +43,7 @@ Test(sizes, every_subcommand_takes_the_option) {
     CHECK_CONTAINS(shell(0, text_of("padcheck %s --help", names[i])).out, "--limit=NAME=N...");
   static const char *const outcomes[][2] = {
       {"rank=3", "a type has rank 4, past the limit of 3; raise it with --limit=rank=N"},
-      {"rank=9", "it can only be lowered"},
+      {"rank=13", "it can only be lowered"},
       {"nesting=1", "nesting reaches level 2, past the limit of 1; raise it with --limit=nesting"},
       {"tensor=40", "spans 64 bytes, past the limit of 40 bytes; raise it with --limit=tensor=N"},
       {"steps=1e9 --limit steps=1", "past the limit of 1;"},

@@ -148,12 +148,14 @@ Test(conv_to_im2col, dynamic_shapes) {
   expect_count(&lowered, "iree_linalg_ext.im2col", 1);
 }
 
-Test(conv_to_im2col, refuses_a_result_of_rank_9) {
+Test(conv_to_im2col, refuses_a_result_of_rank_13) {
   text source = generic_conv_function(
-      "a, b, c, d, e, f, g, h, p",
-      (const char *[]){"a, b, c, d, e, f, g, h + p", "p", "a, b, c, d, e, f, g, h"},
-      PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL REDUCTION,
-      (const char *[]){"1x1x1x1x1x1x1x3", "2", "1x1x1x1x1x1x1x2"}, "arith.muli");
+      "a, b, c, d, e, f, g, i, j, k, l, h, p",
+      (const char *[]){"a, b, c, d, e, f, g, i, j, k, l, h + p", "p",
+                       "a, b, c, d, e, f, g, i, j, k, l, h"},
+      PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL PARALLEL
+          PARALLEL PARALLEL REDUCTION,
+      (const char *[]){"1x1x1x1x1x1x1x1x1x1x1x3", "2", "1x1x1x1x1x1x1x1x1x1x1x2"}, "arith.muli");
   expect_refusal(source.chars, "conv-to-im2col", "rank limit");
 }
 

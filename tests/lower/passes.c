@@ -20,7 +20,7 @@ Test(passes, bad_arguments_are_invalid_and_change_nothing) {
       {"tile=2x2", "1 to 8 sizes"},
       {"tile=2147483648", "1 to 8 sizes"},
       {"tile=99999999999999999999999", "1 to 8 sizes"},
-      {"tile=1,1,1,1,1,1,1,1,1", "1 to 8 sizes"},
+      {"tile=1,1,1,1,1,1,1,1,1,1,1,1,1", "1 to 12 sizes"},
       {"vectorize-pad=1,0,8,4", "from 1 to"},
       {"pad-to-intrinsics", "3 sizes"},
       {"pad-to-intrinsics=4x4", "3 sizes"},

@@ -6,7 +6,7 @@
 
 typedef struct pc_contraction_spec {
   pc_op_kind kind;
-  char layout[32];                      // As in named_ops.def.
+  char layout[3 * (PC_MAX_RANK + 1)];   // As in named_ops.def.
   char letters[PC_MAX_INDICES + 1];     // Each letter of the layout once,
   pc_numbers extents;                   // with its extent,
   pc_numbers strides, dilations, slack; // and for a capital its steps and the image's excess.

@@ -132,9 +132,9 @@ static void draw_grouping(pc_generator *generator, pc_numbers *counts, int entri
 static void draw_result_dims(pc_generator *generator, pc_im2col_spec *op, bool is_model_like) {
   pc_numbers *counts = &op->size_counts;
   *counts = pc_numbers_filled(1, op->batch_pos.count);
-  draw_grouping(generator, counts, op->m_pos.count, PC_MAX_RANK - 1 - counts->count);
+  draw_grouping(generator, counts, op->m_pos.count, PC_MAX_DRAWN_RANK - 1 - counts->count);
   if (op->k_perm.count > 0)
-    draw_grouping(generator, counts, op->k_perm.count, PC_MAX_RANK - counts->count);
+    draw_grouping(generator, counts, op->k_perm.count, PC_MAX_DRAWN_RANK - counts->count);
   op->output_perm =
       draw_order(generator, counts->count,
                  pc_draw_trait(generator, PC_PERMUTED_OUTPUT, is_model_like ? 25 : 60),

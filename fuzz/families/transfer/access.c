@@ -16,7 +16,7 @@ static void draw_vector(pc_generator *generator, const pc_numbers *memory, bool 
   pc_random *random = generator->random;
   bool broadcasts = may_broadcast && pc_draw_trait(generator, PC_BROADCASTS, 22);
   int rank = memory->count;
-  if (broadcasts && rank < PC_MAX_RANK && pc_chance(random, 30))
+  if (broadcasts && rank < PC_MAX_DRAWN_RANK && pc_chance(random, 30))
     rank++;
   else if (rank > 0 && pc_draw_trait(generator, PC_LOWER_RANK_VECTORS, 40))
     rank = pc_draw_corner_trait(generator, PC_RANK_ZERO, 10)

@@ -30,8 +30,8 @@ func.func @main(%a: i32) -> i32 {
 //> `%a: i32`=`%a: i32, %b: tensor<*xf32>` => unsupported `func.func` tensor<*xf32>
 //> `%a: i32`=`%a: i32, %b: vector<[4]xf32>` => unsupported `func.func` vector<[4]xf32>
 //> `%a: i32`=`%a: i32, %b: tensor<4xf32, #sparse>` => unsupported `func.func` not supported
-//> `%a: i32`=`%a: i32, %b: tensor<1x1x1x1x1x1x1x1x1xf32>` => unsupported `func.func` the rank limit is 8
-//> `%a: i32`=`%a: i32, %b: tensor<1x1x1x1x1x1x1x1xf32>` => verifies
+//> `%a: i32`=`%a: i32, %b: tensor<1x1x1x1x1x1x1x1x1x1x1x1x1xf32>` => unsupported `func.func` the rank limit is 12
+//> `%a: i32`=`%a: i32, %b: tensor<1x1x1x1x1x1x1x1x1x1x1x1xf32>` => verifies
 //> `%a: i32`=`%a: i32, %b: vector<0xf32>` => invalid `0xf32` static and positive
 //> `%a: i32`=`%a: i32, %b: tensor<99999999999999999999xf32>` => limit `9999` 2^60
 //> `return`=`^next: return` => unsupported `^next` several blocks
