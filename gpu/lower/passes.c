@@ -51,7 +51,7 @@ typedef struct pass_row {
 
 static const pass_row passes[PC_PASS_COUNT] = {
     [PC_PASS_FOLD_PADS] = {"fold-pads", "no arguments", pc_is_foldable_pair, pc_fold_pad},
-    [PC_PASS_TILE] = {"tile", "1 to 8 sizes from 0 to 2^31 - 1, as in tile=1,0,8", is_im2col,
+    [PC_PASS_TILE] = {"tile", "1 to 12 sizes from 0 to 2^31 - 1, as in tile=1,0,8", is_im2col,
                       pc_tile_im2col},
     [PC_PASS_DECOMPOSE_IM2COL] = {"decompose-im2col", "no arguments", is_im2col,
                                   pc_decompose_im2col},
