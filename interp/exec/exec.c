@@ -1,6 +1,9 @@
 #include "interp/exec/exec.h"
 
+#include "interp/exec/fat_buffer.h"
+#include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
+#include "interp/exec/speculation.h"
 #include "interp/verify/verifier.h"
 
 pc_tensor *pc_vacate(const pc_exec *exec, const pc_value *value) {
@@ -26,6 +29,7 @@ void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_c
   if (target->tensor.storage)
     pc_tensor_drop(&target->tensor);
   target->tensor = pc_tensor_share(&source->tensor);
+  target->base = source->base;
   if (pc_values_contain(&op->consumed, operand) && !exec->options->plain)
     pc_vacate(exec, operand);
 }
@@ -113,14 +117,21 @@ static void release_dying(const pc_exec *exec, const pc_op *op) {
   }
 }
 
-static pc_status check_not_freed(const pc_exec *exec, const pc_op *op) {
+static pc_status check_buffers(const pc_exec *exec, const pc_op *op) {
   // These only hand a memref on.
-  if (op->kind == PC_OP_FOR || op->kind == PC_OP_SELECT || op->kind == PC_OP_CALL)
+  if (pc_op_is(op->kind, PC_LOOP) || op->kind == PC_OP_SELECT || op->kind == PC_OP_CALL)
     return PC_OK;
-  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
-    for (int i = 0; i < op->operands[group].count; i++)
-      if (pc_tensor_is_retired(&pc_cell_of(exec, op->operands[group].items[i])->tensor))
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++) {
+    for (int i = 0; i < op->operands[group].count; i++) {
+      const pc_value *operand = op->operands[group].items[i];
+      if (operand->type->kind != PC_MEMREF)
+        continue;
+      if (pc_tensor_is_retired(&pc_cell_of(exec, operand)->tensor))
         return PC_UNDEFINED_BEHAVIOUR(exec, "an operand's buffer has been freed");
+      if (pc_is_fat(exec, operand))
+        PC_TRY(pc_check_fat_operand(exec, op, operand));
+    }
+  }
   return PC_OK;
 }
 
@@ -135,17 +146,21 @@ static pc_status (*const evaluators[])(pc_exec *, const pc_op *) = {
 };
 
 static pc_status inspect_and_evaluate(pc_exec *exec, const pc_op *op) {
-  PC_TRY(check_not_freed(exec, op));
+  if (exec->state->faults)
+    PC_TRY(pc_check_operands_computed(exec, op));
+  PC_TRY(check_buffers(exec, op));
   bool skip = false;
   if (PC_OBSERVES(exec, before))
     PC_TRY(exec->observer->before(exec->observer->state, exec, op, &skip));
   if (skip)
     return PC_OK;
   PC_TRY(evaluators[op->kind](exec, op));
+  if (exec->state->checks_accesses)
+    PC_TRY(pc_check_accesses(exec, op));
   return PC_OBSERVES(exec, after) ? exec->observer->after(exec->observer->state, exec, op) : PC_OK;
 }
 
-static pc_status run_ops(pc_exec *exec, const pc_op *first, const pc_op *end) {
+static pc_status run_ops(pc_exec *exec, const pc_op *first, const pc_op *end, bool may_defer) {
   for (const pc_op *op = first; op != end; op = op->next) {
     pc_status status =
         exec->inspects_ops ? inspect_and_evaluate(exec, op) : evaluators[op->kind](exec, op);
@@ -155,17 +170,21 @@ static pc_status run_ops(pc_exec *exec, const pc_op *first, const pc_op *end) {
       // An op inside this one may have taken the blame already.
       if (exec->diag->line == 0)
         pc_diag_blame(exec->diag, exec->function->program, op);
-      return status;
+      PC_TRY(status == PC_UNDEFINED && may_defer ? pc_defer_fault(exec, op) : status);
     }
     release_dying(exec, op);
   }
   return PC_OK;
 }
 
-pc_status pc_run_op(pc_exec *exec, const pc_op *op) { return run_ops(exec, op, op->next); }
+pc_status pc_run_op(pc_exec *exec, const pc_op *op) { return run_ops(exec, op, op->next, false); }
 
 pc_status pc_run_block(pc_exec *exec, const pc_block *block) {
-  return run_ops(exec, block->first, block->last);
+  const pc_scoped_buffer *outer = exec->state->scoped;
+  PC_TRY(run_ops(exec, block->first, block->last, true));
+  if (exec->state->scoped != outer)
+    pc_leave_block(exec, block, outer);
+  return exec->state->faults ? pc_check_yield_computed(exec, block->last) : PC_OK;
 }
 
 pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const int64_t *shape) {

@@ -19,12 +19,34 @@ typedef struct pc_handover {
   pc_pad_desc pad;
 } pc_handover;
 
+// The part of a memref that its view does not show. Its views inherit it.
+typedef struct pc_memref_base {
+  int64_t start; // The element of the buffer from which the memref's offset counts.
+  bool is_fat, checks_bounds;
+  uint32_t valid_bytes; // Of a fat raw buffer, from `start`.
+} pc_memref_base;
+
 // A value at run time. Tensors and vectors are dense; a memref may have any strides.
 typedef struct pc_cell {
   pc_scalar scalar;
   pc_tensor tensor;
   pc_handover *handover; // Null unless fusion is planned.
+  pc_memref_base base;
+  const pc_diag *fault; // If the value could not be computed (speculation.h).
 } pc_cell;
+
+// What all frames of a run share. It starts zeroed.
+typedef struct pc_run_context {
+  struct pc_deferred_fault *faults;
+  struct pc_scoped_buffer *scoped;
+  struct pc_parallel_loop *parallel; // The innermost one that is checked for races.
+  int64_t iterations;                // Of such loops, so far.
+  struct pc_contested_write *contested;
+  size_t contested_count, contested_room;
+  bool checks_accesses;
+  pc_status status; // Of the first access that broke a rule; `diag` has the message.
+  pc_diag diag;
+} pc_run_context;
 
 struct pc_exec {
   const pc_function *function;
@@ -35,10 +57,11 @@ struct pc_exec {
   pc_run_report *report;
   pc_diag *diag;
   int call_depth, nesting; // The second also counts the regions around each call.
-  bool inspects_ops;       // For an observer; or for use after free, once a buffer has been freed.
+  bool inspects_ops;       // For an observer; or once a value or a buffer may not be used freely.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
   pc_steps *steps;              // Of the whole run.
+  pc_run_context *state;
 };
 
 // A local tensor that is released on every way out.
@@ -105,6 +128,10 @@ bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t
 pc_status pc_read_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
 pc_status pc_write_part(const pc_exec *exec, const pc_tensor *part, const pc_value *value);
 
+// Do what memref.load and memref.store do, for an op whose first operands are as theirs.
+pc_status pc_load_at(const pc_exec *exec, const pc_op *op, const int64_t *position);
+pc_status pc_store_at(const pc_exec *exec, const pc_op *op, const int64_t *position);
+
 // Integer operands, sign-extended. An undefined one is undefined behaviour.
 pc_status pc_read_indices(const pc_exec *exec, const pc_values *values, int64_t *indices);
 // `count` static entries, with the PC_DYNAMIC ones taken in order from `values`.
@@ -145,6 +172,20 @@ static inline pc_status pc_begin_trip(const pc_exec *exec, pc_open_loop *loop) {
 
 // Runs the frame's function on the grid that its attributes give (interp/simt).
 pc_status pc_launch_frame(const pc_exec *frame);
+
+// Whether pc_report_access() has anything to do.
+#define PC_WANTS_ACCESSES(exec)                                                                    \
+  __builtin_expect((exec)->state->checks_accesses || PC_OBSERVES(exec, access), 0)
+// Tells the observer, and applies the memory rules, whose verdict comes once the op has ended. A
+// write is reported before it is made.
+void pc_report_access(const pc_exec *exec, const pc_access *access);
+#define PC_NOTIFY_ACCESS(exec, ...)                                                                \
+  (PC_WANTS_ACCESSES(exec) ? pc_report_access(exec, &(pc_access){__VA_ARGS__}) : (void)0)
+#define PC_NOTIFY_READ(exec, op, operand, elements, mask)                                          \
+  PC_NOTIFY_ACCESS(exec, op, false, operand, elements, mask)
+#define PC_NOTIFY_WRITE(exec, op, operand, elements, mask)                                         \
+  PC_NOTIFY_ACCESS(exec, op, true, operand, elements, mask)
+
 // Runs all but the terminator.
 pc_status pc_run_block(pc_exec *exec, const pc_block *block);
 // Hands the operands of a block's terminator to `targets`.
@@ -169,6 +210,7 @@ typedef struct pc_stepper {
   pc_exec exec;
   pc_steps steps;
   pc_run_report report;
+  pc_run_context state;
 } pc_stepper;
 
 // Binds the inputs. Whatever the status, the stepper stays where it is until it is closed.
@@ -176,6 +218,7 @@ pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
                           const pc_tensors *inputs, pc_diag *diag);
 // Does nothing to a stepper that is zeroed or closed.
 void pc_stepper_close(pc_stepper *stepper);
+// Undefined behaviour is not deferred past this op.
 pc_status pc_run_op(pc_exec *exec, const pc_op *op);
 // In place of running an op: gives its result this valid shape and undefined elements, which cost
 // nothing.

@@ -1,5 +1,6 @@
 // Entering and leaving functions.
 #include "interp/exec/fusion_plan.h"
+#include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
 
 #include <stdlib.h>
@@ -170,8 +171,9 @@ static pc_status bind_inputs(const pc_exec *exec, const pc_tensor *inputs, int i
 pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,
                           const pc_tensors *inputs, pc_diag *diag) {
   static const pc_run_options defaults;
-  *stepper = (pc_stepper){.exec = {function, .options = &defaults, .report = &stepper->report,
-                                   .diag = diag, .steps = &stepper->steps}};
+  *stepper =
+      (pc_stepper){.exec = {function, .options = &defaults, .report = &stepper->report,
+                            .diag = diag, .steps = &stepper->steps, .state = &stepper->state}};
   PC_TRY(open_frame(&stepper->exec));
   PC_TRY(pc_plan_fusion(&stepper->exec, true));
   return bind_inputs(&stepper->exec, inputs->items, inputs->count);
@@ -181,6 +183,7 @@ void pc_stepper_close(pc_stepper *stepper) {
   if (stepper->exec.cells)
     close_frame(&stepper->exec);
   stepper->exec.cells = NULL;
+  pc_release_run_context(&stepper->state);
 }
 
 static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, int input_count,
@@ -218,8 +221,8 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
                   .diag = diag,
                   .observer = options->observer,
                   .inspects_ops = options->observer,
-
-                  .steps = &(pc_steps){0}};
+                  .steps = &(pc_steps){0},
+                  .state = &(pc_run_context){0}};
   *exec.report = (pc_run_report){0};
   if (backend && options->plain)
     return PC_FAIL(diag, PC_INVALID, "a plain run takes no backend");
@@ -231,6 +234,7 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
   PC_TRY(open_frame(&exec));
   pc_status status = run_entry(&exec, inputs, input_count, outputs);
   close_frame(&exec);
+  pc_release_run_context(exec.state);
   for (int i = 0; i < output_count && status != PC_OK; i++)
     pc_tensor_release(&outputs[i]);
   return status;

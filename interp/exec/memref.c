@@ -32,7 +32,14 @@ pc_status pc_memref_allocate(const pc_type *type, const int64_t *shape, pc_tenso
   return PC_OK;
 }
 
-pc_status pc_check_strides(const pc_exec *exec, const pc_type *type, const pc_view *view) {
+int64_t pc_memref_offset(const pc_cell *memref) {
+  int64_t first;
+  pc_tensor_buffer(&memref->tensor, &first);
+  return first - memref->base.start;
+}
+
+pc_status pc_check_layout(const pc_exec *exec, const pc_type *type, const pc_cell *memref) {
+  const pc_view *view = &memref->tensor.view;
   bool agrees = type->has_layout || pc_view_is_dense(view);
   for (int d = 0; d < view->rank && type->has_layout && pc_view_count(view) > 0; d++)
     agrees &= view->shape[d] == 1 || pc_extents_agree(type->strides[d], view->strides[d]);
@@ -40,13 +47,32 @@ pc_status pc_check_strides(const pc_exec *exec, const pc_type *type, const pc_vi
     return PC_UNDEFINED_BEHAVIOUR(exec, "the strides %s are not those of %s",
                                   pc_format_list(view->strides, view->rank).text,
                                   pc_type_format(type).text);
+  if (pc_view_count(view) > 0 && !pc_extents_agree(type->offset, pc_memref_offset(memref)))
+    return PC_UNDEFINED_BEHAVIOUR(exec, "the offset %" PRId64 " is not that of %s",
+                                  pc_memref_offset(memref), pc_type_format(type).text);
   return PC_OK;
 }
 
-pc_status pc_view_buffer(const pc_exec *exec, const pc_tensor *memref, int64_t offset,
+pc_status pc_check_alignment(const pc_exec *exec, const pc_op *op, const pc_tensor *memref,
+                             uint64_t offset) {
+  if (op->alignment <= 1)
+    return PC_OK;
+  int64_t first;
+  pc_tensor_buffer(memref, &first);
+  uint64_t byte = ((uint64_t)first + offset) * pc_dtype_size(memref->view.dtype);
+  if (byte % (uint64_t)op->alignment == 0)
+    return PC_OK;
+  return PC_UNDEFINED_BEHAVIOUR(
+      exec, "byte %" PRId64 " of the buffer does not have the alignment %" PRId64, (int64_t)byte,
+      op->alignment);
+}
+
+pc_status pc_view_buffer(const pc_exec *exec, const pc_value *memref, int64_t offset,
                          const pc_view *layout, const pc_value *result) {
-  int64_t start, count;
-  pc_tensor buffer = pc_tensor_buffer(memref, &start);
+  const pc_cell *source = pc_cell_of(exec, memref);
+  int64_t count;
+  pc_tensor buffer = pc_tensor_buffer(&source->tensor, &(int64_t){0});
+  offset = pc_clamp(offset, -PC_INDEX_LIMIT, PC_INDEX_LIMIT) + source->base.start;
   PC_TRY(pc_check_result_shape(exec, result->type, layout->shape));
   PC_TRY(pc_check_shape(layout->dtype, layout->rank, layout->shape, &count, exec->diag));
   PC_TRY(pc_check_index_limit(exec, "the strides", layout->strides, layout->rank));
@@ -66,5 +92,14 @@ pc_status pc_view_buffer(const pc_exec *exec, const pc_tensor *memref, int64_t o
   if (count == 0)
     pc_view_set_dense_strides(&viewed.view);
   *pc_vacate(exec, result) = pc_tensor_share(&viewed);
+  pc_cell_of(exec, result)->base = source->base;
   return PC_OK;
+}
+
+bool pc_has_memref_operand(const pc_op *op) {
+  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
+    for (int i = 0; i < op->operands[group].count; i++)
+      if (op->operands[group].items[i]->type->kind == PC_MEMREF)
+        return true;
+  return false;
 }

@@ -23,7 +23,8 @@ typedef struct pc_run_observer {
   // Around every op but a terminator, in callees and regions too. A contraction is defined as a
   // whole, so its body does not run. A status other than PC_OK ends the run. If `before` sets
   // `*skip` the op does not run, and its results are left to pc_leave_undefined(). In `after`, an
-  // operand in `op->consumed` may be gone.
+  // operand in `op->consumed` may be gone. An op that meets undefined behaviour has no `after`;
+  // the run may go on, without the ops that need its results (speculation.h).
   pc_status (*before)(void *state, pc_exec *exec, const pc_op *op, bool *skip);
   pc_status (*after)(void *state, const pc_exec *exec, const pc_op *op);
   void (*branch)(void *state, const pc_op *op, bool condition);
@@ -35,14 +36,10 @@ typedef struct pc_run_observer {
 
 #define PC_OBSERVES(exec, event) __builtin_expect((exec)->observer && (exec)->observer->event, 0)
 
-// These evaluate their arguments only for an observer that wants the event.
+// This evaluates its arguments only for an observer that wants the event.
 #define PC_NOTIFY(exec, event, ...)                                                                \
   (PC_OBSERVES(exec, event) ? (exec)->observer->event((exec)->observer->state, __VA_ARGS__)        \
                             : (void)0)
-#define PC_NOTIFY_READ(exec, op, operand, elements, mask)                                          \
-  PC_NOTIFY(exec, access, &(pc_access){op, false, operand, elements, mask})
-#define PC_NOTIFY_WRITE(exec, op, operand, elements, mask)                                         \
-  PC_NOTIFY(exec, access, &(pc_access){op, true, operand, elements, mask})
 
 // For `elements`: the one that lies `offset` elements from the start of `tensor`.
 #define PC_ELEMENT_AT(tensor, offset)                                                              \

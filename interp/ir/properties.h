@@ -70,6 +70,7 @@ typedef enum pc_op_flag {
   PC_FLAG_RESET_OFFSET = 1 << 17,
   PC_FLAG_UNSIGNED_A = 1 << 18,
   PC_FLAG_UNSIGNED_B = 1 << 19,
+  PC_FLAG_NO_BOUNDS_CHECK = 1 << 20,
 } pc_op_flag;
 
 #define PC_FLAGS_FASTMATH                                                                          \

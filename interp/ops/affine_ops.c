@@ -3,14 +3,18 @@
 
 #include <inttypes.h>
 
+static void set_all_results(const pc_exec *exec, const pc_op *op, pc_scalar value) {
+  for (int i = 0; i < op->results.count; i++)
+    pc_cell_of(exec, op->results.items[i])->scalar = value;
+}
+
 // False, with the results set, if an operand is undefined.
 static bool operands_are_defined(const pc_exec *exec, const pc_op *op) {
   bool is_undefined = false;
   for (int group = 0; group < 2; group++)
     for (int i = 0; i < op->operands[group].count; i++)
       is_undefined |= pc_cell_of(exec, op->operands[group].items[i])->scalar.is_undefined;
-  for (int i = 0; i < op->results.count; i++)
-    pc_cell_of(exec, op->results.items[i])->scalar = (pc_scalar){.is_undefined = is_undefined};
+  set_all_results(exec, op, (pc_scalar){.is_undefined = is_undefined});
   return !is_undefined;
 }
 
@@ -44,14 +48,28 @@ pc_status pc_eval_delinearize(pc_exec *exec, const pc_op *op) {
     return PC_OK;
   int64_t basis[2 * PC_MAX_RANK + 1] = {0}, index = (int64_t)pc_scalar_operand(exec, op, 0).bits;
   PC_TRY(read_basis(exec, op, op->results.count, basis));
-  for (int i = op->results.count - 1; i > 0; i--) {
+  bool has_outer_bound = pc_op_list(op, 1)->count == op->results.count;
+  for (int i = !has_outer_bound; i < op->results.count; i++)
     if (basis[i] <= 0)
       return PC_UNDEFINED_BEHAVIOUR(exec, "the basis holds %" PRId64, basis[i]);
+  for (int i = op->results.count - 1; i > 0; i--) {
     pc_set_index(exec, op->results.items[i], pc_floor_mod(index, basis[i]));
     index = pc_floor_div(index, basis[i]);
   }
   pc_set_index(exec, pc_result(op), index);
+  if (has_outer_bound && (index < 0 || index >= basis[0]))
+    set_all_results(exec, op, (pc_scalar){.is_undefined = true});
   return PC_OK;
+}
+
+// The outer bound is a promise, and with `disjoint` so are the others. Only the first coordinate
+// may be negative.
+static bool keeps_promises(const pc_op *op, const int64_t *position, const int64_t *basis) {
+  int count = op->operands[0].count;
+  bool keeps = pc_op_list(op, 1)->count < count || position[0] < basis[0];
+  for (int i = 1; i < count && op->flags & PC_FLAG_DISJOINT; i++)
+    keeps &= position[i] >= 0 && position[i] < basis[i];
+  return keeps;
 }
 
 pc_status pc_eval_linearize(pc_exec *exec, const pc_op *op) {
@@ -66,6 +84,6 @@ pc_status pc_eval_linearize(pc_exec *exec, const pc_op *op) {
         __builtin_add_overflow(index, position[i], &index))
       return PC_UNDEFINED_BEHAVIOUR(exec, "the index of %s overflows",
                                     pc_format_list(position, count).text);
-  pc_set_index(exec, pc_result(op), index);
+  set_all_results(exec, op, (pc_scalar){(uint64_t)index, !keeps_promises(op, position, basis)});
   return PC_OK;
 }

@@ -82,8 +82,11 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
 pc_status pc_eval_select(pc_exec *exec, const pc_op *op) {
   if (pc_operand_type(op, 0)->kind == PC_SCALAR) {
     pc_scalar condition = pc_scalar_operand(exec, op, 0);
-    if (condition.is_undefined && pc_result(op)->type->kind != PC_SCALAR)
+    pc_type_kind kind = pc_result(op)->type->kind;
+    if (condition.is_undefined && kind == PC_MEMREF)
       return PC_UNDEFINED_BEHAVIOUR(exec, "the condition is an undefined value");
+    if (condition.is_undefined && kind != PC_SCALAR)
+      return pc_leave_undefined(exec, pc_result(op), pc_tensor_operand(exec, op, 1)->view.shape);
     pc_cell *result = pc_cell_of(exec, pc_result(op));
     pc_take(exec, op, pc_operand(op, condition.bits ? 1 : 2), result);
     result->scalar.is_undefined |= condition.is_undefined;

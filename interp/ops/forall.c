@@ -1,5 +1,7 @@
 #include "interp/ops/forall.h"
 
+#include "interp/exec/memory_rules.h"
+#include "interp/ir/structured.h"
 #include "interp/ops/slices.h"
 
 #include <stdlib.h>
@@ -94,10 +96,14 @@ pc_status pc_eval_forall(pc_exec *exec, const pc_op *op) {
   __attribute__((cleanup(pc_forall_end))) pc_forall forall = {0};
   PC_TRY(pc_forall_begin(exec, op, &forall));
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(forall.counts, forall.rank));
+  __attribute__((cleanup(pc_close_parallel_loop))) pc_parallel_loop parallel = {0};
+  if (loop.trips > 1)
+    pc_open_parallel_loop(exec, op, &parallel);
   bool remains = loop.trips > 0;
   for (int64_t at[PC_MAX_INDICES] = {0}; remains;
        remains = pc_next_position(at, forall.counts, forall.rank)) {
     PC_TRY(pc_begin_trip(exec, &loop));
+    pc_next_parallel_iteration(&parallel);
     pc_forall_bind(exec, &forall, at);
     PC_TRY(pc_run_block(exec, op->regions[0]));
     PC_TRY(pc_forall_insert(exec, &forall));

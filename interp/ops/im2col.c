@@ -222,7 +222,7 @@ pc_status pc_eval_im2col(pc_exec *exec, const pc_op *op) {
   } else if (!is_surely_defined(desc, &gather)) {
     PC_TRY(check_defined(exec, desc, &gather));
   }
-  if (PC_OBSERVES(exec, access))
+  if (PC_WANTS_ACCESSES(exec))
     notify_accesses(exec, op, desc);
 
   if (op->results.count) {

@@ -17,7 +17,11 @@ pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
   pc_view_set_dense_strides(&layout);
   for (int d = 0; d < type->rank && type->has_layout; d++)
     layout.strides[d] = type->strides[d] == PC_DYNAMIC ? layout.strides[d] : type->strides[d];
-  return pc_view_buffer(exec, pc_tensor_operand(exec, op, 0), bytes / size, &layout, pc_result(op));
+  PC_TRY(pc_view_buffer(exec, pc_operand(op, 0), bytes / size, &layout, pc_result(op)));
+  // What the type does not show of the offset is part of the base pointer.
+  if (type->offset != PC_DYNAMIC && count > 0)
+    pc_cell_of(exec, pc_result(op))->base.start = pc_max(bytes / size - type->offset, 0);
+  return PC_OK;
 }
 
 pc_status pc_eval_assume_int(pc_exec *exec, const pc_op *op) {
@@ -45,7 +49,8 @@ pc_status pc_eval_barrier(pc_exec *exec, const pc_op *op) {
 }
 
 static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *source,
-                             const pc_tensor *target, const int64_t *position) {
+                             const pc_tensor *target, const pc_view *stored,
+                             const int64_t *position) {
   const pc_block *body = op->regions[0];
   pc_scalar ignored;
   PC_TRY(pc_run_element_region(exec, body, position, &ignored));
@@ -66,6 +71,10 @@ static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *so
                                   pc_format_list(from, source->view.rank).text,
                                   pc_format_list(to, target->view.rank).text,
                                   pc_view_format_type(&target->view).text);
+  if (stores && ((uint8_t *)stored->data)[pc_view_offset(stored, to)]++)
+    return PC_UNDEFINED_BEHAVIOUR(exec, "position %s goes to coordinate %s, as an earlier one did",
+                                  pc_format_list(from, source->view.rank).text,
+                                  pc_format_list(to, target->view.rank).text);
   pc_scalar element = last;
   if (pc_view_contains(&source->view, from)) {
     int64_t offset = pc_view_offset(&source->view, from);
@@ -83,10 +92,15 @@ pc_status pc_eval_map_store(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
                              &target));
   const pc_view *domain = op->kind == PC_OP_MAP_STORE ? &source->view : &target->view;
+  PC_SCOPED pc_tensor stored = {0};
+  if (op->kind == PC_OP_MAP_STORE) {
+    PC_TRY(pc_tensor_create(PC_I1, target->view.rank, target->view.shape, &stored, exec->diag));
+    PC_TRY(pc_tensor_fill(&stored, (pc_scalar){0}, exec->diag));
+  }
   PC_OPEN_LOOP(loop, exec, op, (double)pc_view_count(domain));
   PC_FOR_EACH_POSITION (position, domain) {
     PC_TRY(pc_begin_trip(exec, &loop));
-    PC_TRY(map_element(exec, op, source, target, position));
+    PC_TRY(map_element(exec, op, source, target, &stored.view, position));
   }
   return PC_OK;
 }

@@ -88,7 +88,7 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
         nest->tensors[i] ? pc_tensor_get(nest->tensors[i], offsets[i])
                          : pc_cell_of(exec, structured->operands[i])->scalar;
   }
-  for (int i = 0; PC_OBSERVES(exec, access) && i < structured->operand_count; i++)
+  for (int i = 0; PC_WANTS_ACCESSES(exec) && i < structured->operand_count; i++)
     if (nest->tensors[i])
       notify_access(exec, body->parent, i, PC_ELEMENT_AT(nest->tensors[i], offsets[i]));
   PC_TRY(pc_run_block(exec, body));
@@ -235,6 +235,12 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   bool is_empty = false, is_done = false;
   for (int loop = 0; loop < structured->loop_count; loop++)
     is_empty |= nest.counts[loop] == 0;
+  // The memory rules must see a write before it is made, whichever way makes it.
+  if (exec->state->checks_accesses && !op->results.count && !is_empty) {
+    pc_exec unobserved = *exec;
+    unobserved.observer = NULL;
+    notify_accesses(&unobserved, op, &nest);
+  }
   // These may do without a copy of the output operand.
   if (structured->is_multiply_add && !is_empty && !exec->backend && !exec->observer &&
       !pc_obstacle_to_contraction(&nest))

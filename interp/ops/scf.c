@@ -16,6 +16,7 @@ static void move_cell(const pc_exec *exec, const pc_value *from, const pc_value 
   pc_cell_of(exec, to)->scalar = source->scalar;
   if (from->type->kind != PC_SCALAR) {
     *pc_vacate(exec, to) = source->tensor;
+    pc_cell_of(exec, to)->base = source->base;
     source->tensor.storage = NULL;
   }
 }

@@ -46,6 +46,7 @@ pc_status pc_eval_extract_slice(pc_exec *exec, const pc_op *op) {
   PC_TRY(pc_slice_window(exec, op, pc_tensor_operand(exec, op, 0), &window));
   if (op->kind == PC_OP_SUBVIEW) {
     *pc_vacate(exec, pc_result(op)) = pc_tensor_share(&window);
+    pc_cell_of(exec, pc_result(op))->base = pc_cell_of(exec, pc_operand(op, 0))->base;
     return PC_OK;
   }
   PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &window, NULL);

@@ -1,4 +1,5 @@
 // Ops that make a tensor or a vector, ask about one, or touch one element.
+#include "interp/exec/fat_buffer.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/memref.h"
 
@@ -40,7 +41,9 @@ pc_status pc_eval_forward(pc_exec *exec, const pc_op *op) {
   PC_TRY(
       pc_check_result_shape(exec, pc_result(op)->type, pc_tensor_operand(exec, op, 0)->view.shape));
   if (op->kind == PC_OP_MEMREF_CAST)
-    PC_TRY(pc_check_strides(exec, pc_result(op)->type, &pc_tensor_operand(exec, op, 0)->view));
+    PC_TRY(pc_check_layout(exec, pc_result(op)->type, pc_cell_of(exec, pc_operand(op, 0))));
+  if (op->kind == PC_OP_ASSUME_ALIGNMENT && pc_tensor_count(pc_tensor_operand(exec, op, 0)) > 0)
+    PC_TRY(pc_check_alignment(exec, op, pc_tensor_operand(exec, op, 0), 0));
   pc_take(exec, op, pc_operand(op, 0), pc_cell_of(exec, pc_result(op)));
   return PC_OK;
 }
@@ -70,29 +73,58 @@ pc_status pc_eval_from_elements(pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
-static pc_status locate_part(const pc_exec *exec, const pc_tensor *whole, const pc_values *indices,
-                             pc_tensor *part) {
-  int64_t position[PC_MAX_RANK] = {0};
-  PC_TRY(pc_read_indices(exec, indices, position));
-  if (!pc_tensor_part(whole, position, indices->count, part))
+static pc_status locate_part(const pc_exec *exec, const pc_op *op, const pc_tensor *whole,
+                             const int64_t *position, int count, pc_tensor *part) {
+  if (!pc_tensor_part(whole, position, count, part))
     return PC_UNDEFINED_BEHAVIOUR(exec, "coordinate %s is outside %s",
-                                  pc_format_list(position, indices->count).text,
+                                  pc_format_list(position, count).text,
                                   pc_view_format_type(&whole->view).text);
-  return PC_OK;
+  return op->alignment && whole->storage ? pc_check_alignment(exec, op, part, 0) : PC_OK;
 }
 
-pc_status pc_eval_load(pc_exec *exec, const pc_op *op) {
+static pc_status access_fat_element(const pc_exec *exec, const pc_op *op, const pc_value *memref,
+                                    const int64_t *position, const pc_value *element) {
+  if (element->type->kind != PC_SCALAR)
+    return PC_FAIL(exec->diag, PC_UNSUPPORTED, "a fat raw buffer of vectors is not supported");
+  const pc_tensor *memory = &pc_cell_of(exec, memref)->tensor;
+  uint64_t offset = pc_fat_offset(&memory->view, position);
+  PC_TRY(pc_check_alignment(exec, op, memory, offset));
+  return pc_fat_access(exec, op, memref, (pc_fat_lane){offset, 0, 1}, op->results.count == 0,
+                       &pc_cell_of(exec, element)->scalar);
+}
+
+pc_status pc_load_at(const pc_exec *exec, const pc_op *op, const int64_t *position) {
+  const pc_value *source = pc_operand(op, 0);
+  if (pc_is_fat(exec, source))
+    return access_fat_element(exec, op, source, position, pc_result(op));
   pc_tensor part;
-  PC_TRY(locate_part(exec, pc_tensor_operand(exec, op, 0), &op->operands[1], &part));
-  PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &part, NULL);
+  PC_TRY(locate_part(exec, op, pc_tensor_operand(exec, op, 0), position,
+                     source->type->rank - source->type->vector_rank, &part));
+  PC_NOTIFY_READ(exec, op, source, &part, NULL);
   return pc_read_part(exec, &part, pc_result(op));
 }
 
-pc_status pc_eval_store(pc_exec *exec, const pc_op *op) {
+pc_status pc_store_at(const pc_exec *exec, const pc_op *op, const int64_t *position) {
+  const pc_value *destination = pc_operand(op, 1);
+  if (pc_is_fat(exec, destination))
+    return access_fat_element(exec, op, destination, position, pc_operand(op, 0));
   pc_tensor *target, part;
-  PC_TRY(pc_take_destination(exec, op, pc_operand(op, 1), op->results.count ? pc_result(op) : NULL,
+  PC_TRY(pc_take_destination(exec, op, destination, op->results.count ? pc_result(op) : NULL,
                              &target));
-  PC_TRY(locate_part(exec, target, &op->operands[2], &part));
-  PC_NOTIFY_WRITE(exec, op, pc_operand(op, 1), &part, NULL);
+  PC_TRY(locate_part(exec, op, target, position,
+                     destination->type->rank - destination->type->vector_rank, &part));
+  PC_NOTIFY_WRITE(exec, op, destination, &part, NULL);
   return pc_write_part(exec, &part, pc_operand(op, 0));
+}
+
+pc_status pc_eval_load(pc_exec *exec, const pc_op *op) {
+  int64_t position[PC_MAX_RANK] = {0};
+  PC_TRY(pc_read_indices(exec, &op->operands[1], position));
+  return pc_load_at(exec, op, position);
+}
+
+pc_status pc_eval_store(pc_exec *exec, const pc_op *op) {
+  int64_t position[PC_MAX_RANK] = {0};
+  PC_TRY(pc_read_indices(exec, &op->operands[2], position));
+  return pc_store_at(exec, op, position);
 }

@@ -1,5 +1,6 @@
 // vector.transfer_read and transfer_write. The lanes that lie in memory form a box, which is copied
 // under the mask.
+#include "interp/exec/fat_buffer.h"
 #include "interp/ops/describe.h"
 #include "interp/ops/masks.h"
 #include "interp/ops/origin.h"
@@ -135,6 +136,37 @@ static bool find_box(const pc_transfer_desc *desc, const pc_tensor *memory, cons
   return true;
 }
 
+// A lane that the transfer does not turn into padding is left to the buffer's own bounds check.
+static pc_status transfer_fat(const pc_exec *exec, const pc_op *op, const pc_transfer_desc *desc,
+                              const pc_tensor *vector) {
+  pc_transfer_parts parts = pc_transfer_parts_of(op);
+  int last = desc->vector.rank - 1;
+  // Only such a row becomes one wide access.
+  bool is_wide = last >= 0 && !desc->has_mask && desc->in_bounds[last] &&
+                 desc->memory_dim[last] != PC_BROADCAST &&
+                 desc->memory.strides[desc->memory_dim[last]] == 1;
+  PC_FOR_EACH_POSITION (lane, &desc->vector) {
+    pc_origin origin = pc_transfer_origin(desc, lane);
+    int64_t index = pc_view_offset(&vector->view, lane);
+    pc_scalar element =
+        parts.padding ? pc_cell_of(exec, parts.padding)->scalar : pc_tensor_get(vector, index);
+    pc_fat_lane at = {pc_fat_offset(&desc->memory, origin.coordinate), is_wide ? lane[last] : 0,
+                      is_wide ? desc->vector.shape[last] : 1};
+    if (origin.kind == PC_FROM_SOURCE || origin.kind == PC_BAD_COORDINATE)
+      PC_TRY(pc_fat_access(exec, op, parts.memory, at, !parts.padding, &element));
+    if (parts.padding)
+      PC_TRY(pc_tensor_set(vector, index, element, exec->diag));
+  }
+  return PC_OK;
+}
+
+// Whether the buffer's bounds check can matter.
+static bool needs_bounds_check(const pc_exec *exec, const pc_op *op, const pc_transfer_desc *desc,
+                               const box *inside) {
+  const pc_cell *memref = pc_cell_of(exec, pc_transfer_parts_of(op).memory);
+  return memref->base.is_fat && (has_fault(desc, inside) || !pc_lies_in_valid_bytes(memref));
+}
+
 pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
   const pc_tensor *memory = pc_tensor_operand(exec, op, 0);
   pc_scalar padding = pc_scalar_operand(exec, op, 2);
@@ -146,6 +178,8 @@ pc_status pc_eval_transfer_read(pc_exec *exec, const pc_op *op) {
   PC_TRY(describe(exec, op, &desc, &mask));
   box inside;
   inside.is_empty = !find_box(&desc, memory, vector, &inside);
+  if (needs_bounds_check(exec, op, &desc, &inside))
+    return transfer_fat(exec, op, &desc, vector);
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;
@@ -184,6 +218,8 @@ pc_status pc_eval_transfer_write(pc_exec *exec, const pc_op *op) {
   PC_TRY(describe(exec, op, &desc, &mask));
   box inside;
   inside.is_empty = !find_box(&desc, memory, vector, &inside);
+  if (needs_bounds_check(exec, op, &desc, &inside))
+    return transfer_fat(exec, op, &desc, vector);
   PC_TRY(check_defined(exec, &desc, &inside));
 
   const pc_view *active = desc.has_mask ? &inside.mask : NULL;

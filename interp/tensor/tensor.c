@@ -18,6 +18,7 @@ struct pc_storage {
   size_t mapped_from; // With `is_mapped`: where `data` lies in the file, all of which is mapped.
   bool is_mapped;
   size_t counted; // Against the memory limit.
+  pc_buffer_state *state;
 };
 
 pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t *count,
@@ -146,6 +147,11 @@ void pc_tensor_drop(pc_tensor *tensor) {
   tensor->storage = NULL;
   if (!storage || --storage->references > 0)
     return;
+  if (storage->state) {
+    pc_tensor_drop(&storage->state->tensor);
+    pc_tensor_drop(&storage->state->stamps);
+    free(storage->state);
+  }
   if (storage->is_mapped)
     munmap(storage->data - storage->mapped_from, mapped_bytes(storage));
   if (storage->flags)
@@ -311,6 +317,19 @@ void pc_tensor_retire(const pc_tensor *tensor) {
 bool pc_tensor_is_retired(const pc_tensor *tensor) {
   return tensor->storage && tensor->storage->is_retired;
 }
+
+pc_buffer_state *pc_buffer_state_of(const pc_tensor *buffer) {
+  return buffer->storage ? buffer->storage->state : NULL;
+}
+
+pc_status pc_buffer_state_for(const pc_tensor *buffer, pc_buffer_state **state, pc_diag *diag) {
+  if (!buffer->storage->state)
+    buffer->storage->state = calloc(1, sizeof **state);
+  *state = buffer->storage->state;
+  return *state ? PC_OK : PC_OUT_OF_MEMORY(diag);
+}
+
+bool pc_tensor_is_shared(const pc_tensor *tensor) { return tensor->storage->references > 1; }
 
 pc_status pc_tensor_copy_undefined(const pc_tensor *target, const pc_tensor *source,
                                    const pc_view *mask, pc_diag *diag) {

@@ -54,6 +54,21 @@ pc_status pc_tensor_track_undefined(const pc_tensor *tensor, pc_diag *diag);
 void pc_tensor_retire(const pc_tensor *tensor);
 bool pc_tensor_is_retired(const pc_tensor *tensor);
 
+// What the memory rules record about a buffer (interp/exec/memory_rules.h).
+typedef struct pc_buffer_state {
+  bool is_on_stack, is_global;
+  const char *read_only; // Why it must not be written, or null.
+  pc_tensor tensor;      // The tensor that it is the future buffer of, until it is written.
+  pc_tensor stamps;      // When each element was last read and written in a parallel loop.
+} pc_buffer_state;
+
+// Null if nothing has been recorded.
+pc_buffer_state *pc_buffer_state_of(const pc_tensor *buffer);
+// The same, made if need be. It lasts as long as the storage, and its tensors are released with it.
+pc_status pc_buffer_state_for(const pc_tensor *buffer, pc_buffer_state **state, pc_diag *diag);
+// Whether anything else refers to the storage.
+bool pc_tensor_is_shared(const pc_tensor *tensor);
+
 // These move undefinedness with the data. Written tensors need storage; `mask` may be null.
 pc_status pc_tensor_copy(const pc_tensor *target, const pc_tensor *source, const pc_view *mask,
                          pc_diag *diag);

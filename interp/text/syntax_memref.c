@@ -1,8 +1,18 @@
-// Constant globals. A use takes the global's value as an attribute, so a function stands alone.
+// Globals and fat raw buffers. A use of a global takes its value as an attribute, so that a
+// function stands alone.
 #include "interp/text/parser.h"
+#include "interp/text/printer.h"
 
-static void define_global(pc_parser *parser, const char *name, const pc_attr *value) {
-  pc_names_set(parser->arena, &parser->globals, (pc_span){name, strlen(name)}, value);
+typedef struct global {
+  const pc_attr *value; // Null if it has none.
+  bool is_constant;
+} global;
+
+static void define_global(pc_parser *parser, const char *name, const pc_attr *value,
+                          bool is_constant) {
+  global *defined = PC_NEW(parser->arena, global, 1);
+  *defined = (global){value, is_constant};
+  pc_names_set(parser->arena, &parser->globals, (pc_span){name, strlen(name)}, defined);
 }
 
 // global = string? "constant"? symbol ":" type ("=" elements)?
@@ -13,8 +23,8 @@ void pc_parse_global(pc_parser *parser, bool is_generic) {
     pc_parse_properties(parser, &holder);
     const pc_attr *name = pc_op_attr(&holder, "sym_name");
     if (name && name->kind == PC_ATTR_STRING)
-      define_global(parser, name->text,
-                    pc_op_attr(&holder, "constant") ? pc_op_attr(&holder, "initial_value") : NULL);
+      define_global(parser, name->text, pc_op_attr(&holder, "initial_value"),
+                    pc_op_attr(&holder, "constant"));
     return;
   }
   if (pc_next_is(parser, "\""))
@@ -24,7 +34,7 @@ void pc_parse_global(pc_parser *parser, bool is_generic) {
   pc_expect(parser, ":");
   const pc_type *type = pc_parse_type(parser);
   const pc_attr *value = NULL;
-  if (is_constant && type->kind == PC_MEMREF && !pc_count_dynamic(type->shape, type->rank) &&
+  if (type->kind == PC_MEMREF && !pc_count_dynamic(type->shape, type->rank) &&
       pc_accept(parser, "=") &&
       (pc_next_is(parser, "dense") || pc_next_is(parser, "dense_resource"))) {
     const char *start = parser->at;
@@ -33,19 +43,43 @@ void pc_parse_global(pc_parser *parser, bool is_generic) {
       value = pc_attr_text(parser->arena, PC_ATTR_OPAQUE,
                            pc_arena_string(parser->arena, start, (size_t)(parser->at - start)));
   }
-  define_global(parser, name, value);
+  define_global(parser, name, value, is_constant);
 }
 
 void pc_resolve_global(pc_parser *parser, pc_op *op) {
   const pc_attr *name = pc_op_attr(op, "name");
-  const pc_attr *value =
+  const global *found =
       name && name->kind == PC_ATTR_SYMBOL
           ? pc_names_get(parser->globals, (pc_span){name->text, strlen(name->text)})
           : NULL;
-  if (!value || value->kind == PC_ATTR_SCALAR)
-    pc_parse_fail(
-        parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
-        "memref.get_global is supported only for a constant that stands earlier in the text");
+  const pc_attr *value = found ? found->value : NULL;
+  if (!value || value->kind == PC_ATTR_SCALAR || value->kind == PC_ATTR_UNIT)
+    pc_parse_fail(parser, PC_UNSUPPORTED, parser->program->source.text + op->location,
+                  "memref.get_global is supported only for a global that is given a value earlier "
+                  "in the text");
   pc_require_readable_constant(parser, op, value);
   pc_attrs_set(parser->arena, &op->attrs, "value", value);
+  pc_attrs_set(parser->arena, &op->attrs, "read_only", found->is_constant ? pc_attr_unit() : NULL);
+}
+
+// The clauses may stand in any order.
+void pc_parse_fat_buffer_cast(pc_parser *parser, pc_op *op) {
+  pc_parse_format(parser, op, "$0");
+  for (const char *start = NULL; start != pc_peek(parser);) {
+    start = parser->at;
+    pc_parse_format(parser, op,
+                    "(? validBytes ( $1 ) ?) (? cacheSwizzleStride ( $2 ) ?) key:boundsCheck "
+                    "unit:resetOffset");
+  }
+  pc_parse_format(parser, op, "@ : !0 to !r");
+}
+
+void pc_print_fat_buffer_cast(pc_printer *printer, const pc_op *op) {
+  pc_print_format(printer, op, "$0 (? validBytes ( $1 ) ?) (? cacheSwizzleStride ( $2 ) ?)");
+  if (op->flags & PC_FLAG_NO_BOUNDS_CHECK)
+    fputs(" boundsCheck(false)", printer->stream);
+  if (op->flags & PC_FLAG_RESET_OFFSET)
+    fputs(" resetOffset", printer->stream);
+  pc_print_attr_dict(printer, op, ":boundsCheck :resetOffset");
+  pc_print_format(printer, op, ": !0 to !r");
 }

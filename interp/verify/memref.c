@@ -42,3 +42,12 @@ void pc_verify_alloc_tensor(pc_verifier *verifier, pc_op *op) {
   else
     pc_verify_dynamic_sizes(verifier, op);
 }
+
+void pc_verify_fat_buffer_cast(pc_verifier *verifier, pc_op *op) {
+  pc_verify_shape_cast(verifier, op);
+  if (pc_operand(op, 1))
+    PC_REQUIRE(verifier, !pc_dtype_is_float(pc_operand_type(op, 1)->dtype),
+               "validBytes must be an integer");
+  if (pc_op_attr(op, "boundsCheck") && !pc_require_integer(verifier, "boundsCheck"))
+    op->flags |= PC_FLAG_NO_BOUNDS_CHECK;
+}

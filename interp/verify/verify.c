@@ -192,6 +192,8 @@ static void decode_common_attrs(pc_verifier *verifier, pc_op *op) {
   memset(op->lists, 0, sizeof op->lists);
   pc_decode_flags(verifier, op);
   op->alignment = pc_op_attr(op, "alignment") ? pc_require_integer(verifier, "alignment") : 0;
+  PC_REQUIRE(verifier, op->alignment >= 0 && (op->alignment & (op->alignment - 1)) == 0,
+             "the alignment must be a power of 2");
 }
 
 static void verify_region(pc_verifier *verifier, pc_block *block);

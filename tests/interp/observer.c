@@ -93,8 +93,8 @@ Test(observer, sees_branches_loops_and_callees) {
 
 Test(observer, sees_which_trip_touches_which_element) {
   CHECK_TEXT(events_of("scf.forall (%i) in (2) {\n %x = memref.load %m[%i] : MEMREF\n"
-                       " memref.store %x, %m[%c2] : MEMREF\n}"),
-             "scf.forall x2; #0 read 0; write 2; #1 read 1; write 2; ");
+                       " memref.store %x, %m[%i] : MEMREF\n}"),
+             "scf.forall x2; #0 read 0; write 0; #1 read 1; write 1; ");
 }
 
 Test(observer, sees_only_active_lanes_inside_the_buffer) {

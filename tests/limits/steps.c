@@ -150,8 +150,8 @@ Test(steps, the_count_is_exact) {
 }
 
 Test(steps, a_long_loop_that_soon_goes_out_of_bounds_is_undefined) {
-  CHECK_FAILS(run(function_with(
-                  FILL("100") FOR(i, huge, "%x = tensor.extract %f[%i] : tensor<100xf32>\n"))),
+  CHECK_FAILS(run(function_with("%b = memref.alloc() : memref<100xf32>\n" FOR(
+                  i, huge, "memref.store %one, %b[%i] : memref<100xf32>\n"))),
               PC_UNDEFINED, "coordinate [100] is outside");
 }
 

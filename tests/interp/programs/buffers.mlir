@@ -5,7 +5,8 @@ func.func @main(%t: tensor<3xi8>, %m: memref<3xi8>) -> (tensor<3xi8>, tensor<3xi
   %buffer = bufferization.to_buffer %t : tensor<3xi8> to memref<3xi8, strided<[2], offset: 1>>
   %cast = memref.cast %buffer : memref<3xi8, strided<[2], offset: 1>> to memref<?xi8, strided<[?], offset: ?>>
   %size = memref.dim %cast, %c0 : memref<?xi8, strided<[?], offset: ?>>
-  %clone = bufferization.clone %m : memref<3xi8> to memref<3xi8>
+  %clone = memref.alloc() : memref<3xi8>
+  memref.copy %m, %clone : memref<3xi8> to memref<3xi8>
   %moved = memref.memory_space_cast %clone : memref<3xi8> to memref<3xi8, 1>
   %aligned = memref.assume_alignment %moved, 4 : memref<3xi8, 1>
   memref.store %nine, %aligned[%c0] : memref<3xi8, 1>
@@ -20,7 +21,7 @@ func.func @main(%t: tensor<3xi8>, %m: memref<3xi8>) -> (tensor<3xi8>, tensor<3xi
 }
 //> 3xi8=1 2 3 | 3xi8=4 5 6 => 3xi8=9 5 6 | 3xi8=9 9 9 | 3xi8=1 2 3
 //> `() copy(%t)`=`()` 3xi8=1 | 3xi8=4 => 3xi8=9 4 4 | 3xi8=9 9 9 | 3xi8=? ? ?
-//> `%size =`=`%dense = memref.cast %cast : memref<?xi8, strided<[?], offset: ?>> to memref<3xi8> %size =`
+//> `%size =`=`%dense = memref.cast %cast : memref<?xi8, strided<[?], offset: ?>> to memref<3xi8> %size =` `dim %cast, %c0 : memref<?xi8, strided<[?], offset: ?>>`=`dim %dense, %c0 : memref<3xi8>`
 //: 3xi8=1 | 3xi8=4 => undefined `memref.cast` the strides [2] are not those of memref<3xi8>
 
 // -----
@@ -33,7 +34,13 @@ func.func @main(%i: index) -> i8 {
   return %element : i8
 }
 //> 1 => i8=4
-//> ` constant @`=` @` 1 => unsupported `memref.get_global` only for a constant
+//> ` constant @`=` @` 1 => i8=4
+//> `= dense<[[1, 2], [3, 4]]>`=`= uninitialized` 1 => unsupported `memref.get_global` given a value
+//> `return`=`memref.store %element, %table[%i, %i] : memref<2x2xi8> return` 1
+//: => undefined `memref.store` this writes to a constant global
+//> ` constant @`=` @` `return`=`memref.store %element, %table[%i, %i] : memref<2x2xi8> return` 1
+//: => unsupported `memref.store` outlasts the call
+//> `return`=`memref.dealloc %table : memref<2x2xi8> return` 1 => undefined `memref.dealloc` the buffer is a global
 
 // -----
 

@@ -2,7 +2,7 @@
 func.func @main(%x: tensor<3xi8>, %y: tensor<2x2xi8>, %skipped: index) -> tensor<2x2xi8> {
   %0 = iree_linalg_ext.map_store %x into %y {
   ^bb0(%i: index):
-    %at:2 = affine.delinearize_index %i into (2, 2) : index, index
+    %at:2 = affine.delinearize_index %i into (2) : index, index
     %is_kept = arith.cmpi ne, %i, %skipped : index
     iree_linalg_ext.yield %at#1, %at#0, %is_kept : index, index, i1
   } : tensor<3xi8> into tensor<2x2xi8> -> tensor<2x2xi8>
@@ -13,6 +13,8 @@ func.func @main(%x: tensor<3xi8>, %y: tensor<2x2xi8>, %skipped: index) -> tensor
 //> `tensor<3xi8>`=`tensor<5xi8>` 5xi8=1 | 2x2xi8=9 | 4 => 2x2xi8=[1 1][1 1]
 //> `tensor<3xi8>`=`tensor<5xi8>` 5xi8=1 | 2x2xi8=9 | 0
 //: => undefined `iree_linalg_ext.map_store` position [4] goes to coordinate [0, 2]
+//> `%at#1, %at#0`=`%at#0, %at#0` 3xi8=1 | 2x2xi8=9 | 5
+//: => undefined `iree_linalg_ext.map_store` position [1] goes to coordinate [0, 0], as an earlier one did
 
 // -----
 

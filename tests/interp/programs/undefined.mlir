@@ -28,7 +28,7 @@ func.func @main(%each: vector<2xi1>, %all: i1) -> (vector<2xi8>, vector<2xi8>) {
 }
 //> 2xi1=0 1 | true => 2xi8=? 2 | 2xi8=1 2
 //> 2xi1=1 0 | false => 2xi8=1 ? | 2xi8=? ?
-//> `select %all`=`select %unknown` 2xi1=1 | true => undefined `arith.select` the condition is an undefined value
+//> `select %all`=`select %unknown` 2xi1=1 | true => 2xi8=1 2 | 2xi8=? ?
 //> `2xi1`=`3xi1` => invalid `arith.select` in the result's shape
 
 // -----
