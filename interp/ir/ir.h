@@ -124,9 +124,10 @@ struct pc_op {
     int predicate;        // Of a comparison.
     pc_op_kind combiner;  // The arith op that a PC_COMBINES op reduces with.
     int loop;             // Of linalg.index.
-    pc_mapping mapping;   // Of a forall.
-    int axis;             // Of a thread's or a workgroup's number: 0 for x.
-    unsigned fences;      // Of a barrier: a bit for each pc_memory_space that it orders.
+    const struct pc_inner_tiled *tiled;
+    pc_mapping mapping; // Of a forall.
+    int axis;           // Of a thread's or a workgroup's number: 0 for x.
+    unsigned fences;    // Of a barrier: a bit for each pc_memory_space that it orders.
     pc_shuffle_mode shuffle;
     const struct pc_matrix_layout *layout; // Of a matrix instruction.
   };
@@ -135,6 +136,7 @@ struct pc_op {
   // Also set by pc_function_finish().
   const struct pc_structured *structured;
   const pc_function *callee;
+  bool is_lockstep; // The threads of a forall wait for each other at it, or inside it.
   // Whose elements it makes or moves; null if its evaluator counts, or none.
   const pc_value *measure;
   pc_values dying;    // Tensors, vectors and memrefs that nothing needs after this op.

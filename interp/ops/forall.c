@@ -3,6 +3,7 @@
 #include "interp/exec/memory_rules.h"
 #include "interp/ir/structured.h"
 #include "interp/ops/slices.h"
+#include "interp/ops/tiles/lockstep.h"
 
 #include <stdlib.h>
 
@@ -93,6 +94,8 @@ pc_status pc_forall_insert(const pc_exec *exec, const pc_forall *loop) {
 }
 
 pc_status pc_eval_forall(pc_exec *exec, const pc_op *op) {
+  if (op->is_lockstep)
+    return pc_run_in_lockstep(exec, op);
   __attribute__((cleanup(pc_forall_end))) pc_forall forall = {0};
   PC_TRY(pc_forall_begin(exec, op, &forall));
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(forall.counts, forall.rank));

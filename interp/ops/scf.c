@@ -1,5 +1,5 @@
 // scf.for and scf.if.
-#include "interp/exec/exec.h"
+#include "interp/ops/scf.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,8 +40,7 @@ static double count_trips(const __int128 *bounds) {
   return (double)more + 1;
 }
 
-// Between iterations the carried values rest in the results.
-pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
+pc_status pc_for_begin(const pc_exec *exec, const pc_op *op, pc_for *loop) {
   pc_dtype dtype = pc_operand_type(op, 0)->dtype;
   __int128 bounds[3];
   for (int i = 0; i < 3; i++) {
@@ -52,19 +51,36 @@ pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
   }
   if (bounds[2] <= 0)
     return PC_UNDEFINED_BEHAVIOUR(exec, "the step is %" PRId64, (int64_t)bounds[2]);
-
-  const pc_block *body = op->regions[0];
+  *loop = (pc_for){op, bounds[0], bounds[1], bounds[2], count_trips(bounds)};
   start_results(exec, op);
-  PC_OPEN_LOOP(loop, exec, op, count_trips(bounds));
-  for (__int128 counter = bounds[0]; counter < bounds[1]; counter += bounds[2]) {
+  return PC_OK;
+}
+
+void pc_for_bind(const pc_exec *exec, const pc_for *loop) {
+  const pc_op *op = loop->op;
+  pc_value *const *arguments = op->regions[0]->arguments.items;
+  pc_set_index(exec, arguments[0],
+               (int64_t)pc_truncate(arguments[0]->type->dtype, (uint64_t)loop->counter));
+  for (int i = 0; i < op->results.count; i++)
+    move_cell(exec, op->results.items[i], arguments[i + 1]);
+}
+
+void pc_for_advance(const pc_exec *exec, pc_for *loop) {
+  const pc_block *body = loop->op->regions[0];
+  pc_yield(exec, body, &loop->op->results);
+  for (int i = 1; i < body->arguments.count; i++)
+    pc_vacate(exec, body->arguments.items[i]);
+  loop->counter += loop->step;
+}
+
+pc_status pc_eval_for(pc_exec *exec, const pc_op *op) {
+  pc_for state = {0};
+  PC_TRY(pc_for_begin(exec, op, &state));
+  PC_OPEN_LOOP(loop, exec, op, state.trips);
+  for (; state.counter < state.upper; pc_for_advance(exec, &state)) {
     PC_TRY(pc_begin_trip(exec, &loop));
-    pc_set_index(exec, body->arguments.items[0], (int64_t)pc_truncate(dtype, (uint64_t)counter));
-    for (int i = 0; i < op->results.count; i++)
-      move_cell(exec, op->results.items[i], body->arguments.items[i + 1]);
-    PC_TRY(pc_run_block(exec, body));
-    pc_yield(exec, body, &op->results);
-    for (int i = 0; i < op->results.count; i++)
-      pc_vacate(exec, body->arguments.items[i + 1]);
+    pc_for_bind(exec, &state);
+    PC_TRY(pc_run_block(exec, op->regions[0]));
   }
   return PC_OK;
 }

@@ -1,4 +1,5 @@
 // The ops that only threads have: their numbers, barriers, and what a subgroup does together.
+#include "interp/ir/inner_tiled.h"
 #include "interp/simt/lowering.h"
 
 #include <inttypes.h>
@@ -188,6 +189,69 @@ static void lower_matrix_op(pc_lowering *lowering, const pc_op *op) {
                pc_define_regs(lowering, pc_result(op)));
 }
 
+// The tile of an operand of inner_tiled at one point of its loops.
+static int64_t tile_start(const pc_inner_tiled *tiled, int operand, const int64_t *point) {
+  const pc_tile *tile = &tiled->tiles[operand];
+  int64_t number = 0;
+  for (int d = 0; d < tile->outer_rank; d++)
+    number = number * tiled->product.operands[operand]->type->shape[d] +
+             point[tiled->product.maps[operand]->results[d]->value];
+  return number * tile->size;
+}
+
+static void lower_inner_tiled(pc_lowering *lowering, const pc_op *op) {
+  const pc_inner_tiled *tiled = op->tiled;
+  pc_value *const *operands = tiled->product.operands;
+  // Which operand is each of the instruction's.
+  const int order[3] = {tiled->is_transposed, !tiled->is_transposed, PC_MATRIX_C};
+  pc_dtype dtypes[3];
+  int64_t counts[PC_MAX_MAP_SIZE] = {0}, point[PC_MAX_MAP_SIZE] = {0};
+  const pc_reg *sources[3];
+  pc_reg *sums = pc_define_regs(lowering, pc_result(op)), *fragments[3];
+  for (int i = 0; i < 3; i++) {
+    const pc_value *operand = operands[order[i]];
+    dtypes[i] = operand->type->dtype;
+    sources[i] = pc_regs_of(lowering, operand).items;
+    fragments[i] = PC_NEW(lowering->arena, pc_reg, tiled->tiles[order[i]].size);
+    for (int d = 0; d < tiled->tiles[i].outer_rank; d++)
+      counts[tiled->product.maps[i]->results[d]->value] = operands[i]->type->shape[d];
+  }
+  memcpy(sums, sources[PC_MATRIX_C], (size_t)pc_reg_count_of(pc_result(op)->type) * sizeof *sums);
+  sources[PC_MATRIX_C] = sums;
+
+  const pc_matrix_product *product = describe_product(lowering, op, tiled->layout, dtypes);
+  int loop_count = tiled->product.loop_count - 3;
+  for (bool remains = pc_count_points(counts, loop_count) > 0; remains;
+       remains = pc_next_position(point, counts, loop_count)) {
+    for (int i = 0; i < 3; i++) {
+      const pc_tile *tile = &tiled->tiles[order[i]];
+      const pc_reg *source = sources[i] + tile_start(tiled, order[i], point);
+      for (int element = 0; element < tile->size; element++)
+        fragments[i][element] = source[tile->fragment[element]];
+    }
+    emit_product(lowering, product, (const pc_reg *const *)fragments, fragments[PC_MATRIX_C]);
+    const pc_tile *tile = &tiled->tiles[PC_MATRIX_C];
+    pc_reg *target = sums + tile_start(tiled, PC_MATRIX_C, point);
+    for (int element = 0; element < tile->size; element++)
+      target[tile->fragment[element]] = fragments[PC_MATRIX_C][element];
+  }
+}
+
+static void forward_operands(pc_lowering *lowering, const pc_op *op) {
+  for (int i = 0; i < op->results.count; i++)
+    lowering->values[op->results.items[i]->slot] = pc_regs_of(lowering, op->operands[0].items[i]);
+}
+
+// A load straight into shared memory bypasses the hint, so the compiler swizzles its source
+// instead.
+static void lower_swizzle_hint(pc_lowering *lowering, const pc_op *op) {
+  PC_WALK (other, lowering->function->body)
+    if (other->kind == PC_OP_GATHER_TO_LDS)
+      pc_cannot_lower(lowering, PC_UNSUPPORTED,
+                      "this is not supported in a function with amdgpu.gather_to_lds");
+  forward_operands(lowering, op);
+}
+
 static pc_reg emit_own_address(pc_lowering *lowering, const pc_op *op, int group,
                                const pc_memref *memref) {
   pc_reg position[PC_MAX_RANK];
@@ -269,6 +333,21 @@ bool pc_lower_threads(pc_lowering *lowering, const pc_op *op) {
   case PC_OP_WMMA:
   case PC_OP_MMA_SYNC:
     lower_matrix_op(lowering, op);
+    return true;
+  case PC_OP_INNER_TILED:
+    if (op->tiled->layout)
+      lower_inner_tiled(lowering, op);
+    return op->tiled->layout;
+  case PC_OP_VALUE_BARRIER:
+    pc_emit_barrier(lowering, true, false);
+    forward_operands(lowering, op);
+    return true;
+  case PC_OP_INDEX_HINT:
+  case PC_OP_TO_LAYOUT:
+    forward_operands(lowering, op);
+    return true;
+  case PC_OP_SWIZZLE_HINT:
+    lower_swizzle_hint(lowering, op);
     return true;
   case PC_OP_TRANSPOSE_LOAD:
     lower_transpose_load(lowering, op);

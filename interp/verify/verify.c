@@ -271,6 +271,7 @@ void pc_function_finish(pc_function *function) {
   list_outputs(verifier.arena, function);
   function->needs_launch = pc_needs_launch(function);
   pc_mark_lifetimes(function);
+  pc_mark_lockstep(function);
 }
 
 void pc_verify_nothing(pc_verifier *verifier, pc_op *op) {
