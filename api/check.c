@@ -10,8 +10,14 @@ pc_status pc_check(const pc_function *function, const pc_tensor *inputs, int inp
                    pc_diag *diag) {
   pc_tensors given = {input_count, (pc_tensor *)inputs},
              candidate = {actual_count, (pc_tensor *)actual};
-  pc_verdict verdict;
-  pc_status status = pc_examine_candidate(function, &given, &candidate, NULL, &verdict, diag);
+  pc_verdict verdict = {0};
+  pc_status status = pc_examine_candidate(function, &given, &candidate, 0, NULL, &verdict, diag);
+  // Only the explainer can tell whether suspect values are wrong.
+  if (status == PC_UNSUPPORTED && verdict.suspect) {
+    pc_explanation explanation = {.node_classes = pc_family_nodes};
+    status = pc_examine_candidate(function, &given, &candidate, 0, &explanation, &verdict, diag);
+    json_decref(explanation.report);
+  }
   if (report) {
     *report = (pc_check_report){
         verdict.elements, verdict.mismatches, verdict.output, {0}, verdict.within_bound};
@@ -35,17 +41,21 @@ static void print_examined(const void *context, FILE *stream) {
 
 pc_status pc_check_and_explain(const pc_function *function, const pc_tensor *inputs,
                                int input_count, const pc_tensor *actual, int actual_count,
-                               const char *picture, pc_report *report, pc_diag *diag) {
+                               const pc_check_options *options, pc_report *report, pc_diag *diag) {
   pc_tensors given = {input_count, (pc_tensor *)inputs},
              candidate = {actual_count, (pc_tensor *)actual};
-  examined result = {.explanation = {pc_family_nodes, .picture = picture}};
-  *report = (pc_report){0};
-  PC_TRY(pc_examine_candidate(function, &given, &candidate, &result.explanation, &result.verdict,
-                              diag));
-  *report = (pc_report){.cases = 1, .elements = result.verdict.elements};
-  pc_status status =
-      pc_finish_report(&result.verdict, print_examined, &result,
-                       pc_verdict_json(&result.verdict, result.explanation.report), report, diag);
+  examined result = {.explanation = {pc_family_nodes, .picture = options ? options->picture : NULL}};
+  const pc_verdict *verdict = &result.verdict;
+  pc_status status = pc_examine_candidate(function, &given, &candidate, options ? options->math : 0,
+                                          &result.explanation, &result.verdict, diag);
+  *report = (pc_report){.cases = status == PC_OK,
+                        .elements = verdict->elements,
+                        .largest_error = verdict->width.error,
+                        .tolerance = verdict->width.widest,
+                        .fitting_math = verdict->fitting_math};
+  if (status == PC_OK)
+    status = pc_finish_report(verdict, print_examined, &result,
+                              pc_verdict_json(verdict, result.explanation.report), report, diag);
   json_decref(result.explanation.report);
   return status;
 }
@@ -69,7 +79,7 @@ pc_status pc_diff(const pc_function *function, const pc_subject *subject,
       pc_copy_given_inputs(function, options->inputs, options->input_count, &given, diag);
   if (status == PC_OK)
     status = pc_sweep_subject(&sweep, subject, &result, diag);
-  *report = (pc_report){.cases = result.runs, .elements = result.elements};
+  *report = (pc_report){.cases = result.runs, .elements = result.elements, .largest_error = result.verdict.width.error, .tolerance = result.verdict.width.widest, .fitting_math = result.verdict.fitting_math};
   if (status == PC_OK)
     status = pc_finish_report(&result.verdict, print_sweep, &result,
                               pc_sweep_json(&result, NULL, 0), report, diag);

@@ -1,4 +1,5 @@
 // padcheck check
+#include "check/compare/math_modes.h"
 #include "check/diff/examine.h"
 #include "check/diff/report.h"
 #include "check/support/archive.h"
@@ -45,9 +46,11 @@ static pc_status load(const cli_arguments *arguments, cli_job *job, pc_diag *dia
 static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_explanation explanation = {pc_family_nodes, .picture = cli_text(arguments, OPTION_PICTURE)};
   pc_verdict verdict = {0};
+  unsigned math;
+  PC_TRY(pc_parse_math(cli_text(arguments, OPTION_MATH), &math, diag));
   pc_status status = load(arguments, job, diag);
   if (status == PC_OK)
-    status = pc_examine_candidate(job->function, &job->inputs, &job->outputs, &explanation,
+    status = pc_examine_candidate(job->function, &job->inputs, &job->outputs, math, &explanation,
                                   &verdict, diag);
   job->is_wrong = verdict.failure;
   job->fields = pc_verdict_json(&verdict, explanation.report);
@@ -74,6 +77,7 @@ const cli_command cli_check = {
                 {OPTION_INPUT, CLI_HELP_INPUT},
                 {OPTION_ACTUAL, "one for each output, in order: @x.npy, raw bytes as @x.bin or\n"
                                 "2x3xbf16=@x.bin, or values as --input takes them"},
+                {OPTION_MATH, CLI_HELP_MATH},
                 {OPTION_PICTURE, CLI_HELP_PICTURE},
                 {OPTION_JSON, CLI_HELP_JSON}},
     .run = check,

@@ -247,7 +247,8 @@ const cli_command cli_diff = {
      {OPTION_OPT, "a command that reads a module and prints it transformed; it is run\n"
                   "on each `// -----` chunk of FILE"},
      {OPTION_EXEC, CLI_HELP_EXEC},
-     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_MATH, CLI_HELP_MATH},
+{OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_PICTURE, CLI_HELP_PICTURE},

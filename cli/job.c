@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include "check/compare/math_modes.h"
 #include "check/diff/exec.h"
 #include "fuzz/runner/isolate.h"
 
@@ -50,6 +51,7 @@ pc_status cli_read_subject(const cli_arguments *arguments, pc_subject_options *s
   if (subject->kind == PC_SUBJECT_BACKEND && subject->name && strcmp(subject->name, "interp") == 0)
     return PC_FAIL(diag, PC_INVALID,
                    "the interpreter would be compared with itself; name another backend");
+  PC_TRY(pc_parse_math(cli_text(arguments, OPTION_MATH), &subject->math, diag));
   return cli_seconds(arguments, OPTION_TIMEOUT, &subject->seconds, diag);
 }
 
@@ -69,14 +71,18 @@ pc_status cli_open_backend(const cli_arguments *arguments, const char *fallback,
 
 pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
                            const pc_function *function, cli_job *job, pc_diag *diag) {
+  unsigned math;
+  PC_TRY(pc_parse_math(cli_text(arguments, OPTION_MATH), &math, diag));
   job->command.text = cli_text(arguments, OPTION_EXEC);
   if (job->command.text) {
     job->command.seconds = CLI_COMMAND_SECONDS;
     job->subject = pc_exec_subject(&job->command);
+    job->subject.math = math;
     return cli_seconds(arguments, OPTION_TIMEOUT, &job->command.seconds, diag);
   }
   PC_TRY(cli_open_backend(arguments, fallback, job, diag));
   job->subject = pc_backend_subject(job->backend.version ? &job->backend : NULL, function);
+  job->subject.math = math;
   return PC_OK;
 }
 

@@ -23,8 +23,6 @@ int64_t pc_count_defined(const pc_tensors *outputs) {
   return count;
 }
 
-bool pc_reference_is_exact(const pc_reference *reference) { return !reference->tolerance; }
-
 pc_status pc_classes_as_checked(const pc_reference *reference, uint64_t placement,
                                 pc_classes *classes, pc_diag *diag) {
   PC_TRY(pc_classes_of(reference->function, reference->inputs, classes, diag));

@@ -29,8 +29,6 @@ pc_status pc_leave_out(pc_set_writer *writer, const char *source, pc_diag *diag)
 pc_status pc_check_not_abandoned(const pc_set_writer *writer, pc_diag *diag);
 
 int64_t pc_count_defined(const pc_tensors *outputs);
-// Whether only the reference's own bits are right.
-bool pc_reference_is_exact(const pc_reference *reference);
 // The classes that golden check reaches: those of a dense run, and of a placed one.
 pc_status pc_classes_as_checked(const pc_reference *reference, uint64_t placement,
                                 pc_classes *classes, pc_diag *diag);

@@ -1,11 +1,10 @@
 #include "check/compare/judge.h"
 
+#include "check/compare/outputs.h"
 #include "check/compare/tolerance.h"
 #include "interp/exec/run.h"
 #include "interp/ir/ir.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 const char *pc_failure_name(pc_failure failure) {
@@ -15,25 +14,31 @@ const char *pc_failure_name(pc_failure failure) {
   return names[failure];
 }
 
+// Judging only ever changes the cache, so a reference is as good as constant.
+static pc_status allow_math(const pc_reference *reference, unsigned math, pc_diag *diag) {
+  pc_tolerance **tolerance = &((pc_reference *)reference)->tolerance;
+  if (!*tolerance && !(*tolerance = calloc(1, sizeof **tolerance)))
+    return PC_OUT_OF_MEMORY(diag);
+  if ((*tolerance)->bounds.math != math)
+    pc_reset_tolerance(*tolerance, math);
+  return PC_OK;
+}
+
+// The run is also the tolerance's survey, unless declared math calls for one of its own.
 static pc_status run_reference(const pc_function *function, const pc_tensors *inputs,
                                const pc_tensor *candidates, pc_reference *reference,
                                pc_diag *diag) {
   reference->function = function;
   reference->inputs = inputs;
   PC_TRY(pc_tensors_grow(&reference->outputs, pc_function_output_count(function), diag));
-  pc_sum_bounds bounds = {0};
-  pc_status status = pc_run_with(function, NULL, inputs->items, inputs->count,
-                                 &(pc_run_options){.candidates = candidates, .bounds = &bounds},
-                                 reference->outputs.items, &reference->report, diag);
-  if (!bounds.op_count && !bounds.has_ordered_sums && !reference->report.computed_nans)
-    return status;
-  reference->tolerance = calloc(1, sizeof *reference->tolerance);
-  if (!reference->tolerance) {
-    free(bounds.ops);
-    return PC_OUT_OF_MEMORY(diag);
-  }
-  reference->tolerance->bounds = bounds;
-  return status;
+  PC_TRY(allow_math(reference, 0, diag));
+  pc_tolerance *tolerance = reference->tolerance;
+  PC_TRY(pc_run_with(function, NULL, inputs->items, inputs->count,
+                     &(pc_run_options){.candidates = candidates, .bounds = &tolerance->bounds},
+                     reference->outputs.items, &reference->report, diag));
+  tolerance->computes_nans = reference->report.computed_nans;
+  tolerance->ready = PC_SURVEY;
+  return PC_OK;
 }
 
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
@@ -44,177 +49,33 @@ pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs
 void pc_reference_release(pc_reference *reference) {
   pc_tensors_release(&reference->outputs);
   pc_tensors_release(&reference->candidate);
-  pc_tolerance_free(reference->tolerance);
+  if (reference->tolerance)
+    pc_reset_tolerance(reference->tolerance, 0);
+  free(reference->tolerance);
   reference->tolerance = NULL;
 }
 
-typedef enum agreement { AGREES, WITHIN_BOUND, UNJUDGED, MISMATCH } agreement;
-
-static agreement judge_element(const pc_reference *reference, int output, int64_t index,
-                               pc_scalar want, pc_scalar actual) {
-  if (want.is_undefined || actual.is_undefined)
-    return want.is_undefined ? AGREES : MISMATCH;
-  if (actual.bits == want.bits)
-    return AGREES;
-  pc_dtype dtype = reference->outputs.items[output].view.dtype;
-  pc_allowed allowed = pc_allowed_for(reference, output, index);
-  if (allowed.kind == PC_SAME_BITS)
-    return MISMATCH;
-  if (pc_is_nan(dtype, want.bits) && pc_is_nan(dtype, actual.bits))
-    return AGREES;
-  if (allowed.kind == PC_UNBOUNDED || allowed.kind == PC_NOT_FOLLOWED)
-    return UNJUDGED;
-  double value = pc_float_decode(dtype, actual.bits);
-  if (value >= pc_float_decode(dtype, allowed.low) && value <= pc_float_decode(dtype, allowed.high))
-    return allowed.kind == PC_IN_RANGE ? WITHIN_BOUND : UNJUDGED;
-  return MISMATCH;
+bool pc_reference_is_exact(const pc_reference *reference) {
+  return !reference->tolerance->bounds.inexact.count && !reference->tolerance->computes_nans;
 }
 
-bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual) {
-  pc_scalar want = pc_tensor_get(&reference->outputs.items[output], index);
-  return judge_element(reference, output, index, want, actual) != MISMATCH;
-}
-
-typedef struct element_text {
-  char text[sizeof(pc_scalar_text) + 24];
-} element_text;
-
-static element_text format_element(pc_dtype dtype, pc_scalar element) {
-  element_text out = {"an undefined value"};
-  if (!element.is_undefined)
-    snprintf(out.text, sizeof out.text, "%s (0x%0*" PRIx64 ")",
-             pc_scalar_format(dtype, element.bits).text, 2 * (int)pc_dtype_size(dtype),
-             element.bits);
-  return out;
-}
-
-// "output 0 at [1, 2] should be 3 (0x40400000), but is 4 (0x40800000)"
-static void describe(const pc_reference *reference, int output, int64_t index, pc_scalar actual,
-                     int64_t *position, pc_diag *text) {
-  const pc_tensor *expected = &reference->outputs.items[output];
-  const pc_view *view = &expected->view;
-  pc_allowed allowed = pc_allowed_for(reference, output, index);
-  char range[2 * sizeof(pc_scalar_text) + 48] = "";
-  if (allowed.kind == PC_IN_RANGE || allowed.kind == PC_TOO_WIDE)
-    snprintf(range, sizeof range, ", or by another order of its sum %s to %s",
-             pc_scalar_format(view->dtype, allowed.low).text,
-             pc_scalar_format(view->dtype, allowed.high).text);
-  pc_position_at(index, view->shape, view->rank, position);
-  pc_diag_set(text, "output %d at %s should be %s%s, but is %s", output,
-              pc_format_list(position, view->rank).text,
-              format_element(view->dtype, pc_tensor_get(expected, index)).text, range,
-              format_element(view->dtype, actual).text);
-}
-
-static void say_why_unjudged(const pc_reference *reference, int output, int64_t index,
-                             pc_scalar actual, pc_diag *reason) {
-  pc_diag place;
-  describe(reference, output, index, actual, (int64_t[PC_MAX_RANK]){0}, &place);
-  const pc_sum_bounds *bounds = reference->tolerance ? &reference->tolerance->bounds : NULL;
-  if (pc_allowed_for(reference, output, index).kind == PC_NOT_FOLLOWED)
-    pc_diag_set(reason,
-                "%.400s. It depends on a floating-point sum that rounds, through ops that padcheck "
-                "cannot carry an error bound through",
-                place.message);
-  else if (bounds && bounds->doubtful_terms)
-    pc_diag_set(reason,
-                "%.400s. On this data a sum of %" PRId64 " products in %s can round or overflow "
-                "so far, in some order, that any answer would pass",
-                place.message, (int64_t)bounds->doubtful_terms,
-                pc_dtype_name(bounds->doubtful_dtype));
-  else
-    pc_diag_set(reason, "%.400s. Within the error bound of its sum it may be any number, or NaN",
-                place.message);
-}
-
-// `reason` is about the first element that cannot be judged.
-static pc_status compare_range(const pc_reference *reference, int output, const pc_tensor *actual,
-                               int64_t begin, int64_t end, pc_verdict *verdict, pc_diag *reason) {
-  const pc_tensor *expected = &reference->outputs.items[output];
-  for (int64_t i = begin; i < end; i++) {
-    pc_scalar want = pc_tensor_get(expected, i), got = pc_tensor_get(actual, i);
-    verdict->elements += !want.is_undefined;
-    if (want.is_undefined || (!got.is_undefined && got.bits == want.bits))
-      continue;
-    if (reference->tolerance)
-      PC_TRY(pc_prepare_tolerance(reference, reason));
-    agreement result = judge_element(reference, output, i, want, got);
-    verdict->within_bound += result == WITHIN_BOUND;
-    if (result == UNJUDGED && verdict->unjudged++ == 0)
-      say_why_unjudged(reference, output, i, got, reason);
-    if (result == MISMATCH && verdict->mismatches++ == 0) {
-      verdict->failure = PC_WRONG_VALUE;
-      verdict->output = output;
-      verdict->rank = expected->view.rank;
-      describe(reference, output, i, got, verdict->first, &verdict->detail);
-    }
-  }
-  return PC_OK;
-}
-
-// Stretches with the same bytes are skipped, so a few wrong elements cost little.
-static pc_status compare_elements(const pc_reference *reference, int output,
-                                  const pc_tensor *actual, pc_verdict *verdict, pc_diag *reason) {
-  enum { STRETCH = 4096 };
-  const pc_tensor *expected = &reference->outputs.items[output];
-  int64_t count = pc_tensor_count(expected), size = (int64_t)pc_dtype_size(expected->view.dtype);
-  const char *want = expected->view.data, *got = actual->view.data;
-  if (pc_tensor_may_be_undefined(expected) || pc_tensor_count_undefined(actual, NULL))
-    return compare_range(reference, output, actual, 0, count, verdict, reason);
-  for (int64_t begin = 0, end; begin < count; begin = end) {
-    end = want == got ? count : pc_min(begin + STRETCH, count);
-    if (want == got ||
-        !memcmp(want + begin * size, got + begin * size, (size_t)((end - begin) * size)))
-      verdict->elements += end - begin;
-    else
-      PC_TRY(compare_range(reference, output, actual, begin, end, verdict, reason));
-  }
-  return PC_OK;
-}
-
-static pc_status compare(const pc_reference *reference, const pc_tensors *actual,
+static pc_status compare(const pc_reference *reference, unsigned math, const pc_tensors *actual,
                          pc_verdict *verdict, pc_diag *diag) {
-  const pc_tensors *expected = &reference->outputs;
-  if (actual->count != expected->count)
-    return PC_FAIL(diag, PC_INVALID, "the reference has %d outputs, but the other side %d",
-                   expected->count, actual->count);
-  for (int i = 0; i < expected->count; i++) {
-    const pc_view *want = &expected->items[i].view, *got = &actual->items[i].view;
-    if (want->dtype != got->dtype || !pc_view_same_shape(want, got)) {
-      verdict->failure = PC_WRONG_SHAPE;
-      verdict->output = i;
-      return PC_FAIL(&verdict->detail, PC_OK, "output %d should be %s, but is %s", i,
-                     pc_view_format_type(want).text, pc_view_format_type(got).text);
-    }
+  verdict->math = math |= reference->math;
+  PC_TRY(allow_math(reference, math, diag));
+  // Whoever writes a loop of additions as one contraction has asked for no order.
+  if (verdict->report.inexact_sums) {
+    PC_TRY(pc_prepare_tolerance(reference, PC_SURVEY, diag));
+    if (!reference->tolerance->bounds.has_sums)
+      PC_TRY(allow_math(reference, math | PC_MATH_FMA | PC_MATH_REASSOC, diag));
   }
-  for (int i = 0; i < expected->count; i++)
-    PC_TRY(compare_elements(reference, i, &actual->items[i], verdict, diag));
-  static const char advice[] = "Give small integers, or only the inputs' shapes";
-  if (reference->is_probe && !verdict->mismatches)
-    verdict->elements -= verdict->unjudged;
-  else if (!verdict->mismatches && verdict->unjudged) {
-    pc_diag reason = *diag;
-    return PC_FAIL(diag, PC_UNSUPPORTED,
-                   "cannot judge %" PRId64 " of %" PRId64 " elements: %.700s. %s",
-                   verdict->unjudged, verdict->elements, reason.message, advice);
-  }
-  if (!verdict->mismatches)
-    return PC_OK;
-  if (verdict->report.inexact_sums && reference->tolerance &&
-      reference->tolerance->bounds.has_ordered_sums)
-    return PC_FAIL(diag, PC_UNSUPPORTED,
-                   "cannot judge: %.400s; but on these inputs a floating-point sum rounds, and the "
-                   "reference has a reduction for which padcheck knows no error bound. %s",
-                   verdict->detail.message, advice);
-  pc_diag_prefix(&verdict->detail, "%" PRId64 " of %" PRId64 " elements differ",
-                 verdict->mismatches, verdict->elements);
-  return PC_OK;
+  return pc_compare_outputs(reference, actual, verdict, diag);
 }
 
 pc_status pc_judge_outputs(const pc_reference *reference, const pc_tensors *actual,
                            pc_verdict *verdict, pc_diag *diag) {
   *verdict = (pc_verdict){0};
-  return compare(reference, actual, verdict, diag);
+  return compare(reference, 0, actual, verdict, diag);
 }
 
 static pc_status make_dense(const pc_tensors *tensors, pc_tensors *dense, pc_diag *diag) {
@@ -238,7 +99,7 @@ pc_status pc_judge_candidate(const pc_function *function, const pc_tensors *inpu
                    pc_function_output_count(function), actual->count);
   PC_TRY(make_dense(actual, &reference->candidate, diag));
   PC_TRY(run_reference(function, inputs, reference->candidate.items, reference, diag));
-  PC_TRY(compare(reference, &reference->candidate, verdict, diag));
+  PC_TRY(compare(reference, 0, &reference->candidate, verdict, diag));
   if (!verdict->failure && verdict->elements == 0)
     return PC_FAIL(diag, PC_INVALID, "nothing was compared: no output has a defined element");
   return PC_OK;
@@ -313,7 +174,7 @@ pc_status pc_judge(const pc_reference *reference, const pc_subject *subject, pc_
   pc_status status = run_subject(reference, subject, &given, diag);
   *verdict = (pc_verdict){.report = given.report};
   status = status == PC_OK
-               ? compare(reference, &(pc_tensors){given.output_count, given.outputs}, verdict, diag)
+               ? compare(reference, subject->math, &(pc_tensors){given.output_count, given.outputs}, verdict, diag)
                : pc_judge_status(status, &given, verdict, diag);
   if (response)
     *response = given;

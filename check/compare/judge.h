@@ -20,6 +20,14 @@ typedef enum pc_failure {
 // "wrong value"
 const char *pc_failure_name(pc_failure failure);
 
+// Over the elements that differ from the reference by rounding, or are suspect.
+typedef struct pc_tolerance_width {
+  double error, widest; // The largest distance from the reference: that was seen; that would pass.
+  double relative;      // The second over the root mean square of its output.
+} pc_tolerance_width;
+
+void pc_widen(pc_tolerance_width *total, pc_tolerance_width part);
+
 typedef struct pc_verdict {
   pc_failure failure;
   int64_t elements, mismatches; // Of those that the reference defines.
@@ -27,9 +35,11 @@ typedef struct pc_verdict {
   int64_t first[PC_MAX_RANK];
   pc_run_report report; // The subject's.
   pc_diag detail;       // What is wrong, if anything is.
-  // Elements that differ from the reference but are no mismatches: those that pass by the bound on
-  // their sums; and those of which nothing can be said, which only a failure leaves in a verdict.
-  int64_t within_bound, unjudged;
+  // Elements that differ from the reference but are no mismatches: those within what rounding
+  // really does; the others; and of those, the ones that only the worst case could explain.
+  int64_t within_bound, unjudged, suspect;
+  pc_tolerance_width width;
+  unsigned math, fitting_math; // The pc_math bits that were allowed; and that would pass, or 0.
   pc_outcome outcome; // Why the subject gave nothing to judge, if the status is PC_UNSUPPORTED.
 } pc_verdict;
 
@@ -39,27 +49,29 @@ typedef struct pc_reference {
   const pc_tensors *inputs;
   pc_tensors outputs;
   pc_run_report report;
-  struct pc_tolerance *tolerance; // Null if only the same bits will do.
+  struct pc_tolerance *tolerance; // A cache, which judging fills.
   pc_tensors candidate; // The dense form of a candidate output. `outputs` may borrow from it.
   const char *text;     // These two go to the subject: see pc_request.
   uint64_t placement;
   // Whether the inputs are only one of several tries. Elements for which no error bound is known
   // are then left out of the count, where else they would prevent a verdict.
   bool is_probe;
+  unsigned math; // What the other side may do, beyond what a subject declares itself.
 } pc_reference;
 
-// `reference` starts zeroed, but for its last three fields. Release it afterwards, whatever the
+// `reference` starts zeroed, but for its last four fields. Release it afterwards, whatever the
 // status.
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,
                            pc_reference *reference, pc_diag *diag);
 
 void pc_reference_release(pc_reference *reference);
+// Whether, just after its run, no sum has rounded and no NaN has been computed.
+bool pc_reference_is_exact(const pc_reference *reference);
 
 typedef enum pc_allowed_kind {
   PC_SAME_BITS,
   PC_ANY_NAN,
   PC_IN_RANGE,     // From `low` to `high`, as numbers.
-  PC_TOO_WIDE,     // Outside that range it is wrong; inside, only the same bits are a pass.
   PC_UNBOUNDED,    // Some order of a sum may give anything.
   PC_NOT_FOLLOWED, // A sum that rounds reaches it through ops that no bound is carried through.
 } pc_allowed_kind;
@@ -69,11 +81,11 @@ typedef struct pc_allowed {
   uint64_t low, high; // Bits of the output's type; the last two kinds have none.
 } pc_allowed;
 
-// What the defined element of an output at this row-major index may be. The first call may rerun
-// the reference, so its inputs must still be there, and threads must not share it.
+// What the defined element of an output at this row-major index may be at the worst. The first
+// call may rerun the reference, so its inputs must still be there, and threads must not share it.
 pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t index);
 
-// Whether `actual` is no mismatch for that element. Anything will do for an undefined one.
+// After a comparison: whether `actual` is no mismatch for that element. Anything will do for an undefined one.
 bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual);
 
 // For all of these, PC_OK means that there is a verdict, and anything else that there is none.

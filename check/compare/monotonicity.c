@@ -13,8 +13,7 @@ typedef struct frame {
 
 typedef struct walk {
   const pc_program *program;
-  const pc_op *const *sources;
-  int source_count;
+  const pc_op_set *sources;
   frame *frames; // By function.
   bool has_changed, steers_control;
 } walk;
@@ -90,10 +89,12 @@ static pc_monotonicity follow_operands(const pc_monotonicity *levels, const pc_o
     pc_monotonicity input = highest(levels, &op->operands[group], false);
     if (!input)
       continue;
-    bool is_accumulator = pc_op_is(op->kind, PC_COMBINES) && group == op->structured->input_count;
+    // A reduction without factors rises with each lane, as any does with its accumulator.
+    bool is_term = pc_op_is(op->kind, PC_COMBINES) &&
+                   (group == op->structured->input_count || op->structured->input_count == 1);
     if (pc_op_is(op->kind, PC_MOVES))
       level = higher(level, input);
-    else if (is_accumulator && input == PC_INCREASING && op->combiner != PC_OP_MULF)
+    else if (is_term && input == PC_INCREASING && op->combiner != PC_OP_MULF)
       level = joined(level, input);
     else
       level = joined(level, higher(input, response(op, group)));
@@ -112,7 +113,7 @@ static void follow_body(walk *state, pc_monotonicity *levels, const pc_op *op,
     int output = i - structured->input_count;
     if (output < 0)
       continue;
-    lift(state, levels, argument, higher(own, levels[body->last->operands[0].items[output]->slot]));
+    lift(state, levels, argument, joined(own, levels[body->last->operands[0].items[output]->slot]));
     lift(state, levels, is_memref(operand) ? operand : op->results.items[output],
          levels[argument->slot]);
   }
@@ -138,7 +139,7 @@ static pc_monotonicity passed_through(const pc_op *op, pc_monotonicity level) {
 // Anything that goes in may come out anywhere, and a memref that comes out may view any that went
 // in. An op that does more than move elements may also write to any memref that it takes.
 static void follow_op(walk *state, pc_monotonicity *levels, const pc_op *op, pc_monotonicity own) {
-  pc_monotonicity level = higher(own, follow_operands(levels, op));
+  pc_monotonicity level = joined(own, follow_operands(levels, op));
   level = higher(level, passed_through(op, highest(levels, &op->results, true)));
   state->steers_control |= pc_op_is(op->kind, PC_LOOP | PC_BRANCH) && level == PC_NOT_MONOTONE;
   bool shares_memory = !pc_op_is(op->kind, PC_MOVES | PC_PURE);
@@ -174,9 +175,7 @@ static void pass_on(walk *state, pc_monotonicity *from_levels, const pc_values *
 
 static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *block) {
   PC_FOR_EACH_OP (op, block) {
-    pc_monotonicity own = PC_INDEPENDENT;
-    for (int i = 0; i < state->source_count; i++)
-      own = state->sources[i] == op ? PC_INCREASING : own;
+    pc_monotonicity own = pc_op_set_has(state->sources, op) ? PC_INCREASING : PC_INDEPENDENT;
     if (op->kind == PC_OP_CALL) {
       frame *callee = frame_of(state, op->callee);
       const pc_block *body = op->callee->body;
@@ -194,14 +193,13 @@ static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *b
   }
 }
 
-pc_status pc_find_monotonicity(const pc_function *function, const pc_op *const *sources,
-                               int source_count, pc_monotonicity *outputs, pc_diag *diag) {
+pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources, pc_monotonicity *outputs, pc_diag *diag) {
   const pc_program *program = function->program;
   size_t slots = (size_t)function->slot_count + 1;
   for (int i = 0; i < program->function_count; i++)
     slots += (size_t)program->functions[i]->slot_count;
   // The last frame is for an entry function that the program does not list.
-  walk state = {program, sources, source_count,
+  walk state = {program, sources,
                 .frames = calloc((size_t)program->function_count + 1, sizeof(frame))};
   pc_monotonicity *all = calloc(slots, sizeof *all);
   if (!all || !state.frames) {

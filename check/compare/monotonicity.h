@@ -2,7 +2,7 @@
 #ifndef PADCHECK_CHECK_COMPARE_MONOTONICITY_H
 #define PADCHECK_CHECK_COMPARE_MONOTONICITY_H
 
-#include "interp/ir/ir.h"
+#include "interp/exec/rounding/bound.h"
 
 // How the elements of a value follow the results of those ops. Each level includes the ones before.
 typedef enum pc_monotonicity {
@@ -13,7 +13,6 @@ typedef enum pc_monotonicity {
 } pc_monotonicity;
 
 // Fills one entry for each output of `function`.
-pc_status pc_find_monotonicity(const pc_function *function, const pc_op *const *sources,
-                               int source_count, pc_monotonicity *outputs, pc_diag *diag);
+pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources, pc_monotonicity *outputs, pc_diag *diag);
 
 #endif

@@ -1,7 +1,8 @@
 // Running a function whose signature a compiler has changed as if it were the original.
 #include "check/compare/subject.h"
+#include "interp/base/checked.h"
 #include "interp/exec/run.h"
-#include "interp/ir/ir.h"
+#include "interp/ir/structured.h"
 
 // Which of `function`'s arguments is argument `index` of `other`; or -1.
 static int counterpart(const pc_function *function, const pc_function *other, int index) {
@@ -51,6 +52,29 @@ static void map_outputs(const pc_function *original, const pc_function *subject,
   }
 }
 
+// Of the widest float results: of its ops with a reduction, or else of any that round.
+static int widest_precision(const pc_function *function) {
+  const pc_program *program = function->program;
+  int widest[2] = {0};
+  bool has_calls = false;
+  for (int i = -1; i < 0 || (has_calls && i < program->function_count); i++) {
+    const pc_block *body = i < 0 ? function->body : program->functions[i]->body;
+    for (const pc_op *op = body ? body->first : NULL; op; op = pc_walk_on(op, body)) {
+      const pc_structured *loops = op->structured;
+      bool reduces = loops && memchr(loops->is_reduction, true, (size_t)loops->loop_count);
+      has_calls |= op->callee != NULL;
+      if (!reduces && !pc_op_is(op->kind, PC_ROUNDS))
+        continue;
+      pc_dtype dtype =
+          (reduces && !op->results.count ? loops->operands[loops->input_count] : pc_result(op))
+              ->type->dtype;
+      if (pc_dtype_is_float(dtype))
+        widest[reduces] = (int)pc_max(widest[reduces], pc_dtype_precision(dtype));
+    }
+  }
+  return widest[1] ? widest[1] : widest[0];
+}
+
 pc_status pc_run_in_place_of(const pc_function *subject, const pc_backend *backend,
                              const pc_request *request, pc_response *response, pc_diag *diag) {
   const pc_function *original = request->function;
@@ -63,7 +87,11 @@ pc_status pc_run_in_place_of(const pc_function *subject, const pc_backend *backe
   pc_tensors mapped = {0}, produced = {0};
   pc_status status = map_inputs(original, subject, &inputs, &mapped, diag);
   if (status == PC_OK)
-    status = pc_run_into(subject, backend, &mapped, &produced, &response->report, diag);
+    status = pc_tensors_grow(&produced, pc_function_output_count(subject), diag);
+  if (status == PC_OK)
+    status = pc_run_with(subject, backend, mapped.items, mapped.count,
+                         &(pc_run_options){.expected_precision = widest_precision(original)},
+                         produced.items, &response->report, diag);
   if (status == PC_OK)
     map_outputs(original, subject, &inputs, &produced, response->outputs);
   pc_tensors_release(&mapped);

@@ -1,21 +1,34 @@
 #include "check/diff/report.h"
 
+#include "check/compare/math_modes.h"
 #include "check/support/command.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_text.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_ELEMENTS_SHOWN = 64 };
 
 // How many elements differ without being mismatches, if any do.
-static void print_tolerance(int64_t within_bound, int64_t unjudged, FILE *stream) {
+static void print_tolerance(int64_t within_bound, int64_t unjudged, pc_tolerance_width width,
+                            FILE *stream) {
   if (within_bound)
-    fprintf(stream, "%" PRId64 " elements differ only within the error bound of their sums\n",
-            within_bound);
+    fprintf(stream, "%" PRId64 " elements differ only by rounding\n", within_bound);
+  if (width.widest > 0)
+    fprintf(stream,
+            "tolerance: up to %.3g, or %.2g%% of a typical output; the errors reach %.3g\n",
+            width.widest, 100 * width.relative, width.error);
   if (unjudged)
     fprintf(stream, "%" PRId64 " more elements differ, but cannot be judged\n", unjudged);
+}
+
+static json_t *width_json(pc_tolerance_width width) {
+  return width.widest > 0 ? json_pack("{sf sf sf}", "widest", width.widest, "relative",
+                                      fmin(width.relative, DBL_MAX), "largest_error", width.error)
+                          : json_null();
 }
 
 void pc_print_verdict(const pc_verdict *verdict, const json_t *explanation, FILE *stream) {
@@ -25,7 +38,9 @@ void pc_print_verdict(const pc_verdict *verdict, const json_t *explanation, FILE
   } else {
     fprintf(stream, "agrees: %" PRId64 " elements compared\n", verdict->elements);
   }
-  print_tolerance(verdict->within_bound, verdict->unjudged, stream);
+  print_tolerance(verdict->within_bound, verdict->unjudged, verdict->width, stream);
+  if (verdict->fitting_math)
+    fprintf(stream, "%s\n", pc_advise_math(verdict).text);
 }
 
 json_t *pc_verdict_json(const pc_verdict *verdict, json_t *explanation) {
@@ -33,6 +48,11 @@ json_t *pc_verdict_json(const pc_verdict *verdict, json_t *explanation) {
                              "first", "elements", (json_int_t)verdict->elements, "within_bound",
                              (json_int_t)verdict->within_bound, "unjudged",
                              (json_int_t)verdict->unjudged, "explanation", explanation);
+  json_object_set_new(fields, "suspect", json_integer(verdict->suspect));
+  json_object_set_new(fields, "tolerance", width_json(verdict->width));
+  if (verdict->fitting_math)
+    json_object_set_new(fields, "fitting_math",
+                        json_string(pc_format_math(verdict->fitting_math).text));
   if (verdict->mismatches)
     json_object_set_new(fields, "first", pc_json_integers(verdict->first, verdict->rank));
   if (verdict->failure) {
@@ -78,7 +98,7 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
       fprintf(stream, "; %" PRId64 " more left out, on which the reference is undefined",
               result->dropped);
     fputc('\n', stream);
-    print_tolerance(result->within_bound, 0, stream);
+    print_tolerance(result->within_bound, 0, verdict->width, stream);
     return;
   }
   pc_print_verdict(verdict, result->explanation.report, stream);

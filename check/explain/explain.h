@@ -37,6 +37,12 @@ typedef struct pc_explanation {
 // For a verdict of PC_WRONG_VALUE. The report depends on nothing but the arguments.
 pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
                      const pc_verdict *verdict, pc_explanation *explanation, pc_diag *diag);
+// Takes the status and the verdict of a comparison, and gives the final ones. Wrong values are
+// explained. Suspect ones become wrong if a mutation, or math that is not declared, reproduces
+// them. Either way the verdict says which --math would fit, if no cause is named (settle.c).
+pc_status pc_settle_verdict(const pc_reference *reference, const pc_tensors *actual,
+                            pc_status status, pc_verdict *verdict, pc_explanation *explanation,
+                            pc_diag *diag);
 // As it is stored; null if there is no memory.
 json_t *pc_cause_json(const pc_cause *cause);
 // Prints a report, which may have been read from a file; nothing if it is null. In colour if

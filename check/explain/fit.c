@@ -33,6 +33,10 @@ static outcome compare(const pc_output *output, const pc_cursor *at) {
   double a = pc_float_decode(dtype, predicted.value.bits), b = pc_float_decode(dtype, actual.bits);
   bool is_near =
       output->reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.tolerance;
+  // Of a wrong element's error, it must leave less than half.
+  double want = pc_float_decode(dtype, pc_tensor_get(output->expected, at->index).bits);
+  is_near &= !is_wrong || !(2 * fabs(a - b) > fabs(want - b));
+  is_near |= a == 0 && b == 0 && !is_wrong;
   return is_near || (isnan(a) && isnan(b)) ? FITS : DIFFERS;
 }
 

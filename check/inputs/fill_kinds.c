@@ -1,6 +1,6 @@
 #include "check/inputs/fill_kinds.h"
 
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/bound.h"
 #include "interp/ir/structured.h"
 
 #include <math.h>

@@ -24,6 +24,7 @@ struct pc_recipe {
   unsigned missing_entries;
   pc_support support;
   unsigned math; // What the subject may do, as pc_math bits.
+  bool keeps_sums_exact; // No sum rounds or is a NaN, so that right results have the same bits.
 };
 
 // Narrows the recipe to what the backend supports. An error if that is nothing.

@@ -40,6 +40,7 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
   }
   *subject = pc_backend_subject(backend, NULL);
   subject->close = close_backend;
+  subject->math = options->math;
   // padcheck's own passes go with its own kernels.
   subject->tries_rewrites = !options->skips_rewrites && !gpu_names_plugin(options->name);
   return PC_OK;
@@ -59,6 +60,7 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
   *subject = options->kind == PC_SUBJECT_OPT ? pc_opt_subject(command) : pc_exec_subject(command);
   subject->state = command;
   subject->close = close_command;
+  subject->math = options->math;
   return PC_OK;
 }
 

@@ -13,6 +13,7 @@ typedef struct pc_subject_options {
   const char *host;    // The padcheck program, in which a plugin runs.
   double seconds;      // The limit for one run of a command, or one op of a plugin.
   bool skips_rewrites;
+  unsigned math; // Of pc_math.
 } pc_subject_options;
 
 // The name, or null for a subject of another kind: files have a field for each kind.

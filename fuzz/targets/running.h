@@ -47,7 +47,7 @@ static inline void require_sim_agrees(subjects *all, const pc_reference *referen
   placed.placement = (uint64_t)pc_below(&all->random, 4);
   // A sum in another order may leave nothing to judge, or steer the program.
   if (pc_judge(&placed, &sim, NULL, &verdict, &diag) == PC_OK)
-    require(!verdict.failure || (reference->tolerance && verdict.failure != PC_WRONG_VALUE &&
+    require(!verdict.failure || (!pc_reference_is_exact(reference) && verdict.failure != PC_WRONG_VALUE &&
                                  verdict.failure != PC_KERNEL_FAULT),
             "sim disagrees", &verdict.detail);
 }
@@ -58,8 +58,8 @@ static inline pc_status check(const pc_reference *reference, const pc_tensors *c
                   candidates->items, candidates->count, report, diag);
 }
 
-// Where a sum rounds, a changed bit may be within its bound, or beyond judging; and a NaN may stay
-// one. Never is it simply right.
+// Where a sum rounds, a changed bit may be within its bound, or beyond judging; and a NaN or a zero
+// may stay one. Never is it simply right.
 static inline void require_spoiling_shows(subjects *all, const pc_reference *reference,
                                           const pc_tensors *candidates) {
   const pc_tensor *candidate = &candidates->items[pc_below(&all->random, candidates->count)];
@@ -71,12 +71,13 @@ static inline void require_spoiling_shows(subjects *all, const pc_reference *ref
   wrong.bits ^= PC_BIT(dtype == PC_I1 ? 0 : pc_below(&all->random, 8 * (int)pc_dtype_size(dtype)));
   pc_diag diag = {0};
   if (right.is_undefined || (pc_is_nan(dtype, right.bits) && pc_is_nan(dtype, wrong.bits)) ||
+      (pc_dtype_is_float(dtype) && pc_float_decode(dtype, right.bits) == pc_float_decode(dtype, wrong.bits)) ||
       pc_tensor_set(candidate, index, wrong, &diag) != PC_OK)
     return;
   pc_check_report report;
   pc_status status = check(reference, candidates, &report, &diag);
   require((status == PC_WRONG && report.mismatches == 1) || status == PC_LIMIT ||
-              (reference->tolerance &&
+              (!pc_reference_is_exact(reference) &&
                (status == PC_UNSUPPORTED || (status == PC_OK && report.within_bound == 1))),
           "a spoiled candidate output is not caught", &diag);
 }

@@ -24,6 +24,9 @@ pc_status pc_check(const pc_function *function, const pc_tensor *inputs, int inp
 typedef struct pc_report {
   int64_t cases, declined;      // Sets of inputs that were judged; and that could not be.
   int64_t elements, mismatches; // Compared in all; and wrong in the case that is reported.
+  // Of the elements that differ by rounding: the largest error, and the largest that would pass.
+  double largest_error, tolerance;
+  unsigned fitting_math; // The pc_math bits under which a result that did not pass would; or 0.
   // As the command line prints them. Null if there is nothing to tell, or no memory.
   char *text, *json;
 } pc_report;
@@ -31,11 +34,15 @@ typedef struct pc_report {
 // Frees the texts and zeroes the report.
 void pc_report_release(pc_report *report);
 
-// pc_check(), with the report of `padcheck check`. Wrong values are drawn in the PNG file
-// `picture`, unless that is null.
+typedef struct pc_check_options {
+  const char *picture; // A PNG file in which wrong values are drawn; may be null.
+  unsigned math;       // What the kernel may have done, as pc_math bits.
+} pc_check_options;
+
+// pc_check(), with the report of `padcheck check`. `options` may be null.
 pc_status pc_check_and_explain(const pc_function *function, const pc_tensor *inputs,
                                int input_count, const pc_tensor *actual, int actual_count,
-                               const char *picture, pc_report *report, pc_diag *diag);
+                               const pc_check_options *options, pc_report *report, pc_diag *diag);
 
 typedef struct pc_diff_options {
   // For the first arguments; the rest are chosen. One with null data gives only its shape.

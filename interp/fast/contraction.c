@@ -5,6 +5,7 @@
 #include "interp/base/machine.h"
 #include "interp/base/parallel.h"
 #include "interp/fast/contraction_plan.h"
+#include "interp/fast/convert.h"
 #include "interp/fast/direct_conv.h"
 #include "interp/fast/vectorized.h"
 
@@ -12,13 +13,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+// What is added up beside the terms of a sum that is pushed: see pc_sum_terms.
+enum { SIZES, NORMAL_SIZES, SQUARES, MEASURES };
+
 // One thread's memory.
 typedef struct workspace {
   pc_side rows[PC_CONTRACTION_OPERANDS], columns[PC_CONTRACTION_OPERANDS], depth[PC_START];
   char *data[PC_CONTRACTION_OPERANDS]; // At the tile's batch.
   bool is_by_columns;                  // Whether the tile's lines are its columns.
   void *factors[PC_START], *tile;
-  double *starts, *sizes; // Tiles too, for pushing sums.
+  double *starts, *measures[MEASURES]; // Tiles too, for pushing sums.
   uint8_t *flags;
   int64_t held[PC_START]; // Which block of the operand each factor's panel holds, or -1.
   bool is_transposed[PC_START];
@@ -43,9 +47,20 @@ static int tile_count(const workspace *space) {
   return space->rows[PC_SUM].count * space->columns[PC_SUM].count;
 }
 
-static void drop_signs(double *values, int count) {
+static bool is_wanted(const pc_sum_rule *rule, int measure) {
+  return rule && (measure == SIZES || (measure == NORMAL_SIZES && rule->flushes) ||
+                  (measure == SQUARES && pc_wants_likely_case(rule->bounds)));
+}
+
+// Turns an operand's factors into those of the next measure.
+static void remeasure(const pc_contraction *sums, int operand, int measure, double *values,
+                      int count) {
+  double least = pc_smallest_normal(sums->rule->factors[operand].dtype);
   for (int i = 0; i < count; i++)
-    values[i] = fabs(values[i]);
+    values[i] = measure == SIZES     ? fabs(values[i])
+                : measure == SQUARES ? values[i] * values[i]
+                : values[i] < least  ? 0
+                                     : values[i];
 }
 
 static void multiply_panels(const pc_contraction_plan *whole, const workspace *space, bool adds,
@@ -94,12 +109,15 @@ static void add_by_blis(const pc_contraction_plan *whole, workspace *space, cons
   gather_factor(whole, space, PC_LEFT, at);
   gather_factor(whole, space, PC_RIGHT, at);
   multiply_panels(whole, space, at[PC_DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
-  if (!whole->sums->rule)
-    return;
   int depth = space->depth[PC_LEFT].count;
-  drop_signs(space->factors[PC_LEFT], space->rows[PC_SUM].count * depth);
-  drop_signs(space->factors[PC_RIGHT], space->columns[PC_SUM].count * depth);
-  multiply_panels(whole, space, true, space->sizes);
+  for (int i = 0; i < MEASURES; i++) {
+    if (!is_wanted(whole->sums->rule, i))
+      continue;
+    remeasure(whole->sums, PC_LEFT, i, space->factors[PC_LEFT], space->rows[PC_SUM].count * depth);
+    remeasure(whole->sums, PC_RIGHT, i, space->factors[PC_RIGHT],
+              space->columns[PC_SUM].count * depth);
+    multiply_panels(whole, space, true, space->measures[i]);
+  }
 }
 
 // `left` is laid out as the tile is, and `right` has an element for each column.
@@ -139,17 +157,23 @@ static void add_by_terms(const pc_contraction_plan *whole, workspace *space, con
   pc_side_offsets(&space->depth[PC_LEFT], offsets);
   gather_factor(whole, space, PC_RIGHT, at);
   pc_panel left = tile_panel(whole, space, PC_LEFT, space->factors[PC_LEFT]),
-           tile = tile_panel(whole, space, PC_SUM, space->tile),
-           sizes = tile_panel(whole, space, PC_SUM, space->sizes);
+           tile = tile_panel(whole, space, PC_SUM, space->tile);
   char *right = space->factors[PC_RIGHT];
   for (int k = 0; k < space->depth[PC_LEFT].count; k++) {
     pc_gather_panel(&left, space->data[PC_LEFT] + offsets[k] * (int64_t)pc_dtype_size(dtype),
                     dtype);
     add_term(sums->algebra, &tile, space->is_by_columns, left.data, right);
-    if (sums->rule) {
-      drop_signs(left.data, tile_count(space));
-      drop_signs((double *)right, columns);
-      add_term(PC_DOUBLES, &sizes, space->is_by_columns, left.data, right);
+    if (sums->rounds_each_term) {
+      pc_convert(left.data, sums->accumulator, tile.data, PC_F64, tile_count(space));
+      pc_convert(tile.data, PC_F64, left.data, sums->accumulator, tile_count(space));
+    }
+    for (int i = 0; i < MEASURES; i++) {
+      if (!is_wanted(sums->rule, i))
+        continue;
+      pc_panel measured = tile_panel(whole, space, PC_SUM, space->measures[i]);
+      remeasure(sums, PC_LEFT, i, left.data, tile_count(space));
+      remeasure(sums, PC_RIGHT, i, (double *)right, columns);
+      add_term(PC_DOUBLES, &measured, space->is_by_columns, left.data, right);
     }
     right += (size_t)columns * pc_dtype_size(whole->dtype);
   }
@@ -165,7 +189,8 @@ static void start_tile(const pc_contraction_plan *whole, workspace *space) {
     memset(space->tile, 0, bytes);
   if (sums->rule) {
     memcpy(space->starts, space->tile, bytes);
-    memset(space->sizes, 0, bytes);
+    for (int i = 0; i < MEASURES; i++)
+      memset(space->measures[i], 0, bytes);
   }
 }
 
@@ -181,7 +206,7 @@ static void push_tile(const pc_contraction_plan *whole, workspace *space) {
     pc_gather_panel(&flags, first_flag, PC_I1);
   }
   for (int i = 0; i < tile_count(space); i++) {
-    pc_scalar pushed = pc_push_sum(sums->rule, values[i], space->starts[i], space->sizes[i]);
+    pc_scalar pushed = pc_push_sum(sums->rule, &(pc_sum_terms){values[i], space->starts[i], space->measures[SIZES][i], space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i]});
     values[i] = pc_float_decode(sums->accumulator, pushed.bits);
     if (pushed.is_undefined)
       space->flags[i] = true;
@@ -229,7 +254,7 @@ static void make_tile(const pc_contraction_plan *whole, workspace *space, int64_
 }
 
 static void make_tiles(const void *context, int64_t begin, int64_t end) {
-  enum { ALIGNMENT = 64, PANELS = 6 };
+  enum { ALIGNMENT = 64, PANELS = 5 + MEASURES };
   const pc_contraction_plan *whole = context;
   const int64_t *sizes = whole->sizes, tile = sizes[PC_ROWS] * sizes[PC_COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
@@ -238,7 +263,7 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
                                   tile,
                                   pushed,
                                   pushed,
-                                  pushed};
+ pushed, pushed, pushed};
   // BLIS reads a little past the ends of its operands, so there is a gap after each.
   size_t ends[PANELS + 1] = {sizeof(workspace)};
   for (int i = 0; i < PANELS; i++)
@@ -257,8 +282,9 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   }
   space->tile = panels[2];
   space->starts = panels[3];
-  space->sizes = panels[4];
-  space->flags = panels[5];
+  space->flags = panels[4];
+  for (int i = 0; i < MEASURES; i++)
+    space->measures[i] = panels[5 + i];
   const atomic_bool *differs = whole->sums->differs;
   for (int64_t task = begin; task < end && !(differs && atomic_load(differs)); task++)
     make_tile(whole, space, task);

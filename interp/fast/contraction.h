@@ -2,7 +2,7 @@
 #ifndef PADCHECK_INTERP_FAST_CONTRACTION_H
 #define PADCHECK_INTERP_FAST_CONTRACTION_H
 
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/bound.h"
 #include "interp/ir/affine.h"
 
 enum { PC_LEFT, PC_RIGHT, PC_START, PC_SUM, PC_CONTRACTION_OPERANDS };
@@ -30,6 +30,7 @@ typedef struct pc_contraction {
   pc_dtype accumulator; // A sum is rounded to this, and then to its own type.
   bool starts_at_zero;  // The start is +0 everywhere, and is not read.
   bool has_negative_zero_start, has_nonfinite;
+  bool rounds_each_term; // With PC_DOUBLES: each partial sum is rounded to the accumulator.
   // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
   const pc_sum_rule *rule;
   uint8_t *flags;

@@ -20,7 +20,7 @@ static bool suits_blis(const pc_contraction *sums) {
   int64_t counts[PC_ROLES];
   pc_count_roles(sums, counts);
   // BLIS starts its sums from +0.
-  return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start &&
+  return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start && !sums->rounds_each_term &&
          counts[PC_ROWS] * counts[PC_COLUMNS] * counts[PC_DEPTH] >= FEWEST_PRODUCTS &&
          (pc_min(counts[PC_ROWS], counts[PC_COLUMNS]) > 1 || counts[PC_BATCH] == 1 ||
           counts[PC_DEPTH] > 64);

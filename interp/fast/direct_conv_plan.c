@@ -195,7 +195,7 @@ bool pc_plan_direct_conv(const pc_contraction *sums, pc_direct_plan *plan) {
   int64_t counts[PC_ROLES];
   pc_count_roles(sums, counts);
   // The kernel starts its sums from +0, and counts on 0 times any element being 0.
-  if (sums->algebra > PC_DOUBLES || sums->rule || sums->has_nonfinite ||
+  if (sums->algebra > PC_DOUBLES || sums->rule || sums->rounds_each_term || sums->has_nonfinite ||
       sums->has_negative_zero_start || pc_shape_count(counts, PC_ROLES) < FEWEST_PRODUCTS ||
       pc_min(counts[PC_ROWS], counts[PC_COLUMNS]) > MOST_COLUMNS)
     return false;

@@ -54,20 +54,40 @@ static pc_status copy_operand(const pc_tensor *tensor, const pc_op *cast, pc_ten
   return PC_OK;
 }
 
+static pc_emulation emulation_of(const contraction *job) {
+  const pc_sum_bounds *bounds = job->exec->options->bounds;
+  bool is_float = pc_dtype_is_float(job->nest.tensors[PC_START]->view.dtype);
+  return bounds && is_float ? bounds->emulation : PC_AS_WRITTEN;
+}
+
+static void emulate(contraction *job, int input) {
+  const pc_view *view = &job->copies[input].view;
+  size_t size = pc_dtype_size(view->dtype);
+  for (int64_t i = 0, count = pc_view_count(view); i < count; i++) {
+    double factor = pc_float_decode(view->dtype, pc_load_bits(view->data, size, i));
+    pc_store_bits(view->data, size, i,
+                  pc_float_encode(view->dtype, pc_emulate(emulation_of(job), view->dtype, factor)));
+  }
+  if (input == job->padded)
+    job->pad.source = *view;
+}
+
 // `written` is the storage that the sums go to, if that is known.
 static pc_status prepare_operands(contraction *job, const struct pc_storage *written) {
   const pc_tensor **tensors = job->nest.tensors;
   for (int i = 0; i < PC_SUM; i++) {
     const pc_view *view = &tensors[i]->view;
     const pc_op *cast = i == PC_START ? NULL : job->nest.structured->casts[i];
-
-    if (!pc_cast_keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
+    bool emulates = i != PC_START && emulation_of(job);
+    if (emulates || !pc_cast_keeps_values(cast) || pc_tensor_count_undefined(tensors[i], NULL) ||
         !(pc_view_is_dense(view) || is_splat(view)) ||
         (i != PC_START && written && tensors[i]->storage == written)) {
       PC_TRY(copy_operand(tensors[i], cast, &job->copies[i], job->exec->diag));
       tensors[i] = &job->copies[i];
       job->has_undefined_terms |= pc_tensor_may_be_undefined(tensors[i]);
     }
+    if (emulates)
+      emulate(job, i);
   }
   return PC_OK;
 }
@@ -129,6 +149,74 @@ static void measure(contraction *job) {
           ? PC_FLOATS
       : is_float || job->size < 0x1p52 ? PC_DOUBLES
                                        : PC_WRAPPING;
+}
+
+// Those that its multiply and its addition both have.
+static unsigned shared_flags(const pc_op *op) {
+  unsigned flags = PC_FLAGS_FASTMATH;
+  PC_FOR_EACH_OP (inner, op->regions[0])
+    flags &= pc_op_is(inner->kind, PC_ROUNDS) ? inner->flags : flags;
+  return flags;
+}
+
+static void measure_factor(const contraction *job, int input, pc_factor *factor) {
+  enum { CHUNK = 1024 };
+  const pc_view *view = &job->nest.tensors[input]->view;
+  double values[CHUNK];
+  for (int64_t first = 0, count = is_splat(view) ? 1 : pc_view_count(view); first < count;
+       first += CHUNK) {
+    int64_t length = pc_min(CHUNK, count - first);
+    pc_convert(values, PC_F64, (char *)view->data + (size_t)first * pc_dtype_size(view->dtype),
+               view->dtype, length);
+    for (int64_t i = 0; i < length; i++)
+      pc_add_to_factor(factor, values[i]);
+  }
+  if (input == job->padded)
+    pc_add_to_factor(factor, pc_float_decode(view->dtype, job->pad.pad_bits));
+}
+
+// For floats. Gives the sums a rule if this run is to push them.
+static pc_status bound_sums(contraction *job) {
+  pc_sum_bounds *bounds = job->exec->options->bounds;
+  pc_contraction *sums = &job->sums;
+  pc_sum_rule *rule = &job->rule;
+  if (bounds) {
+    int dims[PC_MAX_MAP_SIZE];
+    *rule = (pc_sum_rule){bounds, sums->accumulator, shared_flags(job->op), job->terms,
+                          job->product_quantum, job->size, .has_nonfinite = sums->has_nonfinite,
+                          .factor_count = 2};
+    // The reference's own run of exact sums must not pay for another look at the data.
+    bool measures = bounds->math || bounds->mode != PC_NEAREST;
+    for (int i = 0; i < PC_START; i++) {
+      rule->has_windows |= !pc_map_as_dims(job->nest.structured->maps[i], dims);
+      rule->factors[i].dtype = job->nest.tensors[i]->view.dtype;
+      if (measures)
+        measure_factor(job, i, &rule->factors[i]);
+    }
+    pc_note_sum_rule(rule);
+    if (measures)
+      pc_complete_sum_rule(rule);
+    job->is_exact &= !bounds->emulation && !(measures && pc_math_loosens(rule));
+  }
+  bool must_push = false;
+  PC_TRY(pc_note_sum(job->exec, job->op, job->is_exact, &must_push));
+  sums->rule = must_push ? rule : NULL;
+  sums->rounds_each_term = !job->is_exact && pc_dtype_precision(sums->accumulator) <
+                                                 job->exec->options->expected_precision;
+  if (must_push || sums->rounds_each_term)
+    sums->algebra = PC_DOUBLES;
+  return PC_OK;
+}
+
+// Under `nnan` a NaN term makes its sum poison, and under `ninf` so does an infinite one.
+static pc_status poison_nonfinite(const contraction *job, unsigned flags, const pc_tensor *result) {
+  PC_FOR_EACH_POSITION (position, &result->view) {
+    int64_t offset = pc_view_offset(&result->view, position);
+    double sum = pc_float_decode(result->view.dtype, pc_tensor_get(result, offset).bits);
+    if (isnan(sum) || (isinf(sum) && flags & PC_FLAG_NINF))
+      PC_TRY(pc_tensor_set(result, offset, (pc_scalar){.is_undefined = true}, job->exec->diag));
+  }
+  return PC_OK;
 }
 
 // The result takes over the start's memory, or a copy of it.
@@ -251,6 +339,14 @@ static pc_status add_slabs(contraction *job, pc_tensor *result) {
   return PC_OK;
 }
 
+static pc_status add_quickly(contraction *job, bool has_flags, pc_tensor *result) {
+  if (has_flags)
+    PC_TRY(pc_tensor_track_undefined(result, job->exec->diag));
+  if (job->has_undefined_terms)
+    PC_TRY(spread_undefined(job, result));
+  return job->padded < 0 ? add_slab(job, 0, NULL, result) : add_slabs(job, result);
+}
+
 // With a null `result`, it is for place_result() to find.
 static pc_status contract(contraction *job, pc_tensor *result) {
   pc_diag *diag = job->exec->diag;
@@ -264,25 +360,16 @@ static pc_status contract(contraction *job, pc_tensor *result) {
   }
   PC_TRY(prepare_operands(job, result ? result->storage : NULL));
   measure(job);
-  bool must_push = false;
-  if (!job->is_exact)
-    PC_TRY(pc_note_inexact_sum(job->exec, job->op, &must_push));
-  if (must_push) {
-    job->rule =
-        pc_sum_rule_for(job->exec, sums->accumulator, job->terms, job->product_quantum, job->size);
-    sums->rule = &job->rule;
-    sums->algebra = PC_DOUBLES;
-  }
-  bool has_flags = job->has_undefined_terms || (must_push && pc_sum_rule_marks(sums->rule));
+  if (pc_dtype_is_float(sums->accumulator))
+    PC_TRY(bound_sums(job));
+  unsigned promises = sums->has_nonfinite ? shared_flags(job->op) & (PC_FLAG_NNAN | PC_FLAG_NINF) : 0;
+  bool has_flags =
+      job->has_undefined_terms || promises || (sums->rule && pc_sum_rule_marks(sums->rule));
   if (!result)
     PC_TRY(place_result(job, has_flags, &result));
-  if (job->exec->options->plain)
-    return pc_contract_plainly(&job->nest, sums->rule, result, diag);
-  if (has_flags)
-    PC_TRY(pc_tensor_track_undefined(result, diag));
-  if (job->has_undefined_terms)
-    PC_TRY(spread_undefined(job, result));
-  return job->padded < 0 ? add_slab(job, 0, NULL, result) : add_slabs(job, result);
+  PC_TRY(job->exec->options->plain ? pc_contract_plainly(&job->nest, sums->rule, result, diag)
+                                   : add_quickly(job, has_flags, result));
+  return promises ? poison_nonfinite(job, promises, result) : PC_OK;
 }
 
 static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *output) {

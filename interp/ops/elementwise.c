@@ -1,16 +1,24 @@
 // The arith ops, on scalars and element by element.
 #include "interp/base/parallel.h"
+#include "interp/exec/rounding/fastmath.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/fast/convert.h"
 #include "interp/ops/arith.h"
 
-static pc_status apply(const pc_exec *exec, const pc_arith *arith, pc_scalar left, pc_scalar right,
+static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *arith, pc_scalar left, pc_scalar right,
                        pc_scalar *result) {
   const char *fault = pc_arith_apply(arith, left, right, result);
   if (fault)
     return PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault);
-  if (arith->kind != PC_OP_BITCAST)
-    pc_note_computed(exec, arith->to, result);
+  if (arith->kind == PC_OP_BITCAST)
+    return PC_OK;
+  if (pc_dtype_is_float(arith->from) && pc_may_relax(exec, arith->flags) && !result->is_undefined)
+    PC_TRY(pc_relax(exec,
+                    &(pc_float_step){op, arith->kind, arith->from, arith->to,
+                                     {pc_float_decode(arith->from, left.bits),
+                                      pc_float_decode(arith->from, right.bits)}},
+                    result));
+  pc_note_computed(exec, arith->to, result);
   return PC_OK;
 }
 
@@ -43,9 +51,10 @@ pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done) {
     return PC_OK;
   }
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
-  // NaNs have to be counted, which is left to the plain way.
+  // NaNs have to be counted and subnormals flushed, which is left to the plain way.
   int64_t count = pc_tensor_count(source);
-  if (pc_tensor_may_be_undefined(source) ||
+  const pc_sum_bounds *bounds = exec->options->bounds;
+  if (pc_tensor_may_be_undefined(source) || (bounds && bounds->math & PC_MATH_FLUSH) ||
       pc_measure_elements(source->view.data, source->view.dtype, count).has_nonfinite)
     return PC_OK;
   pc_tensor *result;
@@ -59,7 +68,7 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
   pc_arith arith = pc_arith_of(op);
   int second = op->operands[1].count;
   if (pc_result(op)->type->kind == PC_SCALAR)
-    return apply(exec, &arith, pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, second),
+    return apply(exec, op, &arith, pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, second),
                  &pc_cell_of(exec, pc_result(op))->scalar);
 
   bool is_done = false;
@@ -72,7 +81,7 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
   PC_TRY(create_result(exec, op, &result));
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
     pc_scalar element;
-    PC_TRY(apply(exec, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));
+    PC_TRY(apply(exec, op, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));
     PC_TRY(pc_tensor_set(result, i, element, exec->diag));
   }
   return PC_OK;

@@ -1,7 +1,7 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, or multiply and add, have faster ways.
 #include "interp/exec/fusion_plan.h"
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/reduction.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
 
@@ -78,7 +78,7 @@ static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_loop_
 }
 
 static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
-                           const int64_t *point) {
+                           const int64_t *point, pc_reductions *reductions) {
   const pc_structured *structured = nest->structured;
   int64_t offsets[PC_MAX_STRUCTURED_OPERANDS] = {0};
   for (int i = 0; i < structured->operand_count; i++) {
@@ -92,6 +92,7 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
     if (nest->tensors[i])
       notify_access(exec, body->parent, i, PC_ELEMENT_AT(nest->tensors[i], offsets[i]));
   PC_TRY(pc_run_block(exec, body));
+  pc_tally_point(exec, reductions, point);
   for (int i = structured->input_count; i < structured->operand_count; i++) {
     const pc_value *yielded = body->last->operands[0].items[i - structured->input_count];
     PC_TRY(
@@ -103,16 +104,18 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
 static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
   int64_t point[PC_MAX_MAP_SIZE] = {0};
   const int64_t *outer = exec->loop_position;
+  __attribute__((cleanup(pc_close_reductions))) pc_reductions reductions = {0};
+  PC_TRY(pc_open_reductions(exec, op, nest->counts, nest->tensors, &reductions));
   exec->loop_position = point;
   pc_status status;
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(nest->counts, nest->structured->loop_count));
   do {
     status = pc_begin_trip(exec, &loop);
     if (status == PC_OK)
-      status = run_point(exec, op->regions[0], nest, point);
+      status = run_point(exec, op->regions[0], nest, point, &reductions);
   } while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
   exec->loop_position = outer;
-  return status;
+  return status == PC_OK ? pc_bound_reductions(exec, &reductions) : status;
 }
 
 // Takes a body that only passes a value on, to an output in which each point has its own element.
@@ -167,16 +170,6 @@ static pc_status try_contraction(pc_exec *exec, const pc_op *op, const pc_loop_n
     return PC_OK;
   *is_done = true;
   return pc_contract(exec, op, nest);
-}
-
-static bool sums_floats(const pc_op *op) {
-  bool reduces = false;
-  for (int loop = 0; loop < op->structured->loop_count; loop++)
-    reduces |= op->structured->is_reduction[loop];
-  PC_FOR_EACH_OP (inner, op->regions[0])
-    if (reduces && (inner->kind == PC_OP_ADDF || inner->kind == PC_OP_MULF))
-      return true;
-  return false;
 }
 
 // What the faster ways take; the plain way adds its trips.
@@ -270,8 +263,6 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
     notify_accesses(exec, op, &nest);
   if (is_done)
     return PC_OK;
-  if (exec->options->bounds && sums_floats(op))
-    exec->options->bounds->has_ordered_sums = true;
   return run_points(exec, op, &nest);
 }
 

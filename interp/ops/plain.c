@@ -43,7 +43,8 @@ static pc_scalar sum_at(const pc_loop_nest *nest, const pc_sum_rule *rule, const
   const pc_structured *loops = nest->structured;
   pc_dtype dtype = nest->tensors[2]->view.dtype;
   bool is_float = pc_dtype_is_float(dtype);
-  double first = is_float ? pc_float_decode(dtype, start.bits) : 0, sum = first, sizes = 0;
+  double first = is_float ? pc_float_decode(dtype, start.bits) : 0;
+  pc_sum_terms terms = {first, .start = first};
   pc_scalar total = start;
   int64_t term[PC_MAX_MAP_SIZE] = {0}, at[PC_MAX_MAP_SIZE], position[PC_MAX_RANK] = {0};
   do {
@@ -51,24 +52,27 @@ static pc_scalar sum_at(const pc_loop_nest *nest, const pc_sum_rule *rule, const
       at[loop] = point[loop] + term[loop];
     double product = 1;
     uint64_t wrapped = 1;
+    bool is_normal = true;
     for (int input = 0; input < 2; input++) {
       for (int d = 0; d < loops->maps[input]->result_count; d++)
         pc_expr_evaluate(loops->maps[input]->results[d], at, NULL, &position[d]);
       pc_scalar factor = element_at(nest->tensors[input], position);
       total.is_undefined |= factor.is_undefined;
-      if (is_float)
-        product *= pc_float_decode(nest->tensors[input]->view.dtype, factor.bits);
-      else
-        wrapped *= (uint64_t)pc_sign_extend(nest->tensors[input]->view.dtype, factor.bits);
+      pc_dtype stored = nest->tensors[input]->view.dtype;
+      if (is_float) {
+        product *= pc_float_decode(stored, factor.bits);
+        is_normal &= fabs(pc_float_decode(stored, factor.bits)) >= pc_smallest_normal(stored);
+      } else {
+        wrapped *= (uint64_t)pc_sign_extend(stored, factor.bits);
+      }
     }
-    sum += product;
-    sizes += fabs(product);
+    pc_add_term(&terms, product, is_normal);
     total.bits += wrapped;
   } while (pc_next_position(term, depth, loops->loop_count));
   if (rule && !total.is_undefined)
-    return pc_push_sum(rule, sum, first, sizes);
+    return pc_push_sum(rule, &terms);
   total.bits =
-      is_float ? pc_float_encode(dtype, isnan(sum) ? NAN : sum) : pc_truncate(dtype, total.bits);
+      is_float ? pc_float_encode(dtype, isnan(terms.sum) ? NAN : terms.sum) : pc_truncate(dtype, total.bits);
   return total;
 }
 

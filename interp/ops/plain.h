@@ -2,7 +2,7 @@
 #ifndef PADCHECK_INTERP_OPS_PLAIN_H
 #define PADCHECK_INTERP_OPS_PLAIN_H
 
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/bound.h"
 #include "interp/ops/loop_nest.h"
 
 // These are for ops without undefined behaviour. The first takes an im2col, a pad or a read.

@@ -111,7 +111,7 @@ Test(diff, a_sum_that_rounds_is_judged_by_the_bound_of_the_reference) {
   diff(0, dot, in_order, "");
   diff(1, dot, replaced(in_order, "addf", "subf"), "");
   diff(0, dot, in_order, rounding);
-  CHECK_CONTAINS(json_text_field(diff(2, in_order, dot, rounding), "message"), "cannot judge");
+  CHECK_EQUAL(json_integer_field(diff(0, in_order, dot, rounding), "within_bound"), 1);
 }
 
 // The log has a dump after each of the passes p1, p2... `dumps` ends in a null.

@@ -63,12 +63,13 @@ Test(bounds, each_element_has_its_own_bound) {
   CHECK_EQUAL(verdict.mismatches, 1);
 }
 
-Test(bounds, a_bound_that_anything_meets_judges_nothing) {
+Test(bounds, only_the_worst_case_explains_it_so_it_is_not_judged) {
   const char *rows = "2x70000xf32=0.1", *column = "70000xf32=0.3";
   CHECK_EQUAL(JUDGE(bare_sums(), rows, column, "2xf32=2101 2099"), PASSES);
   const char *narrow = replaced(bare_sums(), "f32", "bf16");
   CHECK_EQUAL(JUDGE(narrow, "2x200xbf16=0.1", "200xbf16=0.3", "2xbf16=0"), UNJUDGED);
-  CHECK_CONTAINS(diag.message, "a sum of 200 products in bf16");
+  CHECK_CONTAINS(diag.message, "in practice 5.22 to 6.8");
+  CHECK_EQUAL(verdict.suspect, 2);
   CHECK_EQUAL(JUDGE(narrow, "2x200xbf16=0.1", "200xbf16=0.3", "2xbf16=0 1000"), FAILS);
   CHECK_EQUAL(verdict.unjudged, 1);
 }
@@ -92,10 +93,11 @@ Test(bounds, overflow_in_some_order_is_no_failure) {
   CHECK_EQUAL(JUDGE(bare_sums(), "2x2xf32=3e38", "2xf32=2 -2", "2xf32=nan"), UNJUDGED);
 }
 
-Test(bounds, the_sign_of_a_zero_is_free_only_where_the_sum_rounds) {
+Test(bounds, the_sign_of_a_zero_is_free_where_the_sum_rounds_or_has_only_zeros) {
   const char *rows = "2x2xf32=0.1 -0.1 0 0";
   CHECK_EQUAL(JUDGE(bare_sums(), rows, "2xf32=0.3", "2xf32=-0 0"), PASSES);
-  CHECK_EQUAL(JUDGE(bare_sums(), rows, "2xf32=0.3", "2xf32=0 -0"), FAILS);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "2xf32=0.3", "2xf32=0 -0"), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), "2x2xf32=1 -1 0 0", "2xf32=3", "2xf32=-0 0"), FAILS);
 }
 
 static const char *elementwise(const char *dtype, const char *body) {
@@ -177,7 +179,7 @@ Test(bounds, sums_are_followed_through_buffers_views_and_calls) {
   CHECK_EQUAL(JUDGE(text, ROUNDING, "2xf32=0", ROUNDING, "2xf32=16777200 6"), FAILS);
 }
 
-Test(bounds, a_sum_that_steers_a_branch_leaves_nothing_to_judge) {
+Test(bounds, a_sum_that_steers_a_branch_may_take_either_way) {
   const char *text = after_sums("f32", "%i = arith.constant 0 : index\n"
                                        "%x = tensor.extract %sums[%i] : tensor<2xf32>\n"
                                        "%limit = arith.constant 16777216.0 : f32\n"
@@ -186,7 +188,8 @@ Test(bounds, a_sum_that_steers_a_branch_leaves_nothing_to_judge) {
                                        "%result = scf.if %is_over -> f32 { scf.yield %one : f32 }\n"
                                        "    else { scf.yield %limit : f32 }");
   CHECK_EQUAL(JUDGE(text, ROUNDING, "1"), PASSES);
-  CHECK_EQUAL(JUDGE(text, ROUNDING, "16777216"), UNJUDGED);
+  CHECK_EQUAL(JUDGE(text, ROUNDING, "16777216"), PASSES);
+  CHECK_EQUAL(JUDGE(text, ROUNDING, "5"), UNJUDGED);
 }
 
 Test(bounds, vector_sums_have_the_same_bound) {
@@ -198,7 +201,8 @@ Test(bounds, vector_sums_have_the_same_bound) {
   // This order is exact, but another is not.
   CHECK_EQUAL(JUDGE(text, "3xf32=16777216 -16777216 0.5", "0"), PASSES);
   CHECK_EQUAL(JUDGE(text, "3xf32=1 2 3", "6.0000005"), FAILS);
-  CHECK_EQUAL(JUDGE(replaced(text, "add", "mul"), "3xf32=0.1 0.2 0.3", "1"), UNJUDGED);
+  CHECK_EQUAL(JUDGE(replaced(text, "add", "mul"), "3xf32=0.1 0.2 0.3", "0.006"), PASSES);
+  CHECK_EQUAL(JUDGE(replaced(text, "add", "mul"), "3xf32=0.1 0.2 0.3", "0.00601"), FAILS);
 }
 
 Test(bounds, a_narrower_accumulator_is_a_failure) {
@@ -227,7 +231,7 @@ static float toward_zero(double value) {
 }
 
 // With terms of one sign truncation never cancels, and these lose almost a whole unit each time.
-Test(bounds, an_accumulator_that_truncates_or_flushes_passes) {
+Test(bounds, an_accumulator_that_truncates_or_flushes_is_not_wrong) {
   float sum = 1, term = 0x1.FCp-24F;
   const char *row = "1";
   for (int i = 1; i < 200; i++) {
@@ -235,7 +239,7 @@ Test(bounds, an_accumulator_that_truncates_or_flushes_passes) {
     row = text_of("%s %a", row, term);
   }
   const char *rows = text_of("2x200xf32=%s %s", row, row);
-  CHECK_EQUAL(JUDGE(bare_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum)), PASSES);
+  CHECK_EQUAL(JUDGE(bare_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum)), UNJUDGED);
   CHECK_EQUAL(JUDGE(bare_sums(), rows, "200xf32=1", text_of("2xf32=%a", sum - 8 * term)), FAILS);
   CHECK_EQUAL(
       JUDGE(bare_sums(), "2x2xf32=1e-18 1e-20 1e-18 1e-20", "2xf32=1e-18 1e-19", "2xf32=1e-36"),

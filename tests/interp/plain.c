@@ -1,5 +1,5 @@
 // The fast paths against the plain definitions.
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/bound.h"
 #include "tests/interp/agreement.h"
 
 SUITE(plain);
@@ -96,11 +96,11 @@ Test(plain, sums_that_round_have_the_same_bounds) {
   const char *before = "";
   for (pc_bound_mode mode = PC_LOWEST; mode <= PC_MARK_INEXACT; mode++) {
     pc_tensors plain, fast;
-    pc_sum_bounds bounds = {.mode = mode};
+    pc_sum_bounds bounds = {.mode = mode, .seed = 0x1234567};
     CHECK_OK(run(function, &inputs, (pc_run_options){.bounds = &bounds, .plain = true}, &plain));
     CHECK_OK(run(function, &inputs, (pc_run_options){.bounds = &bounds}, &fast));
     check_same_tensors(&fast, &plain);
-    CHECK(strcmp(tensor_text(plain.items), before) != 0);
+    CHECK(mode == PC_SAMPLED || strcmp(tensor_text(plain.items), before) != 0);
     before = tensor_text(plain.items);
     pc_tensors_release(&plain);
     pc_tensors_release(&fast);

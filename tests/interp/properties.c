@@ -97,7 +97,7 @@ Test(properties, an_op_that_says_nothing_is_not_monotone) {
     pc_monotonicity level, expected = pc_op_is(kind, PC_FALLS_0)   ? PC_MONOTONE
                                       : pc_op_is(kind, PC_RISES_0) ? PC_INCREASING
                                                                    : PC_NOT_MONOTONE;
-    CHECK_OK(pc_find_monotonicity(main_function(program), &sum, 1, &level, &diag));
+    CHECK_OK(pc_find_monotonicity(main_function(program), &(pc_op_set){1, &sum}, &level, &diag));
     CHECK_THAT(level == expected, "%s gives level %d", pc_op_name(kind), level);
     silent += expected == PC_NOT_MONOTONE;
   }

@@ -11,6 +11,7 @@ static void check_round_trip(const pc_case *generated) {
   CHECK_OK(pc_spec_lift(generated->function, &generated->inputs, &spec, &diag));
   spec.filler = generated->spec->filler;
   spec.edge_percent = generated->spec->edge_percent;
+  spec.turn = generated->spec->turn;
   pc_case again;
   CHECK_OK(pc_case_from_spec(&spec, &again, &diag));
   CHECK_TEXT(program_text(again.program, PC_CUSTOM_SYNTAX), text);

@@ -1,4 +1,5 @@
 // Programs of convolutions and matmuls, on data for which every order of summation is exact.
+#include "check/inputs/fill_kinds.h"
 #include "fuzz/families/conv/conv.h"
 #include "fuzz/families/pad/pad.h"
 #include "interp/ir/structured.h"
@@ -167,6 +168,19 @@ static int add_image(pc_generator *generator, const pc_contraction_spec *op, pc_
                              (pc_pad_value){bits, pc_draw_scalar_form(generator)});
 }
 
+// Most cases get exact data, on which every product counts.
+static void draw_data(const pc_generator *generator) {
+  static const pc_fill_style others[] = {PC_FILL_PRECISE, PC_FILL_PRECISE,  PC_FILL_SPECIAL,
+                                         PC_FILL_SPECIAL, PC_FILL_NEGATIVE, PC_FILL_SUBNORMAL};
+  pc_case_spec *spec = generator->spec;
+  pc_random *random = &(pc_random){.state = pc_mix(spec->filler.random.state)};
+  pc_fill_style other = PC_PICK(random, others);
+  spec->math = generator->recipe->math;
+  spec->filler.style =
+      pc_chance(random, 35) && !generator->recipe->keeps_sums_exact && pc_style_suits_math(other, spec->math) ? other : PC_FILL_SMALL;
+  spec->turn = pc_chance(random, 15) ? 2 : pc_below(random, 2);
+}
+
 void pc_draw_conv(pc_generator *generator) {
   static const int64_t depths[] = {4, 12, 30, 80};
   pc_random *random = generator->random;
@@ -191,7 +205,7 @@ void pc_draw_conv(pc_generator *generator) {
 
   // The sum of the products' magnitudes stays below 2^24, so f32 holds every partial sum.
   bool is_deep = generator->focus == PC_LONG_DIMS || generator->focus == PC_MANY_TAPS;
-  spec->filler.style = PC_FILL_SMALL;
+  draw_data(generator);
   spec->filler.magnitude = dtype == PC_I8 ? 127 : is_deep ? 15 : 50;
   spec->edge_percent = 0;
   int image = add_image(generator, &op, dtype);

@@ -113,7 +113,7 @@ static pc_prediction sum_terms(const conv_node *conv, const int64_t *position) {
   pc_dtype dtype = conv->node.type.dtype;
   bool is_float = pc_dtype_is_float(dtype);
   pc_prediction sum = start_at(conv, position);
-  double real = is_float ? pc_float_decode(dtype, sum.value.bits) : 0, magnitude = fabs(real);
+  double real = is_float ? pc_float_decode(dtype, sum.value.bits) : 0, squares = real * real;
   int64_t taps[2 * PC_MAX_RANK] = {0}, counts[2 * PC_MAX_RANK] = {0}, terms = term_count(conv);
   int64_t in_image[PC_MAX_RANK] = {0}, in_filter[PC_MAX_RANK] = {0};
   for (int i = 0; i < conv->form.axis_count; i++)
@@ -130,14 +130,14 @@ static pc_prediction sum_terms(const conv_node *conv, const int64_t *position) {
       double product =
           pc_float_decode(dtype, left.value.bits) * pc_float_decode(dtype, right.value.bits);
       real += product;
-      magnitude += fabs(product);
+      squares += product * product;
     }
     pc_next_position(taps, counts, conv->form.axis_count);
   }
-  sum.value.bits = is_float ? pc_float_encode(dtype, real) : pc_truncate(dtype, sum.value.bits);
+  sum.value.bits = is_float ? pc_float_encode(dtype, isnan(real) ? NAN : real) : pc_truncate(dtype, sum.value.bits);
   // What rounding does in practice, in f32 or better. A sure bound would let wrong causes fit.
   if (is_float)
-    sum.tolerance += ldexp(sqrt((double)terms + 1) * magnitude, dtype == PC_F64 ? -52 : -23) +
+    sum.tolerance += ldexp((3 * sqrt((double)terms + 1) + (double)terms / 8) * (sqrt(squares) + fabs(real)), dtype == PC_F64 ? -52 : -24) +
                      ldexp(fabs(real), 1 - pc_dtype_precision(dtype));
   return sum;
 }

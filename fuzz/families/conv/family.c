@@ -2,7 +2,7 @@
 #include "fuzz/families/conv/conv.h"
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
-#include "interp/exec/rounding_bound.h"
+#include "interp/exec/rounding/bound.h"
 #include "interp/ir/structured.h"
 
 #include <ctype.h>
