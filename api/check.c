@@ -44,7 +44,8 @@ pc_status pc_check_and_explain(const pc_function *function, const pc_tensor *inp
                                const pc_check_options *options, pc_report *report, pc_diag *diag) {
   pc_tensors given = {input_count, (pc_tensor *)inputs},
              candidate = {actual_count, (pc_tensor *)actual};
-  examined result = {.explanation = {pc_family_nodes, .picture = options ? options->picture : NULL}};
+  examined result = {
+      .explanation = {pc_family_nodes, .picture = options ? options->picture : NULL}};
   const pc_verdict *verdict = &result.verdict;
   pc_status status = pc_examine_candidate(function, &given, &candidate, options ? options->math : 0,
                                           &result.explanation, &result.verdict, diag);
@@ -79,7 +80,11 @@ pc_status pc_diff(const pc_function *function, const pc_subject *subject,
       pc_copy_given_inputs(function, options->inputs, options->input_count, &given, diag);
   if (status == PC_OK)
     status = pc_sweep_subject(&sweep, subject, &result, diag);
-  *report = (pc_report){.cases = result.runs, .elements = result.elements, .largest_error = result.verdict.width.error, .tolerance = result.verdict.width.widest, .fitting_math = result.verdict.fitting_math};
+  *report = (pc_report){.cases = result.runs,
+                        .elements = result.elements,
+                        .largest_error = result.verdict.width.error,
+                        .tolerance = result.verdict.width.widest,
+                        .fitting_math = result.verdict.fitting_math};
   if (status == PC_OK)
     status = pc_finish_report(&result.verdict, print_sweep, &result,
                               pc_sweep_json(&result, NULL, 0), report, diag);

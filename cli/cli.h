@@ -34,7 +34,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(MAX_FAILURES, "max-failures", "N")                                                        \
   OPTION(SHRINK, "shrink", "N")                                                                    \
   OPTION(ACTUAL, "actual", "@PATH...")                                                             \
-  OPTION(MATH, "math", "LIST") \
+  OPTION(MATH, "math", "LIST")                                                                     \
   OPTION(PICTURE, "picture", "PATH")                                                               \
   OPTION(JUNIT, "junit", "PATH")                                                                   \
   OPTION(FORCE, "force", NULL)                                                                     \
@@ -90,8 +90,8 @@ pc_status cli_seed(const cli_arguments *arguments, uint64_t *seed, pc_diag *diag
 pc_status cli_seconds(const cli_arguments *arguments, cli_option option, double *seconds,
                       pc_diag *diag);
 
-#define CLI_HELP_MATH \
-  "what the kernel may do: tf32, partial16 (16-bit partial sums), flush\n" \
+#define CLI_HELP_MATH                                                                              \
+  "what the kernel may do: tf32, partial16 (16-bit partial sums), flush\n"                         \
   "(subnormal inputs), winograd or fft, fma, reassoc"
 
 #define CLI_HELP_LIMIT                                                                             \

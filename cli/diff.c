@@ -74,6 +74,7 @@ static pc_status run_sweep(cli_diff_state *state, const pc_pair *pair, compariso
   sweep.picture = state->has_drawn ? NULL : cli_text(state->arguments, OPTION_PICTURE);
   pc_subject subject = job->command.text ? (pc_subject){job->subject.name, job, .run = run_command}
                                          : pc_backend_subject(job->subject.backend, pair->other);
+  subject.math = job->subject.math;
   return pc_sweep_subject(&sweep, &subject, &done->result, diag);
 }
 
@@ -248,7 +249,7 @@ const cli_command cli_diff = {
                   "on each `// -----` chunk of FILE"},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_MATH, CLI_HELP_MATH},
-{OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_PICTURE, CLI_HELP_PICTURE},

@@ -242,6 +242,7 @@ const cli_command cli_golden_check = {
     {{OPTION_BACKEND,
       "interp, sim, hip, cuda or a plugin (default: a GPU if there is one, else sim)"},
      {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_MATH, CLI_HELP_MATH},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_JUNIT, "also write the results as JUnit XML"},
      {OPTION_JSON, CLI_HELP_JSON}},

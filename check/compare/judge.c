@@ -174,7 +174,8 @@ pc_status pc_judge(const pc_reference *reference, const pc_subject *subject, pc_
   pc_status status = run_subject(reference, subject, &given, diag);
   *verdict = (pc_verdict){.report = given.report};
   status = status == PC_OK
-               ? compare(reference, subject->math, &(pc_tensors){given.output_count, given.outputs}, verdict, diag)
+               ? compare(reference, subject->math, &(pc_tensors){given.output_count, given.outputs},
+                         verdict, diag)
                : pc_judge_status(status, &given, verdict, diag);
   if (response)
     *response = given;

@@ -85,7 +85,8 @@ typedef struct pc_allowed {
 // call may rerun the reference, so its inputs must still be there, and threads must not share it.
 pc_allowed pc_allowed_for(const pc_reference *reference, int output, int64_t index);
 
-// After a comparison: whether `actual` is no mismatch for that element. Anything will do for an undefined one.
+// After a comparison: whether `actual` is no mismatch for that element. Anything will do for an
+// undefined one.
 bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual);
 
 // For all of these, PC_OK means that there is a verdict, and anything else that there is none.

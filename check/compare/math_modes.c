@@ -145,7 +145,8 @@ static fit fit_outputs(const pc_reference *reference, const pc_reference *loosen
       pc_allowed range = pc_likely_range(loosened, output, i);
       double value = pc_number_of(dtype, got.bits);
       double error = value - pc_number_of(dtype, pc_tensor_get(expected, i).bits);
-      double residue = value - (pc_number_of(dtype, range.low) + pc_number_of(dtype, range.high)) / 2;
+      double residue =
+          value - (pc_number_of(dtype, range.low) + pc_number_of(dtype, range.high)) / 2;
       found.errors += error * error;
       found.residues += residue * residue;
       found.count++;

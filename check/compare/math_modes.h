@@ -15,8 +15,8 @@ pc_math_text pc_format_math(unsigned math);
 // "the result fits factors rounded to TF32; if that is meant, declare it with --math=tf32"
 pc_math_text pc_advise_math(const pc_verdict *verdict);
 
-// For outputs of the right shapes that did not pass: sets the verdict's `fitting_math` if they would
-// with one more mode. `*is_reproduced` says whether doing just that to the inputs gives their
+// For outputs of the right shapes that did not pass: sets the verdict's `fitting_math` if they
+// would with one more mode. `*is_reproduced` says whether doing just that to the inputs gives their
 // errors, which rounding would not do by chance.
 pc_status pc_find_fitting_math(const pc_reference *reference, const pc_tensors *actual,
                                pc_verdict *verdict, bool *is_reproduced, pc_diag *diag);

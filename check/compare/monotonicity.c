@@ -193,7 +193,8 @@ static void follow_block(walk *state, pc_monotonicity *levels, const pc_block *b
   }
 }
 
-pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources, pc_monotonicity *outputs, pc_diag *diag) {
+pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources,
+                               pc_monotonicity *outputs, pc_diag *diag) {
   const pc_program *program = function->program;
   size_t slots = (size_t)function->slot_count + 1;
   for (int i = 0; i < program->function_count; i++)

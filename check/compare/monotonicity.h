@@ -13,6 +13,7 @@ typedef enum pc_monotonicity {
 } pc_monotonicity;
 
 // Fills one entry for each output of `function`.
-pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources, pc_monotonicity *outputs, pc_diag *diag);
+pc_status pc_find_monotonicity(const pc_function *function, const pc_op_set *sources,
+                               pc_monotonicity *outputs, pc_diag *diag);
 
 #endif

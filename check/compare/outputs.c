@@ -35,8 +35,8 @@ bool pc_is_within_rounding(const pc_reference *reference, int output, int64_t in
   // Samples on either side of a jump, or of a pole, say nothing of what lies between.
   double low = pc_number_of(dtype, range.low), high = pc_number_of(dtype, range.high);
   return reference->tolerance->trends[output] != PC_NOT_MONOTONE ||
-         (pc_dtype_is_float(dtype) && high - low <= reference->tolerance->scales[output] / 4 +
-                                                        fmin(fabs(low), fabs(high)) / 4);
+         (pc_dtype_is_float(dtype) &&
+          high - low <= reference->tolerance->scales[output] / 4 + fmin(fabs(low), fabs(high)) / 4);
 }
 
 // Whether they are the two zeros; or the two infinities, which a division makes of those.
@@ -83,7 +83,8 @@ static pc_status settle_element(const pc_reference *reference, int output, int64
                                 pc_scalar want, pc_scalar actual, agreement *result,
                                 pc_diag *diag) {
   PC_TRY(pc_prepare_tolerance(reference, PC_SURVEY, diag));
-  bool is_sign = differ_in_sign_alone(reference, dtype_of(reference, output), want.bits, actual.bits);
+  bool is_sign =
+      differ_in_sign_alone(reference, dtype_of(reference, output), want.bits, actual.bits);
   const pc_tolerance_part parts[] = {is_sign ? PC_FREE_ZEROS : PC_SURVEY, PC_LIKELY_RANGES,
                                      PC_WORST_RANGES};
   for (int i = !is_sign; i < PC_COUNT_OF(parts); i++) {
@@ -176,7 +177,8 @@ static pc_status compare_range(const pc_reference *reference, int output, const 
     verdict->within_bound += result == WITHIN_ROUNDING;
     if (result == WITHIN_ROUNDING || result == SUSPECT)
       note_width(reference, output, i, want, got, verdict);
-    if ((result == SUSPECT && verdict->suspect++ == 0) || (result == UNJUDGED && !verdict->unjudged))
+    if ((result == SUSPECT && verdict->suspect++ == 0) ||
+        (result == UNJUDGED && !verdict->unjudged))
       say_why_unjudged(reference, output, i, got, result, reason);
     verdict->unjudged += result == SUSPECT || result == UNJUDGED;
     if (result == MISMATCH && verdict->mismatches++ == 0) {

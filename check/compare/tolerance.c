@@ -141,9 +141,9 @@ pc_status pc_prepare_tolerance(const pc_reference *reference, pc_tolerance_part 
   }
   if (!tolerance->trends) {
     pc_monotonicity *trends = calloc((size_t)reference->outputs.count + 1, sizeof *trends);
-    pc_status status =
-        !trends ? PC_OUT_OF_MEMORY(diag)
-                : pc_find_monotonicity(reference->function, &tolerance->bounds.inexact, trends, diag);
+    pc_status status = !trends ? PC_OUT_OF_MEMORY(diag)
+                               : pc_find_monotonicity(reference->function,
+                                                      &tolerance->bounds.inexact, trends, diag);
     if (status != PC_OK) {
       free(trends);
       return status;
@@ -203,10 +203,11 @@ pc_allowed pc_worst_range(const pc_reference *reference, int output, int64_t ind
   bool is_nan = pc_is_nan(dtype, want);
   bool is_marked = (trend == PC_NOT_MONOTONE || (trend && is_nan && tolerance->bounds.has_nans)) &&
                    element_of(&tolerance->runs[PC_MARK_INEXACT], output, index).is_undefined;
-  pc_allowed allowed = trend == PC_INDEPENDENT    ? same
-                       : trend != PC_NOT_MONOTONE ? between_runs(reference, PC_LOWEST, output, index)
-                       : is_marked                ? (pc_allowed){.kind = PC_NOT_FOLLOWED}
-                                                  : same;
+  pc_allowed allowed = trend == PC_INDEPENDENT ? same
+                       : trend != PC_NOT_MONOTONE
+                           ? between_runs(reference, PC_LOWEST, output, index)
+                       : is_marked ? (pc_allowed){.kind = PC_NOT_FOLLOWED}
+                                   : same;
   if (allowed.kind != PC_SAME_BITS || !is_nan)
     return allowed;
   bool is_computed =

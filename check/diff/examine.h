@@ -13,7 +13,7 @@ pc_status pc_examine(const pc_reference *reference, const pc_subject *subject,
                      pc_diag *diag);
 // pc_judge_candidate().
 pc_status pc_examine_candidate(const pc_function *function, const pc_tensors *inputs,
-                               const pc_tensors *candidate, unsigned math, pc_explanation *explanation,
-                               pc_verdict *verdict, pc_diag *diag);
+                               const pc_tensors *candidate, unsigned math,
+                               pc_explanation *explanation, pc_verdict *verdict, pc_diag *diag);
 
 #endif

@@ -18,8 +18,7 @@ static void print_tolerance(int64_t within_bound, int64_t unjudged, pc_tolerance
   if (within_bound)
     fprintf(stream, "%" PRId64 " elements differ only by rounding\n", within_bound);
   if (width.widest > 0)
-    fprintf(stream,
-            "tolerance: up to %.3g, or %.2g%% of a typical output; the errors reach %.3g\n",
+    fprintf(stream, "tolerance: up to %.3g, or %.2g%% of a typical output; the errors reach %.3g\n",
             width.widest, 100 * width.relative, width.error);
   if (unjudged)
     fprintf(stream, "%" PRId64 " more elements differ, but cannot be judged\n", unjudged);

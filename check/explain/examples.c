@@ -171,7 +171,9 @@ void pc_explain_examples(pc_analysis *analysis, const pc_output *output, int mos
     set_text(analysis, example, "coordinates", say_coordinates(analysis, output, wrong.position));
     set_text(analysis, example, "expected",
              say_value(analysis, view->dtype, pc_tensor_get(output->expected, wrong.index)));
-    pc_allowed allowed = analysis->reference->tolerance->is_strict ? pc_likely_range(analysis->reference, output->number, wrong.index) : pc_allowed_for(analysis->reference, output->number, wrong.index);
+    pc_allowed allowed = analysis->reference->tolerance->is_strict
+                             ? pc_likely_range(analysis->reference, output->number, wrong.index)
+                             : pc_allowed_for(analysis->reference, output->number, wrong.index);
     if (allowed.kind == PC_IN_RANGE)
       set_text(analysis, example, "allowed",
                pc_say(analysis, "%s to %s", pc_scalar_format(view->dtype, allowed.low).text,

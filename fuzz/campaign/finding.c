@@ -1,5 +1,6 @@
 #include "fuzz/campaign/finding.h"
 
+#include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
 #include "interp/base/file.h"
 #include "interp/text/printer.h"
@@ -50,6 +51,10 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   }
   if (finding->failure == PC_HANG)
     finding->timeout = subject->seconds;
+  if (subject->math)
+    finding->math = pc_hold_text(finding, pc_format_math(subject->math).text);
+  if (trial->verdict.fitting_math)
+    finding->fitting_math = pc_hold_text(finding, pc_format_math(trial->verdict.fitting_math).text);
   if (trial->explanation.report)
     finding->explanation = pc_hold_json(finding, json_incref(trial->explanation.report));
   if (trial->larger_cause.mutation)
@@ -98,6 +103,10 @@ static void print_replay(const void *context, FILE *stream) {
       fprintf(stream, " --placement=%" PRId64, saved->placement);
     if (finding->timeout > 0)
       fprintf(stream, " --timeout=%g", finding->timeout);
+  }
+  if (finding->math) {
+    fputs(" --math=", stream);
+    pc_print_shell_word(finding->math, stream);
   }
   for (int i = 0; i < pc_min(saved->inputs, INT16_MAX); i++)
     print_path(" --input=@", saved->folder, pc_path_format("input%d.npy", i).text, stream);
@@ -211,6 +220,7 @@ void pc_print_finding(const pc_finding *finding, FILE *stream) {
     json_decref(names);
     fputc('\n', stream);
   }
+  print_field("passes with --math=", finding->fitting_math, stream);
   print_field("note:", finding->note, stream);
   print_field("passes:", finding->passes, stream);
   print_field("saved:", finding->folder, stream);

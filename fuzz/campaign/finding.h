@@ -33,7 +33,8 @@ typedef struct pc_finding {
 
   // What failed, unless padcheck's own `passes` did.
   const char *program, *backend, *opt_command, *exec_command;
-  double timeout; // Of a hang.
+  double timeout;                  // Of a hang.
+  const char *math, *fitting_math; // As --math takes them: what was declared, and what would pass.
 
   const char *folder, *replay;
   bool is_unfinished;    // Shrinking or saving it was cut short.

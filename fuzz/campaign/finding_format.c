@@ -112,6 +112,8 @@ static const pc_field fields[] = {
     FIELD("opt", opt_command, pc_text_codec, PC_IF_SET),
     FIELD("exec", exec_command, pc_text_codec, PC_IF_SET),
     FIELD("timeout", timeout, pc_real_codec, PC_IF_SET),
+    FIELD("math", math, pc_text_codec, PC_IF_SET),
+    FIELD("fitting_math", fitting_math, pc_text_codec, PC_IF_SET),
     FIELD("explanation", explanation, pc_object_codec, PC_IF_SET),
     FIELD("larger_cause", larger_cause, pc_object_codec, PC_IF_SET),
     FIELD("original", original, original_codec, PC_IF_SET),

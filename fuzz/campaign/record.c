@@ -1,5 +1,6 @@
 #include "fuzz/campaign/record.h"
 
+#include "check/compare/math_modes.h"
 #include "gpu/runtime/plugin.h"
 #include "interp/base/file.h"
 
@@ -17,7 +18,7 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
     if (campaign->recipe.families >> family & 1)
       pc_json_append(&ops, json_string(pc_family_name((pc_family)family)));
-  return json_pack(
+  json_t *options = json_pack(
       "{sI so so so sI si sf so so so sb si}", "seed", (json_int_t)campaign->seed, "ops", ops,
       "cases", campaign->cases == PC_NO_LIMIT ? json_null() : json_integer(campaign->cases), "time",
       campaign->seconds > 0 ? json_real(campaign->seconds) : json_null(), "elements",
@@ -26,6 +27,9 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
       pc_json_text(pc_name_if(subject, PC_SUBJECT_OPT)), "exec",
       pc_json_text(pc_name_if(subject, PC_SUBJECT_EXEC)), "kernels_only", subject->skips_rewrites,
       "shards", campaign->shard_count);
+  if (subject->math)
+    json_object_set_new(options, "math", json_string(pc_format_math(subject->math).text));
+  return options;
 }
 
 // OUT/KIND-ID, and then `rest`.

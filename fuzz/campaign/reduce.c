@@ -1,5 +1,6 @@
 #include "fuzz/campaign/reduce.h"
 
+#include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
 #include "fuzz/runner/scripted.h"
 #include "fuzz/shrink/shrink.h"
@@ -77,6 +78,7 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
   PC_TRY(load_case(state->stem.text, &trial->generated, diag));
   trial->generated.placement =
       state->job->placement ? state->job->placement : (uint64_t)state->saved->placement;
+  PC_TRY(pc_parse_math(state->saved->math, &state->options.math, diag));
   if (!state->job->has_timeout && state->saved->timeout > 0)
     state->options.seconds = state->saved->timeout;
   if (!state->options.name)

@@ -23,7 +23,7 @@ struct pc_recipe {
   // What a backend can take. Most cases keep to it, not all.
   unsigned missing_entries;
   pc_support support;
-  unsigned math; // What the subject may do, as pc_math bits.
+  unsigned math;         // What the subject may do, as pc_math bits.
   bool keeps_sums_exact; // No sum rounds or is a NaN, so that right results have the same bits.
 };
 

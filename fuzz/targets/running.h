@@ -47,8 +47,9 @@ static inline void require_sim_agrees(subjects *all, const pc_reference *referen
   placed.placement = (uint64_t)pc_below(&all->random, 4);
   // A sum in another order may leave nothing to judge, or steer the program.
   if (pc_judge(&placed, &sim, NULL, &verdict, &diag) == PC_OK)
-    require(!verdict.failure || (!pc_reference_is_exact(reference) && verdict.failure != PC_WRONG_VALUE &&
-                                 verdict.failure != PC_KERNEL_FAULT),
+    require(!verdict.failure ||
+                (!pc_reference_is_exact(reference) && verdict.failure != PC_WRONG_VALUE &&
+                 verdict.failure != PC_KERNEL_FAULT),
             "sim disagrees", &verdict.detail);
 }
 
@@ -71,7 +72,8 @@ static inline void require_spoiling_shows(subjects *all, const pc_reference *ref
   wrong.bits ^= PC_BIT(dtype == PC_I1 ? 0 : pc_below(&all->random, 8 * (int)pc_dtype_size(dtype)));
   pc_diag diag = {0};
   if (right.is_undefined || (pc_is_nan(dtype, right.bits) && pc_is_nan(dtype, wrong.bits)) ||
-      (pc_dtype_is_float(dtype) && pc_float_decode(dtype, right.bits) == pc_float_decode(dtype, wrong.bits)) ||
+      (pc_dtype_is_float(dtype) &&
+       pc_float_decode(dtype, right.bits) == pc_float_decode(dtype, wrong.bits)) ||
       pc_tensor_set(candidate, index, wrong, &diag) != PC_OK)
     return;
   pc_check_report report;

@@ -73,8 +73,11 @@ static pc_status apply(const pc_exec *exec, const pc_op *op, pc_op_kind kind, bo
   pc_arith_apply(&(pc_arith){.kind = kind, .from = dtype, .to = dtype}, left, right, result);
   if (!pc_dtype_is_float(dtype) || result->is_undefined)
     return PC_OK;
-  pc_float_step step = {
-      op, kind, dtype, dtype, {pc_float_decode(dtype, left.bits), pc_float_decode(dtype, right.bits)}};
+  pc_float_step step = {op,
+                        kind,
+                        dtype,
+                        dtype,
+                        {pc_float_decode(dtype, left.bits), pc_float_decode(dtype, right.bits)}};
   if (is_tallied) {
     result->is_undefined = pc_breaks_promise(&step, result->bits);
     return PC_OK;
@@ -103,7 +106,8 @@ static pc_status begin_tallies(const pc_exec *exec, const pc_op *op, const pc_te
   const pc_structured *loops = op->structured;
   if ((op->combiner != PC_OP_ADDF && op->combiner != PC_OP_MULF) || op->kind == PC_OP_OUTER_PRODUCT)
     return PC_OK;
-  *tallies = (pc_tallies){op->combiner, .rule = {.flags = op->flags, .factor_count = loops->input_count}};
+  *tallies =
+      (pc_tallies){op->combiner, .rule = {.flags = op->flags, .factor_count = loops->input_count}};
   for (int i = 0; i < loops->input_count; i++) {
     pc_dtype dtype = loops->operands[i]->type->dtype;
     tallies->rule.factors[i].dtype = pc_dtype_is_float(dtype) ? dtype : sums->view.dtype;

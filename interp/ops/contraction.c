@@ -182,8 +182,13 @@ static pc_status bound_sums(contraction *job) {
   pc_sum_rule *rule = &job->rule;
   if (bounds) {
     int dims[PC_MAX_MAP_SIZE];
-    *rule = (pc_sum_rule){bounds, sums->accumulator, shared_flags(job->op), job->terms,
-                          job->product_quantum, job->size, .has_nonfinite = sums->has_nonfinite,
+    *rule = (pc_sum_rule){bounds,
+                          sums->accumulator,
+                          shared_flags(job->op),
+                          job->terms,
+                          job->product_quantum,
+                          job->size,
+                          .has_nonfinite = sums->has_nonfinite,
                           .factor_count = 2};
     // The reference's own run of exact sums must not pay for another look at the data.
     bool measures = bounds->math || bounds->mode != PC_NEAREST;
@@ -362,7 +367,8 @@ static pc_status contract(contraction *job, pc_tensor *result) {
   measure(job);
   if (pc_dtype_is_float(sums->accumulator))
     PC_TRY(bound_sums(job));
-  unsigned promises = sums->has_nonfinite ? shared_flags(job->op) & (PC_FLAG_NNAN | PC_FLAG_NINF) : 0;
+  unsigned promises =
+      sums->has_nonfinite ? shared_flags(job->op) & (PC_FLAG_NNAN | PC_FLAG_NINF) : 0;
   bool has_flags =
       job->has_undefined_terms || promises || (sums->rule && pc_sum_rule_marks(sums->rule));
   if (!result)

@@ -1,12 +1,12 @@
 // The arith ops, on scalars and element by element.
 #include "interp/base/parallel.h"
-#include "interp/exec/rounding/fastmath.h"
 #include "interp/exec/fusion_plan.h"
+#include "interp/exec/rounding/fastmath.h"
 #include "interp/fast/convert.h"
 #include "interp/ops/arith.h"
 
-static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *arith, pc_scalar left, pc_scalar right,
-                       pc_scalar *result) {
+static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *arith, pc_scalar left,
+                       pc_scalar right, pc_scalar *result) {
   const char *fault = pc_arith_apply(arith, left, right, result);
   if (fault)
     return PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault);
@@ -14,7 +14,10 @@ static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *ari
     return PC_OK;
   if (pc_dtype_is_float(arith->from) && pc_may_relax(exec, arith->flags) && !result->is_undefined)
     PC_TRY(pc_relax(exec,
-                    &(pc_float_step){op, arith->kind, arith->from, arith->to,
+                    &(pc_float_step){op,
+                                     arith->kind,
+                                     arith->from,
+                                     arith->to,
                                      {pc_float_decode(arith->from, left.bits),
                                       pc_float_decode(arith->from, right.bits)}},
                     result));
@@ -68,8 +71,8 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
   pc_arith arith = pc_arith_of(op);
   int second = op->operands[1].count;
   if (pc_result(op)->type->kind == PC_SCALAR)
-    return apply(exec, op, &arith, pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, second),
-                 &pc_cell_of(exec, pc_result(op))->scalar);
+    return apply(exec, op, &arith, pc_scalar_operand(exec, op, 0),
+                 pc_scalar_operand(exec, op, second), &pc_cell_of(exec, pc_result(op))->scalar);
 
   bool is_done = false;
   PC_TRY(pc_try_casting(exec, op, &is_done));

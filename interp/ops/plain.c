@@ -71,8 +71,8 @@ static pc_scalar sum_at(const pc_loop_nest *nest, const pc_sum_rule *rule, const
   } while (pc_next_position(term, depth, loops->loop_count));
   if (rule && !total.is_undefined)
     return pc_push_sum(rule, &terms);
-  total.bits =
-      is_float ? pc_float_encode(dtype, isnan(terms.sum) ? NAN : terms.sum) : pc_truncate(dtype, total.bits);
+  total.bits = is_float ? pc_float_encode(dtype, isnan(terms.sum) ? NAN : terms.sum)
+                        : pc_truncate(dtype, total.bits);
   return total;
 }
 

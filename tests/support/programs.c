@@ -36,7 +36,9 @@ pc_case generate_case(uint64_t seed, int index, unsigned families, pc_audience a
   pc_random random = pc_random_for(seed, (uint64_t)index);
   pc_case generated;
   test_subject = text_of("case %d of seed %" PRIu64, index, seed);
-  CHECK_OK(pc_generate(&random, &(pc_recipe){families, .audience = audience, .keeps_sums_exact = true}, &generated, &diag));
+  CHECK_OK(pc_generate(&random,
+                       &(pc_recipe){families, .audience = audience, .keeps_sums_exact = true},
+                       &generated, &diag));
   return generated;
 }
 

@@ -176,8 +176,10 @@ static void draw_data(const pc_generator *generator) {
   pc_random *random = &(pc_random){.state = pc_mix(spec->filler.random.state)};
   pc_fill_style other = PC_PICK(random, others);
   spec->math = generator->recipe->math;
-  spec->filler.style =
-      pc_chance(random, 35) && !generator->recipe->keeps_sums_exact && pc_style_suits_math(other, spec->math) ? other : PC_FILL_SMALL;
+  spec->filler.style = pc_chance(random, 35) && !generator->recipe->keeps_sums_exact &&
+                               pc_style_suits_math(other, spec->math)
+                           ? other
+                           : PC_FILL_SMALL;
   spec->turn = pc_chance(random, 15) ? 2 : pc_below(random, 2);
 }
 

@@ -134,11 +134,14 @@ static pc_prediction sum_terms(const conv_node *conv, const int64_t *position) {
     }
     pc_next_position(taps, counts, conv->form.axis_count);
   }
-  sum.value.bits = is_float ? pc_float_encode(dtype, isnan(real) ? NAN : real) : pc_truncate(dtype, sum.value.bits);
+  sum.value.bits = is_float ? pc_float_encode(dtype, isnan(real) ? NAN : real)
+                            : pc_truncate(dtype, sum.value.bits);
   // What rounding does in practice, in f32 or better. A sure bound would let wrong causes fit.
   if (is_float)
-    sum.tolerance += ldexp((3 * sqrt((double)terms + 1) + (double)terms / 8) * (sqrt(squares) + fabs(real)), dtype == PC_F64 ? -52 : -24) +
-                     ldexp(fabs(real), 1 - pc_dtype_precision(dtype));
+    sum.tolerance +=
+        ldexp((3 * sqrt((double)terms + 1) + (double)terms / 8) * (sqrt(squares) + fabs(real)),
+              dtype == PC_F64 ? -52 : -24) +
+        ldexp(fabs(real), 1 - pc_dtype_precision(dtype));
   return sum;
 }
 

@@ -165,8 +165,8 @@ static double likely_error(const pc_sum_rule *rule, double count, const pc_sum_t
   double unit = ldexp(1, -pc_dtype_precision(rule->partial_dtype)), sum = fabs(terms->sum);
   double size = fabs(terms->start) + terms->sizes;
   // The squares of doubles can overflow or vanish.
-  double norm = fmax(fmin(sqrt(terms->squares + terms->start * terms->start), size),
-                     size / sqrt(count + 1));
+  double norm =
+      fmax(fmin(sqrt(terms->squares + terms->start * terms->start), size), size / sqrt(count + 1));
   double units = 3 * sqrt(count + 1) + (rule->truncates ? count / 8 : 0) +
                  (rule->drifts ? count / 2 : 0) + (rule->dtype == PC_F64 ? 3 * sqrt(count) : 0);
   // Terms that are small beside the sum so far are rounded away more often than not.
@@ -249,8 +249,8 @@ pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms) {
       return undefined;
     error = (is_low ? can_fall : can_rise) ? INFINITY : error + 4 * transform_error(rule, sum);
   } else {
-    error = (size > 0 ? fmin(error, likely_error(rule, count, terms)) : 0) +
-            transform_error(rule, sum);
+    error =
+        (size > 0 ? fmin(error, likely_error(rule, count, terms)) : 0) + transform_error(rule, sum);
   }
   error += flushed;
   return (pc_scalar){.bits = pc_float_encode(rule->dtype, is_low ? sum - error : sum + error)};

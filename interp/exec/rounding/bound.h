@@ -58,9 +58,9 @@ typedef struct pc_sum_bounds {
   struct {
     double terms, quantum, norm; // The last is typical of the 2-norm of one sum's terms.
   } last_sum;
-  double body_trips;               // While a reduction of no known form runs: its length.
-  const pc_function *counted;      // A function,
-  int regrouping_ops;              // and how many of its ops may be regrouped.
+  double body_trips;          // While a reduction of no known form runs: its length.
+  const pc_function *counted; // A function,
+  int regrouping_ops;         // and how many of its ops may be regrouped.
   atomic_bool has_nans;
 } pc_sum_bounds;
 
@@ -88,7 +88,7 @@ bool pc_overflows(pc_dtype dtype, double size);
 
 // What is known of all the finite, nonzero values of one factor of an op.
 typedef struct pc_factor {
-  pc_dtype dtype; // As it is stored.
+  pc_dtype dtype;                        // As it is stored.
   double least, largest, squares, count; // The count includes zeros.
   uint64_t fraction_bits;                // Of each as a double, or-ed together.
 } pc_factor;
@@ -114,7 +114,8 @@ typedef struct pc_sum_rule {
   double least_product, transform_size;
 } pc_sum_rule;
 
-// Keeps in the bounds what later ops and reports need of the first group, but for its factors' values.
+// Keeps in the bounds what later ops and reports need of the first group, but for its factors'
+// values.
 void pc_note_sum_rule(const pc_sum_rule *rule);
 // Derives the second group.
 void pc_complete_sum_rule(pc_sum_rule *rule);

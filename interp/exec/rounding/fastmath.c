@@ -220,8 +220,8 @@ static void find_range(relaxing *job) {
 static bool sign_is_free(const relaxing *job) {
   pc_op_kind kind = job->step->kind;
   if (kind == PC_OP_MAXNUMF || kind == PC_OP_MINNUMF)
-    return job->result == 0 && (job->flags & PC_FLAG_NSZ ||
-                                (job->a == job->b && !signbit(job->a) != !signbit(job->b)));
+    return job->result == 0 &&
+           (job->flags & PC_FLAG_NSZ || (job->a == job->b && !signbit(job->a) != !signbit(job->b)));
   return job->flags & PC_FLAG_NSZ && pc_dtype_is_float(job->step->to) &&
          (job->result == 0 || (kind == PC_OP_DIVF && job->b == 0 && isinf(job->result)));
 }

@@ -54,7 +54,8 @@ static bool feeds_arithmetic(const pc_block *body, const pc_value *value, int de
   PC_FOR_EACH_OP (op, body)
     if (pc_count_uses(op, value) &&
         (pc_op_is(op->kind, PC_ROUNDS) ||
-         (op->results.count && (depth == MOST_STEPS || feeds_arithmetic(body, pc_result(op), depth + 1)))))
+         (op->results.count &&
+          (depth == MOST_STEPS || feeds_arithmetic(body, pc_result(op), depth + 1)))))
       return true;
   return false;
 }

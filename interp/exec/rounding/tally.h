@@ -5,8 +5,8 @@
 #include "interp/exec/rounding/bound.h"
 
 typedef struct pc_tallies {
-  pc_op_kind combiner; // PC_OP_ADDF or PC_OP_MULF.
-  pc_sum_rule rule;    // The caller sets its `flags`, `factor_count` and each factor's type.
+  pc_op_kind combiner;    // PC_OP_ADDF or PC_OP_MULF.
+  pc_sum_rule rule;       // The caller sets its `flags`, `factor_count` and each factor's type.
   bool has_rounded_terms; // They are products that lost something, which a fused form would keep.
   pc_tensor memory;
 } pc_tallies;
