@@ -4,10 +4,11 @@
 #include "interp/ir/structured.h"
 #include "interp/ops/slices.h"
 #include "interp/ops/tiles/lockstep.h"
+#include "interp/ops/tiles/shared_tensor.h"
 
 #include <stdlib.h>
 
-enum { SHARED_OUTS = 3 }; // An operand group.
+enum { CARRIED = 3 }; // The operand group of shared_outs, and of iter_args.
 
 static pc_status count_iterations(const pc_exec *exec, pc_forall *loop) {
   PC_TRY(pc_read_mixed(exec, loop->op, 0, loop->lower));
@@ -31,7 +32,7 @@ pc_status pc_forall_begin(const pc_exec *exec, const pc_op *op, pc_forall *loop)
   if (!loop->written)
     return PC_OUT_OF_MEMORY(exec->diag);
   for (int i = 0; i < op->results.count; i++) {
-    const pc_tensor *initial = &pc_cell_of(exec, op->operands[SHARED_OUTS].items[i])->tensor;
+    const pc_tensor *initial = &pc_cell_of(exec, op->operands[CARRIED].items[i])->tensor;
     pc_tensor *written = &loop->written[i];
     PC_TRY(pc_tensor_clone(initial, pc_vacate(exec, op->results.items[i]), exec->diag));
     PC_TRY(pc_tensor_create(PC_I1, initial->view.rank, initial->view.shape, written, exec->diag));
@@ -56,28 +57,88 @@ void pc_forall_bind(const pc_exec *exec, const pc_forall *loop, const int64_t *i
     pc_set_index(exec, arguments[d], loop->lower[d] + iteration[d] * loop->steps[d]);
   for (int i = 0; i < op->results.count; i++)
     *pc_vacate(exec, arguments[loop->rank + i]) =
-        pc_tensor_share(&pc_cell_of(exec, op->operands[SHARED_OUTS].items[i])->tensor);
+        pc_tensor_share(&pc_cell_of(exec, op->operands[CARRIED].items[i])->tensor);
 }
 
-// `written` is an i1 tensor with the result's shape. Iterations have no order, so an element that
-// is given two different values has neither.
+// The tensor of which `value` is a copy with some elements overwritten; or `value` itself.
+static const pc_value *before_updates(const pc_value *value) {
+  const pc_op *op = value->op;
+  if (op && pc_op_is(op->kind, PC_IN_PLACE) && op->kind != PC_OP_MATERIALIZE)
+    return before_updates(pc_operand(op, 1));
+  if (op && op->kind == PC_OP_SCATTER)
+    return before_updates(pc_operand(op, 0));
+  for (int i = 0; op && op->kind == PC_OP_FOR && i < op->results.count; i++) {
+    const pc_block *body = op->regions[0];
+    if (op->results.items[i] == value &&
+        before_updates(body->last->operands[0].items[i]) == body->arguments.items[i + 1])
+      return before_updates(op->operands[CARRIED].items[i]);
+  }
+  return value;
+}
+
+// Whether the slice is the shared output's own `window`, updated. A compiler does that in place, so
+// it writes only the elements that change.
+static bool updates_in_place(const pc_exec *exec, const pc_op *insert, const pc_tensor *window) {
+  const pc_value *origin = before_updates(pc_operand(insert, 0)), *shared = pc_operand(insert, 1);
+  const pc_op *extract = pc_defined_by(origin, PC_OP_EXTRACT_SLICE);
+  if (origin == shared)
+    return pc_view_same_shape(&window->view, &pc_cell_of(exec, shared)->tensor.view);
+  if (!extract || pc_operand(extract, 0) != shared)
+    return false;
+  for (int group = 1; group <= 3; group++) {
+    const pc_attr *from = pc_op_list(extract, group), *to = pc_op_list(insert, group + 1);
+    if (memcmp(from->ints, to->ints, (size_t)from->count * sizeof *from->ints) != 0)
+      return false;
+    // The sizes are those of the slice, whatever values give them.
+    for (int i = 0; group != 2 && i < extract->operands[group].count; i++)
+      if (extract->operands[group].items[i] != insert->operands[group + 1].items[i])
+        return false;
+  }
+  return true;
+}
+
+// Iterations have no order, so an element that is given two different values has neither.
+static pc_status insert_element(const pc_tensor *window, const pc_tensor *marks,
+                                const int64_t *position, pc_scalar element, pc_diag *diag) {
+  int64_t offset = pc_view_offset(&window->view, position);
+  uint8_t *mark = (uint8_t *)marks->view.data + offset;
+  if (*mark) {
+    pc_scalar earlier = pc_tensor_get(window, offset);
+    element.is_undefined |= earlier.is_undefined || earlier.bits != element.bits;
+  }
+  *mark = true;
+  return pc_tensor_set(window, offset, element, diag);
+}
+
+static pc_status insert_changes(const pc_exec *exec, const pc_op *insert, const pc_tensor *window,
+                                const pc_tensor *marks) {
+  const pc_tensor *slice = pc_tensor_operand(exec, insert, 0);
+  pc_tensor part;
+  PC_SCOPED pc_tensor before = {0};
+  PC_TRY(pc_slice_window(exec, insert, pc_tensor_operand(exec, insert, 1), &part));
+  PC_TRY(pc_tensor_clone(&part, &before, exec->diag));
+  int64_t count = pc_tensor_count(slice), position[PC_MAX_RANK];
+  for (int64_t i = 0; (i = pc_next_change(&before, slice, i)) < count; i++) {
+    pc_position_at(i, slice->view.shape, slice->view.rank, position);
+    PC_TRY(insert_element(window, marks, position, pc_tensor_get(slice, i), exec->diag));
+  }
+  return pc_spend(exec->steps, 1 + count / PC_ELEMENTS_A_STEP, exec->diag);
+}
+
+// `written` is an i1 tensor with the result's shape.
 static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
                                     const pc_tensor *result, const pc_tensor *written) {
   const pc_tensor *slice = pc_tensor_operand(exec, insert, 0);
   pc_tensor window, marks;
   PC_TRY(pc_slice_window(exec, insert, result, &window));
   PC_TRY(pc_slice_window(exec, insert, written, &marks));
-  PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
   PC_NOTIFY_WRITE(exec, insert, pc_operand(insert, 1), &window, NULL);
+  if (updates_in_place(exec, insert, &window))
+    return insert_changes(exec, insert, &window, &marks);
+  PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
   int64_t index = 0;
-  PC_FOR_EACH_POSITION (position, &window.view) {
-    int64_t offset = pc_view_offset(&window.view, position);
-    uint8_t *mark = (uint8_t *)marks.view.data + offset;
-    pc_scalar element = pc_tensor_get(slice, index++), earlier = pc_tensor_get(&window, offset);
-    element.is_undefined |= *mark && (earlier.is_undefined || earlier.bits != element.bits);
-    *mark = true;
-    PC_TRY(pc_tensor_set(&window, offset, element, exec->diag));
-  }
+  PC_FOR_EACH_POSITION (position, &window.view)
+    PC_TRY(insert_element(&window, &marks, position, pc_tensor_get(slice, index++), exec->diag));
   return PC_OK;
 }
 

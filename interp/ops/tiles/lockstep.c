@@ -1,5 +1,6 @@
 #include "interp/ops/tiles/lockstep.h"
 
+#include "interp/exec/speculation.h"
 #include "interp/ops/forall.h"
 #include "interp/ops/scf.h"
 #include "interp/ops/tiles/inner_tiled.h"
@@ -27,13 +28,25 @@ typedef pc_status (*action)(const step *at, int thread);
 
 static pc_status run_together(const step *at);
 
+// Up to `end`, which ends the block or needs the other threads.
+static pc_status run_alone(pc_exec *exec, const pc_op *first, const pc_op *end) {
+  for (const pc_op *op = first; op != end; op = op->next) {
+    pc_status status = pc_run_op(exec, op);
+    PC_TRY(status == PC_UNDEFINED ? pc_defer_fault(exec, op) : status);
+  }
+  if (!exec->state->faults)
+    return PC_OK;
+  return end->is_lockstep ? pc_check_operands_computed(exec, end)
+                          : pc_check_yield_computed(exec, end);
+}
+
 static pc_status take_turn(const step *at, int thread, action before, const pc_op *first,
                            const pc_op *end, action after) {
   pc_begin_turn(at->threads, thread);
   if (before)
     PC_TRY(before(at, thread));
-  for (const pc_op *op = first; op != end; op = op->next)
-    PC_TRY(pc_run_op(at->threads->exec, op));
+  if (end)
+    PC_TRY(run_alone(at->threads->exec, first, end));
   if (after)
     PC_TRY(after(at, thread));
   pc_end_turn(at->threads, thread);
@@ -42,7 +55,8 @@ static pc_status take_turn(const step *at, int thread, action before, const pc_o
 
 static pc_status take_turns(const step *at, action before, const pc_op *first, const pc_op *end,
                             action after) {
-  for (int thread = 0; (before || after || first != end) && thread < at->threads->count; thread++)
+  bool has_work = before || after || first != end || at->threads->exec->state->faults;
+  for (int thread = 0; has_work && thread < at->threads->count; thread++)
     if (at->is_here[thread])
       PC_TRY(take_turn(at, thread, before, first, end, after));
   return PC_OK;

@@ -18,8 +18,28 @@ static flags flags_of(const pc_tensor *tensor) {
   return (flags){view.data, pc_view_span(&view) == 1};
 }
 
-static bool run_is_undefined(flags of, int64_t first, int64_t count) {
-  return of.is_splat ? of.bytes[0] : !memchr(of.bytes + first, false, (size_t)count);
+static bool run_has_no(flags of, bool flag, int64_t first, int64_t count) {
+  return of.is_splat ? of.bytes[0] != flag : !memchr(of.bytes + first, flag, (size_t)count);
+}
+
+int64_t pc_next_change(const pc_tensor *before, const pc_tensor *after, int64_t first) {
+  int64_t count = pc_tensor_count(after), size = (int64_t)pc_dtype_size(after->view.dtype);
+  if (first < count && !same_element(pc_tensor_get(after, first), pc_tensor_get(before, first)))
+    return first;
+  flags old_flags = flags_of(before), new_flags = flags_of(after);
+  for (; first < count; first += RUN) {
+    int64_t length = pc_min(RUN, count - first);
+    if (run_has_no(new_flags, false, first, length) && run_has_no(old_flags, false, first, length))
+      continue;
+    if (run_has_no(new_flags, true, first, length) && run_has_no(old_flags, true, first, length) &&
+        memcmp((char *)before->view.data + first * size, (char *)after->view.data + first * size,
+               (size_t)(length * size)) == 0)
+      continue;
+    for (int64_t i = first; i < first + length; i++)
+      if (!same_element(pc_tensor_get(after, i), pc_tensor_get(before, i)))
+        return i;
+  }
+  return count;
 }
 
 static pc_status start(const pc_tensor *before, pc_shared_tensor *shared, pc_diag *diag) {
@@ -38,23 +58,13 @@ pc_status pc_merge_changes(const pc_exec *exec, const pc_tensor *before, const p
                                   pc_view_format_type(wanted).text,
                                   pc_view_format_type(&before->view).text,
                                   pc_view_format_type(&after->view).text);
-  flags old_flags = flags_of(before), new_flags = flags_of(after);
   uint8_t *changed = shared->changed.view.data;
   int64_t count = pc_tensor_count(after);
-  for (int64_t first = 0; first < count; first += RUN) {
-    int64_t length = pc_min(RUN, count - first);
-    if (!exec->options->plain && run_is_undefined(new_flags, first, length) &&
-        run_is_undefined(old_flags, first, length))
-      continue;
-    for (int64_t i = first; i < first + length; i++) {
-      pc_scalar element = pc_tensor_get(after, i);
-      if (same_element(element, pc_tensor_get(before, i)))
-        continue;
-      element.is_undefined |=
-          changed[i] && !same_element(element, pc_tensor_get(&shared->merged, i));
-      changed[i] = true;
-      PC_TRY(pc_tensor_set(&shared->merged, i, element, exec->diag));
-    }
+  for (int64_t i = 0; (i = pc_next_change(before, after, i)) < count; i++) {
+    pc_scalar element = pc_tensor_get(after, i);
+    element.is_undefined |= changed[i] && !same_element(element, pc_tensor_get(&shared->merged, i));
+    changed[i] = true;
+    PC_TRY(pc_tensor_set(&shared->merged, i, element, exec->diag));
   }
   return pc_spend(exec->steps, count / RUN, exec->diag);
 }

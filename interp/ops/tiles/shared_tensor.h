@@ -10,6 +10,10 @@ typedef struct pc_shared_tensor {
   pc_tensor changed; // An i1 for each element.
 } pc_shared_tensor;
 
+// For dense tensors of one shape: the next element from `first` on in which they differ, or else
+// their count.
+int64_t pc_next_change(const pc_tensor *before, const pc_tensor *after, int64_t first);
+
 // Adds the elements in which `after` differs from `before`. Threads have no order, so an element
 // that two change to different values has neither.
 pc_status pc_merge_changes(const pc_exec *exec, const pc_tensor *before, const pc_tensor *after,

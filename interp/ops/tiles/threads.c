@@ -76,9 +76,10 @@ pc_status pc_threads_fork(const pc_threads *parent, int each, pc_threads *thread
     return PC_OUT_OF_MEMORY(parent->exec->diag);
   for (int thread = 0; parent->cells && thread < threads->count; thread++) {
     const pc_cell *from = cells_of(parent, thread / each);
-    for (int i = 0; i < parent->kept->count; i++)
-      cells_of(threads, thread)[i] =
-          (pc_cell){.scalar = from[i].scalar, .tensor = pc_tensor_share(&from[i].tensor)};
+    for (int i = 0; i < parent->kept->count; i++) {
+      cells_of(threads, thread)[i] = from[i];
+      pc_tensor_share(&from[i].tensor);
+    }
   }
   return PC_OK;
 }
@@ -91,6 +92,7 @@ void pc_threads_release(pc_threads *threads) {
 }
 
 static void move_cell(const pc_value *value, pc_cell *from, pc_cell *to) {
+  to->fault = from->fault;
   if (value->type->kind == PC_SCALAR) {
     to->scalar = from->scalar;
     return;
@@ -98,6 +100,7 @@ static void move_cell(const pc_value *value, pc_cell *from, pc_cell *to) {
   if (to->tensor.storage)
     pc_tensor_drop(&to->tensor);
   to->tensor = from->tensor;
+  to->base = from->base;
   from->tensor.storage = NULL;
 }
 
