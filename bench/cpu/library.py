@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-MAX_RANK = 8
+MAX_RANK = 12  # PC_MAX_RANK
 OK, WRONG = 0, 1
 # pc_dtype, as far as NumPy has the types. bf16 is held as its bits.
 DTYPES = {"int8": 1, "int16": 2, "int32": 3, "int64": 4, "float16": 6, "float32": 8, "float64": 9}
