@@ -46,6 +46,19 @@ typedef struct pc_memory {
   size_t counted; // Against the memory limit.
 } pc_memory;
 
+// A load or a store, with its view worked out.
+typedef struct pc_transfer {
+  struct pc_batch *batch;
+  const pc_instruction *instruction;
+  uint32_t who;     // For a pc_stamp, without the thread.
+  bool is_constant; // Whether the view is the same for every lane, every time.
+  pc_memory *memory;
+  int64_t cell_count; // The memory's, when this was worked out.
+  int64_t low, high;                // The view's range,
+  uint64_t first, span;             // and the part of it that lies in the buffer.
+  size_t size, flag_size, granules; // Of one element in global memory.
+} pc_transfer;
+
 typedef struct pc_lane_run {
   int begin, end;
 } pc_lane_run;
@@ -55,6 +68,7 @@ typedef struct pc_batch {
   pc_diag *diag;
   pc_watch *watch;
   pc_memory *memories; // By buffer.
+  pc_transfer *transfers; // By access_number.
   pc_register *registers;
   pc_exec plain; // For the ops that run by their plain definitions.
   pc_run_options options;
@@ -102,14 +116,45 @@ static inline void pc_set_lane(pc_register *reg, int lane, pc_scalar value) {
     reg->has_undefined = reg->is_undefined[lane] = true;
 }
 
-// Makes every lane of the arrays valid.
-const pc_register *pc_spread(const pc_batch *batch, pc_register *reg);
-// Prepares a register for pc_set_lane() on each active lane.
-pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg);
-// Gives every active lane one value.
-void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar value);
+// The rarer cases of the functions below.
+void pc_spread_first_lane(const pc_batch *batch, pc_register *reg);
+void pc_clear_active_lanes(const pc_batch *batch, pc_reg reg);
+void pc_fill_active_lanes(const pc_batch *batch, pc_reg reg, pc_scalar value);
 
-// ---- Running (schedule.c, compute.c, memory.c, subgroup.c, plain.c)
+// Makes every lane of the arrays valid.
+static inline const pc_register *pc_spread(const pc_batch *batch, pc_register *reg) {
+  if (reg->is_uniform && !reg->is_spread)
+    pc_spread_first_lane(batch, reg);
+  return reg;
+}
+
+// Whether no lane that is not active will read what the register holds now.
+static inline bool pc_is_replaced(const pc_batch *batch, pc_reg reg) {
+  return batch->is_converged || reg >= batch->code->first_temporary;
+}
+
+// Prepares a register for pc_set_lane() on each active lane.
+static inline pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg) {
+  pc_register *target = &batch->registers[reg];
+  if (target->has_undefined || !pc_is_replaced(batch, reg))
+    pc_clear_active_lanes(batch, reg);
+  target->is_uniform = false;
+  return target;
+}
+
+// Gives every active lane one value.
+static inline void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar value) {
+  if (!pc_is_replaced(batch, reg)) {
+    pc_fill_active_lanes(batch, reg, value);
+    return;
+  }
+  pc_register *target = pc_begin_write(batch, reg);
+  pc_set_lane(target, 0, value);
+  target->is_uniform = true;
+  target->is_spread = false;
+}
+
+// ---- Running (schedule.c, compute.c, cells.c, memory.c, subgroup.c, plain.c)
 
 // Runs `count` workgroups from `first` to their ends.
 pc_status pc_run_batch(pc_batch *batch, int64_t first, int count);

@@ -92,6 +92,7 @@ typedef struct pc_instruction {
     const struct pc_plain_op *plain;
     struct {
       pc_dtype dtype;
+      int access_number;
       int64_t displacement;
       bool is_range_checked; // By the hardware: outside, a load gives 0 and a store is dropped.
     };
@@ -122,7 +123,7 @@ typedef struct pc_code {
   pc_launch_grid grid;
   int thread_count; // In a workgroup.
   bool is_for_amd;
-  int instruction_count, reg_count, buffer_count;
+  int instruction_count, reg_count, buffer_count, access_count;
   pc_instruction *instructions;
   pc_reg_facts *regs;
   pc_reg first_temporary; // From here on, registers hold nothing between blocks.

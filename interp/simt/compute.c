@@ -2,52 +2,30 @@
 // computed once.
 #include "interp/simt/batch.h"
 
-const pc_register *pc_spread(const pc_batch *batch, pc_register *reg) {
-  if (reg->is_uniform && !reg->is_spread) {
-    uint64_t *bits = reg->bits, first = bits[0];
-    for (int lane = 1, count = batch->capacity; lane < count; lane++)
-      bits[lane] = first;
-    if (reg->has_undefined)
-      memset(reg->is_undefined, true, (size_t)batch->capacity);
-    reg->is_spread = true;
-  }
-  return reg;
-}
-
-// Whether no lane that is not active will read what the register holds now.
-static bool is_replaced(const pc_batch *batch, pc_reg reg) {
-  return batch->is_converged || reg >= batch->code->first_temporary;
-}
-
-static void clear_undefined(const pc_batch *batch, pc_register *reg) {
+void pc_spread_first_lane(const pc_batch *batch, pc_register *reg) {
+  uint64_t *bits = reg->bits, first = bits[0];
+  for (int lane = 1, count = batch->capacity; lane < count; lane++)
+    bits[lane] = first;
   if (reg->has_undefined)
-    memset(reg->is_undefined, false, (size_t)batch->capacity);
-  reg->has_undefined = false;
+    memset(reg->is_undefined, true, (size_t)batch->capacity);
+  reg->is_spread = true;
 }
 
-pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg) {
+void pc_clear_active_lanes(const pc_batch *batch, pc_reg reg) {
   pc_register *target = &batch->registers[reg];
-  if (is_replaced(batch, reg))
-    clear_undefined(batch, target);
-  else if (pc_spread(batch, target)->has_undefined)
+  if (pc_is_replaced(batch, reg)) {
+    memset(target->is_undefined, false, (size_t)batch->capacity);
+    target->has_undefined = false;
+  } else if (pc_spread(batch, target)->has_undefined) {
     PC_FOR_EACH_LANE (lane, batch)
       target->is_undefined[lane] = false;
-  target->is_uniform = false;
-  return target;
+  }
 }
 
-void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar value) {
-  if (!is_replaced(batch, reg)) {
-    pc_register *target = pc_begin_write(batch, reg);
-    PC_FOR_EACH_LANE (lane, batch)
-      pc_set_lane(target, lane, value);
-    return;
-  }
-  pc_register *target = &batch->registers[reg];
-  clear_undefined(batch, target);
-  pc_set_lane(target, 0, value);
-  target->is_uniform = true;
-  target->is_spread = false;
+void pc_fill_active_lanes(const pc_batch *batch, pc_reg reg, pc_scalar value) {
+  pc_register *target = pc_begin_write(batch, reg);
+  PC_FOR_EACH_LANE (lane, batch)
+    pc_set_lane(target, lane, value);
 }
 
 static void copy_register(const pc_batch *batch, pc_reg reg, const pc_register *source) {
@@ -164,14 +142,15 @@ pc_status pc_do_linear(pc_batch *batch, const pc_instruction *instruction) {
   }
   pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
   uint64_t *restrict sums = target->bits;
-  PC_FOR_EACH_LANE (lane, batch)
-    sums[lane] = common;
+  bool is_started = false;
   for (int i = 0; i < instruction->in.count; i++) {
     const uint64_t *terms = pc_input(batch, instruction, i)->bits;
     uint64_t factor = (uint64_t)instruction->factors[i];
-    if (!pc_input(batch, instruction, i)->is_uniform)
-      PC_FOR_EACH_LANE (lane, batch)
-        sums[lane] += terms[lane] * factor;
+    if (pc_input(batch, instruction, i)->is_uniform)
+      continue;
+    PC_FOR_EACH_LANE (lane, batch)
+      sums[lane] = (is_started ? sums[lane] : common) + terms[lane] * factor;
+    is_started = true;
   }
   if (has_undefined)
     mark_undefined_terms(batch, instruction, target);

@@ -78,6 +78,7 @@ static void open_batch(void *context) {
                            .diag = batch->diag,
                            .steps = &batch->plain_steps};
   batch->plain.cells = PC_NEW(&state->arena, pc_cell, code->plain_slot_count);
+  batch->transfers = PC_NEW(&state->arena, pc_transfer, code->access_count);
   batch->memories = PC_NEW(&state->arena, pc_memory, code->buffer_count);
   for (int i = 0; i < code->buffer_count; i++)
     batch->memories[i] = run->globals[i];

@@ -50,6 +50,7 @@ static pc_instruction *emit_access(pc_lowering *lowering, pc_opcode opcode, cons
   pc_instruction *access =
       pc_add_instruction(lowering, opcode, in, PC_COUNT_OF(in), opcode == PC_DO_LOAD);
   access->dtype = dtype;
+  access->access_number = lowering->code->access_count++;
   access->displacement = address.displacement;
   access->is_range_checked = pc_memory_space_of(memref->type) == PC_FAT_BUFFER_MEMORY;
   return access;

@@ -1,81 +1,16 @@
-// Loads, stores and allocations.
+// Loads and stores.
 #include "interp/fast/vectorized.h"
 #include "interp/simt/batch.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-// ---- Shared and private memory
-
-void pc_release_cells(pc_memory *memory) {
-  free(memory->cells);
-  free(memory->history);
-  pc_uncount_memory(memory->counted);
-}
-
-// Keeps what the cells hold, for lanes that allocated earlier.
-static pc_status grow(pc_batch *batch, pc_memory *memory, int64_t count) {
-  bool is_shared = memory->buffer->space == PC_SHARED;
-  size_t owners = (size_t)(batch->capacity / (is_shared ? batch->code->thread_count : 1));
-  if (count > INT32_MAX)
-    return PC_FAIL(batch->diag, PC_LIMIT, "%" PRId64 " elements are past the limit of 2^31", count);
-  size_t cells = owners * (size_t)count, old = (size_t)memory->count;
-  pc_memory grown = {memory->buffer, .count = count,
-                     .counted = cells * (sizeof(pc_scalar) + is_shared * sizeof(pc_history))};
-  PC_TRY(pc_count_memory(grown.counted, batch->diag));
-  grown.cells = calloc(cells, sizeof *grown.cells);
-  grown.history = is_shared ? calloc(cells, sizeof *grown.history) : NULL;
-  if (!grown.cells || (is_shared && !grown.history)) {
-    pc_release_cells(&grown);
-    return PC_OUT_OF_MEMORY(batch->diag);
-  }
-  for (size_t i = 0; i < cells; i++) {
-    size_t owner = i / (size_t)count, cell = i % (size_t)count;
-    grown.cells[i] = cell < old  ? memory->cells[owner * old + cell]
-                     : is_shared ? PC_UNWRITTEN
-                                 : (pc_scalar){.is_undefined = true};
-    if (is_shared && cell < old)
-      grown.history[i] = memory->history[owner * old + cell];
-  }
-  pc_release_cells(memory);
-  *memory = grown;
-  return PC_OK;
-}
-
-// A workgroup has one copy of a shared buffer, however often its threads come by.
-pc_status pc_do_allocate(pc_batch *batch, const pc_instruction *instruction) {
-  pc_memory *memory = &batch->memories[pc_input(batch, instruction, 0)->bits[0]];
-  PC_FOR_EACH_LANE (lane, batch) {
-    pc_scalar count = pc_lane_of(pc_input(batch, instruction, 1), lane);
-    if (count.is_undefined)
-      return pc_undefined_fault(batch, lane, "the size", count);
-    if ((int64_t)count.bits > memory->count)
-      PC_TRY(grow(batch, memory, (int64_t)count.bits));
-    for (int64_t i = 0; memory->buffer->space == PC_PRIVATE && i < memory->count; i++)
-      memory->cells[lane * memory->count + i] = (pc_scalar){.is_undefined = true};
-  }
-  return PC_OK;
-}
-
-// ---- One instruction's accesses
-
-typedef struct transfer {
-  pc_batch *batch;
-  const pc_instruction *instruction;
-  uint32_t who;
-  pc_memory *memory;
-  int64_t low, high;                // The view's range.
-  uint64_t first, span;             // The part of it that lies in the buffer.
-  size_t size, flag_size, granules; // Of one element in global memory.
-} transfer;
-
-SPECIALIZED pc_stamp access_by(const transfer *work, pc_space space, int lane) {
+SPECIALIZED pc_stamp access_by(const pc_transfer *work, pc_space space, int lane) {
   const pc_batch *batch = work->batch;
   return (pc_stamp){(uint32_t)batch->first_workgroup + batch->slots[lane] + 1, batch->epochs[space],
                     work->who | batch->threads[lane]};
 }
 
-static pc_scalar tainted(const transfer *work, int lane, int64_t address, bool is_stray) {
+static pc_scalar tainted(const pc_transfer *work, int lane, int64_t address, bool is_stray) {
   pc_taint taint = {0};
   taint.is_set = true;
   taint.is_stray = is_stray;
@@ -89,7 +24,7 @@ static bool differ(pc_scalar a, pc_scalar b) {
   return a.is_undefined != b.is_undefined || (!a.is_undefined && a.bits != b.bits);
 }
 
-static pc_status access_outside(const transfer *work, int lane, int64_t address, pc_scalar *value) {
+static pc_status access_outside(const pc_transfer *work, int lane, int64_t address, pc_scalar *value) {
   const pc_buffer *buffer = work->memory->buffer;
   bool is_store = work->instruction->opcode == PC_DO_STORE;
   if (work->instruction->is_range_checked && (address < work->low || address >= work->high)) {
@@ -108,7 +43,7 @@ static pc_status access_outside(const transfer *work, int lane, int64_t address,
                        work->first, (int64_t)(work->first + work->span) - 1);
 }
 
-SPECIALIZED pc_status access_cell(const transfer *work, pc_space space, bool is_store, int lane,
+SPECIALIZED pc_status access_cell(const pc_transfer *work, pc_space space, bool is_store, int lane,
                                   int64_t address, pc_scalar *value) {
   const pc_memory *memory = work->memory;
   int64_t index = (space == PC_SHARED ? work->batch->slots[lane] : lane) * memory->count + address;
@@ -130,14 +65,14 @@ SPECIALIZED pc_status access_cell(const transfer *work, pc_space space, bool is_
   return PC_OK;
 }
 
-SPECIALIZED pc_scalar global_element(const transfer *work, int64_t address) {
+SPECIALIZED pc_scalar global_element(const pc_transfer *work, int64_t address) {
   const pc_memory *memory = work->memory;
   if (memory->undefined && pc_load_bits(memory->undefined, work->flag_size, address))
     return (pc_scalar){.is_undefined = true};
   return (pc_scalar){.bits = pc_load_bits(memory->data, work->size, address)};
 }
 
-static void answer_watch(const transfer *work, int lane, int64_t address) {
+static void answer_watch(const pc_transfer *work, int lane, int64_t address) {
   const pc_batch *batch = work->batch;
   pc_watch *watch = batch->watch;
   if ((uintptr_t)watch->byte - (uintptr_t)(work->memory->data + (size_t)address * work->size) >=
@@ -150,7 +85,7 @@ static void answer_watch(const transfer *work, int lane, int64_t address) {
 }
 
 // For global memory that some instruction writes.
-SPECIALIZED pc_status access_global(const transfer *work, bool is_store, int lane, int64_t address,
+static pc_status access_global(const pc_transfer *work, bool is_store, int lane, int64_t address,
                                     pc_scalar *value) {
   pc_batch *batch = work->batch;
   const pc_memory *memory = work->memory;
@@ -192,124 +127,184 @@ SPECIALIZED pc_status access_global(const transfer *work, bool is_store, int lan
   return PC_OK;
 }
 
+// One lane, whatever its case. `target` is null for a store.
+static pc_status access_lane(const pc_transfer *work, pc_register *target, int lane) {
+  const pc_batch *batch = work->batch;
+  const pc_instruction *instruction = work->instruction;
+  pc_scalar in[PC_ACCESS_INPUT_COUNT];
+  for (int i = 0; i < PC_ACCESS_INPUT_COUNT; i++)
+    in[i] = pc_lane_of(pc_input(batch, instruction, i), lane);
+  if (in[PC_ACCESS_ENABLED].is_undefined)
+    return pc_undefined_fault(batch, lane, "the mask", in[PC_ACCESS_ENABLED]);
+  // A lane that is not enabled may have any address.
+  for (int i = 0; in[PC_ACCESS_ENABLED].bits && i <= PC_ACCESS_ADDRESS; i++)
+    if (in[i].is_undefined)
+      return pc_undefined_fault(batch, lane, "the address", in[i]);
+
+  const pc_buffer *buffer = work->memory->buffer;
+  int64_t address = (int64_t)(in[PC_ACCESS_ADDRESS].bits + (uint64_t)instruction->displacement);
+  pc_scalar value = in[PC_ACCESS_VALUE];
+  if (in[PC_ACCESS_ENABLED].bits) {
+    if ((uint64_t)address - work->first >= work->span)
+      PC_TRY(access_outside(work, lane, address, &value));
+    else if (buffer->space != PC_GLOBAL)
+      PC_TRY(access_cell(work, buffer->space, !target, lane, address, &value));
+    else if (buffer->is_written)
+      PC_TRY(access_global(work, !target, lane, address, &value));
+    else
+      value = global_element(work, address);
+  }
+  if (target)
+    pc_set_lane(target, lane, value);
+  return PC_OK;
+}
+
+// ---- The usual cases, in loops of their own
+
+// Whether the thread has changed this element itself since the last barrier, and it is defined. Any
+// other thread's access would race with that store, so this one need not be noted.
+SPECIALIZED bool is_own_element(const pc_transfer *work, const pc_memory *memory, pc_stamp now,
+                                uint32_t claim, int64_t address) {
+  const pc_history *history = &memory->history[address];
+  return (!memory->claims ||
+          atomic_load_explicit(&memory->claims[address], memory_order_relaxed) == claim) &&
+         history->write.workgroup == now.workgroup && history->write.epoch == now.epoch &&
+         pc_stamp_thread(history->write) == pc_stamp_thread(now) && !history->is_rewritten &&
+         !pc_load_bits(memory->undefined, work->flag_size, address);
+}
+
 typedef enum route { READ_ONLY, WRITABLE, SHARED_CELLS, PRIVATE_CELLS } route;
 
-// `target` is null for a store. The address and the predicate are spread and defined.
-SPECIALIZED pc_status access_lanes(const transfer *shared_work, route way, pc_register *target,
-                                   bool is_store, pc_lane_run run) {
-  const transfer work = *shared_work;
+// The address and the predicate are spread and defined; so is a value for global memory.
+SPECIALIZED pc_status access_run(const pc_transfer *original, route way, size_t size, bool is_store,
+                                 pc_register *target, pc_lane_run run) {
+  // Copies, which the compiler knows that no store changes.
+  const pc_transfer work = *original;
+  const pc_memory memory = *work.memory;
   const uint64_t *bases = pc_input(work.batch, work.instruction, PC_ACCESS_ADDRESS)->bits,
                  *enabled = pc_input(work.batch, work.instruction, PC_ACCESS_ENABLED)->bits;
   const pc_register *given = pc_input(work.batch, work.instruction, PC_ACCESS_VALUE);
   uint64_t displacement = (uint64_t)work.instruction->displacement;
+  uint64_t *elements = is_store ? given->bits : target->bits;
+  uint32_t claim = pc_claim_of_writer((uint32_t)work.batch->first_workgroup + 1);
   for (int lane = run.begin; lane < run.end; lane++) {
     int64_t address = (int64_t)(bases[lane] + displacement);
-    pc_scalar value = is_store || !enabled[lane] ? pc_lane_of(given, lane) : (pc_scalar){0};
-    if (!enabled[lane]) {
-    } else if (__builtin_expect((uint64_t)address - work.first >= work.span, 0)) {
-      pc_scalar outside = {0};
-      PC_TRY(access_outside(shared_work, lane, address, &outside));
-      value = outside;
-    } else if (way == READ_ONLY) {
-      value = global_element(&work, address);
-    } else if (way == WRITABLE) {
-      PC_TRY(access_global(&work, is_store, lane, address, &value));
-    } else {
+    bool is_usual = enabled[lane] && (uint64_t)address - work.first < work.span;
+    if (is_usual && way == WRITABLE)
+      is_usual = is_own_element(&work, &memory, access_by(&work, PC_GLOBAL, lane), claim, address);
+    else if (is_usual && way == READ_ONLY && memory.undefined)
+      is_usual = !pc_load_bits(memory.undefined, work.flag_size, address);
+    if (__builtin_expect(!is_usual, 0)) {
+      PC_TRY(access_lane(original, target, lane));
+    } else if (way == SHARED_CELLS || way == PRIVATE_CELLS) {
+      pc_scalar value = is_store ? pc_lane_of(given, lane) : (pc_scalar){0};
       PC_TRY(access_cell(&work, way == SHARED_CELLS ? PC_SHARED : PC_PRIVATE, is_store, lane,
                          address, &value));
+      if (!is_store)
+        pc_set_lane(target, lane, value);
+    } else if (is_store) {
+      memory.history[address].write.who = access_by(&work, PC_GLOBAL, lane).who;
+      pc_store_bits(memory.data, size, address, elements[lane]);
+    } else {
+      elements[lane] = pc_load_bits(memory.data, size, address);
     }
-    if (!is_store)
-      pc_set_lane(target, lane, value);
   }
   return PC_OK;
 }
 
-SPECIALIZED pc_status access_run(const transfer *work, pc_register *target, bool is_store,
-                                 pc_lane_run run) {
+SPECIALIZED pc_status choose_loop(const pc_transfer *work, bool is_store, pc_register *target,
+                                  pc_lane_run run) {
   const pc_buffer *buffer = work->memory->buffer;
   if (buffer->space == PC_SHARED)
-    return access_lanes(work, SHARED_CELLS, target, is_store, run);
+    return access_run(work, SHARED_CELLS, 0, is_store, target, run);
   if (buffer->space == PC_PRIVATE)
-    return access_lanes(work, PRIVATE_CELLS, target, is_store, run);
+    return access_run(work, PRIVATE_CELLS, 0, is_store, target, run);
   if (is_store || buffer->is_written)
-    return access_lanes(work, WRITABLE, target, is_store, run);
-  return access_lanes(work, READ_ONLY, target, is_store, run);
+    return work->size == 4 ? access_run(work, WRITABLE, 4, is_store, target, run)
+                           : access_run(work, WRITABLE, work->size, is_store, target, run);
+  return work->size == 4 ? access_run(work, READ_ONLY, 4, false, target, run)
+                         : access_run(work, READ_ONLY, work->size, false, target, run);
 }
 
-static transfer prepare(pc_batch *batch, const pc_instruction *instruction, int lane) {
+// Works out the lane's view, unless it is the one that this instruction had last.
+static const pc_transfer *prepare(pc_batch *batch, const pc_instruction *instruction, int lane) {
+  pc_transfer *work = &batch->transfers[instruction->access_number];
+  if (work->is_constant && work->cell_count == work->memory->count)
+    return work;
   uint64_t view[PC_ACCESS_ADDRESS];
-  for (int i = 0; i < PC_ACCESS_ADDRESS; i++)
-    view[i] = pc_lane_of(pc_input(batch, instruction, i), lane).bits;
-  transfer work = {batch,
-                   instruction,
-                   (uint32_t)(instruction - batch->code->instructions) << PC_THREAD_BITS,
-                   &batch->memories[view[PC_ACCESS_BUFFER]],
-                   (int64_t)view[PC_ACCESS_LOW],
-                   (int64_t)view[PC_ACCESS_HIGH],
-                   .size = pc_dtype_size(instruction->dtype)};
-  const pc_buffer *buffer = work.memory->buffer;
-  int64_t count = work.memory->count;
+  bool is_constant = true;
+  for (int i = 0; i < PC_ACCESS_ADDRESS; i++) {
+    pc_scalar value = pc_lane_of(pc_input(batch, instruction, i), lane);
+    view[i] = value.is_undefined ? 0 : value.bits;
+    is_constant &= batch->code->regs[instruction->in.items[i]].is_constant && !value.is_undefined;
+  }
+  pc_memory *memory = &batch->memories[view[PC_ACCESS_BUFFER]];
+  *work = (pc_transfer){batch,
+                        instruction,
+                        (uint32_t)(instruction - batch->code->instructions) << PC_THREAD_BITS,
+                        is_constant,
+                        memory,
+                        memory->count,
+                        (int64_t)view[PC_ACCESS_LOW],
+                        (int64_t)view[PC_ACCESS_HIGH],
+                        .size = pc_dtype_size(instruction->dtype)};
+  const pc_buffer *buffer = memory->buffer;
+  int64_t count = memory->count;
   if (buffer->space == PC_GLOBAL) {
     // All of these sizes are powers of two.
-    count = work.memory->bytes >> __builtin_ctzll(work.size);
-    work.flag_size = work.size >> __builtin_ctzll(pc_dtype_size(buffer->storage.view.dtype));
-    work.granules = work.size >> __builtin_ctzll(buffer->granule);
+    count = memory->bytes >> __builtin_ctzll(work->size);
+    work->flag_size = work->size >> __builtin_ctzll(pc_dtype_size(buffer->storage.view.dtype));
+    work->granules = buffer->granule ? work->size >> __builtin_ctzll(buffer->granule) : 0;
   }
-  work.first = (uint64_t)pc_clamp(work.low, 0, count);
-  work.span = (uint64_t)pc_clamp(work.high, (int64_t)work.first, count) - work.first;
+  work->first = (uint64_t)pc_clamp(work->low, 0, count);
+  work->span = (uint64_t)pc_clamp(work->high, (int64_t)work->first, count) - work->first;
   return work;
 }
 
-// A lane that is not enabled may have any address.
-static pc_status check_defined(const pc_batch *batch, const pc_instruction *instruction) {
-  const pc_register *enabled = pc_input(batch, instruction, PC_ACCESS_ENABLED);
-  for (int i = PC_ACCESS_ENABLED; i >= 0; i--) {
+static bool is_usual_instruction(const pc_transfer *work, bool is_store) {
+  const pc_batch *batch = work->batch;
+  const pc_instruction *instruction = work->instruction;
+  for (int i = work->is_constant ? PC_ACCESS_ADDRESS : 0; i < PC_ACCESS_VALUE; i++) {
     const pc_register *input = pc_input(batch, instruction, i);
-    if (input->has_undefined)
-      PC_FOR_EACH_LANE (lane, batch)
-        if (pc_lane_of(input, lane).is_undefined &&
-            (i != PC_ACCESS_ADDRESS || pc_lane_of(enabled, lane).bits))
-          return pc_undefined_fault(batch, lane, input == enabled ? "the mask" : "the address",
-                                    pc_lane_of(input, lane));
+    if (input->has_undefined || (i < PC_ACCESS_ADDRESS && !input->is_uniform))
+      return false;
   }
-  return PC_OK;
+  const pc_buffer *buffer = work->memory->buffer;
+  return buffer->space != PC_GLOBAL || !buffer->is_written ||
+         (work->granules == 1 && !batch->watch &&
+          !(is_store && pc_input(batch, instruction, PC_ACCESS_VALUE)->has_undefined));
 }
 
-static bool are_uniform(const pc_batch *batch, const pc_instruction *instruction, int count) {
-  for (int i = 0; i < count; i++)
-    if (!pc_input(batch, instruction, i)->is_uniform)
-      return false;
+// A load of one element that nothing changes, for all lanes. False if it is anything else.
+static bool load_once(const pc_transfer *work) {
+  const pc_instruction *instruction = work->instruction;
+  const pc_register *base = pc_input(work->batch, instruction, PC_ACCESS_ADDRESS),
+                    *enabled = pc_input(work->batch, instruction, PC_ACCESS_ENABLED);
+  uint64_t address = base->bits[0] + (uint64_t)instruction->displacement;
+  if (!base->is_uniform || !enabled->is_uniform || !enabled->bits[0] ||
+      work->memory->buffer->space != PC_GLOBAL || work->memory->buffer->is_written ||
+      address - work->first >= work->span)
+    return false;
+  pc_write_uniform(work->batch, instruction->out.items[0], global_element(work, (int64_t)address));
   return true;
 }
 
 SPECIALIZED pc_status access_all(pc_batch *batch, const pc_instruction *instruction,
                                  bool is_store) {
-  PC_TRY(check_defined(batch, instruction));
-  bool has_one_view = are_uniform(batch, instruction, PC_ACCESS_ADDRESS);
-  transfer work = prepare(batch, instruction, batch->runs[0].begin);
-  const pc_buffer *buffer = work.memory->buffer;
-  if (!is_store && buffer->space == PC_GLOBAL && !buffer->is_written &&
-      are_uniform(batch, instruction, PC_ACCESS_VALUE) &&
-      pc_input(batch, instruction, PC_ACCESS_ENABLED)->bits[0]) {
-    uint64_t address = pc_input(batch, instruction, PC_ACCESS_ADDRESS)->bits[0] +
-                       (uint64_t)instruction->displacement;
-    if (address - work.first < work.span) {
-      pc_write_uniform(batch, instruction->out.items[0], global_element(&work, (int64_t)address));
-      return PC_OK;
-    }
-  }
-
-  pc_spread(batch, pc_input(batch, instruction, PC_ACCESS_ADDRESS));
-  pc_spread(batch, pc_input(batch, instruction, PC_ACCESS_ENABLED));
+  const pc_transfer *work = prepare(batch, instruction, batch->runs[0].begin);
+  bool is_usual = is_usual_instruction(work, is_store);
+  if (is_usual && !is_store && load_once(work))
+    return PC_OK;
   pc_register *target = is_store ? NULL : pc_begin_write(batch, instruction->out.items[0]);
-  PC_FOR_EACH_RUN (run, batch) {
-    for (pc_lane_run part = {0, run->begin}; part.end < run->end;) {
-      part = (pc_lane_run){part.end, has_one_view ? run->end : part.end + 1};
-      if (!has_one_view)
-        work = prepare(batch, instruction, part.begin);
-      PC_TRY(access_run(&work, target, is_store, part));
-    }
+  if (!is_usual) {
+    PC_FOR_EACH_LANE (lane, batch)
+      PC_TRY(access_lane(prepare(batch, instruction, lane), target, lane));
+    return PC_OK;
   }
+  for (int i = PC_ACCESS_ADDRESS; i < PC_ACCESS_VALUE + is_store; i++)
+    pc_spread(batch, pc_input(batch, instruction, i));
+  PC_FOR_EACH_RUN (run, batch)
+    PC_TRY(choose_loop(work, is_store, target, *run));
   return PC_OK;
 }
 

@@ -78,6 +78,8 @@ typedef _Atomic uint32_t pc_claim;
 typedef enum pc_claim_answer { PC_OWNED, PC_READ_BY_MANY, PC_CONTESTED } pc_claim_answer;
 
 // `owner` is above 0 and below 2^31.
+static inline uint32_t pc_claim_of_writer(uint32_t owner) { return owner << 1 | 1; }
+
 static inline pc_claim_answer pc_stake_claim(pc_claim *claim, uint32_t owner, bool writes) {
   enum { UNTOUCHED, MANY_READERS };
   uint32_t seen = atomic_load_explicit(claim, memory_order_relaxed), wanted;
