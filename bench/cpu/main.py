@@ -22,6 +22,7 @@ ROWS = {
     "interpret": "interpreting.interpret",
     "crossover": "interpreting.crossover",
     "start": "interpreting.start",
+    "threads": "threads.matmul",
     "fuzz": "fuzzing.fuzz",
     "convolve": "convolutions.reference",
     "check-conv": "convolutions.check",

@@ -6,12 +6,6 @@
 
 enum { DWORD = 4 };
 
-// In bytes from the base, as the hardware has it.
-static uint32_t byte_offset(const pc_cell *memref, uint64_t offset) {
-  return (uint32_t)(((uint64_t)pc_memref_offset(memref) + offset) *
-                    pc_dtype_size(memref->tensor.view.dtype));
-}
-
 bool pc_lies_in_valid_bytes(const pc_cell *memref) {
   const pc_view *view = &memref->tensor.view;
   int64_t offset = pc_memref_offset(memref);
@@ -44,27 +38,31 @@ uint64_t pc_fat_offset(const pc_view *memref, const int64_t *position) {
   return offset;
 }
 
-// Whether every chip treats a lane inside the valid bytes as inside. They test a wide access dword
-// by dword at best, and may drop all of one that starts below 0.
-static bool is_surely_inside(const pc_cell *memref, pc_fat_lane at, int64_t size) {
-  int64_t first = byte_offset(memref, at.offset - (uint64_t)at.lane),
+// Chips test a wide access dword by dword at best, and may drop all of one that starts below 0.
+pc_fat_place pc_place_in_fat_buffer(pc_fat_lane at, int64_t size, int64_t valid_bytes) {
+  int64_t byte = (uint32_t)(at.offset * (uint64_t)size),
+          first = (uint32_t)((at.offset - (uint64_t)at.lane) * (uint64_t)size),
           dword_end = pc_min((at.lane * size / DWORD + 1) * DWORD, at.count * size);
-  return first + dword_end <= memref->base.valid_bytes;
+  bool is_inside = byte + size <= valid_bytes;
+  return (pc_fat_place){byte, is_inside,
+                        is_inside ? first + dword_end <= valid_bytes : byte >= valid_bytes};
 }
 
 pc_status pc_fat_access(const pc_exec *exec, const pc_op *op, const pc_value *memref,
                         pc_fat_lane at, bool is_write, pc_scalar *element) {
   const pc_cell *cell = pc_cell_of(exec, memref);
-  int64_t size = (int64_t)pc_dtype_size(cell->tensor.view.dtype),
-          byte = byte_offset(cell, at.offset), valid = cell->base.valid_bytes;
-  if (byte + size > valid) {
+  int64_t size = (int64_t)pc_dtype_size(cell->tensor.view.dtype), valid = cell->base.valid_bytes;
+  at.offset += (uint64_t)pc_memref_offset(cell);
+  pc_fat_place place = pc_place_in_fat_buffer(at, size, valid);
+  int64_t byte = place.byte;
+  if (!place.is_inside) {
     if (!cell->base.checks_bounds)
       return PC_UNDEFINED_BEHAVIOUR(exec,
                                     "byte %" PRId64 " is outside the %" PRId64
                                     " valid bytes of a buffer with boundsCheck(false)",
                                     byte, valid);
     if (!is_write)
-      *element = (pc_scalar){.is_undefined = byte < valid};
+      *element = (pc_scalar){.is_undefined = !place.is_sure};
     return PC_OK;
   }
 
@@ -76,7 +74,7 @@ pc_status pc_fat_access(const pc_exec *exec, const pc_op *op, const pc_value *me
         valid);
   PC_NOTIFY_ACCESS(exec, op, is_write, memref, PC_ELEMENT_AT(&buffer, index), NULL);
   pc_scalar moved = is_write ? *element : pc_tensor_get(&buffer, index);
-  moved.is_undefined |= !is_surely_inside(cell, at, size);
+  moved.is_undefined |= !place.is_sure;
   if (is_write)
     return pc_tensor_set(&buffer, index, moved, exec->diag);
   *element = moved;

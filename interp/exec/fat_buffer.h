@@ -18,6 +18,15 @@ typedef struct pc_fat_lane {
   int64_t lane, count;
 } pc_fat_lane;
 
+typedef struct pc_fat_place {
+  int64_t byte; // From the base, in 32 bits as the hardware has it.
+  bool is_inside;
+  bool is_sure; // Whether every chip treats the lane so.
+} pc_fat_place;
+
+// For a lane whose offset counts from the base.
+pc_fat_place pc_place_in_fat_buffer(pc_fat_lane at, int64_t size, int64_t valid_bytes);
+
 // The offset of any position, inside the memref or not.
 uint64_t pc_fat_offset(const pc_view *memref, const int64_t *position);
 // Loads into `*element`, or stores it, and reports the access.

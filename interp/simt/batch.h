@@ -53,9 +53,10 @@ typedef struct pc_transfer {
   uint32_t who;     // For a pc_stamp, without the thread.
   bool is_constant; // Whether the view is the same for every lane, every time.
   pc_memory *memory;
-  int64_t cell_count; // The memory's, when this was worked out.
+  int64_t cell_count;               // The memory's, when this was worked out.
   int64_t low, high;                // The view's range,
   uint64_t first, span;             // and the part of it that lies in the buffer.
+  uint64_t usual_first, usual_span; // The addresses that need no closer look.
   size_t size, flag_size, granules; // Of one element in global memory.
 } pc_transfer;
 
@@ -67,13 +68,14 @@ typedef struct pc_batch {
   const pc_code *code;
   pc_diag *diag;
   pc_watch *watch;
-  pc_memory *memories; // By buffer.
+  pc_memory *memories;    // By buffer.
   pc_transfer *transfers; // By access_number.
   pc_register *registers;
   pc_exec plain; // For the ops that run by their plain definitions.
   pc_run_options options;
   pc_run_report report;
   pc_steps plain_steps;
+  pc_run_context plain_state;
 
   int64_t first_workgroup;
   int capacity, lane_count;

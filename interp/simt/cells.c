@@ -53,4 +53,3 @@ pc_status pc_do_allocate(pc_batch *batch, const pc_instruction *instruction) {
   }
   return PC_OK;
 }
-

@@ -84,7 +84,7 @@ typedef struct pc_instruction {
     struct {
       pc_arith arith;
       pc_arith_loop *loop;
-      bool must_fit;                    // Overflow is a fault, and not poison.
+
       int cluster_size, cluster_stride; // Of a reduction.
     };
     const int64_t *factors;
@@ -94,7 +94,8 @@ typedef struct pc_instruction {
       pc_dtype dtype;
       int access_number;
       int64_t displacement;
-      bool is_range_checked; // By the hardware: outside, a load gives 0 and a store is dropped.
+      bool is_range_checked;    // By the hardware, as for a fat raw buffer.
+      int run_lane, run_length; // Its place among adjacent elements that one instruction moves.
     };
     const pc_matrix_product *product;
     int targets[2];             // Labels while lowering, and then instructions. True comes first.

@@ -54,8 +54,6 @@ pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, i
   left.bits = left.is_undefined ? 0 : left.bits;
   right.bits = right.is_undefined ? 0 : right.bits;
   const char *fault = pc_arith_apply(&instruction->arith, left, right, result);
-  if (instruction->must_fit && result->is_undefined && !left.is_undefined && !right.is_undefined)
-    fault = "an index overflows";
   if (fault)
     return pc_lane_fault(batch, lane, "%s", fault);
   if (instruction->arith.kind != PC_OP_BITCAST)

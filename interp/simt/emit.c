@@ -108,8 +108,7 @@ void pc_leave_scope(pc_lowering *lowering, int size) {
                  NULL);
 }
 
-static pc_reg emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_reg right,
-                         bool must_fit) {
+pc_reg pc_emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_reg right) {
   const pc_reg_facts *regs = lowering->code->regs;
   pc_instruction *instruction;
   pc_reg result;
@@ -123,7 +122,7 @@ static pc_reg emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_
         !pc_arith_apply(&arith, regs[left].value, regs[right].value, &folded) &&
         !folded.is_undefined)
       return pc_constant_reg(lowering, folded);
-    int64_t words[] = {PC_DO_ARITH, left,     right,           must_fit,   arith.kind,
+    int64_t words[] = {PC_DO_ARITH, left,     right,           arith.kind,
                        arith.from,  arith.to, arith.predicate, arith.flags};
     instruction = emit_once(lowering, key_of(words, PC_COUNT_OF(words)), PC_DO_ARITH,
                             (pc_regs){2, (pc_reg[]){left, right}}, &result);
@@ -131,13 +130,8 @@ static pc_reg emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_
   if (instruction) {
     instruction->arith = arith;
     instruction->loop = pc_arith_loop_for(&arith);
-    instruction->must_fit = must_fit;
   }
   return result;
-}
-
-pc_reg pc_emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_reg right) {
-  return emit_arith(lowering, arith, left, right, false);
 }
 
 pc_reg pc_emit_index_op(pc_lowering *lowering, pc_op_kind kind, pc_reg left, pc_reg right) {
@@ -150,7 +144,7 @@ pc_reg pc_emit_index_op(pc_lowering *lowering, pc_op_kind kind, pc_reg left, pc_
   if (commutes && is_int(lowering, left, neutral))
     return right;
   pc_arith arith = {kind, PC_INDEX, PC_INDEX, .flags = can_overflow ? PC_FLAG_NSW : 0};
-  return emit_arith(lowering, arith, left, right, can_overflow);
+  return pc_emit_arith(lowering, arith, left, right);
 }
 
 pc_reg pc_emit_compare(pc_lowering *lowering, int predicate, pc_reg left, pc_reg right) {

@@ -76,7 +76,8 @@ static void open_batch(void *context) {
   batch->plain = (pc_exec){.options = &batch->options,
                            .report = &batch->report,
                            .diag = batch->diag,
-                           .steps = &batch->plain_steps};
+                           .steps = &batch->plain_steps,
+                           .state = &batch->plain_state};
   batch->plain.cells = PC_NEW(&state->arena, pc_cell, code->plain_slot_count);
   batch->transfers = PC_NEW(&state->arena, pc_transfer, code->access_count);
   batch->memories = PC_NEW(&state->arena, pc_memory, code->buffer_count);

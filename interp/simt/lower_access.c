@@ -52,7 +52,10 @@ static pc_instruction *emit_access(pc_lowering *lowering, pc_opcode opcode, cons
   access->dtype = dtype;
   access->access_number = lowering->code->access_count++;
   access->displacement = address.displacement;
-  access->is_range_checked = pc_memory_space_of(memref->type) == PC_FAT_BUFFER_MEMORY;
+  access->is_range_checked =
+      pc_memory_space_of(memref->type) == PC_FAT_BUFFER_MEMORY && !lowering->skips_range_checks;
+  access->run_lane = address.run_lane;
+  access->run_length = address.run_length ? address.run_length : 1;
   return access;
 }
 
@@ -99,28 +102,6 @@ static pc_address displaced(pc_lowering *lowering, const pc_memref *memref, pc_a
   return address;
 }
 
-// An offset counts elements in row-major order, so it may run on into the following rows.
-static pc_address emit_gathered_address(pc_lowering *lowering, const vector_access *access,
-                                        pc_reg offset) {
-  const pc_memref *memref = &access->memref;
-  int rank = memref->type->rank;
-  pc_reg position[PC_MAX_RANK],
-      carry = pc_emit_to_index(lowering, access->offsets->type->dtype, offset);
-  pc_arith wrapping = {.kind = PC_OP_ADDI, .from = PC_INDEX, .to = PC_INDEX};
-  for (int d = rank - 1; d >= 0; d--) {
-    position[d] = pc_emit_arith(lowering, wrapping, access->start[d], carry);
-    carry = pc_int_reg(lowering, 0);
-    if (d == 0 || !memref->type->has_layout)
-      continue;
-    pc_reg size =
-        pc_emit_index_op(lowering, PC_OP_MAXSI, memref->sizes[d], pc_int_reg(lowering, 1));
-    carry = pc_emit_index_op(lowering, PC_OP_FLOORDIVSI, position[d], size);
-    position[d] = pc_emit_index_op(lowering, PC_OP_SUBI, position[d],
-                                   pc_emit_index_op(lowering, PC_OP_MULI, carry, size));
-  }
-  return pc_emit_address(lowering, memref, position, rank);
-}
-
 // A mask's dims are in the memory's order.
 static pc_view mask_order(const vector_access *access) {
   const pc_type *type = access->vector->type;
@@ -137,6 +118,26 @@ static pc_view mask_order(const vector_access *access) {
   return pc_mask_in_vector_order(&mask, access->memory_dim, &vector);
 }
 
+pc_reg pc_emit_is_aligned(pc_lowering *lowering, const pc_memref *memref, pc_address address) {
+  int64_t elements =
+      pc_max(lowering->op->alignment / (int64_t)pc_dtype_size(memref->type->dtype), 1);
+  pc_reg sum = pc_emit_index_op(lowering, PC_OP_ADDI, address.base,
+                                pc_int_reg(lowering, address.displacement));
+  return pc_emit_compare(
+      lowering, PC_EQ, pc_emit_index_op(lowering, PC_OP_REMUI, sum, pc_int_reg(lowering, elements)),
+      pc_int_reg(lowering, 0));
+}
+
+static void check_alignment(pc_lowering *lowering, const vector_access *access, pc_address address,
+                            pc_reg enabled) {
+  if (lowering->op->alignment)
+    pc_emit_check(lowering,
+                  pc_emit_select(lowering, enabled,
+                                 pc_emit_is_aligned(lowering, &access->memref, address),
+                                 pc_int_reg(lowering, true)),
+                  "the address does not have the alignment that is promised");
+}
+
 static void finish_access(pc_lowering *lowering, const vector_access *access) {
   const pc_memref *memref = &access->memref;
   pc_reg *lanes = access->is_store ? pc_regs_of(lowering, access->vector).items
@@ -144,7 +145,10 @@ static void finish_access(pc_lowering *lowering, const vector_access *access) {
   pc_address start = pc_emit_address(lowering, memref, access->start, memref->type->rank);
   pc_view order = mask_order(access);
   pc_reg zero = pc_int_reg(lowering, 0);
-  int index = 0;
+  int index = 0, last = order.rank - 1;
+  // Masked accesses are lowered lane by lane.
+  bool is_wide = last >= 0 && !access->mask && !lowering->region_mask &&
+                 !access->may_overrun[last] && access->memory_dim[last] == memref->type->rank - 1;
   PC_FOR_EACH_POSITION (lane, &order) {
     int64_t in_mask = pc_view_offset(&order, lane);
     pc_reg is_unmasked =
@@ -156,7 +160,7 @@ static void finish_access(pc_lowering *lowering, const vector_access *access) {
       steps[d] = zero;
     for (int j = 0; j < order.rank; j++) {
       int d = access->memory_dim[j];
-      if (d == PC_BROADCAST)
+      if (d == PC_BROADCAST || access->offsets)
         continue;
       steps[d] = pc_int_reg(lowering, lane[j]);
       if (access->may_overrun[j])
@@ -165,10 +169,16 @@ static void finish_access(pc_lowering *lowering, const vector_access *access) {
             pc_emit_compare(lowering, PC_SLT, access->start[d],
                             pc_emit_index_op(lowering, PC_OP_SUBI, memref->sizes[d], steps[d])));
     }
-    pc_address address =
-        access->offsets ? emit_gathered_address(lowering, access,
-                                                pc_regs_of(lowering, access->offsets).items[index])
-                        : displaced(lowering, memref, start, steps);
+    if (access->offsets && memref->type->rank > 0)
+      steps[memref->type->rank - 1] =
+          pc_emit_to_index(lowering, access->offsets->type->dtype,
+                           pc_regs_of(lowering, access->offsets).items[index]);
+    pc_address address = displaced(lowering, memref, start, steps);
+    if (is_wide) {
+      address.run_lane = (int)lane[last];
+      address.run_length = (int)order.shape[last];
+    }
+    check_alignment(lowering, access, access->offsets ? address : start, enabled);
     if (access->is_store) {
       pc_emit_store(lowering, memref, address, enabled, lanes[index++]);
       continue;

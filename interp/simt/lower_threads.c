@@ -276,7 +276,7 @@ static void lower_transpose_load(pc_lowering *lowering, const pc_op *op) {
     pc_reg reader = emit_by_constant(lowering, PC_OP_ADDI, in_first_row, row * ROW / piece);
     pc_reg address = pc_emit_index_op(lowering, PC_OP_ADDI, emit_shuffle(lowering, own, reader),
                                       emit_by_constant(lowering, PC_OP_REMUI, column, piece));
-    result[row] = pc_emit_load(lowering, &memref, (pc_address){address, 0},
+    result[row] = pc_emit_load(lowering, &memref, (pc_address){address, .displacement = 0},
                                pc_int_reg(lowering, true), pc_int_reg(lowering, 0));
   }
 }
@@ -292,8 +292,9 @@ static void lower_gather_to_lds(pc_lowering *lowering, const pc_op *op) {
   to = pc_emit_index_op(lowering, PC_OP_ADDI, to,
                         emit_by_constant(lowering, PC_OP_MULI, emit_lane(lowering), piece));
   for (int64_t i = 0; i < piece; i++)
-    pc_emit_store(lowering, &target, (pc_address){to, i}, yes,
-                  pc_emit_load(lowering, &source, (pc_address){from, i}, yes, zero));
+    pc_emit_store(
+        lowering, &target, (pc_address){to, .displacement = i}, yes,
+        pc_emit_load(lowering, &source, (pc_address){from, .displacement = i}, yes, zero));
 }
 
 bool pc_lower_threads(pc_lowering *lowering, const pc_op *op) {

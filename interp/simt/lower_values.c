@@ -26,9 +26,20 @@ static void lower_select(pc_lowering *lowering, const pc_op *op) {
                                      yes.items[i], no.items[i]);
 }
 
-static void check_divisor(pc_lowering *lowering, pc_reg divisor) {
-  pc_emit_check(lowering, pc_emit_compare(lowering, PC_SGT, divisor, pc_int_reg(lowering, 0)),
-                "a divisor is below 1");
+static pc_reg undefined_unless(pc_lowering *lowering, pc_reg condition, pc_reg value) {
+  return pc_emit_select(lowering, condition, value,
+                        pc_constant_reg(lowering, (pc_scalar){.is_undefined = true}));
+}
+
+static pc_reg emit_is_positive(pc_lowering *lowering, pc_reg value) {
+  return pc_emit_compare(lowering, PC_SGT, value, pc_int_reg(lowering, 0));
+}
+
+// Affine ops may be hoisted past the test of a divisor, so a bad one is no fault yet.
+static pc_reg emit_quotient(pc_lowering *lowering, pc_op_kind kind, pc_reg left, pc_reg right) {
+  pc_reg divisor = pc_emit_index_op(lowering, PC_OP_MAXSI, right, pc_int_reg(lowering, 1));
+  return undefined_unless(lowering, emit_is_positive(lowering, right),
+                          pc_emit_index_op(lowering, kind, left, divisor));
 }
 
 static pc_reg emit_remainder(pc_lowering *lowering, pc_reg left, pc_reg right, pc_reg quotient) {
@@ -50,8 +61,7 @@ pc_reg pc_emit_expr(pc_lowering *lowering, const pc_expr *expr, const pc_reg *di
   if (expr->kind == PC_EXPR_ADD || expr->kind == PC_EXPR_MUL)
     return pc_emit_index_op(lowering, expr->kind == PC_EXPR_ADD ? PC_OP_ADDI : PC_OP_MULI, left,
                             right);
-  check_divisor(lowering, right);
-  pc_reg quotient = pc_emit_index_op(
+  pc_reg quotient = emit_quotient(
       lowering, expr->kind == PC_EXPR_CEILDIV ? PC_OP_CEILDIVSI : PC_OP_FLOORDIVSI, left, right);
   return expr->kind == PC_EXPR_MOD ? emit_remainder(lowering, left, right, quotient) : quotient;
 }
@@ -68,25 +78,44 @@ static void lower_affine(pc_lowering *lowering, const pc_op *op) {
   }
 }
 
-// The outermost entry of the basis takes no part, and may be left out.
-static void lower_linearization(pc_lowering *lowering, const pc_op *op) {
-  bool splits = op->kind == PC_OP_DELINEARIZE;
-  const pc_values *parts = splits ? &op->results : &op->operands[0];
-  pc_reg basis[PC_MAX_INDICES + 1] = {0};
-  pc_mixed_regs(lowering, op, 1, basis + parts->count - pc_op_list(op, 1)->count);
-  pc_reg index = pc_index_operand(lowering, pc_operand(op, 0));
-  for (int i = parts->count - 1; splits && i > 0; i--) {
-    check_divisor(lowering, basis[i]);
-    pc_reg quotient = pc_emit_index_op(lowering, PC_OP_FLOORDIVSI, index, basis[i]);
-    *pc_define_regs(lowering, parts->items[i]) =
-        emit_remainder(lowering, index, basis[i], quotient);
-    index = quotient;
+// Whether the outermost entry of the basis is given. It is only a promise.
+static bool read_basis(pc_lowering *lowering, const pc_op *op, int count, pc_reg *basis) {
+  pc_mixed_regs(lowering, op, 1, basis + count - pc_op_list(op, 1)->count);
+  return pc_op_list(op, 1)->count == count;
+}
+
+static void lower_delinearize(pc_lowering *lowering, const pc_op *op) {
+  pc_reg basis[PC_MAX_INDICES + 1] = {0}, parts[PC_MAX_INDICES + 1];
+  bool has_bound = read_basis(lowering, op, op->results.count, basis);
+  parts[0] = pc_reg_of(lowering, pc_operand(op, 0));
+  for (int i = op->results.count - 1; i > 0; i--) {
+    pc_reg quotient = emit_quotient(lowering, PC_OP_FLOORDIVSI, parts[0], basis[i]);
+    parts[i] = emit_remainder(lowering, parts[0], basis[i], quotient);
+    parts[0] = quotient;
   }
-  for (int i = 1; !splits && i < parts->count; i++)
+  pc_reg holds = has_bound ? pc_emit_and(lowering, emit_is_positive(lowering, basis[0]),
+                                         pc_emit_compare(lowering, PC_ULT, parts[0], basis[0]))
+                           : pc_int_reg(lowering, true);
+  for (int i = 0; i < op->results.count; i++)
+    *pc_define_regs(lowering, op->results.items[i]) = undefined_unless(lowering, holds, parts[i]);
+}
+
+static void lower_linearize(pc_lowering *lowering, const pc_op *op) {
+  const pc_values *parts = &op->operands[0];
+  pc_reg basis[PC_MAX_INDICES + 1] = {0}, index = pc_reg_of(lowering, parts->items[0]);
+  pc_reg holds = read_basis(lowering, op, parts->count, basis)
+                     ? pc_emit_compare(lowering, PC_SLT, index, basis[0])
+                     : pc_int_reg(lowering, true);
+  for (int i = 1; i < parts->count; i++) {
+    pc_reg part = pc_reg_of(lowering, parts->items[i]);
     index = pc_emit_index_op(lowering, PC_OP_ADDI,
-                             pc_emit_index_op(lowering, PC_OP_MULI, index, basis[i]),
-                             pc_index_operand(lowering, parts->items[i]));
-  *pc_define_regs(lowering, pc_result(op)) = index;
+                             pc_emit_index_op(lowering, PC_OP_MULI, index, basis[i]), part);
+    if (op->flags & PC_FLAG_DISJOINT)
+      holds = pc_emit_and(lowering, holds,
+                          pc_emit_and(lowering, emit_is_positive(lowering, basis[i]),
+                                      pc_emit_compare(lowering, PC_ULT, part, basis[i])));
+  }
+  *pc_define_regs(lowering, pc_result(op)) = undefined_unless(lowering, holds, index);
 }
 
 bool pc_lower_scalars(pc_lowering *lowering, const pc_op *op) {
@@ -97,9 +126,10 @@ bool pc_lower_scalars(pc_lowering *lowering, const pc_op *op) {
   else if (op->kind == PC_OP_AFFINE_APPLY || op->kind == PC_OP_AFFINE_MIN ||
            op->kind == PC_OP_AFFINE_MAX)
     lower_affine(lowering, op);
-  else if ((op->kind == PC_OP_DELINEARIZE || op->kind == PC_OP_LINEARIZE) &&
-           pc_type_is_scalar_of(pc_result(op)->type, PC_INDEX))
-    lower_linearization(lowering, op);
+  else if (op->kind == PC_OP_DELINEARIZE && pc_result(op)->type->kind == PC_SCALAR)
+    lower_delinearize(lowering, op);
+  else if (op->kind == PC_OP_LINEARIZE && pc_result(op)->type->kind == PC_SCALAR)
+    lower_linearize(lowering, op);
   else
     return false;
   return true;

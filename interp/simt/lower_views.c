@@ -138,6 +138,7 @@ static void lower_subspan(pc_lowering *lowering, const pc_op *op) {
 // as long as the largest size times stride.
 static void lower_fat_buffer_cast(pc_lowering *lowering, const pc_op *op) {
   pc_memref memref = pc_memref_of(lowering, pc_operand(op, 0));
+  lowering->skips_range_checks |= op->flags & PC_FLAG_NO_BOUNDS_CHECK;
   if (op->flags & PC_FLAG_RESET_OFFSET)
     memref.low = memref.offset;
   pc_reg length = pc_int_reg(lowering, memref.type->rank == 0);
@@ -272,6 +273,10 @@ static void lower_cast(pc_lowering *lowering, const pc_op *op) {
           lowering,
           pc_emit_compare(lowering, PC_EQ, memref.sizes[d], pc_int_reg(lowering, type->shape[d])),
           "a size is not that of the type");
+  if (op->kind == PC_OP_ASSUME_ALIGNMENT)
+    pc_emit_check(lowering,
+                  pc_emit_is_aligned(lowering, &memref, (pc_address){.base = memref.offset}),
+                  "the address does not have the alignment that is promised");
   pc_define_memref(lowering, pc_result(op), &memref);
 }
 

@@ -27,6 +27,7 @@ typedef struct pc_lowering {
   const pc_reg *loop_position;                  // Of the innermost linalg op.
   const pc_regs *region_mask, *region_passthru; // Inside a vector.mask.
   int loop_depth;
+  bool skips_range_checks; // After a fat raw buffer with boundsCheck(false).
   bool allocates_in_loop, carries_memrefs;
   const pc_matrix_product *last_product;
   bool has_counts, has_hint; // Whether the workgroup counts are known; and from a hint.
@@ -58,7 +59,7 @@ bool pc_known_int(const pc_lowering *lowering, pc_reg reg, int64_t *value);
 pc_instruction *pc_add_instruction(pc_lowering *lowering, pc_opcode opcode, const pc_reg *in,
                                    int in_count, int out_count);
 pc_reg pc_emit_arith(pc_lowering *lowering, pc_arith arith, pc_reg left, pc_reg right);
-// Arithmetic on indices, in which overflow is a fault.
+// Arithmetic on indices, in which overflow gives an undefined value.
 pc_reg pc_emit_index_op(pc_lowering *lowering, pc_op_kind kind, pc_reg left, pc_reg right);
 pc_reg pc_emit_compare(pc_lowering *lowering, int predicate, pc_reg left, pc_reg right);
 pc_reg pc_emit_and(pc_lowering *lowering, pc_reg left, pc_reg right);
@@ -125,6 +126,7 @@ bool pc_takes_memref(const pc_op *op);
 typedef struct pc_address {
   pc_reg base;
   int64_t displacement;
+  int run_lane, run_length; // See pc_instruction. A length of 0 stands for 1.
 } pc_address;
 
 // Of the element whose first `count` coordinates are given, and whose others are 0.
@@ -132,6 +134,8 @@ pc_address pc_emit_address(pc_lowering *lowering, const pc_memref *memref, const
                            int count);
 // The whole of an address, in one register.
 pc_reg pc_emit_offset(pc_lowering *lowering, const pc_memref *memref, const pc_reg *position);
+// Whether the address has the alignment of the op in hand. Every buffer starts aligned.
+pc_reg pc_emit_is_aligned(pc_lowering *lowering, const pc_memref *memref, pc_address address);
 pc_reg pc_emit_load(pc_lowering *lowering, const pc_memref *memref, pc_address address,
                     pc_reg enabled, pc_reg otherwise);
 void pc_emit_store(pc_lowering *lowering, const pc_memref *memref, pc_address address,

@@ -1,4 +1,5 @@
 // Loads and stores.
+#include "interp/exec/fat_buffer.h"
 #include "interp/fast/vectorized.h"
 #include "interp/simt/batch.h"
 
@@ -24,13 +25,10 @@ static bool differ(pc_scalar a, pc_scalar b) {
   return a.is_undefined != b.is_undefined || (!a.is_undefined && a.bits != b.bits);
 }
 
-static pc_status access_outside(const pc_transfer *work, int lane, int64_t address, pc_scalar *value) {
+static pc_status access_outside(const pc_transfer *work, int lane, int64_t address,
+                                pc_scalar *value) {
   const pc_buffer *buffer = work->memory->buffer;
   bool is_store = work->instruction->opcode == PC_DO_STORE;
-  if (work->instruction->is_range_checked && (address < work->low || address >= work->high)) {
-    *value = (pc_scalar){0};
-    return PC_OK;
-  }
   // Such a load cannot fault, so it is wrong only if its value is used.
   if (!is_store && buffer->space == PC_SHARED && work->batch->code->is_for_amd) {
     *value = tainted(work, lane, address, true);
@@ -86,7 +84,7 @@ static void answer_watch(const pc_transfer *work, int lane, int64_t address) {
 
 // For global memory that some instruction writes.
 static pc_status access_global(const pc_transfer *work, bool is_store, int lane, int64_t address,
-                                    pc_scalar *value) {
+                               pc_scalar *value) {
   pc_batch *batch = work->batch;
   const pc_memory *memory = work->memory;
   pc_stamp now = access_by(work, PC_GLOBAL, lane);
@@ -144,7 +142,20 @@ static pc_status access_lane(const pc_transfer *work, pc_register *target, int l
   const pc_buffer *buffer = work->memory->buffer;
   int64_t address = (int64_t)(in[PC_ACCESS_ADDRESS].bits + (uint64_t)instruction->displacement);
   pc_scalar value = in[PC_ACCESS_VALUE];
-  if (in[PC_ACCESS_ENABLED].bits) {
+  bool touches = in[PC_ACCESS_ENABLED].bits;
+  pc_fat_place place = {.is_sure = true};
+  if (touches && instruction->is_range_checked) {
+    int64_t size = (int64_t)work->size;
+    pc_fat_lane at = {(uint64_t)address - (uint64_t)work->low, instruction->run_lane,
+                      instruction->run_length};
+    place = pc_place_in_fat_buffer(at, size,
+                                   (uint32_t)((uint64_t)(work->high - work->low) * work->size));
+    address = work->low + place.byte / size;
+    touches = place.is_inside;
+    if (target || !place.is_sure)
+      value = (pc_scalar){.is_undefined = !place.is_sure};
+  }
+  if (touches) {
     if ((uint64_t)address - work->first >= work->span)
       PC_TRY(access_outside(work, lane, address, &value));
     else if (buffer->space != PC_GLOBAL)
@@ -155,7 +166,7 @@ static pc_status access_lane(const pc_transfer *work, pc_register *target, int l
       value = global_element(work, address);
   }
   if (target)
-    pc_set_lane(target, lane, value);
+    pc_set_lane(target, lane, place.is_sure ? value : (pc_scalar){.is_undefined = true});
   return PC_OK;
 }
 
@@ -189,7 +200,7 @@ SPECIALIZED pc_status access_run(const pc_transfer *original, route way, size_t 
   uint32_t claim = pc_claim_of_writer((uint32_t)work.batch->first_workgroup + 1);
   for (int lane = run.begin; lane < run.end; lane++) {
     int64_t address = (int64_t)(bases[lane] + displacement);
-    bool is_usual = enabled[lane] && (uint64_t)address - work.first < work.span;
+    bool is_usual = enabled[lane] && (uint64_t)address - work.usual_first < work.usual_span;
     if (is_usual && way == WRITABLE)
       is_usual = is_own_element(&work, &memory, access_by(&work, PC_GLOBAL, lane), claim, address);
     else if (is_usual && way == READ_ONLY && memory.undefined)
@@ -258,6 +269,10 @@ static const pc_transfer *prepare(pc_batch *batch, const pc_instruction *instruc
   }
   work->first = (uint64_t)pc_clamp(work->low, 0, count);
   work->span = (uint64_t)pc_clamp(work->high, (int64_t)work->first, count) - work->first;
+  // Near the ends of a checked range, it matters where the rest of a wide access lies.
+  uint64_t margin = instruction->is_range_checked ? (uint64_t)instruction->run_length - 1 : 0;
+  work->usual_first = work->first + (margin ? (uint64_t)instruction->run_lane : 0);
+  work->usual_span = work->span > margin ? work->span - margin : 0;
   return work;
 }
 
@@ -283,7 +298,7 @@ static bool load_once(const pc_transfer *work) {
   uint64_t address = base->bits[0] + (uint64_t)instruction->displacement;
   if (!base->is_uniform || !enabled->is_uniform || !enabled->bits[0] ||
       work->memory->buffer->space != PC_GLOBAL || work->memory->buffer->is_written ||
-      address - work->first >= work->span)
+      address - work->usual_first >= work->usual_span)
     return false;
   pc_write_uniform(work->batch, instruction->out.items[0], global_element(work, (int64_t)address));
   return true;

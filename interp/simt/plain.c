@@ -1,4 +1,5 @@
 // Using an op's plain definition: for each thread, once on constants, or once on register numbers.
+#include "interp/exec/speculation.h"
 #include "interp/simt/batch.h"
 #include "interp/simt/lowering.h"
 
@@ -44,8 +45,12 @@ static pc_status run_plain(pc_exec *exec, const pc_plain_op *plain, const elemen
   pc_status status = run_on_cells(exec, plain, port);
   for (int i = 0; i < plain->reads.count; i++)
     pc_vacate(exec, plain->reads.items[i]);
-  for (int slot = plain->first_slot; slot < plain->end_slot; slot++)
+  for (int slot = plain->first_slot; slot < plain->end_slot; slot++) {
     pc_tensor_drop(&exec->cells[slot].tensor);
+    exec->cells[slot].fault = NULL;
+  }
+  pc_release_faults(exec->state);
+  exec->state->faults = NULL;
   return status;
 }
 
@@ -115,7 +120,8 @@ static pc_status run_now(pc_lowering *lowering, const pc_plain_op *plain, int sl
                   .options = &(pc_run_options){0},
                   .report = &(pc_run_report){0},
                   .diag = pc_arena_diag(lowering->arena),
-                  .steps = &(pc_steps){0}};
+                  .steps = &(pc_steps){0},
+                  .state = &(pc_run_context){0}};
   return run_plain(&exec, plain, &(element_port){get_from_list, set_in_list, lists});
 }
 

@@ -3,7 +3,7 @@
 
 static bool has_effects(const pc_instruction *instruction) {
   if (instruction->opcode == PC_DO_ARITH)
-    return instruction->must_fit || pc_op_is(instruction->arith.kind, PC_DIVIDES) ||
+    return pc_op_is(instruction->arith.kind, PC_DIVIDES) ||
            pc_dtype_is_float(instruction->arith.to);
   return instruction->opcode != PC_DO_SELECT && instruction->opcode != PC_DO_LINEAR;
 }

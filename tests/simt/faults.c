@@ -137,6 +137,30 @@ Test(faults, a_fat_buffer_gives_zeros_and_drops_stores_past_its_end) {
       "[3 4 ? 1]");
 }
 
+Test(faults, a_dword_that_straddles_the_end_of_a_fat_buffer_is_undefined) {
+#define HALVES "memref<8xi16, #amdgpu.address_space<fat_raw_buffer>>"
+  CHECK_TEXT(
+      must_run(
+          GRID(1, 4, 4), 4,
+          "%halves = memref.alloca() : memref<8xi16> %bytes = arith.constant 6 : i64\n"
+          "%ones = arith.constant dense<1> : vector<8xi16>\n"
+          "vector.store %ones, %halves[%c0] : memref<8xi16>, vector<8xi16>\n"
+          "%fat = amdgpu.fat_raw_buffer_cast %halves validBytes(%bytes) : memref<8xi16> to " HALVES
+          "\n"
+          "%pair = vector.load %fat[%t] : " HALVES ", vector<2xi16>\n"
+          "%first = vector.extract %pair[0] : i16 from vector<2xi16>\n"
+          "%v = arith.extsi %first : i16 to i32 memref.store %v, %out[%t] : memref<4xi32>"),
+      "[1 1 ? 0]");
+}
+
+Test(faults, a_promised_alignment_is_checked) {
+  const char *body =
+      "%v = vector.load %out[%t] {alignment = 8 : i64} : memref<4xi32>, vector<2xi32>";
+  CHECK(run_kernel(GRID(1, 1, 1), 4, body));
+  CHECK_FAULT(GRID(1, 2, 1), 4, body,
+              "thread [1, 0, 0] of workgroup [0, 0, 0]: the address does not");
+}
+
 Test(faults, an_upper_bound_is_a_claim) {
   CHECK(run_kernel(GRID(1, 4, 4), 1, "%x = gpu.thread_id x upper_bound 4"));
   CHECK_FAULT(GRID(1, 5, 4), 1, "%x = gpu.thread_id x upper_bound 4", "past its upper_bound");
