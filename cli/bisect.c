@@ -1,149 +1,160 @@
 // padcheck bisect
-#include "check/diff/bisect.h"
+#include "check/diff/bisect/bisect.h"
 #include "check/diff/report.h"
+#include "check/support/paths.h"
 #include "cli/job.h"
 #include "fuzz/families/family.h"
-#include "interp/base/file.h"
 
 #include <stdlib.h>
 
-#define MAX_LOG_BYTES ((size_t)1 << 32)
-
-enum { MAX_FUNCTIONS = 64 };
-
-static void print_section(const char *label, const pc_dump_section *section) {
-  printf("%s dump %d (line %d), %s %.*s\n", label, section->number, section->line,
-         section->is_before ? "before" : "after", PC_SPAN_ARGS(section->pass));
-}
-
-static void print_result(const pc_bisect *bisect, const pc_bisect_result *result) {
-  printf("following @%s: %d dumps judged, %d could not be\n", result->function, result->judged,
-         result->unreadable);
-  print_section("reference:  ", &result->first);
-  if (!result->first.is_before)
-    puts("             that pass itself is not judged; add --mlir-print-ir-before-all to include "
-         "it");
-  if (result->restart.number) {
-    print_section("restarted:  ", &result->restart);
-    puts("             its arguments became bindings, so the step to it is not judged");
-  }
-  print_section("last good:  ", &result->last_good);
-  if (result->unreadable) {
-    print_section("not judged: ", &result->obstacle);
-    printf("%s\n", result->obstacle_reason.message);
-  }
-  if (!result->culprit.number) {
-    puts(pc_require_whole_log(result, &(pc_diag){0}) != PC_OK
-             ? "no pass that could be judged changes the meaning"
-             : "no pass changes the meaning");
-    return;
-  }
-  print_section("first wrong:", &result->culprit);
-  if (pc_bisect_ends_unjudged(result))
-    puts("             the cause is that pass, or one before it that could not be judged");
-  pc_print_sweep(&result->sweep, bisect->values, bisect->value_count, stdout);
-}
-
-static json_t *describe_section(const pc_dump_section *section) {
-  if (!section->number)
-    return json_null();
-  char pass[256];
-  snprintf(pass, sizeof pass, "%.*s", (int)section->pass.length, section->pass.start);
-  return json_pack("{si si so sb}", "dump", section->number, "line", section->line, "pass",
-                   pc_json_text(pass), "before", section->is_before);
-}
-
-static json_t *describe(const pc_bisect *bisect, const pc_bisect_result *result) {
-  json_t *culprit = describe_section(&result->culprit),
-         *fields = pc_sweep_json(&result->sweep, bisect->values, bisect->value_count);
-  json_object_update_new(fields, json_pack("{sO? so si si so so so}", "pass",
-                                           json_object_get(culprit, "pass"), "function",
-                                           pc_json_text(result->function), "judged", result->judged,
-                                           "unreadable", result->unreadable, "reference",
-                                           describe_section(&result->first), "last_good",
-                                           describe_section(&result->last_good), "not_judged",
-                                           describe_section(&result->obstacle)));
-  json_object_set_new(fields, "first_wrong", culprit);
-  return fields;
-}
-
-// Of all the functions followed, the one that decides: the earliest to go wrong, or else one that
-// could not be judged to the end.
+// Of all the results, the one that decides: the earliest to go wrong, or else the first with a gap.
 typedef struct outcome {
+  const cli_arguments *arguments;
   int culprit; // A dump's number, or 0.
   pc_status status;
   pc_diag diag;
-  json_t *fields;
+  json_t *fields, *functions;
 } outcome;
 
-static void follow(const cli_arguments *arguments, const pc_bisect *bisect, outcome *worst) {
-  pc_bisect_result result;
-  outcome found = {0};
-  found.status = pc_run_bisect(bisect, &result, &found.diag);
-  bool is_json = cli_text(arguments, OPTION_JSON);
-  if (found.status == PC_OK && !is_json)
-    print_result(bisect, &result);
-  else if (!is_json && !cli_text(arguments, OPTION_FUNCTION))
-    printf("@%s is not judged: %.*s\n", result.function, (int)strcspn(found.diag.message, "\n"),
-           found.diag.message);
-  found.culprit = result.culprit.number;
-  if (found.status == PC_OK && !found.culprit)
-    found.status = pc_require_whole_log(&result, &found.diag);
+static void print_dump(const char *label, const pc_dump *dump) {
+  if (!dump)
+    return;
+  const pc_dump_section *section = &dump->section;
+  printf("%-13sdump %d (", label, section->number);
+  if (section->file.length)
+    printf("%.*s", (int)section->file.length, section->file.start);
+  else
+    printf("line %d", section->line);
+  printf("), %s %.*s\n", section->is_before ? "before" : "after", PC_SPAN_ARGS(section->pass));
+}
+
+static pc_path symbol_of(const pc_symbol *function) {
+  pc_span scope = function->scope ? function->scope->path : (pc_span){"", 0};
+  return pc_path_format("%.*s@%.*s", PC_SPAN_ARGS(scope), PC_SPAN_ARGS(function->name));
+}
+
+static void print_result(const pc_bisect_result *result, cli_list inputs) {
+  if (result->function)
+    printf("following %s: %d dumps judged, %d could not be\n", symbol_of(result->function).text,
+           result->judged, result->unreadable);
+  print_dump("reference:", result->first);
+  print_dump("restarted:", result->restart);
+  if (result->restart)
+    printf("%13s%s; the step to it is not judged\n", "", result->restart_reason);
+  print_dump("last good:", result->last_good);
+  print_dump("not judged:", result->obstacle);
+  if (result->obstacle)
+    puts(result->obstacle_reason.message);
+  if (!result->culprit) {
+    if (result->function)
+      puts(result->status != PC_OK ? "no pass that could be judged changes the meaning"
+           : result->first         ? "no pass changes the meaning"
+                                   : "no pass changes its text");
+    return;
+  }
+  print_dump("first wrong:", result->culprit);
+  if (pc_bisect_ends_unjudged(result))
+    printf("%13sthe cause is that pass, or one before it that could not be judged\n", "");
+  else if (result->culprit->section.is_before && result->sweep.verdict.failure != PC_CRASH)
+    printf("%13sthe cause is a pass before that one, which has no dump after it\n", "");
+  pc_print_sweep(&result->sweep, inputs.items, inputs.count, stdout);
+}
+
+static json_t *describe_span(pc_span span) {
+  return pc_json_text(
+      pc_path_format("%.*s", (int)pc_min((int64_t)span.length, PATH_MAX - 1), span.start).text);
+}
+
+static json_t *describe_dump(const pc_dump *dump) {
+  if (!dump)
+    return json_null();
+  const pc_dump_section *section = &dump->section;
+  json_t *fields = json_pack("{si si so sb}", "dump", section->number, "line",
+                             section->file.length ? 1 : section->line, "pass",
+                             describe_span(section->pass), "before", section->is_before);
+  if (section->file.length)
+    json_object_set_new(fields, "file", describe_span(section->file));
+  return fields;
+}
+
+static json_t *describe(const pc_bisect_result *result, cli_list inputs) {
+  json_t *culprit = describe_dump(result->culprit),
+         *fields = pc_sweep_json(&result->sweep, inputs.items, inputs.count);
+  json_object_update_new(
+      fields,
+      json_pack("{sO? so si si so so so}", "pass", json_object_get(culprit, "pass"), "function",
+                result->function ? describe_span(result->function->name) : json_null(), "judged",
+                result->judged, "unreadable", result->unreadable, "reference",
+                describe_dump(result->first), "last_good", describe_dump(result->last_good),
+                "not_judged", describe_dump(result->obstacle)));
+  json_object_set_new(fields, "first_wrong", culprit);
+  if (result->function && result->function->scope && result->function->scope->path.length)
+    json_object_set_new(fields, "symbol", pc_json_text(symbol_of(result->function).text));
+  json_object_set_new(fields, "verdict",
+                      json_string(result->culprit                  ? "fail"
+                                  : result->status == PC_OK        ? "pass"
+                                  : result->status == PC_UNDEFINED ? "undefined"
+                                                                   : "error"));
+  if (!result->culprit && result->status != PC_OK)
+    json_object_set_new(fields, "message", pc_json_text(result->gap.message));
+  return fields;
+}
+
+static void take_result(void *context, const pc_bisect_result *result) {
+  outcome *worst = context;
+  cli_list inputs =
+      result->has_given_inputs ? worst->arguments->options[OPTION_INPUT] : (cli_list){0};
+  bool is_json = cli_text(worst->arguments, OPTION_JSON);
+  if (!is_json) {
+    fputs(worst->fields ? "\n" : "", stdout);
+    print_result(result, inputs);
+  }
+  json_t *fields = describe(result, inputs);
+  if (is_json)
+    json_array_append(worst->functions, fields);
+  int culprit = result->culprit ? result->culprit->section.number : 0;
   if (!worst->fields ||
-      (found.culprit ? !worst->culprit || found.culprit < worst->culprit
-                     : !worst->culprit && worst->status == PC_OK && found.status != PC_OK)) {
+      (culprit ? !worst->culprit || culprit < worst->culprit
+               : !worst->culprit && worst->status == PC_OK && result->status != PC_OK)) {
     json_decref(worst->fields);
-    *worst = found;
-    worst->fields = describe(bisect, &result);
+    worst->fields = json_copy(fields);
+    worst->culprit = culprit;
+    worst->status = culprit ? PC_OK : result->status;
+    worst->diag = result->gap;
   }
-  pc_sweep_result_release(&result.sweep);
+  json_decref(fields);
 }
 
-// The keys of `names`, in the log's order.
-static pc_status list_functions(const cli_arguments *arguments, const pc_bisect *bisect,
-                                json_t *names, pc_diag *diag) {
-  PC_TRY(pc_list_dumped_functions(bisect, names, diag));
-  if (cli_text(arguments, OPTION_FUNCTION)) {
-    json_object_clear(names);
-    json_object_set_new_nocheck(names, cli_text(arguments, OPTION_FUNCTION), json_true());
-  }
-  size_t count = json_object_size(names);
-  if (count == 0 || count > (bisect->value_count ? 1 : MAX_FUNCTIONS))
-    return PC_FAIL(diag, PC_INVALID, "%s has %zu functions%s", bisect->name, count,
-                   count ? ", so name one with --function" : "");
-  return PC_OK;
-}
-
-static pc_status follow_all(const cli_arguments *arguments, char **log, json_t *names,
-                            outcome *worst, pc_diag *diag) {
+static pc_status search_log(const cli_arguments *arguments, const char *log, cli_job *job,
+                            pc_diag *diag) {
   const cli_list *inputs = &arguments->options[OPTION_INPUT];
-  const char *path = arguments->files.items[0];
-  uint64_t seed;
-  size_t length;
-  PC_TRY(cli_seed(arguments, &seed, diag));
-  PC_TRY(pc_file_read(path, MAX_LOG_BYTES, log, &length, diag));
-  if (strlen(*log) < length)
-    return PC_FAIL(diag, PC_INVALID, "%s is not UTF-8 text: byte %zu is a NUL", path, strlen(*log));
-  pc_bisect bisect = {path, *log, NULL, inputs->items, inputs->count, seed, pc_family_nodes};
-  PC_TRY(list_functions(arguments, &bisect, names, diag));
-  json_t *unused;
-  json_object_foreach (names, bisect.function, unused) {
-    fputs(worst->fields && !cli_text(arguments, OPTION_JSON) ? "\n" : "", stdout);
-    follow(arguments, &bisect, worst);
-  }
-  *diag = worst->diag;
-  return worst->status;
+  outcome worst = {.arguments = arguments};
+  pc_bisect search = {arguments->files.items[0],
+                      log,
+                      cli_text(arguments, OPTION_FUNCTION),
+                      inputs->items,
+                      inputs->count,
+                      {.most_runs = PC_SWEEP_RUNS, .node_classes = pc_family_nodes},
+                      take_result,
+                      &worst};
+  PC_TRY(cli_seed(arguments, &search.sweep.seed, diag));
+  worst.functions = json_array();
+  pc_status status = pc_run_bisect(&search, diag);
+  job->is_wrong = worst.culprit;
+  job->fields = worst.fields;
+  json_object_del(job->fields, "verdict");
+  json_object_set_new(job->fields, "functions", worst.functions);
+  PC_TRY(status);
+  *diag = worst.diag;
+  return worst.status;
 }
 
 static pc_status bisect(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
-  char *log = NULL;
-  json_t *names = json_object();
-  outcome worst = {0};
-  pc_status status = follow_all(arguments, &log, names, &worst, diag);
-  json_decref(names);
+  char *log;
+  pc_status status = pc_load_log(arguments->files.items[0], &log, diag);
+  if (status == PC_OK)
+    status = search_log(arguments, log, job, diag);
   free(log);
-  job->is_wrong = worst.culprit;
-  job->fields = worst.fields;
   return status;
 }
 
@@ -152,9 +163,12 @@ const cli_command cli_bisect = {
     "DUMP",
     1,
     1,
-    "Name the first pass in an --mlir-print-ir-after-all log that changes a function's meaning.\n"
-    "Each dump of the function is held against the first, as diff would.",
-    "mlir-opt in.mlir --cse --canonicalize --mlir-print-ir-after-all 2>log; padcheck bisect log",
+    "Name the first pass in a log of IR dumps that changes a function's meaning, or breaks the "
+    "IR.\n"
+    "Each dump of the function is held against the first, as diff would. DUMP may also be the\n"
+    "folder of --mlir-print-ir-tree-dir.",
+    "mlir-opt in.mlir --cse --mlir-print-ir-before-all --mlir-print-ir-after-all 2>log; "
+    "padcheck bisect log",
     {{OPTION_FUNCTION, "the function to follow (default: each one in the log)"},
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},

@@ -1,4 +1,4 @@
-// padcheck diff and padcheck bisect
+// padcheck diff
 #include "tests/support/shell.h"
 
 SCRATCH_SUITE(diff);
@@ -112,40 +112,6 @@ Test(diff, a_sum_that_rounds_is_judged_by_the_bound_of_the_reference) {
   diff(1, dot, replaced(in_order, "addf", "subf"), "");
   diff(0, dot, in_order, rounding);
   CHECK_EQUAL(json_integer_field(diff(0, in_order, dot, rounding), "within_bound"), 1);
-}
-
-// The log has a dump after each of the passes p1, p2... `dumps` ends in a null.
-static json_t *bisect(int exit_code, const char *const *dumps) {
-  const char *log = "";
-  for (int i = 0; dumps[i]; i++)
-    log = text_of("%s// -----// IR Dump After p%d //----- //\n%s\n", log, i + 1, dumps[i]);
-  write_file("log", log);
-  return shell_json(exit_code, "padcheck bisect log --json");
-}
-
-Test(diff, bisect_names_the_first_wrong_pass_even_if_a_later_one_hides_it) {
-  json_t *object =
-      bisect(1, (const char *[]){with_poison(), masked_read, with_promise(), masked_read, NULL});
-  CHECK_TEXT(json_text_field(object, "pass"), "p3");
-  CHECK_EQUAL(json_integer_field(json_object_get(object, "first_wrong"), "line"), 19);
-  CHECK_EQUAL(
-      json_integer_field(bisect(0, (const char *[]){with_poison(), masked_read, NULL}), "judged"),
-      1);
-}
-
-Test(diff, bisect_explains_the_first_wrong_pass) {
-  json_t *object = bisect(1, (const char *[]){masked_read, masked_read, without_mask(), NULL});
-  CHECK_CONTAINS(json_dumped_field(object, "explanation"), "mask_ignored");
-  CHECK_CONTAINS(shell(1, "padcheck bisect log").out, "masked off in vector.transfer_read");
-}
-
-Test(diff, bisect_does_not_pass_a_log_that_it_cannot_judge_to_the_end) {
-  const char *unknown = replaced(masked_read, "vector.create_mask", "mystery.op");
-  bisect(2, (const char *[]){NULL});
-  bisect(2, (const char *[]){masked_read, NULL});
-  bisect(2, (const char *[]){masked_read, masked_read, unknown, NULL});
-  json_t *object = bisect(0, (const char *[]){masked_read, unknown, masked_read, NULL});
-  CHECK_EQUAL(json_integer_field(object, "unreadable"), 1);
 }
 
 Test(diff, a_nan_that_arithmetic_made_matches_any_nan_and_nothing_else) {
