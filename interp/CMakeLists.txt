@@ -16,7 +16,7 @@ target_link_libraries(padcheck_ir PUBLIC padcheck_base m)
 find_library(PADCHECK_BLIS NAMES libblis.a blis PATH_SUFFIXES blis-serial REQUIRED)
 find_path(PADCHECK_BLIS_HEADERS blis.h PATH_SUFFIXES blis-serial blis REQUIRED)
 
-file(GLOB_RECURSE oracle_sources CONFIGURE_DEPENDS exec/*.c fast/*.c ops/*.c simt/*.c)
+file(GLOB_RECURSE oracle_sources CONFIGURE_DEPENDS exec/*.c fast/*.c ops/*.c simt/*.c host/*.c)
 add_library(padcheck_interp STATIC ${oracle_sources})
 target_include_directories(padcheck_interp SYSTEM PRIVATE ${PADCHECK_BLIS_HEADERS})
 target_link_libraries(padcheck_interp PUBLIC padcheck_ir PRIVATE ${PADCHECK_BLIS})

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 const char *pc_subject_kind_name(pc_subject_kind kind) {
-  static const char *const names[] = {"callback", "backend", "opt", "exec"};
+  static const char *const names[] = {"callback", "backend", "opt", "exec", "compile"};
   return names[kind];
 }
 

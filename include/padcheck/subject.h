@@ -48,6 +48,7 @@ typedef enum pc_subject_kind {
   PC_SUBJECT_BACKEND, // The interpreter, with or without a backend's kernels.
   PC_SUBJECT_OPT,     // A command that reads a module and prints it transformed.
   PC_SUBJECT_EXEC,    // A command that runs a case folder.
+  PC_SUBJECT_COMPILE, // An iree-compile command. What it makes is run as it is before LLVM.
 } pc_subject_kind;
 
 // `run` answers PC_OK for outputs, or fills `diag`. PC_WRONG, PC_CRASHED, PC_HUNG and PC_UNDEFINED
@@ -77,10 +78,10 @@ pc_subject pc_function_subject(const pc_function *function);
 // The same, but with `backend`'s kernels unless it is null.
 pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function);
 
-// Opens what --backend, --opt or --exec would. A plugin runs in a process of its own, for which
-// `host` is the path of the padcheck program; else it may be null. `seconds` is the limit for one
-// run of a command or one op of a plugin. The texts must outlive the subject, and so must the
-// calling thread.
+// Opens what --backend, --opt, --exec or --compile would. A plugin runs in a process of its own,
+// for which `host` is the path of the padcheck program; else it may be null. `seconds` is the limit
+// for one run of a command or one op of a plugin. The texts must outlive the subject, and so must
+// the calling thread.
 pc_status pc_load_subject(pc_subject_kind kind, const char *name, const char *host, double seconds,
                           pc_subject *subject, pc_diag *diag);
 

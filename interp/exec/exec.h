@@ -46,6 +46,8 @@ typedef struct pc_run_context {
   bool checks_accesses;
   pc_status status; // Of the first access that broke a rule; `diag` has the message.
   pc_diag diag;
+  struct pc_host *host; // What the ops of a host program keep (interp/host); or null.
+  void (*close_host)(struct pc_host *host);
 } pc_run_context;
 
 struct pc_exec {
@@ -60,7 +62,8 @@ struct pc_exec {
   bool inspects_ops;       // For an observer; or once a value or a buffer may not be used freely.
   const int64_t *loop_position; // Of the innermost linalg op.
   const pc_tensor *region_mask; // While a vector.mask runs.
-  pc_steps *steps;              // Of the whole run.
+  bool has_subspans; // The host program has set the result of each, before the function started.
+  pc_steps *steps;   // Of the whole run.
   pc_run_context *state;
 };
 
@@ -186,6 +189,11 @@ void pc_report_access(const pc_exec *exec, const pc_access *access);
 #define PC_NOTIFY_WRITE(exec, op, operand, elements, mask)                                         \
   PC_NOTIFY_ACCESS(exec, op, true, operand, elements, mask)
 
+// A frame for a function that `op` calls, with no argument set. With PC_OK it must be left.
+pc_status pc_enter_function(const pc_exec *exec, const pc_op *op, const pc_function *function,
+                            pc_exec *frame);
+void pc_leave_function(pc_exec *exec, const pc_exec *frame);
+pc_status pc_run_body(pc_exec *frame);
 // Runs all but the terminator.
 pc_status pc_run_block(pc_exec *exec, const pc_block *block);
 // Hands the operands of a block's terminator to `targets`.

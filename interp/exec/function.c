@@ -2,6 +2,7 @@
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
+#include "interp/ir/host.h"
 
 #include <stdlib.h>
 
@@ -28,7 +29,7 @@ static void close_frame(const pc_exec *frame) {
 }
 
 // Backends and observers are shown every value, so nothing is fused for them.
-static pc_status run_body(pc_exec *frame) {
+pc_status pc_run_body(pc_exec *frame) {
   if (frame->function->needs_launch && frame->call_depth == 0)
     return pc_launch_frame(frame);
   if (!frame->backend && !frame->observer && !frame->options->plain)
@@ -36,7 +37,8 @@ static pc_status run_body(pc_exec *frame) {
   return pc_run_block(frame, frame->function->body);
 }
 
-pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
+pc_status pc_enter_function(const pc_exec *exec, const pc_op *op, const pc_function *function,
+                            pc_exec *frame) {
   int nesting = exec->nesting + 1;
   for (const pc_op *around = op->parent->parent; around; around = around->parent->parent)
     nesting++;
@@ -44,23 +46,33 @@ pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
     return PC_PAST_LIMIT(exec->diag, PC_LIMIT_NESTING,
                          "calls and the regions around them reach level %d", nesting);
   PC_TRY(pc_spend(exec->steps,
-                  op->callee->slot_count / SLOTS_A_STEP +
+                  function->slot_count / SLOTS_A_STEP +
                       (exec->call_depth < USUAL_CALL_DEPTH ? 0 : STEPS_A_DEEPER_CALL),
                   exec->diag));
-  pc_exec frame = *exec;
-  frame.function = op->callee;
-  frame.call_depth++;
-  frame.nesting = nesting;
-  PC_TRY(open_frame(&frame));
+  *frame = *exec;
+  frame->function = function;
+  frame->call_depth++;
+  frame->nesting = nesting;
+  frame->has_subspans = false;
+  return open_frame(frame);
+}
+
+void pc_leave_function(pc_exec *exec, const pc_exec *frame) {
+  exec->inspects_ops = frame->inspects_ops;
+  close_frame(frame);
+}
+
+pc_status pc_eval_call(pc_exec *exec, const pc_op *op) {
+  pc_exec frame;
+  PC_TRY(pc_enter_function(exec, op, op->callee, &frame));
   const pc_block *body = op->callee->body;
   for (int i = 0; i < body->arguments.count; i++)
     pc_take(exec, op, op->operands[0].items[i], pc_cell_of(&frame, body->arguments.items[i]));
-  pc_status status = run_body(&frame);
+  pc_status status = pc_run_body(&frame);
   for (int i = 0; i < op->results.count && status == PC_OK; i++)
     pc_take(&frame, body->last, body->last->operands[0].items[i],
             pc_cell_of(exec, op->results.items[i]));
-  exec->inspects_ops = frame.inspects_ops;
-  close_frame(&frame);
+  pc_leave_function(exec, &frame);
   return status;
 }
 
@@ -86,6 +98,11 @@ static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const
   for (int d = 0; argument->binding && type.kind == PC_MEMREF && d < PC_MAX_RANK; d++) {
     type.rank = (int)pc_clamp(input->view.rank, 0, PC_MAX_RANK);
     type.shape[d] = PC_DYNAMIC;
+  }
+  if (pc_type_is_buffer_view(&type)) {
+    type = (pc_type){PC_TENSOR, input->view.dtype,
+                     .rank = (int)pc_clamp(input->view.rank, 0, PC_MAX_RANK)};
+    memcpy(type.shape, input->view.shape, sizeof type.shape);
   }
   PC_TRY(check_input(&input->view, &type, exec->diag));
   pc_cell *cell = pc_cell_of(exec, argument);
@@ -194,7 +211,7 @@ static pc_status run_entry(pc_exec *exec, const pc_tensor *inputs, int input_cou
   const pc_values *all = &exec->function->outputs;
   for (int i = returned->count; i < all->count; i++)
     outputs[i] = pc_tensor_share(&pc_cell_of(exec, all->items[i])->tensor);
-  PC_TRY(run_body(exec));
+  PC_TRY(pc_run_body(exec));
   for (int i = 0; i < all->count; i++)
     PC_TRY(i < returned->count ? take_output(exec, i, &outputs[i])
                                : pc_tensor_make_private(&outputs[i], exec->diag));

@@ -115,6 +115,9 @@ void pc_leave_block(pc_exec *exec, const pc_block *block, const pc_scoped_buffer
 }
 
 void pc_release_run_context(pc_run_context *state) {
+  if (state->host)
+    state->close_host(state->host);
+  state->host = NULL;
   while (state->scoped)
     drop_innermost(state);
   pc_release_contested_writes(state);

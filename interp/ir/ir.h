@@ -73,6 +73,9 @@ typedef enum pc_shuffle_mode {
 typedef struct pc_op pc_op;
 typedef struct pc_block pc_block;
 
+// What a value's `binding` counts from.
+enum { PC_FIRST_BUFFER_BINDING = 1, PC_FIRST_CONSTANT_BINDING = 1 << 16 };
+
 typedef struct pc_value {
   const pc_type *type;
   pc_op *op;       // What defines it, or null for a block argument.
@@ -129,6 +132,7 @@ struct pc_op {
     int axis;           // Of a thread's or a workgroup's number: 0 for x.
     unsigned fences;    // Of a barrier: a bit for each pc_memory_space that it orders.
     pc_shuffle_mode shuffle;
+    struct pc_host_types *host;            // Of an op in host_ops.def. The parser sets it.
     const struct pc_matrix_layout *layout; // Of a matrix instruction.
   };
   const pc_attr *lists[PC_MAX_LISTS]; // See pc_op_list().
@@ -183,6 +187,7 @@ struct pc_program {
   pc_source source;
   int function_count;
   pc_function **functions;
+  struct pc_host_parts *host; // Exports, globals and initializers; null if there are none.
 };
 
 #define PC_FOR_EACH_OP(op, block) for (pc_op * (op) = (block)->first; op; (op) = (op)->next)

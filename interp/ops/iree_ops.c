@@ -1,25 +1,43 @@
 // IREE's ops other than im2col.
 #include "interp/exec/memref.h"
+#include "interp/ops/subspan.h"
 
 #include <inttypes.h>
 
-pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
+pc_status pc_read_subspan(const pc_exec *exec, const pc_op *op, int64_t *offset, pc_view *layout) {
   const pc_type *type = pc_result(op)->type;
-  pc_view layout = {.dtype = type->dtype, .rank = type->rank};
-  int64_t bytes = 0, size = (int64_t)pc_dtype_size(type->dtype), count;
-  PC_TRY(pc_read_indices(exec, &op->operands[1], &bytes));
-  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[2], layout.shape));
-  PC_TRY(pc_check_result_shape(exec, type, layout.shape));
-  PC_TRY(pc_check_shape(type->dtype, type->rank, layout.shape, &count, exec->diag));
-  if (bytes % size != 0)
+  *layout = (pc_view){.dtype = type->dtype, .rank = type->rank};
+  *offset = 0;
+  PC_TRY(pc_read_indices(exec, &op->operands[1], offset));
+  PC_TRY(pc_fill_dynamic(exec, type->shape, type->rank, &op->operands[2], layout->shape));
+  PC_TRY(pc_check_result_shape(exec, type, layout->shape));
+  PC_TRY(pc_check_shape(type->dtype, type->rank, layout->shape, &(int64_t){0}, exec->diag));
+  if (*offset % (int64_t)pc_dtype_size(type->dtype) != 0)
     return PC_UNDEFINED_BEHAVIOUR(exec, "the offset %" PRId64 " is not a whole number of elements",
-                                  bytes);
-  pc_view_set_dense_strides(&layout);
+                                  *offset);
+  pc_view_set_dense_strides(layout);
   for (int d = 0; d < type->rank && type->has_layout; d++)
-    layout.strides[d] = type->strides[d] == PC_DYNAMIC ? layout.strides[d] : type->strides[d];
+    layout->strides[d] = type->strides[d] == PC_DYNAMIC ? layout->strides[d] : type->strides[d];
+  return PC_OK;
+}
+
+// The bindings of a dispatch function that runs alone are typed inputs.
+pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
+  if (exec->has_subspans)
+    return PC_OK;
+  const pc_type *type = pc_result(op)->type;
+  pc_dtype held = pc_operand_type(op, 0)->dtype;
+  if (pc_dtype_size(type->dtype) != pc_dtype_size(held) ||
+      (type->dtype == PC_I1) != (held == PC_I1))
+    return PC_FAIL(exec->diag, PC_UNSUPPORTED,
+                   "one binding with elements of several widths is not supported, unless a host "
+                   "program dispatches the function");
+  pc_view layout;
+  int64_t bytes, size = (int64_t)pc_dtype_size(type->dtype);
+  PC_TRY(pc_read_subspan(exec, op, &bytes, &layout));
   PC_TRY(pc_view_buffer(exec, pc_operand(op, 0), bytes / size, &layout, pc_result(op)));
   // What the type does not show of the offset is part of the base pointer.
-  if (type->offset != PC_DYNAMIC && count > 0)
+  if (type->offset != PC_DYNAMIC && pc_view_count(&layout) > 0)
     pc_cell_of(exec, pc_result(op))->base.start = pc_max(bytes / size - type->offset, 0);
   return PC_OK;
 }

@@ -163,6 +163,8 @@ const pc_attr *pc_parse_attr(pc_parser *parser) {
       pc_parse_symbol(parser);
     return opaque_since(parser, start);
   }
+  if (pc_accept(parser, "#util.composite"))
+    return pc_parse_composite(parser);
   if (pc_accept(parser, "unit"))
     return pc_attr_unit();
   if (pc_accept(parser, "affine_map"))

@@ -134,6 +134,12 @@ static void wrap_blocks(pc_arena *arena, pc_function *function) {
   pc_block_insert(body, NULL, end);
 }
 
+void pc_parse_function_body(pc_parser *parser, pc_function *function) {
+  pc_parse_block(parser, function->body);
+  if (function->body->next)
+    wrap_blocks(parser->arena, function);
+}
+
 void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic) {
   parser->function = function;
   parser->values = NULL;

@@ -207,6 +207,7 @@ static void parse_item(module_parser *reader, module *scope) {
     pc_parse_fail(parser, PC_INVALID, place,
                   "an op must stand in a function: func.func @main(...) -> ... { ... return ... }");
   } else if (memchr(name.start, '.', name.length) && strncmp(name.start, "func.", 5) != 0) {
+    pc_read_host_item(parser, name);
     pass_over_op(reader, holds_functions(name));
   } else {
     parser->at = place;
@@ -259,6 +260,7 @@ static void parse_file(void *context) {
                   "this is not UTF-8 text: it has a NUL byte, as UTF-16 and MLIR bytecode do");
   parse_items(reader, &(module){0}, '\0');
   pc_link_calls(parser->program);
+  pc_retype_entry_points(parser->program);
 }
 
 pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag) {

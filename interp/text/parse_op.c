@@ -177,7 +177,9 @@ static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {
   pc_op_kind kind;
   if (pc_op_kind_from_name(name, &kind))
     return kind;
-  if (pc_span_is(name, "return") || pc_span_is(name, "util.return"))
+  if (pc_span_is(name, "return") || pc_span_is(name, "util.return") ||
+      pc_span_is(name, "hal.return") || pc_span_is(name, "stream.return") ||
+      pc_span_is(name, "iree_codegen.yield"))
     return PC_OP_RETURN;
   if (pc_span_is(name, "call") || pc_span_is(name, "util.call"))
     return PC_OP_CALL;

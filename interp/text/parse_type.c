@@ -219,7 +219,8 @@ const pc_type *pc_parse_type(pc_parser *parser) {
                     PC_SPAN_ARGS(name));
     return type;
   }
-  return opaque_since(parser, start);
+  const pc_type *handle = pc_handle_type(parser, name, start);
+  return handle ? handle : opaque_since(parser, start);
 }
 
 void pc_refuse_type(pc_parser *parser, const char *place, const pc_type *opaque) {

@@ -115,8 +115,22 @@ void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);
 void pc_parse_function(pc_parser *parser, pc_function *function, bool is_generic);
 // The value of a function's attribute; keeps what it says of the grid (syntax_threads.c).
 void pc_parse_function_attr(pc_parser *parser, pc_span key);
+// The region alone.
+void pc_parse_function_body(pc_parser *parser, pc_function *function);
 // After "memref.global"; stops early at one that is not a constant (syntax_memref.c).
 void pc_parse_global(pc_parser *parser, bool is_generic);
 void pc_resolve_global(pc_parser *parser, pc_op *op);
+
+// ---- IREE's host programs (syntax_host.c, parse_host.c)
+
+// The type from `start` to here, if `name` is that of a resource or the like; else null.
+const pc_type *pc_handle_type(pc_parser *parser, pc_span name, const char *start);
+// After "#util.composite": a list of its pieces.
+const pc_attr *pc_parse_composite(pc_parser *parser);
+// Passes over a region of workgroup counts, if it leaves them to the dispatch's own loops.
+bool pc_skip_derived_count(pc_parser *parser);
+// After the name of an op outside any function: notes an export, a global or an initializer. The
+// parser stays where it is.
+void pc_read_host_item(pc_parser *parser, pc_span name);
 
 #endif

@@ -3,8 +3,6 @@
 #include "interp/text/parser.h"
 #include "interp/text/printer.h"
 
-enum { FIRST_BUFFER_BINDING = 1, FIRST_CONSTANT_BINDING = 1 << 16 };
-
 static pc_value *argument_for(pc_parser *parser, int binding, const pc_type *type) {
   pc_values *arguments = &parser->function->body->arguments;
   for (int i = 0; i < arguments->count; i++)
@@ -55,7 +53,9 @@ void pc_parse_binding(pc_parser *parser, pc_op *op) {
       pc_parse_format(parser, op, "( int:number )");
     else if (is_subspan && pc_span_is(word, "offset"))
       pc_parse_format(parser, op, "( $1 )");
-    else if (pc_span_is(word, "values") || (!is_subspan && pc_span_is(word, "alignment")))
+    else if (is_subspan && pc_span_is(word, "alignment"))
+      pc_parse_format(parser, op, "( int:alignment )");
+    else if (pc_span_is(word, "values") || pc_span_is(word, "alignment"))
       pc_parse_fail(parser, PC_UNSUPPORTED, word.start,
                     "a constant with promised values is not supported");
     else
@@ -64,13 +64,14 @@ void pc_parse_binding(pc_parser *parser, pc_op *op) {
   pc_parse_format(parser, op, is_subspan ? "@ : !r (? { $2 } ?)" : "@ : !r");
   const pc_attr *number = pc_op_attr(op, "number");
   if (!number || number->kind != PC_ATTR_SCALAR ||
-      number->bits >= FIRST_CONSTANT_BINDING - FIRST_BUFFER_BINDING || op->results.count != 1)
+      number->bits >= PC_FIRST_CONSTANT_BINDING - PC_FIRST_BUFFER_BINDING || op->results.count != 1)
     pc_parse_fail(parser, PC_INVALID, place,
                   "expected one result, and a binding or an ordinal below 65535");
   pc_values_append(parser->arena, &op->operands[0],
-                   is_subspan ? bind_subspan(parser, op, FIRST_BUFFER_BINDING + (int)number->bits)
-                              : argument_for(parser, FIRST_CONSTANT_BINDING + (int)number->bits,
-                                             pc_result(op)->type));
+                   is_subspan
+                       ? bind_subspan(parser, op, PC_FIRST_BUFFER_BINDING + (int)number->bits)
+                       : argument_for(parser, PC_FIRST_CONSTANT_BINDING + (int)number->bits,
+                                      pc_result(op)->type));
 }
 
 void pc_print_binding(pc_printer *printer, const pc_op *op) {

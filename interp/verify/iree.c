@@ -5,10 +5,6 @@ void pc_verify_subspan(pc_verifier *verifier, pc_op *op) {
   const pc_type *type = pc_result(op)->type;
   PC_REQUIRE(verifier, op->operands[2].count == pc_count_dynamic(type->shape, type->rank),
              "each dynamic extent needs an operand");
-  if (pc_dtype_size(type->dtype) != pc_dtype_size(pc_operand_type(op, 0)->dtype) ||
-      (type->dtype == PC_I1) != (pc_operand_type(op, 0)->dtype == PC_I1))
-    pc_reject(verifier, PC_UNSUPPORTED,
-              "one binding with elements of several widths is not supported");
 }
 
 void pc_verify_assume_int(pc_verifier *verifier, pc_op *op) {

@@ -77,6 +77,11 @@ bool pc_needs_launch(const pc_function *function);
 // Finds each call's function, once all are read, and passes refusals on to callers.
 void pc_link_calls(pc_program *program);
 
+// Whether the op may have a resource, a buffer view or the like as an operand or a result.
+bool pc_takes_handles(pc_op_kind kind);
+// Gives the buffer views that an entry point takes and returns the types of their tensors.
+void pc_retype_entry_points(pc_program *program);
+
 // Fills each op's `dying` and `consumed` (lifetimes.c).
 void pc_mark_lifetimes(pc_function *function);
 // Sets each op's `is_lockstep` (tiles/barriers.c).

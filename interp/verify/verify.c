@@ -1,4 +1,5 @@
 // The walk over a function, and the rules that hold for every op.
+#include "interp/ir/host.h"
 #include "interp/verify/verifier.h"
 
 void pc_reject(pc_verifier *verifier, pc_status status, const char *format, ...) {
@@ -161,6 +162,8 @@ static void verify_group(pc_verifier *verifier, const char *what, const pc_value
   for (int i = 0; i < values->count; i++) {
     const pc_type *type = values->items[i]->type;
     refuse_opaque(verifier, type);
+    if (pc_type_is_handle(type) && !pc_takes_handles(verifier->op->kind))
+      pc_reject(verifier, PC_UNSUPPORTED, "%.100s is not supported here", type->text);
     if (type->holds_vectors && rule.letter != 'w')
       pc_reject(verifier, PC_UNSUPPORTED, "a memref of vectors is not supported here");
     const char *wanted = unmet_rule(rule.letter, type);

@@ -1,0 +1,391 @@
+#include "check/compile/history.h"
+
+#include "check/compile/aliases.h"
+#include "check/compile/lines.h"
+#include "interp/base/checked.h"
+#include "interp/ir/ir.h"
+
+#include <stdlib.h>
+
+enum { MODULE_INDENTATION = 2 };
+
+typedef struct reader {
+  pc_history *history;
+  pc_arena *arena;
+  pc_dump_section dump;
+  pc_arena scratch; // For one dump.
+  pc_names *aliases;
+  pc_stage next;     // The program so far.
+  int change_count;  // By this dump.
+  pc_names *lowered; // Executables whose last form before LLVM has been seen.
+  int lost; // The latest dump that has no place in the program, and may be newer than a part.
+} reader;
+
+static bool pass_is(const pc_dump_section *dump, const char *name) {
+  return pc_span_find(dump->pass, name);
+}
+
+static bool converts_to_llvm(const pc_dump_section *dump) {
+  return pass_is(dump, "iree-convert-to-rocdl") || pass_is(dump, "iree-convert-to-nvvm") ||
+         pass_is(dump, "iree-convert-to-llvm");
+}
+
+bool pc_is_compile_log(const char *log) {
+  enum { FIRST_DUMPS = 200 };
+  for (pc_dump_section dump = {0}; dump.number < FIRST_DUMPS && pc_next_dump_section(log, &dump);)
+    if (pass_is(&dump, "iree-abi-wrap-entry-points"))
+      return true;
+  return false;
+}
+
+// ---- Ops in the text
+
+static bool spans_equal(pc_span a, pc_span b) {
+  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static pc_span word_at(const char *start, pc_span line) {
+  const char *end = start;
+  while (end < pc_span_end(line) && !strchr(" (<:", *end))
+    end++;
+  return (pc_span){start, (size_t)(end - start)};
+}
+
+static pc_span op_name(pc_span line) {
+  pc_span word = word_at(line.start + pc_indentation(line), line);
+  return pc_span_is(word, "builtin.module") ? (pc_span){word.start + 8, 6} : word;
+}
+
+// Its symbol, or else its op's name.
+static pc_span part_name(pc_span line) {
+  const char *symbol = memchr(line.start, '@', line.length);
+  return symbol && !pc_span_is(op_name(line), "util.initializer") ? word_at(symbol, line)
+                                                                  : op_name(line);
+}
+
+// The op that starts on this line. It ends where something else is indented as little.
+static pc_span op_from(pc_span first, pc_span text) {
+  size_t indentation = pc_indentation(first);
+  const char *end = pc_span_end(first);
+  pc_span rest = {end + 1, end < pc_span_end(text) ? (size_t)(pc_span_end(text) - end - 1) : 0};
+  PC_FOR_EACH_LINE(line, rest) {
+    size_t own = pc_indentation(line);
+    if (own < line.length && own <= indentation && line.start[own] != ']' &&
+        (own < indentation || !strchr("}^", line.start[own])))
+      break;
+    end = own < line.length ? pc_span_end(line) : end;
+  }
+  return (pc_span){first.start, (size_t)(end - first.start)};
+}
+
+static bool defines_function(pc_span line) {
+  return pc_span_is(op_name(line), "func.func") || pc_span_is(op_name(line), "llvm.func");
+}
+
+// The innermost op of this name that is, or holds, the function; or an empty span.
+static pc_span find_holder(pc_span text, pc_span kind, pc_span function) {
+  pc_span holder = {0};
+  PC_FOR_EACH_LINE(line, text) {
+    holder = spans_equal(op_name(line), kind) ? line : holder;
+    if (defines_function(line) && spans_equal(part_name(line), function))
+      return holder.start ? op_from(holder, text) : holder;
+  }
+  return (pc_span){0};
+}
+
+static bool is_executable(pc_span text) {
+  return pc_span_find(op_name(pc_line_at(text.start, text)), ".executable");
+}
+
+// Whether it is in LLVM, or in some other target's own dialect.
+static bool is_lowered(pc_span text) {
+  return pc_span_find(text, "llvm.func ") ||
+         (is_executable(text) && !pc_span_find(text, "func.func "));
+}
+
+// ---- Parts
+
+static int count_lines(pc_span text) {
+  int count = 0;
+  PC_FOR_EACH_LINE(line, text)
+  count++;
+  return count;
+}
+
+static int lines_between(const char *start, const char *end) {
+  return count_lines((pc_span){start, (size_t)(end - start)});
+}
+
+static int find_part(const pc_stage *stage, pc_span name) {
+  for (int i = 0; i < stage->part_count; i++)
+    if (spans_equal(stage->parts[i]->name, name))
+      return i;
+  return -1;
+}
+
+// `old` with `replaced`, which is whole lines of it, as `text`. That is from `line` of the log, and
+// gets `indentation` more spaces.
+static const pc_part *splice(reader *state, const pc_part *old, pc_span replaced, pc_span text,
+                             int line, size_t indentation) {
+  size_t head = (size_t)(replaced.start - old->text.start),
+         tail = old->text.length - head - replaced.length;
+  int head_lines = lines_between(old->text.start, replaced.start), new_lines = count_lines(text),
+      tail_lines = old->line_count - head_lines - count_lines(replaced);
+  char *start = PC_NEW(&state->scratch, char,
+                       head + text.length + (size_t)new_lines * (indentation + 1) + tail + 1);
+  char *at = mempcpy(start, old->text.start, head);
+  PC_FOR_EACH_LINE(own, text) {
+    at = own.start == text.start ? at : mempcpy(at, "\n", 1);
+    at = mempcpy((char *)memset(at, ' ', indentation) + indentation, own.start, own.length);
+  }
+  at = mempcpy(at, pc_span_end(replaced), tail);
+  pc_span whole = {start, (size_t)(at - start)};
+  if (spans_equal(whole, old->text))
+    return old;
+
+  pc_part *part = PC_NEW(state->arena, pc_part, 1);
+  part->text = (pc_span){pc_arena_string(state->arena, start, whole.length), whole.length};
+  part->name = part_name(pc_line_at(part->text.start, part->text));
+  part->line_count = head_lines + new_lines + tail_lines;
+  int *lines = PC_NEW(state->arena, int, part->line_count);
+  for (int i = 0; i < part->line_count; i++)
+    lines[i] = i < head_lines               ? old->lines[i]
+               : i < head_lines + new_lines ? line + i - head_lines
+                                            : old->lines[old->line_count - part->line_count + i];
+  part->lines = lines;
+  part->dump = state->dump.number;
+  state->change_count++;
+  state->next.changed = part->name;
+  return part;
+}
+
+static void mark_lowered(reader *state, const pc_part *part) {
+  if (state->lost < part->dump)
+    pc_names_set(state->arena, &state->lowered, part->name, part);
+}
+
+// What becomes of `old`, which may be null, now that a dump shows `text` in place of `replaced`.
+static const pc_part *update(reader *state, const pc_part *old, pc_span replaced, pc_span text,
+                             int line) {
+  static const pc_part empty = {.text = {"", 0}};
+  if (is_lowered(text) && old) {
+    if (converts_to_llvm(&state->dump) && !state->dump.is_before)
+      mark_lowered(state, old);
+    return old;
+  }
+  size_t wanted = old ? pc_indentation(replaced) : MODULE_INDENTATION, has = pc_indentation(text);
+  return splice(state, old ? old : &empty, old ? replaced : empty.text,
+                pc_expand_aliases(&state->scratch, state->aliases, text), line,
+                wanted > has ? wanted - has : 0);
+}
+
+// ---- Dumps
+
+static void read_whole_program(reader *state, pc_span module, int first_line) {
+  pc_stage old = state->next;
+  state->next = (pc_stage){0};
+  bool awaits_conversion = converts_to_llvm(&state->dump) && state->dump.is_before;
+  const char *next_op = pc_span_end(pc_line_at(module.start, module));
+  int number = first_line - 1;
+  PC_FOR_EACH_LINE(line, module) {
+    number++;
+    bool is_resources = line.length >= 3 && memcmp(line.start, "{-#", 3) == 0;
+    if (line.start < next_op || (pc_indentation(line) != MODULE_INDENTATION && !is_resources))
+      continue;
+    pc_span text = is_resources ? (pc_span){line.start, (size_t)(pc_span_end(module) - line.start)}
+                                : op_from(line, module);
+    next_op = pc_span_end(text);
+    int index =
+        find_part(&state->next, part_name(line)) < 0 ? find_part(&old, part_name(line)) : -1;
+    const pc_part *part = index < 0 ? NULL : old.parts[index];
+    part = update(state, part, part ? part->text : text, text, number);
+    PC_APPEND(state->arena, state->next.parts, state->next.part_count, part);
+    // Executables are converted in their order.
+    if (awaits_conversion && is_executable(text) && !is_lowered(text)) {
+      mark_lowered(state, part);
+      awaits_conversion = false;
+    }
+  }
+  state->change_count += state->next.part_count < old.part_count ? 2 : 0;
+}
+
+// Which part the op is or lies in, and where; or -1.
+static int find_place(const reader *state, pc_span op, pc_span *place) {
+  const pc_stage *program = &state->next;
+  pc_span first = pc_line_at(op.start, op);
+  int index = -1, count = 0;
+  for (int i = 0; i < program->part_count; i++) {
+    if (spans_equal(program->parts[i]->name, part_name(first)) &&
+        spans_equal(op_name(pc_line_at(program->parts[i]->text.start, program->parts[i]->text)),
+                    op_name(first))) {
+      index = i;
+      count++;
+      *place = program->parts[i]->text;
+    }
+  }
+  if (count)
+    return count == 1 ? index : -1;
+  PC_FOR_EACH_LINE(line, op) {
+    for (int i = 0;
+         defines_function(line) && pc_span_end(line)[-1] == '{' && i < program->part_count; i++) {
+      *place = find_holder(program->parts[i]->text, op_name(first), part_name(line));
+      if (place->start)
+        return i;
+    }
+  }
+  return -1;
+}
+
+static void read_part(reader *state, pc_span op, int line) {
+  pc_span place;
+  int index = find_place(state, op, &place);
+  if (index < 0) {
+    state->lost = is_lowered(op) || !pc_span_find(op, ".func ") ? state->lost : state->dump.number;
+    return;
+  }
+  const pc_part **parts = PC_NEW(state->arena, const pc_part *, state->next.part_count);
+  memcpy((void *)parts, (void *)state->next.parts, (size_t)state->next.part_count * sizeof *parts);
+  parts[index] = update(state, parts[index], place, op, line);
+  state->next.parts = parts;
+  if (converts_to_llvm(&state->dump) && state->dump.is_before)
+    mark_lowered(state, parts[index]);
+}
+
+// A module with a function of the host's own, which a dispatch's module never has.
+static bool is_whole_program(const reader *state, pc_span op) {
+  pc_span place;
+  return pc_span_is(op_name(pc_line_at(op.start, op)), "module") &&
+         (pc_span_find(op, "\n  util.func ") ||
+          (!is_lowered(op) && find_place(state, op, &place) < 0 &&
+           !pc_span_find(op, "hal.interface.") && !pc_span_find(op, "dispatch.tensor<")));
+}
+
+static void read_dump(void *context) {
+  reader *state = context;
+  pc_span text = state->dump.text;
+  state->aliases = pc_find_aliases(&state->scratch, text);
+  state->change_count = 0;
+  int number = state->dump.line;
+  PC_FOR_EACH_LINE(line, text) {
+    number++;
+    if (line.length == 0 || strchr(" #!]/", *line.start))
+      continue;
+    pc_span op = op_from(line, text);
+    if (is_whole_program(state, op))
+      read_whole_program(state, (pc_span){op.start, (size_t)(pc_span_end(text) - op.start)},
+                         number);
+    else
+      read_part(state, op, number);
+    break;
+  }
+  if (state->change_count == 0)
+    return;
+  state->next.dump = state->dump;
+  state->next.changed = state->change_count == 1 ? state->next.changed : (pc_span){0};
+  PC_APPEND(state->arena, state->history->stages, state->history->stage_count, state->next);
+}
+
+// Either arena may give up, and each has its own guard.
+static void guard_dump(void *context) {
+  reader *state = context;
+  pc_status status = pc_arena_guard(&state->scratch, read_dump, state, pc_arena_diag(state->arena));
+  if (status != PC_OK)
+    pc_arena_give_up(state->arena, status);
+}
+
+static pc_status add_dump(reader *state, pc_diag *diag) {
+  pc_status status = pc_arena_guard(state->arena, guard_dump, state, diag);
+  pc_arena_free(&state->scratch);
+  state->scratch = (pc_arena){0};
+  return status;
+}
+
+static void describe_gap(const reader *state, bool has_host_ended, pc_diag *gap) {
+  bool has_executables = false;
+  for (int i = 0; i < state->next.part_count; i++) {
+    const pc_part *part = state->next.parts[i];
+    if (!is_executable(part->text))
+      continue;
+    has_executables = true;
+    if (pc_names_get(state->lowered, part->name) != part) {
+      pc_diag_set(gap, "the dumps do not follow %.*s to its conversion to LLVM",
+                  PC_SPAN_ARGS(part->name));
+      return;
+    }
+  }
+  if (!has_executables && !has_host_ended)
+    pc_diag_set(gap, "the dumps end before any code is generated");
+}
+
+pc_status pc_read_history(const char *name, const char *log, const char *output,
+                          pc_history *history, pc_diag *diag) {
+  *history = (pc_history){.name = name};
+  reader state = {.history = history, .arena = &history->arena};
+  bool has_ended = false;
+  while (!has_ended && pc_next_dump_section(log, &state.dump)) {
+    has_ended = pass_is(&state.dump, "iree-hal-conversion");
+    if (!has_ended || state.dump.is_before)
+      PC_TRY(add_dump(&state, diag));
+  }
+  if (output) {
+    static const char label[] = "the last pass, as the compiler's output";
+    state.dump = (pc_dump_section){state.dump.number + 1, .pass = {label, strlen(label)},
+                                   .text = {output, strlen(output)}};
+    state.dump.line = count_lines((pc_span){log, strlen(log)});
+    PC_TRY(add_dump(&state, diag));
+  }
+  describe_gap(&state, has_ended || output, &history->gap);
+  if (history->stage_count == 0)
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "%s has no dump of a whole program in MLIR's custom syntax", name);
+  return PC_OK;
+}
+
+void pc_history_release(pc_history *history) {
+  pc_arena_free(&history->arena);
+  *history = (pc_history){0};
+}
+
+typedef struct line_table {
+  pc_program *program;
+  const int *lines;
+  int count;
+} line_table;
+
+static void keep_lines(void *context) {
+  const line_table *table = context;
+  table->program->source.lines = memcpy(PC_NEW(&table->program->arena, int, table->count),
+                                        table->lines, (size_t)table->count * sizeof(int));
+}
+
+pc_status pc_stage_program(const pc_history *history, int stage, pc_program **program, char **text,
+                           pc_diag *diag) {
+  const pc_stage *own = &history->stages[stage];
+  size_t length = 0;
+  int line_count = 1;
+  for (int i = 0; i < own->part_count; i++) {
+    length += own->parts[i]->text.length + 1;
+    line_count += own->parts[i]->line_count;
+  }
+  *program = NULL;
+  char *whole = calloc(length + 1, 1), *end = whole;
+  int *lines = calloc((size_t)line_count, sizeof *lines), *next_line = lines;
+  pc_status status = whole && lines ? PC_OK : PC_OUT_OF_MEMORY(diag);
+  for (int i = 0; i < own->part_count && status == PC_OK; i++) {
+    const pc_part *part = own->parts[i];
+    end = mempcpy(mempcpy(end, part->text.start, part->text.length), "\n", 1);
+    next_line = mempcpy(next_line, part->lines, (size_t)part->line_count * sizeof *lines);
+  }
+  if (status == PC_OK)
+    status = pc_program_parse_source(
+        &(pc_source){history->name, whole, length, text ? NULL : lines}, program, diag);
+  if (status == PC_OK && !text)
+    status = pc_arena_guard(&(*program)->arena, keep_lines,
+                            &(line_table){*program, lines, line_count}, diag);
+  free(lines);
+  if (text)
+    *text = whole;
+  else
+    free(whole);
+  return status;
+}
