@@ -151,8 +151,10 @@ static void measure(contraction *job) {
                                        : PC_WRAPPING;
 }
 
-// Those that its multiply and its addition both have.
+// Those that its multiply and its addition both have. An op without a body has none.
 static unsigned shared_flags(const pc_op *op) {
+  if (!op->regions[0])
+    return 0;
   unsigned flags = PC_FLAGS_FASTMATH;
   PC_FOR_EACH_OP (inner, op->regions[0])
     flags &= pc_op_is(inner->kind, PC_ROUNDS) ? inner->flags : flags;
