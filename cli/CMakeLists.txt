@@ -6,8 +6,7 @@ set_target_properties(padcheck PROPERTIES EXPORT_NAME cli)
 
 set(backends "interp, sim")
 foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)
-  string(TOUPPER PADCHECK_${vendor}_TARGETS processors)
-  list(JOIN ${processors} " " processors)
+  list(JOIN PADCHECK_${vendor}_PROCESSORS " " processors)
   string(APPEND backends ", ${vendor} (${processors})")
 endforeach()
 set_property(SOURCE main.c PROPERTY COMPILE_DEFINITIONS

@@ -5,11 +5,11 @@ target_link_libraries(run_im2col PRIVATE padcheck_interp)
 add_library(im2col_f16 MODULE plugins/im2col_f16.c)
 set_target_properties(im2col_f16 PROPERTIES PREFIX "")
 
-if("hip" IN_LIST PADCHECK_GPU_VENDORS)
-  list(GET PADCHECK_HIP_TARGETS 0 processor)
+find_program(PADCHECK_HIPCC hipcc HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin)
+if("hip" IN_LIST PADCHECK_GPU_VENDORS AND PADCHECK_HIPCC)
   set(plugin ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pad_hip.so)
   add_custom_command(OUTPUT ${plugin} DEPENDS plugins/pad.hip im2col_f16
-    COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${PADCHECK_HIPCC} --offload-arch=${processor}
+    COMMAND ${CMAKE_COMMAND} -E env HIP_PLATFORM=amd ${PADCHECK_HIPCC} --offload-arch=gfx90a
             -Wall -Wextra -Werror -shared -fPIC -I${PROJECT_SOURCE_DIR}/include
             ${CMAKE_CURRENT_SOURCE_DIR}/plugins/pad.hip -o ${plugin} VERBATIM)
   add_custom_target(pad_hip ALL DEPENDS ${plugin})

@@ -12,7 +12,7 @@ venv=$root/build-peers
   test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev)
   peer_packages=(python3-venv mlir-22-tools)
   lint_packages=(clang-format clang-tidy shellcheck python3-venv)
-  hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
+  hip_packages=(clang-22 clang-tools-22 lld-22 hipcc libamdhip64-dev rocm-device-libs)
   peer_pins=(iree-base-compiler==3.14.0 iree-base-runtime==3.14.0)
   python_pins=(numpy==2.4.6 ruff==0.17.8 mypy==2.5.0)
   sanitized=(-DCMAKE_BUILD_TYPE=Debug "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1" -DPADCHECK_WERROR=ON
@@ -43,7 +43,7 @@ is_present() {
   libomp-14-dev) clang_links -fopenmp ;;
   libclang-rt-14-dev) clang_links -fsanitize=address ;;
   python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
-  libamdhip64-dev | rocm-device-libs)
+  clang-tools-22 | lld-22 | libamdhip64-dev | rocm-device-libs)
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
     ;;
   *) has_command "$1" ;;

@@ -6,3 +6,11 @@ foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)
                       FLAGS -include ${CMAKE_CURRENT_SOURCE_DIR}/scan.h)
   add_dependencies(padcheck_gpu_bench padcheck_scan_${vendor})
 endforeach()
+
+# scripts/gpu-check runs the HIP branches of the source on an NVIDIA card with this.
+if("cuda" IN_LIST PADCHECK_GPU_VENDORS)
+  file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/gpu/kernels/*_kernel.c)
+  padcheck_gpu_module(hip_on_cuda cuda SOURCES ${kernels}
+                      FLAGS -include ${PROJECT_SOURCE_DIR}/gpu/runtime/hip_on_cuda.h)
+  add_dependencies(padcheck_gpu_bench padcheck_hip_on_cuda)
+endif()

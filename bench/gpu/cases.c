@@ -214,7 +214,8 @@ pc_view *bench_tensor(bench_problem *problem, gpu_tensor tensor) {
   }
 }
 
-pc_status bench_plan(const bench_problem *problem, gpu_plan *plan, pc_diag *diag) {
+pc_status bench_plan(const bench_problem *problem, gpu_architecture architecture, gpu_plan *plan,
+                     pc_diag *diag) {
   switch (problem->op) {
   case BENCH_IM2COL:
     return gpu_plan_im2col(&problem->im2col, plan, diag);
@@ -225,6 +226,6 @@ pc_status bench_plan(const bench_problem *problem, gpu_plan *plan, pc_diag *diag
   case BENCH_WRITE:
     return gpu_plan_transfer_write(&problem->transfer, plan, diag);
   default:
-    return gpu_plan_conv(&problem->conv, plan, diag);
+    return gpu_plan_conv(&problem->conv, architecture, plan, diag);
   }
 }

@@ -46,7 +46,8 @@ bench_problem bench_describe(const bench_case *item);
 // Null for a tensor that the op does not have.
 pc_view *bench_tensor(bench_problem *problem, gpu_tensor tensor);
 
-pc_status bench_plan(const bench_problem *problem, gpu_plan *plan, pc_diag *diag);
+pc_status bench_plan(const bench_problem *problem, gpu_architecture architecture, gpu_plan *plan,
+                     pc_diag *diag);
 
 // The pad that takes a padded im2col's result from the same im2col without output padding.
 bench_problem bench_describe_output_pad(const bench_problem *bare, const bench_problem *padded);

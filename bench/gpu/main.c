@@ -81,7 +81,7 @@ static pc_status measure_rows(bench_rig *rig, const options *chosen, const row *
   PC_TRY(bench_copy_bandwidth(rig, &copy_bandwidth, diag));
   printf("%s: a device copy reads and writes %.0f GB/s\n\n"
          "| case | us | rate | against the baseline |\n| --- | --- | --- | --- |\n",
-         rig->device, copy_bandwidth / 1e9);
+         rig->card.name, copy_bandwidth / 1e9);
   for (size_t i = 0; i < count; i++) {
     bench_result result;
     pc_status status = rows[i].status;

@@ -32,7 +32,7 @@ static gpu_plan *next_plan(trial *run) { return &run->path.steps[run->path.count
 
 static pc_status add_step(trial *run, const bench_problem *problem) {
   if (problem->op != BENCH_CONV)
-    return bench_plan(problem, next_plan(run), run->diag);
+    return bench_plan(problem, run->rig->architecture, next_plan(run), run->diag);
   run->packed = problem->conv;
   int count = gpu_pack_conv(&run->packed, run->packings);
   for (gpu_packing *packing = run->packings; packing < run->packings + count; packing++) {
@@ -40,7 +40,7 @@ static pc_status add_step(trial *run, const bench_problem *problem) {
     packing->copy.vector.data = packing->operand->data;
     PC_TRY(gpu_plan_transfer_read(&packing->copy, next_plan(run), run->diag));
   }
-  return gpu_plan_conv(&run->packed, next_plan(run), run->diag);
+  return gpu_plan_conv(&run->packed, run->rig->architecture, next_plan(run), run->diag);
 }
 
 // Pads the input, runs the op without any padding, and pads the result if the case does.

@@ -25,8 +25,8 @@ pc_status bench_open_rig(const char *backend, bench_rig *rig, pc_diag *diag) {
   snprintf(scan_module, sizeof scan_module, "scan_%s", backend);
   PC_TRY(gpu_find_device(backend, &rig->driver, diag));
   PC_TRY(gpu_load_driver(scan_module, &rig->scan_driver, diag));
-  int error = rig->driver->prepare(rig->device, sizeof rig->device);
-  error = error ? error : rig->driver->create_stream(&rig->stream);
+  PC_TRY(gpu_prepare_card(rig->driver, &rig->card, &rig->architecture, diag));
+  int error = rig->driver->create_stream(&rig->stream);
   return check(rig, error ? error : rig->driver->allocate((void **)&rig->pool, POOL_BYTES), diag);
 }
 

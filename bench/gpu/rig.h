@@ -7,7 +7,8 @@
 typedef struct bench_rig {
   const gpu_driver *driver, *scan_driver;
   void *stream;
-  char device[256];
+  gpu_card card;
+  gpu_architecture architecture;
   char *pool; // One allocation, handed out in order.
   uint64_t pool_used;
 } bench_rig;

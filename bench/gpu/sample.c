@@ -30,7 +30,7 @@ static pc_status simulate(const bench_problem *problem, pc_diag *diag) {
   pc_backend sim;
   PC_TRY(pc_backend_open("sim", &sim, diag));
   gpu_executor *executor = sim.state;
-  pc_status status = bench_plan(problem, &executor->plan, diag);
+  pc_status status = bench_plan(problem, executor->architecture, &executor->plan, diag);
   if (status == PC_OK)
     status = executor->run(executor, &executor->plan, diag);
   pc_backend_close(&sim);

@@ -183,8 +183,11 @@ static void close_proxy(void *state) {
 
 pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_backend *backend,
                            pc_diag *diag) {
-  if (!gpu_names_plugin(name))
+  // ROCm aborts the process on a device fault, and CUDA's context does not survive one.
+  const char *card = isolation->is_campaign && isolation->host ? gpu_card_backend(name) : NULL;
+  if (!card && !gpu_names_plugin(name))
     return pc_backend_open(name, backend, diag);
+  name = card ? card : name;
   *backend = (pc_backend){0};
   proxy *self = calloc(1, sizeof *self);
   if (!self)
@@ -198,7 +201,8 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
   }
   const pc_mailbox *mailbox = self->child.mailbox;
   self->support = mailbox->support;
-  snprintf(self->device, sizeof self->device, "%.127s, on %.127s", mailbox->name, mailbox->device);
+  snprintf(self->device, sizeof self->device, "%.127s%s%.127s", card ? "" : mailbox->name,
+           card ? "" : ", on ", mailbox->device);
   self->relay = (pc_relay){forward, self};
   *backend = pc_relay_backend(&self->relay, mailbox->entries);
   backend->name = name;

@@ -7,6 +7,17 @@
 #define STEP_CHUNKS (GPU_STEP_BYTES / GPU_CHUNK)
 #define SUM_BYTES 4
 
+// Lines are staged a few at a time so that their latencies overlap. A thread's share is a whole
+// number of pairs, and in the large kernels on NVIDIA of fours. In a small tile, each of 64 lanes
+// has only one.
+#define PAIR 2U
+#define MOST_FETCHES 4U
+
+// Whether a fetch goes on while its thread does.
+GPU_FUNCTION bool has_async_fetch(gpu_thread *thread) {
+  return gpu_architecture_of(thread) == GPU_AMPERE;
+}
+
 // The table has the tile's rows first, then a window of the depth. After it, a slot for each column
 // has its offset in the filter. Rows, columns and depths past a ragged edge repeat the last real
 // one, so that they can be read without a test.
@@ -15,25 +26,22 @@ typedef struct conv_tile {
   uint32_t rows, columns;
   uint32_t warp_row, warp_column;
   bool is_large;
+  uint32_t batch; // How many lines a thread gathers at once.
 } conv_tile;
-
-// Columns are staged in an order that leaves each thread with four neighbouring ones.
-GPU_FUNCTION uint32_t column_of_line(uint32_t line) {
-  return (line & ~14U) | (line & 6) << 1 | (line & 8) >> 2;
-}
 
 GPU_FUNCTION conv_tile begin_tile(gpu_thread *thread, const gpu_conv *plan, gpu_warp_shape shape) {
   gpu_division across = gpu_divide(gpu_block_index(thread), &plan->column_tiles);
   gpu_division down = gpu_divide(across.quotient, &plan->row_tiles);
   uint64_t first_row = down.remainder * plan->rows.tile;
   uint64_t first_column = across.remainder * plan->columns_tile;
-  uint32_t index = gpu_thread_index(thread), warp = index / GPU_WARP;
+  uint32_t index = gpu_thread_index(thread), warp = index / shape.lanes;
   conv_tile tile = {{thread, &plan->space, plan->rows.tile + plan->depth.tile},
                     (uint32_t)GPU_MIN(plan->rows.count - first_row, plan->rows.tile),
                     (uint32_t)GPU_MIN(plan->columns - first_column, plan->columns_tile),
                     (warp >> plan->warp_columns_shift) * shape.patches * GPU_PATCH,
                     (warp & ((1U << plan->warp_columns_shift) - 1)) * shape.patches * GPU_PATCH,
-                    shape.patches > 1};
+                    shape.patches > 1,
+                    shape.patches > 1 || shape.lanes == GPU_WARP ? PAIR : 1U};
 
   gpu_place origin = gpu_advance(plan->space.origin, plan->group_step, down.quotient);
   origin = gpu_advance(origin, plan->column_step, first_column);
@@ -42,7 +50,7 @@ GPU_FUNCTION conv_tile begin_tile(gpu_thread *thread, const gpu_conv *plan, gpu_
     gpu_table_fill(tile.table, row, &plan->rows, first_row + GPU_MIN(row, tile.rows - 1), origin);
   GPU_NO_UNROLL
   for (; index < plan->columns_tile; index += gpu_thread_count(thread)) {
-    uint32_t column = GPU_MIN(column_of_line(index), tile.columns - 1);
+    uint32_t column = GPU_MIN(gpu_column_of_line(shape, index), tile.columns - 1);
     gpu_pair filter = {origin.extra + column * plan->column_step.extra, 0};
     gpu_table_store(thread, plan->first_column_slot + index, filter);
   }
@@ -98,16 +106,11 @@ GPU_FUNCTION bool is_read(const gpu_conv *plan, const conv_tile *tile, gpu_tenso
                         : gpu_is_inside(tile->table, line, entry, guard);
 }
 
-// Lines are staged a few at a time so that their latencies overlap. A thread's share is a whole
-// number of pairs, and in the large kernels of fours.
-#define PAIR 2
-#define MOST_FETCHES 4
-
 // Padding that is known to be zero needs no branch. Fetches that are not asynchronous hold
 // registers, so those go in pairs.
 GPU_FUNCTION void fetch_batch(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
                               gpu_tensor tensor, conv_share *share, bool pads_with_zero) {
-  uint32_t batch = tile->is_large && GPU_HAS_ASYNC_FETCH ? MOST_FETCHES : PAIR;
+  uint32_t batch = tile->is_large && has_async_fetch(thread) ? MOST_FETCHES : tile->batch;
   gpu_pair deep = depth_term(tile, tensor, share->entry), start[MOST_FETCHES];
   GPU_FOR (i, batch, MOST_FETCHES)
     start[i] = line_term(plan, tile, tensor, share->line + i * share->line_step);
@@ -134,7 +137,7 @@ GPU_FUNCTION void fetch_chunks(gpu_thread *thread, const gpu_conv *plan, const c
 GPU_FUNCTION void gather_chunks(gpu_thread *thread, const gpu_conv *plan, const conv_tile *tile,
                                 gpu_tensor tensor, conv_share share, uint32_t width) {
   const gpu_chunk zero = {{0, 0, 0, 0}}, pad = {{(uint32_t)plan->pad >> (32 - 8 * width), 0, 0, 0}};
-  uint32_t batch = width == 1 ? 1 : PAIR;
+  uint32_t batch = width == 1 ? 1 : tile->batch;
   GPU_NO_UNROLL
   do {
     gpu_pair start[PAIR];
@@ -216,13 +219,12 @@ GPU_FUNCTION uint32_t next_stage(const gpu_conv *plan, uint32_t stage) {
   return stage == plan->last_stage ? plan->stage_offset : stage + plan->step_bytes;
 }
 
-// The tile's row of a thread's r-th row of sums, and its first column in the warp's p-th patch.
-GPU_FUNCTION uint32_t row_of_sum(const conv_tile *tile, uint32_t r) {
-  return tile->warp_row + r * 8 + gpu_thread_index(tile->table.thread) % GPU_WARP / 4;
+GPU_FUNCTION uint32_t row_of_sum(const conv_tile *tile, gpu_warp_shape shape, uint32_t r) {
+  return gpu_row_of_sum(tile->table.thread, shape, tile->warp_row, r);
 }
 
-GPU_FUNCTION uint32_t column_of_sum(const conv_tile *tile, uint32_t p) {
-  return tile->warp_column + p * GPU_PATCH + gpu_thread_index(tile->table.thread) % 4 * 4;
+GPU_FUNCTION uint32_t column_of_sum(const conv_tile *tile, gpu_warp_shape shape, uint32_t p) {
+  return gpu_column_of_sum(tile->table.thread, shape, tile->warp_column, p);
 }
 
 GPU_FUNCTION uint64_t target_of(const gpu_conv *plan, const conv_tile *tile, uint32_t row,
@@ -240,6 +242,8 @@ GPU_FUNCTION gpu_chunk load_four(const gpu_conv *plan, const conv_tile *tile, ui
     return gpu_load(thread, GPU_TARGET,
                     target_of(plan, tile, row, GPU_MIN(column, tile->columns - 4)), GPU_CHUNK);
   gpu_chunk value;
+  gpu_schedule_apart();
+  column += gpu_late_zero();
   GPU_UNROLL
   for (uint32_t i = 0; i < 4; i++) {
     uint64_t target = target_of(plan, tile, row, GPU_MIN(column + i, tile->columns - 1));
@@ -267,26 +271,26 @@ GPU_FUNCTION void store_four(const gpu_conv *plan, const conv_tile *tile, uint32
 
 GPU_FUNCTION void load_sums(const gpu_conv *plan, const conv_tile *tile, gpu_warp_shape shape,
                             gpu_sums *sums, bool as_chunks) {
-  GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
-    GPU_FOR (p, shape.patches, GPU_LARGE_PATCHES) {
-      gpu_chunk value =
-          load_four(plan, tile, row_of_sum(tile, r), column_of_sum(tile, p), as_chunks);
+  GPU_FOR (r, shape.patches * shape.rows, GPU_LARGE_PATCHES * 2) {
+    GPU_FOR (p, shape.patches * shape.fours, GPU_LARGE_PATCHES * GPU_MOST_FOURS) {
+      gpu_chunk value = load_four(plan, tile, row_of_sum(tile, shape, r),
+                                  column_of_sum(tile, shape, p), as_chunks);
       GPU_UNROLL
       for (uint32_t i = 0; i < 4; i++)
-        *gpu_sum(sums, r, p * 4 + i) = value.word[i];
+        *gpu_sum(shape, sums, r, p * 4 + i) = value.word[i];
     }
   }
 }
 
 GPU_FUNCTION void store_sums(const gpu_conv *plan, const conv_tile *tile, gpu_warp_shape shape,
                              gpu_sums *sums) {
-  GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
-    GPU_FOR (p, shape.patches, GPU_LARGE_PATCHES) {
+  GPU_FOR (r, shape.patches * shape.rows, GPU_LARGE_PATCHES * 2) {
+    GPU_FOR (p, shape.patches * shape.fours, GPU_LARGE_PATCHES * GPU_MOST_FOURS) {
       gpu_chunk value;
       GPU_UNROLL
       for (uint32_t i = 0; i < 4; i++)
-        value.word[i] = *gpu_sum(sums, r, p * 4 + i);
-      store_four(plan, tile, row_of_sum(tile, r), column_of_sum(tile, p), value,
+        value.word[i] = *gpu_sum(shape, sums, r, p * 4 + i);
+      store_four(plan, tile, row_of_sum(tile, shape, r), column_of_sum(tile, shape, p), value,
                  plan->has_target_chunks);
     }
   }
@@ -296,7 +300,8 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
                            bool is_large) {
   if (gpu_block_index(thread) >= plan->tile_count)
     return;
-  gpu_warp_shape shape = {number, is_large ? GPU_LARGE_PATCHES : 1U};
+  gpu_warp_shape shape =
+      gpu_find_shape(gpu_architecture_of(thread), number, is_large ? GPU_LARGE_PATCHES : 1U);
   uint32_t width = number == GPU_F32 ? 4 : number == GPU_I8 ? 1 : 2;
   conv_tile tile = begin_tile(thread, plan, shape);
   gpu_sums sums;
@@ -309,12 +314,12 @@ GPU_FUNCTION void convolve(gpu_thread *thread, const gpu_conv *plan, gpu_number 
   conv_share filter =
       find_share(thread, plan, plan->filter_feed, plan->rows.tile, plan->columns_tile, width);
   gpu_reading from =
-      gpu_find_reading(thread, number, tile.warp_row, plan->rows.tile + tile.warp_column);
+      gpu_find_reading(thread, shape, tile.warp_row, plan->rows.tile + tile.warp_column);
   uint32_t stage = plan->stage_offset, stride = GPU_STEP_BYTES / width;
   // The steps run on past the depth until the last has been multiplied.
   uint64_t lead = (uint64_t)(GPU_STEPS_STAGED - 1) * stride;
   uint64_t depth = 0, end = plan->depth.count + lead;
-  bool is_streamed = GPU_HAS_ASYNC_FETCH && is_large && plan->is_streamed;
+  bool is_streamed = has_async_fetch(thread) && is_large && plan->is_streamed;
   GPU_NO_UNROLL
   for (; depth < (is_streamed ? lead : end); depth += stride) {
     conv_step step = begin_step(thread, GPU_AFRESH(plan), &tile, depth, stage, width);

@@ -133,7 +133,7 @@ static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
   conv->has_target_chunks = op->output.strides[CHANNEL] == 1 && offsets % GPU_CHUNK == 0;
 }
 
-static void choose_tile(gpu_launch *launch, gpu_number number) {
+static void choose_tile(gpu_launch *launch, gpu_number number, uint32_t warp) {
   gpu_conv *conv = &launch->parameters.conv;
   // The large kernels do not test bounds. They have one or two warps along each side.
   uint32_t large = GPU_LARGE_PATCHES * GPU_PATCH;
@@ -144,7 +144,7 @@ static void choose_tile(gpu_launch *launch, gpu_number number) {
   conv->warp_columns_shift = is_large && conv->columns > large;
   conv->rows.tile = (is_large ? large : GPU_PATCH) << warp_rows_shift;
   conv->columns_tile = (is_large ? large : GPU_PATCH) << conv->warp_columns_shift;
-  launch->threads = GPU_WARP << (warp_rows_shift + conv->warp_columns_shift);
+  launch->threads = warp << (warp_rows_shift + conv->warp_columns_shift);
   conv->lines_at_once_shift = gpu_log2_up(launch->threads / (GPU_STEP_BYTES / GPU_CHUNK));
   conv->depth.tile = GPU_MAX(launch->threads, GPU_STEP_BYTES);
 
@@ -156,7 +156,8 @@ static void choose_tile(gpu_launch *launch, gpu_number number) {
   launch->stage_bytes = GPU_STEPS_STAGED * conv->step_bytes;
 }
 
-pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag) {
+pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, gpu_plan *plan,
+                        pc_diag *diag) {
   gpu_number number;
   PC_TRY(find_number(op, &number, diag));
   gpu_begin_plan(plan, &op->input, &op->output, &op->filter);
@@ -168,7 +169,7 @@ pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag) {
   describe_space(op, conv);
   conv->pad = gpu_repeat_bits(op->pad_bits, pc_dtype_size(op->input.dtype));
   choose_feeds(op, conv);
-  choose_tile(launch, number);
+  choose_tile(launch, number, GPU_MATRIX_WARP(architecture));
   conv->column_tiles = gpu_make_divider(gpu_divide_up(conv->columns, conv->columns_tile));
   conv->row_tiles = gpu_make_divider(gpu_divide_up(conv->rows.count, conv->rows.tile));
   conv->tile_count =

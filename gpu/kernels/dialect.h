@@ -5,8 +5,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// Device code uses only the compiler's builtins, so any clang builds it with any ROCm's headers.
 #if defined(__HIP__)
-#include <hip/hip_runtime.h>
+#include <hip/hip_runtime_api.h>
+#undef __device__
+#undef __global__
+#undef __shared__
+#undef __forceinline__
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __forceinline__ inline __attribute__((always_inline))
+#endif
+
+#if defined(__HIP__) || defined(GPU_HIP_ON_CUDA)
+#define GPU_HIP 1
+#else
+#define GPU_HIP 0
 #endif
 
 #if defined(__HIP__) || defined(__CUDACC__)
@@ -26,14 +41,11 @@
 #endif
 
 // NVIDIA's matrix and asynchronous copy instructions.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-#define GPU_AMPERE 1
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && !GPU_HIP
+#define GPU_HAS_PTX 1
 #else
-#define GPU_AMPERE 0
+#define GPU_HAS_PTX 0
 #endif
-
-// Whether a fetch goes on while its thread does. The simulator's do, so that it checks the waits.
-#define GPU_HAS_ASYNC_FETCH (GPU_AMPERE || !GPU_COMPILER)
 
 #define GPU_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GPU_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -51,6 +63,13 @@ GPU_FUNCTION uint32_t gpu_late_zero(void) {
 #endif
   return zero;
 }
+// Keeps AMD's compiler from starting what follows before what came earlier, for the same reason.
+GPU_FUNCTION void gpu_schedule_apart(void) {
+#ifdef __HIP_DEVICE_COMPILE__
+  __builtin_amdgcn_sched_barrier(0);
+#endif
+}
+
 #define GPU_AFRESH(plan) (&(plan)[gpu_late_zero()])
 
 #define GPU_WARP 32U

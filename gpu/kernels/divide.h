@@ -15,7 +15,7 @@ typedef struct gpu_division {
 
 // Exact for every dividend below 2^63.
 GPU_FUNCTION gpu_division gpu_divide(uint64_t dividend, const gpu_divider *by) {
-#if GPU_COMPILER
+#ifdef __CUDACC__
   uint64_t high = __umul64hi(dividend << 1, by->magic);
 #else
   uint64_t high = (uint64_t)(((__uint128_t)(dividend << 1) * by->magic) >> 64);

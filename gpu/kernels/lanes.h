@@ -59,16 +59,25 @@ GPU_FUNCTION uint32_t gpu_straddle_words(uint32_t low, uint32_t high, uint32_t b
   return (uint32_t)(((uint64_t)high << 32 | low) >> (bytes % 4 * 8));
 }
 
+// clang turns `a ? word[i] : word[j]` into an array in scratch memory, unless both are read first.
+#ifdef __HIP__
+GPU_FUNCTION uint32_t gpu_select(bool condition, uint32_t chosen, uint32_t other) {
+  return condition ? chosen : other;
+}
+#else
+#define gpu_select(condition, chosen, other) ((condition) ? (chosen) : (other))
+#endif
+
 // The chunk that starts `bytes` into `low`.
 GPU_FUNCTION gpu_chunk gpu_straddle(gpu_chunk low, gpu_chunk high, uint32_t bytes, uint32_t width) {
   uint32_t word[8] = {low.word[0],  low.word[1],  low.word[2],  low.word[3],
                       high.word[0], high.word[1], high.word[2], high.word[3]};
   GPU_UNROLL
   for (uint32_t i = 0; i < 6; i++)
-    word[i] = bytes & 8 ? word[i + 2] : word[i];
+    word[i] = gpu_select(bytes & 8, word[i + 2], word[i]);
   GPU_UNROLL
   for (uint32_t i = 0; i < 5; i++)
-    word[i] = width <= 4 && bytes & 4 ? word[i + 1] : word[i];
+    word[i] = gpu_select(width <= 4 && bytes & 4, word[i + 1], word[i]);
   GPU_UNROLL
   for (uint32_t i = 0; i < 4; i++)
     low.word[i] = width <= 2 ? gpu_straddle_words(word[i], word[i + 1], bytes) : word[i];

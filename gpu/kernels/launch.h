@@ -3,6 +3,7 @@
 #ifndef PADCHECK_GPU_KERNELS_LAUNCH_H
 #define PADCHECK_GPU_KERNELS_LAUNCH_H
 
+#include "gpu/kernels/architecture.h"
 #include "gpu/kernels/conv.h"
 #include "gpu/kernels/copy.h"
 #include "padcheck/backend.h"
@@ -76,7 +77,8 @@ pc_status gpu_plan_im2col(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *dia
 pc_status gpu_plan_pad(const pc_pad_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_read(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_write(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
-pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_plan *plan, pc_diag *diag);
+pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, gpu_plan *plan,
+                        pc_diag *diag);
 
 // A transfer_read that gives an operand of a convolution dense, innermost channels, so that it is
 // fetched in chunks instead of gathered.

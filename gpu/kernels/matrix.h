@@ -1,26 +1,74 @@
 // A warp's matrix product on staged operands, on matrix units where there are any and on ordinary
-// arithmetic elsewhere. Both leave the same sums in the same threads.
+// arithmetic elsewhere.
 #ifndef PADCHECK_GPU_KERNELS_MATRIX_H
 #define PADCHECK_GPU_KERNELS_MATRIX_H
 
-#include "gpu/kernels/conv.h"
-#include "gpu/kernels/thread.h"
+#include "gpu/kernels/matrix_instructions.h"
 
-// In a patch, thread t of the warp has rows t / 4 + 8 * (i / 2) and staged columns
-// 2 * (t % 4) + 8 * half + i % 2. Sums are kept as bits.
+// A warp's share of the tile is `patches` squared patches. Of each patch a thread has `rows` rows,
+// and in each of them `fours` runs of four columns. The matrix instruction decides which.
+typedef struct gpu_warp_shape {
+  gpu_number number;
+  gpu_architecture unit; // Whose instructions multiply; GPU_SCALAR for none.
+  uint32_t lanes, patches, rows, fours;
+} gpu_warp_shape;
+
+#ifdef __CUDACC__
+#define GPU_MOST_FOURS 1
+#else
+#define GPU_MOST_FOURS 2
+#endif
+
+GPU_FUNCTION bool gpu_is_amd_unit(gpu_architecture unit) {
+  return unit != GPU_AMPERE && unit != GPU_SCALAR;
+}
+
+GPU_FUNCTION gpu_warp_shape gpu_find_shape(gpu_architecture architecture, gpu_number number,
+                                           uint32_t patches) {
+  uint32_t lanes = GPU_MATRIX_WARP(architecture);
+  // Only CDNA's units take all the bits of f32 operands.
+  gpu_architecture unit = number == GPU_F32 && lanes == GPU_WARP ? GPU_SCALAR : architecture;
+  bool is_amd = gpu_is_amd_unit(unit);
+  gpu_warp_shape shape = {
+      number, unit, lanes, patches, is_amd ? 1U : 2U, is_amd && lanes == GPU_WARP ? 2U : 1U};
+  return shape;
+}
+
+// Sums are kept as bits, each patch's in the order of the instruction's registers.
 typedef struct gpu_sums {
-  uint32_t patch[GPU_LARGE_PATCHES][GPU_LARGE_PATCHES][/*half*/ 2][/*i*/ 4];
+  uint32_t patch[GPU_LARGE_PATCHES][GPU_LARGE_PATCHES][8];
 } gpu_sums;
 
 // The sum in a thread's r-th row and c-th column.
-GPU_FUNCTION uint32_t *gpu_sum(gpu_sums *sums, uint32_t r, uint32_t c) {
-  return &sums->patch[r / 2][c / 4][c / 2 % 2][r % 2 * 2 + c % 2];
+GPU_FUNCTION uint32_t *gpu_sum(gpu_warp_shape shape, gpu_sums *sums, uint32_t r, uint32_t c) {
+  if (gpu_is_amd_unit(shape.unit))
+    return &sums->patch[r][c / (4 * shape.fours)][c % (4 * shape.fours)];
+  return &sums->patch[r / 2][c / 4][c / 2 % 2 * 4 + r % 2 * 2 + c % 2];
 }
 
-typedef struct gpu_warp_shape {
-  gpu_number number;
-  uint32_t patches; // Along each side.
-} gpu_warp_shape;
+// For a warp whose share starts at `start`: a thread's r-th row, and the first column of its p-th
+// run of four.
+GPU_FUNCTION uint32_t gpu_row_of_sum(gpu_thread *thread, gpu_warp_shape shape, uint32_t start,
+                                     uint32_t r) {
+  if (gpu_is_amd_unit(shape.unit))
+    return start + r * GPU_PATCH + gpu_thread_index(thread) % 16;
+  return start + r * 8 + gpu_thread_index(thread) % GPU_WARP / 4;
+}
+
+GPU_FUNCTION uint32_t gpu_column_of_sum(gpu_thread *thread, gpu_warp_shape shape, uint32_t start,
+                                        uint32_t p) {
+  if (gpu_is_amd_unit(shape.unit))
+    return start + p / shape.fours * GPU_PATCH +
+           (gpu_thread_index(thread) % shape.lanes / 16 * shape.fours + p % shape.fours) * 4;
+  return start + p * GPU_PATCH + gpu_thread_index(thread) % 4 * 4;
+}
+
+// Columns are staged in an order that leaves each thread with neighbouring ones.
+GPU_FUNCTION uint32_t gpu_column_of_line(gpu_warp_shape shape, uint32_t line) {
+  if (shape.unit == GPU_RDNA3)
+    return (line & ~15U) | (line & 1) << 3 | (line & 14) >> 1;
+  return gpu_is_amd_unit(shape.unit) ? line : (line & ~14U) | (line & 6) << 1 | (line & 8) >> 2;
+}
 
 // Chunks are swizzled so that the same chunk of eight neighbouring lines covers every bank.
 GPU_FUNCTION uint32_t gpu_staged_chunk(uint32_t line, uint32_t chunk) {
@@ -63,7 +111,7 @@ GPU_FUNCTION float gpu_widen(gpu_number number, uint32_t bits) {
 }
 
 GPU_FUNCTION uint32_t gpu_add_byte_products(uint32_t sum, uint32_t x, uint32_t y) {
-#if defined(__gfx908__) || defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx1030__)
+#if defined(__gfx908__) || defined(__gfx1030__)
   return __builtin_amdgcn_sdot4(x, y, sum, /*clamp=*/false);
 #else
   GPU_UNROLL
@@ -104,41 +152,15 @@ GPU_FUNCTION void gpu_multiply_by_thread(gpu_thread *thread, gpu_warp_shape shap
       gpu_chunk b =
           gpu_stage_load(thread, column + (c / 2 * 8 + c % 2) * GPU_STEP_BYTES, GPU_CHUNK);
       GPU_FOR (r, shape.patches * 2, GPU_LARGE_PATCHES * 2) {
-        uint32_t *sum = gpu_sum(sums, r, c);
+        uint32_t *sum = gpu_sum(shape, sums, r, c);
         *sum = gpu_add_dot(shape.number, *sum, a[r], b);
       }
     }
   }
 }
 
-#if GPU_AMPERE
-
-// Each thread names one row of four 8-row matrices, and gets its share of each.
-GPU_FUNCTION gpu_chunk gpu_load_matrices(uint32_t stage) {
-  gpu_chunk m;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-               : "=r"(m.word[0]), "=r"(m.word[1]), "=r"(m.word[2]), "=r"(m.word[3])
-               : "r"(gpu_shared_address(stage))
-               : "memory");
-  return m;
-}
-
-#define GPU_MMA(form)                                                                              \
-  asm("mma.sync.aligned." form " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"  \
-      : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])                                     \
-      : "r"(a.word[0]), "r"(a.word[1]), "r"(a.word[2]), "r"(a.word[3]), "r"(b[0]), "r"(b[1]))
-
-GPU_FUNCTION void gpu_mma(gpu_number number, uint32_t *sum, gpu_chunk a, const uint32_t *b) {
-  if (number == GPU_F16)
-    GPU_MMA("m16n8k16.row.col.f32.f16.f16.f32");
-  else if (number == GPU_BF16)
-    GPU_MMA("m16n8k16.row.col.f32.bf16.bf16.f32");
-  else
-    GPU_MMA("m16n8k32.row.col.s32.s8.s8.s32");
-}
-
-GPU_FUNCTION void gpu_multiply_by_warp(gpu_warp_shape shape, uint32_t stage, gpu_reading from,
-                                       gpu_sums *sums) {
+GPU_FUNCTION void gpu_multiply_on_nvidia(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
+                                         gpu_reading from, gpu_sums *sums) {
   uint32_t patch_bytes = GPU_PATCH * GPU_STEP_BYTES;
   GPU_UNROLL
   for (uint32_t chunk = 0; chunk < GPU_STEP_BYTES / GPU_CHUNK; chunk += 2) {
@@ -146,30 +168,83 @@ GPU_FUNCTION void gpu_multiply_by_warp(gpu_warp_shape shape, uint32_t stage, gpu
     uint32_t column = stage + gpu_other_chunk(from.column, chunk);
     gpu_chunk b[GPU_LARGE_PATCHES];
     GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES)
-      b[c] = gpu_load_matrices(column + c * patch_bytes);
+      b[c] = gpu_load_matrices(thread, column + c * patch_bytes);
     GPU_FOR (r, shape.patches, GPU_LARGE_PATCHES) {
-      gpu_chunk a = gpu_load_matrices(row + r * patch_bytes);
+      gpu_chunk a = gpu_load_matrices(thread, row + r * patch_bytes);
       GPU_FOR (c, shape.patches * 2, GPU_LARGE_PATCHES * 2)
-        gpu_mma(shape.number, sums->patch[r][c / 2][c % 2], a, &b[c / 2].word[c % 2 * 2]);
+        gpu_mma(thread, shape.number, &sums->patch[r][c / 2][c % 2 ? 4 : 0], a.word,
+                &b[c / 2].word[c % 2 ? 2 : 0]);
     }
   }
 }
-#endif
 
-// Matrix units would round f32 operands to ten bits.
-GPU_FUNCTION bool gpu_uses_matrix_units(gpu_number number) {
-  return GPU_AMPERE && number != GPU_F32;
+// One lane's part of a line, for one or more of AMD's instructions.
+typedef struct gpu_fragment {
+  uint32_t word[8];
+} gpu_fragment;
+
+GPU_FUNCTION gpu_fragment gpu_load_fragment(gpu_thread *thread, uint32_t line, uint32_t reading,
+                                            uint32_t chunks) {
+  gpu_fragment fragment = {{0}};
+  GPU_FOR (i, chunks, 2) {
+    gpu_chunk chunk = gpu_stage_load(thread, line + gpu_other_chunk(reading, i), GPU_CHUNK);
+    GPU_UNROLL
+    for (uint32_t w = 0; w < 4; w++)
+      fragment.word[i * 4 + w] = chunk.word[w];
+  }
+  return fragment;
+}
+
+// How many registers of each operand a lane gives to one instruction.
+GPU_FUNCTION uint32_t gpu_operand_words(gpu_warp_shape shape) {
+  bool is_narrow = shape.number == GPU_I8;
+  if (shape.unit == GPU_RDNA3)
+    return is_narrow ? 4 : 8;
+  if (shape.unit == GPU_RDNA4)
+    return is_narrow ? 2 : 4;
+  return shape.number == GPU_F32 || (is_narrow && shape.unit == GPU_CDNA2) ? 1 : 2;
+}
+
+// A lane loads whole chunks, which puts the depth in another order than the instruction has it.
+// That is the same order in both operands, so the sums are right. The filter is the first operand,
+// since a lane gets neighbouring rows of that.
+GPU_FUNCTION void gpu_multiply_on_amd(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
+                                      gpu_reading from, gpu_sums *sums) {
+  uint32_t patch_bytes = GPU_PATCH * GPU_STEP_BYTES;
+  uint32_t words = gpu_operand_words(shape), chunks = words > 4 ? 2 : 1;
+  GPU_NO_UNROLL
+  for (uint32_t chunk = 0; chunk < GPU_STEP_BYTES / GPU_CHUNK;
+       chunk += shape.unit == GPU_RDNA3 ? chunks : shape.lanes / 16) {
+    gpu_fragment filter[GPU_LARGE_PATCHES];
+    GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES)
+      filter[c] = gpu_load_fragment(thread, stage + c * patch_bytes,
+                                    gpu_other_chunk(from.column, chunk), chunks);
+    GPU_FOR (r, shape.patches, GPU_LARGE_PATCHES) {
+      gpu_fragment input = gpu_load_fragment(thread, stage + r * patch_bytes,
+                                             gpu_other_chunk(from.row, chunk), chunks);
+      GPU_FOR (i, chunks * 4 / words, 4) {
+        uint32_t first = i * words;
+        GPU_FOR (c, shape.patches, GPU_LARGE_PATCHES)
+          gpu_mma(thread, shape.number, sums->patch[r][c], &filter[c].word[first],
+                  &input.word[first]);
+      }
+    }
+  }
 }
 
 // For a warp whose rows and columns start at these lines of the stage.
-GPU_FUNCTION gpu_reading gpu_find_reading(gpu_thread *thread, gpu_number number, uint32_t row,
+GPU_FUNCTION gpu_reading gpu_find_reading(gpu_thread *thread, gpu_warp_shape shape, uint32_t row,
                                           uint32_t column) {
-  uint32_t lane = gpu_thread_index(thread) % GPU_WARP;
+  uint32_t lane = gpu_thread_index(thread) % shape.lanes;
   gpu_reading from = {gpu_staged_chunk(row + lane / 4, 0),
                       gpu_staged_chunk(column + lane % 4 * 2, 0)};
-  if (gpu_uses_matrix_units(number)) {
+  if (shape.unit == GPU_AMPERE) {
     from.row = gpu_staged_chunk(row + lane % 16, lane / 16);
     from.column = gpu_staged_chunk(column + lane / 16 * 8 + lane % 8, lane / 8 % 2);
+  } else if (shape.unit != GPU_SCALAR) {
+    uint32_t chunk = shape.unit == GPU_RDNA3 ? 0 : lane / 16;
+    from.row = gpu_staged_chunk(row + lane % 16, chunk);
+    from.column = gpu_staged_chunk(column + lane % 16, chunk);
   }
   from.row = gpu_keep(from.row);
   from.column = gpu_keep(from.column);
@@ -179,13 +254,12 @@ GPU_FUNCTION gpu_reading gpu_find_reading(gpu_thread *thread, gpu_number number,
 // Adds the products of the step at `stage`.
 GPU_FUNCTION void gpu_multiply(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
                                gpu_reading from, gpu_sums *sums) {
-#if GPU_AMPERE
-  if (gpu_uses_matrix_units(shape.number)) {
-    gpu_multiply_by_warp(shape, stage, from, sums);
-    return;
-  }
-#endif
-  gpu_multiply_by_thread(thread, shape, stage, from, sums);
+  if (shape.unit == GPU_SCALAR)
+    gpu_multiply_by_thread(thread, shape, stage, from, sums);
+  else if (shape.unit == GPU_AMPERE)
+    gpu_multiply_on_nvidia(thread, shape, stage, from, sums);
+  else
+    gpu_multiply_on_amd(thread, shape, stage, from, sums);
 }
 
 #endif

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-// Stamps rise from round to round and fall from turn to turn within one. So a stamp above the
-// running thread's is that of another thread in this round.
+// Each thread has its own even stamp in each round, above all those of earlier rounds. On a record
+// of reads, the next number up says that other threads have read it too.
 typedef int16_t sim_stamp;
 #define SIM_NEVER 0
 #define SIM_IN_FLIGHT INT16_MAX
@@ -21,8 +21,8 @@ typedef sim_stamp sim_stamps __attribute__((vector_size(SIM_STAMP_LANES * sizeof
 // A record is a table slot or a stage byte. It has its last write, and the first read of the last
 // round that had one.
 typedef struct sim_history {
-  sim_stamps turn;      // The running thread's stamp, in every lane.
-  sim_stamp first_turn; // Thread 0's in this round.
+  sim_stamps turn;  // The running thread's stamp, in every lane.
+  sim_stamps round; // Thread 0's in this round, which is the lowest; in every lane.
   sim_stamp written[GPU_MAX_SHARED_BYTES], read[GPU_MAX_SHARED_BYTES];
 } sim_history;
 
@@ -41,23 +41,25 @@ GPU_FUNCTION sim_halves sim_read_bytes(const void *address, size_t size) {
 GPU_FUNCTION bool sim_try_access(sim_history *history, uint32_t first, uint32_t count,
                                  bool writes) {
   if (count == 1) {
-    sim_stamp own = history->turn[0], *stamp = (writes ? history->written : history->read) + first;
-    if (history->written[first] > own ||
-        (writes ? history->read[first] > own : history->written[first] == SIM_NEVER))
+    sim_stamp own = history->turn[0], round = history->round[0];
+    sim_stamp *written = &history->written[first], *read = &history->read[first];
+    bool was_read = *read >= round && *read != own;
+    if ((*written >= round && *written != own) || (writes ? was_read : *written == SIM_NEVER))
       return false;
-    *stamp = (sim_stamp)GPU_MAX(*stamp, own);
+    *(writes ? written : read) = (sim_stamp)(was_read ? *read | 1 : own);
     return true;
   }
   size_t size = count * sizeof(sim_stamp);
-  sim_stamps turn = history->turn;
+  sim_stamps turn = history->turn, round = history->round;
   sim_stamps written = (sim_stamps)sim_read_bytes(history->written + first, size);
   sim_stamps read = (sim_stamps)sim_read_bytes(history->read + first, size);
-  sim_stamps was_read = read > turn;
-  sim_halves refused = (sim_halves)((written > turn) | (writes ? was_read : written == SIM_NEVER));
+  sim_stamps was_read = (read >= round) & (read != turn);
+  sim_halves refused = (sim_halves)(((written >= round) & (written != turn)) |
+                                    (writes ? was_read : written == SIM_NEVER));
   if (size < sizeof(uint64_t) ? refused[0] << (64 - 8 * size)
                               : refused[0] | (count > 4 ? refused[1] : 0))
     return false;
-  sim_stamps stamps = writes ? turn : (read & was_read) | (turn & ~was_read);
+  sim_stamps stamps = writes ? turn : ((read | 1) & was_read) | (turn & ~was_read);
   memcpy((writes ? history->written : history->read) + first, &stamps, size);
   return true;
 }

@@ -18,6 +18,7 @@ typedef struct sim_tensor {
 
 // The running thread. Its block's threads take turns to be this one.
 typedef struct gpu_thread {
+  gpu_architecture architecture;
   uint32_t index, count, block;
   uint32_t table_slots, shared_bytes;
   sim_tensor tensors[GPU_TENSOR_COUNT];
@@ -40,6 +41,10 @@ void gpu_end_fetch_batch(gpu_thread *thread);
 void gpu_await_older_fetches(gpu_thread *thread);
 
 #define gpu_barrier(thread) sim_barrier(thread, __LINE__)
+
+GPU_FUNCTION gpu_architecture gpu_architecture_of(gpu_thread *thread) {
+  return thread->architecture;
+}
 
 GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *thread) { return thread->index; }
 GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *thread) { return thread->count; }
@@ -149,7 +154,8 @@ GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tenso
                             bool is_read) {
   gpu_stage_store(thread, stage, GPU_CHUNK,
                   is_read ? gpu_load(thread, tensor, offset, GPU_CHUNK) : (gpu_chunk){{0}});
-  sim_begin_fetch(thread, stage);
+  if (thread->architecture == GPU_AMPERE)
+    sim_begin_fetch(thread, stage);
 }
 
 #endif

@@ -207,4 +207,11 @@ GPU_FUNCTION void copy_staged(gpu_thread *thread, const gpu_copy *plan, uint32_t
 GPU_KERNEL(copy_staged_1, gpu_copy, 5, copy_staged(thread, plan, 1))
 GPU_KERNEL(copy_staged_2, gpu_copy, 5, copy_staged(thread, plan, 2))
 GPU_KERNEL(copy_staged_4, gpu_copy, 5, copy_staged(thread, plan, 4))
-GPU_KERNEL(copy_staged_8, gpu_copy, 5, copy_staged(thread, plan, 8))
+
+// Before sm_90, five blocks leave this one too few registers.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+#define WIDEST_BLOCKS 4
+#else
+#define WIDEST_BLOCKS 5
+#endif
+GPU_KERNEL(copy_staged_8, gpu_copy, WIDEST_BLOCKS, copy_staged(thread, plan, 8))

@@ -6,7 +6,7 @@
 #ifndef PADCHECK_GPU_KERNELS_THREAD_H
 #define PADCHECK_GPU_KERNELS_THREAD_H
 
-#include "gpu/kernels/dialect.h"
+#include "gpu/kernels/architecture.h"
 
 #if !GPU_COMPILER
 #include "gpu/kernels/sim_thread.h"
@@ -21,14 +21,33 @@
 
 #ifdef __HIP__
 #define GPU_IN_PLACE
-#define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS)
-#define GPU_READ_ONLY(pointer) (*(pointer))
+#define GPU_RESIDENT(blocks) __attribute__((amdgpu_flat_work_group_size(1, GPU_MAX_THREADS)))
+#define GPU_THREAD_ID __builtin_amdgcn_workitem_id_x()
+#define GPU_BLOCK_ID(axis) __builtin_amdgcn_workgroup_id_##axis()
 #define GPU_BLOCK_SIZE __builtin_amdgcn_workgroup_size_x()
+#define GPU_TRAP() __builtin_trap()
+#define gpu_barrier(thread)                                                                        \
+  (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(),            \
+   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup"))
+// The access to a struct would be split.
+typedef uint32_t gpu_words2 __attribute__((ext_vector_type(2)));
+typedef uint32_t gpu_words4 __attribute__((ext_vector_type(4)));
 #else
 #define GPU_IN_PLACE __grid_constant__
 #define GPU_RESIDENT(blocks) __launch_bounds__(GPU_MAX_THREADS, blocks)
-#define GPU_READ_ONLY(pointer) __ldg(pointer)
+#define GPU_THREAD_ID threadIdx.x
+#define GPU_BLOCK_ID(axis) blockIdx.axis
 #define GPU_BLOCK_SIZE blockDim.x
+#define GPU_TRAP() __trap()
+#define gpu_barrier(thread) __syncthreads()
+typedef uint2 gpu_words2;
+typedef uint4 gpu_words4;
+#endif
+
+#if GPU_HIP
+#define GPU_READ_ONLY(pointer) (*(pointer))
+#else
+#define GPU_READ_ONLY(pointer) __ldg(pointer)
 #endif
 
 #define GPU_ARGUMENTS(type)                                                                        \
@@ -51,18 +70,20 @@ typedef struct gpu_thread {
 
 extern __shared__ gpu_pair gpu_shared[];
 
-#define gpu_barrier(thread) __syncthreads()
+GPU_FUNCTION gpu_architecture gpu_architecture_of(gpu_thread *) {
+  return gpu_compiled_architecture;
+}
 
-GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *) { return threadIdx.x; }
+GPU_FUNCTION uint32_t gpu_thread_index(gpu_thread *) { return GPU_THREAD_ID; }
 GPU_FUNCTION uint32_t gpu_thread_count(gpu_thread *) { return GPU_BLOCK_SIZE; }
 GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *thread) {
-  return blockIdx.y * thread->grid_x + blockIdx.x;
+  return GPU_BLOCK_ID(y) * thread->grid_x + GPU_BLOCK_ID(x);
 }
 
 // Returns `value`, in a way that stops NVIDIA's assembler from working it out again at every use.
 // The whole warp must call this together.
 GPU_FUNCTION uint32_t gpu_keep(uint32_t value) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !GPU_HIP
   value = __shfl_sync(~0U, value, threadIdx.x % GPU_WARP);
 #endif
   return value;
@@ -76,12 +97,12 @@ GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, ui
 #define GPU_READ(type) (read_only ? GPU_READ_ONLY((const type *)address) : *(const type *)address)
 
 GPU_FUNCTION gpu_chunk gpu_read(const char *address, uint32_t width, bool read_only) {
-  uint4 value = make_uint4(0, 0, 0, 0);
+  gpu_words4 value = gpu_words4{0, 0, 0, 0};
   if (width == 16) {
-    value = GPU_READ(uint4);
+    value = GPU_READ(gpu_words4);
   } else if (width == 8) {
-    uint2 half = GPU_READ(uint2);
-    value = make_uint4(half.x, half.y, 0, 0);
+    gpu_words2 half = GPU_READ(gpu_words2);
+    value = gpu_words4{half.x, half.y, 0, 0};
   } else {
     value.x = width == 4 ? GPU_READ(uint32_t) : width == 2 ? GPU_READ(uint16_t) : GPU_READ(uint8_t);
   }
@@ -91,9 +112,9 @@ GPU_FUNCTION gpu_chunk gpu_read(const char *address, uint32_t width, bool read_o
 
 GPU_FUNCTION void gpu_write(char *address, uint32_t width, gpu_chunk value) {
   if (width == 16)
-    *(uint4 *)address = make_uint4(value.word[0], value.word[1], value.word[2], value.word[3]);
+    *(gpu_words4 *)address = gpu_words4{value.word[0], value.word[1], value.word[2], value.word[3]};
   else if (width == 8)
-    *(uint2 *)address = make_uint2(value.word[0], value.word[1]);
+    *(gpu_words2 *)address = gpu_words2{value.word[0], value.word[1]};
   else if (width == 4)
     *(uint32_t *)address = value.word[0];
   else if (width == 2)
@@ -109,11 +130,11 @@ GPU_FUNCTION gpu_chunk gpu_load(gpu_thread *thread, gpu_tensor tensor, uint64_t 
 
 GPU_FUNCTION void gpu_store(gpu_thread *thread, uint64_t offset, uint32_t width, gpu_chunk value) {
   char *address = thread->tensor[GPU_TARGET] + offset;
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && !GPU_HIP
   // Streamed, so that the source, which is often read again, stays in the cache.
   if (width == GPU_CHUNK) {
-    __stcs((uint4 *)address,
-           make_uint4(value.word[0], value.word[1], value.word[2], value.word[3]));
+    __stcs((gpu_words4 *)address,
+           gpu_words4{value.word[0], value.word[1], value.word[2], value.word[3]});
     return;
   }
 #endif
@@ -139,7 +160,7 @@ GPU_FUNCTION void gpu_stage_store(gpu_thread *, uint32_t offset, uint32_t width,
   gpu_write((char *)gpu_shared + offset, width, value);
 }
 
-#if GPU_AMPERE
+#if GPU_HAS_PTX
 GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
   return (uint32_t)__cvta_generic_to_shared(gpu_shared) + stage;
 }
@@ -149,7 +170,7 @@ GPU_FUNCTION uint32_t gpu_shared_address(uint32_t stage) {
 // thread has waited for its batch.
 GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tensor, uint64_t offset,
                             bool is_read) {
-#if GPU_AMPERE
+#if GPU_HAS_PTX
   asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
                :
                : "r"(gpu_shared_address(stage)), "l"(thread->tensor[tensor] + offset),
@@ -163,14 +184,14 @@ GPU_FUNCTION void gpu_fetch(gpu_thread *thread, uint32_t stage, gpu_tensor tenso
 }
 
 GPU_FUNCTION void gpu_end_fetch_batch(gpu_thread *) {
-#if GPU_AMPERE
+#if GPU_HAS_PTX
   asm volatile("cp.async.commit_group;");
 #endif
 }
 
 // Waits for every batch that has ended, except the latest.
 GPU_FUNCTION void gpu_await_older_fetches(gpu_thread *) {
-#if GPU_AMPERE
+#if GPU_HAS_PTX
   asm volatile("cp.async.wait_group 1;" ::: "memory");
 #endif
 }

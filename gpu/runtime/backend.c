@@ -2,6 +2,7 @@
 #include "gpu/kernels/view.h"
 #include "gpu/runtime/executor.h"
 #include "gpu/runtime/plugin.h"
+#include "interp/base/checked.h"
 #include "interp/base/diag.h"
 
 #include <stdlib.h>
@@ -18,7 +19,11 @@ ENTRY_POINT(im2col, pc_im2col_desc)
 ENTRY_POINT(pad, pc_pad_desc)
 ENTRY_POINT(transfer_read, pc_transfer_desc)
 ENTRY_POINT(transfer_write, pc_transfer_desc)
-ENTRY_POINT(conv, pc_conv_desc)
+
+static pc_status run_conv(gpu_executor *executor, const pc_conv_desc *op, pc_diag *diag) {
+  PC_TRY(gpu_plan_conv(op, executor->architecture, &executor->plan, diag));
+  return executor->run(executor, &executor->plan, diag);
+}
 
 static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc_diag *diag) {
   pc_conv_desc op = *original;
@@ -37,24 +42,25 @@ static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc
   return status;
 }
 
+// The last runs the HIP branches of the source on an NVIDIA card, and is never the default.
+static const char *const gpus[] = {"cuda", "hip", "hip_on_cuda"};
+
+const char *gpu_card_backend(const char *name) {
+  const gpu_driver *driver;
+  for (int i = 0; i < PC_COUNT_OF(gpus) - !name; i++)
+    if (name ? strcmp(name, gpus[i]) == 0
+             : gpu_find_device(gpus[i], &driver, &(pc_diag){0}) == PC_OK)
+      return gpus[i];
+  return NULL;
+}
+
 static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *diag) {
-  static const char *const gpus[] = {"cuda", "hip"};
-  for (size_t i = 0; i < sizeof gpus / sizeof *gpus; i++) {
-    if (name && strcmp(name, gpus[i]) != 0)
-      continue;
-    const gpu_driver *driver = NULL;
-    backend->name = gpus[i];
-    pc_status status = gpu_find_device(gpus[i], &driver, diag);
-    if (status == PC_OK)
-      return gpu_open_driver(driver, backend, diag);
-    if (name)
-      return status;
-  }
-  if (name && strcmp(name, "sim") != 0)
-    return PC_FAIL(diag, PC_INVALID,
-                   "unknown backend '%s': expected sim, hip, cuda or the path of a plugin", name);
-  backend->name = "sim";
-  return gpu_open_sim(backend, diag);
+  backend->name = gpu_card_backend(name);
+  if (!backend->name)
+    return gpu_open_sim(name ? name : "sim", backend, diag);
+  const gpu_driver *driver = NULL;
+  PC_TRY(gpu_find_device(backend->name, &driver, diag));
+  return gpu_open_driver(driver, backend, diag);
 }
 
 pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) {

@@ -25,7 +25,7 @@ typedef struct device {
   void *stream;
   // A memory checker knows only allocations, so for it each one is made anew and has no guards.
   bool is_exact;
-  char name[256];
+  gpu_card card;
   mirror mirrors[GPU_TENSOR_COUNT];
 } device;
 
@@ -119,34 +119,74 @@ static void close_device(void *state) {
   free(self);
 }
 
+// Whether code for `target`, which ends at a space or a colon, runs on the processor. NVIDIA's runs
+// on later cards of its generation, and as PTX on all later ones.
+static bool serves(const char *target, const char *processor) {
+  size_t length = strcspn(target, " :");
+  if (strncmp(processor, "sm_", 3) != 0)
+    return length == strcspn(processor, ":") && strncmp(target, processor, length) == 0;
+  long built = strtol(target + strcspn(target, "0123456789"), NULL, 10);
+  long present = strtol(processor + 3, NULL, 10);
+  return built <= present && (*target == 'c' || built / 10 == present / 10);
+}
+
+static pc_status require_usable(const gpu_driver *driver, int error, pc_diag *diag) {
+  return error ? PC_FAIL(diag, PC_SYSTEM, "cannot use the GPU: %s (error %d)",
+                         driver->describe(error), error)
+               : PC_OK;
+}
+
+pc_status gpu_prepare_card(const gpu_driver *driver, gpu_card *card, gpu_architecture *architecture,
+                           pc_diag *diag) {
+  PC_TRY(require_usable(driver, driver->identify(card), diag));
+  // The runtime is not asked, since ROCm may abort when it looks for code that is not there.
+  const char *target = driver->targets;
+  while (target && !serves(target, card->processor))
+    target = strchr(target, ' ') ? strchr(target, ' ') + 1 : NULL;
+  int length = (int)strcspn(card->processor, ":");
+  if (!target)
+    return PC_FAIL(diag, PC_SYSTEM,
+                   "the kernels were built for %s, but this GPU (%s) is %.*s. Build again with the "
+                   "CMake option -D%s=%.*s, or use --backend=sim",
+                   driver->targets, card->name, length, card->processor, driver->targets_option,
+                   length, card->processor);
+  // Plans for NVIDIA are the same with and without matrix instructions.
+  *architecture = GPU_SCALAR;
+#define MATCH(name, its_architecture)                                                              \
+  *architecture =                                                                                  \
+      serves(name, card->processor) && *target == 'g' ? (its_architecture) : *architecture;
+  GPU_AMD_PROCESSORS(MATCH)
+  return require_usable(driver, driver->prepare(), diag);
+}
+
 pc_status gpu_open_driver(const gpu_driver *driver, pc_backend *backend, pc_diag *diag) {
   device *self = calloc(1, sizeof *self);
   if (!self)
     return PC_OUT_OF_MEMORY(diag);
-  int error = driver->prepare(self->name, sizeof self->name);
-  if (!error)
-    error = driver->create_stream(&self->stream);
-  if (error) {
+  pc_status status = gpu_prepare_card(driver, &self->card, &self->executor.architecture, diag);
+  if (status == PC_OK)
+    status = require_usable(driver, driver->create_stream(&self->stream), diag);
+  if (status != PC_OK) {
     free(self);
-    return PC_FAIL(diag, PC_SYSTEM, "cannot use the GPU: %s (error %d)", driver->describe(error),
-                   error);
+    return status;
   }
   const char *exact = getenv("PADCHECK_EXACT_ALLOCATIONS");
   self->is_exact = exact && strcmp(exact, "1") == 0;
   self->executor.run = run;
   self->driver = driver;
-  backend->device = self->name;
+  backend->device = self->card.name;
   backend->state = self;
   backend->close = close_device;
   return PC_OK;
 }
 
 pc_status gpu_find_device(const char *name, const gpu_driver **driver, pc_diag *diag) {
-  if (!strstr(PADCHECK_GPU_MODULES, name))
+  pc_status status = gpu_load_driver(name, driver, diag);
+  if (status != PC_OK && !strstr(PADCHECK_GPU_MODULES, name))
     return PC_FAIL(diag, PC_SYSTEM,
                    "the %s backend was not built: its compiler was not found or it was turned off",
                    name);
-  PC_TRY(gpu_load_driver(name, driver, diag));
+  PC_TRY(status);
   int count = 0, error = (*driver)->count_devices(&count);
   if (error || count == 0)
     return PC_FAIL(diag, PC_SYSTEM, "no %s device: %s", name,

@@ -5,14 +5,21 @@
 
 #include "gpu/kernels/launch.h"
 
+typedef struct gpu_card {
+  char name[256];
+  char processor[256]; // "sm_90", "gfx942:sramecc+:xnack-"
+} gpu_card;
+
 typedef struct gpu_driver {
   size_t launch_size; // sizeof(gpu_launch), which tells most modules of other builds apart.
+  const char *targets, *targets_option; // "gfx90a gfx942", and the CMake option that gave them.
   const char *(*describe)(int error);
   // PC_WRONG if a kernel is to blame, PC_LIMIT if memory ran out, else PC_SYSTEM.
   pc_status (*classify)(int error);
   int (*count_devices)(int *count);
-  // Readies the kernels on the current device.
-  int (*prepare)(char *device_name, size_t capacity);
+  // These two are about the current device. Only the second touches the kernels.
+  int (*identify)(gpu_card *card);
+  int (*prepare)(void);
   int (*create_stream)(void **stream);
   int (*destroy_stream)(void *stream);
   int (*allocate)(void **memory, size_t size);

@@ -9,14 +9,19 @@ typedef struct gpu_executor gpu_executor;
 struct gpu_executor {
   // Returns when the target is in host memory.
   pc_status (*run)(gpu_executor *executor, const gpu_plan *plan, pc_diag *diag);
+  gpu_architecture architecture;
   gpu_plan plan; // Too large for the stack of a small thread.
 };
 
 // Loads the module "hip" or "cuda" and makes sure that it has a device.
 pc_status gpu_find_device(const char *name, const gpu_driver **driver, pc_diag *diag);
 
+// Readies the kernels on the current card. It is an error if the module has no code for it.
+pc_status gpu_prepare_card(const gpu_driver *driver, gpu_card *card, gpu_architecture *architecture,
+                           pc_diag *diag);
+
 // Each sets `device`, `state`, `close` and perhaps `traffic`.
-pc_status gpu_open_sim(pc_backend *backend, pc_diag *diag);
+pc_status gpu_open_sim(const char *name, pc_backend *backend, pc_diag *diag);
 pc_status gpu_open_driver(const gpu_driver *driver, pc_backend *backend, pc_diag *diag);
 
 // Runs a plan on the simulator, with kernel numbers that refer to `kernels` and not to padcheck's

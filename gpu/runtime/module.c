@@ -12,7 +12,7 @@
 #define GPU_MODULE_KERNELS GPU_KERNELS
 #endif
 
-#ifdef __HIP__
+#if GPU_HIP
 #define VENDOR(name) hip##name
 typedef hipDeviceProp_t device_properties;
 #else
@@ -52,13 +52,29 @@ static pc_status classify(int error) {
 
 static int count_devices(int *count) { return VENDOR(GetDeviceCount)(count); }
 
-static int prepare(char *device_name, size_t capacity) {
+#ifdef __HIP__
+#define TARGETS_OPTION "PADCHECK_HIP_TARGETS"
+#else
+#define TARGETS_OPTION "PADCHECK_CUDA_TARGETS"
+#endif
+
+static int identify(gpu_card *card) {
   int device = 0;
   device_properties properties = {};
   int error = VENDOR(GetDevice)(&device);
   if (!error)
     error = VENDOR(GetDeviceProperties)(&properties, device);
-  snprintf(device_name, capacity, "%s", properties.name);
+  snprintf(card->name, sizeof card->name, "%s", properties.name);
+#ifdef __HIP__
+  snprintf(card->processor, sizeof card->processor, "%s", properties.gcnArchName);
+#else
+  snprintf(card->processor, sizeof card->processor, "sm_%d%d", properties.major, properties.minor);
+#endif
+  return error;
+}
+
+static int prepare(void) {
+  int error = 0;
 #ifndef __HIP__
   for (size_t i = 0; !error && i < sizeof kernels / sizeof *kernels; i++)
     error = cudaFuncSetAttribute(kernels[i], cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -107,7 +123,9 @@ static int time_work(void *stream, int (*queue_work)(void *), void *argument, fl
 }
 
 extern "C" const gpu_driver gpu_module_driver = {
-    sizeof(gpu_launch), describe, classify, count_devices, prepare, create_stream, destroy_stream,
-    allocate,           release,  copy,     launch_kernel, finish,  time_work};
+    sizeof(gpu_launch), GPU_TARGETS, TARGETS_OPTION, describe,      classify,
+    count_devices,      identify,    prepare,        create_stream, destroy_stream,
+    allocate,           release,     copy,           launch_kernel, finish,
+    time_work};
 #endif
 #endif

@@ -3,6 +3,7 @@
 #include "gpu/runtime/executor.h"
 #include "gpu/runtime/sim_grid.h"
 #include "gpu/runtime/sim_tensor.h"
+#include "interp/base/checked.h"
 
 #include <stdlib.h>
 
@@ -45,12 +46,29 @@ static void close_sim(void *state) {
   free(self);
 }
 
-pc_status gpu_open_sim(pc_backend *backend, pc_diag *diag) {
+pc_status gpu_open_sim(const char *name, pc_backend *backend, pc_diag *diag) {
+  static const struct {
+    const char *name, *device;
+    gpu_architecture architecture;
+  } models[] = {{"sim", "a GPU simulated on the CPU", GPU_AMPERE},
+#define MODEL(name, architecture) {"sim:" name, name " simulated on the CPU", architecture},
+                MODEL("sm_80", GPU_AMPERE) GPU_AMD_PROCESSORS(MODEL)};
+  int model = 0;
+  while (model < PC_COUNT_OF(models) && strcmp(name, models[model].name) != 0)
+    model++;
+#define LISTED(name, architecture) ", " name
+  if (model == PC_COUNT_OF(models))
+    return PC_FAIL(diag, PC_INVALID,
+                   "unknown backend '%.100s': expected sim, hip, cuda, the path of a plugin, or "
+                   "'sim:' and one of sm_80" GPU_AMD_PROCESSORS(LISTED),
+                   name);
   sim *self = calloc(1, sizeof *self);
   if (!self)
     return PC_OUT_OF_MEMORY(diag);
   self->executor.run = run;
-  backend->device = "a GPU simulated on the CPU";
+  self->executor.architecture = self->grid.thread.architecture = models[model].architecture;
+  backend->name = models[model].name;
+  backend->device = models[model].device;
   backend->state = self;
   backend->traffic = report_traffic;
   backend->close = close_sim;

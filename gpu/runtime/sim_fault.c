@@ -41,14 +41,17 @@ void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t first, uint
   while (sim_try_access(&thread->history, record, 1, writes))
     record++;
   sim_stamp written = thread->history.written[record], read = thread->history.read[record];
-  bool follows_write = written > thread->history.turn[0];
+  sim_stamp round = thread->history.round[0];
+  bool follows_write = written >= round && written != thread->history.turn[0];
+  int other = ((follows_write ? written : read) - round) / 2;
   pc_diag problem;
   if (written == SIM_IN_FLIGHT)
     pc_diag_set(&problem, "races with a fetch that no thread has waited for");
+  else if (writes && other == (int)thread->index)
+    pc_diag_set(&problem, "races with a load by another thread: a barrier is missing");
   else if (follows_write || writes)
     pc_diag_set(&problem, "races with a %s by thread %d: a barrier is missing",
-                follows_write ? "store" : "load",
-                thread->history.first_turn - (follows_write ? written : read));
+                follows_write ? "store" : "load", other);
   else
     pc_diag_set(&problem, "reads what no thread has written before a barrier");
   sim_fault_shared(thread, offset, first < thread->table_slots ? GPU_CHUNK : count, writes,

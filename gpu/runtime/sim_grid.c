@@ -18,13 +18,43 @@ void sim_fault(gpu_thread *thread, const char *format, ...) {
   __builtin_unreachable();
 }
 
+static void give_turn(gpu_thread *thread, uint32_t index) {
+  thread->index = index;
+  thread->history.turn = thread->history.round + (sim_stamp)(2 * index);
+}
+
+static void switch_to(gpu_thread *thread, uint32_t index) {
+  sim_seat *seat = seat_of(thread);
+  sim_grid *grid = grid_of(thread);
+  give_turn(thread, index);
+  sim_fiber_switch(&seat->fiber, index == thread->count ? &grid->host : &grid->seats[index].fiber);
+}
+
+static _Noreturn void fault_of_divergence(gpu_thread *thread) {
+  sim_fault(thread, "the lanes of a warp do not all reach the same matrix instruction");
+}
+
 // Ends this thread's turn. The last thread hands over to the host, which ends the round.
 void sim_barrier(gpu_thread *thread, int line) {
-  sim_seat *seat = seat_of(thread);
-  seat->barrier_line = line;
-  thread->history.turn -= 1;
-  bool is_last = ++thread->index == thread->count;
-  sim_fiber_switch(&seat->fiber, is_last ? &grid_of(thread)->host : &seat[1].fiber);
+  if (grid_of(thread)->waiting_lanes)
+    fault_of_divergence(thread);
+  seat_of(thread)->barrier_line = line;
+  switch_to(thread, thread->index + 1);
+}
+
+void sim_warp_instruction(gpu_thread *thread, sim_warp_body *body, void *registers) {
+  sim_grid *grid = grid_of(thread);
+  uint32_t lanes = GPU_MATRIX_WARP(thread->architecture), lane = thread->index & (lanes - 1);
+  if (lane != grid->waiting_lanes || (lane && body != grid->warp_body) ||
+      thread->index - lane + lanes > thread->count)
+    fault_of_divergence(thread);
+  grid->warp_body = body;
+  grid->registers[grid->waiting_lanes++] = registers;
+  if (grid->waiting_lanes == lanes) {
+    body(thread, grid->registers);
+    grid->waiting_lanes = 0;
+  }
+  switch_to(thread, thread->index - lane + grid->waiting_lanes);
 }
 
 static void stamp_chunk(gpu_thread *thread, uint32_t stage, sim_stamp turn) {
@@ -77,19 +107,19 @@ static void forget_records(sim_history *history, uint32_t begin, uint32_t end) {
 }
 
 static void begin_round(gpu_thread *thread) {
+  enum { OLD = SIM_NEVER + 2, ROUND = 2 * GPU_MAX_THREADS };
   sim_history *history = &thread->history;
-  if (history->first_turn >= SIM_IN_FLIGHT - GPU_MAX_THREADS) {
+  if (history->round[0] >= SIM_IN_FLIGHT - 2 * ROUND) {
     // Out of stamps. All earlier rounds may as well be one.
-    history->first_turn = SIM_NEVER + 1;
+    history->round = (sim_stamps){0} + OLD;
     for (uint32_t i = 0; i < thread->shared_bytes; i++) {
       history->read[i] = SIM_NEVER;
       if (history->written[i] != SIM_NEVER && history->written[i] != SIM_IN_FLIGHT)
-        history->written[i] = history->first_turn;
+        history->written[i] = OLD;
     }
   }
-  history->first_turn = (sim_stamp)(history->first_turn + (int)thread->count);
-  history->turn = (sim_stamps){0} + history->first_turn;
-  thread->index = 0;
+  history->round += (sim_stamp)(2 * thread->count);
+  give_turn(thread, 0);
 }
 
 static pc_status check_same_barrier(const sim_grid *grid, pc_diag *diag) {
@@ -110,7 +140,7 @@ static pc_status run_block(sim_grid *grid, pc_diag *diag) {
   gpu_thread *thread = &grid->thread;
   forget_records(&thread->history, 0, thread->table_slots);
   forget_records(&thread->history, thread->table_slots * GPU_CHUNK, thread->shared_bytes);
-  thread->history.first_turn = SIM_NEVER;
+  thread->history.round = (sim_stamps){SIM_NEVER};
   do {
     begin_round(thread);
     sim_fiber_switch(&grid->host, &grid->seats[0].fiber);
@@ -134,6 +164,7 @@ pc_status sim_run_grid(sim_grid *grid, sim_kernel kernel, const gpu_launch *laun
   grid->launch = launch;
   grid->diag = diag;
   grid->has_fault = false;
+  grid->waiting_lanes = 0;
   PC_TRY(check_limit(grid, "blocks along x", launch->grid_x, 1, GPU_MAX_GRID_X));
   PC_TRY(check_limit(grid, "blocks along y", launch->grid_y, 1, GPU_MAX_GRID_Y));
   PC_TRY(check_limit(grid, "threads a block", launch->threads, 1, GPU_MAX_THREADS));

@@ -23,6 +23,9 @@ typedef struct sim_seat {
   uint32_t fetches[SIM_MAX_FETCHES];
 } sim_seat;
 
+// Gets what each lane of a warp gave to sim_warp_instruction().
+typedef void sim_warp_body(gpu_thread *thread, void *const *registers);
+
 // Starts zeroed.
 typedef struct sim_grid {
   gpu_thread thread; // First, so that a kernel's pointer leads back to the grid.
@@ -31,6 +34,10 @@ typedef struct sim_grid {
   pc_diag *diag;
   bool has_fault;
   uint32_t ready_fibers;
+  // The instruction at which the first lanes of a warp wait for the rest.
+  sim_warp_body *warp_body;
+  uint32_t waiting_lanes;
+  void *registers[GPU_MATRIX_WARP(GPU_CDNA2)];
   sim_fiber host;
   sim_seat seats[GPU_MAX_THREADS];
 } sim_grid;
@@ -39,6 +46,9 @@ typedef struct sim_grid {
 pc_status sim_run_grid(sim_grid *grid, sim_kernel kernel, const gpu_launch *launch, pc_diag *diag);
 
 void sim_free_grid(sim_grid *grid);
+
+// Runs `body` once, when every lane of the warp has called this. It is no barrier.
+void sim_warp_instruction(gpu_thread *thread, sim_warp_body *body, void *registers);
 
 // Ends the launch from within a thread.
 _Noreturn void sim_fault(gpu_thread *thread, const char *format, ...) PC_PRINTF(2);

@@ -1,3 +1,10 @@
 padcheck_add_suite(gpu padcheck_gpu padcheck_test_support)
 list(JOIN PADCHECK_GPU_VENDORS "," vendors)
 target_compile_definitions(test_gpu PRIVATE PADCHECK_GPU_MODULES="${vendors}")
+
+add_library(aborting MODULE mock/aborting.c)
+target_compile_definitions(test_gpu PRIVATE ABORTING_MODULE="$<TARGET_FILE:aborting>")
+add_dependencies(test_gpu aborting padcheck)
+if(PADCHECK_SANITIZE)
+  set_source_files_properties(matrix_paths.c PROPERTIES COMPILE_DEFINITIONS GPU_INSTRUMENTED)
+endif()

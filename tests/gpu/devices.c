@@ -37,14 +37,16 @@ Test(opening, an_unknown_name_or_module_is_an_error) {
 // The mock's one kernel adds 1 to the target's byte at `poke`.
 static struct {
   ptrdiff_t poke;
-  int launch_error, allocations;
+  gpu_card card;
+  int launch_error, allocations, preparations;
   size_t last_size;
   uintptr_t target;
-} mock;
+} mock = {.card = {"Mock 1", "gfx942"}};
 
 static const char *describe(int error) { return error ? "mock error" : "no error"; }
 static pc_status classify(int error) { return (pc_status)error; }
-static int prepare(char *name, size_t capacity) { return snprintf(name, capacity, "mock") < 0; }
+static int identify(gpu_card *card) { return *card = mock.card, 0; }
+static int prepare(void) { return mock.preparations++, 0; }
 static int create_stream(void **stream) { return *stream = NULL, 0; }
 static int do_nothing(void *stream) { return stream != NULL; }
 static int release(void *memory) { return free(memory), 0; }
@@ -71,8 +73,10 @@ static _Alignas(16) int8_t target[16];
 
 // Runs a plan whose target is bytes 3, 5 and 7 of `target`.
 static pc_status run_on_mock(int times) {
-  static const gpu_driver driver = {.describe = describe,
+  static const gpu_driver driver = {.targets = "gfx942",
+                                    .describe = describe,
                                     .classify = classify,
+                                    .identify = identify,
                                     .prepare = prepare,
                                     .create_stream = create_stream,
                                     .destroy_stream = do_nothing,
@@ -121,4 +125,43 @@ Test(device, exact_allocations_end_with_the_tensor) {
   setenv("PADCHECK_EXACT_ALLOCATIONS", "1", 1);
   CHECK_OK(run_on_mock(1));
   CHECK_EQUAL(mock.last_size, 3 + 5);
+}
+
+static pc_status prepare_for(const char *targets, const char *processor,
+                             gpu_architecture *architecture) {
+  gpu_driver driver = {
+      .targets = targets, .targets_option = "TARGETS", .identify = identify, .prepare = prepare};
+  snprintf(mock.card.processor, sizeof mock.card.processor, "%s", processor);
+  return gpu_prepare_card(&driver, &(gpu_card){0}, architecture, &diag);
+}
+
+Test(device, a_card_without_code_is_refused_before_the_kernels_are_touched) {
+  static const char *const misfits[][3] = {{"gfx90a gfx1030", "gfx942:sramecc+:xnack-", "gfx942,"},
+                                           {"gfx1100", "gfx110", "gfx110,"},
+                                           {"sm_90 compute_80", "sm_75", "sm_75,"},
+                                           {"sm_86", "sm_80", "sm_80,"},
+                                           {"sm_90", "sm_100", "sm_100,"}};
+  gpu_architecture architecture;
+  for (int i = 0; i < PC_COUNT_OF(misfits); i++)
+    CHECK_FAILS(prepare_for(misfits[i][0], misfits[i][1], &architecture), PC_SYSTEM,
+                text_of("-DTARGETS=%s", misfits[i][2]));
+  CHECK_EQUAL(mock.preparations, 0);
+}
+
+Test(device, plans_get_the_cards_wave_size) {
+  static const struct {
+    const char *targets, *processor;
+    int lanes;
+  } fits[] = {{"gfx90a gfx942", "gfx942:sramecc+:xnack-", 64},
+              {"gfx90a:xnack-", "gfx90a", 64},
+              {"gfx942 gfx1201", "gfx1201", 32},
+              {"gfx906", "gfx906", 32},
+              {"sm_90 compute_80", "sm_120", 32},
+              {"sm_80", "sm_89", 32},
+              {"sm_90", "sm_90", 32}};
+  for (int i = 0; i < PC_COUNT_OF(fits); i++) {
+    gpu_architecture architecture;
+    CHECK_OK(prepare_for(fits[i].targets, fits[i].processor, &architecture));
+    CHECK_EQUAL(GPU_MATRIX_WARP(architecture), fits[i].lanes);
+  }
 }

@@ -1,0 +1,28 @@
+// Where the lanes of a warp hold the operands of the matrix instructions that the kernels use.
+#ifndef PADCHECK_GPU_RUNTIME_SIM_MATRIX_H
+#define PADCHECK_GPU_RUNTIME_SIM_MATRIX_H
+
+#include "gpu/kernels/architecture.h"
+#include "gpu/kernels/conv.h"
+
+// D[m][n] += the sum over k of A[m][k] * B[k][n], where M is 16.
+typedef enum sim_operand { SIM_A, SIM_B, SIM_D } sim_operand;
+
+typedef struct sim_instruction {
+  gpu_architecture architecture;
+  gpu_number number;
+  uint32_t lanes, n, k;
+  uint32_t elements[SIM_D + 1]; // In each lane.
+} sim_instruction;
+
+sim_instruction sim_instruction_for(gpu_architecture architecture, gpu_number number);
+
+// Of A: m and k. Of B: n and k. Of D: m and n.
+typedef struct sim_position {
+  uint32_t outer, inner;
+} sim_position;
+
+sim_position sim_position_of(const sim_instruction *instruction, sim_operand operand, uint32_t lane,
+                             uint32_t element);
+
+#endif
