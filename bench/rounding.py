@@ -220,7 +220,10 @@ def check_modes(checker: Checker) -> int:
             declared, _ = checker.check(conv, "main", [x, w, right], f"--math={mode}")
             faulty, _ = checker.check(conv, "main", [x, w, wrong], f"--math={mode}")
             named = report.get("fitting_math")
-            is_bad = declared != 0 or faulty == 0 or (undeclared != 0 and named != mode)
+            # 16-bit sums of 2,304 positive terms may be further off than this fault is.
+            is_hidden = (mode, data, channels) == ("partial16", "positive", 256)
+            is_missed = faulty == 0 and not is_hidden
+            is_bad = declared != 0 or is_missed or (undeclared != 0 and named != mode)
             failures += is_bad
             print(
                 f"{name}, {data}, {channels}: {undeclared} ({named}), {declared}, {faulty}"

@@ -93,8 +93,11 @@ static void fill_small(const void *context, int64_t begin, int64_t end) {
                   values ? values[index] : small_value(job->filler->style, dtype, index));
   }
   uint64_t sparsity = (uint64_t)job->filler->sparsity;
+  // The first and the last terms of a sum are the ones that get lost, so they stay.
+  int64_t row = job->view->rank ? job->view->shape[job->view->rank - 1] : 1;
   for (int64_t i = begin; sparsity > 1 && pc_dtype_is_float(dtype) && i < end; i++)
-    if (pc_mix(job->filler->random.state + (uint64_t)i) % sparsity)
+    if (pc_mix(job->filler->random.state + (uint64_t)i) % sparsity &&
+        (row < job->filler->terms || (i + 1) % row > 1))
       pc_store_bits(data, size, i, 0);
 }
 
@@ -138,7 +141,7 @@ static void fill_bits(pc_filler *filler, const pc_view *view) {
 void pc_fill(pc_filler *filler, const pc_view *view) {
   int64_t count = pc_view_count(view), cost = count * (int64_t)sizeof(uint64_t);
   fill_job job = {filler, view, NULL};
-  if (view->dtype == PC_I1) {
+  if (view->dtype == PC_I1 && filler->style < PC_FILL_LOWEST) {
     pc_parallel_for(count, cost, fill_booleans, &job);
     filler->random = after_draws(filler->random, count);
   } else if (filler->style == PC_FILL_COUNTING) {
@@ -146,8 +149,7 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
   } else if (filler->style >= PC_FILL_PRECISE) {
     pc_parallel_for(count, 8 * cost, fill_edges, &job);
     filler->random = after_draws(filler->random, count);
-    if (filler->style == PC_FILL_SPECIAL)
-      pc_scatter_nonfinite(filler, view);
+    pc_scatter_outliers(filler, view);
   } else if (filler->style >= PC_FILL_SMALL) {
     uint64_t values[2 * LARGEST_LISTED_MAGNITUDE];
     int64_t listed = 2 * pc_max(filler->magnitude, 1);
@@ -171,7 +173,8 @@ const char *pc_fill_style_name(pc_fill_style style) {
       [PC_FILL_ANY_BITS] = "random bits",   [PC_FILL_SMALL] = "small integers",
       [PC_FILL_NEGATIVE] = "all negative",  [PC_FILL_POSITIVE] = "all positive",
       [PC_FILL_PRECISE] = "full mantissas", [PC_FILL_SUBNORMAL] = "subnormal and huge",
-      [PC_FILL_SPECIAL] = "special values", [PC_FILL_EXTREMES] = "extremes"};
+      [PC_FILL_SPECIAL] = "special values", [PC_FILL_EXTREMES] = "extremes",
+[PC_FILL_CONSTANTS] = "constants and ties", [PC_FILL_SPIKES] = "spikes", [PC_FILL_LOWEST] = "all lowest", [PC_FILL_HIGHEST] = "all highest"};
   return names[style];
 }
 

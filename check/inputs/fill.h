@@ -23,8 +23,14 @@ typedef enum pc_fill_style {
   PC_FILL_SUBNORMAL, // The others are huge, or 0.
   PC_FILL_SPECIAL,   // A few infinities and NaNs among small integers; all have zeros and -0.
 
-  PC_FILL_EXTREMES, // The ends of the type's range, and of each narrower type's.
+  PC_FILL_EXTREMES,  // The ends of the type's range, and of each narrower type's.
+  PC_FILL_CONSTANTS, // At and beside the `constants`, and ties in rounding to the `narrowed` types.
+  PC_FILL_SPIKES,    // Small integers, and a few that are larger, so that those win a maximum.
+  PC_FILL_LOWEST,    // The same everywhere, but perhaps for one element. An i1 is false.
+  PC_FILL_HIGHEST,
 } pc_fill_style;
+
+enum { PC_MOST_CONSTANTS = 12 };
 
 typedef struct pc_filler {
   pc_fill_style style;
@@ -37,6 +43,12 @@ typedef struct pc_filler {
   int64_t terms;    // How many elements meet in one result.
   int precision;    // Of the narrowest accumulator.
   int64_t sparsity; // Of small integers, one in so many is not 0.
+  int constant_count;
+  struct pc_constant {
+    pc_dtype dtype;
+    uint64_t bits;
+  } constants[PC_MOST_CONSTANTS];
+  unsigned narrowed; // A bit for each pc_dtype.
 } pc_filler;
 
 // Fills a dense view, and goes on to the next argument.

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_OUTLIERS = 1 << 16 };
+
 // Takes a number below `count` out of `*bits`.
 static int64_t take(uint64_t *bits, int64_t count) {
   unsigned __int128 scaled = (unsigned __int128)*bits * (uint64_t)count;
@@ -98,8 +100,54 @@ static double small_or_zero(const pc_filler *filler, pc_dtype dtype, uint64_t bi
                                                                          : copysign(0, small);
 }
 
+// Halfway between two neighbours of the narrower type.
+static double take_tie(pc_dtype narrow, uint64_t *bits) {
+  int precision = pc_dtype_precision(narrow);
+  int64_t least = (int64_t)1 << (precision - 1);
+  return ldexp((double)(least + take(bits, least)) + 0.5, 1 - precision + (int)take(bits, 3));
+}
+
+static uint64_t near_constant(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
+  bool is_float = pc_dtype_is_float(dtype);
+  int64_t step = take(&bits, 2) ? 0 : 2 * take(&bits, 2) - 1;
+  long double value = take(&bits, 4) ? 1 : -1;
+  if (filler->narrowed && (!filler->constant_count || take(&bits, 2))) {
+    pc_dtype narrow = (pc_dtype)pc_pick_bit(&(pc_random){.state = bits}, filler->narrowed);
+    value *= ldexp(take_tie(narrow, &bits), is_float ? 0 : pc_dtype_precision(narrow));
+  } else if (filler->constant_count) {
+    const struct pc_constant *constant = &filler->constants[take(&bits, filler->constant_count)];
+    value *= pc_dtype_is_float(constant->dtype)
+                 ? pc_float_decode(constant->dtype, constant->bits)
+                 : (long double)pc_sign_extend(constant->dtype, constant->bits);
+  }
+  if (!is_float)
+    return pc_truncate(dtype, (uint64_t)(__int128)fmodl(value, 0x1p64L) + (uint64_t)step);
+  uint64_t largest = pc_float_encode(dtype, pc_largest_finite(dtype));
+  uint64_t size = pc_float_encode(dtype, fmin((double)fabsl(value), pc_largest_finite(dtype)));
+  size += size > 0 && size < largest ? (uint64_t)step : 0;
+  return pc_float_encode(dtype, copysign(pc_float_decode(dtype, size), (double)value));
+}
+
+// Where floats are summed they stay small, since one infinity would spoil everything.
+static uint64_t end_of_range(const pc_filler *filler, pc_dtype dtype, bool is_low) {
+  uint64_t half = pc_truncate(dtype, UINT64_MAX) / 2;
+  if (!pc_dtype_is_float(dtype))
+    return dtype == PC_I1 ? !is_low : half + is_low;
+  double size = filler->precision ? 1
+                : isinf(pc_float_decode(dtype, pc_float_encode(dtype, INFINITY)))
+                    ? INFINITY
+                    : pc_largest_finite(dtype);
+  return pc_float_encode(dtype, is_low && dtype != PC_F8E8M0FNU ? -size : size);
+}
+
 uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
   pc_fill_style style = filler->style;
+  if (style >= PC_FILL_LOWEST)
+    return end_of_range(filler, dtype, style == PC_FILL_LOWEST);
+  if (style == PC_FILL_SPIKES && dtype != PC_F8E8M0FNU)
+    return pc_scalar_from_int(dtype, take(&bits, 5) - 2);
+  if (style == PC_FILL_CONSTANTS && dtype != PC_F8E8M0FNU)
+    return near_constant(filler, dtype, bits);
   if (!pc_dtype_is_float(dtype))
     return style == PC_FILL_PRECISE   ? pc_truncate(dtype, bits)
            : style == PC_FILL_SPECIAL ? pc_scalar_from_int(dtype, take(&bits, 5) - 2)
@@ -115,26 +163,48 @@ uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits)
                                                              : small_or_zero(filler, dtype, bits));
 }
 
-// One of them spoils each result that it meets, so they are few. Half stand where a kernel's
-// clamped or wrapped index would land: at an end of each dim, or anywhere along it.
-void pc_scatter_nonfinite(pc_filler *filler, const pc_view *view) {
-  enum { MOST = 1 << 16 };
+// Along each dim it is often at or near an end, where a clamped or wrapped index would land, or a
+// peeled loop would run.
+static void put_somewhere(pc_random *random, const pc_view *view, int percent_at_ends,
+                          uint64_t bits) {
+  int64_t position[PC_MAX_RANK];
+  for (int d = 0; d < view->rank; d++) {
+    int64_t last = view->shape[d] - 1, reach = last;
+    if (pc_chance(random, percent_at_ends))
+      reach = pc_chance(random, 60) ? 0 : pc_min(last, (int64_t)2 << pc_below(random, 5));
+    int64_t distance = pc_between(random, 0, reach);
+    position[d] = pc_chance(random, 50) ? distance : last - distance;
+  }
+  pc_store_bits(view->data, pc_dtype_size(view->dtype), pc_view_offset(view, position), bits);
+}
+
+// An infinity or a NaN spoils each result that it meets, so they are few.
+static void scatter_nonfinite(pc_filler *filler, const pc_view *view, int64_t count) {
   static const double values[] = {INFINITY, -INFINITY, NAN};
-  int64_t count = pc_view_count(view);
-  if (!is_singled(filler) || !pc_dtype_is_float(view->dtype) || count == 0)
-    return;
   pc_random *random = &filler->random;
-  int64_t rarity = filler->terms > 1 ? 6 * filler->terms : 3;
-  // A scalar meets every result.
-  int64_t wanted = count == 1 ? pc_chance(random, 33) : pc_min(pc_ceil_div(count, rarity), MOST);
+  int64_t wanted = pc_min(pc_ceil_div(count, filler->terms > 1 ? 6 * filler->terms : 3), MOST_OUTLIERS);
+  // A scalar meets every result, so it waits for its own turn.
+  if (count == 1 && __builtin_popcountll(filler->singled) > 1)
+    wanted = pc_chance(random, 20);
   for (int64_t i = 0; i < wanted; i++) {
-    int64_t position[PC_MAX_RANK];
-    for (int d = 0; d < view->rank; d++) {
-      int64_t last = view->shape[d] - 1;
-      position[d] = i % 2 == 0 && pc_chance(random, 60) ? last * pc_below(random, 2)
-                                                        : pc_between(random, 0, last);
-    }
-    pc_store_bits(view->data, pc_dtype_size(view->dtype), pc_view_offset(view, position),
-                  pc_float_encode(view->dtype, PC_PICK(random, values)));
+    uint64_t bits = pc_float_encode(view->dtype, PC_PICK(random, values));
+    put_somewhere(random, view, i % 2 ? 0 : 75, bits);
+  }
+}
+
+void pc_scatter_outliers(pc_filler *filler, const pc_view *view) {
+  pc_random *random = &filler->random;
+  pc_dtype dtype = view->dtype;
+  int64_t count = pc_view_count(view);
+  if (filler->style == PC_FILL_SPECIAL && is_singled(filler) && pc_dtype_is_float(dtype) && count)
+    scatter_nonfinite(filler, view, count);
+  if (filler->style >= PC_FILL_LOWEST && count > 1 && pc_chance(random, 50))
+    put_somewhere(random, view, 75, end_of_range(filler, dtype, filler->style != PC_FILL_LOWEST));
+  int64_t spikes = filler->style == PC_FILL_SPIKES && dtype != PC_F8E8M0FNU
+                       ? pc_min(pc_ceil_div(3 * count, pc_max(filler->terms, 4)), MOST_OUTLIERS)
+                       : 0;
+  for (int64_t i = 0; i < spikes; i++) {
+    int64_t size = pc_between(random, 3, 14);
+    put_somewhere(random, view, 75, pc_scalar_from_int(dtype, i % 2 ? -size : size));
   }
 }

@@ -4,9 +4,9 @@
 
 #include "check/inputs/fill.h"
 
-// One element of a style from PC_FILL_PRECISE on, from 64 random bits. It is finite.
+// One element of a style from PC_FILL_PRECISE on, from 64 random bits.
 uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits);
-// Adds the infinities and NaNs of PC_FILL_SPECIAL to a view that is filled.
-void pc_scatter_nonfinite(pc_filler *filler, const pc_view *view);
+// Then puts in the few that stand out, if the style has any.
+void pc_scatter_outliers(pc_filler *filler, const pc_view *view);
 
 #endif

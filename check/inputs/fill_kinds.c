@@ -11,6 +11,8 @@ enum { MOST_MAGNITUDE = 32, MOST_CALL_DEPTH = 8, MOST_TURNS = 4, LONGEST_TRACE =
 typedef struct arithmetic {
   unsigned math;
   bool has_floats;
+  bool computes;       // On elements that are no indices.
+  bool selects;        // It has a reduction that is no sum, such as a maximum.
   int sum_count;       // Ops whose floating-point sums have no fixed order.
   bool hides_terms;    // A sum goes on over the trips of a loop, or over a dynamic extent.
   int64_t most_terms;  // In one sum of products, as far as the types say.
@@ -73,8 +75,7 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
   for (int i = 0; i < sum->operand_count; i++)
     shapes[i] = sum->operands[i]->type->shape;
   pc_dtype dtype = sum->operands[sum->operand_count - 1]->type->dtype;
-  if (!pc_dtype_is_float(dtype) ||
-      pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
+  if (pc_structured_trip_counts(sum, shapes, counts, &(pc_diag){0}) != PC_OK)
     return;
   bool reduces = sum->is_multiply_add || pc_op_is(op->kind, PC_COMBINES);
   for (int loop = 0; loop < sum->loop_count; loop++) {
@@ -85,8 +86,10 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
     terms = pc_min(terms * pc_clamp(counts[loop], 1, INT32_MAX), INT32_MAX);
   }
   found->exact.terms = pc_max(found->exact.terms, terms);
-  if (!reduces || !adds_floats(op))
+  if (!reduces || !pc_dtype_is_float(dtype) || !adds_floats(op)) {
+    found->selects |= reduces && !sum->is_multiply_add;
     return;
+  }
   found->hides_terms |= found->sum_count++ > 0 || is_in_loop(op);
   dtype = pc_partial_sum_dtype(found->math, sum->operands[0]->type->dtype, dtype);
   pc_fit_filler(&found->exact, terms, (int)pc_clamp(sum->input_count, 1, 2),
@@ -97,11 +100,42 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
   }
 }
 
+static void note_constant(const pc_attr *value, pc_filler *filler) {
+  if (value->kind != PC_ATTR_SCALAR && value->kind != PC_ATTR_DENSE)
+    return;
+  pc_dtype dtype = value->type->dtype;
+  if (dtype == PC_INDEX || dtype == PC_I1 || (value->kind == PC_ATTR_DENSE && value->count == 0))
+    return;
+  uint64_t bits = value->kind == PC_ATTR_SCALAR
+                      ? value->bits
+                      : pc_load_bits(value->data, pc_dtype_size(dtype), 0);
+  double number = pc_dtype_is_float(dtype) ? pc_float_decode(dtype, bits) : (double)bits;
+  bool is_new = number != 0 && isfinite(number) && filler->constant_count < PC_MOST_CONSTANTS;
+  for (int i = 0; i < filler->constant_count; i++)
+    is_new &= filler->constants[i].dtype != dtype || filler->constants[i].bits != bits;
+  if (is_new)
+    filler->constants[filler->constant_count++] = (struct pc_constant){dtype, bits};
+}
+
+static void note_op(const pc_op *op, arithmetic *found) {
+  if (op->kind == PC_OP_CONSTANT)
+    note_constant(op->value, &found->exact);
+  if (!pc_op_is(op->kind, PC_ELEMENTWISE | PC_COMBINES))
+    return;
+  pc_dtype from = pc_operand_type(op, 0)->dtype, to = pc_result(op)->type->dtype;
+  found->computes |= from != PC_INDEX && from != PC_I1;
+  // What a sum gives is rounded at ties often enough.
+  if (pc_op_is(op->kind, PC_CAST) && pc_dtype_is_float(to) && !found->sum_count &&
+      pc_dtype_size(from) > pc_dtype_size(to) - !pc_dtype_is_float(from) && to != PC_F8E8M0FNU)
+    found->exact.narrowed |= 1U << to;
+}
+
 static void survey(const pc_block *block, int depth, arithmetic *found) {
   PC_WALK (op, block) {
     found->has_floats |=
         pc_op_is(op->kind, PC_ROUNDS | PC_COMBINES) || (op->callee && depth > MOST_CALL_DEPTH);
     found->hides_terms |= pc_op_is(op->kind, PC_ROUNDS) && is_in_loop(op);
+    note_op(op, found);
     if (op->structured)
       note_reduction(op, depth, found);
     if (op->kind == PC_OP_TRUNCF)
@@ -154,6 +188,21 @@ static void add_turns(pc_data_kinds *kinds, const arithmetic *found, pc_fill_sty
     add_kind(kinds, found, style, turns[i]);
 }
 
+static void add_kinds_for_arguments(pc_data_kinds *kinds, const arithmetic *found,
+                                    const pc_values *arguments) {
+  bool has_ends = found->computes && (found->selects || !found->sum_count);
+  for (int i = 0, turns = 0; i < arguments->count; i++) {
+    const pc_type *type = arguments->items[i]->type;
+    has_ends |= type->rank > 0 && !pc_dtype_is_float(type->dtype) &&
+                (found->computes || type->dtype == PC_I1);
+    if (found->computes && type->rank == 0 && pc_dtype_is_float(type->dtype) &&
+        !(found->finite >> i % 64 & 1) && turns++ < MOST_TURNS)
+      add_kind(kinds, found, PC_FILL_SPECIAL, PC_BIT(i % 64));
+  }
+  for (int i = 0; has_ends && i < 2; i++)
+    add_kind(kinds, found, i ? PC_FILL_HIGHEST : PC_FILL_LOWEST, 0);
+}
+
 void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kinds) {
   const arithmetic found = arithmetic_of(function, math);
   *kinds = (pc_data_kinds){.knows_terms = !found.hides_terms};
@@ -170,6 +219,11 @@ void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kin
     add_kind(kinds, &found, PC_FILL_EXTREMES, 0);
   if (found.has_floats)
     add_kind(kinds, &found, PC_FILL_POSITIVE, 0);
+  if (found.computes && (found.exact.constant_count || found.exact.narrowed))
+    add_kind(kinds, &found, PC_FILL_CONSTANTS, 0);
+  if (found.selects)
+    add_kind(kinds, &found, PC_FILL_SPIKES, 0);
+  add_kinds_for_arguments(kinds, &found, &function->body->arguments);
 }
 
 pc_filler pc_filler_of_kind(const pc_data_kinds *kinds, int64_t run, uint64_t seed) {

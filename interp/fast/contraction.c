@@ -23,6 +23,8 @@ typedef struct workspace {
   bool is_by_columns;                  // Whether the tile's lines are its columns.
   void *factors[PC_START], *tile;
   double *starts, *measures[MEASURES]; // Tiles too, for pushing sums.
+  double *flushed;
+  bool flushes; // Whether factors are flushed as they are gathered.
   uint8_t *flags;
   int64_t held[PC_START]; // Which block of the operand each factor's panel holds, or -1.
   bool is_transposed[PC_START];
@@ -61,6 +63,11 @@ static void remeasure(const pc_contraction *sums, int operand, int measure, doub
                 : measure == SQUARES ? values[i] * values[i]
                 : values[i] < least  ? 0
                                      : values[i];
+}
+
+static void flush_factors(const pc_contraction *sums, int operand, double *values, int count) {
+  for (int i = 0; i < count; i++)
+    values[i] = pc_emulate(PC_SUBNORMALS_FLUSHED, sums->rule->factors[operand].dtype, values[i]);
 }
 
 static void multiply_panels(const pc_contraction_plan *whole, const workspace *space, bool adds,
@@ -103,6 +110,8 @@ static void gather_factor(const pc_contraction_plan *whole, workspace *space, in
   pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, is_by_depth ? own : depth,
                               is_by_depth ? depth : own},
                   space->data[operand], whole->sums->dtypes[operand]);
+  if (space->flushes)
+    flush_factors(whole->sums, operand, space->factors[operand], own->count * depth->count);
 }
 
 static void add_by_blis(const pc_contraction_plan *whole, workspace *space, const int64_t *at) {
@@ -162,6 +171,8 @@ static void add_by_terms(const pc_contraction_plan *whole, workspace *space, con
   for (int k = 0; k < space->depth[PC_LEFT].count; k++) {
     pc_gather_panel(&left, space->data[PC_LEFT] + offsets[k] * (int64_t)pc_dtype_size(dtype),
                     dtype);
+    if (space->flushes)
+      flush_factors(sums, PC_LEFT, left.data, tile_count(space));
     add_term(sums->algebra, &tile, space->is_by_columns, left.data, right);
     if (sums->rounds_each_term) {
       pc_convert(left.data, sums->accumulator, tile.data, PC_F64, tile_count(space));
@@ -208,7 +219,7 @@ static void push_tile(const pc_contraction_plan *whole, workspace *space) {
   for (int i = 0; i < tile_count(space); i++) {
     pc_scalar pushed = pc_push_sum(
         sums->rule, &(pc_sum_terms){values[i], space->starts[i], space->measures[SIZES][i],
-                                    space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i]});
+                                    space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i], sums->rule->flushes ? space->flushed[i] : values[i]});
     values[i] = pc_float_decode(sums->accumulator, pushed.bits);
     if (pushed.is_undefined)
       space->flags[i] = true;
@@ -232,6 +243,15 @@ static void finish_tile(const pc_contraction_plan *whole, workspace *space) {
     atomic_store(sums->differs, true);
 }
 
+static void add_depth(const pc_contraction_plan *whole, workspace *space, int64_t *at) {
+  start_tile(whole, space);
+  for (at[PC_DEPTH] = 0; at[PC_DEPTH] < whole->blocks[PC_DEPTH]; at[PC_DEPTH]++) {
+    for (int operand = 0; operand < PC_START; operand++)
+      list_block(whole, PC_DEPTH, operand, at[PC_DEPTH], &space->depth[operand]);
+    (whole->uses_blis ? add_by_blis : add_by_terms)(whole, space, at);
+  }
+}
+
 static void make_tile(const pc_contraction_plan *whole, workspace *space, int64_t task) {
   const pc_contraction *sums = whole->sums;
   int64_t at[PC_ROLES];
@@ -246,17 +266,18 @@ static void make_tile(const pc_contraction_plan *whole, workspace *space, int64_
     list_block(whole, PC_COLUMNS, operand, at[PC_COLUMNS], &space->columns[operand]);
   }
   space->is_by_columns = pc_side_is_smoother(&space->rows[PC_SUM], &space->columns[PC_SUM]);
-  start_tile(whole, space);
-  for (at[PC_DEPTH] = 0; at[PC_DEPTH] < whole->blocks[PC_DEPTH]; at[PC_DEPTH]++) {
-    for (int operand = 0; operand < PC_START; operand++)
-      list_block(whole, PC_DEPTH, operand, at[PC_DEPTH], &space->depth[operand]);
-    (whole->uses_blis ? add_by_blis : add_by_terms)(whole, space, at);
+  space->flushes = sums->rule && sums->rule->flushes;
+  if (space->flushes) {
+    add_depth(whole, space, at);
+    memcpy(space->flushed, space->tile, (size_t)tile_count(space) * sizeof(double));
+    space->flushes = false;
   }
+  add_depth(whole, space, at);
   finish_tile(whole, space);
 }
 
 static void make_tiles(const void *context, int64_t begin, int64_t end) {
-  enum { ALIGNMENT = 64, PANELS = 5 + MEASURES };
+  enum { ALIGNMENT = 64, PANELS = 6 + MEASURES };
   const pc_contraction_plan *whole = context;
   const int64_t *sizes = whole->sizes, tile = sizes[PC_ROWS] * sizes[PC_COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
@@ -267,7 +288,7 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
                                   pushed,
                                   pushed,
                                   pushed,
-                                  pushed};
+                                  pushed, pushed};
   // BLIS reads a little past the ends of its operands, so there is a gap after each.
   size_t ends[PANELS + 1] = {sizeof(workspace)};
   for (int i = 0; i < PANELS; i++)
@@ -287,8 +308,9 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   space->tile = panels[2];
   space->starts = panels[3];
   space->flags = panels[4];
+  space->flushed = panels[5];
   for (int i = 0; i < MEASURES; i++)
-    space->measures[i] = panels[5 + i];
+    space->measures[i] = panels[6 + i];
   const atomic_bool *differs = whole->sums->differs;
   for (int64_t task = begin; task < end && !(differs && atomic_load(differs)); task++)
     make_tile(whole, space, task);

@@ -44,7 +44,7 @@ static pc_scalar sum_at(const pc_loop_nest *nest, const pc_sum_rule *rule, const
   pc_dtype dtype = nest->tensors[2]->view.dtype;
   bool is_float = pc_dtype_is_float(dtype);
   double first = is_float ? pc_float_decode(dtype, start.bits) : 0;
-  pc_sum_terms terms = {first, .start = first};
+  pc_sum_terms terms = {first, first, .normal_sum = first};
   pc_scalar total = start;
   int64_t term[PC_MAX_MAP_SIZE] = {0}, at[PC_MAX_MAP_SIZE], position[PC_MAX_RANK] = {0};
   do {

@@ -239,7 +239,6 @@ pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms) {
     return undefined;
 
   double count = count_terms(rule, terms->sizes), error = worst_error(rule, count, size);
-  double flushed = rule->flushes ? terms->sizes - terms->normal_sizes : 0;
   bool is_low = pc_wants_low_end(bounds, sum);
   if (pc_wants_worst_case(bounds)) {
     // The positive terms alone, and the negative ones, make the largest partial sums.
@@ -248,10 +247,12 @@ pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms) {
     if (can_rise && can_fall)
       return undefined;
     error = (is_low ? can_fall : can_rise) ? INFINITY : error + 4 * transform_error(rule, sum);
+    error += rule->flushes ? terms->sizes - terms->normal_sizes : 0;
   } else {
     error =
         (size > 0 ? fmin(error, likely_error(rule, count, terms)) : 0) + transform_error(rule, sum);
+    // A real kernel flushes all such factors, or none.
+    sum = rule->flushes ? (is_low ? fmin : fmax)(sum, terms->normal_sum) : sum;
   }
-  error += flushed;
   return (pc_scalar){.bits = pc_float_encode(rule->dtype, is_low ? sum - error : sum + error)};
 }

@@ -129,7 +129,8 @@ pc_status pc_note_sum(const pc_exec *exec, const pc_op *op, bool is_exact, bool 
 typedef struct pc_sum_terms {
   double sum, start;     // The first includes the second.
   double sizes, squares; // Of the other terms.
-  double normal_sizes;   // Of those without a subnormal factor; needed if the rule flushes.
+  // If the rule flushes: the sizes, and the whole sum, without terms that have a subnormal factor.
+  double normal_sizes, normal_sum;
 } pc_sum_terms;
 
 static inline void pc_add_term(pc_sum_terms *terms, double term, bool is_normal) {
@@ -137,6 +138,7 @@ static inline void pc_add_term(pc_sum_terms *terms, double term, bool is_normal)
   terms->sizes += __builtin_fabs(term);
   terms->squares += term * term;
   terms->normal_sizes += is_normal ? __builtin_fabs(term) : 0;
+  terms->normal_sum += is_normal ? term : 0;
 }
 
 // Whether pc_push_sum() can give an undefined element.

@@ -44,7 +44,7 @@ pc_status pc_open_tallies(const pc_exec *exec, pc_tallies *tallies, const pc_ten
       continue;
     }
     double start = element.is_undefined ? -0.0 : pc_float_decode(view->dtype, element.bits);
-    *total = (tally){.terms = {start, start},
+    *total = (tally){.terms = {start, start, .normal_sum = start},
                      .finite_size = isfinite(start) ? fabs(start) : 0,
                      .quantum = INFINITY};
   }
