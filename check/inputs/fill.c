@@ -168,13 +168,20 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
 }
 
 const char *pc_fill_style_name(pc_fill_style style) {
-  static const char *const names[] = {
-      [PC_FILL_COUNTING] = "counting",      [PC_FILL_FINITE_BITS] = "random bits",
-      [PC_FILL_ANY_BITS] = "random bits",   [PC_FILL_SMALL] = "small integers",
-      [PC_FILL_NEGATIVE] = "all negative",  [PC_FILL_POSITIVE] = "all positive",
-      [PC_FILL_PRECISE] = "full mantissas", [PC_FILL_SUBNORMAL] = "subnormal and huge",
-      [PC_FILL_SPECIAL] = "special values", [PC_FILL_EXTREMES] = "extremes",
-[PC_FILL_CONSTANTS] = "constants and ties", [PC_FILL_SPIKES] = "spikes", [PC_FILL_LOWEST] = "all lowest", [PC_FILL_HIGHEST] = "all highest"};
+  static const char *const names[] = {[PC_FILL_COUNTING] = "counting",
+                                      [PC_FILL_FINITE_BITS] = "random bits",
+                                      [PC_FILL_ANY_BITS] = "random bits",
+                                      [PC_FILL_SMALL] = "small integers",
+                                      [PC_FILL_NEGATIVE] = "all negative",
+                                      [PC_FILL_POSITIVE] = "all positive",
+                                      [PC_FILL_PRECISE] = "full mantissas",
+                                      [PC_FILL_SUBNORMAL] = "subnormal and huge",
+                                      [PC_FILL_SPECIAL] = "special values",
+                                      [PC_FILL_EXTREMES] = "extremes",
+                                      [PC_FILL_CONSTANTS] = "constants and ties",
+                                      [PC_FILL_SPIKES] = "spikes",
+                                      [PC_FILL_LOWEST] = "all lowest",
+                                      [PC_FILL_HIGHEST] = "all highest"};
   return names[style];
 }
 

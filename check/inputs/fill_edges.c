@@ -182,7 +182,8 @@ static void put_somewhere(pc_random *random, const pc_view *view, int percent_at
 static void scatter_nonfinite(pc_filler *filler, const pc_view *view, int64_t count) {
   static const double values[] = {INFINITY, -INFINITY, NAN};
   pc_random *random = &filler->random;
-  int64_t wanted = pc_min(pc_ceil_div(count, filler->terms > 1 ? 6 * filler->terms : 3), MOST_OUTLIERS);
+  int64_t wanted =
+      pc_min(pc_ceil_div(count, filler->terms > 1 ? 6 * filler->terms : 3), MOST_OUTLIERS);
   // A scalar meets every result, so it waits for its own turn.
   if (count == 1 && __builtin_popcountll(filler->singled) > 1)
     wanted = pc_chance(random, 20);

@@ -219,7 +219,8 @@ static void push_tile(const pc_contraction_plan *whole, workspace *space) {
   for (int i = 0; i < tile_count(space); i++) {
     pc_scalar pushed = pc_push_sum(
         sums->rule, &(pc_sum_terms){values[i], space->starts[i], space->measures[SIZES][i],
-                                    space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i], sums->rule->flushes ? space->flushed[i] : values[i]});
+                                    space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i],
+                                    sums->rule->flushes ? space->flushed[i] : values[i]});
     values[i] = pc_float_decode(sums->accumulator, pushed.bits);
     if (pushed.is_undefined)
       space->flags[i] = true;
@@ -288,7 +289,8 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
                                   pushed,
                                   pushed,
                                   pushed,
-                                  pushed, pushed};
+                                  pushed,
+                                  pushed};
   // BLIS reads a little past the ends of its operands, so there is a gap after each.
   size_t ends[PANELS + 1] = {sizeof(workspace)};
   for (int i = 0; i < PANELS; i++)

@@ -15,9 +15,10 @@ static void check_folder(const json_t *finding, unsigned families) {
   json_decref(saved);
   folder = json_text_field(json_object_get(finding, "original"), "folder");
 
-  pc_case generated =
-      generate_case((uint64_t)json_integer_field(finding, "seed"),
-                    (int)json_integer_field(finding, "case"), families, PC_FOR_KERNELS);
+  pc_case generated;
+  pc_random random = pc_random_for((uint64_t)json_integer_field(finding, "seed"),
+                                   (uint64_t)json_integer_field(finding, "case"));
+  CHECK_OK(pc_generate(&random, &(pc_recipe){.families = families}, &generated, &diag));
   pc_program *program = parse_program(file_text(text_of("%s/case.mlir", folder)));
   CHECK_TEXT(program_text(program, PC_GENERIC_SYNTAX),
              program_text(generated.program, PC_GENERIC_SYNTAX));

@@ -21,8 +21,9 @@ typedef struct total {
 
 static total decode(pc_dtype dtype, uint64_t bits) {
   int unused = 64 - 8 * (int)pc_dtype_size(dtype);
-  return pc_dtype_is_float(dtype) ? (total){.real = pc_float_decode(dtype, bits)}
-                                  : (total){.integer = (uint64_t)((int64_t)(bits << unused) >> unused)};
+  return pc_dtype_is_float(dtype)
+             ? (total){.real = pc_float_decode(dtype, bits)}
+             : (total){.integer = (uint64_t)((int64_t)(bits << unused) >> unused)};
 }
 
 static double rounded(pc_dtype dtype, double value) {
@@ -80,7 +81,9 @@ static total add_tap(const sum *job, const int64_t *position, int64_t tap, total
       in_image[d] = position[d] * op->strides[i] + in_filter[d] * op->dilations[i] - op->pad_low[i];
     is_inside &= in_image[d] >= 0 && in_image[d] < op->input.shape[d];
     if (job->multiplies_by_mask)
-      in_image[d] = in_image[d] < 0 ? 0 : in_image[d] < op->input.shape[d] ? in_image[d] : op->input.shape[d] - 1;
+      in_image[d] = in_image[d] < 0                    ? 0
+                    : in_image[d] < op->input.shape[d] ? in_image[d]
+                                                       : op->input.shape[d] - 1;
   }
   if (job->takes_window_as_square)
     pc_position_at(in_filter[HEIGHT] * op->filter.shape[HEIGHT] + in_filter[WIDTH],
