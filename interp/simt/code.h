@@ -112,9 +112,9 @@ typedef struct pc_reg_facts {
 typedef struct pc_buffer {
   pc_space space;
   const pc_function *function;
-  const pc_op *allocation;  // Or else it is global, and:
-  const pc_value *argument; // the first argument that lies in it,
-  pc_tensor storage;        // and all of it.
+  const pc_op *allocation;  // Or the op that names a constant; or else null, and:
+  const pc_value *argument; // the first argument that lies in it.
+  pc_tensor storage;        // All of a global buffer.
   bool is_written;
   size_t granule; // The size of the narrowest access, or 0 if there is none.
 } pc_buffer;

@@ -56,10 +56,10 @@ pc_phrase pc_name_instruction(const pc_instruction *instruction) {
 }
 
 pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address) {
-  if (buffer->space == PC_GLOBAL && buffer->argument->binding)
+  if (buffer->argument && buffer->argument->binding)
     return phrase("element %" PRId64 " of the buffer of binding %d", address,
                   buffer->argument->binding - 1);
-  if (buffer->space == PC_GLOBAL)
+  if (buffer->argument)
     return phrase("element %" PRId64 " of argument %d", address, buffer->argument->slot);
   const pc_type *type = pc_result(buffer->allocation)->type;
   pc_phrase element = phrase("%" PRId64, address);
@@ -70,7 +70,7 @@ pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address) {
     element = phrase("%s", pc_format_list(position, type->rank).text);
   }
   return phrase("element %s of %s memory from %s", element.text,
-                buffer->space == PC_SHARED ? "shared" : "private",
+                (const char *[]){"constant", "shared", "private"}[buffer->space],
                 name_op(buffer->function, buffer->allocation).text);
 }
 

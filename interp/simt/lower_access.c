@@ -27,7 +27,7 @@ pc_address pc_emit_address(pc_lowering *lowering, const pc_memref *memref, const
 
 static void note_use(pc_lowering *lowering, pc_buffer *buffer, pc_dtype dtype, bool is_store) {
   size_t size = pc_dtype_size(dtype);
-  buffer->is_written |= is_store;
+  buffer->is_written |= is_store && (buffer->space != PC_GLOBAL || buffer->argument);
   buffer->granule = buffer->granule && buffer->granule < size ? buffer->granule : size;
   if (buffer->space == PC_GLOBAL && size < pc_dtype_size(buffer->storage.view.dtype))
     pc_cannot_lower(lowering, PC_UNSUPPORTED, "a buffer of %s cannot be seen as %s",

@@ -78,34 +78,29 @@ static void lower_affine(pc_lowering *lowering, const pc_op *op) {
   }
 }
 
-// Whether the outermost entry of the basis is given. It is only a promise.
-static bool read_basis(pc_lowering *lowering, const pc_op *op, int count, pc_reg *basis) {
+// The outermost entry takes no part, and may be left out. IREE often passes it, and clamps later.
+static void read_basis(pc_lowering *lowering, const pc_op *op, int count, pc_reg *basis) {
   pc_mixed_regs(lowering, op, 1, basis + count - pc_op_list(op, 1)->count);
-  return pc_op_list(op, 1)->count == count;
 }
 
 static void lower_delinearize(pc_lowering *lowering, const pc_op *op) {
   pc_reg basis[PC_MAX_INDICES + 1] = {0}, parts[PC_MAX_INDICES + 1];
-  bool has_bound = read_basis(lowering, op, op->results.count, basis);
+  read_basis(lowering, op, op->results.count, basis);
   parts[0] = pc_reg_of(lowering, pc_operand(op, 0));
   for (int i = op->results.count - 1; i > 0; i--) {
     pc_reg quotient = emit_quotient(lowering, PC_OP_FLOORDIVSI, parts[0], basis[i]);
     parts[i] = emit_remainder(lowering, parts[0], basis[i], quotient);
     parts[0] = quotient;
   }
-  pc_reg holds = has_bound ? pc_emit_and(lowering, emit_is_positive(lowering, basis[0]),
-                                         pc_emit_compare(lowering, PC_ULT, parts[0], basis[0]))
-                           : pc_int_reg(lowering, true);
   for (int i = 0; i < op->results.count; i++)
-    *pc_define_regs(lowering, op->results.items[i]) = undefined_unless(lowering, holds, parts[i]);
+    *pc_define_regs(lowering, op->results.items[i]) = parts[i];
 }
 
 static void lower_linearize(pc_lowering *lowering, const pc_op *op) {
   const pc_values *parts = &op->operands[0];
   pc_reg basis[PC_MAX_INDICES + 1] = {0}, index = pc_reg_of(lowering, parts->items[0]);
-  pc_reg holds = read_basis(lowering, op, parts->count, basis)
-                     ? pc_emit_compare(lowering, PC_SLT, index, basis[0])
-                     : pc_int_reg(lowering, true);
+  pc_reg holds = pc_int_reg(lowering, true);
+  read_basis(lowering, op, parts->count, basis);
   for (int i = 1; i < parts->count; i++) {
     pc_reg part = pc_reg_of(lowering, parts->items[i]);
     index = pc_emit_index_op(lowering, PC_OP_ADDI,

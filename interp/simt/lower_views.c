@@ -111,6 +111,36 @@ static void lower_allocation(pc_lowering *lowering, const pc_op *op) {
   pc_define_memref(lowering, pc_result(op), &memref);
 }
 
+// A constant is a global buffer that nothing may write.
+static void define_constant_buffer(pc_lowering *lowering, const pc_op *op, pc_view elements) {
+  pc_memref memref = {pc_result(op)->type, .low = pc_int_reg(lowering, 0)};
+  if (memref.type->has_layout || pc_count_dynamic(memref.type->shape, memref.type->rank))
+    pc_cannot_lower(lowering, PC_UNSUPPORTED, "threads cannot see a constant with this layout");
+  int64_t count = pc_view_count(&elements);
+  pc_view dense = elements;
+  dense.data = pc_arena_allocate(lowering->arena, (size_t)count, pc_dtype_size(dense.dtype));
+  pc_view_set_dense_strides(&dense);
+  pc_view_copy(&dense, &elements, NULL);
+  pc_tensor storage = {.view = {dense.data, dense.dtype, 1, {count}, {1}}};
+  memref.buffer =
+      add_buffer(lowering, (pc_buffer){PC_GLOBAL, .allocation = op, .storage = storage});
+  memref.offset = memref.low;
+  memref.high = lay_out(lowering, &(pc_values){0}, &memref);
+  pc_define_memref(lowering, pc_result(op), &memref);
+}
+
+static void lower_get_global(pc_lowering *lowering, const pc_op *op) {
+  define_constant_buffer(lowering, op, pc_attr_view(op->value));
+}
+
+static void lower_to_buffer(pc_lowering *lowering, const pc_op *op) {
+  const pc_op *constant = pc_defined_by(pc_operand(op, 0), PC_OP_CONSTANT);
+  if (!constant || !(op->flags & PC_FLAG_READ_ONLY))
+    pc_cannot_lower(lowering, PC_UNSUPPORTED,
+                    "threads can run this op only read_only, on a constant");
+  define_constant_buffer(lowering, op, pc_attr_view(constant->value));
+}
+
 static void lower_subspan(pc_lowering *lowering, const pc_op *op) {
   pc_memref binding = pc_memref_of(lowering, pc_operand(op, 0));
   pc_memref memref = {pc_result(op)->type, .buffer = binding.buffer};
@@ -286,6 +316,8 @@ bool pc_lower_views(pc_lowering *lowering, const pc_op *op) {
   static op_lowering *const lowerings[PC_OP_KIND_COUNT] = {
       [PC_OP_ALLOC] = lower_allocation,
       [PC_OP_ALLOCA] = lower_allocation,
+      [PC_OP_GET_GLOBAL] = lower_get_global,
+      [PC_OP_TO_BUFFER] = lower_to_buffer,
       [PC_OP_SUBSPAN] = lower_subspan,
       [PC_OP_FAT_BUFFER_CAST] = lower_fat_buffer_cast,
       [PC_OP_SUBVIEW] = lower_subview,

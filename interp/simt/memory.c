@@ -162,6 +162,8 @@ static pc_status access_lane(const pc_transfer *work, pc_register *target, int l
       PC_TRY(access_cell(work, buffer->space, !target, lane, address, &value));
     else if (buffer->is_written)
       PC_TRY(access_global(work, !target, lane, address, &value));
+    else if (!target)
+      return pc_lane_fault(batch, lane, "%s is constant", pc_name_element(buffer, address).text);
     else
       value = global_element(work, address);
   }
@@ -285,7 +287,9 @@ static bool is_usual_instruction(const pc_transfer *work, bool is_store) {
       return false;
   }
   const pc_buffer *buffer = work->memory->buffer;
-  return buffer->space != PC_GLOBAL || !buffer->is_written ||
+  if (!buffer->is_written)
+    return !is_store;
+  return buffer->space != PC_GLOBAL ||
          (work->granules == 1 && !batch->watch &&
           !(is_store && pc_input(batch, instruction, PC_ACCESS_VALUE)->has_undefined));
 }

@@ -188,7 +188,8 @@ bool pc_needs_launch(const pc_function *function) {
       return true;
     is_mapped |= op->kind == PC_OP_FORALL && op->mapping > PC_TO_WORKGROUPS;
     for (int i = 0; i < op->results.count; i++)
-      has_tensors |= op->results.items[i]->type->kind == PC_TENSOR && op->kind != PC_OP_EMPTY;
+      has_tensors |= op->results.items[i]->type->kind == PC_TENSOR && op->kind != PC_OP_EMPTY &&
+                     op->kind != PC_OP_CONSTANT;
   }
   return is_mapped && !has_tensors && function->grid.workgroup_size[0];
 }

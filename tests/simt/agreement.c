@@ -34,7 +34,7 @@ static const char *const statements[] = {
   "x arith.`(addi|subi|minsi|maxui) $x, $x : index",
   "x affine.apply affine_map<(a, b)[s] -> (a * 3 - b `(floordiv|ceildiv|mod) 5 + s)>($j, $x)[$j]",
   "x affine.`(min|max) affine_map<(a, b) -> (a - 2, b, 1)>($x, $j)",
-  "x affine.linearize_index `(|disjoint) [$j, $j] by (`(|4, |3, )`(4|3)) : index",
+  "x affine.linearize_index `(|disjoint) [$j, $j] by (`(|4, )`(4|3)) : index",
   "j arith.remui $x, %c4 : index",
   "b arith.cmpi `(eq|ne|slt|sge|ult|ugt), $x, $x : index",
   "b arith.`(andi|xori) $b, $b : i1",

@@ -161,6 +161,16 @@ Test(faults, a_promised_alignment_is_checked) {
               "thread [1, 0, 0] of workgroup [0, 0, 0]: the address does not");
 }
 
+Test(faults, a_constant_is_read_and_never_written) {
+  const char *body =
+      "%values = arith.constant dense<[5, 6, 7]> : tensor<3xi32>\n"
+      "%table = bufferization.to_buffer %values read_only : tensor<3xi32> to memref<3xi32>\n"
+      "%v = memref.load %table[%t] : memref<3xi32>\n"
+      "memref.store %v, %out[%t] : memref<3xi32>";
+  CHECK_TEXT(must_run(GRID(1, 3, 1), 3, body), "[5 6 7]");
+  CHECK_FAULT(GRID(1, 3, 1), 3, replaced(body, "%out", "%table"), "on line 4 is constant");
+}
+
 Test(faults, an_upper_bound_is_a_claim) {
   CHECK(run_kernel(GRID(1, 4, 4), 1, "%x = gpu.thread_id x upper_bound 4"));
   CHECK_FAULT(GRID(1, 5, 4), 1, "%x = gpu.thread_id x upper_bound 4", "past its upper_bound");
