@@ -73,9 +73,15 @@ pc_status pc_diff(const pc_function *function, const pc_subject *subject,
                   const pc_diff_options *options, pc_report *report, pc_diag *diag) {
   pc_given_inputs given;
   pc_sweep_result result = {0};
-  pc_sweep sweep = {function,       &given,           options->seed,
-                    PC_SWEEP_RUNS,  options->picture, options->placement,
-                    pc_family_nodes};
+  pc_sweep sweep = {function,
+                    &given,
+                    options->seed,
+                    PC_SWEEP_RUNS,
+                    options->picture,
+                    options->placement,
+                    pc_family_nodes,
+                    options->assumptions,
+                    .assumption_count = options->assumption_count};
   pc_status status =
       pc_copy_given_inputs(function, options->inputs, options->input_count, &given, diag);
   if (status == PC_OK)
@@ -85,6 +91,9 @@ pc_status pc_diff(const pc_function *function, const pc_subject *subject,
                         .largest_error = result.verdict.width.error,
                         .tolerance = result.verdict.width.widest,
                         .fitting_math = result.verdict.fitting_math};
+  report->telling = result.telling;
+  report->reached = result.reach.reached;
+  report->not_reached = result.reach.goals - result.reach.reached - result.reach.infeasible;
   if (status == PC_OK)
     status = pc_finish_report(&result.verdict, print_sweep, &result,
                               pc_sweep_json(&result, NULL, 0), report, diag);

@@ -13,6 +13,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
 #define CLI_OPTIONS(OPTION)                                                                        \
   OPTION(FUNCTION, "function", "NAME")                                                             \
   OPTION(INPUT, "input", "VALUE...")                                                               \
+  OPTION(ASSUME, "assume", "CONDITION...")                                                         \
   OPTION(OUTPUT, "output", "@PATH...")                                                             \
   OPTION(BACKEND, "backend", "NAME")                                                               \
   OPTION(PLACEMENT, "placement", "N")                                                              \

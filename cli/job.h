@@ -10,6 +10,9 @@
 #define CLI_HELP_INPUT                                                                             \
   "one for each argument, in order: @x.npy, '2x3xf32=1 2 3 4 5 6',\n"                              \
   "2x3xf32=0, 2x3xbf16=@x.bin, 5, or a bare 2x3xf32 to have it filled"
+#define CLI_HELP_ASSUME                                                                            \
+  "what the function may take for granted: '1 <= %n <= 64',\n"                                     \
+  "'dim(%x, 0) % 8 == 0' or noalias"
 #define CLI_HELP_PLACEMENT "hand the backend misaligned, strided views; N fixes how"
 #define CLI_HELP_EXEC "a program that gets a case folder and writes actual0.npy... there"
 #define CLI_HELP_TIMEOUT "the limit for one run of a command, or one op of a plugin (default 20)"

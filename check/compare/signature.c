@@ -4,8 +4,7 @@
 #include "interp/exec/run.h"
 #include "interp/ir/structured.h"
 
-// Which of `function`'s arguments is argument `index` of `other`; or -1.
-static int counterpart(const pc_function *function, const pc_function *other, int index) {
+int pc_counterpart(const pc_function *function, const pc_function *other, int index) {
   const pc_values *arguments = &function->body->arguments;
   int binding = other->body->arguments.items[index]->binding;
   for (int i = 0; i < arguments->count; i++)
@@ -20,11 +19,11 @@ static pc_status map_inputs(const pc_function *original, const pc_function *subj
     return PC_FAIL(diag, PC_INVALID, "the functions have %d and %d results",
                    original->result_types.count, subject->result_types.count);
   for (int i = 0; i < inputs->count; i++)
-    if (!original->body->arguments.items[i]->binding && counterpart(subject, original, i) < 0)
+    if (!original->body->arguments.items[i]->binding && pc_counterpart(subject, original, i) < 0)
       return PC_FAIL(diag, PC_INVALID, "the second function lacks argument %d", i);
   PC_TRY(pc_tensors_grow(mapped, pc_function_input_count(subject), diag));
   for (int i = 0; i < mapped->count; i++) {
-    int source = counterpart(original, subject, i);
+    int source = pc_counterpart(original, subject, i);
     if (source < 0)
       return PC_FAIL(diag, PC_INVALID, "the first function lacks argument %d of the second", i);
     mapped->items[i] = pc_tensor_share(&inputs->items[source]);
@@ -46,7 +45,7 @@ static void map_outputs(const pc_function *original, const pc_function *subject,
     outputs[i] = pc_tensor_share(&produced->items[i]);
   for (int i = 0; i < inputs->count; i++) {
     int wanted = output_of(original, i),
-        given = output_of(subject, counterpart(subject, original, i));
+        given = output_of(subject, pc_counterpart(subject, original, i));
     if (wanted >= 0)
       outputs[wanted] = pc_tensor_share(given >= 0 ? &produced->items[given] : &inputs->items[i]);
   }

@@ -15,6 +15,9 @@ void pc_response_release(pc_response *response);
 pc_status pc_run_in_place_of(const pc_function *subject, const pc_backend *backend,
                              const pc_request *request, pc_response *response, pc_diag *diag);
 
+// Which of `function`'s arguments is argument `index` of `other`; or -1.
+int pc_counterpart(const pc_function *function, const pc_function *other, int index);
+
 // An error if there is a backend and it ran no op, since then only the interpreter was tried.
 pc_status pc_require_backend_use(const pc_backend *backend, const pc_run_report *use,
                                  pc_diag *diag);

@@ -1,6 +1,7 @@
 #include "check/diff/report.h"
 
 #include "check/compare/math_modes.h"
+#include "check/diff/sweep_reach.h"
 #include "check/support/command.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_text.h"
@@ -97,6 +98,7 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
       fprintf(stream, "; %" PRId64 " more left out, on which the reference is undefined",
               result->dropped);
     fputc('\n', stream);
+    pc_print_reach(&result->reach, stream);
     print_tolerance(result->within_bound, 0, verdict->width, stream);
     return;
   }
@@ -105,6 +107,10 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
   for (size_t i = 0; i < json_array_size(shown); i++) {
     fputs(i ? " --input=" : "on: --input=", stream);
     pc_print_shell_word(json_string_value(json_array_get(shown, i)), stream);
+  }
+  for (size_t i = 0; i < json_array_size(result->layouts); i++) {
+    fputs(" --assume=", stream);
+    pc_print_shell_word(json_string_value(json_array_get(result->layouts, i)), stream);
   }
   fputs(json_array_size(shown) ? "\n" : "", stream);
   json_decref(shown);
@@ -116,6 +122,7 @@ json_t *pc_sweep_json(const pc_sweep_result *result, const char *const *values, 
       fields, json_pack("{sI sI sI sI}", "elements", (json_int_t)result->elements, "within_bound",
                         (json_int_t)result->within_bound, "runs", (json_int_t)result->runs,
                         "dropped", (json_int_t)result->dropped));
+  json_object_update_new(fields, pc_reach_json(result));
   if (result->verdict.failure)
     json_object_set_new(fields, "inputs", describe_inputs(result, values, value_count));
   return fields;

@@ -29,6 +29,9 @@ typedef struct pc_report {
   unsigned fitting_math; // The pc_math bits under which a result that did not pass would; or 0.
   // As the command line prints them. Null if there is nothing to tell, or no memory.
   char *text, *json;
+  // Of pc_diff(): the elements that could have been wrong; and the branches, trip counts, bounds
+  // and comparisons that were reached, and that were not although they may be feasible.
+  int64_t telling, reached, not_reached;
 } pc_report;
 
 // Frees the texts and zeroes the report.
@@ -51,6 +54,9 @@ typedef struct pc_diff_options {
   uint64_t seed;       // Fixes the inputs that are chosen.
   uint64_t placement;  // See pc_request.
   const char *picture; // May be null.
+  // As --assume takes them. Those in the function's comments count too.
+  const char *const *assumptions;
+  int assumption_count;
 } pc_diff_options;
 
 // Holds `subject` against `function`, as `padcheck diff` does, up to the first failure.

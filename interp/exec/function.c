@@ -1,4 +1,5 @@
 // Entering and leaving functions.
+#include "interp/exec/arguments.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
@@ -182,7 +183,7 @@ static pc_status bind_inputs(const pc_exec *exec, const pc_tensor *inputs, int i
       return status;
     }
   }
-  return PC_OK;
+  return pc_lay_out_arguments(exec, inputs);
 }
 
 pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,

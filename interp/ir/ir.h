@@ -80,8 +80,10 @@ typedef struct pc_value {
   const pc_type *type;
   pc_op *op;       // What defines it, or null for a block argument.
   pc_block *block; // For a block argument.
-  int binding; // For an argument that stands for a dispatch's binding or constant: which; else 0.
-  int slot;    // Its number in the function, set by pc_function_finish().
+  int binding;  // For an argument that stands for a dispatch's binding or constant: which; else 0.
+  int slot;     // Its number in the function, set by pc_function_finish().
+  pc_span name; // Of a block argument that was parsed, without the "%".
+  bool is_noalias; // An argument with `llvm.noalias`.
 } pc_value;
 
 typedef struct pc_values {

@@ -18,6 +18,7 @@ struct pc_storage {
   size_t mapped_from; // With `is_mapped`: where `data` lies in the file, all of which is mapped.
   bool is_mapped;
   size_t counted; // Against the memory limit.
+  pc_layout *layout;
   pc_buffer_state *state;
 };
 
@@ -156,9 +157,23 @@ void pc_tensor_drop(pc_tensor *tensor) {
     munmap(storage->data - storage->mapped_from, mapped_bytes(storage));
   if (storage->flags)
     free(storage->flags);
+  if (storage->layout)
+    free(storage->layout);
   if (storage->counted)
     pc_uncount_memory(storage->counted);
   free(storage);
+}
+
+pc_status pc_tensor_set_layout(const pc_tensor *tensor, const pc_layout *layout, pc_diag *diag) {
+  struct pc_storage *storage = tensor->storage;
+  if (!storage->layout && !(storage->layout = malloc(sizeof *layout)))
+    return PC_OUT_OF_MEMORY(diag);
+  *storage->layout = *layout;
+  return PC_OK;
+}
+
+const pc_layout *pc_tensor_layout(const pc_tensor *tensor) {
+  return tensor->storage ? tensor->storage->layout : NULL;
 }
 
 void pc_tensor_release(pc_tensor *tensor) {

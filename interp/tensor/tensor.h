@@ -38,6 +38,17 @@ pc_status pc_tensor_make_private(pc_tensor *tensor, pc_diag *diag);
 // The same for a caller that will write every element, so nothing is copied.
 pc_status pc_tensor_recycle(pc_tensor *tensor, pc_diag *diag);
 
+// Where the elements of an input are to lie, if a function takes it as a memref. It goes with the
+// storage, so that every run on that input has it, and changes nothing about the input itself.
+typedef struct pc_layout {
+  int buffer;       // Inputs with the same number share one.
+  bool has_strides; // Else the dynamic ones are tight.
+  int64_t offset, strides[PC_MAX_RANK];
+} pc_layout;
+pc_status pc_tensor_set_layout(const pc_tensor *tensor, const pc_layout *layout, pc_diag *diag);
+// Null if it has none.
+const pc_layout *pc_tensor_layout(const pc_tensor *tensor);
+
 // These two look into the same elements, and hold no reference.
 // What is left when the first `count` dims are fixed. False if `position` lies outside them.
 bool pc_tensor_part(const pc_tensor *whole, const int64_t *position, int count, pc_tensor *part);

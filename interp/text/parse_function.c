@@ -6,6 +6,13 @@ static void skip_dictionary(pc_parser *parser) {
     pc_skip_item(parser);
 }
 
+// Reads an argument's dictionary, if one is next.
+static bool parse_noalias(pc_parser *parser) {
+  const char *start = parser->at;
+  skip_dictionary(parser);
+  return memmem(start, (size_t)(parser->at - start), "llvm.noalias", strlen("llvm.noalias"));
+}
+
 static void add_result_type(pc_parser *parser, pc_function *function) {
   PC_APPEND(parser->arena, function->result_types.items, function->result_types.count,
             pc_parse_type(parser));
@@ -68,8 +75,8 @@ static void parse_custom(pc_parser *parser, pc_function *function) {
     }
     pc_span name = pc_scan_name(parser, '%');
     pc_expect(parser, ":");
-    pc_define_argument(parser, function->body, name, pc_parse_type(parser));
-    skip_dictionary(parser);
+    pc_value *argument = pc_define_argument(parser, function->body, name, pc_parse_type(parser));
+    argument->is_noalias = parse_noalias(parser);
     pc_skip_location(parser);
   }
   if (pc_accept(parser, "->"))

@@ -21,6 +21,7 @@ static void define(pc_parser *parser, pc_span name, pc_value **items, int count)
 pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name,
                              const pc_type *type) {
   pc_value *argument = pc_block_add_argument(parser->arena, block, type);
+  argument->name = name;
   define(parser, name, &block->arguments.items[block->arguments.count - 1], 1);
   return argument;
 }

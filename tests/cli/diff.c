@@ -67,7 +67,7 @@ Test(diff, the_other_file_may_define_more_but_never_less) {
   diff(0, with_poison(), masked_read, "");
   CHECK_CONTAINS(json_text_field(diff(1, masked_read, with_poison(), ""), "detail"),
                  "is an undefined value");
-  CHECK(json_integer_field(diff(0, with_promise(), masked_read, ""), "dropped") > 0);
+  CHECK(json_integer_field(diff(0, with_promise(), masked_read, ""), "telling") > 0);
   CHECK_TEXT(json_text_field(diff(1, masked_read, with_promise(), ""), "kind"),
              "new undefined behaviour");
   CHECK_TEXT(json_text_field(diff(1, masked_read, replaced(masked_read, "<4x", "<5x"), ""), "kind"),
