@@ -89,20 +89,54 @@ static pc_status run_last_stage(const pc_history *history, const pc_request *req
   return status == PC_INVALID ? PC_UNSUPPORTED : status;
 }
 
-static pc_status run(const pc_subject *self, const pc_request *request, pc_response *response,
-                     pc_diag *diag) {
+// A case may be tried on several sets of inputs, so the last compile is kept.
+typedef struct compiler {
+  pc_command command;
   char *source;
-  PC_TRY(pc_case_text(request->function, &source, diag));
   pc_compilation compilation;
-  pc_status status = pc_compile(self->state, source, PC_LAST_DUMPS, "<output>", &compilation, diag);
-  response->is_invalid = status == PC_WRONG;
-  if (status == PC_OK)
-    status = run_last_stage(&compilation.history, request, response, diag);
-  pc_compilation_release(&compilation);
-  free(source);
+} compiler;
+
+static void forget_compilation(compiler *state) {
+  pc_compilation_release(&state->compilation);
+  free(state->source);
+  state->source = NULL;
+}
+
+static pc_status compile_case(compiler *state, const pc_function *function, pc_diag *diag) {
+  char *source;
+  PC_TRY(pc_case_text(function, &source, diag));
+  if (state->source && strcmp(source, state->source) == 0) {
+    free(source);
+    return PC_OK;
+  }
+  forget_compilation(state);
+  state->source = source;
+  pc_status status =
+      pc_compile(&state->command, source, PC_LAST_DUMPS, "<output>", &state->compilation, diag);
+  if (status != PC_OK)
+    forget_compilation(state);
   return status;
 }
 
-pc_subject pc_compile_subject(const pc_command *command) {
-  return (pc_subject){command->text, (void *)command, run, .kind = PC_SUBJECT_COMPILE};
+static pc_status run(const pc_subject *self, const pc_request *request, pc_response *response,
+                     pc_diag *diag) {
+  compiler *state = self->state;
+  pc_status status = compile_case(state, request->function, diag);
+  response->is_invalid = status == PC_WRONG;
+  PC_TRY(status);
+  return run_last_stage(&state->compilation.history, request, response, diag);
+}
+
+static void close_compiler(pc_subject *self) {
+  forget_compilation(self->state);
+  free(self->state);
+}
+
+pc_status pc_open_compiler(const pc_command *command, pc_subject *subject, pc_diag *diag) {
+  compiler *state = calloc(1, sizeof *state);
+  if (!state)
+    return PC_OUT_OF_MEMORY(diag);
+  state->command = *command;
+  *subject = (pc_subject){command->text, state, run, close_compiler, .kind = PC_SUBJECT_COMPILE};
+  return PC_OK;
 }

@@ -27,7 +27,7 @@ void pc_compilation_release(pc_compilation *compilation);
 pc_status pc_run_compiled(const pc_program *program, const char *name, const pc_request *request,
                           pc_response *response, pc_diag *diag);
 
-// It judges the last stage before LLVM, or nothing. Borrows `command`.
-pc_subject pc_compile_subject(const pc_command *command);
+// It judges the last stage before LLVM, or nothing. The command's text must outlive it.
+pc_status pc_open_compiler(const pc_command *command, pc_subject *subject, pc_diag *diag);
 
 #endif

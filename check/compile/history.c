@@ -31,11 +31,13 @@ static bool converts_to_llvm(const pc_dump_section *dump) {
 }
 
 bool pc_is_compile_log(const char *log) {
-  enum { FIRST_DUMPS = 200 };
-  for (pc_dump_section dump = {0}; dump.number < FIRST_DUMPS && pc_next_dump_section(log, &dump);)
-    if (pass_is(&dump, "iree-abi-wrap-entry-points"))
-      return true;
-  return false;
+  bool has_start = false;
+  for (pc_dump_section dump = {0}; pc_next_dump_section(log, &dump);) {
+    if (dump.is_failed)
+      return false;
+    has_start |= pass_is(&dump, "iree-abi-wrap-entry-points");
+  }
+  return has_start;
 }
 
 // ---- Ops in the text

@@ -34,7 +34,7 @@ typedef struct pc_history {
   pc_diag gap;
 } pc_history;
 
-// Whether the log starts where iree-compile does.
+// Whether the log starts where iree-compile does, and has no pass that fails.
 bool pc_is_compile_log(const char *log);
 
 // `output` is what the compiler printed after the log, or null. The history borrows all three

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // A failure lasts, so most of the stages after its start need not be run.
-enum { STAGES_A_LEAP = 8 };
+enum { LONGEST_LEAP = 16, LEAP_RATIO = 4 };
 
 typedef struct judgement {
   bool is_tried, is_judged;
@@ -24,6 +24,7 @@ typedef struct search {
   judgement *stages;
   pc_program *program; // Of the stage being judged,
   bool has_stopped;    // and whether it is that which gave no verdict.
+  pc_subject subject;  // Runs it.
   pc_reference reference;
 } search;
 
@@ -87,9 +88,8 @@ static pc_status sweep_stage(search *state, int stage, pc_diag *diag) {
   pc_sweep_result *result = &state->results->sweep;
   pc_sweep_result_release(result);
   pc_status status = load_stage(state, stage, diag);
-  pc_subject subject = {"the compiled program", state, .run = run_program};
   if (status == PC_OK)
-    status = pc_sweep_subject(state->sweep, &subject, result, diag);
+    status = pc_sweep_subject(state->sweep, &state->subject, result, diag);
   return status == PC_OK || state->has_stopped
              ? record(state, stage, status, &result->verdict, diag)
              : status;
@@ -99,10 +99,9 @@ static pc_status try_stage(search *state, int stage, pc_diag *diag) {
   if (state->stages[stage].is_tried)
     return PC_OK;
   pc_verdict verdict = {0};
-  pc_subject subject = {"the compiled program", state, .run = run_program};
   pc_status status = load_stage(state, stage, diag);
   if (status == PC_OK)
-    status = pc_judge(&state->reference, &subject, NULL, &verdict, diag);
+    status = pc_judge(&state->reference, &state->subject, NULL, &verdict, diag);
   return record(state, stage, status, &verdict, diag);
 }
 
@@ -114,10 +113,14 @@ static bool agrees(const judgement *stage) { return stage->is_judged && !stage->
 static pc_status go_back(search *state, int first, int leap, int *stage, int *before,
                          pc_diag *diag) {
   pc_failure failure = state->stages[*stage].failure;
-  for (; *stage - leap >= first; *stage -= leap) {
-    PC_TRY(try_stage(state, *stage - leap, diag));
-    if (state->stages[*stage - leap].failure != failure)
-      break;
+  while (leap > 1) {
+    bool is_inside = *stage - leap >= first;
+    if (is_inside)
+      PC_TRY(try_stage(state, *stage - leap, diag));
+    if (is_inside && state->stages[*stage - leap].failure == failure)
+      *stage -= leap;
+    else
+      leap /= LEAP_RATIO;
   }
   for (*before = *stage - 1; *before >= first; --*before) {
     PC_TRY(try_stage(state, *before, diag));
@@ -229,7 +232,7 @@ static pc_status search_stages(search *state, int first, pc_search how, pc_diag 
     PC_TRY(try_stage(state, stage, diag));
   int good = last;
   if (failure)
-    PC_TRY(find_cause(state, first, last, how == PC_EVERY_STAGE ? 1 : STAGES_A_LEAP, &good, diag));
+    PC_TRY(find_cause(state, first, last, how == PC_EVERY_STAGE ? 1 : LONGEST_LEAP, &good, diag));
   if (good >= 0)
     results->last_good = label_stage(state, good);
   find_others(state, first, good);
@@ -237,12 +240,13 @@ static pc_status search_stages(search *state, int first, pc_search how, pc_diag 
 }
 
 pc_status pc_judge_stages(const pc_sweep *sweep, const pc_history *history, int first,
-                          pc_search how, pc_stage_results *results, pc_diag *diag) {
+                          pc_search how, unsigned math, pc_stage_results *results, pc_diag *diag) {
   *results = (pc_stage_results){0};
   search state = {sweep, history, results,
                   .stages = calloc((size_t)history->stage_count, sizeof(judgement))};
   if (!state.stages)
     return PC_OUT_OF_MEMORY(diag);
+  state.subject = (pc_subject){"the compiled program", &state, .run = run_program, .math = math};
   pc_status status = search_stages(&state, first, how, diag);
   for (int stage = 0; stage < history->stage_count; stage++)
     free(state.stages[stage].detail);

@@ -49,7 +49,7 @@ static pc_status compile_and_judge(const pc_sweep *sweep, const pc_compiler *com
   if (status == PC_OK)
     status = save_log(compiler->log_path, &compilation.result, diag);
   if (status == PC_OK)
-    status = pc_judge_stages(sweep, &compilation.history, 0, how, results, diag);
+    status = pc_judge_stages(sweep, &compilation.history, 0, how, compiler->math, results, diag);
   pc_compilation_release(&compilation);
   return status;
 }
@@ -110,7 +110,7 @@ pc_status pc_judge_compile_log(pc_sweep sweep, const pc_history *history, const 
   if (status == PC_OK)
     status = pc_read_given_inputs(sweep.reference, values, value_count, &given, diag);
   if (status == PC_OK)
-    status = pc_judge_stages(&sweep, history, 1, PC_EVERY_STAGE, results, diag);
+    status = pc_judge_stages(&sweep, history, 1, PC_EVERY_STAGE, 0, results, diag);
   pc_tensors_release(&given);
   pc_program_free(source);
   return status;

@@ -7,6 +7,7 @@
 
 typedef struct pc_compiler {
   const pc_command *command;
+  unsigned math;        // What it may do, as pc_math bits.
   const char *log_path; // Where to keep the log that messages refer to; may be null.
   // Called before and after each compile, unless null. The first gives the command's `abandon`.
   const atomic_bool *(*begin)(void);

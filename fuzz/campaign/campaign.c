@@ -182,7 +182,7 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   for (int i = 0; i < campaign->jobs; i++)
     shared->workers[i] =
         (pc_worker){campaign, shared,
-                    .batch_size = campaign->subject.kind == PC_SUBJECT_EXEC ? 1 : FIRST_BATCH};
+                    .batch_size = pc_runs_whole_programs(campaign->subject.kind) ? 1 : FIRST_BATCH};
   PC_TRY(
       pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->subject, diag));
   PC_TRY(pc_suit_recipe(&shared->workers->subject, &shared->recipe, diag));

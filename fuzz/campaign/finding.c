@@ -48,6 +48,7 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     finding->backend = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_BACKEND));
     finding->opt_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_OPT));
     finding->exec_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_EXEC));
+    finding->compile_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_COMPILE));
   }
   if (finding->failure == PC_HANG)
     finding->timeout = subject->seconds;
@@ -96,8 +97,9 @@ static void print_replay(const void *context, FILE *stream) {
   if (is_piped) {
     fputs(" -", stream);
   } else {
-    const char *name = opt ? opt : exec ? exec : finding->backend;
-    fputs(opt ? " --opt=" : exec ? " --exec=" : " --backend=", stream);
+    const char *compile = finding->compile_command;
+    const char *name = opt ? opt : exec ? exec : compile ? compile : finding->backend;
+    fputs(opt ? " --opt=" : exec ? " --exec=" : compile ? " --compile=" : " --backend=", stream);
     pc_print_shell_word(name ? name : "", stream);
     if (saved->placement)
       fprintf(stream, " --placement=%" PRId64, saved->placement);

@@ -32,7 +32,7 @@ typedef struct pc_finding {
   const char *note;            // Why it is not shrunk.
 
   // What failed, unless padcheck's own `passes` did.
-  const char *program, *backend, *opt_command, *exec_command;
+  const char *program, *backend, *opt_command, *exec_command, *compile_command;
   double timeout;                  // Of a hang.
   const char *math, *fitting_math; // As --math takes them: what was declared, and what would pass.
 

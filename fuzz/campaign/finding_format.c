@@ -111,6 +111,7 @@ static const pc_field fields[] = {
     FIELD("backend", backend, pc_text_codec, PC_IF_SET),
     FIELD("opt", opt_command, pc_text_codec, PC_IF_SET),
     FIELD("exec", exec_command, pc_text_codec, PC_IF_SET),
+    FIELD("compile", compile_command, pc_text_codec, PC_IF_SET),
     FIELD("timeout", timeout, pc_real_codec, PC_IF_SET),
     FIELD("math", math, pc_text_codec, PC_IF_SET),
     FIELD("fitting_math", fitting_math, pc_text_codec, PC_IF_SET),

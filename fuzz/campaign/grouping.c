@@ -76,7 +76,8 @@ static bool accounts_for(const pc_finding *leader, const pc_finding *other) {
   // Only a compiler sees the form. What is not shrunk has a form that says nothing.
   return is_same_id(leader->signature, other->signature) &&
          is_within(&leader->needs, &other->needs) &&
-         (!other->opt_command || !other->original || is_same_id(leader->form, other->form));
+         (!(other->opt_command || other->compile_command) || !other->original ||
+          is_same_id(leader->form, other->form));
 }
 
 // Of two with the same needs, the smaller leads, and then the earlier.

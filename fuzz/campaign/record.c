@@ -27,6 +27,8 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
       pc_json_text(pc_name_if(subject, PC_SUBJECT_OPT)), "exec",
       pc_json_text(pc_name_if(subject, PC_SUBJECT_EXEC)), "kernels_only", subject->skips_rewrites,
       "shards", campaign->shard_count);
+  if (subject->kind == PC_SUBJECT_COMPILE)
+    json_object_set_new(options, "compile", pc_json_text(subject->name));
   if (subject->math)
     json_object_set_new(options, "math", json_string(pc_format_math(subject->math).text));
   return options;

@@ -55,14 +55,16 @@ static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   const char *passes = state->saved->passes;
   const char *names[] = {[PC_SUBJECT_BACKEND] = passes ? "sim" : state->saved->backend,
                          [PC_SUBJECT_OPT] = state->saved->opt_command,
-                         [PC_SUBJECT_EXEC] = state->saved->exec_command};
-  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_EXEC && !subject->name;
+                         [PC_SUBJECT_EXEC] = state->saved->exec_command,
+                         [PC_SUBJECT_COMPILE] = state->saved->compile_command};
+  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_COMPILE && !subject->name;
        kind++) {
     subject->kind = kind;
     subject->name = names[kind];
   }
   if (!subject->name)
-    return PC_FAIL(diag, PC_INVALID, "%s does not say what failed; give --backend, --opt or --exec",
+    return PC_FAIL(diag, PC_INVALID,
+                   "%s does not say what failed; give --backend, --opt, --exec or --compile",
                    state->stem.text);
   state->job->notice(pc_path_format("testing %s", passes ? passes : subject->name).text);
   return passes ? pc_parse_passes(passes, &state->passes, diag) : PC_OK;

@@ -23,8 +23,9 @@ struct pc_recipe {
   // What a backend can take. Most cases keep to it, not all.
   unsigned missing_entries;
   pc_support support;
-  unsigned math;         // What the subject may do, as pc_math bits.
-  bool keeps_sums_exact; // No sum rounds or is a NaN, so that right results have the same bits.
+  unsigned math;             // What the subject may do, as pc_math bits.
+  bool favours_matrix_units; // Most contractions are static, wide and deep, and start from zero.
+  bool keeps_sums_exact;     // No sum rounds or is a NaN, so that right results have the same bits.
 };
 
 // Narrows the recipe to what the backend supports. An error if that is nothing.

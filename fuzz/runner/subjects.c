@@ -1,5 +1,6 @@
 #include "fuzz/runner/subjects.h"
 
+#include "check/compile/compiler.h"
 #include "check/diff/exec.h"
 #include "check/diff/opt.h"
 #include "fuzz/runner/isolate.h"
@@ -53,6 +54,12 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
   *subject = (pc_subject){0};
   if (options->kind == PC_SUBJECT_BACKEND)
     return open_backend(options, abandon, subject, diag);
+  if (options->kind == PC_SUBJECT_COMPILE) {
+    PC_TRY(
+        pc_open_compiler(&(pc_command){options->name, options->seconds, abandon}, subject, diag));
+    subject->math = options->math;
+    return PC_OK;
+  }
   pc_command *command = malloc(sizeof *command);
   if (!command)
     return PC_OUT_OF_MEMORY(diag);
@@ -66,6 +73,7 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
 
 pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag) {
   recipe->math = subject->math;
+  recipe->favours_matrix_units = subject->kind == PC_SUBJECT_COMPILE;
   recipe->audience = subject->backend                  ? PC_FOR_KERNELS
                      : subject->kind == PC_SUBJECT_OPT ? PC_FOR_PASSES
                                                        : PC_FOR_RUNTIMES;

@@ -24,6 +24,11 @@ static inline const char *pc_name_if(const pc_subject_options *options, pc_subje
 // Each thread opens its own. `abandon` may be null. A subject that failed to open may be closed.
 pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *abandon,
                           pc_subject *subject, pc_diag *diag);
+// Whether each case is compiled on its own, which takes far longer than running it.
+static inline bool pc_runs_whole_programs(pc_subject_kind kind) {
+  return kind == PC_SUBJECT_EXEC || kind == PC_SUBJECT_COMPILE;
+}
+
 // Sets the recipe's audience, and narrows it to what the subject takes.
 pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag);
 

@@ -1,4 +1,5 @@
 // The search, and the test of one candidate.
+#include "fuzz/runner/subjects.h"
 #include "fuzz/shrink/shrinker.h"
 #include "interp/ir/structured.h"
 #include "interp/text/printer.h"
@@ -10,7 +11,7 @@
 enum { LARGE_ELEMENTS = 100000, FREE_ELEMENTS = 64, FREE_RESULTS = 12, SEEDS_FOR_DATA = 4 };
 
 int pc_usual_shrink_runs(pc_subject_kind kind) {
-  return kind == PC_SUBJECT_OPT ? 150 : kind == PC_SUBJECT_EXEC ? 40 : 3000;
+  return kind == PC_SUBJECT_OPT ? 150 : pc_runs_whole_programs(kind) ? 40 : 3000;
 }
 
 void pc_trial_free(pc_trial *trial) {
@@ -247,7 +248,7 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
     shrinker->best.spec.placement = original->placement;
     shrinker->best.spec.math = shrinker->shrink->subject->math;
     shrinker->best.spec.passes_vectors_as_tensors =
-        shrinker->shrink->subject->kind == PC_SUBJECT_EXEC ||
+        pc_runs_whole_programs(shrinker->shrink->subject->kind) ||
         shrinker->shrink->subject->kind == PC_SUBJECT_CALLBACK;
     if (shrinker->shrink->most_runs > 0)
       try_small_forms(shrinker, original->function);

@@ -11,8 +11,9 @@
    PC_BIT(PC_GROUPS))
 
 uint64_t pc_conv_dtypes(const pc_recipe *recipe) {
-  uint64_t usual = PC_BIT(PC_F32) | PC_BIT(PC_F16) | PC_BIT(PC_I8) |
-                   (recipe->audience == PC_FOR_RUNTIMES ? 0 : PC_BIT(PC_BF16));
+  uint64_t usual =
+      PC_BIT(PC_F32) | PC_BIT(PC_F16) | PC_BIT(PC_I8) |
+      (recipe->audience == PC_FOR_RUNTIMES && !recipe->favours_matrix_units ? 0 : PC_BIT(PC_BF16));
   uint64_t others = PC_BIT(PC_F64) | PC_BIT(PC_I16) | PC_BIT(PC_I32) | PC_BIT(PC_I64);
   return recipe->support.dtypes ? recipe->support.dtypes & (usual | others) : usual;
 }
@@ -188,17 +189,19 @@ void pc_draw_conv(pc_generator *generator) {
   pc_random *random = generator->random;
   pc_case_spec *spec = generator->spec;
   pc_dtype dtype = (pc_dtype)pc_pick_bit(random, pc_conv_dtypes(generator->recipe));
-  generator->dynamic_percent *= pc_chance(random, 50);
+  bool is_for_units = generator->recipe->favours_matrix_units;
+  generator->dynamic_percent *= pc_chance(random, is_for_units ? 15 : 50);
   pc_contraction_spec op = {0};
   bool is_wide = !generator->recipe->elements && generator->focus == PC_TRAIT_COUNT &&
-                 pc_draw_corner(generator, 6);
+                 (is_for_units ? pc_chance(random, 60) : pc_draw_corner(generator, 6));
   draw_layout(generator, is_wide, &op);
   draw_extents(generator, &op, strrchr(op.layout, ' ') + 1, dtype,
                pc_max(generator->budget / 4, 8));
   if (is_wide)
     widen(generator, &op);
-  draw_extents(generator, &op, strchr(op.layout, ' ') + 1, dtype,
-               depths[pc_below(random, generator->recipe->audience == PC_FOR_KERNELS ? 4 : 2)]);
+  int64_t depth = depths[pc_below(
+      random, generator->recipe->audience == PC_FOR_KERNELS || is_for_units ? 4 : 2)];
+  draw_extents(generator, &op, strchr(op.layout, ' ') + 1, dtype, is_for_units ? 4 * depth : depth);
   draw_windows(generator, &op);
   make_extreme(generator, &op);
   // MLIR's verifier refuses a window over a static extent of 0.
@@ -214,7 +217,7 @@ void pc_draw_conv(pc_generator *generator) {
   pc_numbers filter = pc_contraction_shape(&op, 1), output = pc_contraction_shape(&op, 2);
   int weights = pc_add_input(generator, dtype, &filter);
   int start = pc_add_input(generator, pc_accumulator_of(dtype), &output);
-  if (pc_chance(random, 25)) {
+  if (pc_chance(random, is_for_units ? 70 : 25)) {
     spec->steps[start].is_zeros = true;
     spec->steps[start].padding.form = pc_draw_scalar_form(generator);
   }
