@@ -1,4 +1,5 @@
 // padcheck golden check
+#include "check/compare/math_modes.h"
 #include "check/explain/explain.h"
 #include "check/support/junit.h"
 #include "cli/interrupts.h"
@@ -42,6 +43,8 @@ static void print_result(const void *context, FILE *stream) {
     fprintf(stream, " on misaligned, strided views (--placement=%" PRIu64 ")", result->placement);
   fprintf(stream, ": %s\n", result->verdict.detail.message);
   pc_print_explanation(result->explanation, stream);
+  if (result->verdict.fitting_math)
+    fprintf(stream, "%s\n", pc_advise_math(&result->verdict).text);
 }
 
 static json_t *describe_result(const named_result *named) {
@@ -60,6 +63,9 @@ static json_t *describe_result(const named_result *named) {
                   verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank)
                                       : json_null(),
                   "placement", (json_int_t)result->placement, "explanation", result->explanation));
+  if (verdict->fitting_math)
+    json_object_set_new(fields, "fitting_math",
+                        json_string(pc_format_math(verdict->fitting_math).text));
   return fields;
 }
 

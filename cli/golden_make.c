@@ -44,7 +44,7 @@ static void summarize(const cli_arguments *arguments, const json_t *manifest, js
   const json_t *cases = json_object_get(manifest, "cases");
   size_t count = json_array_size(cases),
          left_out = json_array_size(json_object_get(manifest, "left_out"));
-  int64_t elements = 0, bytes = 0;
+  int64_t elements = 0, bytes = 0, inexact = 0;
   for (size_t i = 0; i < count; i++) {
     const json_t *entry = json_array_get(cases, i);
     const char *name;
@@ -52,11 +52,13 @@ static void summarize(const cli_arguments *arguments, const json_t *manifest, js
     elements += pc_json_get_integer(entry, "elements");
     json_object_foreach (json_object_get(entry, "files"), name, file)
       bytes += pc_json_get_integer(file, "size");
-    if (json_is_false(json_object_get(entry, "exact")))
-      fprintf(stderr,
-              "padcheck: %s may round a sum or compute a NaN, so other bits can be right too\n",
-              pc_json_get_text(entry, "name"));
+    inexact += json_is_false(json_object_get(entry, "exact"));
   }
+  if (inexact)
+    fprintf(stderr,
+            "padcheck: %" PRId64 " of %zu cases may round a sum or compute a NaN, so other bits "
+            "can be right too\n",
+            inexact, count);
   json_object_update_new(fields, json_pack("{sI sI sI}", "cases", (json_int_t)count, "elements",
                                            (json_int_t)elements, "bytes", (json_int_t)bytes));
   json_t *missed = json_object_get(manifest, "classes_missed");

@@ -17,6 +17,19 @@ static pc_status explain_mismatches(const pc_reference *reference, const pc_tens
              : pc_find_fitting_math(reference, actual, verdict, &is_reproduced, diag);
 }
 
+// Rounding does not turn many different sums into 0 and leave the rest alone.
+static bool wrong_ones_are_zeros(const pc_reference *reference, const pc_tensors *actual) {
+  for (int output = 0; output < actual->count; output++) {
+    const pc_tensor *tensor = &actual->items[output];
+    for (int64_t i = 0, count = pc_tensor_count(tensor); i < count; i++) {
+      pc_scalar element = pc_tensor_get(tensor, i);
+      if (element.bits && !pc_element_agrees(reference, output, i, element))
+        return false;
+    }
+  }
+  return true;
+}
+
 // `strict` is the verdict in which suspect elements are mismatches.
 static pc_status look_for_mistake(const pc_reference *reference, const pc_tensors *actual,
                                   pc_verdict *strict, pc_explanation *explanation, bool *is_wrong,
@@ -24,8 +37,9 @@ static pc_status look_for_mistake(const pc_reference *reference, const pc_tensor
   PC_TRY(pc_compare_outputs(reference, actual, strict, diag));
   PC_TRY(pc_explain(reference, actual, strict, explanation, diag));
   const pc_causes *causes = &explanation->causes;
-  *is_wrong = causes->is_named || (causes->count > 0 && !causes->candidates[0].unpredicted &&
-                                   strict->mismatches >= ENOUGH_ELEMENTS);
+  *is_wrong = causes->is_named || (strict->mismatches >= ENOUGH_ELEMENTS &&
+                                   ((causes->count > 0 && !causes->candidates[0].unpredicted) ||
+                                    wrong_ones_are_zeros(reference, actual)));
   return *is_wrong ? PC_OK : pc_find_fitting_math(reference, actual, strict, is_wrong, diag);
 }
 

@@ -187,6 +187,10 @@ static void scatter_nonfinite(pc_filler *filler, const pc_view *view, int64_t co
   // A scalar meets every result, so it waits for its own turn.
   if (count == 1 && __builtin_popcountll(filler->singled) > 1)
     wanted = pc_chance(random, 20);
+  // An index that is clamped lands on a corner, and only an infinity times 0 is not itself.
+  if (count > filler->terms && filler->terms > 1)
+    pc_store_bits(view->data, pc_dtype_size(view->dtype), pc_chance(random, 50) ? 0 : count - 1,
+                  pc_float_encode(view->dtype, INFINITY));
   for (int64_t i = 0; i < wanted; i++) {
     uint64_t bits = pc_float_encode(view->dtype, PC_PICK(random, values));
     put_somewhere(random, view, i % 2 ? 0 : 75, bits);

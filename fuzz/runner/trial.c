@@ -18,7 +18,7 @@ void pc_trial_release(pc_trial *trial) {
 
 pc_status pc_trial_begin(pc_trial *trial, pc_random *random, const pc_recipe *recipe,
                          pc_diag *diag) {
-  *trial = (pc_trial){0};
+  *trial = (pc_trial){.reference.math = recipe->math};
   pc_status status = pc_generate(random, recipe, &trial->generated, diag);
   if (status == PC_OK)
     status = pc_run_reference(trial->generated.function, &trial->generated.inputs,
@@ -108,6 +108,7 @@ static pc_status try_pass(pc_trial *trial, const pc_pass_use *use, pc_diag *diag
 }
 
 pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
+  trial->reference.math = 0; // It was declared for the kernels.
   // Lowered code is interpreted slice by slice; size adds time there, but no new paths.
   if (pc_tensors_count(&trial->reference.outputs) > MAX_ELEMENTS_TO_REWRITE ||
       !pc_families[trial->generated.family]->has_rewrites)
@@ -124,6 +125,7 @@ pc_status pc_trial_rewrites(pc_trial *trial, pc_random *random, pc_diag *diag) {
 
 pc_status pc_trial_test(pc_trial *trial, const pc_subject *subject, const pc_pass_list *passes,
                         pc_diag *diag) {
+  trial->reference.math = passes && passes->count ? 0 : subject->math;
   if (subject->backend && !(passes && passes->count))
     return pc_trial_kernels(trial, subject->backend, diag);
   PC_TRY(pc_classes_of(trial->generated.function, &trial->generated.inputs, &trial->classes, diag));

@@ -177,7 +177,7 @@ Test(check, bounds_a_sum_that_rounds) {
   shell(0, "padcheck conv 'conv -n 1 -c 3 -k 1 -H 1 -W 1 -y 1 -x 1 -F 1' > r.mlir");
   output made = shell(0, "padcheck golden make set r.mlir --force '--input=1x3x1x1xf32=0.1 0.2 "
                          "0.7' --input=1x3x1x1xf32=1");
-  CHECK_CONTAINS(made.err, "r may round a sum");
+  CHECK_CONTAINS(made.err, "1 of 1 cases may round a sum");
   shell(0, CHECK_SET "--backend=sim");
   shell(0, GIVING("1x1x1x1xf32=0.99999994"));
   shell(1, GIVING("1x1x1x1xf32=0.9999"));

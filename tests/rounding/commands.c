@@ -11,7 +11,7 @@ static json_t *fuzz(int exit_code, const char *faults, const char *options) {
   return shell_json(exit_code,
                     with_faults(faults, text_of("padcheck fuzz --backend='" PLANTED_PLUGIN "' "
                                                 "--ops=conv --cases=150 --max-failures=1 --jobs=1 "
-                                                "--elements=200 --json %s",
+                                                "--elements=200 --seed=2 --json %s",
                                                 options)));
 }
 

@@ -116,6 +116,7 @@ Test(kernels, an_unlucky_order_is_never_wrong) {
 Test(kernels, a_sum_of_a_million_terms_gets_a_verdict) {
   CHECK_OK(check((problem){PC_F32, 333334, true, 1}, (kernel){0}, 0));
   CHECK(report.tolerance < 0.01 * 250000);
+  CHECK_EQUAL(check((problem){PC_F32, 50000, false, 1}, (kernel){.lacking = 50000}, 0), PC_WRONG);
 }
 
 Test(kernels, each_mode_fails_until_it_is_declared_and_is_named) {

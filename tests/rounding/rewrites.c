@@ -53,7 +53,8 @@ Test(rewrites, contract_permits_fusing) {
 
 Test(rewrites, reassoc_permits_regrouping) {
   check_flag("reassoc", LEFT_FIRST, RIGHT_FIRST);
-  check_flag("reassoc", replaced(LEFT_FIRST, "addf", "mulf"), replaced(RIGHT_FIRST, "addf", "mulf"));
+  check_flag("reassoc", replaced(LEFT_FIRST, "addf", "mulf"),
+             replaced(RIGHT_FIRST, "addf", "mulf"));
   diff(WRONG, replaced(LEFT_FIRST, "FLAGS", "fastmath<fast>"),
        replaced(RIGHT_FIRST, "addf %a", "subf %a"));
 }
@@ -76,7 +77,8 @@ Test(rewrites, nnan_and_ninf_make_poison) {
 }
 
 Test(rewrites, declared_math_stands_for_flags) {
-  const char *const rows[][3] = {{MULTIPLY_ADD, FUSED, "fma"}, {LEFT_FIRST, RIGHT_FIRST, "reassoc"}};
+  const char *const rows[][3] = {{MULTIPLY_ADD, FUSED, "fma"},
+                                 {LEFT_FIRST, RIGHT_FIRST, "reassoc"}};
   for (int i = 0; i < PC_COUNT_OF(rows); i++) {
     const char *plain = replaced(rows[i][0], "FLAGS", "");
     CHECK_TEXT(json_text_field(diff_as(WRONG, "vector<64xf32>", "V", plain, rows[i][1], ""),
@@ -109,8 +111,9 @@ Test(rewrites, data_reaches_the_ends_of_a_type) {
 }
 
 #define SQUARE "tensor<24x24xf32>"
-#define NARROW(name) "%n = arith.truncf " name " : V to tensor<24x24xbf16>\n" \
-                     "%w = arith.extf %n : tensor<24x24xbf16> to V\n"
+#define NARROW(name)                                                                               \
+  "%n = arith.truncf " name " : V to tensor<24x24xbf16>\n"                                         \
+  "%w = arith.extf %n : tensor<24x24xbf16> to V\n"
 
 static const char *matmul(const char *result, const char *inputs, const char *start) {
   return text_of("%s = linalg.matmul ins(%s : V, V) outs(%s : V) -> V\n", result, inputs, start);
@@ -118,9 +121,12 @@ static const char *matmul(const char *result, const char *inputs, const char *st
 
 Test(rewrites, each_operand_of_a_contraction_keeps_its_bits) {
   const char *plain = matmul("%r", "%a, %b", "%c");
-  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%a"), matmul("%r", "%w, %b", "%c")), "");
-  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%b"), matmul("%r", "%a, %w", "%c")), "");
-  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%c"), matmul("%r", "%a, %b", "%w")), "");
+  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%a"), matmul("%r", "%w, %b", "%c")),
+          "");
+  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%b"), matmul("%r", "%a, %w", "%c")),
+          "");
+  diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%c"), matmul("%r", "%a, %b", "%w")),
+          "");
   diff_as(WRONG, SQUARE, "V", plain, text_of("%s%s", NARROW("%a"), matmul("%r", "%w, %b", "%c")),
           "--math=tf32");
 }

@@ -116,7 +116,8 @@ void pc_complete_sum_rule(pc_sum_rule *rule) {
     bool may_be_cut = math & PC_MATH_TF32 && factor->dtype == PC_F32 && rule->factor_count == 2;
     rule->cut_factors += may_be_cut && is_long;
     rule->truncates &= may_be_cut || !is_long;
-    rule->flushes |= math & PC_MATH_FLUSH && is_subnormal;
+    // The bits that TF32 drops are all that a small subnormal has.
+    rule->flushes |= (math & PC_MATH_FLUSH || may_be_cut) && is_subnormal;
     rule->drifts &= factor->least == factor->largest;
     rule->least_product *= factor->least;
     largest *= factor->largest;
