@@ -28,6 +28,8 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(JOBS, "jobs", "N")                                                                        \
   OPTION(OPT, "opt", "COMMAND")                                                                    \
   OPTION(EXEC, "exec", "COMMAND")                                                                  \
+  OPTION(COMPILE, "compile", "COMMAND")                                                            \
+  OPTION(LOG, "log", "PATH")                                                                       \
   OPTION(TIMEOUT, "timeout", "SECONDS")                                                            \
   OPTION(OUT, "out", "DIR")                                                                        \
   OPTION(SHARD, "shard", "I/N")                                                                    \

@@ -3,6 +3,7 @@
 
 #include "check/diff/case_folder.h"
 #include "check/diff/report.h"
+#include "cli/compile.h"
 #include "cli/interrupts.h"
 #include "fuzz/families/family.h"
 #include "interp/base/file.h"
@@ -223,6 +224,10 @@ static pc_status fill_table(cli_diff_state *state, pc_diag *diag) {
 }
 
 static pc_status diff(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
+  if (cli_text(arguments, OPTION_COMPILE))
+    return cli_diff_compiled(arguments, job, diag);
+  if (cli_text(arguments, OPTION_LOG))
+    return PC_FAIL(diag, PC_INVALID, "--log goes with --compile");
   cli_diff_state state = {
       arguments, job, cli_begin_table(arguments),
       .sweep = {.given = &job->given, .most_runs = PC_SWEEP_RUNS, .node_classes = pc_family_nodes}};
@@ -252,6 +257,9 @@ const cli_command cli_diff = {
                   "on each `// -----` chunk of FILE"},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_MATH, CLI_HELP_MATH},
+     {OPTION_COMPILE, "iree-compile and its flags. What it makes of one function is run as\n"
+                      "a GPU would run it, and a failure is traced to its pass"},
+     {OPTION_LOG, "with --compile: keep the dumps, whose lines the report names"},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},

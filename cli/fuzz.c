@@ -113,6 +113,7 @@ const cli_command cli_fuzz = {
      {OPTION_OPT, CLI_HELP_OPT},
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_MATH, CLI_HELP_MATH},
+     {OPTION_COMPILE, CLI_HELP_COMPILE},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_SHRINK, CLI_HELP_SHRINK},
      {OPTION_JOBS, "threads (default: one a core)"},

@@ -36,15 +36,16 @@ pc_status cli_read_subject(const cli_arguments *arguments, pc_subject_options *s
                            pc_diag *diag) {
   static const cli_option options[] = {[PC_SUBJECT_BACKEND] = OPTION_BACKEND,
                                        [PC_SUBJECT_OPT] = OPTION_OPT,
-                                       [PC_SUBJECT_EXEC] = OPTION_EXEC};
+                                       [PC_SUBJECT_EXEC] = OPTION_EXEC,
+                                       [PC_SUBJECT_COMPILE] = OPTION_COMPILE};
   *subject =
       (pc_subject_options){PC_SUBJECT_BACKEND, .program = program_invocation_name, CLI_OWN_PROGRAM,
                            CLI_COMMAND_SECONDS, cli_text(arguments, OPTION_KERNELS_ONLY) != NULL};
-  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_EXEC; kind++) {
+  for (pc_subject_kind kind = PC_SUBJECT_BACKEND; kind <= PC_SUBJECT_COMPILE; kind++) {
     if (!cli_text(arguments, options[kind]))
       continue;
     if (subject->name)
-      return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt and --exec");
+      return PC_FAIL(diag, PC_INVALID, "give only one of --backend, --opt, --exec and --compile");
     subject->kind = kind;
     subject->name = cli_text(arguments, options[kind]);
   }

@@ -17,10 +17,11 @@
 #define CLI_HELP_EXEC "a program that gets a case folder and writes actual0.npy... there"
 #define CLI_HELP_TIMEOUT "the limit for one run of a command, or one op of a plugin (default 20)"
 #define CLI_HELP_OPT "test a command that reads a module and prints it transformed"
+#define CLI_HELP_COMPILE "test iree-compile with its flags, by running what it makes as a GPU would"
 #define CLI_HELP_JUNIT "also write JUnit XML"
 #define CLI_HELP_SHRINK                                                                            \
   "how many runs may go into shrinking a finding (default: 3000 for a\nbackend, 150 for --opt, "   \
-  "40 for --exec)"
+  "40 for --exec and --compile)"
 #define CLI_HELP_PICTURE "if values are wrong, draw them in this PNG file"
 #define CLI_COMMAND_SECONDS 20
 #define CLI_OWN_PROGRAM "/proc/self/exe"
@@ -47,8 +48,8 @@ pc_status cli_load_function(const cli_arguments *arguments, cli_job *job, pc_dia
 pc_status cli_load_whole_case(const cli_arguments *arguments, cli_job *job, pc_diag *diag);
 // Sets `job->inputs`, with data for those that are only a shape.
 pc_status cli_fill_inputs(cli_job *job, pc_diag *diag);
-// Reads --backend, --opt, --exec and --timeout. If none of the three is given, the kind is a
-// backend and the name is null.
+// Reads --backend, --opt, --exec, --compile and --timeout. If none of the four is given, the kind
+// is a backend and the name is null.
 pc_status cli_read_subject(const cli_arguments *arguments, pc_subject_options *subject,
                            pc_diag *diag);
 // Reads --backend, --placement and --timeout. A null `fallback` is a GPU if there is one, else sim.

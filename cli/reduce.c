@@ -58,6 +58,7 @@ const cli_command cli_reduce = {
     {{OPTION_BACKEND, "what to test, in place of what finding.json names"},
      {OPTION_OPT, CLI_HELP_OPT},
      {OPTION_EXEC, CLI_HELP_EXEC},
+     {OPTION_COMPILE, CLI_HELP_COMPILE},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
      {OPTION_PLACEMENT, CLI_HELP_PLACEMENT},
      {OPTION_SHRINK, CLI_HELP_SHRINK},
