@@ -138,6 +138,8 @@ static pc_status search_log(const cli_arguments *arguments, const char *log, cli
                       take_result,
                       &worst};
   PC_TRY(cli_seed(arguments, &search.sweep.seed, diag));
+  search.sweep.assumptions = arguments->options[OPTION_ASSUME].items;
+  search.sweep.assumption_count = arguments->options[OPTION_ASSUME].count;
   worst.functions = json_array();
   pc_status status = pc_run_bisect(&search, diag);
   job->is_wrong = worst.culprit;
@@ -171,6 +173,7 @@ const cli_command cli_bisect = {
     "padcheck bisect log",
     {{OPTION_FUNCTION, "the function to follow (default: each one in the log)"},
      {OPTION_INPUT, CLI_HELP_INPUT},
+     {OPTION_ASSUME, CLI_HELP_ASSUME},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_JSON, CLI_HELP_JSON}},
     .run = bisect,

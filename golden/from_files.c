@@ -22,6 +22,7 @@ typedef struct source_file {
 typedef struct collector {
   pc_set_writer *writer;
   const pc_golden_draft *draft;
+  const pc_function *written; // As the user wrote it, with its names and comments; or null.
   int64_t wanted, stored;
 } collector;
 
@@ -48,6 +49,9 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
   pc_sweep sweep = {.reference = function,
                     .given = given,
                     .seed = request->seed,
+                    .assumptions = request->assumptions,
+                    .assumption_count = request->assumption_count,
+                    .written = cases->written,
                     .most_runs = (int)cases->wanted + SPARE_RUNS};
   pc_sweep_result result;
   pc_status status = pc_sweep_cases(&sweep, collect, cases, &result, diag);
@@ -56,7 +60,8 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
 }
 
 // The results come from the very text that is stored.
-static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft, pc_diag *diag) {
+static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft,
+                           const pc_function *written, pc_diag *diag) {
   const pc_golden_request *request = writer->request;
   pc_program *program;
   const pc_function *function;
@@ -67,7 +72,7 @@ static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft, 
   if (status == PC_OK)
     status = pc_read_given_inputs(function, request->inputs, request->input_count, &given, diag);
   if (status == PC_OK)
-    status = sweep_inputs(function, &given, &(collector){writer, draft, 0, 0}, diag);
+    status = sweep_inputs(function, &given, &(collector){writer, draft, written, 0, 0}, diag);
   pc_tensors_release(&given);
   pc_program_free(program);
   return status;
@@ -85,7 +90,7 @@ static pc_status add_function(const source_file *file, const pc_function *functi
       is_main ? file->stem : pc_path_format("%s-%.100s", file->stem.text, function->name);
   pc_status status = add_cases(
       file->writer, &(pc_golden_draft){name.text, source, printed ? printed : file->text.start, 0},
-      diag);
+      function, diag);
   free(printed);
   return status;
 }
@@ -136,7 +141,8 @@ static pc_status add_direction(const source_file *file, pc_driver_line line, int
   } else if (json_object_set_new(file->seen, checksum.text, pc_json_text(source.text)) != 0) {
     status = PC_OUT_OF_MEMORY(diag);
   } else {
-    status = add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, diag);
+    status =
+        add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, NULL, diag);
   }
   free(mlir);
   return status;

@@ -20,6 +20,8 @@ typedef struct pc_golden_request {
   const char *function; // Null for all; or with inputs, for the only one or main.
   int input_count;
   const char *const *inputs;
+  int assumption_count;
+  const char *const *assumptions;
   int64_t most_batch; // For driver lines; 0 leaves the batch alone.
 
   const atomic_bool *abandon; // May be null. Once it is set, nothing is written: PC_SYSTEM.

@@ -111,7 +111,8 @@ static pc_status run_attempt(void *context, const pc_attempt *attempt, bool move
                              pc_attempt_result *outcome, pc_diag *diag) {
   sweeper *state = context;
   pc_reference reference = {.placement = state->sweep->placement,
-                            .is_probe = attempt->data % state->kinds.count != 0};
+                            .is_probe =
+                                attempt->data % state->kinds.count != 0 || attempt->planting};
   pc_status status = judge(state, attempt, moves, &reference, outcome, diag);
   pc_reference_release(&reference);
   return status;
@@ -179,6 +180,7 @@ static pc_status search_and_judge(sweeper *state, pc_diag *diag) {
                               sweep->given,
                               sweep->assumptions,
                               sweep->assumption_count,
+                              .written = sweep->written ? sweep->written : sweep->reference,
                               .varies_layouts = is_interpreted};
   PC_TRY(pc_build_model(&request, &state->model, diag));
   pc_plan_data(sweep->reference, subject ? subject->math : 0, &state->kinds);

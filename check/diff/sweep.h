@@ -19,7 +19,8 @@ typedef struct pc_sweep {
   pc_node_classes *node_classes;  // For explaining wrong values, with pc_sweep_subject().
   const char *const *assumptions; // As --assume takes them.
   int assumption_count;
-  pc_point_pool *pool; // Inputs to reuse and to add to; may be null.
+  const pc_function *written; // If `reference` was printed from it: assumptions go by this one.
+  pc_point_pool *pool;        // Inputs to reuse and to add to; may be null.
 } pc_sweep;
 
 // Of the goals that inputs can affect: branches, trip counts, sides of comparisons and bounds.

@@ -18,6 +18,7 @@ typedef struct search {
   int *marks;
   pc_bisect_result *result;
   pc_given_inputs given;
+  pc_point_pool pool;
   // `previous` is the last that was looked at. It is parsed only if its text was new.
   pc_unit reference, last_good, previous;
   bool is_previous_readable, has_changed, starts_late;
@@ -48,6 +49,7 @@ static pc_status take_as_reference(search *state, const pc_dump *dump, pc_unit *
   pc_release_unit(&state->last_good);
   move_unit(&state->reference, unit);
   pc_tensors_release(&state->given);
+  pc_point_pool_release(&state->pool);
   return pc_read_given_inputs(state->reference.function, state->bisect->values,
                               result->has_given_inputs ? state->bisect->value_count : 0,
                               &state->given, diag);
@@ -64,6 +66,7 @@ static pc_status run_unit(search *state, const pc_unit *unit, pc_diag *diag) {
   pc_sweep sweep = state->bisect->sweep;
   sweep.reference = state->reference.function;
   sweep.given = &state->given;
+  sweep.pool = &state->pool;
   pc_subject subject = pc_function_subject(unit->function);
   pc_sweep_result_release(result);
   return pc_sweep_subject(&sweep, &subject, result, diag);
@@ -281,6 +284,7 @@ void pc_follow_function(const pc_bisect *bisect, const pc_histories *histories,
   if (result->status == PC_OK && !result->culprit)
     result->status = find_gap(&state, &result->gap);
   pc_tensors_release(&state.given);
+  pc_point_pool_release(&state.pool);
   pc_release_unit(&state.reference);
   pc_release_unit(&state.last_good);
   pc_release_unit(&state.previous);

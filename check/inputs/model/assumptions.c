@@ -61,7 +61,7 @@ static pc_span read_name(reader *text) {
 
 // argument = "%" name | "%arg" number
 static int read_argument(reader *text) {
-  const pc_function *function = text->model->request.reference;
+  const pc_function *function = text->model->request.written;
   const pc_values *arguments = &function->body->arguments;
   const char *place = next(text);
   if (!accept(text, "%"))
@@ -94,7 +94,7 @@ static pc_wide read_number(reader *text) {
 }
 
 static const pc_type *type_of(const reader *text, int argument) {
-  return text->model->request.reference->body->arguments.items[argument]->type;
+  return text->model->request.written->body->arguments.items[argument]->type;
 }
 
 // property = ("dim" | "stride") "(" argument "," number ")" | "offset" "(" argument ")"
@@ -272,7 +272,7 @@ static void read_aliasing(reader *text, bool aliases) {
 // assumption = ("@" function ":")? clause (("," | "and" | "&&") clause)*
 static void read_assumption(reader *text) {
   if (accept(text, "@")) {
-    if (!pc_span_is(read_name(text), text->model->request.reference->name))
+    if (!pc_span_is(read_name(text), text->model->request.written->name))
       return;
     expect(text, ":");
   }
@@ -317,7 +317,7 @@ static bool is_about(const pc_function *function, const char *comment) {
 }
 
 static void read_comments(pc_model *model) {
-  const pc_function *function = model->request.reference;
+  const pc_function *function = model->request.written;
   const pc_source *source = &function->program->source;
   const char *end = source->text + source->length;
   for (const char *at = source->text; at && (at = memmem(at, (size_t)(end - at), "//", 2));) {

@@ -103,7 +103,8 @@ typedef struct pc_model_request {
   const pc_given_inputs *given;
   const char *const *assumptions;
   int assumption_count;
-  bool varies_layouts; // Whether the subject takes a memref's layout from its input.
+  const pc_function *written; // The reference with the names and comments that its user gave it.
+  bool varies_layouts;        // Whether the subject takes a memref's layout from its input.
 } pc_model_request;
 
 typedef struct pc_model {
@@ -117,6 +118,7 @@ typedef struct pc_model {
   pc_goal *goals;
   pc_condition *moves; // For each op of the reference that moves elements: that it moves one.
   const pc_term *work; // About how many steps a run of both programs takes.
+  bool compares_floats;
   int compared_count;
   double *compared; // Constants that floats are compared with.
   bool has_assumptions;

@@ -52,6 +52,23 @@ static inline const pc_term *pc_number(const pc_trace *trace, pc_wide value) {
   return pc_term_constant(&trace->model->terms, value);
 }
 
+// ---- trace.c
+
+// Gives the value a symbol that says no more than its type.
+pc_symbol *pc_define_symbol(const pc_trace *trace, const pc_value *value, bool is_on_inputs);
+void pc_define_block_arguments(const pc_trace *trace, const pc_block *block, bool is_on_inputs);
+// A trace for a region that runs where `condition` holds. With `what`, that it runs is a goal.
+pc_trace pc_enter_region(pc_trace *outer, const pc_op *op, const pc_block *block, const char *what,
+                         const pc_term *condition);
+void pc_trace_block(pc_trace *trace, const pc_block *block);
+const pc_term *pc_work_of(const pc_trace *trace);
+
+// ---- trace_control.c and trace_structured.c
+
+void pc_trace_regions(pc_trace *trace, const pc_op *op, bool is_on_inputs);
+void pc_trace_structured(pc_trace *trace, const pc_op *op, bool is_on_inputs);
+void pc_trace_element_region(pc_trace *trace, const pc_op *op, const pc_value *domain);
+
 // ---- trace_goals.c
 
 // `condition` must hold, or the op has undefined behaviour. In the subject it is a goal to break

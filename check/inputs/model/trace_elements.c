@@ -275,6 +275,10 @@ static void note_compared(pc_trace *trace, const pc_op *op) {
 }
 
 void pc_trace_elements(pc_trace *trace, const pc_op *op) {
+  pc_op_kind kind = pc_op_is(op->kind, PC_COMBINES) ? op->combiner : op->kind;
+  trace->model->compares_floats |= kind == PC_OP_CMPF || kind == PC_OP_MAXIMUMF ||
+                                   kind == PC_OP_MINIMUMF || kind == PC_OP_MAXNUMF ||
+                                   kind == PC_OP_MINNUMF;
   if (op->kind == PC_OP_CMPF)
     note_compared(trace, op);
   trace->limits->elements_left = MOST_LOOKS;

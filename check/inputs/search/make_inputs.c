@@ -77,18 +77,38 @@ static pc_status choose_elements(const pc_attempt *attempt, int number, pc_rando
   return PC_OK;
 }
 
-// Half of the elements become a number that the programs compare with, or one next to it.
-static void plant_constants(const pc_model *model, pc_random *random, const pc_view *view) {
-  if (!pc_dtype_is_float(view->dtype))
-    return;
-  for (int64_t i = 0, count = pc_view_count(view); i < count; i++) {
-    if (count > 1 && pc_chance(random, 50))
-      continue;
-    uint64_t bits =
-        pc_float_encode(view->dtype, model->compared[pc_below(random, model->compared_count)]);
-    if (bits != 0 && pc_chance(random, 50))
-      bits += pc_chance(random, 50) ? 1 : UINT64_MAX;
-    pc_store_bits(view->data, pc_dtype_size(view->dtype), i, pc_truncate(view->dtype, bits));
+static uint64_t near_constant(const pc_model *model, pc_random *random, pc_dtype dtype) {
+  uint64_t bits = pc_float_encode(dtype, model->compared[pc_below(random, model->compared_count)]);
+  if (bits != 0 && pc_chance(random, 50))
+    bits += pc_chance(random, 50) ? 1 : UINT64_MAX;
+  return pc_truncate(dtype, bits);
+}
+
+// Ramps and peaks are small integers too. A ramp runs along each row, and from row to row.
+static void plant(const pc_attempt *attempt, pc_random *random, const pc_view *view) {
+  enum { RAMP_HEIGHT = 24, ROW_HEIGHT = 8, PEAK_HEIGHT = 64 };
+  const pc_model *model = attempt->solver->model;
+  pc_planting planting = attempt->planting;
+  int64_t count = pc_view_count(view), row = view->rank > 0 ? view->shape[view->rank - 1] : 1;
+  size_t size = pc_dtype_size(view->dtype);
+  for (int64_t i = 0; i < count && (planting != PC_PLANT_CONSTANTS || model->compared_count); i++) {
+    if (!pc_dtype_is_float(view->dtype)) {
+      // An index that a comparison leaves as it was must keep all of its bits.
+      if (planting == PC_PLANT_PEAKS)
+        pc_store_bits(view->data, size, i, pc_truncate(view->dtype, pc_random_bits(random)));
+    } else if (planting == PC_PLANT_CONSTANTS) {
+      if (count == 1 || pc_chance(random, 50))
+        pc_store_bits(view->data, size, i, near_constant(model, random, view->dtype));
+    } else if (planting != PC_PLANT_PEAKS) {
+      int64_t height = (i % row + 1) * RAMP_HEIGHT / row + i / row * row * ROW_HEIGHT / count -
+                       pc_between(random, 0, 1) - RAMP_HEIGHT / 2;
+      pc_store_bits(view->data, size, i,
+                    pc_scalar_from_int(view->dtype, planting == PC_PLANT_RAMP ? height : -height));
+    } else if (pc_between(random, 0, pc_max(row / 2, 2)) == 0) {
+      int64_t height = pc_between(random, PEAK_HEIGHT / 2, PEAK_HEIGHT) * 2;
+      pc_store_bits(view->data, size, i,
+                    pc_scalar_from_int(view->dtype, pc_chance(random, 60) ? height : -height));
+    }
   }
 }
 
@@ -128,8 +148,8 @@ static pc_status fill_input(const pc_attempt *attempt, int number, pc_filler *fi
   pc_fill(filler, &input->view);
   pc_random random =
       pc_random_for(filler->random.state + (uint64_t)number, (uint64_t)attempt->number);
-  if (attempt->plants_constants)
-    plant_constants(model, &random, &input->view);
+  if (attempt->planting != PC_PLANT_NOTHING)
+    plant(attempt, &random, &input->view);
   return pc_chooses_elements(attempt, number)
              ? choose_elements(attempt, number, &random, &input->view, diag)
              : PC_OK;

@@ -207,7 +207,7 @@ static void reduce(pc_searcher *state) {
                largest > 1e6 ? state->base[chosen] : (state->solver.point[chosen] + 1) / 2);
 }
 
-bool pc_find_random_point(pc_searcher *state, double most_work) {
+bool pc_find_random_point(pc_searcher *state, bool doubts_model, double most_work) {
   enum { MOST_REDUCTIONS = 24 };
   pc_solver *solver = &state->solver;
   pc_random *random = &solver->random;
@@ -216,8 +216,9 @@ bool pc_find_random_point(pc_searcher *state, double most_work) {
                            : state->base);
   scatter(state, pc_chance(random, 50) ? 40 : 90);
   // Now and then the interpreter alone says what is valid, in case the model is too strict.
-  unsigned kinds =
-      pc_chance(random, 6) ? state->kinds & ~(1U << PC_FOR_DEFINED_BEHAVIOUR) : state->kinds;
+  unsigned kinds = pc_chance(random, doubts_model ? 50 : 6)
+                       ? state->kinds & ~(1U << PC_FOR_DEFINED_BEHAVIOUR)
+                       : state->kinds;
   for (int i = 0; i < MOST_REDUCTIONS; i++) {
     if (pc_estimate_work(solver) <= most_work) {
       if (!pc_solve(solver, NULL, 0, kinds, 1))

@@ -177,13 +177,15 @@ static const pc_visit *first_telling(const pc_searcher *state) {
 }
 
 static void try_each_kind(pc_searcher *state, const pc_visit *visit, int round) {
-  int kinds = state->search->data_kinds, count = kinds + (state->model->compared_count > 0);
-  for (int kind = round == 0; kind < count && kinds > 0 && goes_on(state); kind++) {
+  const pc_model *model = state->model;
+  int kinds = state->search->data_kinds;
+  int plantings = !model->compares_floats ? 0 : PC_PLANT_PEAKS + (model->compared_count > 0);
+  for (int i = round == 0; i < kinds + plantings && kinds > 0 && goes_on(state); i++) {
     pc_set_point(&state->solver, visit->point);
     try_attempt(
         state,
-        (pc_attempt){.data = round * kinds + kind % kinds,
-                     .plants_constants = kind == kinds,
+        (pc_attempt){.data = round * kinds + (i < kinds ? i : 0),
+                     .planting = (pc_planting)pc_max(i - kinds + 1, 0),
                      .aim = visit->aim && visit->aim->kind == PC_GOAL_CODE ? visit->aim : NULL});
   }
 }
@@ -265,13 +267,14 @@ static void try_random_points(pc_searcher *state) {
                    : i >= RANDOM_RUNS || state->spent - start > budget)
       return;
     // Every other one has the first kind, which shows a misplaced element best.
-    pc_attempt attempt = {.data = i % 2 ? i / 2 : (int64_t)i * search->data_kinds,
-                          .plants_constants = state->model->compared_count > 0 && i % 4 == 2};
+    pc_attempt attempt = {.data = i % 2 ? i / 2 : (int64_t)i * search->data_kinds};
+    if (state->model->compares_floats && i % 4 == 2)
+      attempt.planting = (pc_planting)(i / 4 % PC_PLANTING_COUNT);
     if (state->model->choice_count == 0) {
       if (!is_lacking || search->data_kinds == 0)
         return;
       try_attempt(state, attempt);
-    } else if (pc_find_random_point(state,
+    } else if (pc_find_random_point(state, is_lacking,
                                     larger(budget / (i % 8 == 7 ? 6 : 40), state->base_work))) {
       if (is_lacking && search->data_kinds > 0 && i >= RANDOM_RUNS)
         try_attempt(state, attempt);
