@@ -89,7 +89,7 @@ bool pc_reads_like_verifier_error(const char *text) {
                                           "*' op *control flow edge*",
                                           "*' op *cast incompatible*",
                                           "*' op *does not reference a valid*",
-                                          "*' op *must have*",
+                                          "*' op must have*",
                                           "*' op *must match*",
                                           "*' op *out-of-bounds*",
                                           "*error: expected *type to be*",

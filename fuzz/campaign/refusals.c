@@ -8,12 +8,13 @@
 
 enum { MAX_KINDS = 50, CASES_SHOWN = 8 };
 
-// A reason without what differs from case to case: numbers, paths, and what stands in brackets.
+// A reason without what differs from case to case: numbers, paths, what stands in brackets, and
+// an op that it quotes.
 static pc_line kind_of(const char *reason) {
   pc_line line = pc_printable_line(reason), kind = {""};
   size_t length = 0;
   int depth = 0;
-  for (const char *at = line.text; *at; at++) {
+  for (const char *at = line.text; *at && *at != '%'; at++) {
     size_t word = strcspn(at, " ");
     if (depth == 0 && (at == line.text || at[-1] == ' ') && memchr(at, '/', word)) {
       at += word - 1;

@@ -43,6 +43,7 @@ Test(failing_tools, an_error_is_a_finding_only_if_it_is_a_verifiers) {
       {"'tensor.cast' op operand #0 must be tensor of any type values", "invalid output"},
       {"operand #1 does not dominate this use", "invalid output"},
       {"'tensor.pad' op is not supported on this target", NULL},
+      {"'tensor.dim' op unexpected; dimensions must have been resolved", NULL},
       {"failed to legalize operation 'tensor.pad'", NULL},
       {"custom op 'tensor.pad' expected ':'", NULL}};
   for (int i = 0; i < PC_COUNT_OF(errors); i++) {
