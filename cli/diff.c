@@ -115,6 +115,12 @@ static pc_status judge_pair(cli_diff_state *state, const pc_pair *pair, cli_list
                             pc_diag *diag) {
   cli_row row = {pair->reference, line, .result = RESULT_SKIPPED};
   bool is_missing = state->job->other_program && !pair->other;
+  if (is_missing && pc_has_lowered(state->job->other_program, pair->reference->name)) {
+    row.result = RESULT_NOT_JUDGED;
+    row.text = PC_LOWERED_REASON;
+    cli_add_row(&state->table, &row);
+    return PC_OK;
+  }
   if (is_missing && !pair->reference->is_private) {
     pc_verdict verdict = {.failure = PC_INVALID_OUTPUT};
     pc_diag_set(&verdict.detail, "the public function @%s is missing from %s",

@@ -2,6 +2,7 @@
 
 #include "check/compare/subject.h"
 #include "check/diff/case_folder.h"
+#include "check/diff/pairs.h"
 #include "check/support/tool_failure.h"
 #include "interp/ir/ir.h"
 
@@ -14,10 +15,12 @@ static pc_status unreadable(pc_status reading, pc_response *response) {
   return response->is_invalid ? PC_WRONG : PC_UNSUPPORTED;
 }
 
-static pc_status read_output(pc_command_result *result, pc_program **output, pc_response *response,
-                             pc_diag *diag) {
+static pc_status read_output(const pc_command *command, pc_command_result *result,
+                             pc_program **output, pc_response *response, pc_diag *diag) {
   pc_status status =
       pc_program_parse("<output>", result->output, result->output_length, output, diag);
+  if (status == PC_INVALID && pc_is_syntax_error(diag) && pc_tool_reads(command, result->output))
+    status = PC_UNSUPPORTED;
   if (status != PC_OK) {
     response->text = result->output;
     result->output = NULL;
@@ -39,7 +42,7 @@ pc_status pc_transform_module(const pc_command *command, const char *module, boo
   response->outcome = PC_REFUSED;
   pc_status status = pc_run_command(command, module, NULL, &result, diag);
   if (status == PC_OK)
-    status = read_output(&result, output, response, diag);
+    status = read_output(command, &result, output, response, diag);
   if (status == PC_UNSUPPORTED && response->outcome == PC_REFUSED && blames_passes) {
     status = pc_classify_refusal(command, module, NULL, &result, diag);
     response->is_invalid = status == PC_WRONG;
@@ -52,6 +55,8 @@ static pc_status run_transformed(const pc_transformed *function, const pc_reques
                                  pc_response *response, pc_diag *diag) {
   const pc_function *after;
   pc_status status = pc_program_function(function->output, function->name, &after, diag);
+  if (status == PC_INVALID && pc_has_lowered(function->output, function->name))
+    status = PC_FAIL(diag, PC_UNSUPPORTED, PC_LOWERED_REASON);
   if (status != PC_OK)
     return unreadable(status, response);
   PC_TRY(pc_text_with_callees(after, function->name, &response->text, diag));

@@ -71,6 +71,18 @@ static void index_program(pairing *state) {
   }
 }
 
+bool pc_has_lowered(const pc_program *program, const char *name) {
+  const char *text = program->source.text;
+  size_t length = strlen(name);
+  for (const char *at = text; (at = strstr(at, ".func ")); at++) {
+    const char *end = strchrnul(at, '\n'), *symbol = memchr(at, '@', (size_t)(end - at));
+    bool is_read = at - text >= 4 && (!strncmp(at - 4, "func", 4) || !strncmp(at - 4, "util", 4));
+    if (symbol && !is_read && strncmp(symbol + 1, name, length) == 0 && symbol[length + 1] == '(')
+      return memchr(symbol, '{', (size_t)(end - symbol));
+  }
+  return false;
+}
+
 static const pc_function *take_counterpart(pairing *state, const pc_function *function) {
   namesakes *same = pc_names_get(state->copy_paths, path_of(&state->program->arena, function));
   if (same)
@@ -87,7 +99,7 @@ static void pair_all(void *context) {
     const pc_function *function = state->program->functions[i];
     if (function->is_declaration)
       continue;
-    pc_pair pair = {function, take_counterpart(state, function), false};
+    pc_pair pair = {function, .other = take_counterpart(state, function)};
     if (state->name ? strcmp(function->name, state->name) != 0
                     : function->is_private && pc_names_get(state->callees, address_key(&function)))
       continue;

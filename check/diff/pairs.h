@@ -21,4 +21,9 @@ typedef struct pc_pairs {
 pc_status pc_pair_functions(pc_program *program, const pc_program *copy, const char *name,
                             pc_pairs *pairs, pc_diag *diag);
 
+// Whether the program has that function only as an op that the parser passes over.
+bool pc_has_lowered(const pc_program *program, const char *name);
+#define PC_LOWERED_REASON                                                                          \
+  "the function has become one of a dialect that is not supported, such as llvm.func"
+
 #endif

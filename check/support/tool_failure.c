@@ -119,9 +119,11 @@ static const char *flags_to_skip_verifier(pc_span word) {
                                                               : NULL;
 }
 
+static pc_span word_at(const char *at) { return (pc_span){at, strcspn(at, " \t\n;|&()<>")}; }
+
 static void print_without_verifier(const void *command, FILE *stream) {
   for (const char *at = command; *at;) {
-    pc_span word = {at, strcspn(at, " \t\n;|&()<>")};
+    pc_span word = word_at(at);
     const char *flags = flags_to_skip_verifier(word);
     fprintf(stream, "%.*s%s", (int)word.length, at, flags ? flags : "");
     at += word.length;
@@ -166,6 +168,32 @@ static pc_status ask_whether_verifier(const pc_command *command, const char *inp
     return PC_OK;
   *diag = reason;
   return status;
+}
+
+// A printer makes none of these.
+bool pc_is_syntax_error(const pc_diag *reason) {
+  pc_line line = pc_printable_line(reason->message);
+  return strstr(line.text, ": expected ") || strstr(line.text, "is never closed") ||
+         strstr(line.text, "does not end on its line");
+}
+
+bool pc_tool_reads(const pc_command *command, const char *module) {
+  pc_span tool = {NULL, 0};
+  for (const char *at = command->text; *at; at += word_at(at).length ? word_at(at).length : 1) {
+    const char *flags = flags_to_skip_verifier(word_at(at));
+    tool = flags && strstr(flags, "--mlir-timing") ? word_at(at) : tool;
+  }
+  char *text;
+  if (!tool.start || asprintf(&text, "%.*s --allow-unregistered-dialect --mlir-timing",
+                              (int)tool.length, tool.start) < 0)
+    return false;
+  pc_command_result result;
+  bool reads = pc_run_command(&(pc_command){text, command->seconds, command->abandon}, module, NULL,
+                              &result, &(pc_diag){0}) == PC_OK &&
+               strstr(result.errors, "Execution time report");
+  pc_command_result_release(&result);
+  free(text);
+  return reads;
 }
 
 pc_status pc_run_compiler(const pc_command *command, const char *input, const char *argument,

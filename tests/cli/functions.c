@@ -51,6 +51,7 @@ Test(functions, a_missing_one_is_a_failure) {
   diff(1, both, text_of("%sfunc.func private @f(i32) -> i32\n", adder("@main", 1)), "");
   diff(1, adder("@f", 2), "module {\n}\n", "");
   diff(2, adder("@f", 2), "", "");
+  diff(2, adder("@f", 2), replaced(adder("@f", 2), "func.func", "llvm.func"), "");
 }
 
 Test(functions, a_private_one_is_judged_through_its_callers) {

@@ -56,6 +56,21 @@ static void check_verifier_error(const char *tool) {
 Test(campaigns, a_verifier_error_of_mlir_is_a_finding) { check_verifier_error("mlir-opt-22"); }
 Test(campaigns, a_verifier_error_of_iree_is_a_finding) { check_verifier_error("iree-opt"); }
 
+Test(campaigns, output_that_only_padcheck_cannot_parse_is_no_finding) {
+  need_tool("mlir-opt-22");
+  write_file("in.mlir", "func.func @f(%x: i8) -> i8 { return %x : i8 }");
+  // MLIR takes a space before a result's number, though it prints none.
+  CHECK_CONTAINS(
+      shell(2, "padcheck diff in.mlir --opt='mlir-opt-22 | sed \"s/return %arg0/& #0/\"'").out,
+      "expected ':'");
+  shell(1, "padcheck diff in.mlir --opt='mlir-opt-22 | sed s/return/return,/'");
+  shell(2, "padcheck diff in.mlir --opt='mlir-opt-22 --convert-to-llvm'");
+  CHECK_EQUAL(json_integer_field(shell_json(2, "padcheck fuzz --ops=pad --cases=1 --json "
+                                               "--opt='sed s/func.func/llvm.func/'"),
+                                 "unreadable"),
+              1);
+}
+
 Test(campaigns, unsorted_positions_are_tried_on_a_compiler) {
   json_t *summary = shell_json(0, "padcheck fuzz --ops=im2col --cases=60 --json "
                                   "--opt='padcheck opt - --pass=decompose-im2col'");

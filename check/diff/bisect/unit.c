@@ -1,6 +1,6 @@
 #include "check/diff/bisect/unit.h"
 
-#include "check/support/command.h"
+#include "check/support/tool_failure.h"
 
 typedef struct gathering {
   const pc_histories *histories;
@@ -104,10 +104,6 @@ void pc_release_unit(pc_unit *unit) {
   *unit = (pc_unit){0};
 }
 
-// A printer makes no syntax errors. So such an error means a damaged log, or a form of some op that
-// padcheck does not know.
 bool pc_shows_invalid_ir(pc_status status, const pc_diag *reason, bool is_whole) {
-  pc_line line = pc_printable_line(reason->message);
-  return status == PC_INVALID && is_whole && !strstr(line.text, ": expected ") &&
-         !strstr(line.text, "is never closed") && !strstr(line.text, "does not end on its line");
+  return status == PC_INVALID && is_whole && !pc_is_syntax_error(reason);
 }
