@@ -147,6 +147,8 @@ pc_reg pc_emit_expr(pc_lowering *lowering, const pc_expr *expr, const pc_reg *di
                     const pc_reg *symbols);
 // Refuses the op if the size is not known.
 int64_t pc_subgroup_size(pc_lowering *lowering);
+pc_reg pc_emit_lane(pc_lowering *lowering);
+pc_reg pc_emit_by_constant(pc_lowering *lowering, pc_op_kind kind, pc_reg left, int64_t right);
 // Which of how many workgroups, subgroups, threads or lanes is running.
 void pc_emit_place(pc_lowering *lowering, pc_mapping level, pc_reg *id, pc_reg *count);
 
@@ -158,6 +160,8 @@ bool pc_lower_views(pc_lowering *lowering, const pc_op *op);
 bool pc_lower_access(pc_lowering *lowering, const pc_op *op);
 bool pc_lower_loop_nests(pc_lowering *lowering, const pc_op *op);
 bool pc_lower_threads(pc_lowering *lowering, const pc_op *op);
+bool pc_lower_subgroup(pc_lowering *lowering, const pc_op *op);
+bool pc_lower_matrix(pc_lowering *lowering, const pc_op *op);
 // For any op without memrefs or dynamic shapes; refuses others (plain.c).
 void pc_lower_plainly(pc_lowering *lowering, const pc_op *op);
 // For an op that only moves elements: its plain definition is run on the registers' numbers.

@@ -94,6 +94,11 @@ void pc_infer_subgroup_reduce(pc_parser *parser, pc_op *op) {
   pc_parse_format(parser, op, "@ : ( !0 ) -> !r");
 }
 
+void pc_infer_dpp(pc_parser *parser, pc_op *op) {
+  parse_case(parser, op, "kind", "#amdgpu.dpp_perm");
+  pc_parse_format(parser, op, "(? ( attr:permArgument ) ?) key:row_mask key:bank_mask key:bound_ctrl @ : !0 =0");
+}
+
 // matrix = (m "x" n "x" k)? a "*" b "+" c dictionary? ("blgp" "=" word)? ":" type "," type "," type
 void pc_infer_amd_matrix(pc_parser *parser, pc_op *op) {
   static const char *const names[] = {"m", "n", "k"};

@@ -5,15 +5,6 @@
 
 SUITE(faults);
 
-#define CHECK_FAULT(grid, count, body, part)                                                       \
-  (CHECK(!run_kernel(grid, count, body)), CHECK_CONTAINS(diag.message, part))
-
-static const char *must_run(pc_launch_grid grid, int count, const char *body) {
-  const char *text = run_kernel(grid, count, body);
-  CHECK_THAT(text, "%s", diag.message);
-  return text;
-}
-
 static const char exchange[] = "memref.store %ti, %shared[%t] : memref<8xi32, 3>\n"
                                "gpu.barrier\n"
                                "%other = arith.xori %t, %c1 : index\n"
@@ -214,63 +205,3 @@ Test(faults, a_watch_says_who_wrote_an_element) {
   pc_program_free(program);
 }
 
-// ---- Subgroups
-
-static const char *exchanged(const char *op) {
-  return must_run(GRID(1, 8, 4), 8,
-                  text_of("%s\n memref.store %%v, %%out[%%t] : memref<8xi32>", op));
-}
-
-Test(faults, shuffles_and_reductions_stay_in_their_subgroup) {
-  CHECK_TEXT(exchanged("%v, %ok = gpu.shuffle xor %ti, %i1, %i4 : i32"), "[1 0 3 2 5 4 7 6]");
-  CHECK_TEXT(exchanged("%v, %ok = gpu.shuffle up %ti, %i1, %i4 : i32"), "[? 0 1 2 ? 4 5 6]");
-  CHECK_TEXT(exchanged("%v, %ok = gpu.shuffle down %ti, %i1, %i3 : i32"), "[1 2 ? ? 5 6 ? ?]");
-  CHECK_TEXT(exchanged("%v, %ok = gpu.shuffle idx %ti, %i2, %i4 : i32"), "[2 2 2 2 6 6 6 6]");
-  CHECK_TEXT(exchanged("%v = gpu.subgroup_reduce add %ti : (i32) -> i32"), "[6 6 6 6 22 22 22 22]");
-  CHECK_TEXT(exchanged("%v = gpu.subgroup_reduce maxsi %ti cluster(size = 2) : (i32) -> i32"),
-             "[1 1 3 3 5 5 7 7]");
-  CHECK_TEXT(
-      exchanged("%v = gpu.subgroup_reduce add %ti cluster(size = 2, stride = 2) : (i32) -> i32"),
-      "[2 4 2 4 10 12 10 12]");
-  CHECK_TEXT(exchanged("%odd = arith.trunci %ti : i32 to i1\n"
-                       "%v = scf.if %odd -> i32 { %s = gpu.subgroup_reduce add %ti : (i32) -> i32 "
-                       "scf.yield %s : i32 }\n"
-                       "else { %s, %ok = gpu.shuffle xor %ti, %i1, %i4 : i32 scf.yield %s : i32 }"),
-             "[? 4 ? 4 ? 12 ? 12]");
-}
-
-Test(faults, a_gather_to_shared_memory_lands_in_lane_order) {
-  CHECK_TEXT(
-      must_run(
-          GRID(1, 4, 4), 4,
-          "memref.store %ti, %out[%t] : memref<4xi32>\n gpu.barrier\n"
-          "%from = arith.subi %c3, %t : index %to = arith.addi %from, %c1 : index\n"
-          "amdgpu.gather_to_lds %out[%from], %shared[%to] : i32, memref<4xi32>, memref<8xi32, 3>\n"
-          "gpu.barrier\n %at = arith.addi %t, %c4 : index\n"
-          "%v = memref.load %shared[%at] : memref<8xi32, 3>\n"
-          "memref.store %v, %out[%t] : memref<4xi32>"),
-      "[3 2 1 0]");
-}
-
-Test(faults, a_matrix_instruction_needs_its_whole_subgroup) {
-  const char *body =
-      "%a = arith.constant 1.0 : f32 %z = arith.constant dense<0.0> : vector<4xf32>\n"
-      "%n = arith.constant ACTIVE : index %runs = arith.cmpi ult, %t, %n : index\n"
-      "scf.if %runs { %d = amdgpu.mfma 16x16x4 %a * %a + %z : f32, f32, vector<4xf32> }";
-  CHECK(run_kernel(GRID(1, 128, 64), 1, replaced(body, "ACTIVE", "64")));
-  CHECK_FAULT(GRID(1, 128, 64), 1, replaced(body, "ACTIVE", "65"),
-              "only some of the subgroup's 64 lanes");
-}
-
-Test(faults, a_forall_on_threads_runs_in_step) {
-  CHECK_TEXT(must_run(GRID(1, 2, 2), 4,
-                      "scf.forall (%i, %j) in (2, 2) {\n"
-                      "  %at = affine.apply affine_map<(i, j) -> (i * 2 + j)>(%i, %j)\n"
-                      "  memref.store %ti, %shared[%at] : memref<8xi32, 3>\n"
-                      "} {mapping = [#gpu.thread<linear_dim_0>, #gpu.thread<linear_dim_1>]}\n"
-                      "scf.forall (%i) in (4) {\n"
-                      "  %v = memref.load %shared[%i] : memref<8xi32, 3>\n"
-                      "  memref.store %v, %out[%i] : memref<4xi32>\n"
-                      "} {mapping = [#gpu.thread<x>]}"),
-             "[0 0 1 1]");
-}

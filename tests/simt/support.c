@@ -62,3 +62,10 @@ const char *run_kernel(pc_launch_grid grid, int count, const char *body) {
   pc_tensors_release(&outputs);
   return text;
 }
+
+const char *must_run(pc_launch_grid grid, int count, const char *body) {
+  const char *text = run_kernel(grid, count, body);
+  CHECK_THAT(text, "%s", diag.message);
+  return text;
+}
+

@@ -22,4 +22,10 @@ const char *kernel_text(int count, const char *body);
 // Gives what such a kernel leaves in %out, or null with `diag` set.
 const char *run_kernel(pc_launch_grid grid, int count, const char *body);
 
+// The same for a kernel that must run.
+const char *must_run(pc_launch_grid grid, int count, const char *body);
+
+#define CHECK_FAULT(grid, count, body, part)                                                       \
+  (CHECK(!run_kernel(grid, count, body)), CHECK_CONTAINS(diag.message, part))
+
 #endif
