@@ -3,6 +3,7 @@
 #ifndef PADCHECK_INTERP_SIMT_BATCH_H
 #define PADCHECK_INTERP_SIMT_BATCH_H
 
+#include "interp/exec/rounding/bound.h"
 #include "interp/simt/code.h"
 #include "interp/simt/launch.h"
 #include "interp/simt/races.h"
@@ -60,6 +61,8 @@ typedef struct pc_transfer {
   size_t size, flag_size, granules; // Of one element in global memory.
 } pc_transfer;
 
+typedef enum pc_sum_kind { PC_EXACT_SUM = 1, PC_INEXACT_SUM = 2 } pc_sum_kind;
+
 typedef struct pc_lane_run {
   int begin, end;
 } pc_lane_run;
@@ -75,6 +78,8 @@ typedef struct pc_batch {
   pc_run_options options;
   pc_run_report report;
   pc_steps plain_steps;
+  const pc_sum_bounds *bounds; // Null unless the run is a reference.
+  _Atomic uint8_t *sums;       // By instruction: of pc_sum_kind.
   pc_run_context plain_state;
 
   int64_t first_workgroup;
@@ -169,6 +174,10 @@ pc_handler pc_do_shuffle, pc_do_reduce, pc_do_matrix, pc_do_plain;
 // One lane of an arith instruction, with taint passed on and NaNs counted.
 pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, int lane,
                            pc_scalar left, pc_scalar right, pc_scalar *result);
+// For a defined sum in a run with bounds. Threads have no bound for one that depends on its order,
+// so a run that asks for its range finds it undefined.
+void pc_bound_sum(const pc_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
+                  bool is_exact, pc_scalar *sum);
 void pc_release_cells(pc_memory *memory);
 
 // ---- Messages (faults.c)

@@ -85,6 +85,7 @@ typedef struct pc_instruction {
       pc_arith arith;
       pc_arith_loop *loop;
 
+      bool is_unordered; // A step of a float sum or product that may be made in any order.
       int cluster_size, cluster_stride; // Of a reduction.
     };
     const int64_t *factors;

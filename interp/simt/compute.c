@@ -2,6 +2,8 @@
 // computed once.
 #include "interp/simt/batch.h"
 
+#include <math.h>
+
 void pc_spread_first_lane(const pc_batch *batch, pc_register *reg) {
   uint64_t *bits = reg->bits, first = bits[0];
   for (int lane = 1, count = batch->capacity; lane < count; lane++)
@@ -48,6 +50,26 @@ pc_status pc_do_move(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
+void pc_bound_sum(const pc_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
+                  bool is_exact, pc_scalar *sum) {
+  _Atomic uint8_t *seen = &batch->sums[instruction - batch->code->instructions];
+  uint8_t kind = is_exact ? PC_EXACT_SUM : PC_INEXACT_SUM;
+  if (!(*seen & kind))
+    *seen |= kind;
+  pc_bound_mode mode = batch->bounds->mode;
+  if (is_exact ? mode == PC_MARK_ZEROS && pc_float_decode(dtype, sum->bits) == 0
+               : mode != PC_NEAREST)
+    *sum = (pc_scalar){.is_undefined = true};
+}
+
+static bool is_exact_step(const pc_arith *arith, pc_scalar left, pc_scalar right) {
+  double a = pc_float_decode(arith->to, left.bits), b = pc_float_decode(arith->to, right.bits);
+  return arith->kind == PC_OP_ADDF
+             ? pc_every_order_is_exact(arith->to, fabs(a) + fabs(b),
+                                       fmin(pc_quantum_of(a), pc_quantum_of(b)))
+             : pc_every_order_is_exact(arith->to, fabs(a * b), pc_quantum_of(a) * pc_quantum_of(b));
+}
+
 pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, int lane,
                            pc_scalar left, pc_scalar right, pc_scalar *result) {
   uint64_t taint = left.is_undefined && left.bits ? left.bits : right.is_undefined ? right.bits : 0;
@@ -58,6 +80,9 @@ pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, i
     return pc_lane_fault(batch, lane, "%s", fault);
   if (instruction->arith.kind != PC_OP_BITCAST)
     pc_note_computed(&batch->plain, instruction->arith.to, result);
+  if (batch->bounds && instruction->is_unordered && !result->is_undefined)
+    pc_bound_sum(batch, instruction, instruction->arith.to,
+                 is_exact_step(&instruction->arith, left, right), result);
   if (result->is_undefined)
     result->bits = taint;
   return PC_OK;
@@ -65,9 +90,10 @@ pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, i
 
 pc_status pc_do_arith(pc_batch *batch, const pc_instruction *instruction) {
   pc_register *left = pc_input(batch, instruction, 0), *right = pc_input(batch, instruction, 1);
-  bool is_defined = !left->has_undefined && !right->has_undefined;
+  bool is_usual = !left->has_undefined && !right->has_undefined &&
+                  !(batch->bounds && instruction->is_unordered);
   uint64_t bits;
-  if (left->is_uniform && right->is_uniform && is_defined &&
+  if (left->is_uniform && right->is_uniform && is_usual &&
       instruction->loop(&instruction->arith, left->bits, right->bits, &bits, 1)) {
     pc_write_uniform(batch, instruction->out.items[0], (pc_scalar){.bits = bits});
     return PC_OK;
@@ -76,7 +102,7 @@ pc_status pc_do_arith(pc_batch *batch, const pc_instruction *instruction) {
   pc_spread(batch, right);
   pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
   PC_FOR_EACH_RUN (run, batch) {
-    if (is_defined &&
+    if (is_usual &&
         instruction->loop(&instruction->arith, left->bits + run->begin, right->bits + run->begin,
                           target->bits + run->begin, run->end - run->begin))
       continue;

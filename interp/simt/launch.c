@@ -10,7 +10,8 @@ typedef struct launch {
   const pc_exec *caller;
   pc_code code;
   pc_watch *watch;
-  pc_memory *globals; // By buffer; the others are empty.
+  pc_memory *globals;    // By buffer; the others are empty.
+  _Atomic uint8_t *sums; // See pc_batch.
   int64_t workgroup_count, batch_count;
   int batch_size; // In workgroups.
 } launch;
@@ -70,6 +71,8 @@ static void open_batch(void *context) {
   batch->code = code;
   batch->diag = pc_arena_diag(&state->arena);
   batch->watch = run->watch;
+  batch->bounds = run->caller->options->bounds;
+  batch->sums = run->sums;
   batch->steps = &state->attempt->steps;
   batch->capacity = run->batch_size * code->thread_count;
   batch->options.marks_nans = run->caller->options->marks_nans;
@@ -162,6 +165,10 @@ static pc_status run_all(const launch *run, int64_t cost) {
   if (shared.has_stored_taint)
     PC_TRY(find_stored_taint(run));
   caller->report->computed_nans += shared.computed_nans;
+  for (int i = 0; i < run->code.instruction_count; i++)
+    if (run->sums[i])
+      PC_TRY(pc_note_sum(caller, run->code.instructions[i].op, !(run->sums[i] & PC_INEXACT_SUM),
+                         &(bool){false}));
   return pc_spend(caller->steps, shared.steps - caller->steps->spent, caller->diag);
 }
 
@@ -219,13 +226,16 @@ pc_status pc_launch(const pc_exec *caller, const pc_function *function, const pc
   size_t count = (size_t)run.code.buffer_count;
   pc_tensor *saved = calloc(count + 1, sizeof *saved);
   run.globals = calloc(count + 1, sizeof *run.globals);
+  run.sums = calloc((size_t)run.code.instruction_count + 1, sizeof *run.sums);
   if (status == PC_OK)
-    status = saved && run.globals ? run_code(&run, saved) : PC_OUT_OF_MEMORY(caller->diag);
+    status =
+        saved && run.globals && run.sums ? run_code(&run, saved) : PC_OUT_OF_MEMORY(caller->diag);
   for (size_t i = 0; saved && run.globals && i < count; i++) {
     pc_tensor_release(&saved[i]);
     pc_release_cells(&run.globals[i]);
   }
   free(saved);
+  free((void *)run.sums);
   free(run.globals);
   pc_arena_free(&arena);
   return status;

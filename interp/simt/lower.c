@@ -44,7 +44,8 @@ void pc_lower_block(pc_lowering *lowering, const pc_block *block) {
     if (!pc_lower_scalars(lowering, op) && !pc_lower_vectors(lowering, op) &&
         !pc_lower_views(lowering, op) && !pc_lower_access(lowering, op) &&
         !pc_lower_control(lowering, op) && !pc_lower_loop_nests(lowering, op) &&
-        !pc_lower_threads(lowering, op) && !pc_lower_subgroup(lowering, op) && !pc_lower_matrix(lowering, op))
+        !pc_lower_threads(lowering, op) && !pc_lower_subgroup(lowering, op) &&
+        !pc_lower_matrix(lowering, op))
       pc_lower_plainly(lowering, op);
   }
   lowering->depth--;

@@ -34,24 +34,35 @@ static void lower_dpp(pc_lowering *lowering, const pc_op *op) {
   choices.items[0] = pc_emit_lane(lowering);
   for (int lane = 0; lane < sources->count; lane++)
     choices.items[1 + lane] = pc_int_reg(lowering, sources->ints[lane]);
-  pc_reg source = pc_add_instruction(lowering, PC_DO_PICK, choices.items, choices.count, 1)->out.items[0];
+  pc_reg source =
+      pc_add_instruction(lowering, PC_DO_PICK, choices.items, choices.count, 1)->out.items[0];
   define_shuffled(lowering, op, 1, source);
   pc_reg keeps = pc_emit_compare(lowering, PC_EQ, source, pc_int_reg(lowering, PC_DPP_OLD));
-  pc_reg is_outside = pc_emit_compare(lowering, PC_EQ, source, pc_int_reg(lowering, PC_DPP_OUTSIDE));
-  pc_regs old = pc_regs_of(lowering, pc_operand(op, 0)), results = pc_regs_of(lowering, pc_result(op));
+  pc_reg is_outside =
+      pc_emit_compare(lowering, PC_EQ, source, pc_int_reg(lowering, PC_DPP_OUTSIDE));
+  pc_regs old = pc_regs_of(lowering, pc_operand(op, 0)),
+          results = pc_regs_of(lowering, pc_result(op));
   for (int i = 0; i < results.count; i++)
-    results.items[i] = pc_emit_select(lowering, keeps, old.items[i],
-                                      pc_emit_select(lowering, is_outside, pc_int_reg(lowering, 0), results.items[i]));
+    results.items[i] = pc_emit_select(
+        lowering, keeps, old.items[i],
+        pc_emit_select(lowering, is_outside, pc_int_reg(lowering, 0), results.items[i]));
 }
 
-// Each lane reads from the other row of 16. The two selectors have four bits for each lane of a row.
+// Each lane reads from the other row of 16. The two selectors have four bits for each lane of a
+// row.
 static void lower_permlanex16(pc_lowering *lowering, const pc_op *op) {
-  pc_reg lane = pc_emit_lane(lowering), within = pc_emit_by_constant(lowering, PC_OP_ANDI, lane, 15);
-  pc_reg selectors = pc_emit_index_op(lowering, PC_OP_ORI, pc_reg_of(lowering, pc_operand(op, 2)),
+  pc_reg lane = pc_emit_lane(lowering),
+         within = pc_emit_by_constant(lowering, PC_OP_ANDI, lane, 15);
+  pc_reg selectors = pc_emit_index_op(
+      lowering, PC_OP_ORI, pc_reg_of(lowering, pc_operand(op, 2)),
       pc_emit_by_constant(lowering, PC_OP_SHLI, pc_reg_of(lowering, pc_operand(op, 3)), 32));
-  pc_reg chosen = pc_emit_index_op(lowering, PC_OP_SHRUI, selectors, pc_emit_by_constant(lowering, PC_OP_MULI, within, 4));
-  pc_reg row = pc_emit_by_constant(lowering, PC_OP_XORI, pc_emit_index_op(lowering, PC_OP_SUBI, lane, within), 16);
-  define_shuffled(lowering, op, 1, pc_emit_index_op(lowering, PC_OP_ADDI, row, pc_emit_by_constant(lowering, PC_OP_ANDI, chosen, 15)));
+  pc_reg chosen = pc_emit_index_op(lowering, PC_OP_SHRUI, selectors,
+                                   pc_emit_by_constant(lowering, PC_OP_MULI, within, 4));
+  pc_reg row = pc_emit_by_constant(lowering, PC_OP_XORI,
+                                   pc_emit_index_op(lowering, PC_OP_SUBI, lane, within), 16);
+  define_shuffled(lowering, op, 1,
+                  pc_emit_index_op(lowering, PC_OP_ADDI, row,
+                                   pc_emit_by_constant(lowering, PC_OP_ANDI, chosen, 15)));
 }
 
 static void lower_subgroup_reduce(pc_lowering *lowering, const pc_op *op) {
@@ -65,6 +76,7 @@ static void lower_subgroup_reduce(pc_lowering *lowering, const pc_op *op) {
   for (int i = 0; i < values.count; i++) {
     pc_instruction *reduce = pc_add_instruction(lowering, PC_DO_REDUCE, &values.items[i], 1, 1);
     reduce->arith = (pc_arith){op->combiner, dtype, .to = dtype};
+    reduce->is_unordered = pc_op_is(op->combiner, PC_ROUNDS);
     reduce->cluster_size = (int)size;
     reduce->cluster_stride = (int)cluster[1];
     results[i] = reduce->out.items[0];

@@ -1,7 +1,6 @@
 // The ops that only threads have: their numbers, barriers, and hints.
 #include "interp/simt/lowering.h"
 
-
 int64_t pc_subgroup_size(pc_lowering *lowering) {
   if (!lowering->code->grid.subgroup_size)
     pc_cannot_lower(lowering, PC_UNSUPPORTED, "@%s does not say how many threads a subgroup has",

@@ -202,6 +202,15 @@ static int64_t index_at(const pc_map *map, const pc_type *type, const int64_t *p
   return index;
 }
 
+static pc_reg emit_step(pc_lowering *lowering, pc_op_kind kind, pc_dtype dtype, pc_reg left,
+                        pc_reg right) {
+  pc_reg result = pc_emit_arith(lowering, (pc_arith){kind, dtype, .to = dtype}, left, right);
+  // Float arithmetic is never folded or shared, so its instruction is the last.
+  if (pc_op_is(kind, PC_ROUNDS))
+    lowering->code->instructions[lowering->code->instruction_count - 1].is_unordered = true;
+  return result;
+}
+
 // In the order of the plain definition, so that sums round alike.
 static void lower_combine(pc_lowering *lowering, const pc_op *op) {
   const pc_structured *loops = op->structured;
@@ -216,7 +225,7 @@ static void lower_combine(pc_lowering *lowering, const pc_op *op) {
   pc_reg *sums = pc_define_regs(lowering, pc_result(op));
   for (int i = 0; i < pc_regs_of(lowering, pc_result(op)).count; i++)
     sums[i] = start ? pc_regs_of(lowering, start).items[i] : -1;
-  pc_arith multiply = {pc_dtype_is_float(dtype) ? PC_OP_MULF : PC_OP_MULI, dtype, .to = dtype};
+  pc_op_kind multiply = pc_dtype_is_float(dtype) ? PC_OP_MULF : PC_OP_MULI;
   do {
     pc_reg term = 0;
     for (int i = 0; i < loops->input_count; i++) {
@@ -228,12 +237,10 @@ static void lower_combine(pc_lowering *lowering, const pc_op *op) {
             lowering,
             (pc_arith){pc_cast_between(input->dtype, dtype, false), input->dtype, .to = dtype},
             factor, factor);
-      term = i == 0 ? factor : pc_emit_arith(lowering, multiply, term, factor);
+      term = i == 0 ? factor : emit_step(lowering, multiply, dtype, term, factor);
     }
     pc_reg *sum = &sums[index_at(loops->maps[loops->input_count], type, point)];
-    *sum = *sum < 0
-               ? term
-               : pc_emit_arith(lowering, (pc_arith){op->combiner, dtype, .to = dtype}, *sum, term);
+    *sum = *sum < 0 ? term : emit_step(lowering, op->combiner, dtype, *sum, term);
   } while (pc_next_position(point, counts, loops->loop_count));
 }
 

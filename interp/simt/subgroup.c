@@ -130,6 +130,25 @@ static void pass_on_undefined(const pc_matrix_layout *layout, const matrix *a, c
       mark(c, row * layout->n + i % layout->n, b->undefined[i].bits);
 }
 
+// Whether every sum is exact in any order, going by the largest and the finest of each operand.
+static bool are_exact(const pc_matrix_product *product, const matrix *operands) {
+  const pc_matrix_layout *layout = product->layout;
+  int counts[] = {layout->m * layout->k, layout->k * layout->n, layout->m * layout->n};
+  double largest[3] = {0}, finest[] = {INFINITY, INFINITY, INFINITY};
+  for (int operand = 0; operand < 3; operand++) {
+    for (int i = 0; i < counts[operand]; i++) {
+      double value = operands[operand].values[i];
+      if (!isfinite(value))
+        return false;
+      largest[operand] = fmax(largest[operand], fabs(value));
+      finest[operand] = fmin(finest[operand], pc_quantum_of(value));
+    }
+  }
+  return pc_every_order_is_exact(product->dtypes[PC_MATRIX_C],
+                                 largest[0] * largest[1] * layout->k + largest[2],
+                                 fmin(finest[0] * finest[1], finest[2]));
+}
+
 static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruction,
                                  pc_lane_run subgroup) {
   const pc_matrix_product *product = instruction->product;
@@ -139,11 +158,13 @@ static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruct
     collect(batch, instruction, first_input, operand, subgroup, &operands[operand]);
     first_input += product->fragment_sizes[operand];
   }
+  pc_dtype dtype = product->dtypes[PC_MATRIX_C];
+  bool is_bounded = batch->bounds && pc_dtype_is_float(dtype);
+  bool is_exact = is_bounded && are_exact(product, operands);
   multiply_add(product->layout, operands[PC_MATRIX_A].values, operands[PC_MATRIX_B].values,
                sums->values);
   pass_on_undefined(product->layout, &operands[PC_MATRIX_A], &operands[PC_MATRIX_B], sums);
 
-  pc_dtype dtype = product->dtypes[PC_MATRIX_C];
   for (int element = 0; element < instruction->out.count; element++) {
     pc_register *target = &batch->registers[instruction->out.items[element]];
     for (int lane = 0; lane < lanes; lane++) {
@@ -158,6 +179,8 @@ static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruct
         pc_note_computed(&batch->plain, dtype, &result);
         result.bits = result.is_undefined ? 0 : result.bits;
       }
+      if (is_bounded && !result.is_undefined)
+        pc_bound_sum(batch, instruction, dtype, is_exact, &result);
       pc_set_lane(target, subgroup.begin + lane, result);
     }
   }

@@ -96,7 +96,9 @@ void pc_infer_subgroup_reduce(pc_parser *parser, pc_op *op) {
 
 void pc_infer_dpp(pc_parser *parser, pc_op *op) {
   parse_case(parser, op, "kind", "#amdgpu.dpp_perm");
-  pc_parse_format(parser, op, "(? ( attr:permArgument ) ?) key:row_mask key:bank_mask key:bound_ctrl @ : !0 =0");
+  pc_parse_format(
+      parser, op,
+      "(? ( attr:permArgument ) ?) key:row_mask key:bank_mask key:bound_ctrl @ : !0 =0");
 }
 
 // matrix = (m "x" n "x" k)? a "*" b "+" c dictionary? ("blgp" "=" word)? ":" type "," type "," type

@@ -76,10 +76,20 @@ void pc_verify_lane_read(pc_verifier *verifier, pc_op *op) {
   require_registers(verifier, type);
   pc_require_type(verifier, "the result", pc_result(op)->type, type);
   for (int group = 1; pc_operand(op, group); group++)
-    pc_require_type(verifier, "an operand", pc_operand_type(op, group), group < values ? type : pc_scalar_type(PC_I32));
+    pc_require_type(verifier, "an operand", pc_operand_type(op, group),
+                    group < values ? type : pc_scalar_type(PC_I32));
 }
 
-enum { QUAD_PERM, ROW_SHL, ROW_SHR, ROW_ROR, ROW_MIRROR, ROW_HALF_MIRROR, ROW_BCAST_15, ROW_BCAST_31 };
+enum {
+  QUAD_PERM,
+  ROW_SHL,
+  ROW_SHR,
+  ROW_ROR,
+  ROW_MIRROR,
+  ROW_HALF_MIRROR,
+  ROW_BCAST_15,
+  ROW_BCAST_31
+};
 
 // A row is 16 lanes. `arguments` has the four lanes of a quad, or one distance.
 static int64_t dpp_source(unsigned kind, const int64_t *arguments, int64_t lane) {
@@ -106,8 +116,15 @@ static int64_t dpp_source(unsigned kind, const int64_t *arguments, int64_t lane)
 
 // Its list has each lane's source.
 void pc_verify_dpp(pc_verifier *verifier, pc_op *op) {
-  static const pc_enum_case cases[] = {{"quad_perm", QUAD_PERM}, {"row_shl", ROW_SHL}, {"row_shr", ROW_SHR}, {"row_ror", ROW_ROR},
-    {"row_mirror", ROW_MIRROR}, {"row_half_mirror", ROW_HALF_MIRROR}, {"row_bcast_15", ROW_BCAST_15}, {"row_bcast_31", ROW_BCAST_31}, {NULL, 0}};
+  static const pc_enum_case cases[] = {{"quad_perm", QUAD_PERM},
+                                       {"row_shl", ROW_SHL},
+                                       {"row_shr", ROW_SHR},
+                                       {"row_ror", ROW_ROR},
+                                       {"row_mirror", ROW_MIRROR},
+                                       {"row_half_mirror", ROW_HALF_MIRROR},
+                                       {"row_bcast_15", ROW_BCAST_15},
+                                       {"row_bcast_31", ROW_BCAST_31},
+                                       {NULL, 0}};
   pc_verify_lane_read(verifier, op);
   const pc_attr *name = pc_require_attr(verifier, "kind", PC_ATTR_OPAQUE);
   if (strstr(name->text, "<wave_"))
@@ -117,18 +134,23 @@ void pc_verify_dpp(pc_verifier *verifier, pc_op *op) {
   if (kind == QUAD_PERM) {
     const pc_attr *quad = pc_require_attr(verifier, "permArgument", PC_ATTR_LIST);
     for (int i = 0; i < 4; i++) {
-      PC_REQUIRE(verifier, quad->count == 4 && quad->items[i]->kind == PC_ATTR_SCALAR && quad->items[i]->bits < 4, "quad_perm takes four lanes below 4");
+      PC_REQUIRE(verifier,
+                 quad->count == 4 && quad->items[i]->kind == PC_ATTR_SCALAR &&
+                     quad->items[i]->bits < 4,
+                 "quad_perm takes four lanes below 4");
       arguments[i] = (int64_t)quad->items[i]->bits;
     }
   } else if (kind <= ROW_ROR) {
     arguments[0] = pc_require_integer(verifier, "permArgument");
     PC_REQUIRE(verifier, arguments[0] >= 1 && arguments[0] <= 15, "the distance must be 1 to 15");
   }
-  int64_t rows = optional_integer(verifier, "row_mask", 15), banks = optional_integer(verifier, "bank_mask", 15);
+  int64_t rows = optional_integer(verifier, "row_mask", 15),
+          banks = optional_integer(verifier, "bank_mask", 15);
   bool gives_zero = optional_integer(verifier, "bound_ctrl", 0);
   for (int lane = 0; lane < PC_COUNT_OF(sources); lane++) {
     sources[lane] = dpp_source(kind, arguments, lane);
-    if (!(rows >> lane / 16 & banks >> lane / 4 % 4 & 1) || (sources[lane] == PC_DPP_OUTSIDE && !gives_zero))
+    if (!(rows >> lane / 16 & banks >> lane / 4 % 4 & 1) ||
+        (sources[lane] == PC_DPP_OUTSIDE && !gives_zero))
       sources[lane] = PC_DPP_OLD;
   }
   op->lists[0] = pc_attr_ints(verifier->arena, sources, PC_COUNT_OF(sources));

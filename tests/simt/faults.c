@@ -204,4 +204,3 @@ Test(faults, a_watch_says_who_wrote_an_element) {
   pc_tensors_release(&buffers);
   pc_program_free(program);
 }
-

@@ -29,20 +29,26 @@ Test(subgroups, shuffles_and_reductions_stay_in_their_subgroup) {
 // What each lane of a subgroup of 64 gets, when it starts with its own number.
 static void check_lanes(const char *op, const char *expected) {
   CHECK_CONTAINS(must_run(GRID(1, 64, 64), 64,
-                          text_of("%%old = arith.constant -1 : i32 %%v = %s\n memref.store %%v, %%out[%%t] : memref<64xi32>", op)), expected);
+                          text_of("%%old = arith.constant -1 : i32 %%v = %s\n memref.store %%v, "
+                                  "%%out[%%t] : memref<64xi32>",
+                                  op)),
+                 expected);
 }
 
 Test(subgroups, amd_moves_values_between_lanes) {
-  check_lanes("amdgpu.dpp %old %ti quad_perm([1 : i32, 0 : i32, 3 : i32, 3 : i32]) : i32", "[1 0 3 3 5 4 7 7 ");
+  check_lanes("amdgpu.dpp %old %ti quad_perm([1 : i32, 0 : i32, 3 : i32, 3 : i32]) : i32",
+              "[1 0 3 3 5 4 7 7 ");
   check_lanes("amdgpu.dpp %old %ti row_shl(2 : i32) : i32", " 14 15 -1 -1 18 ");
   check_lanes("amdgpu.dpp %old %ti row_shr(2 : i32) bound_ctrl(true) : i32", " 12 13 0 0 16 ");
-  check_lanes("amdgpu.dpp %old %ti row_ror(1 : i32) {bank_mask = 13 : i32} : i32", "[15 0 1 2 -1 -1 -1 -1 7 ");
+  check_lanes("amdgpu.dpp %old %ti row_ror(1 : i32) {bank_mask = 13 : i32} : i32",
+              "[15 0 1 2 -1 -1 -1 -1 7 ");
   check_lanes("amdgpu.dpp %old %ti row_mirror(unit) : i32", " 1 0 31 30 ");
   check_lanes("amdgpu.dpp %old %ti row_half_mirror : i32", "[7 6 5 4 3 2 1 0 15 ");
   check_lanes("amdgpu.dpp %old %ti row_bcast_15(unit) row_mask(10) : i32", " -1 -1 47 47 ");
   check_lanes("amdgpu.dpp %old %ti row_bcast_31(unit) : i32", " ? ? 31 31 ");
   check_lanes("rocdl.readlane %ti, %i3 : (i32, i32) -> i32", " 3 3]");
-  check_lanes("rocdl.permlanex16 %old, %ti, %i2, %old, true, false : i32, i32", "[18 16 16 16 16 16 16 16 31 31 31 31 31 31 31 31 2 0 ");
+  check_lanes("rocdl.permlanex16 %old, %ti, %i2, %old, true, false : i32, i32",
+              "[18 16 16 16 16 16 16 16 31 31 31 31 31 31 31 31 2 0 ");
 }
 
 Test(subgroups, a_gather_to_shared_memory_lands_in_lane_order) {

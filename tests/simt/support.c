@@ -68,4 +68,3 @@ const char *must_run(pc_launch_grid grid, int count, const char *body) {
   CHECK_THAT(text, "%s", diag.message);
   return text;
 }
-
