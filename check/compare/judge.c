@@ -24,6 +24,35 @@ static pc_status allow_math(const pc_reference *reference, unsigned math, pc_dia
   return PC_OK;
 }
 
+static bool are_identical(const pc_tensor *a, const pc_tensor *b) {
+  bool are_same = pc_view_same_shape(&a->view, &b->view);
+  for (int64_t i = 0, count = pc_tensor_count(a); are_same && i < count; i++) {
+    pc_scalar left = pc_tensor_get(a, i), right = pc_tensor_get(b, i);
+    are_same = left.is_undefined || (!right.is_undefined && left.bits == right.bits);
+  }
+  return are_same;
+}
+
+// A pass may rely on an outer bound, so nothing fixes what comes of a broken one. That is harmless
+// if the outputs stay the same when it gives another coordinate.
+static pc_status check_broken_bounds(const pc_reference *reference, pc_diag *diag) {
+  const pc_tensors *inputs = reference->inputs;
+  pc_tensors outputs = {0};
+  PC_TRY(pc_tensors_grow(&outputs, reference->outputs.count, diag));
+  pc_status status =
+      pc_run_with(reference->function, NULL, inputs->items, inputs->count,
+                  &(pc_run_options){.wraps_outer_bounds = true}, outputs.items, NULL, diag);
+  for (int i = 0; status == PC_OK && i < outputs.count; i++)
+    if (!are_identical(&reference->outputs.items[i], &outputs.items[i]))
+      status = PC_UNDEFINED;
+  pc_tensors_release(&outputs);
+  if (status != PC_UNDEFINED)
+    return status;
+  return PC_FAIL(diag, PC_UNDEFINED,
+                 "undefined behaviour: the outputs depend on a coordinate that is past the outer "
+                 "bound of an affine.delinearize_index or affine.linearize_index");
+}
+
 // The run is also the tolerance's survey, unless declared math calls for one of its own.
 static pc_status run_reference(const pc_function *function, const pc_tensors *inputs,
                                const pc_tensor *candidates, pc_reference *reference,
@@ -38,7 +67,7 @@ static pc_status run_reference(const pc_function *function, const pc_tensors *in
                      reference->outputs.items, &reference->report, diag));
   tolerance->computes_nans = reference->report.computed_nans;
   tolerance->ready = PC_SURVEY;
-  return PC_OK;
+  return reference->report.broken_bounds ? check_broken_bounds(reference, diag) : PC_OK;
 }
 
 pc_status pc_run_reference(const pc_function *function, const pc_tensors *inputs,

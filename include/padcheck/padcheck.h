@@ -89,6 +89,7 @@ typedef struct pc_run_report {
   char declined_reason[256]; // Why, for the first that is no pad, or else the first.
   int64_t inexact_sums;      // Floating-point contractions whose result depends on the order.
   int64_t computed_nans;     // NaNs that came out of arithmetic, whose bits nothing fixes.
+  int64_t broken_bounds;     // Coordinates past the outer bound of an affine index op.
 } pc_run_report;
 
 // Runs `function` on the interpreter, or with a non-null `backend` on its kernels. Inputs are not

@@ -15,7 +15,8 @@ typedef struct pc_run_options {
   struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
   // A contraction whose accumulator has fewer significant bits than this rounds after each term.
   int expected_precision;
-  bool marks_nans; // Whether a NaN that arithmetic gives is an undefined element.
+  bool wraps_outer_bounds; // Whether a coordinate past an affine op's outer bound wraps round.
+  bool marks_nans;         // Whether a NaN that arithmetic gives is an undefined element.
   const struct pc_run_observer *observer; // May be null.
   // For tests: each op runs by its plain definition, with no fusion, no update in place and no use
   // of candidates or destinations. It takes more steps, and no backend.

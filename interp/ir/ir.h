@@ -181,6 +181,7 @@ struct pc_function {
   bool needs_launch;   // Whether only threads can run it. Set when it is finished.
   int slot_count;
   pc_values outputs; // The returned values, then the memref arguments. Set when it is finished.
+  unsigned printed_types; // A bit for each element type that it prints; each has a result.
   const pc_diag *refusal; // Why it cannot be used, if it cannot. It may then have no body.
 };
 

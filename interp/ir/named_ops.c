@@ -12,6 +12,15 @@ const char *pc_named_op_layout(pc_op_kind kind) {
   return layouts[kind];
 }
 
+const char *pc_named_op_function(pc_op_kind kind) {
+  static const char *const functions[PC_OP_KIND_COUNT] = {
+#define NAMED(id, name, layout, function, ...) [PC_OP_##id] = (function),
+#include "interp/ir/named_ops.def"
+#undef NAMED
+  };
+  return functions[kind];
+}
+
 pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned) {
   bool widens = pc_dtype_bits(to) > pc_dtype_bits(from);
   if (pc_dtype_is_float(from))
@@ -24,24 +33,31 @@ pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned) {
   return !widens ? PC_OP_TRUNCI : is_unsigned ? PC_OP_EXTUI : PC_OP_EXTSI;
 }
 
+pc_value *pc_add_cast_argument(pc_builder *body, pc_dtype from, pc_dtype to, bool is_unsigned) {
+  pc_value *argument = pc_block_add_argument(body->arena, body->block, pc_scalar_type(from));
+  return from == to ? argument
+                    : pc_build_unary(body, pc_cast_between(from, to, is_unsigned),
+                                     pc_scalar_type(to), argument);
+}
+
 void pc_build_named_body(pc_arena *arena, pc_op *op, bool is_unsigned) {
   pc_builder body = pc_builder_at_end(arena, pc_op_add_region(arena, op));
-  const pc_type *type = pc_scalar_type(pc_operand_type(op, 1)->dtype);
-
-  pc_value *value = NULL;
-  bool is_float = pc_dtype_is_float(type->dtype), is_bool = type->dtype == PC_I1;
+  pc_dtype dtype = pc_operand_type(op, 1)->dtype;
+  bool is_float = pc_dtype_is_float(dtype), is_bool = dtype == PC_I1;
   pc_op_kind times = is_float ? PC_OP_MULF : is_bool ? PC_OP_ANDI : PC_OP_MULI;
   pc_op_kind plus = is_float ? PC_OP_ADDF : is_bool ? PC_OP_ORI : PC_OP_ADDI;
-  for (int i = 0; i < op->operands[0].count; i++) {
-    pc_dtype dtype = op->operands[0].items[i]->type->dtype;
-    pc_value *input = pc_block_add_argument(arena, body.block, pc_scalar_type(dtype));
-    if (dtype != type->dtype)
-      input = pc_build_unary(&body, pc_cast_between(dtype, type->dtype, is_unsigned), type, input);
-    value = value ? pc_build_binary(&body, times, value, input) : input;
-  }
-  pc_value *sum = pc_block_add_argument(arena, body.block, type);
-  if (op->operands[0].count == 2)
-    value = pc_build_binary(&body, plus, sum, value);
+  pc_value *inputs[4] = {0};
+  int count = op->operands[0].count;
+  for (int i = 0; i < count; i++)
+    inputs[i] =
+        pc_add_cast_argument(&body, op->operands[0].items[i]->type->dtype, dtype, is_unsigned);
+  for (int i = 2; i < count; i++)
+    inputs[i - 2] =
+        pc_build_binary(&body, is_float ? PC_OP_SUBF : PC_OP_SUBI, inputs[i - 2], inputs[i]);
+  pc_value *value = inputs[0],
+           *sum = pc_block_add_argument(arena, body.block, pc_scalar_type(dtype));
+  if (count > 1)
+    value = pc_build_binary(&body, plus, sum, pc_build_binary(&body, times, value, inputs[1]));
   pc_build_terminator(&body, PC_OP_LINALG_YIELD, &value, 1);
 }
 
@@ -74,7 +90,7 @@ void pc_derive_layout_maps(pc_arena *arena, const char *layout, const int64_t *s
                            const int64_t *dilations, pc_structured *structured) {
   char letters[PC_MAX_MAP_SIZE] = "";
   name_loops(layout, letters, structured);
-  for (int operand = 0; operand < 3; operand++, layout++) {
+  for (int operand = 0; operand == 0 || layout[-1]; operand++, layout++) {
     pc_map *map = PC_NEW(arena, pc_map, 1);
     map->dim_count = structured->loop_count;
     for (; *layout && *layout != ' '; layout++) {

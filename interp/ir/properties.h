@@ -35,7 +35,7 @@ typedef enum pc_op_property {
   PC_BRANCH = 1 << 20,      // It runs each region at most once.
   PC_STRUCTURED = 1 << 21,  // It has a pc_structured, and a body.
   PC_COMBINES = 1 << 22,    // It has a pc_structured, and a combining kind in place of a body.
-  PC_CONTRACTION = 1 << 23, // A named op that adds the product of two inputs to its output.
+  PC_CONTRACTION = 1 << 23, // A named sum of products of the kind that the fuzzer draws.
   PC_CONVOLUTION = 1 << 24, // Such an op with a window.
   PC_STRIDED = 1 << 25,     // A convolution that takes `strides` and `dilations`.
 
@@ -44,6 +44,7 @@ typedef enum pc_op_property {
   PC_UNPRINTABLE = 1 << 27, // The parser has folded something from outside the function into it.
 
   PC_THREADS = 1 << 28, // It has meaning only in a launch of threads.
+  PC_MATH = 1 << 29,    // It is defined by pc_math_apply().
 } pc_op_property;
 
 #define PC_ANY_EFFECT (PC_READS | PC_WRITES | PC_ALLOCATES | PC_FREES)
@@ -71,6 +72,8 @@ typedef enum pc_op_flag {
   PC_FLAG_UNSIGNED_A = 1 << 18,
   PC_FLAG_UNSIGNED_B = 1 << 19,
   PC_FLAG_NO_BOUNDS_CHECK = 1 << 20,
+  PC_FLAG_INCLUSIVE = 1 << 24,
+  PC_FLAG_SORTED = 1 << 25,
 } pc_op_flag;
 
 #define PC_FLAGS_FASTMATH                                                                          \

@@ -26,14 +26,18 @@ pc_status pc_structured_trip_counts(const pc_structured *structured, const int64
 
 // A named op's row in named_ops.def, or null.
 const char *pc_named_op_layout(pc_op_kind kind);
+const char *pc_named_op_function(pc_op_kind kind);
 // The arith op that converts between two different element types.
 pc_op_kind pc_cast_between(pc_dtype from, pc_dtype to, bool is_unsigned);
 
-// For a three-operand layout as in named_ops.def. Windows count in the image's order.
+// For a layout with loop letters, as in named_ops.def. Windows count in the image's order.
 int pc_layout_window_count(const char *layout);
 void pc_derive_layout_maps(pc_arena *arena, const char *layout, const int64_t *strides,
                            const int64_t *dilations, pc_structured *structured);
-// Gives an op a body that copies its one input, or adds the product of its two, after casts.
+// A new argument of the builder's block, cast to `to`.
+pc_value *pc_add_cast_argument(pc_builder *body, pc_dtype from, pc_dtype to, bool is_unsigned);
+// Gives an op a body that copies its one input, or adds the product of its first two, after casts.
+// A third and a fourth are their zero points.
 void pc_build_named_body(pc_arena *arena, pc_op *op, bool is_unsigned);
 
 // A linalg.generic with the maps and iterators of `loops`, and no body yet. The last operand is its

@@ -43,6 +43,15 @@ static pc_status read_basis(const pc_exec *exec, const pc_op *op, int count, int
   return pc_read_mixed(exec, op, 1, basis + count - pc_op_list(op, 1)->count);
 }
 
+// IREE breaks outer bounds where it then clamps or masks, and its lowering ignores them. So a
+// broken one is only counted, and the judge finds out whether it matters.
+static int64_t apply_outer_bound(const pc_exec *exec, int64_t coordinate, int64_t bound) {
+  if (bound <= 0 || (coordinate >= 0 && coordinate < bound))
+    return coordinate;
+  exec->report->broken_bounds++;
+  return exec->options->wraps_outer_bounds ? pc_floor_mod(coordinate, bound) : coordinate;
+}
+
 pc_status pc_eval_delinearize(pc_exec *exec, const pc_op *op) {
   if (!operands_are_defined(exec, op))
     return PC_OK;
@@ -56,20 +65,15 @@ pc_status pc_eval_delinearize(pc_exec *exec, const pc_op *op) {
     pc_set_index(exec, op->results.items[i], pc_floor_mod(index, basis[i]));
     index = pc_floor_div(index, basis[i]);
   }
-  pc_set_index(exec, pc_result(op), index);
-  if (has_outer_bound && (index < 0 || index >= basis[0]))
-    set_all_results(exec, op, (pc_scalar){.is_undefined = true});
+  pc_set_index(exec, pc_result(op), apply_outer_bound(exec, index, basis[0]));
   return PC_OK;
 }
 
-// The outer bound is a promise, and with `disjoint` so are the others. Only the first coordinate
-// may be negative.
-static bool keeps_promises(const pc_op *op, const int64_t *position, const int64_t *basis) {
-  int count = op->operands[0].count;
-  bool keeps = pc_op_list(op, 1)->count < count || position[0] < basis[0];
-  for (int i = 1; i < count && op->flags & PC_FLAG_DISJOINT; i++)
-    keeps &= position[i] >= 0 && position[i] < basis[i];
-  return keeps;
+static bool is_disjoint(const int64_t *position, const int64_t *basis, int count) {
+  for (int i = 1; i < count; i++)
+    if (position[i] < 0 || position[i] >= basis[i])
+      return false;
+  return true;
 }
 
 pc_status pc_eval_linearize(pc_exec *exec, const pc_op *op) {
@@ -79,11 +83,16 @@ pc_status pc_eval_linearize(pc_exec *exec, const pc_op *op) {
   int64_t basis[2 * PC_MAX_RANK + 1] = {0}, position[2 * PC_MAX_RANK + 1] = {0}, index = 0;
   PC_TRY(read_basis(exec, op, count, basis));
   PC_TRY(pc_read_indices(exec, &op->operands[0], position));
+  // The first coordinate may be negative.
+  if (position[0] >= 0)
+    position[0] = apply_outer_bound(exec, position[0], basis[0]);
   for (int i = 0; i < count; i++)
     if (__builtin_mul_overflow(index, basis[i], &index) ||
         __builtin_add_overflow(index, position[i], &index))
       return PC_UNDEFINED_BEHAVIOUR(exec, "the index of %s overflows",
                                     pc_format_list(position, count).text);
-  set_all_results(exec, op, (pc_scalar){(uint64_t)index, !keeps_promises(op, position, basis)});
+  set_all_results(exec, op,
+                  (pc_scalar){(uint64_t)index, op->flags & PC_FLAG_DISJOINT &&
+                                                   !is_disjoint(position, basis, count)});
   return PC_OK;
 }

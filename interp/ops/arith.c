@@ -1,13 +1,17 @@
 #include "interp/ops/arith.h"
 
 #include "interp/ir/predicates.h"
+#include "interp/ops/math/math.h"
 
 #include <math.h>
 
 pc_arith pc_arith_of(const pc_op *op) {
   bool compares = op->kind == PC_OP_CMPI || op->kind == PC_OP_CMPF;
   return (pc_arith){op->kind, pc_operand_type(op, 0)->dtype, pc_result(op)->type->dtype,
-                    compares ? op->predicate : 0, op->flags};
+                    compares                  ? op->predicate
+                    : op->kind == PC_OP_FPOWI ? (int)pc_operand_type(op, 1)->dtype
+                                              : 0,
+                    op->flags};
 }
 
 static pc_scalar defined(uint64_t bits) { return (pc_scalar){bits, false}; }
@@ -174,6 +178,8 @@ static const char *apply(const pc_arith *arith, unsigned properties, pc_scalar l
     return divide(arith, left, right, result);
   if (left.is_undefined || right.is_undefined)
     *result = (pc_scalar){.is_undefined = true};
+  else if (properties & PC_MATH)
+    *result = defined(pc_math_apply(arith, left.bits, right.bits));
   else if (properties & PC_CAST)
     *result = apply_cast(arith, left.bits);
   else if (pc_dtype_is_float(arith->from))

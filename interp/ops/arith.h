@@ -8,7 +8,7 @@
 typedef struct pc_arith {
   pc_op_kind kind;
   pc_dtype from, to;
-  int predicate;
+  int predicate;  // Or for math.fpowi, the type of the exponent.
   unsigned flags; // Of pc_op_flag.
 } pc_arith;
 
@@ -26,6 +26,9 @@ bool pc_is_arith(pc_op_kind kind);
 typedef bool pc_arith_loop(const pc_arith *arith, const uint64_t *left, const uint64_t *right,
                            uint64_t *results, int count);
 pc_arith_loop *pc_arith_loop_for(const pc_arith *arith);
+
+// A result with the shape of the operands. Undefined behaviour if they differ in shape.
+pc_status pc_create_elementwise_result(const pc_exec *exec, const pc_op *op, pc_tensor **result);
 
 // The fast way for an op of which pc_is_whole_cast() holds, once its shapes have been checked.
 // Leaves

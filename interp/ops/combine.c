@@ -26,10 +26,14 @@ static pc_status fuse(const pc_exec *exec, const pc_op *op, pc_dtype dtype,
 }
 
 pc_status pc_eval_fma(pc_exec *exec, const pc_op *op) {
-  if (pc_result(op)->type->kind != PC_VECTOR)
-    return PC_FAIL(exec->diag, PC_INVALID, "the operands must be vectors");
-  pc_tensor *result;
-  PC_TRY(pc_create_result(exec, op, NULL, &result));
+  if (pc_result(op)->type->kind == PC_SCALAR) {
+    pc_scalar operands[] = {pc_scalar_operand(exec, op, 0), pc_scalar_operand(exec, op, 1),
+                            pc_scalar_operand(exec, op, 2)};
+    return fuse(exec, op, pc_result(op)->type->dtype, operands,
+                &pc_cell_of(exec, pc_result(op))->scalar);
+  }
+  pc_tensor *result = NULL;
+  PC_TRY(pc_create_elementwise_result(exec, op, &result));
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
     pc_scalar operands[3], element;
     for (int group = 0; group < 3; group++)

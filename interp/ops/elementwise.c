@@ -25,7 +25,7 @@ static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *ari
   return PC_OK;
 }
 
-static pc_status create_result(const pc_exec *exec, const pc_op *op, pc_tensor **result) {
+pc_status pc_create_elementwise_result(const pc_exec *exec, const pc_op *op, pc_tensor **result) {
   const pc_view *first = &pc_tensor_operand(exec, op, 0)->view;
   for (int group = 1; op->operands[group].count; group++) {
     const pc_view *other = &pc_tensor_operand(exec, op, group)->view;
@@ -81,7 +81,7 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
   const pc_tensor *left = pc_tensor_operand(exec, op, 0),
                   *right = pc_tensor_operand(exec, op, second);
   pc_tensor *result = NULL;
-  PC_TRY(create_result(exec, op, &result));
+  PC_TRY(pc_create_elementwise_result(exec, op, &result));
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
     pc_scalar element;
     PC_TRY(apply(exec, op, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));
@@ -106,7 +106,7 @@ pc_status pc_eval_select(pc_exec *exec, const pc_op *op) {
   }
 
   pc_tensor *result = NULL;
-  PC_TRY(create_result(exec, op, &result));
+  PC_TRY(pc_create_elementwise_result(exec, op, &result));
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
     pc_scalar condition = pc_tensor_get(pc_tensor_operand(exec, op, 0), i);
     pc_scalar element = pc_tensor_get(pc_tensor_operand(exec, op, condition.bits ? 1 : 2), i);

@@ -6,6 +6,7 @@
 #include "interp/ops/tiles/lockstep.h"
 #include "interp/ops/tiles/shared_tensor.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { CARRIED = 3 }; // The operand group of shared_outs, and of iter_args.
@@ -76,15 +77,7 @@ static const pc_value *before_updates(const pc_value *value) {
   return value;
 }
 
-// Whether the slice is the shared output's own `window`, updated. A compiler does that in place, so
-// it writes only the elements that change.
-static bool updates_in_place(const pc_exec *exec, const pc_op *insert, const pc_tensor *window) {
-  const pc_value *origin = before_updates(pc_operand(insert, 0)), *shared = pc_operand(insert, 1);
-  const pc_op *extract = pc_defined_by(origin, PC_OP_EXTRACT_SLICE);
-  if (origin == shared)
-    return pc_view_same_shape(&window->view, &pc_cell_of(exec, shared)->tensor.view);
-  if (!extract || pc_operand(extract, 0) != shared)
-    return false;
+static bool has_same_window(const pc_op *extract, const pc_op *insert) {
   for (int group = 1; group <= 3; group++) {
     const pc_attr *from = pc_op_list(extract, group), *to = pc_op_list(insert, group + 1);
     if (memcmp(from->ints, to->ints, (size_t)from->count * sizeof *from->ints) != 0)
@@ -97,16 +90,46 @@ static bool updates_in_place(const pc_exec *exec, const pc_op *insert, const pc_
   return true;
 }
 
+// Whether the slice is the shared output's own `window`, updated. A compiler does that in place, so
+// it writes only the elements that change.
+static bool updates_in_place(const pc_exec *exec, const pc_op *insert, const pc_tensor *window) {
+  const pc_value *origin = before_updates(pc_operand(insert, 0)), *shared = pc_operand(insert, 1);
+  const pc_op *extract = pc_defined_by(origin, PC_OP_EXTRACT_SLICE);
+  if (origin == shared)
+    return pc_view_same_shape(&window->view, &pc_cell_of(exec, shared)->tensor.view);
+  if (!extract || pc_operand(extract, 0) != shared)
+    return false;
+  return has_same_window(extract, insert);
+}
+
+// What iterations have done to an element of a shared output.
+enum { INSERTED = 1, READ = 2 };
+
+static bool differ(pc_scalar a, pc_scalar b) {
+  return a.is_undefined != b.is_undefined || a.bits != b.bits;
+}
+
+static pc_status report_race(const pc_tensor *element, pc_diag *diag) {
+  int64_t index;
+  pc_tensor_buffer(element, &index);
+  return PC_FAIL(diag, PC_UNDEFINED,
+                 "undefined behaviour: a race: one iteration reads element %" PRId64
+                 " of a shared output, and another changes it",
+                 index);
+}
+
 // Iterations have no order, so an element that is given two different values has neither.
 static pc_status insert_element(const pc_tensor *window, const pc_tensor *marks,
                                 const int64_t *position, pc_scalar element, pc_diag *diag) {
   int64_t offset = pc_view_offset(&window->view, position);
   uint8_t *mark = (uint8_t *)marks->view.data + offset;
-  if (*mark) {
+  if (*mark & READ && differ(pc_tensor_get(window, offset), element))
+    return report_race(PC_ELEMENT_AT(window, offset), diag);
+  if (*mark & INSERTED) {
     pc_scalar earlier = pc_tensor_get(window, offset);
     element.is_undefined |= earlier.is_undefined || earlier.bits != element.bits;
   }
-  *mark = true;
+  *mark |= INSERTED;
   return pc_tensor_set(window, offset, element, diag);
 }
 
@@ -142,15 +165,85 @@ static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
   return PC_OK;
 }
 
+static bool reads_all_of(const pc_op *user, const pc_value *slice) {
+  for (int i = 0; pc_op_is(user->kind, PC_STRUCTURED) && i < user->structured->operand_count; i++)
+    if (user->structured->operands[i] == slice &&
+        pc_count_uses(user, user->regions[0]->arguments.items[i]))
+      return true;
+  if (pc_op_is(user->kind, PC_ELEMENTWISE))
+    return pc_count_uses(user, slice);
+  return (pc_op_is(user->kind, PC_IN_PLACE) || user->kind == PC_OP_PARALLEL_INSERT_SLICE ||
+          user->kind == PC_OP_PAD || user->kind == PC_OP_TRANSFER_READ) &&
+         pc_operand(user, 0) == slice;
+}
+
+// Whether an op of the body reads from `shared` anywhere but in the iteration's own slice, where
+// overlapping insertions show a race.
+static bool reads_elsewhere(const pc_op *op, const pc_value *shared) {
+  if ((op->kind != PC_OP_EXTRACT && op->kind != PC_OP_EXTRACT_SLICE) || pc_operand(op, 0) != shared)
+    return false;
+  if (op->kind == PC_OP_EXTRACT)
+    return true;
+  bool is_read = false;
+  PC_FOR_EACH_OP (insert, op->parent->last->regions[0]) {
+    if (pc_operand(insert, 1) == shared && has_same_window(op, insert))
+      return false;
+    is_read |= reads_all_of(insert, pc_result(op));
+  }
+  for (const pc_op *user = op->next; user && !is_read; user = user->next)
+    is_read = reads_all_of(user, pc_result(op));
+  return is_read;
+}
+
+static pc_status window_read_by(const pc_exec *exec, const pc_op *op, const pc_tensor *whole,
+                                pc_tensor *window) {
+  if (op->kind == PC_OP_EXTRACT_SLICE)
+    return pc_slice_window(exec, op, whole, window);
+  int64_t position[PC_MAX_RANK] = {0};
+  PC_TRY(pc_read_indices(exec, &op->operands[1], position));
+  pc_tensor_part(whole, position, whole->view.rank, window);
+  return PC_OK;
+}
+
+// The shared outputs are one buffer. Before its insertions an iteration's reads are checked against
+// the changes of earlier ones, and after them they are marked for later ones.
+static pc_status visit_reads(const pc_exec *exec, const pc_forall *loop, int output, bool marks) {
+  const pc_op *forall = loop->op;
+  const pc_value *shared = forall->regions[0]->arguments.items[loop->rank + output];
+  const pc_tensor *initial = &pc_cell_of(exec, forall->operands[CARRIED].items[output])->tensor,
+                  *result = &pc_cell_of(exec, forall->results.items[output])->tensor;
+  PC_FOR_EACH_OP (op, forall->regions[0]) {
+    if (!reads_elsewhere(op, shared) || pc_cell_of(exec, pc_result(op))->fault)
+      continue;
+    pc_tensor window = {0};
+    int64_t start;
+    PC_TRY(window_read_by(exec, op, result, &window));
+    pc_tensor_buffer(&window, &start);
+    PC_FOR_EACH_POSITION (position, &window.view) {
+      int64_t index = start + pc_view_offset(&window.view, position);
+      if (marks)
+        ((uint8_t *)loop->written[output].view.data)[index] |= READ;
+      else if (differ(pc_tensor_get(initial, index), pc_tensor_get(result, index)))
+        return report_race(PC_ELEMENT_AT(result, index), exec->diag);
+    }
+  }
+  return PC_OK;
+}
+
 pc_status pc_forall_insert(const pc_exec *exec, const pc_forall *loop) {
   const pc_op *op = loop->op;
   const pc_block *body = op->regions[0];
+  int checked = op->is_lockstep ? 0 : op->results.count;
+  for (int i = 0; i < checked; i++)
+    PC_TRY(visit_reads(exec, loop, i, false));
   PC_FOR_EACH_OP (insert, body->last->regions[0]) {
     for (int i = 0; i < op->results.count; i++)
       if (pc_operand(insert, 1) == body->arguments.items[loop->rank + i])
         PC_TRY(insert_in_parallel(exec, insert, &pc_cell_of(exec, op->results.items[i])->tensor,
                                   &loop->written[i]));
   }
+  for (int i = 0; i < checked; i++)
+    PC_TRY(visit_reads(exec, loop, i, true));
   return PC_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct pc_forall {
   const pc_op *op;
   int rank;
   int64_t lower[PC_MAX_INDICES], steps[PC_MAX_INDICES], counts[PC_MAX_INDICES];
-  pc_tensor *written; // For each result, the elements that an iteration has inserted.
+  pc_tensor *written; // For each result, a byte an element: what iterations have done to it.
 } pc_forall;
 
 // Reads the bounds, and starts the results. Whatever the status, the loop is to be ended.

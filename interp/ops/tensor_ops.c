@@ -73,6 +73,25 @@ pc_status pc_eval_from_elements(pc_exec *exec, const pc_op *op) {
   return PC_OK;
 }
 
+pc_status pc_eval_append(pc_exec *exec, const pc_op *op) {
+  const pc_tensor *first = pc_tensor_operand(exec, op, 0);
+  const pc_value *added = pc_operand(op, 1);
+  pc_tensor tail = {.view = {.dtype = first->view.dtype}}, *result;
+  if (added->type->kind != PC_SCALAR)
+    tail = *pc_tensor_operand(exec, op, 1);
+  if (added->type->kind == PC_MEMREF)
+    PC_NOTIFY_READ(exec, op, added, &tail, NULL);
+  int64_t before = pc_tensor_count(first);
+  PC_TRY(pc_create_result(exec, op, (int64_t[]){before + pc_tensor_count(&tail)}, &result));
+  pc_tensor head = *result;
+  head.view.shape[0] = before;
+  PC_TRY(pc_tensor_copy(&head, first, NULL, exec->diag));
+  tail.storage = result->storage;
+  tail.view.data = PC_ELEMENT_AT(result, before)->view.data;
+  pc_view_set_dense_strides(&tail.view);
+  return pc_write_part(exec, &tail, added);
+}
+
 static pc_status locate_part(const pc_exec *exec, const pc_op *op, const pc_tensor *whole,
                              const int64_t *position, int count, pc_tensor *part) {
   if (!pc_tensor_part(whole, position, count, part))

@@ -12,16 +12,27 @@ static const struct {
   size_t length;
   pc_format_kind kind;
 } prefixes[] = {
-    PREFIX("$", PC_FORMAT_OPERANDS),     PREFIX("!r", PC_FORMAT_RESULT_TYPES),
-    PREFIX("!", PC_FORMAT_TYPES),        PREFIX("@", PC_FORMAT_DICTIONARY),
-    PREFIX("=", PC_FORMAT_INFER),        PREFIX("attr:", PC_FORMAT_ATTR),
-    PREFIX("unit:", PC_FORMAT_UNIT),     PREFIX("ints:", PC_FORMAT_INTS),
-    PREFIX("mixed:", PC_FORMAT_MIXED),   PREFIX("tuple:", PC_FORMAT_TUPLE),
-    PREFIX("nested:", PC_FORMAT_NESTED), PREFIX("flags", PC_FORMAT_FLAGS),
-    PREFIX("region", PC_FORMAT_REGION),  PREFIX("extra_attrs", PC_FORMAT_EXTRA_ATTRS),
-    PREFIX("(?", PC_FORMAT_OPEN),        PREFIX("?)", PC_FORMAT_CLOSE),
-    PREFIX("\n", PC_FORMAT_BREAK),       PREFIX("int:", PC_FORMAT_INT),
-    PREFIX("kind:", PC_FORMAT_KIND),     PREFIX("key:", PC_FORMAT_KEY),
+    PREFIX("$", PC_FORMAT_OPERANDS),
+    PREFIX("!r", PC_FORMAT_RESULT_TYPES),
+    PREFIX("!l", PC_FORMAT_RESULT_LIST),
+    PREFIX("!", PC_FORMAT_TYPES),
+    PREFIX("@", PC_FORMAT_DICTIONARY),
+    PREFIX("=", PC_FORMAT_INFER),
+    PREFIX("attr:", PC_FORMAT_ATTR),
+    PREFIX("unit:", PC_FORMAT_UNIT),
+    PREFIX("ints:", PC_FORMAT_INTS),
+    PREFIX("mixed:", PC_FORMAT_MIXED),
+    PREFIX("tuple:", PC_FORMAT_TUPLE),
+    PREFIX("nested:", PC_FORMAT_NESTED),
+    PREFIX("flags", PC_FORMAT_FLAGS),
+    PREFIX("region", PC_FORMAT_REGION),
+    PREFIX("extra_attrs", PC_FORMAT_EXTRA_ATTRS),
+    PREFIX("(?", PC_FORMAT_OPEN),
+    PREFIX("?)", PC_FORMAT_CLOSE),
+    PREFIX("\n", PC_FORMAT_BREAK),
+    PREFIX("int:", PC_FORMAT_INT),
+    PREFIX("kind:", PC_FORMAT_KIND),
+    PREFIX("key:", PC_FORMAT_KEY),
 };
 
 bool pc_format_next(const char **format, pc_format_item *item) {

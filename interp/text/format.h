@@ -2,6 +2,7 @@
 // Items are separated by spaces. N is an operand group.
 //
 //   $N             the group's operands          !N   their types        !r   the result types
+//   !l             the result types, never in parentheses
 //   =N             the results have the types of group N; also =index, =element (of group 0),
 //                  =value, and =tensor (group 1, if that is a tensor)
 //   @              the attributes that the format does not name
@@ -27,6 +28,7 @@ typedef enum pc_format_kind {
   PC_FORMAT_OPERANDS,
   PC_FORMAT_TYPES,
   PC_FORMAT_RESULT_TYPES,
+  PC_FORMAT_RESULT_LIST,
   PC_FORMAT_INFER,
   PC_FORMAT_DICTIONARY,
   PC_FORMAT_ATTR,

@@ -169,6 +169,8 @@ const pc_attr *pc_parse_attr(pc_parser *parser) {
     return pc_attr_unit();
   if (pc_accept(parser, "affine_map"))
     return pc_attr_map(parser->arena, pc_parse_map(parser));
+  if (pc_accept(parser, "affine_set"))
+    return pc_attr_map(parser->arena, pc_parse_set(parser));
   if (pc_next_is(parser, "dense") || pc_next_is(parser, "dense_resource"))
     return parse_dense(parser, start);
   if (pc_accept(parser, "array"))

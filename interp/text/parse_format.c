@@ -10,12 +10,6 @@ static void set_attr(pc_parser *parser, pc_op *op, const char *name, const pc_at
   pc_attrs_set(parser->arena, &op->attrs, pc_arena_string(parser->arena, name, strlen(name)), attr);
 }
 
-static void parse_literal(pc_parser *parser, const pc_op *op, const char *literal) {
-  if (op->kind == PC_OP_IM2COL && pc_next_is(parser, "m_offset"))
-    pc_refuse_older_im2col(parser, parser->at);
-  pc_expect(parser, literal);
-}
-
 static void parse_nested(pc_parser *parser, pc_op *op, const pc_format_item *item) {
   const pc_attr **lists = NULL;
   int count = 0;
@@ -100,7 +94,7 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
   pc_values *group = item->group < 0 ? NULL : &op->operands[item->group];
   switch (item->kind) {
   case PC_FORMAT_LITERAL:
-    parse_literal(parser, op, item->text);
+    pc_expect(parser, item->text);
     break;
   case PC_FORMAT_OPERANDS:
     parse_group(parser, op, item->group);
@@ -113,7 +107,12 @@ static void parse_item(pc_parser *parser, pc_op *op, const pc_format_item *item)
     }
     break;
   case PC_FORMAT_RESULT_TYPES:
-    pc_parse_result_types(parser, op);
+  case PC_FORMAT_RESULT_LIST:
+    // What follows the type of a single result may be the type of an operand.
+    if (pc_signature_of(op->kind).results.arity == '1' && !pc_next_is(parser, "("))
+      pc_op_add_result(parser->arena, op, pc_parse_type(parser));
+    else
+      pc_parse_result_types(parser, op);
     break;
   case PC_FORMAT_INT:
     set_attr(parser, op, item->text,

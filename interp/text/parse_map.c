@@ -1,10 +1,11 @@
-// Affine maps.
+// Affine maps and sets.
 #include "interp/text/parser.h"
 
 typedef struct map_parser {
   pc_parser *parser;
   pc_map *map;
   pc_span names[PC_MAX_MAP_SIZE]; // The dims, then the symbols.
+  pc_values *operands;            // In subscripts, which have values in place of names.
 } map_parser;
 
 static const pc_expr *parse_sum(map_parser *reader);
@@ -36,13 +37,35 @@ static const pc_expr *negate(map_parser *reader, const pc_expr *expr) {
   return combine(reader, PC_EXPR_MUL, expr, pc_expr_constant(reader->parser->arena, -1));
 }
 
-// factor = "-" factor | "(" sum ")" | name | integer
+static void check_size(pc_parser *parser, int count) {
+  if (count == PC_MAX_MAP_SIZE)
+    pc_parse_fail(parser, PC_LIMIT, parser->at, "a map is past the limit of %d inputs or results",
+                  PC_MAX_MAP_SIZE);
+}
+
+static const pc_expr *parse_value(map_parser *reader) {
+  pc_value *value = pc_parse_operand(reader->parser);
+  int dim = 0;
+  while (dim < reader->operands->count && reader->operands->items[dim] != value)
+    dim++;
+  check_size(reader->parser, dim);
+  if (dim == reader->operands->count)
+    pc_values_append(reader->parser->arena, reader->operands, value);
+  reader->map->dim_count = reader->operands->count;
+  return pc_expr_dim(reader->parser->arena, dim);
+}
+
+// factor = "-" factor | "symbol"? "(" sum ")" | name | operand | integer
 static const pc_expr *parse_factor(map_parser *reader) {
   pc_parser *parser = reader->parser;
   pc_enter_nesting(parser);
   const pc_expr *expr;
-  pc_span name = pc_scan_word(parser);
-  if (name.length) {
+  if (reader->operands)
+    pc_accept(parser, "symbol");
+  pc_span name = reader->operands ? (pc_span){0} : pc_scan_word(parser);
+  if (reader->operands && pc_next_is(parser, "%")) {
+    expr = parse_value(reader);
+  } else if (name.length) {
     int index = find_name(reader, name), dims = reader->map->dim_count;
     if (index < 0)
       pc_parse_fail(parser, PC_INVALID, name.start, "'%.*s' is not a dim or symbol of this map",
@@ -87,12 +110,6 @@ static const pc_expr *parse_sum(map_parser *reader) {
   }
 }
 
-static void check_size(pc_parser *parser, int count) {
-  if (count == PC_MAX_MAP_SIZE)
-    pc_parse_fail(parser, PC_LIMIT, parser->at, "a map is past the limit of %d inputs or results",
-                  PC_MAX_MAP_SIZE);
-}
-
 static void parse_names(map_parser *reader, const char *closer, int *count) {
   for (; pc_list_continues(reader->parser, *count, closer); ++*count) {
     int index = reader->map->dim_count + reader->map->symbol_count;
@@ -106,21 +123,61 @@ static void parse_names(map_parser *reader, const char *closer, int *count) {
   }
 }
 
-// map = "<" "(" name,* ")" ("[" name,* "]")? "->" "(" sum,* ")" ">"
-const pc_map *pc_parse_map(pc_parser *parser) {
-  pc_map *map = PC_NEW(parser->arena, pc_map, 1);
-  map_parser reader = {.parser = parser, .map = map};
+// inputs = "<" "(" name,* ")" ("[" name,* "]")?
+static map_parser parse_inputs(pc_parser *parser) {
+  map_parser reader = {.parser = parser, .map = PC_NEW(parser->arena, pc_map, 1)};
   pc_expect(parser, "<");
   pc_expect(parser, "(");
-  parse_names(&reader, ")", &map->dim_count);
+  parse_names(&reader, ")", &reader.map->dim_count);
   if (pc_accept(parser, "["))
-    parse_names(&reader, "]", &map->symbol_count);
+    parse_names(&reader, "]", &reader.map->symbol_count);
+  return reader;
+}
+
+static void add_result(map_parser *reader, const pc_expr *expr) {
+  check_size(reader->parser, reader->map->result_count);
+  reader->map->results[reader->map->result_count++] = expr;
+}
+
+static const pc_map *parse_results(map_parser *reader, const char *opener, const char *closer) {
+  pc_expect(reader->parser, opener);
+  while (pc_list_continues(reader->parser, reader->map->result_count, closer))
+    add_result(reader, parse_sum(reader));
+  return reader->map;
+}
+
+// map = inputs "->" "(" sum,* ")" ">"
+const pc_map *pc_parse_map(pc_parser *parser) {
+  map_parser reader = parse_inputs(parser);
   pc_expect(parser, "->");
+  parse_results(&reader, "(", ")");
+  pc_expect(parser, ">");
+  return reader.map;
+}
+
+// set = inputs ":" "(" (sum (">=" | "<=" | "==") sum),* ")" ">"
+const pc_map *pc_parse_set(pc_parser *parser) {
+  map_parser reader = parse_inputs(parser);
+  pc_expect(parser, ":");
   pc_expect(parser, "(");
-  for (; pc_list_continues(parser, map->result_count, ")"); map->result_count++) {
-    check_size(parser, map->result_count);
-    map->results[map->result_count] = parse_sum(&reader);
+  while (pc_list_continues(parser, reader.map->result_count, ")")) {
+    const pc_expr *left = parse_sum(&reader);
+    bool is_at_least = pc_accept(parser, ">="),
+         is_at_most = !is_at_least && pc_accept(parser, "<=");
+    if (!is_at_least && !is_at_most)
+      pc_expect(parser, "==");
+    const pc_expr *excess =
+        combine(&reader, PC_EXPR_ADD, left, negate(&reader, parse_sum(&reader)));
+    if (!is_at_most)
+      add_result(&reader, excess);
+    if (!is_at_least)
+      add_result(&reader, negate(&reader, excess));
   }
   pc_expect(parser, ">");
-  return map;
+  return reader.map;
+}
+
+const pc_map *pc_parse_subscripts(pc_parser *parser, pc_values *operands) {
+  map_parser reader = {parser, PC_NEW(parser->arena, pc_map, 1), .operands = operands};
+  return parse_results(&reader, "[", "]");
 }

@@ -1,5 +1,5 @@
 // Values, blocks and ops.
-#include "interp/text/parser.h"
+#include "interp/text/shorthand/shorthand.h"
 
 #include <inttypes.h>
 
@@ -63,7 +63,7 @@ void pc_parse_operands(pc_parser *parser, pc_values *operands) {
 void pc_parse_type_of(pc_parser *parser, const pc_value *value) {
   const char *start = pc_peek(parser);
   const pc_type *type = pc_parse_type(parser);
-  if (!pc_type_equal(type, value->type))
+  if (!pc_type_equal(type, value->type) && !pc_type_is_unranked(type))
     pc_parse_fail(parser, PC_INVALID, start, "the operand has type %s, not %s",
                   pc_type_format(value->type).text, pc_type_format(type).text);
 }
@@ -95,18 +95,14 @@ void pc_parse_properties(pc_parser *parser, pc_op *op) {
   }
 }
 
-void pc_refuse_older_im2col(pc_parser *parser, const char *place) {
-  pc_parse_fail(parser, PC_UNSUPPORTED, place,
-                "this is im2col's older syntax, with m_offset and k_offset; padcheck reads the "
-                "current one, with offsets and output_sizes");
-}
-
 // Deals the operands of the generic syntax into the op's groups.
 static void group_operands(pc_parser *parser, pc_op *op, const pc_values *operands,
                            const char *place) {
   pc_signature signature = pc_signature_of(op->kind);
   const pc_attr *sizes = pc_op_attr(op, "operandSegmentSizes");
-  if (signature.flexible_group_count < 2)
+  if (op->kind == PC_OP_LINALG_REDUCE)
+    sizes = pc_attr_ints(parser->arena, (int64_t[]){operands->count / 2, operands->count / 2}, 2);
+  else if (signature.flexible_group_count < 2)
     sizes = NULL;
   else if (!sizes || sizes->kind != PC_ATTR_INTS || sizes->count != signature.group_count)
     pc_parse_fail(parser, PC_INVALID, place, "'%s' needs operandSegmentSizes with %d entries",
@@ -155,8 +151,6 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
   pc_parse_properties(parser, op);
   parse_generic_regions(parser, op, place);
   pc_parse_attr_dict(parser, &op->attrs);
-  if (op->kind == PC_OP_IM2COL && pc_op_attr(op, "static_m_offset"))
-    pc_refuse_older_im2col(parser, place);
   if ((op->kind == PC_OP_CONSTANT || op->kind == PC_OP_UNFOLDABLE_CONSTANT) &&
       pc_op_attr(op, "value"))
     pc_require_readable_constant(parser, op, pc_op_attr(op, "value"));
@@ -177,7 +171,9 @@ static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {
   pc_span name = pc_scan_key(parser);
   pc_op_kind kind;
   if (pc_op_kind_from_name(name, &kind))
-    return kind;
+    return kind == PC_OP_IM2COL && pc_is_older_im2col(parser->at) ? PC_OP_OLDER_IM2COL : kind;
+  if (pc_span_is(name, "affine.yield"))
+    return PC_OP_SCF_YIELD;
   if (pc_span_is(name, "return") || pc_span_is(name, "util.return") ||
       pc_span_is(name, "hal.return") || pc_span_is(name, "stream.return") ||
       pc_span_is(name, "iree_codegen.yield"))
@@ -226,6 +222,7 @@ static void parse_op(pc_parser *parser, pc_block *block) {
   pc_attrs_set(parser->arena, &op->attrs, "operandSegmentSizes", NULL);
   if (op->kind == PC_OP_GET_GLOBAL)
     pc_resolve_global(parser, op);
+  pc_expand_shorthand(parser, op);
   pc_skip_location(parser);
 
   if (named > 0 && named != op->results.count)

@@ -227,6 +227,11 @@ void pc_refuse_type(pc_parser *parser, const char *place, const pc_type *opaque)
   pc_parse_fail(parser, PC_UNSUPPORTED, place, PC_TYPE_REFUSAL(opaque));
 }
 
+bool pc_type_is_unranked(const pc_type *type) {
+  return type->kind == PC_OPAQUE && (strncmp(type->text, "tensor<*", strlen("tensor<*")) == 0 ||
+                                     strncmp(type->text, "memref<*", strlen("memref<*")) == 0);
+}
+
 pc_types pc_parse_types(pc_parser *parser) {
   pc_types types = {0};
   if (pc_accept(parser, "(")) {

@@ -54,11 +54,15 @@ int64_t pc_scan_integer(pc_parser *parser);
 void pc_skip_item(pc_parser *parser);
 void pc_skip_location(pc_parser *parser);
 void pc_enter_nesting(pc_parser *parser);
+// Overwrites pretty locations with spaces. False if the text has none (pretty_locations.c).
+bool pc_blank_pretty_locations(char *text);
 
 // ---- Types and attributes (parse_type.c, parse_attr.c, parse_map.c)
 
 const pc_type *pc_parse_type(pc_parser *parser);
 _Noreturn void pc_refuse_type(pc_parser *parser, const char *place, const pc_type *opaque);
+// Whether it is a tensor<*x...> or a memref<*x...>.
+bool pc_type_is_unranked(const pc_type *type);
 // "(a, b)", "()" or "a, b".
 pc_types pc_parse_types(pc_parser *parser);
 const pc_attr *pc_parse_attr(pc_parser *parser);
@@ -67,6 +71,10 @@ const char *pc_parse_name_string(pc_parser *parser);
 const char *pc_parse_symbol(pc_parser *parser);
 // After "affine_map".
 const pc_map *pc_parse_map(pc_parser *parser);
+// After "affine_set". It is read as a map whose results must all be at least 0.
+const pc_map *pc_parse_set(pc_parser *parser);
+// "[%i + 1, symbol(%n)]". Each value becomes a dim, and is added to `operands`.
+const pc_map *pc_parse_subscripts(pc_parser *parser, pc_values *operands);
 // Adds "{a = 1, b}" to `attrs`, if that or an alias of it is next.
 void pc_parse_attr_dict(pc_parser *parser, pc_attrs *attrs);
 
@@ -93,8 +101,6 @@ void pc_parse_properties(pc_parser *parser, pc_op *op);
 // "[1, %a]" with either bracket. SSA entries go to `operands`, and are refused if that is null.
 const pc_attr *pc_parse_indices(pc_parser *parser, const char *brackets, pc_values *operands);
 
-_Noreturn void pc_refuse_older_im2col(pc_parser *parser, const char *place);
-
 // Makes a block argument, in scope until pc_close_scope().
 pc_value *pc_define_argument(pc_parser *parser, pc_block *block, pc_span name, const pc_type *type);
 // "(%a: type, ...)", each of them defined so.
@@ -107,6 +113,9 @@ pc_block *pc_parse_block_name(pc_parser *parser);
 void pc_parse_block(pc_parser *parser, pc_block *block);
 // Adds a terminator without operands if the block lacks one.
 void pc_ensure_terminator(pc_parser *parser, pc_block *block, pc_op_kind kind);
+
+// What follows the bounds of an scf.for or an affine.for (syntax_scf.c).
+void pc_parse_for_body(pc_parser *parser, pc_op *op, pc_span counter, const pc_type *type);
 
 // Reads the rest of an op by a format: see format.h.
 void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);

@@ -9,6 +9,7 @@ static bool holds_something(const pc_op *op, const pc_format_item *item) {
   case PC_FORMAT_TYPES:
     return op->operands[item->group].count > 0;
   case PC_FORMAT_RESULT_TYPES:
+  case PC_FORMAT_RESULT_LIST:
     return op->results.count > 0;
   case PC_FORMAT_ATTR:
   case PC_FORMAT_UNIT:
@@ -41,8 +42,7 @@ static void print_nested(pc_printer *printer, const pc_attr *lists, const pc_val
 static void print_item(pc_printer *printer, const pc_op *op, const pc_format_item *item) {
   static const pc_values none;
   const pc_values *group = item->group < 0 ? &none : &op->operands[item->group];
-  bool in_parentheses =
-      op->results.count != 1 && op->kind != PC_OP_DELINEARIZE && op->kind != PC_OP_STRIDED_METADATA;
+  bool in_parentheses = op->results.count != 1 && item->kind == PC_FORMAT_RESULT_TYPES;
   switch (item->kind) {
   case PC_FORMAT_OPERANDS:
     pc_print_values(printer, group);
@@ -51,6 +51,7 @@ static void print_item(pc_printer *printer, const pc_op *op, const pc_format_ite
     pc_print_types(printer, group);
     break;
   case PC_FORMAT_RESULT_TYPES:
+  case PC_FORMAT_RESULT_LIST:
     fputs(in_parentheses ? "(" : "", printer->stream);
     pc_print_types(printer, &op->results);
     fputs(in_parentheses ? ")" : "", printer->stream);

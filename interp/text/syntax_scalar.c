@@ -16,6 +16,10 @@ void pc_parse_compare(pc_parser *parser, pc_op *op) {
   pc_attrs_set(parser->arena, &op->attrs, "predicate",
                pc_attr_scalar(parser->arena, PC_I64, (uint64_t)predicate));
   pc_parse_format(parser, op, ", $0 , $1 flags @ : !0");
+  pc_infer_test(parser, op);
+}
+
+void pc_infer_test(pc_parser *parser, pc_op *op) {
   pc_op_add_result(parser->arena, op,
                    pc_type_with_dtype(parser->arena, pc_operand_type(op, 0), PC_I1));
 }

@@ -59,16 +59,20 @@ static void print_body(pc_printer *printer, const pc_block *body) {
   pc_print_block(printer, body, false);
 }
 
+void pc_parse_for_body(pc_parser *parser, pc_op *op, pc_span counter, const pc_type *type) {
+  name_list carried = parse_carried(parser, op, "iter_args");
+  if (op->kind == PC_OP_FOR)
+    pc_parse_format(parser, op, "(? : !0 ?)");
+  parse_loop_body(parser, op, (name_list){1, &counter}, type, carried, PC_OP_SCF_YIELD);
+}
+
 // for = "unsigned"? "%" name "=" operand "to" operand "step" operand carried (":" type)? block
 void pc_parse_for(pc_parser *parser, pc_op *op) {
   if (pc_accept(parser, "unsigned"))
     pc_attrs_set(parser->arena, &op->attrs, "unsignedCmp", pc_attr_unit());
   pc_span counter = pc_scan_name(parser, '%');
   pc_parse_format(parser, op, "= $0 to $1 step $2");
-  name_list carried = parse_carried(parser, op, "iter_args");
-  pc_parse_format(parser, op, "(? : !0 ?)");
-  parse_loop_body(parser, op, (name_list){1, &counter}, pc_operand_type(op, 0), carried,
-                  PC_OP_SCF_YIELD);
+  pc_parse_for_body(parser, op, counter, pc_operand_type(op, 0));
 }
 
 void pc_print_for(pc_printer *printer, const pc_op *op) {

@@ -11,7 +11,8 @@ typedef struct symbol {
   bool is_repeated; // In its region.
   struct symbol **callers;
   int caller_count;
-  struct symbol *next_refused;
+  struct symbol *next; // In a list of those whose callers are to be visited.
+  bool is_waiting;
 } symbol;
 
 typedef struct linker {
@@ -62,15 +63,51 @@ static void link_call(const linker *state, symbol *caller, pc_op *call) {
 static void spread_refusal(symbol *refused) {
   while (refused) {
     const symbol *callee = refused;
-    refused = refused->next_refused;
+    refused = refused->next;
     for (int i = 0; i < callee->caller_count; i++) {
       symbol *caller = callee->callers[i];
       if (caller->function->refusal)
         continue;
       caller->function->refusal = callee->function->refusal;
-      caller->next_refused = refused;
+      caller->next = refused;
       refused = caller;
     }
+  }
+}
+
+static void spread_printing(symbol *changed) {
+  for (changed->next = NULL; changed;) {
+    symbol *callee = changed;
+    changed = changed->next;
+    callee->is_waiting = false;
+    for (int i = 0; i < callee->caller_count; i++) {
+      symbol *caller = callee->callers[i];
+      unsigned added = callee->function->printed_types & ~caller->function->printed_types;
+      caller->function->printed_types |= added;
+      if (added && !caller->is_waiting) {
+        caller->is_waiting = true;
+        caller->next = changed;
+        changed = caller;
+      }
+    }
+  }
+}
+
+static void add_printed_results(symbol *symbols, int count) {
+  for (int i = 0; i < count; i++) {
+    if (!symbols[i].function->refusal) {
+      symbols[i].function->printed_types |= pc_printed_types(symbols[i].function);
+      spread_printing(&symbols[i]);
+    }
+  }
+  for (int i = 0; i < count; i++) {
+    pc_function *function = symbols[i].function;
+    if (function->refusal || !function->printed_types)
+      continue;
+    pc_add_printed_results(function);
+    symbols[i].next = NULL;
+    if (function->refusal)
+      spread_refusal(&symbols[i]);
   }
 }
 
@@ -83,7 +120,7 @@ void pc_link_calls(pc_program *program) {
   }
   for (int i = 0; i < program->function_count; i++) {
     if (symbols[i].function->refusal) {
-      symbols[i].next_refused = refused;
+      symbols[i].next = refused;
       refused = &symbols[i];
       continue;
     }
@@ -92,4 +129,5 @@ void pc_link_calls(pc_program *program) {
         link_call(&state, &symbols[i], op);
   }
   spread_refusal(refused);
+  add_printed_results(symbols, program->function_count);
 }

@@ -26,6 +26,14 @@ void pc_verify_same_types(pc_verifier *verifier, pc_op *op) {
     pc_require_type(verifier, "an operand", pc_operand_type(op, group), pc_result(op)->type);
 }
 
+void pc_verify_same_shapes(pc_verifier *verifier, pc_op *op) {
+  const pc_type *type = pc_operand_type(op, 0);
+  PC_REQUIRE(verifier, !pc_operand(op, 1) || pc_type_same_shape(pc_operand_type(op, 1), type),
+             "the operands differ in shape");
+  pc_require_type(verifier, "the result", pc_result(op)->type,
+                  pc_operand(op, 1) ? type : pc_type_with_dtype(verifier->arena, type, PC_I1));
+}
+
 void pc_verify_compare(pc_verifier *verifier, pc_op *op) {
   const pc_type *type = pc_operand_type(op, 0);
   pc_require_type(verifier, "the second operand", pc_operand_type(op, 1), type);

@@ -59,14 +59,38 @@ void pc_verify_loop_shapes(pc_verifier *verifier, const pc_structured *structure
              "%s", reason.message);
 }
 
-// Of linalg.map, transpose and broadcast, whose loops are the output's dims.
+// Of an op that has maps but no iterator types: the loops that do not index the output.
+static void infer_iterators(pc_structured *structured) {
+  const pc_map *output = structured->maps[structured->operand_count - 1];
+  structured->loop_count = output->dim_count;
+  for (int loop = 0; loop < output->dim_count; loop++) {
+    structured->is_reduction[loop] = true;
+    for (int d = 0; d < output->result_count; d++)
+      structured->is_reduction[loop] &=
+          output->results[d]->kind != PC_EXPR_DIM || output->results[d]->value != loop;
+  }
+}
+
+static void derive_reduce_maps(pc_verifier *verifier, const pc_op *op, pc_structured *structured) {
+  PC_REQUIRE(verifier, op->operands[0].count == op->operands[1].count,
+             "this takes as many inputs as outputs");
+  int rank = pc_operand_type(op, 0)->rank, kept[PC_MAX_RANK] = {0};
+  int count = pc_other_dims(verifier, pc_require_list(verifier, 0, "dimensions", -1), rank, kept);
+  for (int i = 0; i < structured->operand_count; i++)
+    structured->maps[i] = i < structured->input_count
+                              ? pc_map_of_dims(verifier->arena, rank, rank, NULL)
+                              : pc_map_of_dims(verifier->arena, rank, count, kept);
+  infer_iterators(structured);
+}
+
+// Of linalg.map, elementwise, transpose and broadcast, whose loops are the output's dims.
 static void derive_parallel_maps(pc_verifier *verifier, const pc_op *op,
                                  pc_structured *structured) {
   int rank = structured->loop_count = pc_operand_type(op, 1)->rank, dims[PC_MAX_RANK] = {0},
       count = 0;
   for (int i = 0; i < structured->operand_count; i++)
     structured->maps[i] = pc_map_of_dims(verifier->arena, rank, rank, NULL);
-  if (op->kind == PC_OP_LINALG_MAP)
+  if (op->kind == PC_OP_LINALG_MAP || op->kind == PC_OP_LINALG_ELEMENTWISE)
     return;
   if (op->kind == PC_OP_LINALG_TRANSPOSE)
     for (const int64_t *order = pc_require_permutation(verifier, rank); count < rank; count++)
@@ -159,10 +183,14 @@ void pc_verify_structured(pc_verifier *verifier, pc_op *op) {
     pc_read_iterators(verifier, op, structured);
   else if (pc_named_op_layout(op->kind))
     pc_derive_named_maps(verifier, op, structured);
+  else if (op->kind == PC_OP_LINALG_REDUCE)
+    derive_reduce_maps(verifier, op, structured);
   else
     derive_parallel_maps(verifier, op, structured);
   if (op->kind == PC_OP_GENERIC || pc_op_attr(op, "indexing_maps"))
     pc_read_indexing_maps(verifier, structured);
+  if (op->kind != PC_OP_GENERIC && pc_op_attr(op, "indexing_maps"))
+    infer_iterators(structured);
   int64_t counts[PC_MAX_MAP_SIZE];
   pc_verify_loop_shapes(verifier, structured, counts);
   verify_body(verifier, op, structured);

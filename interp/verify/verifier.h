@@ -82,6 +82,11 @@ bool pc_takes_handles(pc_op_kind kind);
 // Gives the buffer views that an entry point takes and returns the types of their tensors.
 void pc_retype_entry_points(pc_program *program);
 
+// A bit for each element type that the function prints, or that a callee is known to (prints.c).
+unsigned pc_printed_types(const pc_function *function);
+// Gives a linked function a result for each of its `printed_types`, or else a refusal.
+void pc_add_printed_results(pc_function *function);
+
 // Fills each op's `dying` and `consumed` (lifetimes.c).
 void pc_mark_lifetimes(pc_function *function);
 // Sets each op's `is_lockstep` (tiles/barriers.c).

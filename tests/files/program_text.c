@@ -63,12 +63,19 @@ Test(program_text, other_encodings_are_refused_by_name) {
   CHECK_CONTAINS(run(2, replaced(program, "return", "\x1B[1mreturn")).err, "colour code");
 }
 
-Test(program_text, the_older_im2col_is_named_in_the_generic_syntax_too) {
-  pc_program *current = parse_program(file_text(SOURCE_FOLDER "/examples/im2col.mlir"));
-  write_file("p.mlir", replaced(program_text(current, PC_GENERIC_SYNTAX), "static_offsets",
-                                "static_m_offset"));
-  CHECK_CONTAINS(shell(2, "padcheck verify p.mlir").err, "older syntax");
-  pc_program_free(current);
+Test(program_text, pretty_locations_are_passed_over) {
+  CHECK_TEXT(run(0, "#loc2 = /a/b.mlir:6:14\n"
+                    "func.func @main() -> i8 {\n"
+                    "  %0 = arith.constant {name = \"a b.py:1:2 \"} 1 : i8 <stdin>:2:8\n"
+                    "  %1 = arith.addi %0, %0 : i8 [a.py:1:2, \"n\"(c.py:3:4 to 5:6)]\n"
+                    " at \"caller\"\n"
+                    "  %2 = arith.addi %1, %0 : i8 [unknown]\n"
+                    "  %3 = arith.addi %2, %0 : i8 \"name\"\n"
+                    "  return %3 : i8 #loc3\n"
+                    "} b.mlir:6:1\n"
+                    "#loc3 = <\"m\">[#loc2]\n")
+                 .out,
+             "i8=4\n");
 }
 
 Test(program_text, a_function_is_found_among_ops_that_go_on_over_several_lines) {

@@ -115,7 +115,8 @@ Test(properties, just_the_ops_that_divide_are_undefined_for_a_zero) {
   int dividing = 0;
   FOR_EACH_KIND(kind) {
     pc_signature signature = pc_signature_of(kind);
-    if (!pc_op_is(kind, PC_ELEMENTWISE) || signature.groups[1].letter != 'I' || kind == PC_OP_CMPI)
+    if (!pc_op_is(kind, PC_ELEMENTWISE) || signature.groups[1].letter != 'I' ||
+        signature.groups[0].letter != 'I' || kind == PC_OP_CMPI)
       continue;
     pc_program *program = program_of(kind, "i8", "i8");
     pc_tensors inputs = parse_inputs(main_function(program), (const char *[]){"5", "0"}), outputs;
@@ -135,8 +136,9 @@ Test(properties, the_rows_agree_with_the_signatures_and_layouts) {
     pc_signature signature = pc_signature_of(kind);
     const char *layout = pc_named_op_layout(kind);
     bool has_two_inputs = layout && strchr(layout, ' ') != strrchr(layout, ' ');
-    CHECK_EQUAL(pc_op_is(kind, PC_CONTRACTION), has_two_inputs);
-    CHECK_EQUAL(pc_op_is(kind, PC_CONVOLUTION), layout && pc_layout_window_count(layout) > 0);
+    bool contracts = pc_op_is(kind, PC_CONTRACTION);
+    CHECK(!contracts || (has_two_inputs && strcmp(pc_named_op_function(kind), "mul") == 0));
+    CHECK_EQUAL(pc_op_is(kind, PC_CONVOLUTION), contracts && pc_layout_window_count(layout) > 0);
     CHECK(!pc_op_is(kind, PC_LOOP | PC_BRANCH | PC_STRUCTURED) || signature.region_count > 0 ||
           signature.is_terminator);
     CHECK(!pc_op_is(kind, PC_CAST) || signature.group_count == 1);

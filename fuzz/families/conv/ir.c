@@ -39,7 +39,7 @@ pc_value *pc_contraction_to_ir(pc_emitter *emitter, const pc_step *step) {
 // A named op keeps its layout; any other gets a letter for each axis.
 static void name_axes(const pc_op *op, const pc_conv_form *form, const pc_step *const *operands,
                       char letters[3][PC_MAX_RANK + 1]) {
-  const char *named = pc_named_op_layout(op->kind);
+  const char *named = pc_op_is(op->kind, PC_CONTRACTION) ? pc_named_op_layout(op->kind) : NULL;
   for (int operand = 0; operand < 3; operand++) {
     for (int i = 0; i < form->axis_count; i++) {
       const pc_conv_axis *axis = &form->axes[i];

@@ -196,12 +196,33 @@ static void allow_flushing(relaxing *job) {
   allow(job, pc_emulate(PC_SUBNORMALS_FLUSHED, step->to, result));
 }
 
+// With `afn`, half of the digits may be wrong.
+static void allow_approximation(relaxing *job) {
+  static const uint8_t ulps[PC_OP_KIND_COUNT] = {
+#define MATH(id, name, operands, bound, properties) [PC_OP_##id] = (bound),
+#include "interp/ir/math_ops.def"
+#undef MATH
+  };
+  double count = ulps[job->step->kind];
+  if (job->flags & PC_FLAG_AFN && (count > 0 || job->step->kind == PC_OP_SQRT))
+    count = fmax(count, ldexp(1, pc_dtype_precision(job->step->to) / 2));
+  // Narrow types are computed in f32, and rounded once more.
+  else if (pc_dtype_bits(job->step->to) < 32)
+    count = fmin(count, 1);
+  if (count == 0 || !isfinite(job->result))
+    return;
+  double ulp = job->result == 0 ? 0 : ldexp(2 * half_ulp(job), ilogb(job->result));
+  widen(job, count * fmax(ulp, pc_float_decode(job->step->to, 1)));
+}
+
 static void find_range(relaxing *job) {
   const pc_float_step *step = job->step;
   bool adds = step->kind == PC_OP_ADDF || step->kind == PC_OP_SUBF;
   double count = job->flags & PC_FLAG_REASSOC ? count_regrouped(job) : 0;
   if (job->bounds->math & PC_MATH_FLUSH)
     allow_flushing(job);
+  if (pc_op_is(step->kind, PC_MATH))
+    allow_approximation(job);
   if (adds && job->flags & PC_FLAG_CONTRACT && !step->op->structured)
     allow_fusing(job);
   if (step->kind == PC_OP_DIVF && job->flags & (PC_FLAG_ARCP | PC_FLAG_AFN))

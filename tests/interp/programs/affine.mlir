@@ -28,12 +28,9 @@ func.func @main(%index: index, %size: index) -> (index, index, index, index) {
 }
 //> 21 | 3 => index=1 | index=2 | index=1 | index=11
 //> `(2, %size, 4)`=`(%size, 4)` `(4, %size, 2)`=`(%size, 2)` 21 | 3 => index=1 | index=2 | index=1 | index=11
-//> 24 | 3 => index=? | index=? | index=? | index=?
-//> -1 | 3 => index=? | index=? | index=? | index=?
-//> `(2, %size, 4)`=`(%size, 4)` 24 | 3 => index=2 | index=0 | index=0 | index=2
-//> `(2, %size, 4)`=`(%size, 4)` `index [`=`index disjoint [` 24 | 3 => index=2 | index=0 | index=0 | index=?
+//> 24 | 3 => index=2 | index=0 | index=0 | index=2
+//> `index [`=`index disjoint [` 24 | 3 => index=2 | index=0 | index=0 | index=?
 //> `index [`=`index disjoint [` 23 | 3 => index=1 | index=2 | index=3 | index=23
-//> `by (4,`=`by (3,` 23 | 3 => index=1 | index=2 | index=3 | index=?
 //> `(2, %size, 4)`=`(%size, 4)` -1 | 3 => index=-1 | index=2 | index=3 | index=21
 //> 1 | 0 => undefined `affine.delinearize_index` the basis holds 0
 //> 3 | 4611686018427387904 => undefined `affine.linearize_index` overflows

@@ -96,3 +96,21 @@ func.func @main(%image: memref<?x?xi8>, %out: memref<?x?x?xi8>, %one: index, %th
 //> 3x2xi8=1 2 3 4 5 6 | 2x4x1xi8=0 | 1 | 3
 //: => 3x2xi8=[1 2][3 4][5 6] | 2x4x1xi8=[[9][9][9][9]][[9][5][6][9]]
 //> 2x2xi8=0 | 2x4x1xi8=0 | 1 | 3 => undefined `iree_linalg_ext.im2col` coordinate [2, -1]
+
+// -----
+
+// The syntax of IREE 3.11 and earlier. The input has 2 by 2 window positions.
+func.func @main(%x: tensor<1x3x?x1xi8>, %k: index) -> tensor<1x2x2xi8> {
+  %e = tensor.empty() : tensor<1x2x2xi8>
+  %r = iree_linalg_ext.im2col strides = [1, 1] dilations = [1, 1] kernel_size = [2, 2]
+      m_offset = [1] * [1] k_offset = [%k] * [1] batch_pos = [0] m_pos = [1, 2] k_pos = [3]
+      ins(%x : tensor<1x3x?x1xi8>) outs(%e : tensor<1x2x2xi8>) -> tensor<1x2x2xi8>
+  return %r : tensor<1x2x2xi8>
+}
+//> 1x3x3x1xi8=1 2 3 4 5 6 7 8 9 | 1 => 1x2x2xi8=[[3 5][5 7]]
+//> `k_pos = [3]`=`k_pos = [3] input_k_perm = [1, 0, 2] output_perm = [0, 2, 1]`
+//: 1x3x3x1xi8=1 2 3 4 5 6 7 8 9 | 1 => 1x2x2xi8=[[5 7][3 5]]
+//> `3x?x1`=`3x3x1` `1x2x2xi8`=`1x1x2x2xi8` `[1] * [1]`=`[1, 0] * [2, 1]`
+//: 1x3x3x1xi8=1 2 3 4 5 6 7 8 9 | 0 => 1x1x2x2xi8=[[[4 5][5 6]]]
+//> `3x?x1`=`3x3x1` `1x2x2xi8`=`1x1x2x2xi8` `[1] * [1]`=`[1, 0] * [3, 1]`
+//: => unsupported `iree_linalg_ext.im2col` static products of the inner sizes

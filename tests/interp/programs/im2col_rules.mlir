@@ -55,5 +55,4 @@ func.func @main(%image: tensor<2x5x5x3xf32>, %init: tensor<2x16x12xf32>, %pad: f
 //> `-> tensor<2x16x12xf32>`=`-> tensor<2x16x?xf32>` => invalid `iree` the result (V9) has type
 //> `tensor<2x5`=`memref<2x5` `: tensor<2x16`=`: memref<2x16` => invalid `iree` the result (V9): 1 given
 
-//> `offsets = [0, 0, 0]`=`m_offset = [0] * [1]` => unsupported `m_offset` older syntax
 //> `offsets = [0, 0, 0]`=`offsets = [0, 0, %pad]` => invalid `iree` where an index should
