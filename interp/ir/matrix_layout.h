@@ -2,7 +2,7 @@
 #ifndef PADCHECK_INTERP_IR_MATRIX_LAYOUT_H
 #define PADCHECK_INTERP_IR_MATRIX_LAYOUT_H
 
-#include "padcheck/types.h"
+#include "interp/ir/ir.h"
 
 typedef enum pc_matrix_family {
   PC_MFMA,       // CDNA
@@ -22,6 +22,11 @@ typedef struct pc_matrix_layout {
   int input_bits;
   const char *operands[3];
 } pc_matrix_layout;
+
+// Whether ops of this kind have a `layout`.
+static inline bool pc_is_matrix_op(pc_op_kind kind) {
+  return kind == PC_OP_MFMA || kind == PC_OP_WMMA || kind == PC_OP_MMA_SYNC;
+}
 
 // Null if there is no such instruction.
 const pc_matrix_layout *pc_find_matrix_layout(pc_matrix_family family, int64_t m, int64_t n,

@@ -77,8 +77,7 @@ static void settle_workgroup(pc_lowering *lowering, const pc_launch_grid *given)
   PC_WALK (op, code->function->body) {
     has_threads |= tells_threads_apart(op);
     code->is_for_amd |= strncmp(pc_op_name(op->kind), "amdgpu.", strlen("amdgpu.")) == 0;
-    if (!grid->subgroup_size &&
-        (op->kind == PC_OP_MFMA || op->kind == PC_OP_WMMA || op->kind == PC_OP_MMA_SYNC))
+    if (!grid->subgroup_size && pc_is_matrix_op(op->kind))
       grid->subgroup_size = pc_matrix_lane_count(op->layout);
   }
   if (has_threads && !grid->workgroup_size[0])
