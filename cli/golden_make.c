@@ -18,6 +18,7 @@ static pc_status read_request(const cli_arguments *arguments, pc_golden_request 
                                  .files = arguments->files.items + 1,
                                  .function = cli_text(arguments, OPTION_FUNCTION),
                                  .input_count = inputs->count,
+                                 .assumptions = arguments->options[OPTION_ASSUME].items, .assumption_count = arguments->options[OPTION_ASSUME].count,
                                  .inputs = inputs->items};
   PC_TRY(cli_seed(arguments, &request->seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, MOST_CASES, &request->cases, diag));
@@ -105,6 +106,7 @@ const cli_command cli_golden_make = {
      {OPTION_OPS, "generate only some of im2col,pad,transfer,conv"},
      {OPTION_FUNCTION, "use only this function (default: every usable one)"},
      {OPTION_INPUT, CLI_HELP_INPUT},
+     {OPTION_ASSUME, CLI_HELP_ASSUME},
      {OPTION_BATCH, "cut a larger batch in driver lines to N"},
      {OPTION_FORCE, "replace DIR if it is a golden set"},
      {OPTION_JSON, CLI_HELP_JSON}},

@@ -1,10 +1,13 @@
 #include "check/diff/sweep.h"
 
+#include "check/diff/case_folder.h"
 #include "check/diff/examine.h"
+#include "check/diff/sweep_gaps.h"
 #include "check/diff/sweep_reach.h"
 #include "check/inputs/fill_kinds.h"
 #include "check/inputs/search/search.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { MORE_RUNS_FOR_INTERPRETER = 5 };
@@ -96,6 +99,8 @@ static pc_status judge(sweeper *state, const pc_attempt *attempt, bool moves,
     return PC_OK;
   }
   PC_TRY(status);
+  if (!result->verdict.failure && state->model.request.other)
+    PC_TRY(pc_judge_gaps(reference, state->model.request.other, &result->verdict, diag));
   int64_t telling = pc_max(result->verdict.elements - untouched, 0);
   result->runs++;
   result->elements += result->verdict.elements;
@@ -170,6 +175,23 @@ static bool can_move(const pc_model *model) {
   return false;
 }
 
+static pc_status keep_failure(const sweeper *state, pc_diag *diag) {
+  const pc_sweep *sweep = state->sweep;
+  pc_sweep_result *result = state->result;
+  PC_TRY(pc_describe_layouts(&state->model, &result->inputs, &result->layouts, diag));
+  if (!sweep->out)
+    return PC_OK;
+  // Functions of one name differ in where they start.
+  pc_path stem = pc_path_format("%.100s-%zu-input", sweep->reference->name, sweep->reference->location);
+  for (char *c = stem.text; *c; c++)
+    if (!isalnum((unsigned char)*c) && *c != '-')
+      *c = '_';
+  PC_TRY(pc_make_folders(sweep->out, diag));
+  PC_TRY(pc_write_tensors(sweep->out, stem.text, &result->inputs, diag));
+  result->saved = pc_path_format("%s/%s", sweep->out, stem.text);
+  return PC_OK;
+}
+
 static pc_status search_and_judge(sweeper *state, pc_diag *diag) {
   const pc_sweep *sweep = state->sweep;
   const pc_subject *subject = state->subject;
@@ -200,7 +222,7 @@ static pc_status search_and_judge(sweeper *state, pc_diag *diag) {
                             .context = state};
   PC_TRY(pc_search_inputs(&search, diag));
   if (result->verdict.failure)
-    return pc_describe_layouts(&state->model, &result->inputs, &result->layouts, diag);
+    return keep_failure(state, diag);
   PC_TRY(pc_sum_up_reach(&state->model, &result->reach, diag));
   return require_evidence(state, diag);
 }

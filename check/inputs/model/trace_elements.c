@@ -187,8 +187,7 @@ static bool locate_source(pc_trace *trace, const pc_op *op, const pc_term *const
   }
 }
 
-// Some element of the first operand, for an op that only moves them. A load that may give padding
-// could also give that, so this is good for finding valid data, and the result is no proof.
+// Some element of the first operand, or the padding, for an op that only moves them.
 static const pc_term *moved_element(pc_trace *trace, const pc_op *op) {
   const pc_symbol *source = pc_operand_symbol(trace, op, 0);
   const pc_term *position[PC_MAX_RANK] = {0};
@@ -199,6 +198,14 @@ static const pc_term *moved_element(pc_trace *trace, const pc_op *op) {
     return element;
   return pc_term_select(pc_term_range(pc_number(trace, -1), pc_number(trace, 0)), element,
                         pc_symbol_of(trace, padding)->value);
+}
+
+static const pc_term *masked_element(pc_trace *trace, const pc_op *op, const pc_term *const *position) {
+  pc_lane_access_parts parts = pc_lane_access_parts_of(op);
+  const pc_term *is_active = pc_element_term(trace, pc_symbol_of(trace, parts.mask), parts.mask->type, position);
+  const pc_term *loaded = moved_element(trace, op);
+  return pc_term_select(is_active, loaded,
+                        pc_element_term(trace, pc_symbol_of(trace, parts.lanes), parts.lanes->type, position));
 }
 
 static const pc_term *result_element(pc_trace *trace, const pc_op *op,
@@ -221,6 +228,9 @@ static const pc_term *result_element(pc_trace *trace, const pc_op *op,
   case PC_OP_FROM_ELEMENTS:
   case PC_OP_VECTOR_FROM_ELEMENTS:
     return listed_element(trace, op, index);
+  case PC_OP_GATHER:
+  case PC_OP_MASKED_LOAD:
+    return masked_element(trace, op, position);
   case PC_OP_MASK:
     return pc_operand(op, 1) ? NULL : operand_element(trace, op->regions[0]->last, 0, position);
   default:

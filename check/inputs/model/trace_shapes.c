@@ -225,8 +225,13 @@ static void trace_elementwise(pc_trace *trace, const pc_op *op) {
   pc_symbol *result = pc_symbol_of(trace, pc_result(op));
   if (op->kind == PC_OP_SELECT && pc_operand_type(op, 0)->kind == PC_SCALAR) {
     const pc_term *condition = pc_operand_symbol(trace, op, 0)->value;
-    pc_aim_at(trace, op, PC_GOAL_SIDE, "a true condition", condition);
-    pc_aim_at(trace, op, PC_GOAL_SIDE, "a false condition", pc_term_not(condition));
+    // Choosing between results is a branch in all but name. No observer sees it, so it must be known.
+    pc_goal_kind kind = condition->depends & PC_ON_UNKNOWN || trace->guard->depends & PC_ON_UNKNOWN ||
+                                pc_always_holds(condition) || pc_never_holds(condition)
+                            ? PC_GOAL_SIDE
+                            : PC_GOAL_CODE;
+    pc_aim_at(trace, op, kind, "a true condition", condition);
+    pc_aim_at(trace, op, kind, "a false condition", pc_term_not(condition));
     for (int d = 0; d < type->rank; d++)
       result->shape[d] = pc_term_select(condition, pc_operand_symbol(trace, op, 1)->shape[d],
                                         pc_operand_symbol(trace, op, 2)->shape[d]);

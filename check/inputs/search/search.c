@@ -62,9 +62,8 @@ static bool note_goals(pc_searcher *state, const pc_attempt *attempt,
       continue;
     bool is_sure = is_modelled(attempt, goal);
     bool holds = is_sure && pc_holds_somewhere(&state->solver, &goal->condition);
-    bool is_unseen =
-        is_code &&
-        (goal->is_of_subject ? model->request.other : model->request.reference)->needs_launch;
+    const pc_function *entry = goal->is_of_subject ? model->request.other : model->request.reference;
+    bool is_unseen = is_code && (entry->needs_launch || goal->op->kind == PC_OP_SELECT);
     if (holds && (!is_code || is_unseen))
       goal->state = goal->exact->depends & PC_ON_UNKNOWN ? PC_GOAL_UNSEEN : PC_GOAL_REACHED;
     if (is_unseen)
@@ -106,8 +105,9 @@ static pc_visit try_attempt(pc_searcher *state, pc_attempt attempt) {
     return visit;
   state->runs++;
   visit.point = state->solver.point;
+  visit.data = attempt.data;
   visit.is_telling = result.is_telling;
-  visit.is_key = note_goals(state, &attempt, &result, visit.work);
+  visit.has_new_code = note_goals(state, &attempt, &result, visit.work);
   return visit;
 }
 
@@ -121,10 +121,17 @@ static void try_point(pc_searcher *state, pc_attempt attempt, bool is_key) {
       return;
   PC_APPEND(&state->model->arena, state->tried, state->tried_count, hash);
   pc_visit visit = try_attempt(state, attempt);
+  // The data may be what changes nothing, as with a factor of 1.
+  if (visit.point && !visit.is_telling && (is_key || attempt.aim) && state->search->data_kinds > 1 &&
+      goes_on(state) && moves_elements(state)) {
+    attempt.data++;
+    pc_visit again = try_attempt(state, attempt);
+    visit = again.point ? again : visit;
+  }
   if (!visit.point)
     return;
   visit.point = pc_copy_point(state);
-  visit.is_key = visit.is_telling && (visit.is_key || is_key);
+  visit.is_key = visit.is_telling && (visit.has_new_code || is_key);
   PC_APPEND(&state->model->arena, state->visits, state->visit_count, visit);
 }
 
@@ -196,9 +203,9 @@ static void try_more_data(pc_searcher *state, const int64_t *done) {
   for (int round = 0; round < DATA_ROUNDS; round++) {
     for (int i = 0; i < state->visit_count; i++) {
       const pc_visit *visit = &state->visits[i];
-      double room = end - state->spent + (round == 0 && visit->aim ? WORK_FOR_ALL_SIDES : 0);
+      double room = end - state->spent + (round == 0 && visit->has_new_code ? WORK_FOR_ALL_SIDES : 0);
       if (visit->is_key && (round > 0 || visit->point != done) &&
-          visit->work * state->search->data_kinds <= room / (round == 0 ? 1 : 8))
+          visit->work * state->search->data_kinds <= room / (round == 0 || state->model->compares_floats ? 1 : 8))
         try_each_kind(state, visit, round);
     }
   }
@@ -241,7 +248,7 @@ static void try_aliasing(pc_searcher *state) {
             }
           }
           if (shift == 0 || (is_moved && pc_solve(&state->solver, NULL, 0, state->kinds, 0)))
-            try_attempt(state, (pc_attempt){.aliased = {a, b}});
+            try_attempt(state, (pc_attempt){.data = state->visits[v].data, .aliased = {a, b}});
         }
       }
     }

@@ -8,8 +8,10 @@
 // A point that was judged.
 typedef struct pc_visit {
   const int64_t *point;
+  int64_t data; // As in pc_attempt.
   double work;
   bool is_telling;
+  bool has_new_code; // Some ran for the first time.
   bool is_key; // It is worth every kind of data.
   const pc_goal *aim;
 } pc_visit;

@@ -296,6 +296,18 @@ static bool mend(pc_solver *solver, const pc_condition *condition, int try_numbe
   return true;
 }
 
+// Where no move brings the whole of a conjunction nearer, one of its parts is mended alone.
+static bool mend_part(pc_solver *solver, const pc_condition *condition, int try_number) {
+  pc_condition part = *condition;
+  while (part.term->kind == PC_TERM_MIN || part.term->kind == PC_TERM_MAX) {
+    int side = pc_below(&solver->random, 2);
+    if (pc_evaluate(solver, part.term->operands[side]) >= 0)
+      side = !side;
+    part.term = part.term->operands[side];
+  }
+  return part.term != condition->term && mend(solver, &part, try_number);
+}
+
 static const pc_condition *failing_goal(pc_solver *solver, const pc_condition *const *goals,
                                         int count, int try_number) {
   for (int i = count - 1; i >= 0; i--) {
@@ -320,7 +332,7 @@ bool pc_solve(pc_solver *solver, const pc_condition *const *goals, int count, un
       failing = failing_requirement(solver, kinds);
     if (!failing)
       return true;
-    if (!mend(solver, failing, try_number))
+    if (!mend(solver, failing, try_number) && !mend_part(solver, failing, try_number))
       return false;
     for (int i = 0; i < failing->choice_count; i++)
       if (solver->history[failing->choices[i]].moves > most_moves + failing->period_count * 4)

@@ -1,0 +1,2 @@
+padcheck_add_suite(inputs padcheck_test_support)
+add_dependencies(test_inputs padcheck)
