@@ -225,6 +225,7 @@ static pc_status fill_table(cli_diff_state *state, pc_diag *diag) {
   PC_TRY(open_subject(arguments, state->job, diag));
   state->sweep.assumptions = arguments->options[OPTION_ASSUME].items;
   state->sweep.assumption_count = arguments->options[OPTION_ASSUME].count;
+  state->sweep.out = cli_text(arguments, OPTION_OUT);
   state->sweep.placement = (uint64_t)state->job->placement;
   return cli_text(arguments, OPTION_OPT) ? cli_diff_chunks(state, diag) : diff_files(state, diag);
 }
@@ -257,6 +258,7 @@ const cli_command cli_diff = {
     {{OPTION_FUNCTION, "compare only the function of this name"},
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_ASSUME, CLI_HELP_ASSUME},
+     {OPTION_OUT, "save the large inputs of a failure in this folder"},
      {OPTION_BACKEND, "sim, hip, cuda or a plugin's path. With one file the default is a GPU\n"
                       "if there is one, else sim; with two it is interp"},
      {OPTION_OPT, "a command that reads a module and prints it transformed; it is run\n"

@@ -18,7 +18,8 @@ static pc_status read_request(const cli_arguments *arguments, pc_golden_request 
                                  .files = arguments->files.items + 1,
                                  .function = cli_text(arguments, OPTION_FUNCTION),
                                  .input_count = inputs->count,
-                                 .assumptions = arguments->options[OPTION_ASSUME].items, .assumption_count = arguments->options[OPTION_ASSUME].count,
+                                 .assumptions = arguments->options[OPTION_ASSUME].items,
+                                 .assumption_count = arguments->options[OPTION_ASSUME].count,
                                  .inputs = inputs->items};
   PC_TRY(cli_seed(arguments, &request->seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, MOST_CASES, &request->cases, diag));

@@ -82,7 +82,8 @@ static json_t *describe_inputs(const pc_sweep_result *result, const char *const 
     if (i < value_count && !pc_parse_bare_type(values[i], &type))
       json_array_append_new(shown, pc_json_text(values[i]));
     else if (*result->saved.text && pc_tensor_count(&result->inputs.items[i]) > MOST_ELEMENTS_SHOWN)
-      json_array_append_new(shown, pc_json_text(pc_path_format("@%s%d.npy", result->saved.text, i).text));
+      json_array_append_new(shown,
+                            pc_json_text(pc_path_format("@%s%d.npy", result->saved.text, i).text));
     else if (pc_capture(print_value, &result->inputs.items[i], &text, &diag) == PC_OK)
       json_array_append_new(shown, json_string(text));
     free(text);
@@ -119,7 +120,8 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
   for (size_t i = 0; i < json_array_size(shown); i++) {
     if (pc_tensor_count(&result->inputs.items[i]) > MOST_ELEMENTS_SHOWN &&
         pc_parse_bare_type(json_string_value(json_array_get(shown, i)), &type)) {
-      fputs("large inputs are shown without their data; the same command with --out=DIR saves it\n", stream);
+      fputs("large inputs are shown without their data; the same command with --out=DIR saves it\n",
+            stream);
       break;
     }
   }

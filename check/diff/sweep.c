@@ -182,7 +182,8 @@ static pc_status keep_failure(const sweeper *state, pc_diag *diag) {
   if (!sweep->out)
     return PC_OK;
   // Functions of one name differ in where they start.
-  pc_path stem = pc_path_format("%.100s-%zu-input", sweep->reference->name, sweep->reference->location);
+  pc_path stem =
+      pc_path_format("%.100s-%zu-input", sweep->reference->name, sweep->reference->location);
   for (char *c = stem.text; *c; c++)
     if (!isalnum((unsigned char)*c) && *c != '-')
       *c = '_';

@@ -21,7 +21,7 @@ typedef struct pc_sweep {
   const char *const *assumptions; // As --assume takes them.
   int assumption_count;
   const pc_function *written; // If `reference` was printed from it: assumptions go by this one.
-  const char *out; // A folder for the inputs of a failure; may be null.
+  const char *out;            // A folder for the inputs of a failure; may be null.
   pc_point_pool *pool;        // Inputs to reuse and to add to; may be null.
 } pc_sweep;
 
@@ -41,7 +41,7 @@ typedef struct pc_sweep_result {
   int64_t telling;   // The elements that could have been wrong.
   pc_reach reach;
   json_t *layouts;     // Assumptions that give the failure's memrefs their layouts; or null.
-  pc_path saved; // If the failure's inputs were saved: their path, up to "0.npy".
+  pc_path saved;       // If the failure's inputs were saved: their path, up to "0.npy".
   bool lacks_evidence; // All agreed, but code was not run or nothing telling was compared.
 } pc_sweep_result;
 

@@ -42,8 +42,8 @@ static pc_status count_written(const pc_function *function, const pc_tensors *in
   return status;
 }
 
-pc_status pc_judge_gaps(const pc_reference *reference, const pc_function *other, pc_verdict *verdict,
-                        pc_diag *diag) {
+pc_status pc_judge_gaps(const pc_reference *reference, const pc_function *other,
+                        pc_verdict *verdict, pc_diag *diag) {
   const pc_tensors *inputs = reference->inputs;
   if (other->needs_launch || reference->function->needs_launch ||
       pc_function_input_count(other) != inputs->count)
@@ -58,7 +58,8 @@ pc_status pc_judge_gaps(const pc_reference *reference, const pc_function *other,
     if (written > allowed) {
       verdict->failure = PC_NEW_UNDEFINED_BEHAVIOUR;
       return PC_FAIL(&verdict->detail, PC_OK,
-                     "it writes %" PRId64 " elements of the buffer of argument %d that lie outside the argument",
+                     "it writes %" PRId64
+                     " elements of the buffer of argument %d that lie outside the argument",
                      written - allowed, i);
     }
   }

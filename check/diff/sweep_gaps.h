@@ -5,7 +5,7 @@
 #include "check/compare/judge.h"
 
 // Makes the verdict a failure if `other` writes more of an argument's gaps than the reference does.
-pc_status pc_judge_gaps(const pc_reference *reference, const pc_function *other, pc_verdict *verdict,
-                        pc_diag *diag);
+pc_status pc_judge_gaps(const pc_reference *reference, const pc_function *other,
+                        pc_verdict *verdict, pc_diag *diag);
 
 #endif

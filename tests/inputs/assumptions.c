@@ -15,8 +15,10 @@ Test(assumptions, rule_out_inputs_and_no_others) {
 Test(assumptions, a_comment_is_about_one_function) {
   const char *lines = all_hold("a - 100");
   const char *pair = "%s// padcheck: assume %%a < 100\n%s";
-  write_file("a.mlir", text_of(pair, with_branch(lines, 0), replaced(with_branch(lines, 0), "@f", "@g")));
-  write_file("b.mlir", text_of(pair, with_branch(lines, 1), replaced(with_branch(lines, 1), "@f", "@g")));
+  write_file("a.mlir",
+             text_of(pair, with_branch(lines, 0), replaced(with_branch(lines, 0), "@f", "@g")));
+  write_file("b.mlir",
+             text_of(pair, with_branch(lines, 1), replaced(with_branch(lines, 1), "@f", "@g")));
   shell(1, "padcheck diff a.mlir b.mlir --function=f");
   shell(0, "padcheck diff a.mlir b.mlir --function=g");
 }
@@ -42,8 +44,10 @@ Test(assumptions, a_bad_one_is_an_error_with_its_place) {
 }
 
 Test(assumptions, a_golden_set_keeps_to_them) {
-  write_file("a.mlir", "// padcheck: assume dim(%x, 0) % 7 == 0\n"
-                       "func.func @f(%x: tensor<?xi8>) -> tensor<?xi8> { return %x : tensor<?xi8> }");
+  write_file("a.mlir",
+             "// padcheck: assume dim(%x, 0) % 7 == 0\n"
+             "func.func @f(%x: tensor<?xi8>) -> tensor<?xi8> { return %x : tensor<?xi8> }");
   shell(0, "padcheck golden make set a.mlir --assume='dim(%x, 0) < 14'");
-  CHECK_TEXT(shell(0, "grep -aho \"'shape': ([0-9]*\" set/*/input0.npy | sort -u").out, "'shape': (7\n");
+  CHECK_TEXT(shell(0, "grep -aho \"'shape': ([0-9]*\" set/*/input0.npy | sort -u").out,
+             "'shape': (7\n");
 }

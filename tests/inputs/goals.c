@@ -63,7 +63,8 @@ Test(goals, a_dynamic_window_gets_valid_sizes_on_which_each_attribute_matters) {
 }
 
 static const char lookup[] =
-    "func.func @f(%table: tensor<300xf32>, %at: tensor<?xi32>, %o: tensor<?xf32>) -> tensor<?xf32> {\n"
+    "func.func @f(%table: tensor<300xf32>, %at: tensor<?xi32>, %o: tensor<?xf32>) -> tensor<?xf32> "
+    "{\n"
     "  %last = arith.constant 299 : index\n"
     "  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],\n"
     "    iterator_types = [\"parallel\"]} ins(%at : tensor<?xi32>) outs(%o : tensor<?xf32>) {\n"
@@ -118,12 +119,13 @@ Test(goals, an_untouched_argument_is_no_evidence) {
 }
 
 Test(goals, a_fully_masked_result_is_no_evidence) {
-  write_file("a.mlir", "func.func @f(%t: tensor<4xf32>, %n: index, %pad: f32) -> vector<4xf32> {\n"
-                       "  %0 = arith.constant 0 : index\n"
-                       "  %k = vector.create_mask %n : vector<4xi1>\n"
-                       "  %v = vector.transfer_read %t[%0], %pad, %k : tensor<4xf32>, vector<4xf32>\n"
-                       "  return %v : vector<4xf32>\n"
-                       "}\n");
+  write_file("a.mlir",
+             "func.func @f(%t: tensor<4xf32>, %n: index, %pad: f32) -> vector<4xf32> {\n"
+             "  %0 = arith.constant 0 : index\n"
+             "  %k = vector.create_mask %n : vector<4xi1>\n"
+             "  %v = vector.transfer_read %t[%0], %pad, %k : tensor<4xf32>, vector<4xf32>\n"
+             "  return %v : vector<4xf32>\n"
+             "}\n");
   CHECK_CONTAINS(shell(2, "padcheck diff a.mlir a.mlir --assume='%n <= 0'").err, "no active lane");
   CHECK_CONTAINS(shell(0, "padcheck diff a.mlir a.mlir").out, "reached");
 }

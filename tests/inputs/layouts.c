@@ -25,7 +25,8 @@ static void check_replay(const json_t *report) {
     const json_t *list = json_object_get(report, fields[f]);
     CHECK(json_array_size(list) > 0);
     for (size_t i = 0; i < json_array_size(list); i++)
-      options = text_of("%s --%s='%s'", options, flags[f], json_string_value(json_array_get(list, i)));
+      options =
+          text_of("%s --%s='%s'", options, flags[f], json_string_value(json_array_get(list, i)));
   }
   json_t *again = shell_json(1, text_of("padcheck diff a.mlir b.mlir --json %s", options));
   CHECK_EQUAL(json_integer_field(again, "runs"), 1);
@@ -46,9 +47,10 @@ static const char store[] = "  memref.store %v, %a[] : memref<f32>\n";
 static const char load[] = "  %r = memref.load %b[] : memref<f32>\n";
 
 static const char *in_order(const char *first, const char *second) {
-  return text_of("func.func @f(%%a: memref<f32>, %%x: memref<f32>, %%b: memref<f32>, %%v: f32) -> f32 {\n"
-                 "%s%s  return %%r : f32\n}\n",
-                 first, second);
+  return text_of(
+      "func.func @f(%%a: memref<f32>, %%x: memref<f32>, %%b: memref<f32>, %%v: f32) -> f32 {\n"
+      "%s%s  return %%r : f32\n}\n",
+      first, second);
 }
 
 Test(layouts, arguments_alias_unless_something_says_that_they_do_not) {
@@ -57,7 +59,8 @@ Test(layouts, arguments_alias_unless_something_says_that_they_do_not) {
   diff_texts(0, reference, other, "--assume=noalias");
   diff_texts(0, reference, other, "--assume='noalias(%b, %a)'");
   diff_texts(1, reference, other, "--assume='noalias(%a, %x)'");
-  diff_texts(0, replaced(reference, "%b: memref<f32>", "%b: memref<f32> {llvm.noalias}"), other, "");
+  diff_texts(0, replaced(reference, "%b: memref<f32>", "%b: memref<f32> {llvm.noalias}"), other,
+             "");
 }
 
 Test(layouts, the_operands_of_a_structured_op_never_overlap) {
@@ -70,22 +73,24 @@ Test(layouts, the_operands_of_a_structured_op_never_overlap) {
 }
 
 Test(layouts, a_write_between_the_rows_of_an_argument_is_seen) {
-  const char *fill = "!m = memref<2x3xi32, strided<[4, 1]>>\nfunc.func @f(%%x: !m, %%v: i32) {\n"
-                     "  %%flat = memref.reinterpret_cast %%x to offset: [0], sizes: [7], strides: [1]\n"
-                     "    : !m to memref<7xi32>\n"
-                     "  linalg.fill ins(%%v : i32) outs(%s)\n  return\n}\n";
+  const char *fill =
+      "!m = memref<2x3xi32, strided<[4, 1]>>\nfunc.func @f(%%x: !m, %%v: i32) {\n"
+      "  %%flat = memref.reinterpret_cast %%x to offset: [0], sizes: [7], strides: [1]\n"
+      "    : !m to memref<7xi32>\n"
+      "  linalg.fill ins(%%v : i32) outs(%s)\n  return\n}\n";
   const char *rows = text_of(fill, "%x : !m"), *flat = text_of(fill, "%flat : memref<7xi32>");
   CHECK_CONTAINS(json_text_field(diff_texts(1, rows, flat, ""), "detail"), "outside the argument");
   diff_texts(0, flat, flat, "");
 }
 
 Test(layouts, aliasing_is_tried_even_if_the_first_data_changes_nothing) {
-  const char *scale = "!m = memref<?xi32>\nfunc.func @f(%%s: !m, %%y: !m) {\n"
-                      "  %%0 = arith.constant 0 : index\n  %%1 = arith.constant 1 : index\n"
-                      "  %%n = memref.dim %%y, %%0 : !m\n  %%once = memref.load %%s[%%0] : !m\n"
-                      "  scf.for %%i = %%0 to %%n step %%1 {\n"
-                      "    %%v = memref.load %%y[%%i] : !m\n    %%each = memref.load %%s[%%0] : !m\n"
-                      "    %%p = arith.muli %%v, %s : i32\n    memref.store %%p, %%y[%%i] : !m\n"
-                      "  }\n  return\n}\n";
+  const char *scale =
+      "!m = memref<?xi32>\nfunc.func @f(%%s: !m, %%y: !m) {\n"
+      "  %%0 = arith.constant 0 : index\n  %%1 = arith.constant 1 : index\n"
+      "  %%n = memref.dim %%y, %%0 : !m\n  %%once = memref.load %%s[%%0] : !m\n"
+      "  scf.for %%i = %%0 to %%n step %%1 {\n"
+      "    %%v = memref.load %%y[%%i] : !m\n    %%each = memref.load %%s[%%0] : !m\n"
+      "    %%p = arith.muli %%v, %s : i32\n    memref.store %%p, %%y[%%i] : !m\n"
+      "  }\n  return\n}\n";
   diff_texts(1, text_of(scale, "%each"), text_of(scale, "%once"), "");
 }

@@ -200,12 +200,15 @@ static const pc_term *moved_element(pc_trace *trace, const pc_op *op) {
                         pc_symbol_of(trace, padding)->value);
 }
 
-static const pc_term *masked_element(pc_trace *trace, const pc_op *op, const pc_term *const *position) {
+static const pc_term *masked_element(pc_trace *trace, const pc_op *op,
+                                     const pc_term *const *position) {
   pc_lane_access_parts parts = pc_lane_access_parts_of(op);
-  const pc_term *is_active = pc_element_term(trace, pc_symbol_of(trace, parts.mask), parts.mask->type, position);
+  const pc_term *is_active =
+      pc_element_term(trace, pc_symbol_of(trace, parts.mask), parts.mask->type, position);
   const pc_term *loaded = moved_element(trace, op);
-  return pc_term_select(is_active, loaded,
-                        pc_element_term(trace, pc_symbol_of(trace, parts.lanes), parts.lanes->type, position));
+  return pc_term_select(
+      is_active, loaded,
+      pc_element_term(trace, pc_symbol_of(trace, parts.lanes), parts.lanes->type, position));
 }
 
 static const pc_term *result_element(pc_trace *trace, const pc_op *op,

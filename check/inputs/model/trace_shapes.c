@@ -225,8 +225,10 @@ static void trace_elementwise(pc_trace *trace, const pc_op *op) {
   pc_symbol *result = pc_symbol_of(trace, pc_result(op));
   if (op->kind == PC_OP_SELECT && pc_operand_type(op, 0)->kind == PC_SCALAR) {
     const pc_term *condition = pc_operand_symbol(trace, op, 0)->value;
-    // Choosing between results is a branch in all but name. No observer sees it, so it must be known.
-    pc_goal_kind kind = condition->depends & PC_ON_UNKNOWN || trace->guard->depends & PC_ON_UNKNOWN ||
+    // Choosing between results is a branch in all but name. No observer sees it, so it must be
+    // known.
+    pc_goal_kind kind = condition->depends & PC_ON_UNKNOWN ||
+                                trace->guard->depends & PC_ON_UNKNOWN ||
                                 pc_always_holds(condition) || pc_never_holds(condition)
                             ? PC_GOAL_SIDE
                             : PC_GOAL_CODE;

@@ -62,7 +62,8 @@ static bool note_goals(pc_searcher *state, const pc_attempt *attempt,
       continue;
     bool is_sure = is_modelled(attempt, goal);
     bool holds = is_sure && pc_holds_somewhere(&state->solver, &goal->condition);
-    const pc_function *entry = goal->is_of_subject ? model->request.other : model->request.reference;
+    const pc_function *entry =
+        goal->is_of_subject ? model->request.other : model->request.reference;
     bool is_unseen = is_code && (entry->needs_launch || goal->op->kind == PC_OP_SELECT);
     if (holds && (!is_code || is_unseen))
       goal->state = goal->exact->depends & PC_ON_UNKNOWN ? PC_GOAL_UNSEEN : PC_GOAL_REACHED;
@@ -122,8 +123,8 @@ static void try_point(pc_searcher *state, pc_attempt attempt, bool is_key) {
   PC_APPEND(&state->model->arena, state->tried, state->tried_count, hash);
   pc_visit visit = try_attempt(state, attempt);
   // The data may be what changes nothing, as with a factor of 1.
-  if (visit.point && !visit.is_telling && (is_key || attempt.aim) && state->search->data_kinds > 1 &&
-      goes_on(state) && moves_elements(state)) {
+  if (visit.point && !visit.is_telling && (is_key || attempt.aim) &&
+      state->search->data_kinds > 1 && goes_on(state) && moves_elements(state)) {
     attempt.data++;
     pc_visit again = try_attempt(state, attempt);
     visit = again.point ? again : visit;
@@ -203,9 +204,11 @@ static void try_more_data(pc_searcher *state, const int64_t *done) {
   for (int round = 0; round < DATA_ROUNDS; round++) {
     for (int i = 0; i < state->visit_count; i++) {
       const pc_visit *visit = &state->visits[i];
-      double room = end - state->spent + (round == 0 && visit->has_new_code ? WORK_FOR_ALL_SIDES : 0);
+      double room =
+          end - state->spent + (round == 0 && visit->has_new_code ? WORK_FOR_ALL_SIDES : 0);
       if (visit->is_key && (round > 0 || visit->point != done) &&
-          visit->work * state->search->data_kinds <= room / (round == 0 || state->model->compares_floats ? 1 : 8))
+          visit->work * state->search->data_kinds <=
+              room / (round == 0 || state->model->compares_floats ? 1 : 8))
         try_each_kind(state, visit, round);
     }
   }

@@ -12,7 +12,7 @@ typedef struct pc_visit {
   double work;
   bool is_telling;
   bool has_new_code; // Some ran for the first time.
-  bool is_key; // It is worth every kind of data.
+  bool is_key;       // It is worth every kind of data.
   const pc_goal *aim;
 } pc_visit;
 
