@@ -110,6 +110,18 @@ static void fill_edges(const void *context, int64_t begin, int64_t end) {
                   pc_edge_element(job->filler, dtype, pc_random_bits(&random)));
 }
 
+static void fill_ramp(const pc_filler *filler, const pc_view *view) {
+  int64_t index = 0;
+  double most = pc_dtype_is_float(view->dtype) ? pc_largest_finite(view->dtype) : 0x1p62;
+  PC_FOR_EACH_POSITION (position, view) {
+    int64_t height = 0;
+    for (int d = 0; d < view->rank; d++)
+      height += filler->style == PC_FILL_RISING ? position[d] : view->shape[d] - 1 - position[d];
+    pc_store_bits(view->data, pc_dtype_size(view->dtype), index++,
+                  pc_scalar_from_int(view->dtype, pc_min(1 + height / 2, (int64_t)fmin(most, 0x1p62))));
+  }
+}
+
 static void fill_booleans(const void *context, int64_t begin, int64_t end) {
   const fill_job *job = context;
   uint8_t *data = job->view->data;
@@ -146,6 +158,8 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
     filler->random = after_draws(filler->random, count);
   } else if (filler->style == PC_FILL_COUNTING) {
     pc_parallel_for(count, count * (int64_t)pc_dtype_size(view->dtype), fill_counting, &job);
+  } else if (filler->style == PC_FILL_RISING || filler->style == PC_FILL_FALLING) {
+    fill_ramp(filler, view);
   } else if (filler->style >= PC_FILL_PRECISE) {
     pc_parallel_for(count, 8 * cost, fill_edges, &job);
     filler->random = after_draws(filler->random, count);
@@ -180,7 +194,7 @@ const char *pc_fill_style_name(pc_fill_style style) {
                                       [PC_FILL_EXTREMES] = "extremes",
                                       [PC_FILL_CONSTANTS] = "constants and ties",
                                       [PC_FILL_SPIKES] = "spikes",
-                                      [PC_FILL_LOWEST] = "all lowest",
+                                      [PC_FILL_RISING] = "rising", [PC_FILL_FALLING] = "falling", [PC_FILL_LOWEST] = "all lowest",
                                       [PC_FILL_HIGHEST] = "all highest"};
   return names[style];
 }

@@ -26,6 +26,8 @@ typedef enum pc_fill_style {
   PC_FILL_EXTREMES,  // The ends of the type's range, and of each narrower type's.
   PC_FILL_CONSTANTS, // At and beside the `constants`, and ties in rounding to the `narrowed` types.
   PC_FILL_SPIKES,    // Small integers, and a few that are larger, so that those win a maximum.
+  PC_FILL_RISING,    // Along every dim, with each value twice: a maximum is last, and often a tie.
+  PC_FILL_FALLING,
   PC_FILL_LOWEST,    // The same everywhere, but perhaps for one element. An i1 is false.
   PC_FILL_HIGHEST,
 } pc_fill_style;

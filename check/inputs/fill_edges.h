@@ -4,7 +4,7 @@
 
 #include "check/inputs/fill.h"
 
-// One element of a style from PC_FILL_PRECISE on, from 64 random bits.
+// One element of a style from PC_FILL_PRECISE on that is no ramp, from 64 random bits.
 uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits);
 // Then puts in the few that stand out, if the style has any.
 void pc_scatter_outliers(pc_filler *filler, const pc_view *view);

@@ -221,8 +221,8 @@ void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kin
     add_kind(kinds, &found, PC_FILL_POSITIVE, 0);
   if (found.computes && (found.exact.constant_count || found.exact.narrowed))
     add_kind(kinds, &found, PC_FILL_CONSTANTS, 0);
-  if (found.selects)
-    add_kind(kinds, &found, PC_FILL_SPIKES, 0);
+  for (pc_fill_style style = PC_FILL_SPIKES; found.selects && style <= PC_FILL_FALLING; style++)
+    add_kind(kinds, &found, style, 0);
   add_kinds_for_arguments(kinds, &found, &function->body->arguments);
 }
 

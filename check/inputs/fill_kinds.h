@@ -5,7 +5,7 @@
 #include "check/inputs/fill.h"
 #include "interp/ir/ir.h"
 
-enum { PC_MOST_DATA_KINDS = 20 };
+enum { PC_MOST_DATA_KINDS = 24 };
 
 typedef struct pc_data_kinds {
   int count;

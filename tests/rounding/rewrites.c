@@ -110,6 +110,15 @@ Test(rewrites, data_reaches_the_ends_of_a_type) {
   diff_as(WRONG, "f32", "V", "%r = arith.maximumf %a, %b : V", "%r = arith.maxnumf %a, %b : V", "");
 }
 
+Test(rewrites, any_part_of_a_long_row_gets_to_hold_its_maximum) {
+  const char *part = "%p = vector.extract_strided_slice %a {offsets = [0], sizes = [2999],\n"
+                     "  strides = [1]} : V to vector<2999xf32>\n"
+                     "%r = vector.reduction <maxnumf>, %p : vector<2999xf32> into f32";
+  const char *whole = "%r = vector.reduction <maxnumf>, %a : V into f32";
+  diff_as(WRONG, "vector<3000xf32>", "f32", whole, part, "");
+  diff_as(WRONG, "vector<3000xf32>", "f32", whole, replaced(part, "[0]", "[1]"), "");
+}
+
 #define SQUARE "tensor<24x24xf32>"
 #define NARROW(name)                                                                               \
   "%n = arith.truncf " name " : V to tensor<24x24xbf16>\n"                                         \
