@@ -105,9 +105,12 @@ static void fill_edges(const void *context, int64_t begin, int64_t end) {
   const fill_job *job = context;
   pc_dtype dtype = job->view->dtype;
   pc_random random = after_draws(job->filler->random, begin);
-  for (int64_t i = begin; i < end; i++)
-    pc_store_bits(job->view->data, pc_dtype_size(dtype), i,
-                  pc_edge_element(job->filler, dtype, pc_random_bits(&random)));
+  uint64_t bits = 0;
+  for (int64_t i = begin; i < end; i++) {
+    if (i == begin || job->filler->style < PC_FILL_LOWEST)
+      bits = pc_edge_element(job->filler, dtype, pc_random_bits(&random));
+    pc_store_bits(job->view->data, pc_dtype_size(dtype), i, bits);
+  }
 }
 
 static void fill_ramp(const pc_filler *filler, const pc_view *view) {

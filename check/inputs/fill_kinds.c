@@ -148,7 +148,7 @@ static void survey(const pc_block *block, int depth, arithmetic *found) {
 
 static arithmetic arithmetic_of(const pc_function *function, unsigned math) {
   arithmetic found = {math, .least_precision = pc_dtype_precision(PC_F64),
-                      .exact = {PC_FILL_SMALL, MOST_MAGNITUDE}};
+                      .exact = {PC_FILL_SMALL, .magnitude = MOST_MAGNITUDE}};
   survey(function->body, 0, &found);
   // Where sums are truncated, six standard deviations of them should fit. Else rounding would hide
   // a wrong product, f16 would overflow, and the result could not get a Freivalds check.

@@ -138,7 +138,7 @@ pc_status pc_bound_tallies(const pc_exec *exec, const pc_op *op, pc_tallies *tal
                      pc_tensor_get(results, pc_view_offset(view, position)).is_undefined;
   }
   PC_TRY(pc_note_sum(exec, op, all_are_exact, &must_push));
-  if (!must_push || (!adds && bounds->mode == PC_MARK_ZEROS))
+  if (!bounds || !must_push || (!adds && bounds->mode == PC_MARK_ZEROS))
     return PC_OK;
   index = 0;
   PC_FOR_EACH_POSITION (position, view) {
