@@ -91,7 +91,9 @@ def check_pytorch(checker: Checker, count: int) -> int:
     outcomes: Counter[tuple[str, str, int]] = Counter()
     for i in range(count):
         dtype = (torch.float32, torch.bfloat16)[i % 2]
-        data = ("normal", "positive", "long normal", "normal", "positive", "long positive")[i // 2 % 6]
+        data = ("normal", "positive", "long normal", "normal", "positive", "long positive")[
+            i // 2 % 6
+        ]
         conv = draw_conv(rng, dtype, "long" in data)
         draw = torch.rand if "positive" in data else torch.randn
         x = draw(conv.n, conv.c, conv.size, conv.size).to(dtype)
@@ -204,9 +206,13 @@ def check_modes(checker: Checker) -> int:
     print("kernel, data, channels: undeclared (named), declared, declared but 4 channels lacking")
     failures = 0
     for name, mode, dtype, kernel in KERNELS:
-        for data, channels in [(d, c) for d in ("normal", "positive", "integers") for c in (16, 256)]:
+        for data, channels in [
+            (d, c) for d in ("normal", "positive", "integers") for c in (16, 256)
+        ]:
             conv = Conv(dtype, 1, channels, 8, 14)
-            x = draw_operand((1, channels, 14, 14), data, dtype) * (2**-13 if mode == "flush" else 1)
+            x = draw_operand((1, channels, 14, 14), data, dtype) * (
+                2**-13 if mode == "flush" else 1
+            )
             w = draw_operand((8, channels, 3, 3), data, dtype)
             lacking = w.clone()
             lacking[:, 4:8] = 0

@@ -175,7 +175,8 @@ static const struct guess {
 
 static pc_status try_guess(const pc_reference *reference, const struct guess *guess,
                            const pc_tensors *actual, fit *found, pc_diag *diag) {
-  pc_tolerance tolerance = {.bounds = {reference->tolerance->bounds.math, .emulation = guess->emulation}};
+  pc_tolerance tolerance = {
+      .bounds = {reference->tolerance->bounds.math, .emulation = guess->emulation}};
   tolerance.bounds.math |= guess->emulation ? 0 : guess->math;
   pc_reference loosened = *reference;
   loosened.tolerance = &tolerance;

@@ -120,8 +120,9 @@ static void fill_ramp(const pc_filler *filler, const pc_view *view) {
     int64_t height = 0;
     for (int d = 0; d < view->rank; d++)
       height += filler->style == PC_FILL_RISING ? position[d] : view->shape[d] - 1 - position[d];
-    pc_store_bits(view->data, pc_dtype_size(view->dtype), index++,
-                  pc_scalar_from_int(view->dtype, pc_min(1 + height / 2, (int64_t)fmin(most, 0x1p62))));
+    pc_store_bits(
+        view->data, pc_dtype_size(view->dtype), index++,
+        pc_scalar_from_int(view->dtype, pc_min(1 + height / 2, (int64_t)fmin(most, 0x1p62))));
   }
 }
 
@@ -197,7 +198,9 @@ const char *pc_fill_style_name(pc_fill_style style) {
                                       [PC_FILL_EXTREMES] = "extremes",
                                       [PC_FILL_CONSTANTS] = "constants and ties",
                                       [PC_FILL_SPIKES] = "spikes",
-                                      [PC_FILL_RISING] = "rising", [PC_FILL_FALLING] = "falling", [PC_FILL_LOWEST] = "all lowest",
+                                      [PC_FILL_RISING] = "rising",
+                                      [PC_FILL_FALLING] = "falling",
+                                      [PC_FILL_LOWEST] = "all lowest",
                                       [PC_FILL_HIGHEST] = "all highest"};
   return names[style];
 }
