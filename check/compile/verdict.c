@@ -46,8 +46,9 @@ static pc_status compile_and_judge(const pc_sweep *sweep, const pc_compiler *com
   pc_status status = compile(
       sweep, compiler, how == PC_ONLY_THE_LAST ? PC_LAST_DUMPS : PC_EVERY_DUMP, &compilation, diag);
   *has_compiled = status == PC_OK;
-  if (status == PC_OK)
-    status = save_log(compiler->log_path, &compilation.result, diag);
+  pc_diag reason;
+  if (save_log(compiler->log_path, &compilation.result, &reason) != PC_OK)
+    status = PC_FAIL(diag, PC_SYSTEM, "%s", reason.message);
   if (status == PC_OK)
     status = pc_judge_stages(sweep, &compilation.history, 0, how, compiler->math, results, diag);
   pc_compilation_release(&compilation);

@@ -173,13 +173,6 @@ pc_status pc_eval_host_constant(pc_exec *exec, const pc_op *op) {
 
 // ---- Buffer views
 
-pc_status pc_eval_import(pc_exec *exec, const pc_op *op) {
-  PC_TRY(pc_eval_host_clone(exec, op));
-  if (op->kind == PC_OP_HAL_IMPORT || pc_op_attr(op, "consume"))
-    return PC_OK;
-  return pc_lend_to_caller(exec, op, &pc_cell_of(exec, pc_result(op))->tensor);
-}
-
 pc_status pc_eval_export(pc_exec *exec, const pc_op *op) {
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
   pc_view like;
