@@ -2,7 +2,7 @@
 #include "check/diff/bisect/bisect.h"
 #include "check/diff/report.h"
 #include "check/support/paths.h"
-#include "cli/job.h"
+#include "cli/compile.h"
 #include "fuzz/families/family.h"
 
 #include <stdlib.h>
@@ -155,7 +155,9 @@ static pc_status bisect(const cli_arguments *arguments, cli_job *job, pc_diag *d
   char *log;
   pc_status status = pc_load_log(arguments->files.items[0], &log, diag);
   if (status == PC_OK)
-    status = search_log(arguments, log, job, diag);
+    status = cli_follows_program(arguments, log)
+                 ? cli_bisect_compiled(arguments, job, arguments->files.items[0], log, diag)
+                 : search_log(arguments, log, job, diag);
   free(log);
   return status;
 }
@@ -168,7 +170,8 @@ const cli_command cli_bisect = {
     "Name the first pass in a log of IR dumps that changes a function's meaning, or breaks the "
     "IR.\n"
     "Each dump of the function is held against the first, as diff would. DUMP may also be the\n"
-    "folder of --mlir-print-ir-tree-dir.",
+    "folder of --mlir-print-ir-tree-dir. A log of iree-compile is followed as one program, to "
+    "LLVM.",
     "mlir-opt in.mlir --cse --mlir-print-ir-before-all --mlir-print-ir-after-all 2>log; "
     "padcheck bisect log",
     {{OPTION_FUNCTION, "the function to follow (default: each one in the log)"},

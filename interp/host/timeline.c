@@ -81,8 +81,8 @@ static pc_status report_race(const pc_exec *exec, const pc_byte_access *access,
     pc_diag_locate(&place, &exec->function->program->source, earlier->op->location);
   if (earlier->event == PC_CALLER)
     return PC_UNDEFINED_BEHAVIOUR(
-        exec, "this writes byte %" PRId64 " of a buffer that line %d has exported",
-        byte, place.line);
+        exec, "this writes byte %" PRId64 " of a buffer that line %d has exported", byte,
+        place.line);
   return PC_UNDEFINED_BEHAVIOUR(exec,
                                 "a race: this %s byte %" PRId64 " of a resource, which the %s on "
                                 "line %d %s, and nothing orders the two",

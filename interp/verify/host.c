@@ -111,8 +111,8 @@ bool pc_takes_handles(pc_op_kind kind) {
 #undef HOST
   };
   return is_host_op[kind] || kind == PC_OP_STREAM_SUBSPAN || kind == PC_OP_CALL ||
-         kind == PC_OP_EXECUTE_REGION || kind == PC_OP_FOR || kind == PC_OP_IF || kind == PC_OP_SELECT || kind == PC_OP_BARRIER ||
-         pc_signature_of(kind).is_terminator;
+         kind == PC_OP_EXECUTE_REGION || kind == PC_OP_FOR || kind == PC_OP_IF ||
+         kind == PC_OP_SELECT || kind == PC_OP_BARRIER || pc_signature_of(kind).is_terminator;
 }
 
 // ---- Entry points

@@ -1,0 +1,2 @@
+padcheck_add_suite(compile padcheck_test_support)
+add_dependencies(test_compile padcheck)
