@@ -71,7 +71,8 @@ def draw_conv(rng: random.Random, dtype: torch.dtype, is_long: bool) -> Conv:
         return Conv(dtype, rng.choice([16, 64, 256]), 2, 2, 64, pad=1)
     if is_long:
         wide, narrow = rng.choice([512, 1024, 2048]), rng.randint(2, 8)
-        return Conv(dtype, 1, *rng.sample([wide, narrow], 2), rng.randint(4, 7), pad=1)
+        c, k = rng.sample([wide, narrow], 2)
+        return Conv(dtype, 1, c, k, rng.randint(4, 7), pad=1)
     groups, taps, dilation = rng.choice([1, 1, 2, 8]), rng.choice([1, 3, 3, 5]), rng.randint(1, 2)
     c, k = (groups * rng.choice([1, 3, 8, 16, 33]) for _ in range(2))
     size = (taps - 1) * dilation + rng.randint(1, 12)
@@ -134,8 +135,8 @@ def direct(x: Array, w: Array) -> Array:
 def cut(x: Array, bits: int, how: str) -> Array:
     """Drops the low bits of each f32."""
     word, half = np.ascontiguousarray(x).view(np.uint32), np.uint32(1 << (bits - 1))
-    carry = {"even": half - 1 + (word >> bits & 1), "away": half, "zero": np.uint32(0)}[how]
-    return np.asarray(((word + carry) >> bits << bits).view(np.float32))
+    carries: dict[str, Any] = {"even": half - 1 + (word >> bits & 1), "away": half, "zero": 0}
+    return np.asarray(((word + carries[how]) >> bits << bits).view(np.float32))
 
 
 def tf32(how: str) -> Callable[[Array, Array], Array]:

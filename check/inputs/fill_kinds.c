@@ -1,6 +1,7 @@
 #include "check/inputs/fill_kinds.h"
 
 #include "interp/exec/rounding/bound.h"
+#include "interp/ir/matrix_layout.h"
 #include "interp/ir/structured.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static void keep_filter_finite(const pc_structured *sum, int depth, arithmetic *
 
 static bool is_in_loop(const pc_op *op) {
   for (op = op->parent->parent; op; op = op->parent->parent)
-    if (pc_op_is(op->kind, PC_LOOP))
+    if (pc_op_is(op->kind, PC_LOOP) || op->regions[0]->next)
       return true;
   return false;
 }
@@ -100,6 +101,20 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
   }
 }
 
+// What a subgroup adds up together is as a rule one step of a longer sum.
+static void note_subgroup_sum(const pc_op *op, arithmetic *found) {
+  pc_dtype dtype = pc_result(op)->type->dtype;
+  bool is_product = op->kind != PC_OP_SUBGROUP_REDUCE;
+  found->computes = true;
+  if (!pc_dtype_is_float(dtype))
+    return;
+  found->has_floats = found->hides_terms = true;
+  found->sum_count++;
+  int64_t terms = is_product ? op->layout->k : 64;
+  pc_fit_filler(&found->exact, terms, 1 + is_product, pc_dtype_precision(dtype));
+  found->most_terms = pc_max(found->most_terms, is_product ? terms : 0);
+}
+
 static void note_constant(const pc_attr *value, pc_filler *filler) {
   if (value->kind != PC_ATTR_SCALAR && value->kind != PC_ATTR_DENSE)
     return;
@@ -138,6 +153,8 @@ static void survey(const pc_block *block, int depth, arithmetic *found) {
     note_op(op, found);
     if (op->structured)
       note_reduction(op, depth, found);
+    if (pc_is_matrix_op(op->kind) || op->kind == PC_OP_SUBGROUP_REDUCE)
+      note_subgroup_sum(op, found);
     if (op->kind == PC_OP_TRUNCF)
       found->least_precision =
           (int)pc_min(found->least_precision, pc_dtype_precision(pc_result(op)->type->dtype));
@@ -223,6 +240,11 @@ void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kin
     add_kind(kinds, &found, PC_FILL_CONSTANTS, 0);
   for (pc_fill_style style = PC_FILL_SPIKES; found.selects && style <= PC_FILL_FALLING; style++)
     add_kind(kinds, &found, style, 0);
+  // What a maximum does after a NaN shows only if a row has several special values.
+  arithmetic crowded = found;
+  crowded.exact.terms /= 32;
+  if (found.selects && crowded.exact.terms > 0)
+    add_kind(kinds, &crowded, PC_FILL_SPECIAL, ~found.finite);
   add_kinds_for_arguments(kinds, &found, &function->body->arguments);
 }
 

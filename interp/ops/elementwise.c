@@ -3,6 +3,7 @@
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/rounding/fastmath.h"
 #include "interp/fast/convert.h"
+#include "interp/fast/float_arith.h"
 #include "interp/ops/arith.h"
 
 static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *arith, pc_scalar left,
