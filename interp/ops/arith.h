@@ -18,6 +18,13 @@ pc_arith pc_arith_of(const pc_op *op);
 const char *pc_arith_apply(const pc_arith *arith, pc_scalar left, pc_scalar right,
                            pc_scalar *result);
 
+// x[0] * x[1] + x[2], rounded once.
+static inline uint64_t pc_fused_multiply_add(pc_dtype dtype, const double *x) {
+  return pc_float_encode(dtype, dtype == PC_F32
+                                    ? __builtin_fmaf((float)x[0], (float)x[1], (float)x[2])
+                                    : __builtin_fma(x[0], x[1], x[2]));
+}
+
 // Whether ops of this kind are defined by pc_arith_apply().
 bool pc_is_arith(pc_op_kind kind);
 

@@ -11,14 +11,13 @@
 static pc_status fuse(const pc_exec *exec, const pc_op *op, pc_dtype dtype,
                       const pc_scalar *operands, pc_scalar *result) {
   pc_float_step step = {op, PC_OP_FMA, dtype, .to = dtype};
-  const double *x = step.operands;
+
   *result = (pc_scalar){0};
   for (int i = 0; i < 3; i++) {
     step.operands[i] = pc_float_decode(dtype, operands[i].bits);
     result->is_undefined |= operands[i].is_undefined;
   }
-  result->bits = pc_float_encode(
-      dtype, dtype == PC_F32 ? fmaf((float)x[0], (float)x[1], (float)x[2]) : fma(x[0], x[1], x[2]));
+  result->bits = pc_fused_multiply_add(dtype, step.operands);
   if (pc_may_relax(exec, op->flags) && !result->is_undefined)
     PC_TRY(pc_relax(exec, &step, result));
   pc_note_computed(exec, dtype, result);

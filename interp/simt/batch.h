@@ -167,7 +167,7 @@ static inline void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar
 pc_status pc_run_batch(pc_batch *batch, int64_t first, int count);
 
 typedef pc_status pc_handler(pc_batch *batch, const pc_instruction *instruction);
-pc_handler pc_do_move, pc_do_arith, pc_do_select, pc_do_linear, pc_do_pick, pc_do_check;
+pc_handler pc_do_move, pc_do_arith, pc_do_fma, pc_do_select, pc_do_linear, pc_do_pick, pc_do_check;
 pc_handler pc_do_allocate, pc_do_load, pc_do_store;
 pc_handler pc_do_shuffle, pc_do_reduce, pc_do_matrix, pc_do_plain;
 

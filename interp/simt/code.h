@@ -33,6 +33,7 @@ typedef enum pc_opcode {
   // Without effects, but for an `arith` that can fault.
   PC_DO_MOVE,
   PC_DO_ARITH,
+  PC_DO_FMA,
   PC_DO_SELECT,
   PC_DO_LINEAR, // The sum of each input times its factor. It wraps, as addresses do.
   PC_DO_PICK,   // The first input says which of the others.
@@ -71,6 +72,7 @@ typedef struct pc_matrix_product {
   const pc_matrix_layout *layout;
   pc_dtype dtypes[3];
   bool is_unsigned[2];
+  const float *values[3]; // What each pattern of bits means, for floats of up to 16 bits.
   int fragment_sizes[3];
   const uint16_t *indices[3]; // pc_matrix_index(), by element and then by lane.
 } pc_matrix_product;

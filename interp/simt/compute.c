@@ -116,6 +116,26 @@ pc_status pc_do_arith(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
+pc_status pc_do_fma(pc_batch *batch, const pc_instruction *instruction) {
+  pc_dtype dtype = instruction->arith.to;
+  const pc_register *in[] = {pc_input(batch, instruction, 0), pc_input(batch, instruction, 1),
+                             pc_input(batch, instruction, 2)};
+  pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
+  PC_FOR_EACH_LANE (lane, batch) {
+    double terms[3];
+    pc_scalar undefined = {0};
+    for (int i = 0; i < 3; i++) {
+      pc_scalar term = pc_lane_of(in[i], lane);
+      terms[i] = pc_float_decode(dtype, term.bits);
+      undefined = term.is_undefined && !undefined.bits ? term : undefined;
+    }
+    pc_scalar result = {pc_fused_multiply_add(dtype, terms), undefined.is_undefined};
+    pc_note_computed(&batch->plain, dtype, &result);
+    pc_set_lane(target, lane, result.is_undefined ? (pc_scalar){undefined.bits, true} : result);
+  }
+  return PC_OK;
+}
+
 pc_status pc_do_select(pc_batch *batch, const pc_instruction *instruction) {
   const pc_register *condition = pc_input(batch, instruction, 0);
   if (condition->is_uniform && !condition->has_undefined) {

@@ -4,6 +4,15 @@
 
 #include <inttypes.h>
 
+static const float *table_of_values(pc_lowering *lowering, pc_dtype dtype) {
+  if (!pc_dtype_is_float(dtype) || pc_dtype_bits(dtype) > 16 || lowering->float_values[dtype])
+    return lowering->float_values[dtype];
+  float *values = PC_NEW(lowering->arena, float, 1 << pc_dtype_bits(dtype));
+  for (uint64_t bits = 0; bits < 1U << pc_dtype_bits(dtype); bits++)
+    values[bits] = (float)pc_float_decode(dtype, bits);
+  return lowering->float_values[dtype] = values;
+}
+
 static const pc_matrix_product *describe_product(pc_lowering *lowering, const pc_op *op,
                                                  const pc_matrix_layout *layout,
                                                  const pc_dtype *dtypes) {
@@ -20,6 +29,7 @@ static const pc_matrix_product *describe_product(pc_lowering *lowering, const pc
   for (pc_matrix_operand operand = PC_MATRIX_A; operand <= PC_MATRIX_C; operand++) {
     int size = product->fragment_sizes[operand] = pc_matrix_fragment_size(layout, operand);
     product->dtypes[operand] = dtypes[operand];
+    product->values[operand] = table_of_values(lowering, dtypes[operand]);
     if (last && last->layout == layout) {
       product->indices[operand] = last->indices[operand];
       continue;

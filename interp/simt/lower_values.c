@@ -13,6 +13,18 @@ static void lower_arith(pc_lowering *lowering, const pc_op *op) {
     result[i] = pc_emit_arith(lowering, arith, left.items[i], right.items[i]);
 }
 
+static void lower_fma(pc_lowering *lowering, const pc_op *op) {
+  pc_reg *result = pc_define_regs(lowering, pc_result(op));
+  for (int i = 0; i < pc_regs_of(lowering, pc_result(op)).count; i++) {
+    pc_reg in[3];
+    for (int group = 0; group < 3; group++)
+      in[group] = pc_regs_of(lowering, pc_operand(op, group)).items[i];
+    pc_instruction *fma = pc_add_instruction(lowering, PC_DO_FMA, in, 3, 1);
+    fma->arith.to = pc_result(op)->type->dtype;
+    result[i] = fma->out.items[0];
+  }
+}
+
 static void lower_select(pc_lowering *lowering, const pc_op *op) {
   pc_regs condition = pc_regs_of(lowering, pc_operand(op, 0)),
           yes = pc_regs_of(lowering, pc_operand(op, 1)),
@@ -116,6 +128,8 @@ static void lower_linearize(pc_lowering *lowering, const pc_op *op) {
 bool pc_lower_scalars(pc_lowering *lowering, const pc_op *op) {
   if (op->kind == PC_OP_SELECT)
     lower_select(lowering, op);
+  else if (op->kind == PC_OP_FMA || op->kind == PC_OP_MATH_FMA)
+    lower_fma(lowering, op);
   else if (pc_is_arith(op->kind))
     lower_arith(lowering, op);
   else if (op->kind == PC_OP_AFFINE_APPLY || op->kind == PC_OP_AFFINE_MIN ||

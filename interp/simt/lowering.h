@@ -30,6 +30,7 @@ typedef struct pc_lowering {
   bool skips_range_checks; // After a fat raw buffer with boundsCheck(false).
   bool allocates_in_loop, carries_memrefs;
   const pc_matrix_product *last_product;
+  const float *float_values[PC_DTYPE_COUNT];
   bool has_counts, has_hint; // Whether the workgroup counts are known; and from a hint.
   bool uses_workgroup_ids;
   int64_t most_workgroup_trips; // Of the foralls that are mapped to workgroups.

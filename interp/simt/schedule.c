@@ -147,7 +147,7 @@ static pc_status run_block(pc_batch *batch, int *place) {
       [PC_DO_PLAIN] = pc_do_plain,     [PC_DO_ALLOCATE] = pc_do_allocate,
       [PC_DO_LOAD] = pc_do_load,       [PC_DO_STORE] = pc_do_store,
       [PC_DO_SHUFFLE] = pc_do_shuffle, [PC_DO_REDUCE] = pc_do_reduce,
-      [PC_DO_MATRIX] = pc_do_matrix};
+      [PC_DO_MATRIX] = pc_do_matrix,   [PC_DO_FMA] = pc_do_fma};
   const pc_instruction *first = &batch->code->instructions[*place], *instruction = first;
   pc_status status = PC_OK;
   while (instruction->opcode < PC_DO_JUMP &&

@@ -61,6 +61,8 @@ pc_status pc_do_reduce(pc_batch *batch, const pc_instruction *instruction) {
 
 // ---- Matrix instructions
 
+enum { MOST_LANES = 64 };
+
 // Doubles hold the sums of 8-bit integers exactly.
 typedef struct matrix {
   double values[PC_MAX_MATRIX_ELEMENTS];
@@ -76,30 +78,47 @@ static void mark(matrix *target, int index, uint64_t taint) {
     target->undefined[index].bits = taint;
 }
 
+static void decode(const pc_matrix_product *product, pc_matrix_operand operand,
+                   const uint64_t *bits, const uint16_t *indices, int lanes, double *values) {
+  pc_dtype dtype = product->dtypes[operand];
+  const float *table = product->values[operand];
+  if (table)
+    for (int lane = 0; lane < lanes; lane++)
+      values[indices[lane]] = table[bits[lane]];
+  else if (pc_dtype_is_float(dtype))
+    for (int lane = 0; lane < lanes; lane++)
+      values[indices[lane]] = pc_float_decode(dtype, bits[lane]);
+  else if (operand != PC_MATRIX_C && product->is_unsigned[operand])
+    for (int lane = 0; lane < lanes; lane++)
+      values[indices[lane]] = (double)bits[lane];
+  else
+    for (int lane = 0; lane < lanes; lane++)
+      values[indices[lane]] = (double)pc_sign_extend(dtype, bits[lane]);
+}
+
 // Where two lanes hold one element and disagree, it is undefined.
 static void collect(const pc_batch *batch, const pc_instruction *instruction, int first_input,
                     pc_matrix_operand operand, pc_lane_run subgroup, matrix *target) {
   const pc_matrix_product *product = instruction->product;
-  pc_dtype dtype = product->dtypes[operand];
-  bool is_unsigned = operand != PC_MATRIX_C && product->is_unsigned[operand];
-  int lanes = subgroup.end - subgroup.begin;
+  int lanes = subgroup.end - subgroup.begin, half = lanes / 2;
   target->has_undefined = false;
   for (int element = 0; element < product->fragment_sizes[operand]; element++) {
-    const pc_register *source = pc_input(batch, instruction, first_input + element);
+    const pc_register *source =
+        pc_spread(batch, pc_input(batch, instruction, first_input + element));
     const uint16_t *indices = product->indices[operand] + (ptrdiff_t)element * lanes;
-    for (int lane = 0; lane < lanes; lane++) {
-      pc_scalar value = pc_lane_of(source, subgroup.begin + lane);
-      int index = indices[lane], twin = lane ^ (lanes / 2);
-      if (value.is_undefined)
-        mark(target, index, value.bits);
-      else if (indices[twin] == index &&
-               pc_lane_of(source, subgroup.begin + twin).bits != value.bits)
-        mark(target, index, 0);
-      target->values[index] = value.is_undefined         ? 0
-                              : pc_dtype_is_float(dtype) ? pc_float_decode(dtype, value.bits)
-                              : is_unsigned              ? (double)value.bits
-                                            : (double)pc_sign_extend(dtype, value.bits);
+    const uint64_t *bits = source->bits + subgroup.begin;
+    uint64_t defined[MOST_LANES];
+    for (int lane = 0; source->has_undefined && lane < lanes; lane++) {
+      bool is_undefined = source->is_undefined[subgroup.begin + lane];
+      defined[lane] = is_undefined ? 0 : bits[lane];
+      if (is_undefined)
+        mark(target, indices[lane], bits[lane]);
     }
+    for (int lane = 0; indices[0] == indices[half] && lane < half; lane++)
+      if (bits[lane] != bits[lane + half])
+        mark(target, indices[lane], 0);
+    decode(product, operand, source->has_undefined ? defined : bits, indices, lanes,
+           target->values);
   }
 }
 

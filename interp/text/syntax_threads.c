@@ -118,6 +118,9 @@ void pc_infer_amd_matrix(pc_parser *parser, pc_op *op) {
 }
 
 void pc_infer_gather_to_lds(pc_parser *parser, pc_op *op) {
+  if (pc_next_is(parser, "async"))
+    pc_parse_fail(parser, PC_UNSUPPORTED, parser->at, "an async gather is not supported");
+  pc_parse_format(parser, op, "$0 [ $1 ] , $2 [ $3 ] @ :");
   const pc_type *piece = pc_parse_type(parser);
   if (piece->kind == PC_OPAQUE)
     pc_refuse_type(parser, parser->at, piece);

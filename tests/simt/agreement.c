@@ -40,7 +40,7 @@ static const char *const statements[] = {
   "b arith.`(andi|xori) $b, $b : i1",
   "f arith.`(addf|subf|mulf|divf|maximumf|minnumf) $f, $f : f32",
   "f arith.sitofp $i : i32 to f32", "f arith.extf $h : f16 to f32", "h arith.truncf $f : f32 to f16",
-  "f arith.select $b, $f, $f : f32",
+  "f arith.select $b, $f, $f : f32", "f math.fma $f, $f, $f : f32", "f math.`(absf|sqrt|exp) $f : f32",
   "f vector.extract $v[`($j|2)] : f32 from !v",
   "f vector.extract $M[`(1|$j), `(0|1)] : f32 from !M",
   "f vector.reduction <`(add|mul|maximumf)>, $v, $f : !v into f32",
