@@ -1,0 +1,10 @@
+padcheck_add_suite(mutation padcheck_test_support)
+add_dependencies(test_mutation padcheck)
+if(PADCHECK_SANITIZE)
+  # Python cannot load a library that was built with ASan.
+  set_source_files_properties(benchmark.c PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  target_sources(test_mutation PRIVATE ../peers/peers.c)
+  target_compile_definitions(test_mutation PRIVATE SHARED_LIBRARY="$<TARGET_FILE:padcheck_shared>")
+  add_dependencies(test_mutation padcheck_shared)
+endif()
