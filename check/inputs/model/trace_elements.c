@@ -289,9 +289,11 @@ static void note_compared(pc_trace *trace, const pc_op *op) {
 
 void pc_trace_elements(pc_trace *trace, const pc_op *op) {
   pc_op_kind kind = pc_op_is(op->kind, PC_COMBINES) ? op->combiner : op->kind;
-  trace->model->compares_floats |= kind == PC_OP_CMPF || kind == PC_OP_MAXIMUMF ||
-                                   kind == PC_OP_MINIMUMF || kind == PC_OP_MAXNUMF ||
-                                   kind == PC_OP_MINNUMF;
+  bool picks = kind == PC_OP_MAXIMUMF || kind == PC_OP_MINIMUMF || kind == PC_OP_MAXNUMF ||
+               kind == PC_OP_MINNUMF;
+  // Outside a loop or a reduction there is no row to win.
+  trace->model->compares_floats |=
+      kind == PC_OP_CMPF || (picks && (op->parent->parent || trace->caller || kind != op->kind));
   if (op->kind == PC_OP_CMPF)
     note_compared(trace, op);
   trace->limits->elements_left = MOST_LOOKS;

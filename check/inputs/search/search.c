@@ -188,6 +188,8 @@ static void try_each_kind(pc_searcher *state, const pc_visit *visit, int round) 
   const pc_model *model = state->model;
   int kinds = state->search->data_kinds;
   int plantings = !model->compares_floats ? 0 : PC_PLANT_PEAKS + (model->compared_count > 0);
+  if (visit->work > WORK_FOR_ALL_SIDES)
+    plantings = (int)pc_min(plantings, PC_PLANT_RAMP);
   for (int i = round == 0; i < kinds + plantings && kinds > 0 && goes_on(state); i++) {
     pc_set_point(&state->solver, visit->point);
     try_attempt(
