@@ -155,6 +155,10 @@ static void aim_at_arith(pc_trace *trace, const pc_op *op, const pc_term *a, con
   } else if (pc_op_is(kind, PC_DIVIDES)) {
     pc_require_holds(trace, op, pc_term_not(pc_term_is(b, 0)));
     aim_at_division(trace, op, a, b);
+  } else if (kind == PC_OP_ANDI && (pc_term_is_constant(a) || pc_term_is_constant(b))) {
+    const pc_term *mask = pc_term_is_constant(b) ? b : a;
+    pc_aim_at(trace, op, PC_GOAL_EXTRA, "a bit above the mask",
+              pc_term_sub(mask == b ? a : b, pc_term_times(mask, 2)));
   } else if (exact && pc_dtype_bits(to) < 64) {
     pc_aim_at(trace, op, PC_GOAL_EXTRA, "an overflow", pc_term_plus(exact, -half_range(to)));
     pc_aim_at(trace, op, PC_GOAL_EXTRA, "an unsigned overflow",

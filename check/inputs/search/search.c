@@ -227,6 +227,22 @@ static bool may_share_buffer(const pc_model *model, int a, int b) {
          given[a].view.dtype == given[b].view.dtype && !given[a].storage && !given[b].storage;
 }
 
+// Gives argument `b` the open sizes of `a`, so that equal indices meet in one buffer.
+static bool match_shapes(pc_searcher *state, int a, int b) {
+  const pc_argument_model *arguments = state->model->arguments;
+  bool is_moved = false;
+  for (int d = 0; d < PC_MAX_RANK && arguments[a].shape[d] && arguments[b].shape[d]; d++) {
+    const pc_term *extent = arguments[b].shape[d];
+    pc_wide wanted = pc_evaluate(&state->solver, arguments[a].shape[d]);
+    if (extent->kind != PC_TERM_CHOICE || wanted < extent->low || wanted > extent->high)
+      continue;
+    is_moved |= state->solver.point[extent->index] != wanted;
+    state->solver.point[extent->index] = (int64_t)wanted;
+  }
+  pc_forget_values(&state->solver);
+  return is_moved;
+}
+
 // Each pair shares a buffer on the key points. With open offsets the two also overlap in part, in
 // both orders.
 static void try_aliasing(pc_searcher *state) {
@@ -243,7 +259,7 @@ static void try_aliasing(pc_searcher *state) {
         is_first = false;
         for (int shift = 0; shift < 5 && goes_on(state); shift++) {
           pc_set_point(&state->solver, state->visits[v].point);
-          bool is_moved = false;
+          bool is_moved = shift == 1 && match_shapes(state, a, b);
           for (int i = 0; i < model->choice_count && shift > 0; i++) {
             const pc_choice *choice = &model->choices[i];
             if (choice->kind == PC_CHOICE_OFFSET && choice->argument == (shift % 2 ? a : b)) {
