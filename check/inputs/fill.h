@@ -28,7 +28,7 @@ typedef enum pc_fill_style {
   PC_FILL_SPIKES,    // Small integers, and a few that are larger, so that those win a maximum.
   PC_FILL_RISING,    // Along every dim, with each value twice: a maximum is last, and often a tie.
   PC_FILL_FALLING,
-  PC_FILL_LOWEST, // The same everywhere, but perhaps for one element. An i1 is false.
+  PC_FILL_LOWEST, // The same everywhere, but for one element if it is singled. An i1 is false.
   PC_FILL_HIGHEST,
 } pc_fill_style;
 

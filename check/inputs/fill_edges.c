@@ -203,7 +203,7 @@ void pc_scatter_outliers(pc_filler *filler, const pc_view *view) {
   int64_t count = pc_view_count(view);
   if (filler->style == PC_FILL_SPECIAL && is_singled(filler) && pc_dtype_is_float(dtype) && count)
     scatter_nonfinite(filler, view, count);
-  if (filler->style >= PC_FILL_LOWEST && count > 1 && pc_chance(random, 50))
+  if (filler->style >= PC_FILL_LOWEST && count > 1 && is_singled(filler))
     put_somewhere(random, view, 75, end_of_range(filler, dtype, filler->style != PC_FILL_LOWEST));
   int64_t spikes = filler->style == PC_FILL_SPIKES && dtype != PC_F8E8M0FNU
                        ? pc_min(pc_ceil_div(3 * count, pc_max(filler->terms, 4)), MOST_OUTLIERS)

@@ -216,8 +216,8 @@ static void add_kinds_for_arguments(pc_data_kinds *kinds, const arithmetic *foun
         !(found->finite >> i % 64 & 1) && turns++ < MOST_TURNS)
       add_kind(kinds, found, PC_FILL_SPECIAL, PC_BIT(i % 64));
   }
-  for (int i = 0; has_ends && i < 2; i++)
-    add_kind(kinds, found, i ? PC_FILL_HIGHEST : PC_FILL_LOWEST, 0);
+  for (int i = 0; has_ends && i < 4; i++)
+    add_kind(kinds, found, i % 2 ? PC_FILL_HIGHEST : PC_FILL_LOWEST, i < 2 ? 0 : UINT64_MAX);
 }
 
 void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kinds) {

@@ -5,7 +5,7 @@
 #include "check/inputs/fill.h"
 #include "interp/ir/ir.h"
 
-enum { PC_MOST_DATA_KINDS = 24 };
+enum { PC_MOST_DATA_KINDS = 28 };
 
 typedef struct pc_data_kinds {
   int count;

@@ -83,6 +83,8 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
                   *right = pc_tensor_operand(exec, op, second);
   pc_tensor *result = NULL;
   PC_TRY(pc_create_elementwise_result(exec, op, &result));
+  if (pc_try_float_arith(exec, op, result))
+    return PC_OK;
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
     pc_scalar element;
     PC_TRY(apply(exec, op, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));

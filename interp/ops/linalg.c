@@ -251,6 +251,8 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
         op->results.count ? op->results.items[i - structured->input_count] : NULL, &destination));
     nest.tensors[i] = destination;
   }
+  if (is_empty)
+    PC_TRY(pc_bound_empty_reductions(exec, op, nest.counts, nest.tensors));
   // Empty loops leave the output as it is, which a backend must show too.
   if (is_empty)
     return structured->is_multiply_add && nest.tensors[0] && nest.tensors[1]

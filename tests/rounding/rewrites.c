@@ -193,3 +193,10 @@ Test(rewrites, a_plain_reduction_has_no_order_but_needs_every_term) {
   diff_as(AGREES, type, "bf16", text_of("%s%s", sum_of("s", "%a", "k"), divide),
           text_of("%s%s", sum_of("s", "%a", "1999 - k"), divide), "");
 }
+
+Test(rewrites, an_empty_sum_may_turn_a_negative_zero_positive) {
+  const char *sum = "%z = arith.constant dense<-0.0> : tensor<f32>\n"
+                    "%r = linalg.dot ins(%a, %b : V, V) outs(%z : tensor<f32>) -> tensor<f32>";
+  diff_as(AGREES, "tensor<0xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "0.0"), "");
+  diff_as(WRONG, "tensor<0xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "1.0"), "");
+}

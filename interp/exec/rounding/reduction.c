@@ -67,13 +67,15 @@ pc_status pc_open_reductions(const pc_exec *exec, const pc_op *op, const int64_t
   for (int loop = 0; loop < loops->loop_count; loop++)
     trips *= loops->is_reduction[loop] ? (double)counts[loop] : 1;
   reductions->op = op;
-  for (int i = loops->input_count; trips > 1 && i < loops->operand_count; i++) {
+  bool reduces = memchr(loops->is_reduction, true, (size_t)loops->loop_count);
+  for (int i = loops->input_count; reduces && i < loops->operand_count; i++) {
     reduction found;
     if (!pc_dtype_is_float(tensors[i]->view.dtype))
       continue;
     if (!match_reduction(op, i, &found)) {
       pc_sum_bounds *bounds = exec->options->bounds;
-      if (bounds && feeds_arithmetic(op->regions[0], op->regions[0]->arguments.items[i], 0)) {
+      if (bounds && trips > 1 &&
+          feeds_arithmetic(op->regions[0], op->regions[0]->arguments.items[i], 0)) {
         reductions->regrouping = bounds;
         bounds->body_trips = trips;
       }
@@ -117,6 +119,15 @@ pc_status pc_bound_reductions(const pc_exec *exec, pc_reductions *reductions) {
     PC_TRY(pc_bound_tallies(exec, reductions->op, &sum->tallies, sum->output));
   }
   return PC_OK;
+}
+
+pc_status pc_bound_empty_reductions(const pc_exec *exec, const pc_op *op, const int64_t *counts,
+                                    const pc_tensor *const *tensors) {
+  __attribute__((cleanup(pc_close_reductions))) pc_reductions reductions = {0};
+  if (!exec->options->bounds)
+    return PC_OK;
+  PC_TRY(pc_open_reductions(exec, op, counts, tensors, &reductions));
+  return pc_bound_reductions(exec, &reductions);
 }
 
 void pc_close_reductions(pc_reductions *reductions) {

@@ -20,6 +20,9 @@ pc_status pc_open_reductions(const pc_exec *exec, const pc_op *op, const int64_t
 void pc_tally_point(const pc_exec *exec, pc_reductions *reductions, const int64_t *point);
 // After the last point.
 pc_status pc_bound_reductions(const pc_exec *exec, pc_reductions *reductions);
+// All of that for an op with no points. Split into partial sums, it would still add a +0.
+pc_status pc_bound_empty_reductions(const pc_exec *exec, const pc_op *op, const int64_t *counts,
+                                    const pc_tensor *const *tensors);
 void pc_close_reductions(pc_reductions *reductions);
 
 #endif

@@ -144,8 +144,8 @@ pc_status pc_bound_tallies(const pc_exec *exec, const pc_op *op, pc_tallies *tal
   PC_FOR_EACH_POSITION (position, view) {
     const tally *total = tally_at(tallies, index++);
     int64_t offset = pc_view_offset(view, position);
-    if (total->count == 0 || pc_tensor_get(results, offset).is_undefined ||
-        (!adds && is_exact(tallies, dtype, total)))
+    if ((total->count == 0 && bounds->mode != PC_MARK_ZEROS) ||
+        pc_tensor_get(results, offset).is_undefined || (!adds && is_exact(tallies, dtype, total)))
       continue;
     PC_TRY(pc_tensor_set(results, offset,
                          adds ? push_sum(tallies, total) : push_product(bounds, dtype, total),
