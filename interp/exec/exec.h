@@ -23,6 +23,7 @@ typedef struct pc_handover {
 typedef struct pc_memref_base {
   int64_t start; // The element of the buffer from which the memref's offset counts.
   bool is_fat, checks_bounds;
+  bool is_foreign; // Made fat outside the function, so it may have more valid bytes than these.
   uint32_t valid_bytes; // Of a fat raw buffer, from `start`.
 } pc_memref_base;
 

@@ -26,9 +26,19 @@ pc_status pc_eval_fat_buffer_cast(pc_exec *exec, const pc_op *op) {
   if (op->flags & PC_FLAG_RESET_OFFSET)
     result->base.start += pc_memref_offset(result);
   result->base = (pc_memref_base){result->base.start, true, !(op->flags & PC_FLAG_NO_BOUNDS_CHECK),
-                                  (uint32_t)valid};
+                                  .valid_bytes = (uint32_t)valid};
   exec->inspects_ops |= !pc_lies_in_valid_bytes(result);
   return PC_OK;
+}
+
+void pc_adopt_fat_buffer(const pc_exec *exec, const pc_value *memref) {
+  if (memref->type->kind != PC_MEMREF || pc_memory_space_of(memref->type) != PC_FAT_BUFFER_MEMORY)
+    return;
+  pc_cell *cell = pc_cell_of(exec, memref);
+  int64_t count = pc_tensor_buffer(&cell->tensor, &(int64_t){0}).view.shape[0] - cell->base.start,
+          bytes = count * (int64_t)pc_dtype_size(memref->type->dtype);
+  cell->base = (pc_memref_base){cell->base.start, true, true, true,
+                                (uint32_t)pc_clamp(bytes, 0, UINT32_MAX)};
 }
 
 uint64_t pc_fat_offset(const pc_view *memref, const int64_t *position) {
@@ -61,8 +71,11 @@ pc_status pc_fat_access(const pc_exec *exec, const pc_op *op, const pc_value *me
                                     "byte %" PRId64 " is outside the %" PRId64
                                     " valid bytes of a buffer with boundsCheck(false)",
                                     byte, valid);
+    if (is_write && cell->base.is_foreign)
+      return PC_UNDEFINED_BEHAVIOUR(
+          exec, "byte %" PRId64 " is outside a buffer whose valid bytes are not known", byte);
     if (!is_write)
-      *element = (pc_scalar){.is_undefined = !place.is_sure};
+      *element = (pc_scalar){.is_undefined = !place.is_sure || cell->base.is_foreign};
     return PC_OK;
   }
 

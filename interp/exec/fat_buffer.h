@@ -9,6 +9,9 @@ static inline bool pc_is_fat(const pc_exec *exec, const pc_value *memref) {
   return pc_cell_of(exec, memref)->base.is_fat;
 }
 
+// For an argument or a binding, which is a fat raw buffer already if its type says so.
+void pc_adopt_fat_buffer(const pc_exec *exec, const pc_value *memref);
+
 // Whether all of the memref's elements are among the valid bytes.
 bool pc_lies_in_valid_bytes(const pc_cell *memref);
 

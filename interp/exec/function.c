@@ -1,5 +1,6 @@
 // Entering and leaving functions.
 #include "interp/exec/arguments.h"
+#include "interp/exec/fat_buffer.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
@@ -183,7 +184,10 @@ static pc_status bind_inputs(const pc_exec *exec, const pc_tensor *inputs, int i
       return status;
     }
   }
-  return pc_lay_out_arguments(exec, inputs);
+  PC_TRY(pc_lay_out_arguments(exec, inputs));
+  for (int i = 0; i < input_count; i++)
+    pc_adopt_fat_buffer(exec, arguments->items[i]);
+  return PC_OK;
 }
 
 pc_status pc_stepper_open(pc_stepper *stepper, const pc_function *function,

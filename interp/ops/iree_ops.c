@@ -1,4 +1,5 @@
 // IREE's ops other than im2col.
+#include "interp/exec/fat_buffer.h"
 #include "interp/exec/memref.h"
 #include "interp/ops/subspan.h"
 
@@ -39,6 +40,7 @@ pc_status pc_eval_subspan(pc_exec *exec, const pc_op *op) {
   // What the type does not show of the offset is part of the base pointer.
   if (type->offset != PC_DYNAMIC && pc_view_count(&layout) > 0)
     pc_cell_of(exec, pc_result(op))->base.start = pc_max(bytes / size - type->offset, 0);
+  pc_adopt_fat_buffer(exec, pc_result(op));
   return PC_OK;
 }
 

@@ -137,7 +137,8 @@ static void parse_generic_regions(pc_parser *parser, pc_op *op, const char *plac
 // generic = "(" operand,* ")" ("<" dictionary ">")? ("(" block,* ")")? dictionary?
 //           ":" "(" type,* ")" "->" types
 static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
-  if (pc_op_is(op->kind, PC_NO_GENERIC_SYNTAX))
+  bool is_adapted = pc_has_iree_generic_syntax(op->kind);
+  if (pc_op_is(op->kind, PC_NO_GENERIC_SYNTAX) && !is_adapted)
     pc_parse_fail(parser, PC_UNSUPPORTED, place, "'%s' is supported only in its custom syntax",
                   pc_op_name(op->kind));
   pc_values operands = {0};
@@ -154,7 +155,8 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
   if ((op->kind == PC_OP_CONSTANT || op->kind == PC_OP_UNFOLDABLE_CONSTANT) &&
       pc_op_attr(op, "value"))
     pc_require_readable_constant(parser, op, pc_op_attr(op, "value"));
-  group_operands(parser, op, &operands, place);
+  if (!is_adapted)
+    group_operands(parser, op, &operands, place);
   pc_expect(parser, ":");
   pc_expect(parser, "(");
   for (int i = 0; i < operands.count; i++) {
@@ -165,6 +167,8 @@ static void parse_generic(pc_parser *parser, pc_op *op, const char *place) {
   pc_expect(parser, ")");
   pc_expect(parser, "->");
   pc_parse_result_types(parser, op);
+  if (is_adapted)
+    pc_adapt_iree_generic(parser, op, &operands);
 }
 
 static pc_op_kind parse_op_name(pc_parser *parser, bool is_generic) {

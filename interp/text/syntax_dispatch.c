@@ -62,6 +62,11 @@ void pc_parse_binding(pc_parser *parser, pc_op *op) {
       pc_skip_item(parser);
   }
   pc_parse_format(parser, op, is_subspan ? "@ : !r (? { $2 } ?)" : "@ : !r");
+  pc_bind_to_argument(parser, op, place);
+}
+
+void pc_bind_to_argument(pc_parser *parser, pc_op *op, const char *place) {
+  bool is_subspan = op->kind == PC_OP_SUBSPAN;
   const pc_attr *number = pc_op_attr(op, "number");
   if (!number || number->kind != PC_ATTR_SCALAR ||
       number->bits >= PC_FIRST_CONSTANT_BINDING - PC_FIRST_BUFFER_BINDING || op->results.count != 1)

@@ -67,3 +67,17 @@ void pc_verify_combine(pc_verifier *verifier, pc_op *op) {
                "indexing map %d must be a list of distinct dims", i);
   op->structured = loops;
 }
+
+void pc_verify_vector_scan(pc_verifier *verifier, pc_op *op) {
+  const pc_type *source = pc_operand_type(op, 0), *initial = pc_operand_type(op, 1);
+  int64_t dim = pc_require_integer(verifier, "reduction_dim");
+  PC_REQUIRE(verifier, dim >= 0 && dim < source->rank && initial->rank == source->rank - 1,
+             "the initial value must have the source's dims but reduction_dim");
+  pc_require_same_elements(verifier, source, initial);
+  pc_require_same_types(verifier, "a result", &op->results,
+                        &(pc_values){2, (pc_value *[]){pc_operand(op, 0), pc_operand(op, 1)}});
+  op->lists[0] = pc_attr_ints(verifier->arena, &dim, 1);
+  op->combiner =
+      pc_decode_combiner(verifier, pc_require_attr(verifier, "kind", PC_ATTR_OPAQUE), source->dtype);
+  op->flags |= pc_require_integer(verifier, "inclusive") ? PC_FLAG_INCLUSIVE : 0;
+}

@@ -112,7 +112,7 @@ static void decode_dimension(pc_verifier *verifier, pc_op *op, const pc_type *ty
   int64_t dimension = pc_require_integer(verifier, "dimension");
   PC_REQUIRE(verifier, dimension >= 0 && dimension < type->rank, "%s has no such dimension",
              pc_type_format(type).text);
-  op->axis = (int)dimension;
+  op->lists[0] = pc_attr_ints(verifier->arena, &dimension, 1);
 }
 
 static void require_rank(pc_verifier *verifier, const pc_value *value, int rank) {

@@ -55,7 +55,7 @@ Test(make, takes_every_usable_function_and_names_the_rest) {
               "func.func @main(%x: tensor<3xf32>) -> tensor<4xf32> {\n"
               "  %p = call @pad(%x) : (tensor<3xf32>) -> tensor<4xf32>\n  return %p : "
               "tensor<4xf32>\n}\n"
-              "func.func @sine(%x: f32) -> f32 {\n  %y = math.sin %x : f32\n  return %y : f32\n}\n"
+              "func.func @sine(%x: f32) -> f32 {\n  %y = some.sine %x : f32\n  return %y : f32\n}\n"
               "func.func @past(%x: tensor<3xf32>) -> f32 {\n  %i = arith.constant 3 : index\n"
               "  %y = tensor.extract %x[%i] : tensor<3xf32>\n  return %y : f32\n}\n"
               "func.func @blank() -> tensor<3xf32> {\n  %e = tensor.empty() : tensor<3xf32>\n"
@@ -66,10 +66,10 @@ Test(make, takes_every_usable_function_and_names_the_rest) {
   CHECK_CONTAINS(made.err, "left out m.mlir @sine: ");
   CHECK_CONTAINS(made.err, "left out m.mlir @past: ");
   CHECK_CONTAINS(made.err, "left out m.mlir @blank: nothing was compared");
-  CHECK_CONTAINS(json_dumped_field(manifest_of("set"), "left_out"), "math.sin");
+  CHECK_CONTAINS(json_dumped_field(manifest_of("set"), "left_out"), "some.sine");
   CHECK_CONTAINS(shell(0, "padcheck golden check set --backend=sim").out, "4 of 4 cases passed");
   shell(3, "padcheck golden make other m.mlir --function=past");
-  CHECK_CONTAINS(shell(2, "padcheck golden make other m.mlir --function=sine").err, "math.sin");
+  CHECK_CONTAINS(shell(2, "padcheck golden make other m.mlir --function=sine").err, "some.sine");
   CHECK(!file_exists("other"));
 }
 

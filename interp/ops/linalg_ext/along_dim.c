@@ -1,6 +1,7 @@
-// IREE's ops that work along one dim: scan, sort, topk and arg_compare. Their definitions leave the
+// The ops that work along one dim: scans, sort, topk and arg_compare. Their definitions leave the
 // order of ties open, so they take the same steps as IREE's lowering to loops.
 #include "interp/ir/structured.h"
+#include "interp/ops/arith.h"
 #include "interp/ops/linalg_ext/pairs.h"
 
 // The operands of one op, each seen with the op's dim last. Those that lack it get one of extent 1.
@@ -11,6 +12,8 @@ typedef struct operands {
   pc_tensor whole[PC_MAX_STRUCTURED_OPERANDS];
   pc_tensor rows[PC_MAX_STRUCTURED_OPERANDS]; // At the current position of the other dims.
 } operands;
+
+static int dim_of(const pc_op *op) { return (int)pc_op_list(op, 0)->ints[0]; }
 
 static pc_status add_operand(operands *all, const pc_value *value, bool is_output) {
   const pc_op *op = all->op;
@@ -29,7 +32,7 @@ static pc_status add_operand(operands *all, const pc_value *value, bool is_outpu
   int last = all->rank - 1, order[PC_MAX_RANK] = {0};
   if (seen->view.rank == all->rank) {
     for (int d = 0; d <= last; d++)
-      order[d] = d == last ? op->axis : d + (d >= op->axis);
+      order[d] = d == last ? dim_of(op) : d + (d >= dim_of(op));
     seen->view = pc_view_permuted(&tensor->view, order);
   } else {
     seen->view.shape[seen->view.rank++] = 1;
@@ -37,7 +40,7 @@ static pc_status add_operand(operands *all, const pc_value *value, bool is_outpu
   }
   if (memcmp(seen->view.shape, all->whole[0].view.shape, (size_t)last * sizeof(int64_t)) != 0)
     return PC_UNDEFINED_BEHAVIOUR(all->exec, "the operands differ in another dim than %d",
-                                  op->axis);
+                                  dim_of(op));
   return PC_OK;
 }
 
@@ -48,7 +51,7 @@ static int64_t length_of(const operands *all, int operand) {
 static pc_status require_same_length(const operands *all, int a, int b) {
   return length_of(all, a) == length_of(all, b)
              ? PC_OK
-             : PC_UNDEFINED_BEHAVIOUR(all->exec, "the operands differ in dim %d", all->op->axis);
+             : PC_UNDEFINED_BEHAVIOUR(all->exec, "the operands differ in dim %d", dim_of(all->op));
 }
 
 static pc_status for_each_row(operands *all, pc_status (*work)(const operands *)) {
@@ -91,8 +94,20 @@ static pc_status scan_row(const operands *all) {
     return PC_OK;
   pc_scalar total = get(all, lag ? ACCUMULATOR : INPUT, 0);
   PC_TRY(set(all, OUTPUT, 0, total));
+  // IREE's scan leaves the accumulator alone in a row of one element.
+  bool has_region = all->op->regions[0];
+  if (!has_region)
+    PC_TRY(set(all, ACCUMULATOR, 0, total));
+  pc_dtype dtype = all->rows[INPUT].view.dtype;
   for (int64_t i = 1; i < length; i++) {
-    PC_TRY(pc_run_on_pair(all->exec, all->op, total, get(all, INPUT, i - lag), &total));
+    pc_scalar next = get(all, INPUT, i - lag);
+    if (has_region) {
+      PC_TRY(pc_run_on_pair(all->exec, all->op, total, next, &total));
+    } else {
+      pc_arith_apply(&(pc_arith){.kind = all->op->combiner, .from = dtype, .to = dtype}, total, next,
+                     &total);
+      pc_note_computed(all->exec, dtype, &total);
+    }
     PC_TRY(set(all, OUTPUT, i, total));
     PC_TRY(set(all, ACCUMULATOR, 0, total));
   }
@@ -101,8 +116,10 @@ static pc_status scan_row(const operands *all) {
 
 pc_status pc_eval_scan(pc_exec *exec, const pc_op *op) {
   operands all = {exec, op, .rank = pc_operand_type(op, 0)->rank};
-  for (int group = 0; group < 3; group++)
-    PC_TRY(add_operand(&all, pc_operand(op, group), group > 0));
+  // A vector.scan has no operand for its output, which starts as a copy of the source.
+  int missing = op->kind == PC_OP_VECTOR_SCAN;
+  for (int i = 0; i < 3; i++)
+    PC_TRY(add_operand(&all, pc_operand(op, i > 0 ? i - missing : 0), i > 0));
   PC_TRY(require_same_length(&all, 0, 1));
   return for_each_row(&all, scan_row);
 }

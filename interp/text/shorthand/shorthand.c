@@ -131,6 +131,7 @@ void pc_expand_shorthand(pc_parser *parser, pc_op *op) {
       [PC_OP_EXPECT_ALMOST_EQ_CONST] = pc_expand_print,
       [PC_OP_OLDER_IM2COL] = pc_expand_older_im2col,
       [PC_OP_CONCAT] = expand_concat,
+      [PC_OP_SOFTMAX] = pc_expand_softmax,
   };
   if (expanders[op->kind])
     expanders[op->kind](parser, op);

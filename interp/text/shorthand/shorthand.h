@@ -11,6 +11,7 @@ void pc_expand_affine_if(pc_parser *parser, pc_op *op);
 void pc_expand_affine_access(pc_parser *parser, pc_op *op);
 void pc_expand_parallel(pc_parser *parser, pc_op *op);
 void pc_expand_reduce(pc_parser *parser, pc_op *op);
+void pc_expand_softmax(pc_parser *parser, pc_op *op);
 void pc_expand_print(pc_parser *parser, pc_op *op);
 void pc_expand_older_im2col(pc_parser *parser, pc_op *op);
 

@@ -59,3 +59,15 @@ func.func @main(%m: memref<6xi8>, %i: index) -> (i8, index) {
 //: 6xi8=1 2 3 4 5 6 | 2 => i8=5 | index=0 | 6xi8=1 2 3 4 5 6
 //> `cast %part`=`cast %part resetOffset` `strided<[1], offset: 2>, #`=`#`
 //: 6xi8=1 2 3 4 5 6 | 3 => i8=0 | index=0 | 6xi8=1 2 3 4 5 6
+
+// -----
+
+// An argument's valid bytes are not known.
+!fat = memref<2xi8, #amdgpu.address_space<fat_raw_buffer>>
+func.func @main(%m: !fat, %i: index) -> i8 {
+  %x = memref.load %m[%i] : !fat
+  return %x : i8
+}
+//> 2xi8=1 2 | 1 => i8=2 | 2xi8=1 2
+//> 2xi8=1 2 | 2 => i8=? | 2xi8=1 2
+//> `return`=`memref.store %x, %m[%i] : !fat return` 2xi8=1 2 | 2 => undefined `memref.store` are not known

@@ -88,3 +88,13 @@ func.func @main(%x: tensor<2x3xi8>, %best: tensor<2xi8>, %at: tensor<2xi32>, %ba
 }
 //> 2x3xi8=1 7 7 2 1 0 | 2xi8=3 | 2xi32=-1 | 10 => 2xi8=7 3 | 2xi32=11 -1
 //> `linalg_ext`=`vector_ext` `tensor<`=`vector<` `outs`=`inits` 2x3xi8=1 7 7 2 1 0 | 2xi8=0 | 2xi32=-1 | 0 => 2xi8=7 2 | 2xi32=1 0
+
+// -----
+
+func.func @main(%v: vector<2x3xi8>, %start: vector<2xi8>) -> (vector<2x3xi8>, vector<2xi8>) {
+  %r:2 = vector.scan <mul>, %v, %start {inclusive = true, reduction_dim = 1 : i64} : vector<2x3xi8>, vector<2xi8>
+  return %r#0, %r#1 : vector<2x3xi8>, vector<2xi8>
+}
+//> 2x3xi8=1 2 3 4 5 6 | 2xi8=2 => 2x3xi8=[1 2 6][4 20 120] | 2xi8=6 120
+//> `{inclusive = true, reduction_dim = 1 : i64}`=`reduction_dim = 1, inclusive = false`
+//: 2x3xi8=1 2 3 4 5 6 | 2xi8=2 => 2x3xi8=[2 2 4][2 8 40] | 2xi8=4 40

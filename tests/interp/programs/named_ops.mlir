@@ -46,3 +46,12 @@ func.func @main(%a: tensor<2x2xi8>, %init: tensor<2xi8>) -> tensor<2xi8> {
 //> `reduce { arith.subi }`=`contract indexing_maps = [affine_map<(k, m) -> (m, k)>, affine_map<(k, m) -> (k)>, affine_map<(k, m) -> (m)>]`
 //: `(%a : tensor<2x2xi8>)`=`(%a, %init : tensor<2x2xi8>, tensor<2xi8>)` `dimensions = [0]`=`-> tensor<2xi8>`
 //: 2x2xi8=1 2 3 4 | 2xi8=1 2 => 2xi8=6 13
+
+// -----
+
+func.func @main(%x: tensor<2x?xf32>) -> tensor<2x?xf32> {
+  %r = linalg.softmax dimension(1) ins(%x : tensor<2x?xf32>) outs(%x : tensor<2x?xf32>) -> tensor<2x?xf32>
+  return %r : tensor<2x?xf32>
+}
+//> 2x2xf32=500 500 0 -inf => 2x2xf32=[0.5 0.5][1 0]
+//> `dimension(1)`=`dimension(0)` 2x2xf32=500 7 0 7 => 2x2xf32=[1 0.5][0 0.5]
