@@ -5,10 +5,11 @@
 // For each of IREE's operand segments, the group that it goes to: a digit; "d" for the dynamic
 // extents of a tensor type; or "-" for one that must be empty.
 static const char *const segments[PC_OP_KIND_COUNT] = {
-    [PC_OP_SUBSPAN] = "12",         [PC_OP_CONSTANT_LOAD] = "-",   [PC_OP_DISPATCH_LOAD] = "04123",
-    [PC_OP_DISPATCH_STORE] = "015234", [PC_OP_WORKLOAD_ORDINAL] = "0", [PC_OP_ASSUME_INT] = "0",
-    [PC_OP_COUNT_HINT] = "0",       [PC_OP_HAL_IMPORT] = "0d--",   [PC_OP_HAL_EXPORT] = "0d",
-    [PC_OP_VIEW_DIM] = "0",
+    [PC_OP_SUBSPAN] = "12",          [PC_OP_CONSTANT_LOAD] = "-",
+    [PC_OP_DISPATCH_LOAD] = "04123", [PC_OP_DISPATCH_STORE] = "015234",
+    [PC_OP_WORKLOAD_ORDINAL] = "0",  [PC_OP_ASSUME_INT] = "0",
+    [PC_OP_COUNT_HINT] = "0",        [PC_OP_HAL_IMPORT] = "0d--",
+    [PC_OP_HAL_EXPORT] = "0d",       [PC_OP_VIEW_DIM] = "0",
 };
 
 bool pc_has_iree_generic_syntax(pc_op_kind kind) { return segments[kind]; }
@@ -97,7 +98,8 @@ void pc_adapt_iree_generic(pc_parser *parser, pc_op *op, const pc_values *operan
   switch (op->kind) {
   case PC_OP_CONSTANT_LOAD:
   case PC_OP_SUBSPAN:
-    if (op->kind == PC_OP_CONSTANT_LOAD && (pc_op_attr(op, "values") || pc_op_attr(op, "alignment")))
+    if (op->kind == PC_OP_CONSTANT_LOAD &&
+        (pc_op_attr(op, "values") || pc_op_attr(op, "alignment")))
       pc_refuse_shorthand(parser, op, PC_UNSUPPORTED, "promised values are not supported");
     rename_attr(parser, op, op->kind == PC_OP_SUBSPAN ? "binding" : "ordinal", "number");
     pc_bind_to_argument(parser, op, parser->program->source.text + op->location);

@@ -119,8 +119,8 @@ void pc_parse_for_body(pc_parser *parser, pc_op *op, pc_span counter, const pc_t
 
 // Gives a subspan or a constant of a dispatch the argument that its `number` stands for.
 void pc_bind_to_argument(pc_parser *parser, pc_op *op, const char *place);
-// For an op with PC_NO_GENERIC_SYNTAX: whether IREE's is read all the same; and what makes its row's
-// form of it, once all of its text is read (generic_iree.c).
+// For an op with PC_NO_GENERIC_SYNTAX: whether IREE's is read all the same; and what makes its
+// row's form of it, once all of its text is read (generic_iree.c).
 bool pc_has_iree_generic_syntax(pc_op_kind kind);
 void pc_adapt_iree_generic(pc_parser *parser, pc_op *op, const pc_values *operands);
 

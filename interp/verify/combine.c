@@ -77,7 +77,7 @@ void pc_verify_vector_scan(pc_verifier *verifier, pc_op *op) {
   pc_require_same_types(verifier, "a result", &op->results,
                         &(pc_values){2, (pc_value *[]){pc_operand(op, 0), pc_operand(op, 1)}});
   op->lists[0] = pc_attr_ints(verifier->arena, &dim, 1);
-  op->combiner =
-      pc_decode_combiner(verifier, pc_require_attr(verifier, "kind", PC_ATTR_OPAQUE), source->dtype);
+  op->combiner = pc_decode_combiner(verifier, pc_require_attr(verifier, "kind", PC_ATTR_OPAQUE),
+                                    source->dtype);
   op->flags |= pc_require_integer(verifier, "inclusive") ? PC_FLAG_INCLUSIVE : 0;
 }

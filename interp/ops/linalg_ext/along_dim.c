@@ -104,8 +104,8 @@ static pc_status scan_row(const operands *all) {
     if (has_region) {
       PC_TRY(pc_run_on_pair(all->exec, all->op, total, next, &total));
     } else {
-      pc_arith_apply(&(pc_arith){.kind = all->op->combiner, .from = dtype, .to = dtype}, total, next,
-                     &total);
+      pc_arith_apply(&(pc_arith){.kind = all->op->combiner, .from = dtype, .to = dtype}, total,
+                     next, &total);
       pc_note_computed(all->exec, dtype, &total);
     }
     PC_TRY(set(all, OUTPUT, i, total));
@@ -125,12 +125,13 @@ pc_status pc_eval_scan(pc_exec *exec, const pc_op *op) {
 }
 
 // A bubble sort of the first `count` operands. Neighbours are swapped unless the region says that
-// they are in order.
+// they are in order. Only topk_v2's rounds get shorter, which decides how ties fall.
 static pc_status bubble_sort(const operands *all, int count) {
   const pc_values *arguments = &all->op->regions[0]->arguments;
   int64_t length = length_of(all, 0);
   for (int64_t round = 0; round < length; round++) {
-    for (int64_t j = 0; j + 1 < length; j++) {
+    int64_t end = all->op->kind == PC_OP_EXT_SORT ? length : length - round;
+    for (int64_t j = 0; j + 1 < end; j++) {
       for (int i = 2; i < arguments->count; i++)
         pc_cell_of(all->exec, arguments->items[i])->scalar = get(all, i / 2, j + i % 2);
       pc_scalar swaps;

@@ -1,5 +1,5 @@
-// linalg.softmax, in the four steps that its definition lists: the largest element, the exponentials
-// of the differences from it, their sum, and the quotients.
+// linalg.softmax, in the four steps that its definition lists: the largest element, the
+// exponentials of the differences from it, their sum, and the quotients.
 #include "interp/text/shorthand/shorthand.h"
 
 #include <math.h>
@@ -61,7 +61,8 @@ void pc_expand_softmax(pc_parser *parser, pc_op *op) {
   pc_value *largest =
       build_step(&state, PC_OP_MAXNUMF, (pc_value *[]){input, fill_reduced(&state, NAN)}, 2);
   pc_value *powers = build_step(&state, PC_OP_SUBF, (pc_value *[]){input, largest, output}, 3);
-  pc_value *sum = build_step(&state, PC_OP_ADDF, (pc_value *[]){powers, fill_reduced(&state, 0)}, 2);
+  pc_value *sum =
+      build_step(&state, PC_OP_ADDF, (pc_value *[]){powers, fill_reduced(&state, 0)}, 2);
   pc_value *quotients = build_step(&state, PC_OP_DIVF, (pc_value *[]){powers, sum, output}, 3);
   pc_become(op, PC_OP_TENSOR_CAST);
   pc_values_append(parser->arena, &op->operands[0], quotients);

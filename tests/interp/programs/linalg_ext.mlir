@@ -74,6 +74,8 @@ func.func @main(%x: tensor<4xi8>, %best: tensor<2xi8>, %at: tensor<2xi32>) -> (t
 }
 //> 4xi8=5 5 1 7 | 2xi8=-128 | 2xi32=0 => 2xi8=7 5 | 2xi32=3 0
 //> `topk dimension(0)`=`topk_v2 dimension(0) is_sorted` 4xi8=1 | 2xi8=2 3 | 2xi32=8 9 => 2xi8=3 2 | 2xi32=9 8
+//> `topk dimension(0)`=`topk_v2 dimension(0) is_sorted` `<4x`=`<10x` `<2x`=`<5x`
+//: 10xi8=1 2 6 9 9 6 9 4 4 20 | 5xi8=-128 | 5xi32=0 => 5xi8=20 9 9 9 6 | 5xi32=9 3 6 4 2
 
 // -----
 
