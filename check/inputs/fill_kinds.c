@@ -1,8 +1,8 @@
 #include "check/inputs/fill_kinds.h"
 
 #include "interp/exec/rounding/bound.h"
-#include "interp/ir/matrix_layout.h"
 #include "interp/ir/structured.h"
+#include "interp/ir/tiling/matrix_layout.h"
 
 #include <math.h>
 

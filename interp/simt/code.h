@@ -4,7 +4,7 @@
 #define PADCHECK_INTERP_SIMT_CODE_H
 
 #include "interp/exec/exec.h"
-#include "interp/ir/matrix_layout.h"
+#include "interp/ir/tiling/matrix_layout.h"
 #include "interp/ops/arith.h"
 
 enum {

@@ -1,5 +1,5 @@
 // Matrix instructions.
-#include "interp/ir/inner_tiled.h"
+#include "interp/ir/tiling/inner_tiled.h"
 #include "interp/simt/lowering.h"
 
 #include <inttypes.h>

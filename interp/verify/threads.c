@@ -1,5 +1,5 @@
 // Verifiers of the ops that only threads have, and of mappings to threads.
-#include "interp/ir/matrix_layout.h"
+#include "interp/ir/tiling/matrix_layout.h"
 #include "interp/verify/dpp.h"
 #include "interp/verify/verifier.h"
 

@@ -89,7 +89,7 @@ void pc_add_printed_results(pc_function *function);
 
 // Fills each op's `dying` and `consumed` (lifetimes.c).
 void pc_mark_lifetimes(pc_function *function);
-// Sets each op's `is_lockstep` (tiles/barriers.c).
+// Sets each op's `is_lockstep` (tiling/barriers.c).
 void pc_mark_lockstep(pc_function *function);
 // What goes in a verified op's `measure`.
 const pc_value *pc_measure_of_work(const pc_op *op);

@@ -1,6 +1,6 @@
 // The simulator and the interpreter each have their own lane layouts, which must be the same.
 #include "gpu/runtime/sim_matrix.h"
-#include "interp/ir/matrix_layout.h"
+#include "interp/ir/tiling/matrix_layout.h"
 #include "interp/tensor/scalar.h"
 #include "tests/support/check.h"
 

@@ -1,5 +1,5 @@
 // The matrix layouts against the formulas that the vendors give for them.
-#include "interp/ir/matrix_layout.h"
+#include "interp/ir/tiling/matrix_layout.h"
 #include "tests/simt/support.h"
 
 SUITE(layouts);

@@ -144,13 +144,22 @@ func.func @main(%x: tensor<2x2xi8>, %waiting: index) -> tensor<2x2xi8> {
 
 // -----
 
-// An iteration that hands back the shared output's own slice writes only what it has changed.
+// An iteration that scatters into the shared output's own slice writes only what it has changed.
 func.func @main(%x: tensor<3xi8>, %y: tensor<3xi8>, %stride: index) -> tensor<3xi8> {
+  %true = arith.constant true
   %0 = scf.forall (%t) in (2) shared_outs(%out = %y) -> (tensor<3xi8>) {
-    %own = tensor.extract %x[%t] : tensor<3xi8>
+    %own = tensor.extract_slice %x[%t] [1] [1] : tensor<3xi8> to tensor<1xi8>
     %place = arith.muli %t, %stride : index
     %old = tensor.extract_slice %out[0] [3] [1] : tensor<3xi8> to tensor<3xi8>
-    %new = tensor.insert %own into %old[%place] : tensor<3xi8>
+    %new = scf.forall (%once) in (1) shared_outs(%part = %old) -> (tensor<3xi8>) {
+      %stored = iree_linalg_ext.map_store %own into %part {
+      ^bb0(%i: index):
+        iree_linalg_ext.yield %place, %true : index, i1
+      } : tensor<1xi8> into tensor<3xi8> -> tensor<3xi8>
+      scf.forall.in_parallel {
+        tensor.parallel_insert_slice %stored into %part[0] [3] [1] : tensor<3xi8> into tensor<3xi8>
+      }
+    }
     scf.forall.in_parallel {
       tensor.parallel_insert_slice %new into %out[0] [3] [1] : tensor<3xi8> into tensor<3xi8>
     }
@@ -158,9 +167,25 @@ func.func @main(%x: tensor<3xi8>, %y: tensor<3xi8>, %stride: index) -> tensor<3x
   return %0 : tensor<3xi8>
 }
 //> 3xi8=1 2 3 | 3xi8=9 | 1 => 3xi8=1 2 9
-//> `into %old`=`into %out` 3xi8=1 2 3 | 3xi8=9 | 2 => 3xi8=1 9 2
+//> `= %old`=`= %out` 3xi8=1 2 3 | 3xi8=9 | 2 => 3xi8=1 9 2
 //> 3xi8=1 2 3 | 3xi8=9 | 0 => 3xi8=? 9 9
 //> `extract_slice %out`=`extract_slice %y` 3xi8=1 2 3 | 3xi8=9 | 1 => 3xi8=? ? 9
+
+// -----
+
+// Any other writes its whole slice, even an element that keeps its value.
+func.func @main(%x: tensor<2xi8>, %y: tensor<2xi8>) -> tensor<2xi8> {
+  %c0 = arith.constant 0 : index
+  %0 = scf.forall (%t) in (2) shared_outs(%out = %y) -> (tensor<2xi8>) {
+    %own = tensor.extract %x[%t] : tensor<2xi8>
+    %new = tensor.insert %own into %out[%c0] : tensor<2xi8>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %new into %out[0] [2] [1] : tensor<2xi8> into tensor<2xi8>
+    }
+  }
+  return %0 : tensor<2xi8>
+}
+//> 2xi8=1 9 | 2xi8=9 => 2xi8=? 9
 
 // -----
 

@@ -1,6 +1,6 @@
 // A tensor that threads share. Each changes a copy of its own, and a barrier merges the changes.
-#ifndef PADCHECK_INTERP_OPS_TILES_SHARED_TENSOR_H
-#define PADCHECK_INTERP_OPS_TILES_SHARED_TENSOR_H
+#ifndef PADCHECK_INTERP_OPS_LOOPS_SHARED_TENSOR_H
+#define PADCHECK_INTERP_OPS_LOOPS_SHARED_TENSOR_H
 
 #include "interp/exec/exec.h"
 

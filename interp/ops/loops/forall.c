@@ -1,10 +1,10 @@
-#include "interp/ops/forall.h"
+#include "interp/ops/loops/forall.h"
 
 #include "interp/exec/memory_rules.h"
 #include "interp/ir/structured.h"
+#include "interp/ops/loops/lockstep.h"
+#include "interp/ops/loops/shared_tensor.h"
 #include "interp/ops/slices.h"
-#include "interp/ops/tiles/lockstep.h"
-#include "interp/ops/tiles/shared_tensor.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,8 +26,16 @@ static pc_status count_iterations(const pc_exec *exec, pc_forall *loop) {
   return PC_OK;
 }
 
+static bool scatters(const pc_op *forall) {
+  PC_WALK (op, forall->regions[0])
+    if (op->kind == PC_OP_MAP_STORE || op->kind == PC_OP_SCATTER)
+      return true;
+  return false;
+}
+
 pc_status pc_forall_begin(const pc_exec *exec, const pc_op *op, pc_forall *loop) {
   *loop = (pc_forall){op, .rank = op->regions[0]->arguments.count - op->results.count};
+  loop->scatters = op->results.count && scatters(op);
   PC_TRY(count_iterations(exec, loop));
   loop->written = calloc((size_t)op->results.count + 1, sizeof *loop->written);
   if (!loop->written)
@@ -68,6 +76,9 @@ static const pc_value *before_updates(const pc_value *value) {
     return before_updates(pc_operand(op, 1));
   if (op && op->kind == PC_OP_SCATTER)
     return before_updates(pc_operand(op, 0));
+  for (int i = 0; op && op->kind == PC_OP_FORALL && i < op->results.count; i++)
+    if (op->results.items[i] == value)
+      return before_updates(op->operands[CARRIED].items[i]);
   for (int i = 0; op && op->kind == PC_OP_FOR && i < op->results.count; i++) {
     const pc_block *body = op->regions[0];
     if (op->results.items[i] == value &&
@@ -90,8 +101,8 @@ static bool has_same_window(const pc_op *extract, const pc_op *insert) {
   return true;
 }
 
-// Whether the slice is the shared output's own `window`, updated. A compiler does that in place, so
-// it writes only the elements that change.
+// Whether the slice is the shared output's own `window`, updated. An iteration that scatters cannot
+// name its elements as a slice, so it hands back a larger one and relies on an update in place.
 static bool updates_in_place(const pc_exec *exec, const pc_op *insert, const pc_tensor *window) {
   const pc_value *origin = before_updates(pc_operand(insert, 0)), *shared = pc_operand(insert, 1);
   const pc_op *extract = pc_defined_by(origin, PC_OP_EXTRACT_SLICE);
@@ -149,14 +160,14 @@ static pc_status insert_changes(const pc_exec *exec, const pc_op *insert, const 
 }
 
 // `written` is an i1 tensor with the result's shape.
-static pc_status insert_in_parallel(const pc_exec *exec, const pc_op *insert,
+static pc_status insert_in_parallel(const pc_exec *exec, const pc_forall *loop, const pc_op *insert,
                                     const pc_tensor *result, const pc_tensor *written) {
   const pc_tensor *slice = pc_tensor_operand(exec, insert, 0);
   pc_tensor window, marks;
   PC_TRY(pc_slice_window(exec, insert, result, &window));
   PC_TRY(pc_slice_window(exec, insert, written, &marks));
   PC_NOTIFY_WRITE(exec, insert, pc_operand(insert, 1), &window, NULL);
-  if (updates_in_place(exec, insert, &window))
+  if (loop->scatters && updates_in_place(exec, insert, &window))
     return insert_changes(exec, insert, &window, &marks);
   PC_TRY(pc_spend(exec->steps, 1 + pc_tensor_count(slice), exec->diag));
   int64_t index = 0;
@@ -239,7 +250,8 @@ pc_status pc_forall_insert(const pc_exec *exec, const pc_forall *loop) {
   PC_FOR_EACH_OP (insert, body->last->regions[0]) {
     for (int i = 0; i < op->results.count; i++)
       if (pc_operand(insert, 1) == body->arguments.items[loop->rank + i])
-        PC_TRY(insert_in_parallel(exec, insert, &pc_cell_of(exec, op->results.items[i])->tensor,
+        PC_TRY(insert_in_parallel(exec, loop, insert,
+                                  &pc_cell_of(exec, op->results.items[i])->tensor,
                                   &loop->written[i]));
   }
   for (int i = 0; i < checked; i++)

@@ -1,11 +1,11 @@
-#include "interp/ops/tiles/lockstep.h"
+#include "interp/ops/loops/lockstep.h"
 
 #include "interp/exec/speculation.h"
-#include "interp/ops/forall.h"
-#include "interp/ops/scf.h"
-#include "interp/ops/tiles/inner_tiled.h"
-#include "interp/ops/tiles/shared_tensor.h"
-#include "interp/ops/tiles/threads.h"
+#include "interp/ops/loops/forall.h"
+#include "interp/ops/loops/scf.h"
+#include "interp/ops/loops/shared_tensor.h"
+#include "interp/ops/loops/threads.h"
+#include "interp/ops/tiling/inner_tiled.h"
 
 #include <stdlib.h>
 

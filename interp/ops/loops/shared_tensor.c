@@ -1,4 +1,4 @@
-#include "interp/ops/tiles/shared_tensor.h"
+#include "interp/ops/loops/shared_tensor.h"
 
 // A thread changes few elements, so the others are skipped this many at a time.
 enum { RUN = 64 };

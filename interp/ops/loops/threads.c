@@ -1,4 +1,4 @@
-#include "interp/ops/tiles/threads.h"
+#include "interp/ops/loops/threads.h"
 
 #include <stdlib.h>
 

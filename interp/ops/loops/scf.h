@@ -1,6 +1,6 @@
 // scf.for in steps, so that many threads can run it side by side.
-#ifndef PADCHECK_INTERP_OPS_SCF_H
-#define PADCHECK_INTERP_OPS_SCF_H
+#ifndef PADCHECK_INTERP_OPS_LOOPS_SCF_H
+#define PADCHECK_INTERP_OPS_LOOPS_SCF_H
 
 #include "interp/exec/exec.h"
 

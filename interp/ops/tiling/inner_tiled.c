@@ -1,5 +1,5 @@
 // The lanes' tiles are put together into matrices, multiplied as any contraction is, and dealt out.
-#include "interp/ops/tiles/inner_tiled.h"
+#include "interp/ops/tiling/inner_tiled.h"
 
 #include "interp/ops/loop_nest.h"
 

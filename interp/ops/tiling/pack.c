@@ -1,5 +1,5 @@
 // linalg.pack and linalg.unpack.
-#include "interp/ir/pack.h"
+#include "interp/ir/tiling/pack.h"
 #include "interp/exec/exec.h"
 
 // Where a position in the packed operand lies in the plain one; perhaps past its end.

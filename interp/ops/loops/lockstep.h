@@ -1,6 +1,6 @@
 // Running an scf.forall whose threads wait for each other, at barriers or matrix instructions.
-#ifndef PADCHECK_INTERP_OPS_TILES_LOCKSTEP_H
-#define PADCHECK_INTERP_OPS_TILES_LOCKSTEP_H
+#ifndef PADCHECK_INTERP_OPS_LOOPS_LOCKSTEP_H
+#define PADCHECK_INTERP_OPS_LOOPS_LOCKSTEP_H
 
 #include "interp/exec/exec.h"
 

@@ -1,4 +1,4 @@
-#include "interp/ir/pack.h"
+#include "interp/ir/tiling/pack.h"
 
 #include "interp/base/checked.h"
 

@@ -1,7 +1,7 @@
 // The threads of an scf.forall on tensors, taking turns on one frame. A thread runs alone until it
 // reaches an op that needs the others, and keeps what it will need after that op.
-#ifndef PADCHECK_INTERP_OPS_TILES_THREADS_H
-#define PADCHECK_INTERP_OPS_TILES_THREADS_H
+#ifndef PADCHECK_INTERP_OPS_LOOPS_THREADS_H
+#define PADCHECK_INTERP_OPS_LOOPS_THREADS_H
 
 #include "interp/exec/exec.h"
 

@@ -1,5 +1,5 @@
 // The verifier of linalg.pack and linalg.unpack.
-#include "interp/ir/pack.h"
+#include "interp/ir/tiling/pack.h"
 #include "interp/verify/verifier.h"
 
 static const pc_attr *read_outer_dims(pc_verifier *verifier, const pc_op *op, int rank) {

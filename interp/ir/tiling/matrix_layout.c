@@ -1,7 +1,7 @@
 // The layouts come from the vendors and never from a compiler, since compilers are on trial: AMD's
 // matrix instruction calculator for CDNA3, RDNA3 and RDNA4, its rule for inputs carried over to the
 // longer k of CDNA4, and the PTX manual's "Matrix Fragments" sections.
-#include "interp/ir/matrix_layout.h"
+#include "interp/ir/tiling/matrix_layout.h"
 
 #include "interp/base/checked.h"
 #include "interp/tensor/scalar.h"

@@ -1,6 +1,6 @@
 // Which lane of a subgroup holds which element of a matrix instruction's operands.
-#ifndef PADCHECK_INTERP_IR_MATRIX_LAYOUT_H
-#define PADCHECK_INTERP_IR_MATRIX_LAYOUT_H
+#ifndef PADCHECK_INTERP_IR_TILING_MATRIX_LAYOUT_H
+#define PADCHECK_INTERP_IR_TILING_MATRIX_LAYOUT_H
 
 #include "interp/ir/ir.h"
 

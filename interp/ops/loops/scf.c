@@ -1,5 +1,5 @@
 // scf.for and scf.if.
-#include "interp/ops/scf.h"
+#include "interp/ops/loops/scf.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Verifiers of IREE's barriers on tensors, and of its hints.
-#include "interp/ir/inner_tiled.h"
+#include "interp/ir/tiling/inner_tiled.h"
 #include "interp/verify/verifier.h"
 
 // The forall that makes the threads, or the lanes, that must reach `op` together; or null.

@@ -1,9 +1,9 @@
 // iree_codegen.inner_tiled: a contraction whose every step is one matrix instruction.
-#ifndef PADCHECK_INTERP_IR_INNER_TILED_H
-#define PADCHECK_INTERP_IR_INNER_TILED_H
+#ifndef PADCHECK_INTERP_IR_TILING_INNER_TILED_H
+#define PADCHECK_INTERP_IR_TILING_INNER_TILED_H
 
-#include "interp/ir/matrix_layout.h"
 #include "interp/ir/structured.h"
+#include "interp/ir/tiling/matrix_layout.h"
 
 // An operand's outer dims choose a tile, and its last dims are that tile: a whole matrix, or once
 // the op is distributed, one lane's fragment of it.

@@ -1,5 +1,5 @@
 // The verifier of inner_tiled, which also works out where each element lies in its matrix.
-#include "interp/ir/inner_tiled.h"
+#include "interp/ir/tiling/inner_tiled.h"
 #include "interp/verify/verifier.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // scf.forall in steps, so that its iterations can run one after another or side by side.
-#ifndef PADCHECK_INTERP_OPS_FORALL_H
-#define PADCHECK_INTERP_OPS_FORALL_H
+#ifndef PADCHECK_INTERP_OPS_LOOPS_FORALL_H
+#define PADCHECK_INTERP_OPS_LOOPS_FORALL_H
 
 #include "interp/exec/exec.h"
 #include "interp/ir/build.h"
@@ -8,6 +8,7 @@
 typedef struct pc_forall {
   const pc_op *op;
   int rank;
+  bool scatters; // Whether it holds a map_store or a scatter.
   int64_t lower[PC_MAX_INDICES], steps[PC_MAX_INDICES], counts[PC_MAX_INDICES];
   pc_tensor *written; // For each result, a byte an element: what iterations have done to it.
 } pc_forall;

@@ -1,6 +1,6 @@
 // The tiling that linalg.pack and linalg.unpack describe.
-#ifndef PADCHECK_INTERP_IR_PACK_H
-#define PADCHECK_INTERP_IR_PACK_H
+#ifndef PADCHECK_INTERP_IR_TILING_PACK_H
+#define PADCHECK_INTERP_IR_TILING_PACK_H
 
 #include "interp/ir/ir.h"
 

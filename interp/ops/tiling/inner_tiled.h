@@ -1,9 +1,9 @@
 // Running iree_codegen.inner_tiled.
-#ifndef PADCHECK_INTERP_OPS_TILES_INNER_TILED_H
-#define PADCHECK_INTERP_OPS_TILES_INNER_TILED_H
+#ifndef PADCHECK_INTERP_OPS_TILING_INNER_TILED_H
+#define PADCHECK_INTERP_OPS_TILING_INNER_TILED_H
 
 #include "interp/exec/exec.h"
-#include "interp/ir/inner_tiled.h"
+#include "interp/ir/tiling/inner_tiled.h"
 
 enum { PC_MAX_MATRIX_LANES = 64 };
 
