@@ -65,8 +65,7 @@ static pc_status report_failed_passes(run *state, pc_diag *diag) {
   const pc_dumps *dumps = &state->histories.dumps;
   bool has_crashed = false;
   for (int i = 0; i < dumps->count && !has_crashed; i++) {
-    const pc_dump *dump = dumps->items[i],
-                  *next = i + 1 < dumps->count ? dumps->items[i + 1] : NULL;
+    const pc_dump *dump = dumps->items[i], *failed = state->histories.first_failed;
     char *messages = strndup(dump->section.messages.start, dump->section.messages.length);
     if (!messages)
       return PC_OUT_OF_MEMORY(diag);
@@ -79,8 +78,8 @@ static pc_status report_failed_passes(run *state, pc_diag *diag) {
       pc_diag_set(&result.sweep.verdict.detail, "%s this pass, the compiler reported: %s",
                   dump->section.is_before ? "in" : "after", pc_printable_line(crash).text);
       report(state, &result);
-    } else if (next && next == state->histories.first_failed && concerns(state, next)) {
-      result.status = judge_failed_dump(state, next, messages, &result);
+    } else if (failed && failed->section.number == i + 2 && concerns(state, failed)) {
+      result.status = judge_failed_dump(state, failed, messages, &result);
       report(state, &result);
     }
     free(messages);
