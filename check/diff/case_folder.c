@@ -44,7 +44,7 @@ bool pc_prints_the_same(const pc_function *first, const pc_function *second) {
   char *texts[2] = {NULL, NULL};
   pc_diag ignored;
   bool are_same = !first->refusal && !second->refusal && !first->needs_launch &&
-!second->needs_launch &&
+                  !second->needs_launch &&
                   pc_text_with_callees(first, first->name, &texts[0], &ignored) == PC_OK &&
                   pc_text_with_callees(second, first->name, &texts[1], &ignored) == PC_OK &&
                   strcmp(texts[0], texts[1]) == 0;

@@ -10,7 +10,8 @@
 // The function under that name, and those that it calls. The caller frees `*text`.
 pc_status pc_text_with_callees(const pc_function *function, const char *name, char **text,
                                pc_diag *diag);
-// Whether both can be printed with their callees, and print alike. A grid of threads is not printed.
+// Whether both can be printed with their callees, and print alike. A grid of threads is not
+// printed.
 bool pc_prints_the_same(const pc_function *first, const pc_function *second);
 // Writes pc_case_text().
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
