@@ -17,7 +17,7 @@ static void make_cases(const char *names) {
 Test(benchmark, diff_catches_every_mutant_and_passes_every_output) {
   make_cases("pad_image-dynamic-tile|pad_amounts-static|im2col_nhwc-static-tile-canonicalize$|"
              "conv_nhwc-dynamic-tile|depthwise_memref-dynamic-forall|matmul-dynamic-tile-pad|"
-             "matvec_strided-dynamic-tile-metadata|row_sum-static-split|max_pool-dynamic-tile|"
+             "matvec_strided-dynamic-tile-metadata|row_sum-static-split|argmax-static|"
              "bias_relu-dynamic-tile-peel|embedding-dynamic-bufferize|masked_read-dynamic-toscf");
   const char *report = shell(0, PYTHON "/score.py \"$(command -v padcheck)\" cases").out;
   CHECK_CONTAINS(report, " 12  unbroken outputs: passed");
