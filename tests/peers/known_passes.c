@@ -43,3 +43,22 @@ Test(known_passes, miscompiles_of_iree_are_caught) {
   CHECK(judge_files(SOURCE_FOLDER "/examples/upstream/*.mlir", "// COMMAND: ", "", "iree-opt", 1) >=
         1);
 }
+
+Test(known_passes, miscompiles_of_whole_iree_compiles_are_caught_and_traced) {
+  need_tool("iree-compile");
+  glob_t files;
+  CHECK(glob(SOURCE_FOLDER "/examples/upstream/*.mlir", 0, NULL, &files) == 0);
+  int judged = 0;
+  for (size_t i = 0; i < files.gl_pathc; i++) {
+    const char *path = files.gl_pathv[i], *command = header_line(path, "// COMPILE: ");
+    if (!*command)
+      continue;
+    shell(1, text_of("padcheck diff '%s' --compile='%s' %s >report", path, command,
+                     header_line(path, "// INPUTS:")));
+    shell(0, text_of("grep '^first wrong: .* after %s' report",
+                     header_line(path, "// FIRST WRONG: ")));
+    judged++;
+  }
+  globfree(&files);
+  CHECK(judged >= 13);
+}
