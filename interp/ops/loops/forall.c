@@ -259,23 +259,31 @@ pc_status pc_forall_insert(const pc_exec *exec, const pc_forall *loop) {
   return PC_OK;
 }
 
-pc_status pc_eval_forall(pc_exec *exec, const pc_op *op) {
-  if (op->is_lockstep)
-    return pc_run_in_lockstep(exec, op);
-  __attribute__((cleanup(pc_forall_end))) pc_forall forall = {0};
-  PC_TRY(pc_forall_begin(exec, op, &forall));
-  PC_OPEN_LOOP(loop, exec, op, pc_count_points(forall.counts, forall.rank));
+static pc_status run_iterations(pc_exec *exec, const pc_forall *forall) {
+  const pc_op *op = forall->op;
+  PC_OPEN_LOOP(loop, exec, op, pc_count_points(forall->counts, forall->rank));
   __attribute__((cleanup(pc_close_parallel_loop))) pc_parallel_loop parallel = {0};
   if (loop.trips > 1)
     pc_open_parallel_loop(exec, op, &parallel);
   bool remains = loop.trips > 0;
   for (int64_t at[PC_MAX_INDICES] = {0}; remains;
-       remains = pc_next_position(at, forall.counts, forall.rank)) {
+       remains = pc_next_position(at, forall->counts, forall->rank)) {
     PC_TRY(pc_begin_trip(exec, &loop));
     pc_next_parallel_iteration(&parallel);
-    pc_forall_bind(exec, &forall, at);
+    pc_forall_bind(exec, forall, at);
     PC_TRY(pc_run_block(exec, op->regions[0]));
-    PC_TRY(pc_forall_insert(exec, &forall));
+    PC_TRY(pc_forall_insert(exec, forall));
   }
   return PC_OK;
+}
+
+pc_status pc_eval_forall(pc_exec *exec, const pc_op *op) {
+  if (op->is_lockstep)
+    return pc_run_in_lockstep(exec, op);
+  pc_forall forall;
+  pc_status status = pc_forall_begin(exec, op, &forall);
+  if (status == PC_OK)
+    status = run_iterations(exec, &forall);
+  pc_forall_end(&forall);
+  return status;
 }

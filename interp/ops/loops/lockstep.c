@@ -11,9 +11,6 @@
 
 enum { MAX_THREADS = 1024 };
 
-static void free_array(void *pointer) { free(*(void **)pointer); }
-#define FREED __attribute__((cleanup(free_array)))
-
 // One op, as the threads that have reached it run it together.
 typedef struct step {
   const pc_threads *threads;
@@ -45,8 +42,7 @@ static pc_status take_turn(const step *at, int thread, action before, const pc_o
   pc_begin_turn(at->threads, thread);
   if (before)
     PC_TRY(before(at, thread));
-  if (end)
-    PC_TRY(run_alone(at->threads->exec, first, end));
+  PC_TRY(run_alone(at->threads->exec, first, end));
   if (after)
     PC_TRY(after(at, thread));
   pc_end_turn(at->threads, thread);
@@ -63,7 +59,14 @@ static pc_status take_turns(const step *at, action before, const pc_op *first, c
 }
 
 static pc_status each_thread(const step *at, action act) {
-  return take_turns(at, act, NULL, NULL, NULL);
+  for (int thread = 0; thread < at->threads->count; thread++) {
+    if (!at->is_here[thread])
+      continue;
+    pc_begin_turn(at->threads, thread);
+    PC_TRY(act(at, thread));
+    pc_end_turn(at->threads, thread);
+  }
+  return PC_OK;
 }
 
 // Each thread does `enter` before the block's first op, and `leave` in place of its terminator.
@@ -130,11 +133,9 @@ static pc_status end_for_trip(const step *at, int thread) {
   return PC_OK;
 }
 
-static pc_status run_for(step at) {
+static pc_status run_trips(step at) {
   pc_exec *exec = at.threads->exec;
-  FREED pc_for *loops = at.state = calloc((size_t)at.threads->count, sizeof *loops);
-  if (!loops)
-    return PC_OUT_OF_MEMORY(exec->diag);
+  const pc_for *loops = at.state;
   PC_TRY(each_thread(&at, begin_for));
   double most = 0;
   for (int thread = 0; thread < at.threads->count; thread++)
@@ -151,6 +152,13 @@ static pc_status run_for(step at) {
     PC_TRY(run_block(&at, begin_for_trip, end_for_trip));
   }
   return PC_OK;
+}
+
+static pc_status run_for(step at) {
+  pc_for *loops = at.state = calloc((size_t)at.threads->count, sizeof *loops);
+  pc_status status = loops ? run_trips(at) : PC_OUT_OF_MEMORY(at.threads->exec->diag);
+  free(loops);
+  return status;
 }
 
 // ---- scf.forall: each thread that reaches it becomes one thread for each iteration.
@@ -269,17 +277,18 @@ static pc_status leave_region(const step *at, int thread) {
 static pc_status run_barrier_region(step at) {
   PC_TRY(require_all_threads(&at));
   int count = at.op->results.count, input_count = at.threads->count * count;
-  FREED pc_shared_tensor *shared = calloc((size_t)count + 1, sizeof *shared);
-  FREED pc_tensor *inputs = calloc((size_t)input_count + 1, sizeof *inputs);
-  if (!shared || !inputs)
-    return PC_OUT_OF_MEMORY(at.threads->exec->diag);
-  at.state = &(barrier){count, shared, inputs};
+  barrier state = {count, calloc((size_t)count + 1, sizeof *state.shared),
+                   calloc((size_t)input_count + 1, sizeof *state.inputs)};
+  at.state = &state;
   at.block = at.op->regions[0];
-  pc_status status = run_block(&at, enter_region, leave_region);
-  for (int i = 0; i < count; i++)
-    pc_shared_tensor_release(&shared[i]);
-  for (int i = 0; i < input_count; i++)
-    pc_tensor_drop(&inputs[i]);
+  pc_status status = state.shared && state.inputs ? run_block(&at, enter_region, leave_region)
+                                                  : PC_OUT_OF_MEMORY(at.threads->exec->diag);
+  for (int i = 0; state.shared && i < count; i++)
+    pc_shared_tensor_release(&state.shared[i]);
+  for (int i = 0; state.inputs && i < input_count; i++)
+    pc_tensor_drop(&state.inputs[i]);
+  free(state.shared);
+  free(state.inputs);
   return status;
 }
 
