@@ -12,6 +12,7 @@ enum { COMPILE_SECONDS = 600 };
 static pc_status begin_sweep(const cli_arguments *arguments, pc_sweep *sweep, pc_diag *diag) {
   *sweep = (pc_sweep){.most_runs = PC_SWEEP_RUNS,
                       .picture = cli_text(arguments, OPTION_PICTURE),
+                      .out = cli_text(arguments, OPTION_OUT),
                       .node_classes = pc_family_nodes,
                       .assumptions = arguments->options[OPTION_ASSUME].items,
                       .assumption_count = arguments->options[OPTION_ASSUME].count};

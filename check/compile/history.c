@@ -3,9 +3,6 @@
 #include "check/compile/aliases.h"
 #include "check/compile/lines.h"
 #include "interp/base/checked.h"
-#include "interp/ir/ir.h"
-
-#include <stdlib.h>
 
 enum { MODULE_INDENTATION = 2 };
 
@@ -19,6 +16,7 @@ typedef struct reader {
   int change_count;  // By this dump.
   pc_names *lowered; // Executables whose last form before LLVM has been seen.
   int lost; // The latest dump that has no place in the program, and may be newer than a part.
+  bool evaluates_constants;
 } reader;
 
 static bool pass_is(const pc_dump_section *dump, const char *name) {
@@ -40,63 +38,8 @@ bool pc_is_compile_log(const char *log) {
   return has_start;
 }
 
-// ---- Ops in the text
-
-static bool spans_equal(pc_span a, pc_span b) {
-  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
-}
-
-static pc_span word_at(const char *start, pc_span line) {
-  const char *end = start;
-  while (end < pc_span_end(line) && !strchr(" (<:", *end))
-    end++;
-  return (pc_span){start, (size_t)(end - start)};
-}
-
-static pc_span op_name(pc_span line) {
-  pc_span word = word_at(line.start + pc_indentation(line), line);
-  return pc_span_is(word, "builtin.module") ? (pc_span){word.start + 8, 6} : word;
-}
-
-// Its symbol, or else its op's name.
-static pc_span part_name(pc_span line) {
-  const char *symbol = memchr(line.start, '@', line.length);
-  return symbol && !pc_span_is(op_name(line), "util.initializer") ? word_at(symbol, line)
-                                                                  : op_name(line);
-}
-
-// The op that starts on this line. It ends where something else is indented as little.
-static pc_span op_from(pc_span first, pc_span text) {
-  size_t indentation = pc_indentation(first);
-  const char *end = pc_span_end(first);
-  pc_span rest = {end + 1, end < pc_span_end(text) ? (size_t)(pc_span_end(text) - end - 1) : 0};
-  PC_FOR_EACH_LINE(line, rest) {
-    size_t own = pc_indentation(line);
-    if (own < line.length && own <= indentation && line.start[own] != ']' &&
-        (own < indentation || !strchr("}^", line.start[own])))
-      break;
-    end = own < line.length ? pc_span_end(line) : end;
-  }
-  return (pc_span){first.start, (size_t)(end - first.start)};
-}
-
-static bool defines_function(pc_span line) {
-  return pc_span_is(op_name(line), "func.func") || pc_span_is(op_name(line), "llvm.func");
-}
-
-// The innermost op of this name that is, or holds, the function; or an empty span.
-static pc_span find_holder(pc_span text, pc_span kind, pc_span function) {
-  pc_span holder = {0};
-  PC_FOR_EACH_LINE(line, text) {
-    holder = spans_equal(op_name(line), kind) ? line : holder;
-    if (defines_function(line) && spans_equal(part_name(line), function))
-      return holder.start ? op_from(holder, text) : holder;
-  }
-  return (pc_span){0};
-}
-
 static bool is_executable(pc_span text) {
-  return pc_span_find(op_name(pc_line_at(text.start, text)), ".executable");
+  return pc_span_find(pc_printed_op_name(pc_line_at(text.start, text)), ".executable");
 }
 
 // Whether it is in LLVM, or in some other target's own dialect.
@@ -107,20 +50,13 @@ static bool is_lowered(pc_span text) {
 
 // ---- Parts
 
-static int count_lines(pc_span text) {
-  int count = 0;
-  PC_FOR_EACH_LINE(line, text)
-  count++;
-  return count;
-}
-
 static int lines_between(const char *start, const char *end) {
-  return count_lines((pc_span){start, (size_t)(end - start)});
+  return pc_count_lines((pc_span){start, (size_t)(end - start)});
 }
 
 static int find_part(const pc_stage *stage, pc_span name) {
   for (int i = 0; i < stage->part_count; i++)
-    if (spans_equal(stage->parts[i]->name, name))
+    if (pc_spans_equal(stage->parts[i]->name, name))
       return i;
   return -1;
 }
@@ -131,8 +67,8 @@ static const pc_part *splice(reader *state, const pc_part *old, pc_span replaced
                              int line, size_t indentation) {
   size_t head = (size_t)(replaced.start - old->text.start),
          tail = old->text.length - head - replaced.length;
-  int head_lines = lines_between(old->text.start, replaced.start), new_lines = count_lines(text),
-      tail_lines = old->line_count - head_lines - count_lines(replaced);
+  int head_lines = lines_between(old->text.start, replaced.start), new_lines = pc_count_lines(text),
+      tail_lines = old->line_count - head_lines - pc_count_lines(replaced);
   char *start = PC_NEW(&state->scratch, char,
                        head + text.length + (size_t)new_lines * (indentation + 1) + tail + 1);
   char *at = mempcpy(start, old->text.start, head);
@@ -142,12 +78,12 @@ static const pc_part *splice(reader *state, const pc_part *old, pc_span replaced
   }
   at = mempcpy(at, pc_span_end(replaced), tail);
   pc_span whole = {start, (size_t)(at - start)};
-  if (spans_equal(whole, old->text))
+  if (pc_spans_equal(whole, old->text))
     return old;
 
   pc_part *part = PC_NEW(state->arena, pc_part, 1);
   part->text = (pc_span){pc_arena_string(state->arena, start, whole.length), whole.length};
-  part->name = part_name(pc_line_at(part->text.start, part->text));
+  part->name = pc_printed_symbol(pc_line_at(part->text.start, part->text));
   part->line_count = head_lines + new_lines + tail_lines;
   int *lines = PC_NEW(state->arena, int, part->line_count);
   for (int i = 0; i < part->line_count; i++)
@@ -195,10 +131,11 @@ static void read_whole_program(reader *state, pc_span module, int first_line) {
     if (line.start < next_op || (pc_indentation(line) != MODULE_INDENTATION && !is_resources))
       continue;
     pc_span text = is_resources ? (pc_span){line.start, (size_t)(pc_span_end(module) - line.start)}
-                                : op_from(line, module);
+                                : pc_printed_op(line, module);
     next_op = pc_span_end(text);
-    int index =
-        find_part(&state->next, part_name(line)) < 0 ? find_part(&old, part_name(line)) : -1;
+    int index = find_part(&state->next, pc_printed_symbol(line)) < 0
+                    ? find_part(&old, pc_printed_symbol(line))
+                    : -1;
     const pc_part *part = index < 0 ? NULL : old.parts[index];
     part = update(state, part, part ? part->text : text, text, number);
     PC_APPEND(state->arena, state->next.parts, state->next.part_count, part);
@@ -217,9 +154,10 @@ static int find_place(const reader *state, pc_span op, pc_span *place) {
   pc_span first = pc_line_at(op.start, op);
   int index = -1, count = 0;
   for (int i = 0; i < program->part_count; i++) {
-    if (spans_equal(program->parts[i]->name, part_name(first)) &&
-        spans_equal(op_name(pc_line_at(program->parts[i]->text.start, program->parts[i]->text)),
-                    op_name(first))) {
+    if (pc_spans_equal(program->parts[i]->name, pc_printed_symbol(first)) &&
+        pc_spans_equal(
+            pc_printed_op_name(pc_line_at(program->parts[i]->text.start, program->parts[i]->text)),
+            pc_printed_op_name(first))) {
       index = i;
       count++;
       *place = program->parts[i]->text;
@@ -229,8 +167,10 @@ static int find_place(const reader *state, pc_span op, pc_span *place) {
     return count == 1 ? index : -1;
   PC_FOR_EACH_LINE(line, op) {
     for (int i = 0;
-         defines_function(line) && pc_span_end(line)[-1] == '{' && i < program->part_count; i++) {
-      *place = find_holder(program->parts[i]->text, op_name(first), part_name(line));
+         pc_defines_function(line) && pc_span_end(line)[-1] == '{' && i < program->part_count;
+         i++) {
+      *place = pc_find_holder(program->parts[i]->text, pc_printed_op_name(first),
+                              pc_printed_symbol(line));
       if (place->start)
         return i;
     }
@@ -256,7 +196,7 @@ static void read_part(reader *state, pc_span op, int line) {
 // A module with a function of the host's own, which a dispatch's module never has.
 static bool is_whole_program(const reader *state, pc_span op) {
   pc_span place;
-  return pc_span_is(op_name(pc_line_at(op.start, op)), "module") &&
+  return pc_span_is(pc_printed_op_name(pc_line_at(op.start, op)), "module") &&
          (pc_span_find(op, "\n  util.func ") ||
           (!is_lowered(op) && find_place(state, op, &place) < 0 &&
            !pc_span_find(op, "hal.interface.") && !pc_span_find(op, "dispatch.tensor<")));
@@ -272,7 +212,7 @@ static void read_dump(void *context) {
     number++;
     if (line.length == 0 || strchr(" #!]/", *line.start))
       continue;
-    pc_span op = op_from(line, text);
+    pc_span op = pc_printed_op(line, text);
     if (is_whole_program(state, op))
       read_whole_program(state, (pc_span){op.start, (size_t)(pc_span_end(text) - op.start)},
                          number);
@@ -302,6 +242,15 @@ static pc_status add_dump(reader *state, pc_diag *diag) {
   return status;
 }
 
+// To evaluate constants, IREE compiles a program of its own in the middle of this one.
+static bool is_of_constants(reader *state) {
+  if (pc_span_find(state->dump.text, "@jit_eval") || pc_span_find(state->dump.text, "@_jit_eval"))
+    state->evaluates_constants = true;
+  else if (pc_span_find(state->dump.text, "\n  util.func "))
+    state->evaluates_constants = false;
+  return state->evaluates_constants;
+}
+
 static void describe_gap(const reader *state, bool has_host_ended, pc_diag *gap) {
   bool has_executables = false;
   for (int i = 0; i < state->next.part_count; i++) {
@@ -325,6 +274,8 @@ pc_status pc_read_history(const char *name, const char *log, const char *output,
   reader state = {.history = history, .arena = &history->arena};
   bool has_ended = false;
   while (!has_ended && pc_next_dump_section(log, &state.dump)) {
+    if (is_of_constants(&state))
+      continue;
     has_ended = pass_is(&state.dump, "iree-hal-conversion");
     if (!has_ended || state.dump.is_before)
       PC_TRY(add_dump(&state, diag));
@@ -333,7 +284,7 @@ pc_status pc_read_history(const char *name, const char *log, const char *output,
     static const char label[] = "the last pass, as the compiler's output";
     state.dump = (pc_dump_section){state.dump.number + 1, .pass = {label, strlen(label)},
                                    .text = {output, strlen(output)}};
-    state.dump.line = count_lines((pc_span){log, strlen(log)});
+    state.dump.line = pc_count_lines((pc_span){log, strlen(log)});
     PC_TRY(add_dump(&state, diag));
   }
   describe_gap(&state, has_ended || output, &history->gap);
@@ -346,48 +297,4 @@ pc_status pc_read_history(const char *name, const char *log, const char *output,
 void pc_history_release(pc_history *history) {
   pc_arena_free(&history->arena);
   *history = (pc_history){0};
-}
-
-typedef struct line_table {
-  pc_program *program;
-  const int *lines;
-  int count;
-} line_table;
-
-static void keep_lines(void *context) {
-  const line_table *table = context;
-  table->program->source.lines = memcpy(PC_NEW(&table->program->arena, int, table->count),
-                                        table->lines, (size_t)table->count * sizeof(int));
-}
-
-pc_status pc_stage_program(const pc_history *history, int stage, pc_program **program, char **text,
-                           pc_diag *diag) {
-  const pc_stage *own = &history->stages[stage];
-  size_t length = 0;
-  int line_count = 1;
-  for (int i = 0; i < own->part_count; i++) {
-    length += own->parts[i]->text.length + 1;
-    line_count += own->parts[i]->line_count;
-  }
-  *program = NULL;
-  char *whole = calloc(length + 1, 1), *end = whole;
-  int *lines = calloc((size_t)line_count, sizeof *lines), *next_line = lines;
-  pc_status status = whole && lines ? PC_OK : PC_OUT_OF_MEMORY(diag);
-  for (int i = 0; i < own->part_count && status == PC_OK; i++) {
-    const pc_part *part = own->parts[i];
-    end = mempcpy(mempcpy(end, part->text.start, part->text.length), "\n", 1);
-    next_line = mempcpy(next_line, part->lines, (size_t)part->line_count * sizeof *lines);
-  }
-  if (status == PC_OK)
-    status = pc_program_parse_source(
-        &(pc_source){history->name, whole, length, text ? NULL : lines}, program, diag);
-  if (status == PC_OK && !text)
-    status = pc_arena_guard(&(*program)->arena, keep_lines,
-                            &(line_table){*program, lines, line_count}, diag);
-  free(lines);
-  if (text)
-    *text = whole;
-  else
-    free(whole);
-  return status;
 }

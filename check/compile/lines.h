@@ -31,4 +31,15 @@ static inline size_t pc_indentation(pc_span line) {
   return spaces;
 }
 
+bool pc_spans_equal(pc_span a, pc_span b);
+pc_span pc_printed_op_name(pc_span line);
+// Its symbol, or else its op's name.
+pc_span pc_printed_symbol(pc_span line);
+// The op that starts on this line. It ends where something else is indented as little.
+pc_span pc_printed_op(pc_span first, pc_span text);
+bool pc_defines_function(pc_span line);
+// The innermost op of this name that is, or holds, the function; or an empty span.
+pc_span pc_find_holder(pc_span text, pc_span kind, pc_span function);
+int pc_count_lines(pc_span text);
+
 #endif

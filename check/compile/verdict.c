@@ -24,13 +24,16 @@ static pc_status compile(const pc_sweep *sweep, const pc_compiler *compiler, pc_
   return status;
 }
 
-// The pass that a compiler breaks in is the last one that it starts.
+// The pass that a compiler breaks in is the last one that it starts before its first error.
 static pc_status blame_last_pass(const pc_sweep *sweep, const pc_compiler *compiler,
                                  pc_stage_results *results, pc_diag *diag) {
   pc_compilation again;
   pc_status status = compile(sweep, compiler, PC_EVERY_START, &again, diag);
   bool has_failed = status == PC_CRASHED || status == PC_UNSUPPORTED;
-  for (pc_dump_section dump = {0}; has_failed && pc_next_dump_section(again.result.errors, &dump);)
+  const char *log = again.result.errors;
+  const char *error = status == PC_UNSUPPORTED ? strstr(log, "error: ") : NULL;
+  for (pc_dump_section dump = {0};
+       has_failed && pc_next_dump_section(log, &dump) && (!error || dump.pass.start < error);)
     results->culprit = (pc_dump_fault){pc_label_dump(&dump), results->sweep.verdict.failure,
                                        results->sweep.verdict.detail};
   if (status != PC_SYSTEM)

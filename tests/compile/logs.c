@@ -136,6 +136,17 @@ Test(logs, what_is_not_followed_to_llvm_is_no_pass) {
   CHECK_CONTAINS(json_text_field(bisect(1, log), "pass"), "GenericVectorizationPass");
 }
 
+Test(logs, the_compile_that_evaluates_constants_is_passed_over) {
+  const char *log = real_log(), *rest = dump_start(log, 3);
+  const char *inner =
+      text_of("%s// -----// IR Dump After ConvertToHALPass: iree-hal-conversion //----- //\n"
+              "util.initializer {\n}\n",
+              replaced(log, "@main", "@jit_eval"));
+  json_t *result =
+      bisect(0, text_of("%.*s%s%s", (int)(rest - log), log, inner, dump_start(log, 2)));
+  CHECK_EQUAL(json_integer_field(result, "judged"), 15);
+}
+
 Test(logs, a_right_program_is_compiled_once) {
   make_compiler(real_log(), NULL);
   CHECK_CONTAINS(shell(0, DIFF).out, "last form before LLVM");
