@@ -25,6 +25,7 @@ typedef struct search {
   pc_program *program; // Of the stage being judged,
   bool has_stopped;    // and whether it is that which gave no verdict.
   pc_subject subject;  // Runs it.
+  pc_tensors largest; // Of the sweep's largest sets of inputs the first, whose data is exact.
   pc_reference reference;
 } search;
 
@@ -52,9 +53,22 @@ static pc_dump_fault fault_of(const search *state, int stage) {
   return (pc_dump_fault){label_stage(state, stage), own->failure, *own->detail};
 }
 
+static pc_status keep_if_largest(search *state, const pc_request *request, pc_diag *diag) {
+  pc_tensors inputs = {request->input_count, (pc_tensor *)request->inputs};
+  if (state->reference.function ||
+      (state->largest.count && pc_tensors_count(&inputs) <= pc_tensors_count(&state->largest)))
+    return PC_OK;
+  pc_tensors_release(&state->largest);
+  PC_TRY(pc_tensors_grow(&state->largest, inputs.count, diag));
+  for (int i = 0; i < inputs.count; i++)
+    PC_TRY(pc_tensor_clone(&inputs.items[i], &state->largest.items[i], diag));
+  return PC_OK;
+}
+
 static pc_status run_program(const pc_subject *self, const pc_request *request,
                              pc_response *response, pc_diag *diag) {
   search *state = self->state;
+  PC_TRY(keep_if_largest(state, request, diag));
   pc_status status =
       pc_run_compiled(state->program, state->sweep->reference->name, request, response, diag);
   state->has_stopped = status == PC_UNSUPPORTED || status == PC_LIMIT;
@@ -225,7 +239,7 @@ static pc_status search_stages(search *state, int first, pc_search how, pc_diag 
     return PC_OK;
 
   PC_TRY(
-      pc_run_reference(state->sweep->reference, &results->sweep.inputs, &state->reference, diag));
+      pc_run_reference(state->sweep->reference, failure ? &results->sweep.inputs : &state->largest, &state->reference, diag));
   if (failure == PC_WRONG_VALUE)
     PC_TRY(find_writer(state, diag));
   for (int stage = first; how == PC_EVERY_STAGE && stage < last; stage++)
@@ -252,6 +266,7 @@ pc_status pc_judge_stages(const pc_sweep *sweep, const pc_history *history, int 
     free(state.stages[stage].detail);
   free(state.stages);
   pc_reference_release(&state.reference);
+  pc_tensors_release(&state.largest);
   pc_program_free(state.program);
   return status;
 }
