@@ -25,7 +25,7 @@ typedef struct search {
   pc_program *program; // Of the stage being judged,
   bool has_stopped;    // and whether it is that which gave no verdict.
   pc_subject subject;  // Runs it.
-  pc_tensors largest; // Of the sweep's largest sets of inputs the first, whose data is exact.
+  pc_tensors largest;  // Of the sweep's largest sets of inputs the first, whose data is exact.
   pc_reference reference;
 } search;
 
@@ -238,8 +238,9 @@ static pc_status search_stages(search *state, int first, pc_search how, pc_diag 
   if (how == PC_ONLY_THE_LAST)
     return PC_OK;
 
-  PC_TRY(
-      pc_run_reference(state->sweep->reference, failure ? &results->sweep.inputs : &state->largest, &state->reference, diag));
+  PC_TRY(pc_run_reference(state->sweep->reference,
+                          failure ? &results->sweep.inputs : &state->largest, &state->reference,
+                          diag));
   if (failure == PC_WRONG_VALUE)
     PC_TRY(find_writer(state, diag));
   for (int stage = first; how == PC_EVERY_STAGE && stage < last; stage++)
