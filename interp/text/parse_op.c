@@ -1,5 +1,5 @@
 // Values, blocks and ops.
-#include "interp/text/shorthand/shorthand.h"
+#include "interp/text/parser.h"
 
 #include <inttypes.h>
 

@@ -120,9 +120,14 @@ void pc_parse_for_body(pc_parser *parser, pc_op *op, pc_span counter, const pc_t
 // Gives a subspan or a constant of a dispatch the argument that its `number` stands for.
 void pc_bind_to_argument(pc_parser *parser, pc_op *op, const char *place);
 // For an op with PC_NO_GENERIC_SYNTAX: whether IREE's is read all the same; and what makes its
-// row's form of it, once all of its text is read (generic_iree.c).
+// row's form of it, once all of its text is read (shorthand/generic_iree.c).
 bool pc_has_iree_generic_syntax(pc_op_kind kind);
 void pc_adapt_iree_generic(pc_parser *parser, pc_op *op, const pc_values *operands);
+
+// Rewrites an op that has just been read, if it is only another way to write others (shorthand/).
+void pc_expand_shorthand(pc_parser *parser, pc_op *op);
+// Whether the im2col whose text goes on at `at` has the attributes of IREE 3.11 and earlier.
+bool pc_is_older_im2col(const char *at);
 
 // Reads the rest of an op by a format: see format.h.
 void pc_parse_format(pc_parser *parser, pc_op *op, const char *format);

@@ -131,7 +131,7 @@ static pc_status move_lane(const pc_exec *exec, const pc_op *op, const pc_tensor
   int rank = pc_op_list(op, 0)->items[0]->map->dim_count;
   int64_t coordinate[PC_MAX_RANK] = {0};
   PC_TRY(locate_lane(exec, op, lane, coordinate));
-  if (stores && pc_view_contains(&memory->view, coordinate) && mark(written, coordinate))
+  if (written->storage && pc_view_contains(&memory->view, coordinate) && mark(written, coordinate))
     return PC_UNDEFINED_BEHAVIOUR(exec, "two active lanes store to coordinate %s",
                                   pc_format_list(coordinate, memory->view.rank).text);
   if (pc_is_fat(exec, base))

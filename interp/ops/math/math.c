@@ -49,13 +49,10 @@ static uint64_t apply_integer(pc_op_kind kind, pc_dtype dtype, uint64_t bits) {
   }
 }
 
-static long double apply_float(const pc_arith *arith, double a, uint64_t right) {
-  if (unary_functions[arith->kind])
-    return unary_functions[arith->kind](a);
-  if (arith->kind == PC_OP_FPOWI)
-    return powl(a, (long double)pc_sign_extend((pc_dtype)arith->predicate, right));
-  double b = pc_float_decode(arith->from, right);
-  switch (arith->kind) {
+static long double apply_float(pc_op_kind kind, double a, double b) {
+  if (unary_functions[kind])
+    return unary_functions[kind](a);
+  switch (kind) {
   case PC_OP_SQRT:
     return sqrt(a);
   case PC_OP_RSQRT:
@@ -71,18 +68,20 @@ static long double apply_float(const pc_arith *arith, double a, uint64_t right) 
   }
 }
 
-uint64_t pc_math_apply(const pc_arith *arith, uint64_t left, uint64_t right) {
-  if (!pc_dtype_is_float(arith->from))
-    return apply_integer(arith->kind, arith->from, left);
-  double a = pc_float_decode(arith->from, left);
-  switch (arith->kind) {
+uint64_t pc_math_apply(pc_op_kind kind, pc_dtype dtype, uint64_t left, pc_dtype right_type, uint64_t right) {
+  if (!pc_dtype_is_float(dtype))
+    return apply_integer(kind, dtype, left);
+  double a = pc_float_decode(dtype, left);
+  switch (kind) {
   case PC_OP_ISNAN:
-    return pc_is_nan(arith->from, left);
+    return pc_is_nan(dtype, left);
   case PC_OP_ISINF:
     return isinf(a) != 0;
   case PC_OP_ISFINITE:
     return isfinite(a) != 0;
+  case PC_OP_FPOWI:
+    return pc_float_encode(dtype, (double)powl(a, (long double)pc_sign_extend(right_type, right)));
   default:
-    return pc_float_encode(arith->to, (double)apply_float(arith, a, right));
+    return pc_float_encode(dtype, (double)apply_float(kind, a, pc_float_decode(dtype, right)));
   }
 }

@@ -15,9 +15,6 @@ void pc_expand_softmax(pc_parser *parser, pc_op *op);
 void pc_expand_print(pc_parser *parser, pc_op *op);
 void pc_expand_older_im2col(pc_parser *parser, pc_op *op);
 
-// For an op that has just been read. Leaves alone one that is no shorthand.
-void pc_expand_shorthand(pc_parser *parser, pc_op *op);
-
 _Noreturn void pc_refuse_shorthand(pc_parser *parser, const pc_op *op, pc_status status,
                                    const char *reason);
 const pc_attr *pc_shorthand_attr(pc_parser *parser, const pc_op *op, const char *name,
@@ -31,8 +28,6 @@ pc_index pc_extent_of(pc_builder *builder, pc_value *shaped, int dim);
 pc_value *pc_build_affine(pc_builder *builder, pc_op_kind kind, const pc_map *map,
                           pc_values operands);
 
-// Whether the im2col whose text goes on at `at` has the older attributes.
-bool pc_is_older_im2col(const char *at);
 // Whether a call goes to one of the printing functions of MLIR's runner.
 bool pc_calls_printer(const pc_op *call);
 
