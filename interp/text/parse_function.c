@@ -112,7 +112,11 @@ static void parse_generic(pc_parser *parser, pc_function *function) {
     pc_parse_fail(parser, PC_INVALID, place, "a function needs sym_name and function_type");
   if (!function->body->first)
     refuse_declaration(parser, function);
-  bool matches = arguments.count == function->body->arguments.count;
+  // A dispatch's bindings and constants have been added after the arguments.
+  int declared = 0;
+  for (int i = 0; i < function->body->arguments.count; i++)
+    declared += !function->body->arguments.items[i]->binding;
+  bool matches = arguments.count == declared;
   for (int i = 0; i < arguments.count && matches; i++)
     matches = pc_type_equal(arguments.items[i], function->body->arguments.items[i]->type);
   if (!matches)

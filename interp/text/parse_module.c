@@ -12,7 +12,6 @@ typedef struct module_parser {
   const pc_source *source;
   int module_count;
   const char *scope;         // See pc_function.
-  bool has_pretty_locations; // Whether to look for them; and then, whether there were any.
 } module_parser;
 
 typedef struct module {
@@ -252,8 +251,7 @@ static void parse_file(void *context) {
   char *copy = pc_arena_string(parser->arena, text.start, text.length);
   for (char *at = copy; (at = strchr(at, '\r')); at++)
     *at = at[1] == '\n' ? '\r' : '\n';
-  if (reader->has_pretty_locations)
-    reader->has_pretty_locations = pc_blank_pretty_locations(copy);
+  pc_blank_pretty_locations(copy);
   parser->at = copy;
   parser->program->source =
       (pc_source){pc_arena_string(parser->arena, source->name, strlen(source->name)), parser->at,
@@ -266,35 +264,19 @@ static void parse_file(void *context) {
   pc_retype_entry_points(parser->program);
 }
 
-static pc_status parse_program(module_parser *reader, pc_program **program, pc_diag *diag) {
-  PC_TRY(pc_program_create(program, diag));
-  reader->parser = (pc_parser){.program = *program, .arena = &(*program)->arena};
-  pc_status status = pc_arena_guard(&(*program)->arena, parse_file, reader, diag);
-  if (status != PC_OK) {
-    pc_program_free(*program);
-    *program = NULL;
-  }
-  return status;
-}
-
-// Text with pretty locations is no MLIR, so only text that is not valid as it stands may have them.
 pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag) {
   *program = NULL;
   if (source->length > MAX_PROGRAM_BYTES)
     return PC_FAIL(diag, PC_LIMIT, "%s is larger than the limit of %zu bytes", source->name,
                    MAX_PROGRAM_BYTES);
-  pc_status status = parse_program(&(module_parser){.source = source}, program, diag);
-  if (status != PC_INVALID)
-    return status;
-  pc_diag first = *diag;
-  module_parser second = {.source = source, .has_pretty_locations = true};
-  status = parse_program(&second, program, diag);
-  if (second.has_pretty_locations)
-    return status;
-  pc_program_free(*program);
-  *program = NULL;
-  *diag = first;
-  return PC_INVALID;
+  PC_TRY(pc_program_create(program, diag));
+  module_parser reader = {{.program = *program, .arena = &(*program)->arena}, .source = source};
+  pc_status status = pc_arena_guard(&(*program)->arena, parse_file, &reader, diag);
+  if (status != PC_OK) {
+    pc_program_free(*program);
+    *program = NULL;
+  }
+  return status;
 }
 
 pc_status pc_program_parse(const char *name, const char *text, size_t length, pc_program **program,

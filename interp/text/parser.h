@@ -54,8 +54,8 @@ int64_t pc_scan_integer(pc_parser *parser);
 void pc_skip_item(pc_parser *parser);
 void pc_skip_location(pc_parser *parser);
 void pc_enter_nesting(pc_parser *parser);
-// Overwrites pretty locations with spaces. False if the text has none (pretty_locations.c).
-bool pc_blank_pretty_locations(char *text);
+// Overwrites pretty locations with spaces, if the text has any (pretty_locations.c).
+void pc_blank_pretty_locations(char *text);
 
 // ---- Types and attributes (parse_type.c, parse_attr.c, parse_map.c)
 

@@ -10,7 +10,7 @@ static const char *skip_digits(const char *at) { return at + strspn(at, "0123456
 static const char *end_of_file_location(const char *at) {
   if (*at == '<' && strncmp(at, "<stdin>", strlen("<stdin>")) == 0)
     at += strlen("<stdin>") - 1;
-  else if (!*at || strchr(" %:", *at))
+  else if (!*at || strchr(" %:[(<\"", *at))
     return NULL;
   at += 1 + strcspn(at + 1, ": \n\r\",()[]{}<>");
   for (int i = 0; i < 2; i++) {
@@ -73,24 +73,41 @@ static bool may_start_location(const char *line, const char *at) {
   return !follows_keyword;
 }
 
-bool pc_blank_pretty_locations(char *text) {
-  bool has_any = false;
+// Returns whether one of them is of a form that valid MLIR cannot have.
+static bool visit_locations(char *text, bool blanks) {
+  bool is_sure = false;
   for (char *line = text; *line; line += strcspn(line, "\n"), line += *line == '\n') {
     if ((is_alias(line) && strncmp(skip_digits(line + 4), " = loc(", 7) != 0) ||
         strncmp(line, " at ", 4) == 0) {
-      blank(line, line + strcspn(line, "\n"));
-      has_any = true;
+      is_sure |= is_alias(line) && strncmp(skip_digits(line + 4), " = ", 3) == 0 &&
+                 end_of_file_location(skip_digits(line + 4) + 3);
+      if (blanks)
+        blank(line, line + strcspn(line, "\n"));
     }
     bool is_quoted = false;
     for (char *at = line; *at && *at != '\n' && (is_quoted || strncmp(at, "//", 2) != 0); at++) {
       const char *end =
           !is_quoted && *at != ' ' && may_start_location(line, at) ? end_of_location(at, 0) : NULL;
       if (end && strchr(",) \r\n", *end)) {
-        has_any |= *at != '"';
-        blank(at, end);
+        is_sure |= end_of_file_location(at) || strncmp(at, "[unknown]", 9) == 0;
+        if (blanks)
+          blank(at, end);
       }
       is_quoted ^= *at == '"' && (at == line || at[-1] != '\\');
     }
   }
-  return has_any;
+  return is_sure;
+}
+
+// A quick test, which most text fails.
+static bool may_have_locations(const char *text) {
+  for (const char *at = text; (at = strchr(at, ':')); at++)
+    if (at > text && at[-1] != '"' && isdigit((unsigned char)at[1]) && *skip_digits(at + 1) == ':')
+      return true;
+  return strstr(text, "[unknown]");
+}
+
+void pc_blank_pretty_locations(char *text) {
+  if (may_have_locations(text) && visit_locations(text, false))
+    visit_locations(text, true);
 }

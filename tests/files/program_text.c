@@ -65,7 +65,7 @@ Test(program_text, other_encodings_are_refused_by_name) {
 
 Test(program_text, pretty_locations_are_passed_over) {
   CHECK_TEXT(run(0, "#loc2 = /a/b.mlir:6:14\n"
-                    "func.func @main() -> i8 {\n"
+                    "func.func @\"größe\"() -> i8 {\n"
                     "  %0 = arith.constant {name = \"a b.py:1:2 \"} 1 : i8 <stdin>:2:8\n"
                     "  %1 = arith.addi %0, %0 : i8 [a.py:1:2, \"n\"(c.py:3:4 to 5:6)]\n"
                     " at \"caller\"\n"

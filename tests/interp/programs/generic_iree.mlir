@@ -1,7 +1,7 @@
 // Cannot be printed. A dispatch function in the generic syntax.
 !in = !iree_tensor_ext.dispatch.tensor<readonly:tensor<4xi8>>
 !out = !iree_tensor_ext.dispatch.tensor<writeonly:tensor<4xi8>>
-func.func @main() {
+"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
   %0 = "hal.interface.constant.load"() <{layout = #layout, ordinal = 0 : index}> : () -> index
   %1 = "util.assume.int"(%0) <{assumptions = [[#util.int.assumption<umin = 2, udiv = 2>, #util.int.assumption<umax = 1>]]}> : (index) -> index
   %2 = "hal.interface.binding.subspan"() <{binding = 0 : index, layout = #layout, operandSegmentSizes = array<i32: 0, 0>}> : () -> !in
@@ -11,7 +11,7 @@ func.func @main() {
   "iree_tensor_ext.dispatch.tensor.store"(%4, %3, %1) <{operandSegmentSizes = array<i32: 1, 1, 0, 0, 0, 1>,
     static_offsets = array<i64: 0>, static_sizes = array<i64: 2>, static_strides = array<i64: -9223372036854775808>}> : (tensor<2xi8>, !out, index) -> ()
   return
-}
+}) : () -> ()
 //> 4xi8=1 2 3 4 | 4xi8=0 | 2 => 4xi8=1 2 3 4 | 4xi8=3 0 4 0
 //> 4xi8=1 2 3 4 | 4xi8=0 | 1 => 4xi8=1 2 3 4 | 4xi8=2 3 0 0
 //> 4xi8=1 | 4xi8=0 | 3 => undefined `"util.assume.int` against what is assumed
