@@ -179,7 +179,8 @@ static const char *apply(const pc_arith *arith, unsigned properties, pc_scalar l
   if (left.is_undefined || right.is_undefined)
     *result = (pc_scalar){.is_undefined = true};
   else if (properties & PC_MATH)
-    *result = defined(pc_math_apply(arith->kind, arith->from, left.bits, (pc_dtype)arith->predicate, right.bits));
+    *result = defined(
+        pc_math_apply(arith->kind, arith->from, left.bits, (pc_dtype)arith->predicate, right.bits));
   else if (properties & PC_CAST)
     *result = apply_cast(arith, left.bits);
   else if (pc_dtype_is_float(arith->from))

@@ -48,7 +48,8 @@ static pc_status locate_offset(const lane_access *access, int64_t lane, uint64_t
            lowest = 0, highest = 0;
   for (int d = 0; d < memory->rank; d++) {
     index += (__int128)access->start[d] * memory->strides[d];
-    *(memory->strides[d] < 0 ? &lowest : &highest) += (__int128)(memory->shape[d] - 1) * memory->strides[d];
+    *(memory->strides[d] < 0 ? &lowest : &highest) +=
+        (__int128)(memory->shape[d] - 1) * memory->strides[d];
   }
   bool is_inside = pc_view_count(memory) > 0 && index >= lowest && index <= highest;
   if (step.is_undefined || !(is_inside || access->is_fat))

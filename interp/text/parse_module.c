@@ -11,7 +11,7 @@ typedef struct module_parser {
   pc_parser parser;
   const pc_source *source;
   int module_count;
-  const char *scope;         // See pc_function.
+  const char *scope; // See pc_function.
 } module_parser;
 
 typedef struct module {

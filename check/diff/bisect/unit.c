@@ -89,8 +89,7 @@ pc_status pc_parse_unit(pc_unit *unit, const char *log_name, pc_diag *diag) {
   // It is the first that is defined, if the parser takes its op for a function at all.
   for (int i = 0; i < unit->program->function_count; i++) {
     unit->function = unit->program->functions[i];
-    if (strncmp(unit->program->source.text + unit->function->location, own_text,
-                own->text->span.length) == 0)
+    if (strncmp(job.source.text + unit->function->location, own_text, own->text->span.length) == 0)
       return pc_function_check_usable(unit->function, diag);
   }
   return PC_FAIL(diag, PC_UNSUPPORTED, "%s:%d: the op '%.*s' is not supported", job.source.name,

@@ -68,7 +68,8 @@ static long double apply_float(pc_op_kind kind, double a, double b) {
   }
 }
 
-uint64_t pc_math_apply(pc_op_kind kind, pc_dtype dtype, uint64_t left, pc_dtype right_type, uint64_t right) {
+uint64_t pc_math_apply(pc_op_kind kind, pc_dtype dtype, uint64_t left, pc_dtype right_type,
+                       uint64_t right) {
   if (!pc_dtype_is_float(dtype))
     return apply_integer(kind, dtype, left);
   double a = pc_float_decode(dtype, left);

@@ -9,7 +9,9 @@ static const char *const segments[PC_OP_KIND_COUNT] = {
     [PC_OP_DISPATCH_LOAD] = "04123", [PC_OP_DISPATCH_STORE] = "015234",
     [PC_OP_WORKLOAD_ORDINAL] = "0",  [PC_OP_ASSUME_INT] = "0",
     [PC_OP_COUNT_HINT] = "0",        [PC_OP_HAL_IMPORT] = "0d--",
-    [PC_OP_HAL_EXPORT] = "0d",       [PC_OP_VIEW_DIM] = "0", [PC_OP_WORKGROUP_ID] = "-", [PC_OP_WORKGROUP_COUNT] = "-", [PC_OP_WORKGROUP_SIZE] = "-",
+    [PC_OP_HAL_EXPORT] = "0d",       [PC_OP_VIEW_DIM] = "0",
+    [PC_OP_WORKGROUP_ID] = "-",      [PC_OP_WORKGROUP_COUNT] = "-",
+    [PC_OP_WORKGROUP_SIZE] = "-",
 };
 
 bool pc_has_iree_generic_syntax(pc_op_kind kind) { return segments[kind]; }

@@ -33,7 +33,8 @@ bool pc_calls_printer(const pc_op *call) {
   const pc_attr *callee = pc_op_attr(call, "callee");
   if (!callee || callee->kind != PC_ATTR_SYMBOL || call->results.count)
     return false;
-  bool is_known = strncmp(callee->text, "printMemref", strlen("printMemref")) == 0 && !strstr(callee->text, "Shape");
+  bool is_known = strncmp(callee->text, "printMemref", strlen("printMemref")) == 0 &&
+                  !strstr(callee->text, "Shape");
   for (int i = 0; i < PC_COUNT_OF(printers); i++)
     is_known |= strcmp(callee->text, printers[i]) == 0;
   return is_known;
