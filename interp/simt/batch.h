@@ -63,6 +63,13 @@ typedef struct pc_transfer {
 
 typedef enum pc_sum_kind { PC_EXACT_SUM = 1, PC_INEXACT_SUM = 2 } pc_sum_kind;
 
+// An operand of a matrix instruction. Doubles hold the sums of 8-bit integers exactly.
+typedef struct pc_matrix {
+  double values[PC_MAX_MATRIX_ELEMENTS];
+  bool has_undefined; // The rest is valid only then.
+  pc_scalar undefined[PC_MAX_MATRIX_ELEMENTS];
+} pc_matrix;
+
 typedef struct pc_lane_run {
   int begin, end;
 } pc_lane_run;
@@ -74,6 +81,7 @@ typedef struct pc_batch {
   pc_memory *memories;    // By buffer.
   pc_transfer *transfers; // By access_number.
   pc_register *registers;
+  pc_matrix matrices[3];
   pc_exec plain; // For the ops that run by their plain definitions.
   pc_run_options options;
   pc_run_report report;

@@ -86,9 +86,9 @@ pc_status pc_lane_fault(const pc_batch *batch, int lane, const char *format, ...
 static pc_phrase name_source(const pc_code *code, int64_t workgroup, pc_taint taint) {
   const pc_instruction *load = &code->instructions[taint.instruction];
   const pc_reg_facts *buffer = &code->regs[load->in.items[PC_ACCESS_BUFFER]];
-  pc_phrase element = buffer->is_constant
-                          ? pc_name_element(&code->buffers[buffer->value.bits], taint.address)
-                          : phrase("shared memory");
+  pc_phrase element = buffer->is_constant ? pc_name_element(&code->buffers[buffer->value.bits],
+                                                            (int64_t)taint.address)
+                                          : phrase("shared memory");
   return phrase("%s, which %s; %s loaded it with %s", element.text,
                 taint.is_stray ? "is out of bounds" : "nothing wrote",
                 pc_name_thread(code, workgroup, taint.thread).text, pc_name_instruction(load).text);

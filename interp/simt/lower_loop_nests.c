@@ -102,7 +102,7 @@ static void lower_map_store(pc_lowering *lowering, const pc_op *op) {
   const pc_value *source = pc_operand(op, 0);
   const pc_type *type = source->type;
   pc_memref target = pc_memref_of(lowering, pc_operand(op, 1));
-  pc_reg position[PC_MAX_RANK], mapped[PC_MAX_RANK];
+  pc_reg position[PC_MAX_RANK] = {0}, mapped[PC_MAX_RANK] = {0};
   if (type->kind == PC_MEMREF) {
     pc_memref from = pc_memref_of(lowering, source);
     pc_flat_loop loops[PC_MAX_RANK];
@@ -127,7 +127,8 @@ static void lower_map_store(pc_lowering *lowering, const pc_op *op) {
 static void lower_map_load(pc_lowering *lowering, const pc_op *op) {
   pc_memref source = pc_memref_of(lowering, pc_operand(op, 0)),
             target = pc_memref_of(lowering, pc_operand(op, 1));
-  pc_reg position[PC_MAX_RANK], mapped[PC_MAX_RANK], is_inside = pc_int_reg(lowering, true);
+  pc_reg position[PC_MAX_RANK] = {0}, mapped[PC_MAX_RANK] = {0},
+         is_inside = pc_int_reg(lowering, true);
   pc_flat_loop loops[PC_MAX_RANK];
   pc_begin_nest(lowering, target.sizes, target.type->rank, loops, position);
   pc_reg padding = map_position(lowering, op, position, mapped);

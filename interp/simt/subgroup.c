@@ -63,14 +63,7 @@ pc_status pc_do_reduce(pc_batch *batch, const pc_instruction *instruction) {
 
 enum { MOST_LANES = 64 };
 
-// Doubles hold the sums of 8-bit integers exactly.
-typedef struct matrix {
-  double values[PC_MAX_MATRIX_ELEMENTS];
-  bool has_undefined; // The rest is valid only then.
-  pc_scalar undefined[PC_MAX_MATRIX_ELEMENTS];
-} matrix;
-
-static void mark(matrix *target, int index, uint64_t taint) {
+static void mark(pc_matrix *target, int index, uint64_t taint) {
   if (!target->has_undefined)
     memset(target->undefined, 0, sizeof target->undefined);
   target->has_undefined = target->undefined[index].is_undefined = true;
@@ -98,7 +91,7 @@ static void decode(const pc_matrix_product *product, pc_matrix_operand operand,
 
 // Where two lanes hold one element and disagree, it is undefined.
 static void collect(const pc_batch *batch, const pc_instruction *instruction, int first_input,
-                    pc_matrix_operand operand, pc_lane_run subgroup, matrix *target) {
+                    pc_matrix_operand operand, pc_lane_run subgroup, pc_matrix *target) {
   const pc_matrix_product *product = instruction->product;
   int lanes = subgroup.end - subgroup.begin, half = lanes / 2;
   target->has_undefined = false;
@@ -139,8 +132,8 @@ FOR_EACH_ISA static void multiply_add(const pc_matrix_layout *layout, const doub
 }
 
 // An undefined element of A spoils its row of the result, and one of B its column.
-static void pass_on_undefined(const pc_matrix_layout *layout, const matrix *a, const matrix *b,
-                              matrix *c) {
+static void pass_on_undefined(const pc_matrix_layout *layout, const pc_matrix *a,
+                              const pc_matrix *b, pc_matrix *c) {
   for (int i = 0; a->has_undefined && i < layout->m * layout->k; i++)
     for (int column = 0; a->undefined[i].is_undefined && column < layout->n; column++)
       mark(c, i / layout->k * layout->n + column, a->undefined[i].bits);
@@ -150,7 +143,7 @@ static void pass_on_undefined(const pc_matrix_layout *layout, const matrix *a, c
 }
 
 // Whether every sum is exact in any order, going by the largest and the finest of each operand.
-static bool are_exact(const pc_matrix_product *product, const matrix *operands) {
+static bool are_exact(const pc_matrix_product *product, const pc_matrix *operands) {
   const pc_matrix_layout *layout = product->layout;
   int counts[] = {layout->m * layout->k, layout->k * layout->n, layout->m * layout->n};
   double largest[3] = {0}, finest[] = {INFINITY, INFINITY, INFINITY};
@@ -171,7 +164,7 @@ static bool are_exact(const pc_matrix_product *product, const matrix *operands) 
 static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruction,
                                  pc_lane_run subgroup) {
   const pc_matrix_product *product = instruction->product;
-  matrix operands[3], *sums = &operands[PC_MATRIX_C];
+  pc_matrix *operands = batch->matrices, *sums = &operands[PC_MATRIX_C];
   int first_input = 0, lanes = subgroup.end - subgroup.begin;
   for (pc_matrix_operand operand = PC_MATRIX_A; operand <= PC_MATRIX_C; operand++) {
     collect(batch, instruction, first_input, operand, subgroup, &operands[operand]);

@@ -23,7 +23,7 @@ static int *find_dominators(pc_verifier *verifier, const pc_op *op, int count) {
       if (dominators[block->index] < 0)
         pc_reject(verifier, PC_UNSUPPORTED,
                   "a block that no block before it branches to is not supported");
-      for (int i = 0; i < PC_MAX_SUCCESSORS && block->last->successors[i]; i++) {
+      for (int i = 0; block->last && i < PC_MAX_SUCCESSORS && block->last->successors[i]; i++) {
         int *nearest = &dominators[block->last->successors[i]->index], common = block->index;
         for (int other = *nearest; other >= 0 && other != common;)
           *(other > common ? &other : &common) = dominators[pc_max(other, common)];
