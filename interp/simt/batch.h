@@ -93,7 +93,8 @@ typedef struct pc_batch {
   int64_t first_workgroup;
   int capacity, lane_count;
   uint16_t threads[PC_MAX_THREADS], slots[PC_MAX_THREADS]; // Of each lane; a slot is a workgroup.
-  uint32_t epochs[PC_SHARED + 1];                          // Barriers so far.
+  uint32_t epoch,
+      fenced[PC_SHARED + 1]; // Barriers so far; and up to the last that fenced each space.
 
   int run_count, active_count;
   pc_lane_run runs[PC_MAX_THREADS / 2]; // The active lanes.

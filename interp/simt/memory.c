@@ -5,9 +5,9 @@
 
 #include <inttypes.h>
 
-SPECIALIZED pc_stamp access_by(const pc_transfer *work, pc_space space, int lane) {
+SPECIALIZED pc_stamp access_by(const pc_transfer *work, int lane) {
   const pc_batch *batch = work->batch;
-  return (pc_stamp){(uint32_t)batch->first_workgroup + batch->slots[lane] + 1, batch->epochs[space],
+  return (pc_stamp){(uint32_t)batch->first_workgroup + batch->slots[lane] + 1, batch->epoch,
                     work->who | batch->threads[lane]};
 }
 
@@ -47,10 +47,11 @@ SPECIALIZED pc_status access_cell(const pc_transfer *work, pc_space space, bool 
   int64_t index = (space == PC_SHARED ? work->batch->slots[lane] : lane) * memory->count + address;
   pc_scalar *cell = &memory->cells[index];
   if (space == PC_SHARED) {
-    pc_stamp now = access_by(work, space, lane);
+    pc_stamp now = access_by(work, lane);
     const pc_stamp *rival =
-        is_store ? pc_note_write(space, &memory->history[index], now, differ(*cell, *value))
-                 : pc_note_read(space, &memory->history[index], now);
+        is_store ? pc_note_write(space, &memory->history[index], now, work->batch->fenced[space],
+                                 differ(*cell, *value))
+                 : pc_note_read(space, &memory->history[index], now, work->batch->fenced[space]);
     if (rival)
       return pc_race_fault(work->batch, memory->buffer, address, now, *rival);
   }
@@ -87,7 +88,7 @@ static pc_status access_global(const pc_transfer *work, bool is_store, int lane,
                                pc_scalar *value) {
   pc_batch *batch = work->batch;
   const pc_memory *memory = work->memory;
-  pc_stamp now = access_by(work, PC_GLOBAL, lane);
+  pc_stamp now = access_by(work, lane);
   size_t first = (size_t)address * work->granules;
   pc_claim_answer claim = PC_OWNED;
   for (size_t i = first; memory->claims && i < first + work->granules; i++) {
@@ -100,8 +101,9 @@ static pc_status access_global(const pc_transfer *work, bool is_store, int lane,
   pc_scalar held = global_element(work, address);
   for (size_t i = first; claim == PC_OWNED && i < first + work->granules; i++) {
     const pc_stamp *rival =
-        is_store ? pc_note_write(PC_GLOBAL, &memory->history[i], now, differ(held, *value))
-                 : pc_note_read(PC_GLOBAL, &memory->history[i], now);
+        is_store ? pc_note_write(PC_GLOBAL, &memory->history[i], now, batch->fenced[PC_GLOBAL],
+                                 differ(held, *value))
+                 : pc_note_read(PC_GLOBAL, &memory->history[i], now, batch->fenced[PC_GLOBAL]);
     if (rival)
       return pc_race_fault(batch, memory->buffer, address, now, *rival);
     if (is_store)
@@ -204,7 +206,7 @@ SPECIALIZED pc_status access_run(const pc_transfer *original, route way, size_t 
     int64_t address = (int64_t)(bases[lane] + displacement);
     bool is_usual = enabled[lane] && (uint64_t)address - work.usual_first < work.usual_span;
     if (is_usual && way == WRITABLE)
-      is_usual = is_own_element(&work, &memory, access_by(&work, PC_GLOBAL, lane), claim, address);
+      is_usual = is_own_element(&work, &memory, access_by(&work, lane), claim, address);
     else if (is_usual && way == READ_ONLY && memory.undefined)
       is_usual = !pc_load_bits(memory.undefined, work.flag_size, address);
     if (__builtin_expect(!is_usual, 0)) {
@@ -216,7 +218,7 @@ SPECIALIZED pc_status access_run(const pc_transfer *original, route way, size_t 
       if (!is_store)
         pc_set_lane(target, lane, value);
     } else if (is_store) {
-      memory.history[address].write.who = access_by(&work, PC_GLOBAL, lane).who;
+      memory.history[address].write.who = access_by(&work, lane).who;
       pc_store_bits(memory.data, size, address, elements[lane]);
     } else {
       elements[lane] = pc_load_bits(memory.data, size, address);

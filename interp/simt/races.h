@@ -10,8 +10,8 @@
 // Who made an access, and when.
 typedef struct pc_stamp {
   uint32_t workgroup; // From 1; 0 is for no access.
-  uint32_t epoch;
-  uint32_t who; // The instruction, above the thread's bits.
+  uint32_t epoch;     // How many barriers came before.
+  uint32_t who;       // The instruction, above the thread's bits.
 } pc_stamp;
 
 static inline int pc_stamp_thread(pc_stamp access) {
@@ -28,25 +28,29 @@ typedef struct pc_history {
   uint64_t taint;    // Of an undefined value in global memory.
 } pc_history;
 
-// Shared memory passes from one workgroup to the next, with nothing in it.
-static inline bool pc_are_unordered(pc_space space, pc_stamp earlier, pc_stamp now) {
+// `since` is the epoch after the last barrier that orders `earlier`. Shared memory passes from one
+// workgroup to the next, with nothing in it.
+static inline bool pc_are_unordered(pc_space space, pc_stamp earlier, pc_stamp now,
+                                    uint32_t since) {
   if (earlier.workgroup != now.workgroup)
     return space == PC_GLOBAL && earlier.workgroup != 0;
-  return earlier.epoch == now.epoch && pc_stamp_thread(earlier) != pc_stamp_thread(now);
+  return earlier.epoch >= since && pc_stamp_thread(earlier) != pc_stamp_thread(now);
 }
 
 static inline void pc_keep_read(pc_space space, pc_history *history, pc_stamp now) {
   pc_stamp *reads = history->reads;
-  if (!pc_are_unordered(space, reads[0], now))
+  if (!pc_are_unordered(space, reads[0], now, now.epoch))
     reads[0] = now;
   else if (space == PC_SHARED || reads[1].workgroup == 0 ||
            reads[1].workgroup == reads[0].workgroup)
     reads[1] = now;
 }
 
-// These two give the access that `now` races with, or null.
-static inline const pc_stamp *pc_note_read(pc_space space, pc_history *history, pc_stamp now) {
-  if (pc_are_unordered(space, history->write, now) && !history->is_rewritten)
+// These two give the access that `now` races with, or null. Any barrier orders an earlier read,
+// but a write only if it fences this memory: `fenced` is the epoch after the last such.
+static inline const pc_stamp *pc_note_read(pc_space space, pc_history *history, pc_stamp now,
+                                           uint32_t fenced) {
+  if (pc_are_unordered(space, history->write, now, fenced) && !history->is_rewritten)
     return &history->write;
   pc_keep_read(space, history, now);
   return NULL;
@@ -55,8 +59,8 @@ static inline const pc_stamp *pc_note_read(pc_space space, pc_history *history, 
 // Compilers let spare threads repeat a store. One that changes nothing is harmless until another
 // thread changes the element, just as a read is.
 static inline const pc_stamp *pc_note_write(pc_space space, pc_history *history, pc_stamp now,
-                                            bool changes) {
-  bool follows_write = pc_are_unordered(space, history->write, now);
+                                            uint32_t fenced, bool changes) {
+  bool follows_write = pc_are_unordered(space, history->write, now, fenced);
   if (!changes) {
     history->is_rewritten |= follows_write;
     pc_keep_read(space, history, now);
@@ -65,7 +69,7 @@ static inline const pc_stamp *pc_note_write(pc_space space, pc_history *history,
   if (follows_write)
     return &history->write;
   for (int i = 0; i < 2; i++)
-    if (pc_are_unordered(space, history->reads[i], now))
+    if (pc_are_unordered(space, history->reads[i], now, now.epoch))
       return &history->reads[i];
   history->write = now;
   history->is_rewritten = false;

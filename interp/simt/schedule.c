@@ -39,8 +39,10 @@ static void activate(pc_batch *batch, int place) {
 }
 
 static void pass_barrier(pc_batch *batch, const pc_instruction *barrier) {
+  batch->epoch++;
   for (pc_space space = PC_GLOBAL; space <= PC_SHARED; space++)
-    batch->epochs[space] += barrier->fences[space];
+    if (barrier->fences[space])
+      batch->fenced[space] = batch->epoch;
 }
 
 static pc_status missed_barrier(const pc_batch *batch, int lane, int other, int *place) {

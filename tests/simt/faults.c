@@ -56,6 +56,15 @@ Test(faults, on_amd_a_barrier_orders_only_the_memory_that_it_names) {
   CHECK_TEXT(must_run(GRID(1, 2, 2), 2, replaced(on_amd, "<workgroup>", "<global>")), "[0 1]");
 }
 
+Test(faults, any_barrier_orders_an_earlier_load) {
+  const char *body = "%other = arith.xori %t, %c1 : index\n"
+                     "%v = memref.load %out[%other] : memref<2xi32>\n"
+                     "amdgpu.lds_barrier\n"
+                     "memref.store %ti, %out[%t] : memref<2xi32>\n";
+  CHECK_TEXT(must_run(GRID(1, 2, 2), 2, body), "[0 1]");
+  CHECK_FAULT(GRID(1, 2, 2), 2, replaced(body, "amdgpu.lds_barrier", ""), "a race on");
+}
+
 Test(faults, shared_memory_that_nothing_wrote_matters_once_it_is_used) {
   const char *body = "%v = memref.load %shared[%c3] : memref<8xi32, 3>\n"
                      "%sum = arith.addi %v, %i1 : i32\n"
