@@ -8,6 +8,35 @@ static bool has_effects(const pc_instruction *instruction) {
   return instruction->opcode != PC_DO_SELECT && instruction->opcode != PC_DO_LINEAR;
 }
 
+// Compilers turn a masked load from a fat raw buffer into a load and a select, since it cannot
+// fault. What the select drops must not count as a race, so its condition goes back on the load.
+static void mask_selected_loads(pc_lowering *lowering) {
+  const pc_code *code = lowering->code;
+  int *uses = PC_NEW(lowering->arena, int, code->reg_count);
+  pc_reg *conditions = PC_NEW(lowering->arena, pc_reg, code->reg_count);
+  for (int i = 0; i < code->instruction_count; i++) {
+    const pc_regs *in = &code->instructions[i].in;
+    for (int j = 0; j < in->count; j++)
+      uses[in->items[j]]++;
+    if (code->instructions[i].opcode == PC_DO_SELECT)
+      conditions[in->items[1]] = in->items[0];
+  }
+  for (int i = 0; i < code->instruction_count; i++) {
+    const pc_instruction *load = &code->instructions[i];
+    if (load->opcode != PC_DO_LOAD || !load->is_range_checked)
+      continue;
+    // Registers are numbered in the order in which they are computed, but for variables.
+    pc_reg result = load->out.items[0], condition = conditions[result];
+    int64_t buffer, is_enabled;
+    if (uses[result] == 1 && condition >= PC_PRESET_REG_COUNT && condition < result &&
+        !code->regs[condition].is_variable &&
+        pc_known_int(lowering, load->in.items[PC_ACCESS_BUFFER], &buffer) &&
+        code->buffers[buffer].is_written &&
+        pc_known_int(lowering, load->in.items[PC_ACCESS_ENABLED], &is_enabled) && is_enabled)
+      load->in.items[PC_ACCESS_ENABLED] = condition;
+  }
+}
+
 static void drop_unused_work(pc_lowering *lowering) {
   pc_code *code = lowering->code;
   bool *is_used = PC_NEW(lowering->arena, bool, code->reg_count);
@@ -99,6 +128,7 @@ static void assign_registers(pc_lowering *lowering) {
 }
 
 void pc_finish_code(pc_lowering *lowering) {
+  mask_selected_loads(lowering);
   drop_unused_work(lowering);
   const pc_code *code = lowering->code;
   for (int i = 0; i < code->instruction_count; i++) {

@@ -137,6 +137,16 @@ Test(faults, a_fat_buffer_gives_zeros_and_drops_stores_past_its_end) {
       "[3 4 ? 1]");
 }
 
+Test(faults, a_load_from_a_fat_buffer_that_a_select_drops_is_no_race) {
+  const char *body = "%fat = amdgpu.fat_raw_buffer_cast %out : memref<4xi32> to " FAT "\n"
+                     "%keeps = arith.cmpi eq, %t, KEEPER : index\n"
+                     "%first = memref.load %fat[%c0] : " FAT "\n"
+                     "%v = arith.select %keeps, %first, %i1 : i32\n"
+                     "memref.store %ti, %fat[%t] : " FAT;
+  CHECK_TEXT(must_run(GRID(1, 4, 4), 4, replaced(body, "KEEPER", "%c0")), "[0 1 2 3]");
+  CHECK_FAULT(GRID(1, 4, 4), 4, replaced(body, "KEEPER", "%c2"), "a race on");
+}
+
 Test(faults, a_dword_that_straddles_the_end_of_a_fat_buffer_is_undefined) {
 #define HALVES "memref<8xi16, #amdgpu.address_space<fat_raw_buffer>>"
   CHECK_TEXT(
