@@ -31,3 +31,9 @@ Test(commands, a_kernel_as_the_reference_allows_another_order_of_its_sums) {
   write_kernel("b.mlir", "forward-gfx1201", 64, 32);
   CHECK_CONTAINS(shell(0, "padcheck diff a.mlir b.mlir").out, "agrees");
 }
+
+Test(commands, a_kernel_as_the_reference_gets_data_that_shows_a_lost_term) {
+  write_kernel("a.mlir", "weights-gfx942", 256, 64);
+  write_file("b.mlir", replaced(file_text("a.mlir"), "constant 289 ", "constant 288 "));
+  CHECK_CONTAINS(shell(1, "padcheck diff a.mlir b.mlir").out, "wrong value");
+}
