@@ -140,6 +140,7 @@ static pc_status search_log(const cli_arguments *arguments, const char *log, cli
   PC_TRY(cli_seed(arguments, &search.sweep.seed, diag));
   search.sweep.assumptions = arguments->options[OPTION_ASSUME].items;
   search.sweep.assumption_count = arguments->options[OPTION_ASSUME].count;
+  search.sweep.out = cli_text(arguments, OPTION_OUT);
   worst.functions = json_array();
   pc_status status = pc_run_bisect(&search, diag);
   job->is_wrong = worst.culprit;
@@ -177,6 +178,7 @@ const cli_command cli_bisect = {
     {{OPTION_FUNCTION, "the function to follow (default: each one in the log)"},
      {OPTION_INPUT, CLI_HELP_INPUT},
      {OPTION_ASSUME, CLI_HELP_ASSUME},
+     {OPTION_OUT, "save the large inputs of a failure in this folder"},
      {OPTION_SEED, "fixes the inputs that are chosen (default 1)"},
      {OPTION_JSON, CLI_HELP_JSON}},
     .run = bisect,

@@ -63,9 +63,18 @@ json_t *pc_verdict_json(const pc_verdict *verdict, json_t *explanation) {
   return fields;
 }
 
+static bool is_large(const pc_tensor *input) {
+  return pc_tensor_count(input) > MOST_ELEMENTS_SHOWN;
+}
+
+static bool is_given_whole(const char *const *values, int value_count, int input) {
+  pc_view type;
+  return input < value_count && !pc_parse_bare_type(values[input], &type);
+}
+
 static void print_value(const void *context, FILE *stream) {
   const pc_tensor *input = context;
-  if (pc_tensor_count(input) <= MOST_ELEMENTS_SHOWN)
+  if (!is_large(input))
     pc_tensor_print(input, stream);
   else
     fputs(pc_view_format_type(&input->view).text, stream);
@@ -78,10 +87,9 @@ static json_t *describe_inputs(const pc_sweep_result *result, const char *const 
   for (int i = 0; i < result->inputs.count && result->verdict.failure; i++) {
     char *text = NULL;
     pc_diag diag;
-    pc_view type;
-    if (i < value_count && !pc_parse_bare_type(values[i], &type))
+    if (is_given_whole(values, value_count, i))
       json_array_append_new(shown, pc_json_text(values[i]));
-    else if (*result->saved.text && pc_tensor_count(&result->inputs.items[i]) > MOST_ELEMENTS_SHOWN)
+    else if (*result->saved.text && is_large(&result->inputs.items[i]))
       json_array_append_new(shown,
                             pc_json_text(pc_path_format("@%s%d.npy", result->saved.text, i).text));
     else if (pc_capture(print_value, &result->inputs.items[i], &text, &diag) == PC_OK)
@@ -89,6 +97,42 @@ static json_t *describe_inputs(const pc_sweep_result *result, const char *const 
     free(text);
   }
   return shown;
+}
+
+// Whether describe_inputs() gives the data of each input.
+static bool replays(const pc_sweep_result *result, const char *const *values, int value_count) {
+  for (int i = 0; i < result->inputs.count && !*result->saved.text; i++)
+    if (is_large(&result->inputs.items[i]) && !is_given_whole(values, value_count, i))
+      return false;
+  return true;
+}
+
+static void print_options(const char *option, const json_t *values, FILE *stream) {
+  for (size_t i = 0; i < json_array_size(values); i++) {
+    fprintf(stream, " %s=", option);
+    pc_print_shell_word(json_string_value(json_array_get(values, i)), stream);
+  }
+}
+
+static void print_replay(const json_t *inputs, const json_t *layouts, FILE *stream) {
+  fputs("on:", stream);
+  print_options("--input", inputs, stream);
+  print_options("--assume", layouts, stream);
+  fputc('\n', stream);
+}
+
+// Not as options, since those would run other data.
+static void print_inputs_in_short(const pc_tensors *inputs, FILE *stream) {
+  for (int i = 0; i < inputs->count; i++) {
+    fputs(i ? ", " : "inputs: ", stream);
+    if (inputs->items[i].view.rank == 0)
+      pc_tensor_print(&inputs->items[i], stream);
+    else
+      fputs(pc_view_format_type(&inputs->items[i].view).text, stream);
+  }
+  fputs("\ntheir data is too large to show; the same seed finds it again, and the command with "
+        "--out=DIR saves it for a replay\n",
+        stream);
 }
 
 void pc_print_sweep(const pc_sweep_result *result, const char *const *values, int value_count,
@@ -107,24 +151,10 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
   }
   pc_print_verdict(verdict, result->explanation.report, stream);
   json_t *shown = describe_inputs(result, values, value_count);
-  for (size_t i = 0; i < json_array_size(shown); i++) {
-    fputs(i ? " --input=" : "on: --input=", stream);
-    pc_print_shell_word(json_string_value(json_array_get(shown, i)), stream);
-  }
-  for (size_t i = 0; i < json_array_size(result->layouts); i++) {
-    fputs(" --assume=", stream);
-    pc_print_shell_word(json_string_value(json_array_get(result->layouts, i)), stream);
-  }
-  fputs(json_array_size(shown) ? "\n" : "", stream);
-  pc_view type;
-  for (size_t i = 0; i < json_array_size(shown); i++) {
-    if (pc_tensor_count(&result->inputs.items[i]) > MOST_ELEMENTS_SHOWN &&
-        pc_parse_bare_type(json_string_value(json_array_get(shown, i)), &type)) {
-      fputs("large inputs are shown without their data; the same command with --out=DIR saves it\n",
-            stream);
-      break;
-    }
-  }
+  if (!replays(result, values, value_count))
+    print_inputs_in_short(&result->inputs, stream);
+  else if (json_array_size(shown))
+    print_replay(shown, result->layouts, stream);
   json_decref(shown);
 }
 
@@ -135,7 +165,9 @@ json_t *pc_sweep_json(const pc_sweep_result *result, const char *const *values, 
                         (json_int_t)result->within_bound, "runs", (json_int_t)result->runs,
                         "dropped", (json_int_t)result->dropped));
   json_object_update_new(fields, pc_reach_json(result));
-  if (result->verdict.failure)
+  if (result->verdict.failure) {
     json_object_set_new(fields, "inputs", describe_inputs(result, values, value_count));
+    json_object_set_new(fields, "replays", json_boolean(replays(result, values, value_count)));
+  }
   return fields;
 }

@@ -175,15 +175,27 @@ static bool can_move(const pc_model *model) {
   return false;
 }
 
+static uint64_t hash_of(const pc_tensors *inputs) {
+  uint64_t hash = 0;
+  for (const pc_tensor *input = inputs->items; input < inputs->items + inputs->count; input++) {
+    hash = pc_mix(hash + input->view.dtype + 1);
+    for (int d = 0; d < input->view.rank; d++)
+      hash = pc_mix(hash + (uint64_t)input->view.shape[d] + 1);
+    PC_FOR_EACH_POSITION (position, &input->view)
+      hash = pc_mix(hash + pc_view_load(&input->view, position) + 1);
+  }
+  return hash;
+}
+
 static pc_status keep_failure(const sweeper *state, pc_diag *diag) {
   const pc_sweep *sweep = state->sweep;
   pc_sweep_result *result = state->result;
   PC_TRY(pc_describe_layouts(&state->model, &result->inputs, &result->layouts, diag));
   if (!sweep->out)
     return PC_OK;
-  // Functions of one name differ in where they start.
-  pc_path stem =
-      pc_path_format("%.100s-%zu-input", sweep->reference->name, sweep->reference->location);
+  // Namesakes, chunks and stages share the folder, and none may replace another's files.
+  pc_path stem = pc_path_format("%.100s-%016" PRIx64 "-input", sweep->reference->name,
+                                hash_of(&result->inputs));
   for (char *c = stem.text; *c; c++)
     if (!isalnum((unsigned char)*c) && *c != '-')
       *c = '_';

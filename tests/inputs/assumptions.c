@@ -1,3 +1,4 @@
+#include "padcheck/check.h"
 #include "tests/inputs/support.h"
 
 SCRATCH_SUITE(assumptions);
@@ -10,6 +11,39 @@ Test(assumptions, rule_out_inputs_and_no_others) {
   diff_texts(0, reference, other, "--assume='dim(%arg0, 1) == 8 * %a, 1 <= %a < 9'");
   diff_texts(1, reference, other, "--assume='@g: dim(%t, 1) == 8'");
   diff_texts(0, text_of("// padcheck: assume dim(%%t, 1) mod 8 == 0\n%s", reference), other, "");
+}
+
+Test(assumptions, bisect_keeps_to_them) {
+  const char *lines = all_hold("n mod 8 - 1");
+  write_log(with_branch(lines, 0), with_branch(lines, 1));
+  shell(0, "padcheck bisect log --assume='dim(%t, 1) % 16 == 0'");
+  shell(1, "padcheck bisect log --assume='dim(%arg0, 1) % 4 == 0'");
+  CHECK_CONTAINS(shell(2, "padcheck bisect log --assume='%q > 0'").err, "@f has no argument %q");
+}
+
+static pc_status diff_in_c(const char *assumption, pc_diag *reason) {
+  const char *lines = all_hold("n mod 8 - 1");
+  pc_program *programs[2];
+  const pc_function *functions[2];
+  for (int i = 0; i < 2; i++) {
+    const char *text = with_branch(lines, i);
+    CHECK_OK(pc_program_parse("a.mlir", text, strlen(text), &programs[i], &diag));
+    CHECK_OK(pc_program_function(programs[i], NULL, &functions[i], &diag));
+  }
+  pc_subject subject = pc_function_subject(functions[1]);
+  pc_diff_options options = {.assumptions = &assumption, .assumption_count = 1};
+  pc_report report;
+  pc_status status = pc_diff(functions[0], &subject, &options, &report, reason);
+  pc_report_release(&report);
+  pc_program_free(programs[0]);
+  pc_program_free(programs[1]);
+  return status;
+}
+
+Test(assumptions, the_c_api_keeps_to_them) {
+  CHECK_OK(diff_in_c("dim(%t, 1) % 16 == 0", &diag));
+  CHECK(diff_in_c("dim(%t, 1) % 4 == 0", &diag) == PC_WRONG);
+  CHECK_FAILS(diff_in_c("%q > 0", &diag), PC_INVALID, "@f has no argument %q");
 }
 
 Test(assumptions, a_comment_is_about_one_function) {

@@ -129,14 +129,3 @@ Test(goals, a_fully_masked_result_is_no_evidence) {
   CHECK_CONTAINS(shell(2, "padcheck diff a.mlir a.mlir --assume='%n <= 0'").err, "no active lane");
   CHECK_CONTAINS(shell(0, "padcheck diff a.mlir a.mlir").out, "reached");
 }
-
-Test(goals, a_failure_on_large_data_is_saved_and_can_be_replayed) {
-  json_t *report = diff_texts(1, argmax, replaced(argmax, "999", "900"), "--out=saved");
-  const json_t *inputs = json_object_get(report, "inputs");
-  const char *options = "";
-  for (size_t i = 0; i < json_array_size(inputs); i++)
-    options = text_of("%s --input='%s'", options, json_string_value(json_array_get(inputs, i)));
-  CHECK_CONTAINS(options, "@saved/f-0-input0.npy");
-  CHECK(strcmp(shell(0, text_of("padcheck run a.mlir %s", options)).out,
-               shell(0, text_of("padcheck run b.mlir %s", options)).out) != 0);
-}

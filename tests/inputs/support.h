@@ -11,6 +11,13 @@ static inline json_t *diff_texts(int exit_code, const char *reference, const cha
   return shell_json(exit_code, text_of("padcheck diff a.mlir b.mlir --json %s", options));
 }
 
+// The file `log`, of one pass that makes `after` of `before`.
+static inline void write_log(const char *before, const char *after) {
+  write_file("log", text_of("// -----// IR Dump Before Fold (fold) //----- //\n%s\n"
+                            "// -----// IR Dump After Fold (fold) //----- //\n%s\n",
+                            before, after));
+}
+
 // Gives 0, or `result` if `lines` make %c true from the sizes %m and %n and the integers %a and %b.
 static inline const char *with_branch(const char *lines, int result) {
   return text_of("func.func @f(%%t: tensor<?x?xi8>, %%a: index, %%b: index) -> i32 {\n"
