@@ -27,6 +27,10 @@ typedef struct pc_campaign {
   void (*notice)(const char *message); // May be called on any thread.
 } pc_campaign;
 
+static inline int64_t pc_case_at(const pc_campaign *campaign, int64_t place) {
+  return place * campaign->shard_count + campaign->shard;
+}
+
 typedef struct pc_record pc_record; // See record.h.
 
 // Whatever the status, `*record` gets the shard's record to free, or null if it never started.

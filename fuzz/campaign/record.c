@@ -1,6 +1,7 @@
 #include "fuzz/campaign/record.h"
 
 #include "check/compare/math_modes.h"
+#include "fuzz/campaign/resume.h"
 #include "gpu/runtime/plugin.h"
 #include "interp/base/file.h"
 
@@ -106,17 +107,7 @@ static void drop_unfinished(const pc_campaign *campaign, pc_record *record) {
   pc_prune_folders(campaign, record, false);
 }
 
-static bool can_resume(const pc_campaign *campaign, const pc_record *earlier, pc_record *fresh) {
-  if (earlier->state != PC_RUNNING)
-    return false;
-  set_build(&campaign->subject, fresh);
-  bool is_same_build = strcmp(earlier->build, fresh->build) == 0;
-  if (!is_same_build)
-    campaign->notice("starting over: the interrupted run was of another build");
-  return is_same_build;
-}
-
-static pc_status resume(const pc_campaign *campaign, pc_record **record, pc_diag *diag) {
+static pc_status resume(const pc_campaign *campaign, const pc_subject *subject, const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
   pc_path path = path_of(campaign, *record);
   if (campaign->is_fresh || access(path.text, F_OK) != 0)
     return PC_OK;
@@ -124,7 +115,18 @@ static pc_status resume(const pc_campaign *campaign, pc_record **record, pc_diag
   pc_status status = pc_load_record(path.text, &earlier, diag);
   if (status != PC_OK)
     pc_diag_prefix(diag, "cannot resume (--fresh starts over)");
-  if (status != PC_OK || !can_resume(campaign, earlier, *record)) {
+  bool was_interrupted = status == PC_OK && earlier->state == PC_RUNNING;
+  pc_path change = {""};
+  if (was_interrupted) {
+    set_build(&campaign->subject, *record);
+    if (strcmp(earlier->build, (*record)->build) != 0)
+      change = pc_path_format("the interrupted run was of another build");
+    else
+      status = pc_find_change(campaign, subject, recipe, earlier, &change, diag);
+  }
+  if (*change.text)
+    campaign->notice(pc_path_format("starting over: %s", change.text).text);
+  if (status != PC_OK || !was_interrupted || *change.text) {
     pc_free_records(earlier);
     return status;
   }
@@ -137,17 +139,17 @@ static pc_status resume(const pc_campaign *campaign, pc_record **record, pc_diag
   return PC_OK;
 }
 
-pc_status pc_open_record(const pc_campaign *campaign, pc_record **record, pc_diag *diag) {
+pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject, const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
   uint64_t run;
   pc_record *fresh = *record = malloc(sizeof *fresh);
   if (!fresh)
     return PC_OUT_OF_MEMORY(diag);
   *fresh = (pc_record){PC_RECORD_FORMAT, describe_campaign(campaign), campaign->shard,
-                       campaign->shard_count, .run = fresh->own_run.text};
+                       campaign->shard_count, .run = fresh->own_run.text, .subject = fresh->own_subject.text, .own_subject = pc_subject_checksum(subject)};
   if (getentropy(&run, sizeof run) != 0)
     return pc_file_error(diag, "get", "a random number");
   snprintf(fresh->own_run.text, sizeof fresh->own_run.text, "%016" PRIx64, run);
-  return fresh->options ? resume(campaign, record, diag) : PC_OUT_OF_MEMORY(diag);
+  return fresh->options ? resume(campaign, subject, recipe, record, diag) : PC_OUT_OF_MEMORY(diag);
 }
 
 pc_status pc_save_record(const pc_campaign *campaign, pc_record *record, pc_diag *diag) {

@@ -56,7 +56,16 @@ static pc_status read_findings(json_t *list, void *member, pc_diag *diag) {
   return json_is_array(list) ? PC_OK : PC_FAIL(diag, PC_INVALID, "it is not a list");
 }
 
-static const pc_codec state_codec = {write_state, read_state},
+static json_t *write_sample(const void *member) { return json_string(member); }
+
+static pc_status read_sample(json_t *value, void *member, pc_diag *diag) {
+  const char *letters;
+  PC_TRY(pc_text_codec.read(value, (void *)&letters, diag));
+  snprintf(member, sizeof(pc_verdict_sample), "%s", letters ? letters : "");
+  return PC_OK;
+}
+
+static const pc_codec sample_codec = {write_sample, read_sample}, state_codec = {write_state, read_state},
                       batches_codec = {write_batches, read_batches},
                       findings_codec = {write_findings, read_findings};
 
@@ -68,8 +77,11 @@ static const pc_field fields[] = {
     FIELD("next", next, pc_integer_codec),     FIELD("pending", pending, batches_codec),
     FIELD("counts", counts, pc_counts_codec),  FIELD("witnesses", representatives, findings_codec),
     FIELD("build", build, pc_text_codec),
+ PC_FIELD(pc_record, "subject", subject, pc_text_codec, PC_IF_SET),
+ PC_FIELD(pc_record, "verdicts", verdicts, sample_codec, PC_IF_SET),
 };
-static const pc_stored_format format = {fields, PC_COUNT_OF(fields), NULL};
+static const pc_record blank;
+static const pc_stored_format format = {fields, PC_COUNT_OF(fields), &blank};
 
 static pc_status read_record(pc_record *record, pc_diag *diag) {
   pc_status status = pc_read_fields(&format, record->stored, record, diag);

@@ -1,5 +1,6 @@
 // What a worker does with a failure.
 #include "fuzz/campaign/grouping.h"
+#include "fuzz/campaign/resume.h"
 #include "fuzz/campaign/worker.h"
 #include "fuzz/runner/isolate.h"
 #include "fuzz/shrink/shrink.h"
@@ -107,5 +108,11 @@ pc_status pc_worker_record(pc_worker *worker, int64_t index, pc_trial *trial) {
   if (trial->verdict.failure)
     PC_TRY(pc_worker_report(worker, index, trial));
   pc_tally_trial(&worker->tally, trial);
+  int64_t place = index / worker->campaign->shard_count;
+  if (place < PC_SAMPLED_CASES) {
+    pthread_mutex_lock(&worker->shared->lock);
+    pc_sample_verdict(worker->shared->record, place, trial);
+    pthread_mutex_unlock(&worker->shared->lock);
+  }
   return PC_OK;
 }

@@ -39,10 +39,6 @@ typedef struct pc_campaign_state {
   pc_diag *diag;
 } pc_campaign_state;
 
-static inline int64_t pc_case_at(const pc_campaign *campaign, int64_t place) {
-  return place * campaign->shard_count + campaign->shard;
-}
-
 static inline bool pc_worker_should_stop(const pc_worker *worker) {
   return atomic_load(&worker->shared->should_stop);
 }

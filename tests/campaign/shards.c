@@ -137,3 +137,16 @@ Test(shards, a_run_is_resumed_only_on_the_same_build_and_never_once_it_is_comple
   CHECK_CONTAINS(shell(0, text_of("cp kept/* broken && echo >>moody.so && %s", command)).err,
                  "of another build");
 }
+
+Test(shards, a_plugin_that_its_environment_has_changed_starts_over) {
+  static const char *const moods[][2] = {
+      {"slow", "zero"}, {"zero,slow", ""}, {"zero,slow", "zero,crop"}, {"slow", "decline"}};
+  const char *options = "--cases=3000 --jobs=2 --shrink=20 --out=broken";
+  for (int i = 0; i < PC_COUNT_OF(moods); i++) {
+    interrupt(fuzz_moody(moods[i][0], options), "KILL");
+    output printed = shell(strstr(moods[i][1], "zero") != NULL,
+                           fuzz_moody(moods[i][1], options));
+    CHECK_CONTAINS(printed.err, "starting over: case ");
+    shell(0, "rm -r broken");
+  }
+}
