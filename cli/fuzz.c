@@ -1,6 +1,7 @@
 // padcheck fuzz
 #include "cli/interrupts.h"
 #include "cli/report.h"
+#include "fuzz/families/avoid.h"
 #include "fuzz/shrink/shrink.h"
 
 #include <inttypes.h>
@@ -62,6 +63,9 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   campaign->keeps_clean_record =
       cli_text(arguments, OPTION_OUT) || cli_text(arguments, OPTION_SHARD);
   campaign->is_fresh = cli_text(arguments, OPTION_FRESH) != NULL;
+  const cli_list *avoided = &arguments->options[OPTION_AVOID];
+  for (int i = 0; i < avoided->count; i++)
+    PC_TRY(pc_add_avoided(avoided->items[i], &campaign->recipe.avoided, diag));
   return pc_parse_families(cli_text(arguments, OPTION_OPS), &campaign->recipe.families, diag);
 }
 
@@ -106,6 +110,7 @@ const cli_command cli_fuzz = {
      {OPTION_TIME, "stop after this long"},
      {OPTION_MAX_FAILURES, "stop after this many cases have failed"},
      {OPTION_OPS, "some of im2col,pad,transfer,conv (default all)"},
+     {OPTION_AVOID, "make no case that has this, as a finding names it: 'a mask'"},
      {OPTION_ELEMENTS, "about how many a result has (default: a mix of sizes)"},
      {OPTION_BACKEND,
       "sim, hip, cuda or a plugin's path (default: a GPU if there is one, else sim)"},

@@ -186,7 +186,8 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   PC_TRY(
       pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->subject, diag));
   PC_TRY(pc_suit_recipe(&shared->workers->subject, &shared->recipe, diag));
-  PC_TRY(pc_open_record(campaign, &shared->workers->subject, &shared->recipe, &shared->record, diag));
+  PC_TRY(
+      pc_open_record(campaign, &shared->workers->subject, &shared->recipe, &shared->record, diag));
   shared->started = pc_seconds_now() - shared->record->seconds;
   atomic_store(&shared->failures, shared->record->counts.failures);
   PC_TRY(make_room(&shared->record->pending, campaign->jobs, diag));

@@ -11,7 +11,7 @@ typedef struct pc_campaign {
   uint64_t seed;
   int64_t cases, most_failures;
   double seconds;   // 0 for no limit.
-  pc_recipe recipe; // Its families and elements; the subject decides the rest.
+  pc_recipe recipe; // Its families, elements and what is avoided; the subject decides the rest.
   pc_subject_options subject;
   int shrink_runs;
   int shard, shard_count; // It has the cases whose number leaves the remainder `shard`.

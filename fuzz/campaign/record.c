@@ -32,6 +32,9 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
     json_object_set_new(options, "compile", pc_json_text(subject->name));
   if (subject->math)
     json_object_set_new(options, "math", json_string(pc_format_math(subject->math).text));
+  if (pc_next_class(&campaign->recipe.avoided, 0) < PC_CLASS_LIMIT)
+    json_object_set_new(options, "avoid",
+                        pc_need_names(&(pc_needs){.known = campaign->recipe.avoided}));
   return options;
 }
 
@@ -107,7 +110,8 @@ static void drop_unfinished(const pc_campaign *campaign, pc_record *record) {
   pc_prune_folders(campaign, record, false);
 }
 
-static pc_status resume(const pc_campaign *campaign, const pc_subject *subject, const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
+static pc_status resume(const pc_campaign *campaign, const pc_subject *subject,
+                        const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
   pc_path path = path_of(campaign, *record);
   if (campaign->is_fresh || access(path.text, F_OK) != 0)
     return PC_OK;
@@ -139,13 +143,19 @@ static pc_status resume(const pc_campaign *campaign, const pc_subject *subject, 
   return PC_OK;
 }
 
-pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject, const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
+pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject,
+                         const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
   uint64_t run;
   pc_record *fresh = *record = malloc(sizeof *fresh);
   if (!fresh)
     return PC_OUT_OF_MEMORY(diag);
-  *fresh = (pc_record){PC_RECORD_FORMAT, describe_campaign(campaign), campaign->shard,
-                       campaign->shard_count, .run = fresh->own_run.text, .subject = fresh->own_subject.text, .own_subject = pc_subject_checksum(subject)};
+  *fresh = (pc_record){PC_RECORD_FORMAT,
+                       describe_campaign(campaign),
+                       campaign->shard,
+                       campaign->shard_count,
+                       .run = fresh->own_run.text,
+                       .subject = fresh->own_subject.text,
+                       .own_subject = pc_subject_checksum(subject)};
   if (getentropy(&run, sizeof run) != 0)
     return pc_file_error(diag, "get", "a random number");
   snprintf(fresh->own_run.text, sizeof fresh->own_run.text, "%016" PRIx64, run);

@@ -46,10 +46,10 @@ struct pc_record {
   const char *subject; // pc_subject_checksum(), or null.
   pc_verdict_sample verdicts;
 
-  json_t *stored;                 // What it was read from, with the fields that this version lacks.
+  json_t *stored; // What it was read from, with the fields that this version lacks.
   pc_checksum own_run, own_build, own_subject; // Where the texts of a new record are.
-  char *path;                     // Where it was loaded from, or null.
-  pc_record *later;               // In a list of records.
+  char *path;                                  // Where it was loaded from, or null.
+  pc_record *later;                            // In a list of records.
 };
 
 // ---- record_format.c
@@ -65,7 +65,8 @@ void pc_free_records(pc_record *record);
 
 // The record of an interrupted run of this very campaign, or else a new one. Free it whatever the
 // status.
-pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject, const pc_recipe *recipe, pc_record **record, pc_diag *diag);
+pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject,
+                         const pc_recipe *recipe, pc_record **record, pc_diag *diag);
 // Also sets the build, which is too costly to work out for a record that is never written.
 pc_status pc_save_record(const pc_campaign *campaign, pc_record *record, pc_diag *diag);
 

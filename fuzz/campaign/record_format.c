@@ -65,20 +65,26 @@ static pc_status read_sample(json_t *value, void *member, pc_diag *diag) {
   return PC_OK;
 }
 
-static const pc_codec sample_codec = {write_sample, read_sample}, state_codec = {write_state, read_state},
+static const pc_codec sample_codec = {write_sample, read_sample},
+                      state_codec = {write_state, read_state},
                       batches_codec = {write_batches, read_batches},
                       findings_codec = {write_findings, read_findings};
 
 #define FIELD(name, member, codec) PC_FIELD(pc_record, name, member, codec, PC_REQUIRED)
 static const pc_field fields[] = {
-    FIELD("format", format, pc_integer_codec), FIELD("campaign", options, pc_object_codec),
-    FIELD("shard", shard, pc_integer_codec),   FIELD("run", run, pc_text_codec),
-    FIELD("state", state, state_codec),        FIELD("seconds", seconds, pc_real_codec),
-    FIELD("next", next, pc_integer_codec),     FIELD("pending", pending, batches_codec),
-    FIELD("counts", counts, pc_counts_codec),  FIELD("witnesses", representatives, findings_codec),
+    FIELD("format", format, pc_integer_codec),
+    FIELD("campaign", options, pc_object_codec),
+    FIELD("shard", shard, pc_integer_codec),
+    FIELD("run", run, pc_text_codec),
+    FIELD("state", state, state_codec),
+    FIELD("seconds", seconds, pc_real_codec),
+    FIELD("next", next, pc_integer_codec),
+    FIELD("pending", pending, batches_codec),
+    FIELD("counts", counts, pc_counts_codec),
+    FIELD("witnesses", representatives, findings_codec),
     FIELD("build", build, pc_text_codec),
- PC_FIELD(pc_record, "subject", subject, pc_text_codec, PC_IF_SET),
- PC_FIELD(pc_record, "verdicts", verdicts, sample_codec, PC_IF_SET),
+    PC_FIELD(pc_record, "subject", subject, pc_text_codec, PC_IF_SET),
+    PC_FIELD(pc_record, "verdicts", verdicts, sample_codec, PC_IF_SET),
 };
 static const pc_record blank;
 static const pc_stored_format format = {fields, PC_COUNT_OF(fields), &blank};

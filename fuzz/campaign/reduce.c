@@ -155,7 +155,7 @@ static pc_status shrink_and_save(reducer *state, pc_diag *diag) {
   pc_shrink shrink = {&state->subject,
                       job->most_runs < 0 ? pc_usual_shrink_runs(state->options.kind)
                                          : job->most_runs,
-                      is_interrupted, (void *)job};
+                      is_interrupted, .context = (void *)job};
   pc_status status = pc_shrink_trial(&shrink, &state->trial, &state->smallest, diag);
   if (is_interrupted((void *)job))
     return PC_FAIL(diag, PC_SYSTEM, "interrupted");

@@ -22,7 +22,8 @@ static bool must_stop_shrinking(void *context) {
 
 static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs,
                         pc_trial **smallest) {
-  return pc_shrink_trial(&(pc_shrink){&worker->subject, most_runs, must_stop_shrinking, worker},
+  return pc_shrink_trial(&(pc_shrink){&worker->subject, most_runs, must_stop_shrinking, worker,
+                                      &worker->campaign->recipe.avoided},
                          failed, smallest, &worker->diag);
 }
 

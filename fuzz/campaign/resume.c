@@ -10,13 +10,14 @@ pc_checksum pc_subject_checksum(const pc_subject *subject) {
   const pc_backend *backend = subject->backend;
   if (!backend)
     return (pc_checksum){""};
-  return pc_checksum_of_text(pc_path_format("%s %x %" PRIx64 " %" PRIx64, backend->device,
-                                            pc_entries_of(backend), (uint64_t)backend->support.dtypes,
-                                            backend->support.lacks)
-                                 .text);
+  return pc_checksum_of_text(
+      pc_path_format("%s %x %" PRIx64 " %" PRIx64, backend->device, pc_entries_of(backend),
+                     (uint64_t)backend->support.dtypes, backend->support.lacks)
+          .text);
 }
 
-// A digit for a failure. Else a letter for the outcome, which is a capital if anything was declined.
+// A digit for a failure. Else a letter for the outcome, which is a capital if anything was
+// declined.
 static char verdict_letter(const pc_trial *trial) {
   if (trial->verdict.failure)
     return (char)('0' + trial->verdict.failure);

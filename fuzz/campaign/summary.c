@@ -70,6 +70,8 @@ static bool are_copies(const pc_record *a, const pc_record *b) {
 static pc_status sort_shards(pc_record *records, pc_record **shards, pc_diag *diag) {
   for (pc_record *record = records; record; record = record->later) {
     PC_TRY(check_same_campaign(records, record, diag));
+    // Some options are there only if they were given.
+    PC_TRY(check_same_campaign(record, records, diag));
     const pc_record *twin = shards[record->shard];
     if (twin && !are_copies(twin, record))
       return PC_FAIL(diag, PC_INVALID, "%s and %s are two runs of the same shard", twin->path,

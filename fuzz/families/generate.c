@@ -1,4 +1,7 @@
+#include "fuzz/families/avoid.h"
 #include "fuzz/families/generator.h"
+
+enum { MOST_DRAWS = 2000 };
 
 const pc_family_table *const pc_families[] = {
 #define FAMILY(id, name) &pc_##name##_family,
@@ -111,7 +114,16 @@ pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *gener
   if (!(recipe->families & PC_ALL_FAMILIES))
     return PC_FAIL(diag, PC_INVALID, "no ops are chosen");
   pc_case_spec spec;
-  return make(&(making){generated, &(pc_generator){random, recipe, .spec = &spec}, &spec}, diag);
+  for (int draws = 0; draws < MOST_DRAWS; draws++) {
+    bool is_avoided;
+    PC_TRY(make(&(making){generated, &(pc_generator){random, recipe, .spec = &spec}, &spec}, diag));
+    PC_TRY(pc_has_avoided(generated, &recipe->avoided, &is_avoided, diag));
+    if (!is_avoided)
+      return PC_OK;
+    pc_case_release(generated);
+  }
+  return PC_FAIL(diag, PC_UNSUPPORTED, "--avoid leaves no case: each of %d had such a feature",
+                 MOST_DRAWS);
 }
 
 pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag) {

@@ -26,6 +26,7 @@ struct pc_recipe {
   unsigned math;             // What the subject may do, as pc_math bits.
   bool favours_matrix_units; // Most contractions are static, wide and deep, and start from zero.
   bool keeps_sums_exact;     // No sum rounds or is a NaN, so that right results have the same bits.
+  pc_classes avoided;        // No case has any of these: see avoid.h.
 };
 
 // Narrows the recipe to what the backend supports. An error if that is nothing.

@@ -1,4 +1,5 @@
 // The search, and the test of one candidate.
+#include "fuzz/families/avoid.h"
 #include "fuzz/runner/subjects.h"
 #include "fuzz/shrink/shrinker.h"
 #include "interp/ir/structured.h"
@@ -103,8 +104,11 @@ static pc_status note_case(pc_shrinker *shrinker, const pc_case *made, bool *is_
 // A draft that is no valid program is simply no failure.
 static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
   pc_diag ignored;
-  bool is_new;
-  if (pc_case_from_spec(&shrinker->draft.spec, &trial->generated, &ignored) != PC_OK)
+  bool is_new, is_avoided;
+  if (pc_case_from_spec(&shrinker->draft.spec, &trial->generated, &ignored) != PC_OK ||
+      pc_has_avoided(&trial->generated, shrinker->shrink->avoided, &is_avoided, &ignored) !=
+          PC_OK ||
+      is_avoided)
     return PC_OK;
   PC_TRY(note_case(shrinker, &trial->generated, &is_new));
   trial->explains = true;

@@ -9,6 +9,7 @@ typedef struct pc_shrink {
   int most_runs;                      // Of the subject. The result does not depend on time.
   bool (*should_stop)(void *context); // May be null.
   void *context;
+  const pc_classes *avoided; // No draft that has one of these is run. May be null.
 } pc_shrink;
 
 // What the subject's speed allows.

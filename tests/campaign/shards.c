@@ -144,8 +144,7 @@ Test(shards, a_plugin_that_its_environment_has_changed_starts_over) {
   const char *options = "--cases=3000 --jobs=2 --shrink=20 --out=broken";
   for (int i = 0; i < PC_COUNT_OF(moods); i++) {
     interrupt(fuzz_moody(moods[i][0], options), "KILL");
-    output printed = shell(strstr(moods[i][1], "zero") != NULL,
-                           fuzz_moody(moods[i][1], options));
+    output printed = shell(strstr(moods[i][1], "zero") != NULL, fuzz_moody(moods[i][1], options));
     CHECK_CONTAINS(printed.err, "starting over: case ");
     shell(0, "rm -r broken");
   }
