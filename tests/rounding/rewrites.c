@@ -200,3 +200,29 @@ Test(rewrites, an_empty_sum_may_turn_a_negative_zero_positive) {
   diff_as(AGREES, "tensor<0xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "0.0"), "");
   diff_as(WRONG, "tensor<0xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "1.0"), "");
 }
+
+// Tiling gives each partial sum a start of +0, so it loses a -0 that no term was added to.
+Test(rewrites, every_form_of_sum_frees_the_sign_of_its_zero) {
+  static const char *const tensor_sums[] = {
+      "%r = linalg.reduce { arith.addf } ins(%a : V) outs(%z : tensor<f32>) dimensions = [0]",
+      "%r = linalg.reduce ins(%a : V) outs(%z : tensor<f32>) dimensions = [0]\n"
+      "(%x: f32, %s: f32) {\n%q = arith.mulf %x, %x : f32\n%t = arith.addf %q, %s : f32\n"
+      "linalg.yield %t : f32\n}"};
+  for (int i = 0; i < PC_COUNT_OF(tensor_sums); i++) {
+    const char *sum = text_of("%%z = arith.constant dense<-0.0> : tensor<f32>\n%s", tensor_sums[i]);
+    diff_as(AGREES, "tensor<?xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "0.0"), "");
+    diff_as(WRONG, "tensor<0xf32>", "tensor<f32>", sum, replaced(sum, "-0.0", "1.0"), "");
+  }
+  static const char *const vector_sums[] = {
+      "vector.reduction <add>, %a, %z : V into f32",
+      "vector.multi_reduction <add>, %a, %z [0] : V to f32",
+      "vector.contract {iterator_types = [\"reduction\"], indexing_maps = [affine_map<(k) -> (k)>,"
+      " affine_map<(k) -> (k)>, affine_map<(k) -> ()>]} %a, %b, %z : V, V into f32"};
+  for (int i = 0; i < 2 * PC_COUNT_OF(vector_sums); i++) {
+    const char *sum = text_of("%%z = arith.constant -0.0 : f32\n"
+                              "%%m = vector.constant_mask [%d] : vector<2xi1>\n"
+                              "%%r = vector.mask %%m { %s } : vector<2xi1> -> f32",
+                              i % 2, vector_sums[i / 2]);
+    diff_as(AGREES, "vector<2xf32>", "f32", sum, replaced(sum, "-0.0", "0.0"), "");
+  }
+}
