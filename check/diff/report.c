@@ -146,7 +146,7 @@ void pc_print_sweep(const pc_sweep_result *result, const char *const *values, in
               result->dropped);
     fputc('\n', stream);
     pc_print_reach(&result->reach, stream);
-    print_tolerance(result->within_bound, 0, verdict->width, stream);
+    print_tolerance(result->within_bound, result->unjudged, verdict->width, stream);
     return;
   }
   pc_print_verdict(verdict, result->explanation.report, stream);
@@ -164,6 +164,9 @@ json_t *pc_sweep_json(const pc_sweep_result *result, const char *const *values, 
       fields, json_pack("{sI sI sI sI}", "elements", (json_int_t)result->elements, "within_bound",
                         (json_int_t)result->within_bound, "runs", (json_int_t)result->runs,
                         "dropped", (json_int_t)result->dropped));
+  // A run that gave no verdict is not in the totals.
+  json_object_set_new(fields, "unjudged",
+                      json_integer(pc_max(result->unjudged, result->verdict.unjudged)));
   json_object_update_new(fields, pc_reach_json(result));
   if (result->verdict.failure) {
     json_object_set_new(fields, "inputs", describe_inputs(result, values, value_count));

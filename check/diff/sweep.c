@@ -105,6 +105,7 @@ static pc_status judge(sweeper *state, const pc_attempt *attempt, bool moves,
   result->runs++;
   result->elements += result->verdict.elements;
   result->within_bound += result->verdict.within_bound;
+  result->unjudged += result->verdict.unjudged;
   *(moves ? &result->telling : &state->masked) += telling;
   pc_widen(&state->width, result->verdict.width);
   *outcome =

@@ -34,6 +34,7 @@ typedef struct pc_reach {
 typedef struct pc_sweep_result {
   int64_t runs, dropped; // Sets of inputs judged; and left out, since the reference is undefined.
   int64_t elements, within_bound;
+  int64_t unjudged;   // Elements that differ and have no error bound. They are not in `elements`.
   pc_verdict verdict; // Of the first failure, or else of the last run.
   pc_tensors inputs;  // Those of the failure.
   pc_explanation explanation;

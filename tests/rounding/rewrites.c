@@ -226,3 +226,13 @@ Test(rewrites, every_form_of_sum_frees_the_sign_of_its_zero) {
     diff_as(AGREES, "vector<2xf32>", "f32", sum, replaced(sum, "-0.0", "0.0"), "");
   }
 }
+
+// Among extreme values, one grouping overflows where the other does not.
+Test(rewrites, the_summary_counts_elements_that_cannot_be_judged) {
+  const char *before = replaced(LEFT_FIRST, "FLAGS", "fastmath<reassoc>");
+  json_t *report = diff_as(AGREES, "vector<512xf32>", "V", before, RIGHT_FIRST, "");
+  long long unjudged = json_integer_value(json_object_get(report, "unjudged"));
+  CHECK(unjudged > 0);
+  CHECK_CONTAINS(shell(AGREES, "padcheck diff before.mlir after.mlir").out,
+                 text_of("\n%lld more elements differ, but cannot be judged", unjudged));
+}
