@@ -253,7 +253,9 @@ static pc_status run_sweep(sweeper *state, pc_diag *diag) {
   const pc_sweep *sweep = state->sweep;
   *state->result =
       (pc_sweep_result){.explanation = {sweep->node_classes, .picture = sweep->picture}};
+  pc_begin_reusing_storage();
   pc_status status = search_and_judge(state, diag);
+  pc_end_reusing_storage();
   pc_model_release(&state->model);
   return status;
 }

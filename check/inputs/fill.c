@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LARGEST_LISTED_MAGNITUDE = 1024 };
+enum { LARGEST_LISTED_MAGNITUDE = 1024, FEWEST_DRAWN = 1 << 17 };
 
 uint64_t pc_pad_bits(pc_dtype dtype) {
   if (pc_dtype_is_float(dtype) && pc_dtype_size(dtype) == 1)
@@ -113,6 +113,25 @@ static void fill_edges(const void *context, int64_t begin, int64_t end) {
   }
 }
 
+// How many elements of an edge style are worked out. They are enough to hold the rarest values, of
+// which a sum has about one.
+static int64_t count_drawn(const pc_filler *filler, int64_t count) {
+  return filler->style >= PC_FILL_LOWEST ? count : pc_min(count, pc_max(FEWEST_DRAWN, 1024 * filler->terms));
+}
+
+// Each of the others is a random one of those, which is much quicker.
+static void fill_from_drawn(const void *context, int64_t begin, int64_t end) {
+  const fill_job *job = context;
+  void *data = job->view->data;
+  size_t size = pc_dtype_size(job->view->dtype);
+  int64_t drawn = count_drawn(job->filler, pc_view_count(job->view));
+  pc_random random = after_draws(job->filler->random, drawn + begin);
+  for (int64_t i = drawn + begin; i < drawn + end; i++) {
+    int64_t source = (int64_t)((unsigned __int128)pc_random_bits(&random) * (uint64_t)drawn >> 64);
+    pc_store_bits(data, size, i, pc_load_bits(data, size, source));
+  }
+}
+
 static void fill_ramp(const pc_filler *filler, const pc_view *view) {
   int64_t index = 0;
   double most = pc_dtype_is_float(view->dtype) ? pc_largest_finite(view->dtype) : 0x1p62;
@@ -165,7 +184,10 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
   } else if (filler->style == PC_FILL_RISING || filler->style == PC_FILL_FALLING) {
     fill_ramp(filler, view);
   } else if (filler->style >= PC_FILL_PRECISE) {
-    pc_parallel_for(count, 8 * cost, fill_edges, &job);
+    int64_t drawn = count_drawn(filler, count);
+    pc_parallel_for(drawn, 64 * drawn, fill_edges, &job);
+    if (drawn < count)
+      pc_parallel_for(count - drawn, cost, fill_from_drawn, &job);
     filler->random = after_draws(filler->random, count);
     pc_scatter_outliers(filler, view);
   } else if (filler->style >= PC_FILL_SMALL) {

@@ -2,6 +2,7 @@
 
 #include "interp/base/parallel.h"
 #include "interp/exec/rounding/bound.h"
+#include "interp/fast/vectorized.h"
 
 #include <math.h>
 
@@ -14,21 +15,29 @@ typedef struct job {
   _Atomic int64_t *nans;
 } job;
 
-// A NaN wins, and -0 is below 0.
-static inline float larger(float a, float b) {
-  return a > b || isnan(a) || (a == b && signbit(b)) ? a : b;
-}
-static inline float smaller(float a, float b) {
-  return a < b || isnan(a) || (a == b && !signbit(b)) ? a : b;
+static inline uint32_t bits_of(float value) { return (pc_float_bits){.value = value}.bits; }
+
+static inline float choose(uint32_t takes_first, float a, float b) {
+  return (pc_float_bits){.bits = (bits_of(a) & -takes_first) | (bits_of(b) & (takes_first - 1))}.value;
 }
 
-static void apply_range(const void *context, int64_t begin, int64_t end) {
+// A NaN wins, and -0 is below 0. Branches on random data would cost more than all the rest.
+static inline float larger(float a, float b) {
+  return choose((uint32_t)(a > b) | (a != a) | ((a == b) & bits_of(b) >> 31), a, b);
+}
+static inline float smaller(float a, float b) {
+  return choose((uint32_t)(a < b) | (a != a) | ((a == b) & ~bits_of(b) >> 31), a, b);
+}
+
+FOR_EACH_ISA static void apply_range(const void *context, int64_t begin, int64_t end) {
   const job *work = context;
   const float *a = work->left, *b = work->right;
   int64_t nans = 0;
-#define APPLY(formula)                                                                             \
-  for (int64_t i = begin; i < end; i++)                                                            \
-  nans += isnan(work->results[i] = (formula)) != 0
+  float *results = work->results;
+#define APPLY(formula) \
+  _Pragma("omp simd reduction(+ : nans)") \
+  for (int64_t i = begin; i < end; i++) \
+  nans += isnan(results[i] = (formula)) != 0
   if (work->kind == PC_OP_ADDF)
     APPLY(a[i] + b[i]);
   else if (work->kind == PC_OP_SUBF)

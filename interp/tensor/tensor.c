@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { DATA_ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { DATA_ALIGNMENT = 64, HUGE_PAGE = 2 << 20, MOST_SPARES = 8 };
 
 struct pc_storage {
   int64_t references;
@@ -77,6 +77,49 @@ static void attach(struct pc_storage *storage, pc_dtype dtype, int rank, const i
   pc_view_set_dense_strides(&tensor->view);
 }
 
+// Large blocks that were released. The system would take them back, and clear them again.
+static _Thread_local struct {
+  int keepers, count;
+  struct pc_storage *items[MOST_SPARES];
+} spares;
+
+static bool is_large(size_t bytes) { return bytes >= 2 * (size_t)HUGE_PAGE; }
+
+static void free_spares(void) {
+  while (spares.count > 0)
+    free(spares.items[--spares.count]);
+}
+
+void pc_begin_reusing_storage(void) { spares.keepers++; }
+
+void pc_end_reusing_storage(void) {
+  if (--spares.keepers == 0)
+    free_spares();
+}
+
+// If no spare fits, all are freed first, so that they do not add to the peak.
+static struct pc_storage *allocate(size_t bytes) {
+  if (is_large(bytes)) {
+    for (int i = 0; i < spares.count; i++) {
+      struct pc_storage *spare = spares.items[i];
+      if (spare->count * spare->element_size == bytes) {
+        spares.items[i] = spares.items[--spares.count];
+        return spare;
+      }
+    }
+    free_spares();
+  }
+  return malloc(sizeof(struct pc_storage) + DATA_ALIGNMENT + bytes);
+}
+
+static void deallocate(struct pc_storage *storage) {
+  if (is_large(storage->count * storage->element_size) && !storage->is_mapped &&
+      spares.keepers > 0 && spares.count < MOST_SPARES)
+    spares.items[spares.count++] = storage;
+  else
+    free(storage);
+}
+
 static inline pc_status create(pc_dtype dtype, int rank, const int64_t *shape, bool is_undefined,
                                pc_tensor *tensor, pc_diag *diag) {
   *tensor = (pc_tensor){0};
@@ -86,7 +129,7 @@ static inline pc_status create(pc_dtype dtype, int rank, const int64_t *shape, b
          counted = is_undefined || bytes < PC_BYTES_WORTH_COUNTING ? 0 : bytes;
   if (counted)
     PC_TRY(pc_count_memory(counted, diag));
-  struct pc_storage *storage = malloc(sizeof *storage + DATA_ALIGNMENT + bytes);
+  struct pc_storage *storage = allocate(bytes);
   if (!storage) {
     pc_uncount_memory(counted);
     return PC_FAIL(diag, PC_LIMIT, "out of memory: the system has no room for a tensor of %s",
@@ -99,7 +142,7 @@ static inline pc_status create(pc_dtype dtype, int rank, const int64_t *shape, b
                                  .is_undefined = is_undefined,
                                  .counted = counted};
   // With small pages, faults cost more than the copy that fills the tensor.
-  if (bytes >= 2 * (size_t)HUGE_PAGE)
+  if (is_large(bytes))
     madvise(align_up(storage->data, HUGE_PAGE), (bytes / HUGE_PAGE - 1) * HUGE_PAGE, MADV_HUGEPAGE);
   attach(storage, dtype, rank, shape, tensor);
   return PC_OK;
@@ -161,7 +204,7 @@ void pc_tensor_drop(pc_tensor *tensor) {
     free(storage->layout);
   if (storage->counted)
     pc_uncount_memory(storage->counted);
-  free(storage);
+  deallocate(storage);
 }
 
 pc_status pc_tensor_set_layout(const pc_tensor *tensor, const pc_layout *layout, pc_diag *diag) {

@@ -92,4 +92,8 @@ pc_status pc_tensor_copy_undefined(const pc_tensor *target, const pc_tensor *sou
 pc_scalar pc_tensor_get(const pc_tensor *tensor, int64_t offset);
 pc_status pc_tensor_set(const pc_tensor *tensor, int64_t offset, pc_scalar value, pc_diag *diag);
 
+// Between these two, the thread keeps a few large blocks for later tensors of the same size.
+void pc_begin_reusing_storage(void);
+void pc_end_reusing_storage(void);
+
 #endif

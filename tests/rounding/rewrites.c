@@ -236,3 +236,13 @@ Test(rewrites, the_summary_counts_elements_that_cannot_be_judged) {
   CHECK_CONTAINS(shell(AGREES, "padcheck diff before.mlir after.mlir").out,
                  text_of("\n%lld more elements differ, but cannot be judged", unjudged));
 }
+
+// Tensors of this size reuse each other's memory, and most of their data is copied from the rest.
+Test(rewrites, the_end_of_a_large_tensor_gets_every_kind_of_data) {
+  const char *type = "tensor<1100000xf32>", *tail = "tensor<64xf32>";
+  const char *slice = "%s = tensor.extract_slice %a[1099936] [64] [1] : V to tensor<64xf32>\n"
+                      "%z = arith.constant dense<0.0> : tensor<64xf32>\n";
+  const char *negated = text_of("%s%%r = arith.negf %%s : %s", slice, tail);
+  diff_as(AGREES, type, tail, negated, negated, "");
+  diff_as(WRONG, type, tail, negated, text_of("%s%%r = arith.subf %%z, %%s : %s", slice, tail), "");
+}
