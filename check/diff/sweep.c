@@ -35,7 +35,9 @@ typedef struct sweeper {
 static pc_status run_reference(sweeper *state, const pc_attempt *attempt, pc_reference *reference,
                                pc_diag *diag) {
   pc_tensors *inputs = &state->result->inputs;
-  pc_filler filler = pc_filler_of_kind(&state->kinds, attempt->data, state->sweep->seed);
+  uint64_t seed = state->sweep->seed;
+  pc_filler filler = attempt->step ? pc_filler_of_step(&state->kinds, attempt->step, seed)
+                                   : pc_filler_of_kind(&state->kinds, attempt->data, seed);
   for (;;) {
     pc_tensors_release(inputs);
     pc_reference_release(reference);
@@ -117,8 +119,8 @@ static pc_status run_attempt(void *context, const pc_attempt *attempt, bool move
                              pc_attempt_result *outcome, pc_diag *diag) {
   sweeper *state = context;
   pc_reference reference = {.placement = state->sweep->placement,
-                            .is_probe =
-                                attempt->data % state->kinds.count != 0 || attempt->planting};
+                            .is_probe = attempt->data % state->kinds.count != 0 ||
+                                        attempt->planting || attempt->step};
   pc_status status = judge(state, attempt, moves, &reference, outcome, diag);
   pc_reference_release(&reference);
   return status;
@@ -227,6 +229,7 @@ static pc_status search_and_judge(sweeper *state, pc_diag *diag) {
   pc_input_search search = {&state->model,
                             sweep->seed,
                             .data_kinds = state->fills_data ? state->kinds.count : 0,
+                            .data_steps = state->fills_data ? state->kinds.steps : 0,
                             .most_runs =
                                 sweep->most_runs * (is_black_box ? 1 : MORE_RUNS_FOR_INTERPRETER),
                             .cycles_data = !subject,

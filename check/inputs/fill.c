@@ -116,7 +116,9 @@ static void fill_edges(const void *context, int64_t begin, int64_t end) {
 // How many elements of an edge style are worked out. They are enough to hold the rarest values, of
 // which a sum has about one.
 static int64_t count_drawn(const pc_filler *filler, int64_t count) {
-  return filler->style >= PC_FILL_LOWEST ? count : pc_min(count, pc_max(FEWEST_DRAWN, 1024 * filler->terms));
+  return filler->style >= PC_FILL_LOWEST
+             ? count
+             : pc_min(count, pc_max(FEWEST_DRAWN, 1024 * filler->terms));
 }
 
 // Each of the others is a random one of those, which is much quicker.

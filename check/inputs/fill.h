@@ -33,6 +33,8 @@ typedef enum pc_fill_style {
 } pc_fill_style;
 
 enum { PC_MOST_CONSTANTS = 12 };
+// A prime. The square of it in steps gives any two of that many scalars every pair of values.
+enum { PC_SPECIAL_SCALARS = 13 };
 
 typedef struct pc_filler {
   pc_fill_style style;
@@ -41,6 +43,9 @@ typedef struct pc_filler {
   pc_random random;
   int argument;     // Which one is filled next.
   uint64_t singled; // A bit for each argument, modulo 64.
+  // If not 0, the place in a series, from 1. It then fixes what would be random: the value of a
+  // singled scalar in PC_FILL_SPECIAL, or which elements are the exceptions in the last two styles.
+  int64_t step;
   // These three are set by pc_fit_filler(), and may be 0.
   int64_t terms;    // How many elements meet in one result.
   int precision;    // Of the narrowest accumulator.

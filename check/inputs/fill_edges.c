@@ -197,7 +197,50 @@ static void scatter_nonfinite(pc_filler *filler, const pc_view *view, int64_t co
   }
 }
 
+// Where floats are summed, the ends of the range would leave nothing to judge.
+static uint64_t special_scalar(const pc_filler *filler, pc_dtype dtype) {
+  double largest = filler->precision ? 4 : pc_largest_finite(dtype);
+  double least = filler->precision ? 2 : pc_float_decode(dtype, 1);
+  const double values[PC_SPECIAL_SCALARS] = {
+      0, -0.0, 1, -1, NAN, INFINITY, -INFINITY, largest, -largest, least, -least, 3 * least, 0.5};
+  int64_t step = filler->step - 1;
+  int place = __builtin_popcountll(filler->singled & (PC_BIT(filler->argument % 64) - 1));
+  return pc_float_encode(dtype,
+                         values[(step + place * (step / PC_SPECIAL_SCALARS)) % PC_SPECIAL_SCALARS]);
+}
+
+// Each reduction gets one, whichever dim it runs along; one over several dims is taken to run along
+// the last ones. The steps work inwards from both ends.
+static void put_exceptions(const pc_filler *filler, const pc_view *view, uint64_t bits) {
+  int64_t step = filler->step - 1, index = 0;
+  int64_t chosen = step % 2 ? step / 2 : filler->terms - 1 - step / 2;
+  bool is_one_dim = false;
+  for (int d = 0; d < view->rank; d++)
+    is_one_dim |= view->shape[d] == filler->terms;
+  PC_FOR_EACH_POSITION (position, view) {
+    int64_t diagonal = 0;
+    for (int d = 0; d < view->rank; d++)
+      diagonal += position[d];
+    if ((is_one_dim ? diagonal : index) % filler->terms == chosen)
+      pc_store_bits(view->data, pc_dtype_size(view->dtype), index, bits);
+    index++;
+  }
+}
+
+static void take_step(const pc_filler *filler, const pc_view *view) {
+  pc_dtype dtype = view->dtype;
+  if (filler->style == PC_FILL_SPECIAL && is_singled(filler) && view->rank == 0 &&
+      pc_dtype_is_float(dtype))
+    pc_store_bits(view->data, pc_dtype_size(dtype), 0, special_scalar(filler, dtype));
+  else if (filler->style >= PC_FILL_LOWEST && pc_view_count(view) >= filler->terms)
+    put_exceptions(filler, view, end_of_range(filler, dtype, filler->style != PC_FILL_LOWEST));
+}
+
 void pc_scatter_outliers(pc_filler *filler, const pc_view *view) {
+  if (filler->step) {
+    take_step(filler, view);
+    return;
+  }
   pc_random *random = &filler->random;
   pc_dtype dtype = view->dtype;
   int64_t count = pc_view_count(view);

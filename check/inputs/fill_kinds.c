@@ -14,6 +14,7 @@ typedef struct arithmetic {
   bool has_floats;
   bool computes;       // On elements that are no indices.
   bool selects;        // It has a reduction that is no sum, such as a maximum.
+  int64_t deciders;    // The most elements in one of those, as far as the types say.
   int sum_count;       // Ops whose floating-point sums have no fixed order.
   bool hides_terms;    // A sum goes on over the trips of a loop, or over a dynamic extent.
   int64_t most_terms;  // In one sum of products, as far as the types say.
@@ -69,6 +70,19 @@ static bool adds_floats(const pc_op *op) {
   return false;
 }
 
+// vector.reduction and vector.multi_reduction have no iterator types.
+static bool is_reduced(const pc_op *op, int loop) {
+  const pc_structured *sum = op->structured;
+  const pc_map *kept = sum->maps[sum->operand_count - 1];
+  int dims[PC_MAX_MAP_SIZE];
+  if (!pc_op_is(op->kind, PC_COMBINES) || !pc_map_as_dims(kept, dims))
+    return sum->is_reduction[loop];
+  for (int i = 0; i < kept->result_count; i++)
+    if (dims[i] == loop)
+      return false;
+  return true;
+}
+
 static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
   const pc_structured *sum = op->structured;
   const int64_t *shapes[PC_MAX_STRUCTURED_OPERANDS] = {0};
@@ -80,7 +94,7 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
     return;
   bool reduces = sum->is_multiply_add || pc_op_is(op->kind, PC_COMBINES);
   for (int loop = 0; loop < sum->loop_count; loop++) {
-    if (!sum->is_reduction[loop])
+    if (!is_reduced(op, loop))
       continue;
     reduces = true;
     found->hides_terms |= counts[loop] == PC_DYNAMIC;
@@ -89,6 +103,7 @@ static void note_reduction(const pc_op *op, int depth, arithmetic *found) {
   found->exact.terms = pc_max(found->exact.terms, terms);
   if (!reduces || !pc_dtype_is_float(dtype) || !adds_floats(op)) {
     found->selects |= reduces && !sum->is_multiply_add;
+    found->deciders = pc_max(found->deciders, sum->is_multiply_add ? 0 : terms);
     return;
   }
   found->hides_terms |= found->sum_count++ > 0 || is_in_loop(op);
@@ -220,6 +235,20 @@ static void add_kinds_for_arguments(pc_data_kinds *kinds, const arithmetic *foun
     add_kind(kinds, found, i % 2 ? PC_FILL_HIGHEST : PC_FILL_LOWEST, i < 2 ? 0 : UINT64_MAX);
 }
 
+static void plan_series(pc_data_kinds *kinds, const arithmetic *found, const pc_values *arguments) {
+  for (int i = 0; i < pc_min(arguments->count, 64); i++) {
+    const pc_type *type = arguments->items[i]->type;
+    if (type->rank == 0 && pc_dtype_is_float(type->dtype) && type->dtype != PC_F8E8M0FNU)
+      kinds->scalars |= PC_BIT(i) & ~found->finite;
+  }
+  if (kinds->scalars && pc_style_suits_math(PC_FILL_SPECIAL, found->math))
+    kinds->scalar_steps = __builtin_popcountll(kinds->scalars) > 1
+                              ? PC_SPECIAL_SCALARS * PC_SPECIAL_SCALARS
+                              : PC_SPECIAL_SCALARS;
+  kinds->deciders = found->deciders;
+  kinds->steps = kinds->scalar_steps + (found->deciders > 1 ? 2 * found->deciders : 0);
+}
+
 void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kinds) {
   const arithmetic found = arithmetic_of(function, math);
   *kinds = (pc_data_kinds){.knows_terms = !found.hides_terms};
@@ -246,6 +275,7 @@ void pc_plan_data(const pc_function *function, unsigned math, pc_data_kinds *kin
   if (found.selects && crowded.exact.terms > 0)
     add_kind(kinds, &crowded, PC_FILL_SPECIAL, ~found.finite);
   add_kinds_for_arguments(kinds, &found, &function->body->arguments);
+  plan_series(kinds, &found, &function->body->arguments);
 }
 
 pc_filler pc_filler_of_kind(const pc_data_kinds *kinds, int64_t run, uint64_t seed) {
@@ -255,6 +285,21 @@ pc_filler pc_filler_of_kind(const pc_data_kinds *kinds, int64_t run, uint64_t se
   if (!kinds->knows_terms)
     filler.terms = pc_max(filler.terms, 1) * guesses[run / kinds->count % PC_COUNT_OF(guesses)];
   filler.random = pc_random_for(seed, run ? (uint64_t)run + 1 : 0);
+  return filler;
+}
+
+pc_filler pc_filler_of_step(const pc_data_kinds *kinds, int64_t step, uint64_t seed) {
+  pc_filler filler = pc_filler_of_kind(kinds, step * kinds->count, seed);
+  if (step <= kinds->scalar_steps) {
+    filler.style = PC_FILL_SPECIAL;
+    filler.singled = kinds->scalars;
+    filler.step = step;
+    return filler;
+  }
+  step -= kinds->scalar_steps;
+  filler.style = step % 2 ? PC_FILL_LOWEST : PC_FILL_HIGHEST;
+  filler.terms = kinds->deciders;
+  filler.step = (step + 1) / 2;
   return filler;
 }
 

@@ -18,7 +18,8 @@ typedef struct job {
 static inline uint32_t bits_of(float value) { return (pc_float_bits){.value = value}.bits; }
 
 static inline float choose(uint32_t takes_first, float a, float b) {
-  return (pc_float_bits){.bits = (bits_of(a) & -takes_first) | (bits_of(b) & (takes_first - 1))}.value;
+  return (pc_float_bits){.bits = (bits_of(a) & -takes_first) | (bits_of(b) & (takes_first - 1))}
+      .value;
 }
 
 // A NaN wins, and -0 is below 0. Branches on random data would cost more than all the rest.
@@ -34,10 +35,9 @@ FOR_EACH_ISA static void apply_range(const void *context, int64_t begin, int64_t
   const float *a = work->left, *b = work->right;
   int64_t nans = 0;
   float *results = work->results;
-#define APPLY(formula) \
-  _Pragma("omp simd reduction(+ : nans)") \
-  for (int64_t i = begin; i < end; i++) \
-  nans += isnan(results[i] = (formula)) != 0
+#define APPLY(formula)                                                                             \
+  _Pragma("omp simd reduction(+ : nans)") for (int64_t i = begin; i < end; i++) nans +=            \
+      isnan(results[i] = (formula)) != 0
   if (work->kind == PC_OP_ADDF)
     APPLY(a[i] + b[i]);
   else if (work->kind == PC_OP_SUBF)

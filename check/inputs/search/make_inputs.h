@@ -19,6 +19,7 @@ typedef enum pc_planting {
 typedef struct pc_attempt {
   pc_solver *solver;
   int64_t data;       // Which kind of data, and which draw of it: see pc_filler_of_kind().
+  int64_t step;       // If not 0, the data is that of pc_filler_of_step() instead.
   int64_t number;     // Counts the attempts.
   const pc_goal *aim; // May be null.
   int aliased[2];     // Two arguments that share a buffer, or the same one twice.

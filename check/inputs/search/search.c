@@ -8,6 +8,7 @@
 #define WORK_FOR_SIDE 2e6 // For one point for any other goal.
 #define WORK_FOR_ALL_SIDES 1e7
 #define WORK_FOR_DATA 4e5 // Beyond one of each kind.
+#define WORK_FOR_SERIES 1e6
 #define WORK_FOR_RANDOM 3e5
 #define WORK_A_RUN 300 // What even the smallest costs.
 
@@ -216,6 +217,18 @@ static void try_more_data(pc_searcher *state, const int64_t *done) {
   }
 }
 
+// These runs are many and small, so only their work is limited. A black box pays too much for each.
+static void try_series(pc_searcher *state, const pc_visit *visit) {
+  const pc_input_search *search = state->search;
+  double end = state->spent + WORK_FOR_SERIES;
+  for (int64_t step = 1; step <= search->data_steps && !search->is_black_box && !state->has_ended &&
+                         state->spent + visit->work <= end;
+       step++) {
+    pc_set_point(&state->solver, visit->point);
+    try_attempt(state, (pc_attempt){.step = step});
+  }
+}
+
 static bool may_share_buffer(const pc_model *model, int a, int b) {
   const pc_argument_model *first = &model->arguments[a], *second = &model->arguments[b];
   const pc_tensor *given = model->request.given->items;
@@ -338,6 +351,8 @@ static void run(void *context) {
   telling = first_telling(state);
   if (telling && telling->point != done)
     try_each_kind(state, telling, 0);
+  if (telling)
+    try_series(state, telling);
   // A caller that wants many sets of inputs gets other data for the same sizes.
   for (int i = 0; state->search->cycles_data && telling && state->search->data_kinds > 0 &&
                   goes_on(state) && i < 4 * state->search->most_runs;

@@ -16,6 +16,7 @@ typedef struct pc_input_search {
   pc_model *model;
   uint64_t seed;
   int data_kinds;      // How many there are; 0 if no data is open.
+  int64_t data_steps;  // The length of the series of data that follows them.
   int most_runs;       // That are judged.
   bool cycles_data;    // Whether each attempt takes the next kind, for a caller that wants few.
   bool is_black_box;   // The subject has code that the model does not show.
