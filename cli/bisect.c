@@ -28,7 +28,7 @@ static void print_dump(const char *label, const pc_dump *dump) {
   printf("), %s %.*s\n", section->is_before ? "before" : "after", PC_SPAN_ARGS(section->pass));
 }
 
-static pc_path symbol_of(const pc_symbol *function) {
+static pc_path symbol_of(const pc_dumped_symbol *function) {
   pc_span scope = function->scope ? function->scope->path : (pc_span){"", 0};
   return pc_path_format("%.*s@%.*s", PC_SPAN_ARGS(scope), PC_SPAN_ARGS(function->name));
 }

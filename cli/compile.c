@@ -71,7 +71,7 @@ pc_status cli_bisect_compiled(const cli_arguments *arguments, cli_job *job, cons
   const cli_list *inputs = &arguments->options[OPTION_INPUT];
   pc_sweep sweep;
   PC_TRY(begin_sweep(arguments, &sweep, diag));
-  pc_history history;
+  pc_compile_history history;
   pc_stage_results results = {0};
   pc_status status = pc_read_history(name, log, NULL, &history, diag);
   if (status == PC_OK)

@@ -147,7 +147,7 @@ static pc_status choose_input_name(const cli_diff_state *state, const pc_pairs *
                                    const char **name, pc_diag *diag) {
   int live_count = 0;
   bool has_main = false;
-  for (const pc_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+  PC_FOR_EACH (pair, pairs->items, pairs->count) {
     has_main |= strcmp(pair->reference->name, "main") == 0;
     live_count += !pair->is_dead;
     *name = pair->is_dead ? *name : pair->reference->name;

@@ -87,8 +87,7 @@ static errors measure_errors(const pc_reference *reference, const pc_tensors *ac
 }
 
 static bool has_subnormal(const pc_tensors *tensors) {
-  for (const pc_tensor *tensor = tensors->items; tensor < tensors->items + tensors->count;
-       tensor++) {
+  PC_FOR_EACH (tensor, tensors->items, tensors->count) {
     const pc_view *view = &tensor->view;
     if (!pc_dtype_is_float(view->dtype))
       continue;

@@ -19,7 +19,7 @@ static const char *const dump_flags[] = {
     [PC_EVERY_START] = " --mlir-print-ir-before-all",
 };
 
-pc_status pc_compile(const pc_command *command, const char *source, pc_dumps dumps,
+pc_status pc_compile(const pc_command *command, const char *source, pc_dump_choice dumps,
                      const char *log_name, pc_compilation *compilation, pc_diag *diag) {
   *compilation = (pc_compilation){0};
   pc_command whole = *command;
@@ -73,7 +73,7 @@ pc_status pc_run_compiled(const pc_program *program, const char *name, const pc_
   return status == PC_INVALID ? PC_UNSUPPORTED : status;
 }
 
-static pc_status run_last_stage(const pc_history *history, const pc_request *request,
+static pc_status run_last_stage(const pc_compile_history *history, const pc_request *request,
                                 pc_response *response, pc_diag *diag) {
   response->outcome = PC_UNREADABLE;
   if (*history->gap.message) {

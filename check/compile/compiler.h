@@ -8,18 +8,18 @@
 
 typedef struct pc_compilation {
   pc_command_result result; // Its error stream is the log.
-  pc_history history;
+  pc_compile_history history;
 } pc_compilation;
 
-typedef enum pc_dumps {
+typedef enum pc_dump_choice {
   PC_LAST_DUMPS,  // Each dispatch as it is before LLVM.
   PC_EVERY_DUMP,  // After each pass that changes something.
   PC_EVERY_START, // Before each pass. No history is read.
-} pc_dumps;
+} pc_dump_choice;
 
 // Compiles up to LLVM. The status is that of pc_run_compiler(), and `log_name` is for messages.
 // Release the compilation whatever the status.
-pc_status pc_compile(const pc_command *command, const char *source, pc_dumps dumps,
+pc_status pc_compile(const pc_command *command, const char *source, pc_dump_choice dumps,
                      const char *log_name, pc_compilation *compilation, pc_diag *diag);
 void pc_compilation_release(pc_compilation *compilation);
 

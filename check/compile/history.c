@@ -7,7 +7,7 @@
 enum { MODULE_INDENTATION = 2 };
 
 typedef struct reader {
-  pc_history *history;
+  pc_compile_history *history;
   pc_arena *arena;
   pc_dump_section dump;
   pc_arena scratch; // For one dump.
@@ -269,8 +269,8 @@ static void describe_gap(const reader *state, bool has_host_ended, pc_diag *gap)
 }
 
 pc_status pc_read_history(const char *name, const char *log, const char *output,
-                          pc_history *history, pc_diag *diag) {
-  *history = (pc_history){.name = name};
+                          pc_compile_history *history, pc_diag *diag) {
+  *history = (pc_compile_history){.name = name};
   reader state = {.history = history, .arena = &history->arena};
   bool has_ended = false;
   while (!has_ended && pc_next_dump_section(log, &state.dump)) {
@@ -294,7 +294,7 @@ pc_status pc_read_history(const char *name, const char *log, const char *output,
   return PC_OK;
 }
 
-void pc_history_release(pc_history *history) {
+void pc_history_release(pc_compile_history *history) {
   pc_arena_free(&history->arena);
-  *history = (pc_history){0};
+  *history = (pc_compile_history){0};
 }

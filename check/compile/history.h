@@ -25,14 +25,14 @@ typedef struct pc_stage {
   const pc_part **parts;
 } pc_stage;
 
-typedef struct pc_history {
+typedef struct pc_compile_history {
   pc_arena arena;
   const char *name;
   int stage_count;
   pc_stage *stages;
   // Why the last stage is not the last form of every dispatch before LLVM; or empty.
   pc_diag gap;
-} pc_history;
+} pc_compile_history;
 
 // Whether the log starts where iree-compile does, and has no pass that fails.
 bool pc_is_compile_log(const char *log);
@@ -40,12 +40,12 @@ bool pc_is_compile_log(const char *log);
 // `output` is what the compiler printed after the log, or null. The history borrows all three
 // texts. Release it whatever the status.
 pc_status pc_read_history(const char *name, const char *log, const char *output,
-                          pc_history *history, pc_diag *diag);
-void pc_history_release(pc_history *history);
+                          pc_compile_history *history, pc_diag *diag);
+void pc_history_release(pc_compile_history *history);
 
 // The program at a stage. Messages give lines of the log, unless the text is wanted too: then they
 // give its lines, and the caller frees it.
-pc_status pc_stage_program(const pc_history *history, int stage, pc_program **program, char **text,
-                           pc_diag *diag);
+pc_status pc_stage_program(const pc_compile_history *history, int stage, pc_program **program,
+                           char **text, pc_diag *diag);
 
 #endif

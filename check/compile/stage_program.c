@@ -16,8 +16,8 @@ static void keep_lines(void *context) {
                                         table->lines, (size_t)table->count * sizeof(int));
 }
 
-pc_status pc_stage_program(const pc_history *history, int stage, pc_program **program, char **text,
-                           pc_diag *diag) {
+pc_status pc_stage_program(const pc_compile_history *history, int stage, pc_program **program,
+                           char **text, pc_diag *diag) {
   const pc_stage *own = &history->stages[stage];
   size_t length = 0;
   int line_count = 1;

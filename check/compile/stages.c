@@ -19,7 +19,7 @@ typedef struct judgement {
 
 typedef struct search {
   const pc_sweep *sweep;
-  const pc_history *history;
+  const pc_compile_history *history;
   pc_stage_results *results;
   judgement *stages;
   pc_program *program; // Of the stage being judged,
@@ -254,7 +254,7 @@ static pc_status search_stages(search *state, int first, pc_search how, pc_diag 
   return PC_OK;
 }
 
-pc_status pc_judge_stages(const pc_sweep *sweep, const pc_history *history, int first,
+pc_status pc_judge_stages(const pc_sweep *sweep, const pc_compile_history *history, int first,
                           pc_search how, unsigned math, pc_stage_results *results, pc_diag *diag) {
   *results = (pc_stage_results){0};
   search state = {sweep, history, results,

@@ -49,7 +49,7 @@ typedef enum pc_search {
 // Judges the function of the reference's name in the stages from `first` on. The last that can be
 // judged gets the whole sweep, and the others one set of inputs. `math` is what the compiler may
 // do, as pc_math bits. Release `results->sweep` whatever the status.
-pc_status pc_judge_stages(const pc_sweep *sweep, const pc_history *history, int first,
+pc_status pc_judge_stages(const pc_sweep *sweep, const pc_compile_history *history, int first,
                           pc_search how, unsigned math, pc_stage_results *results, pc_diag *diag);
 
 pc_dump_label pc_label_dump(const pc_dump_section *dump);

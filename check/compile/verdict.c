@@ -11,7 +11,7 @@ static pc_status save_log(const char *path, const pc_command_result *result, pc_
   return pc_file_write(path, pieces, PC_COUNT_OF(pieces), diag);
 }
 
-static pc_status compile(const pc_sweep *sweep, const pc_compiler *compiler, pc_dumps dumps,
+static pc_status compile(const pc_sweep *sweep, const pc_compiler *compiler, pc_dump_choice dumps,
                          pc_compilation *compilation, pc_diag *diag) {
   pc_command command = *compiler->command;
   if (compiler->begin)
@@ -101,7 +101,7 @@ pc_status pc_judge_compiler(const pc_sweep *sweep, const pc_compiler *compiler,
   return status;
 }
 
-pc_status pc_judge_compile_log(pc_sweep sweep, const pc_history *history, const char *name,
+pc_status pc_judge_compile_log(pc_sweep sweep, const pc_compile_history *history, const char *name,
                                const char *const *values, int value_count,
                                pc_stage_results *results, pc_diag *diag) {
   *results = (pc_stage_results){0};

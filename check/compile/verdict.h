@@ -24,7 +24,7 @@ pc_status pc_judge_compiler(const pc_sweep *sweep, const pc_compiler *compiler,
 
 // Judges each stage against the first, whose function `name` becomes the sweep's reference. A null
 // name is the only function, or main. `values` are of its inputs.
-pc_status pc_judge_compile_log(pc_sweep sweep, const pc_history *history, const char *name,
+pc_status pc_judge_compile_log(pc_sweep sweep, const pc_compile_history *history, const char *name,
                                const char *const *values, int value_count,
                                pc_stage_results *results, pc_diag *diag);
 

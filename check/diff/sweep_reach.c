@@ -35,7 +35,7 @@ static json_t *describe_goal(const pc_goal *goal) {
 pc_status pc_sum_up_reach(const pc_model *model, pc_reach *reach, pc_diag *diag) {
   *reach = (pc_reach){.missed = json_array()};
   for (int takes_code = 1; takes_code >= 0 && reach->missed; takes_code--) {
-    for (const pc_goal *goal = model->goals; goal < model->goals + model->goal_count; goal++) {
+    PC_FOR_EACH (goal, model->goals, model->goal_count) {
       if (goal->kind == PC_GOAL_EXTRA || (goal->kind == PC_GOAL_CODE) != takes_code)
         continue;
       reach->goals++;

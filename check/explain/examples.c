@@ -53,7 +53,7 @@ static const char *say_input(pc_analysis *analysis, int input, const int64_t *po
 }
 
 // The element of an input that a trace leads to, or would lead to if the input were larger.
-static pc_element aim_of(const pc_trace *trace) {
+static pc_element aim_of(const pc_element_trace *trace) {
   pc_element aim = trace->end;
   if (trace->step.region == PC_REGION_PADDING) {
     aim = trace->step.next;
@@ -64,7 +64,7 @@ static pc_element aim_of(const pc_trace *trace) {
   return aim;
 }
 
-static const char *say_why(pc_analysis *analysis, const pc_trace *trace) {
+static const char *say_why(pc_analysis *analysis, const pc_element_trace *trace) {
   const pc_node *end = trace->end.node;
   if (!end)
     return NULL;
@@ -103,7 +103,8 @@ static const char *say_special(pc_analysis *analysis, const pc_output *output, u
 }
 
 // "input[0, 2, 7, 3], one row up"
-static const char *say_match(pc_analysis *analysis, const match *found, const pc_trace *trace) {
+static const char *say_match(pc_analysis *analysis, const match *found,
+                             const pc_element_trace *trace) {
   const char *text = say_input(analysis, found->input, found->position);
   pc_element aim = aim_of(trace);
   if (!aim.node || isinf(found->distance))
@@ -119,8 +120,8 @@ static const char *say_match(pc_analysis *analysis, const match *found, const pc
   return distance ? pc_say(analysis, "%s, %s", text, distance) : text;
 }
 
-static const char *say_what(pc_analysis *analysis, const pc_output *output, const pc_trace *trace,
-                            uint64_t bits, json_t *example) {
+static const char *say_what(pc_analysis *analysis, const pc_output *output,
+                            const pc_element_trace *trace, uint64_t bits, json_t *example) {
   const pc_tensors *inputs = analysis->reference->inputs;
   pc_dtype dtype = output->expected->view.dtype;
   const char *special = say_special(analysis, output, bits);
@@ -164,7 +165,8 @@ void pc_explain_examples(pc_analysis *analysis, const pc_output *output, int mos
     if (most-- == 0)
       return;
     pc_scalar actual = pc_tensor_get(output->actual, wrong.index);
-    pc_trace trace = output->root ? pc_follow(output->root, wrong.position) : (pc_trace){0};
+    pc_element_trace trace =
+        output->root ? pc_follow(output->root, wrong.position) : (pc_element_trace){0};
     json_t *example =
         pc_report_add(analysis, "examples", json_pack("{si}", "output", output->number));
     pc_report_set(analysis, example, "position", pc_json_integers(wrong.position, view->rank));

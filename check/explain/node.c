@@ -44,8 +44,8 @@ void pc_step_back(const pc_node *node, const int64_t *position, pc_trace_step *s
     node->class->step_back(node, position, step);
 }
 
-pc_trace pc_follow(const pc_node *node, const int64_t *position) {
-  pc_trace trace = {.end.node = node};
+pc_element_trace pc_follow(const pc_node *node, const int64_t *position) {
+  pc_element_trace trace = {.end.node = node};
   memcpy(trace.end.position, position, (size_t)node->type.rank * sizeof *position);
   for (pc_trace_step step = {0};; trace.end = step.next) {
     pc_step_back(trace.end.node, trace.end.position, &step);

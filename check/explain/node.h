@@ -126,13 +126,13 @@ void pc_step_back(const pc_node *node, const int64_t *position, pc_trace_step *s
 void pc_enter_source(const pc_node *node, bool may_pad, pc_trace_step *step);
 
 // Where a trace ends, and the last step on it that has a region.
-typedef struct pc_trace {
+typedef struct pc_element_trace {
   pc_element end;
   const pc_node *decider;
   pc_trace_step step;
   pc_region shown; // The region that a map is to show.
-} pc_trace;
-pc_trace pc_follow(const pc_node *node, const int64_t *position);
+} pc_element_trace;
+pc_element_trace pc_follow(const pc_node *node, const int64_t *position);
 
 pc_prediction pc_predict(const pc_node *node, const int64_t *position);
 // The same for any coordinate: outside, a pad goes on padding and all else is a guess.

@@ -152,8 +152,8 @@ static pc_value *emit_contraction(pc_rewriter *rewriter, const pc_conv *conv, co
 }
 
 // With no features a convolution reads nothing, and its image may be too small for the im2col.
-static pc_condition has_features(pc_rewriter *rewriter, const pc_conv *conv) {
-  pc_condition condition = {0};
+static pc_emitted_condition has_features(pc_rewriter *rewriter, const pc_conv *conv) {
+  pc_emitted_condition condition = {0};
   for (int i = 0; i < conv->form.axis_count; i++) {
     const pc_conv_axis *axis = &conv->form.axes[i];
     if (axis->role == PC_ROLE_FEATURE)
@@ -166,7 +166,7 @@ static pc_condition has_features(pc_rewriter *rewriter, const pc_conv *conv) {
 pc_value *pc_conv_to_im2col(pc_rewriter *rewriter, pc_op *op, const pc_pass_options *options) {
   pc_conv conv = pc_read_conv(rewriter, op);
   pc_value *filter = conv.tensors[PC_CONV_FILTER], *output = conv.tensors[PC_CONV_OUTPUT];
-  pc_condition reads_image = has_features(rewriter, &conv);
+  pc_emitted_condition reads_image = has_features(rewriter, &conv);
   if (!pc_open_branch(rewriter, &reads_image, output))
     return output;
 

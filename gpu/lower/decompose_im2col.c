@@ -4,7 +4,7 @@
 #include "gpu/lower/rewrites.h"
 
 // The run's lanes in a tensor where they start at `start` and walk `dim`.
-static pc_slice_bounds box_of_lanes(const pc_lane_run *run, const pc_index_expr *start, int rank,
+static pc_slice_bounds box_of_lanes(const pc_vector_run *run, const pc_index_expr *start, int rank,
                                     int dim) {
   pc_slice_bounds box = {0};
   for (int d = 0; d < rank; d++) {
@@ -14,7 +14,7 @@ static pc_slice_bounds box_of_lanes(const pc_lane_run *run, const pc_index_expr 
   return box;
 }
 
-static pc_value *copy_run(pc_rewriter *rewriter, const pc_lane_run *run, pc_value *input,
+static pc_value *copy_run(pc_rewriter *rewriter, const pc_vector_run *run, pc_value *input,
                           pc_value *result) {
   pc_slice_bounds from = box_of_lanes(run, run->coordinate, input->type->rank, run->input_dim);
   pc_slice_bounds to = box_of_lanes(run, run->position, result->type->rank, run->result_dim);
@@ -35,7 +35,7 @@ pc_value *pc_decompose_im2col(pc_rewriter *rewriter, pc_op *op, const pc_pass_op
   if (!pc_open_branch(rewriter, &walk.has_live_position, result))
     return result;
 
-  pc_lane_run run = pc_open_runs(rewriter, &walk, PC_RUNS_FOR_SLICES, &result);
+  pc_vector_run run = pc_open_runs(rewriter, &walk, PC_RUNS_FOR_SLICES, &result);
   if (pc_margins_may_pad(rewriter, &walk.im2col.input_pads))
     pc_require_less(rewriter, &run.reads_input, run.first, run.end);
   if (pc_open_branch(rewriter, &run.reads_input, result))

@@ -80,7 +80,7 @@ static pc_index_expr open_dim(pc_rewriter *rewriter, const pc_walk *walk, int a,
 
 // Adds dim `a`'s share to the coordinate. Only live positions have indices that can be split and
 // scaled safely, so the nearest one stands in for any other.
-static void add_coordinates(pc_rewriter *rewriter, const pc_walk *walk, int a, pc_lane_run *run) {
+static void add_coordinates(pc_rewriter *rewriter, const pc_walk *walk, int a, pc_vector_run *run) {
   const pc_walk_dim *dim = &walk->dims[a];
   pc_index_expr live =
       pc_emit_clamp(rewriter, run->position[a], dim->live_begin, pc_shift(dim->live_end, -1));
@@ -107,7 +107,7 @@ typedef struct lane_limits {
   int first_count, end_count;
 } lane_limits;
 
-static void limit_by_output(pc_rewriter *rewriter, const pc_walk *walk, pc_lane_run *run,
+static void limit_by_output(pc_rewriter *rewriter, const pc_walk *walk, pc_vector_run *run,
                             lane_limits *limits) {
   for (int a = 0; a < walk->rank; a++) {
     const pc_walk_dim *dim = &walk->dims[a];
@@ -123,7 +123,7 @@ static void limit_by_output(pc_rewriter *rewriter, const pc_walk *walk, pc_lane_
 
 // A side with no padding needs no test: to leave the input there is undefined behaviour.
 static void limit_by_input(pc_rewriter *rewriter, const pc_im2col *im2col,
-                           const pc_slice_bounds *input, pc_lane_run *run, lane_limits *limits) {
+                           const pc_slice_bounds *input, pc_vector_run *run, lane_limits *limits) {
   for (int d = 0; d < im2col->input->type->rank; d++) {
     bool pads_low = pc_may_be_positive(rewriter, im2col->input_pads.low[d]);
     bool pads_high = pc_may_be_positive(rewriter, im2col->input_pads.high[d]);
@@ -139,12 +139,12 @@ static void limit_by_input(pc_rewriter *rewriter, const pc_im2col *im2col,
   }
 }
 
-pc_lane_run pc_open_runs(pc_rewriter *rewriter, const pc_walk *walk, pc_run_use use,
-                         pc_value **result) {
+pc_vector_run pc_open_runs(pc_rewriter *rewriter, const pc_walk *walk, pc_run_use use,
+                           pc_value **result) {
   const pc_im2col *im2col = &walk->im2col;
   pc_slice_bounds input = pc_emit_whole(rewriter, im2col->input);
   run_shape shape = widest_runs(walk, use);
-  pc_lane_run run = {
+  pc_vector_run run = {
       .result_dim = shape.result_dim, .input_dim = shape.input_dim, .width = shape.width};
   for (int d = 0; d < im2col->input->type->rank; d++)
     run.coordinate[d] = pc_negate(im2col->input_pads.low[d]);

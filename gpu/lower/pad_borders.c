@@ -7,7 +7,7 @@
 // With a null `padding`, the pad's region gives each element.
 static pc_value *write_slab(pc_rewriter *rewriter, const pc_pad *pad, pc_value *padding,
                             const pc_slice_bounds *slab, pc_value *result) {
-  pc_condition has_elements = {0};
+  pc_emitted_condition has_elements = {0};
   for (int d = 0; d < pad->rank; d++)
     pc_require_less(rewriter, &has_elements, (pc_index_expr){0}, slab->sizes[d]);
   if (!pc_open_branch(rewriter, &has_elements, result))

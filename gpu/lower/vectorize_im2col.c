@@ -16,7 +16,7 @@ static pc_value *transfer_runs(pc_rewriter *rewriter, const pc_walk *walk) {
   if (!padding)
     padding = pc_emit(rewriter, PC_OP_POISON, pc_scalar_type(dtype), 0, NULL);
   int depth = rewriter->depth;
-  pc_lane_run run = pc_open_runs(rewriter, walk, PC_RUNS_FOR_VECTORS, &result);
+  pc_vector_run run = pc_open_runs(rewriter, walk, PC_RUNS_FOR_VECTORS, &result);
   const pc_type *type = pc_shaped_type(rewriter->arena, PC_VECTOR, dtype, 1, &run.width);
 
   pc_index_expr end = pc_emit_zero_unless(rewriter, &run.reads_input, run.end);

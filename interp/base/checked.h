@@ -7,6 +7,10 @@
 
 #define PC_COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+// An empty array may be a null pointer, to which even 0 must not be added.
+#define PC_FOR_EACH(item, items, count)                                                            \
+  for (__typeof__ (&*(items))(item) = (items); (item) && (item) < (items) + (count); (item)++)
+
 // Sizes, offsets and pads stay below this in magnitude, so that a few of them can be added freely.
 #define PC_INDEX_LIMIT ((int64_t)1 << 60)
 

@@ -124,7 +124,7 @@ static pc_status note_accesses(const run *state) {
   bool is_command = state->dispatch->op->kind == PC_OP_CMD_DISPATCH;
   if (is_command)
     PC_TRY(pc_begin_command(state->caller));
-  for (subspan *own = state->subspans; own < state->subspans + state->subspan_count; own++) {
+  PC_FOR_EACH (own, state->subspans, state->subspan_count) {
     if (is_command)
       PC_TRY(pc_note_access(state->caller, state->dispatch->op, &own->bytes, own->is_writable));
     bool may_change = false;
@@ -138,7 +138,7 @@ static pc_status note_accesses(const run *state) {
 }
 
 static pc_status check_read_only(const run *state) {
-  for (const subspan *own = state->subspans; own < state->subspans + state->subspan_count; own++) {
+  PC_FOR_EACH (own, state->subspans, state->subspan_count) {
     if (!own->before.storage ||
         memcmp(own->before.view.data, own->bytes.view.data, (size_t)own->bytes.view.shape[0]) == 0)
       continue;

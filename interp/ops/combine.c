@@ -172,9 +172,9 @@ pc_status pc_eval_combine(pc_exec *exec, const pc_op *op) {
     pc_scalar factors[3] = {[2] = pc_tensor_get(&sums, offset)}, result;
     read_factors(exec, loops, point, type->dtype, factors);
     if (is_tallied)
-      pc_tally(&tallies, offset,
-               (double[]){pc_float_decode(type->dtype, factors[0].bits),
-                          pc_float_decode(type->dtype, factors[1].bits)});
+      pc_tally_term(&tallies, offset,
+                    (double[]){pc_float_decode(type->dtype, factors[0].bits),
+                               pc_float_decode(type->dtype, factors[1].bits)});
     PC_TRY(combine_point(exec, op, is_tallied, has_sum, factors, &result));
     PC_TRY(pc_tensor_set(&sums, offset, result, exec->diag));
     has_sum |= op->kind == PC_OP_REDUCTION;

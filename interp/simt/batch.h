@@ -35,7 +35,7 @@ typedef union pc_taint {
 // What a buffer holds. Batches share the global ones, and each has its own of the others.
 typedef struct pc_memory {
   const pc_buffer *buffer;
-  pc_history *history; // By granule or cell. Null if no race is possible.
+  pc_access_history *history; // By granule or cell. Null if no race is possible.
   // Global memory:
   char *data;
   uint8_t *undefined; // A flag for each element of the storage, or null.
@@ -49,7 +49,7 @@ typedef struct pc_memory {
 
 // A load or a store, with its view worked out.
 typedef struct pc_transfer {
-  struct pc_batch *batch;
+  struct pc_thread_batch *batch;
   const pc_instruction *instruction;
   uint32_t who;     // For a pc_stamp, without the thread.
   bool is_constant; // Whether the view is the same for every lane, every time.
@@ -74,7 +74,7 @@ typedef struct pc_lane_run {
   int begin, end;
 } pc_lane_run;
 
-typedef struct pc_batch {
+typedef struct pc_thread_batch {
   const pc_code *code;
   pc_diag *diag;
   pc_watch *watch;
@@ -105,7 +105,7 @@ typedef struct pc_batch {
   _Atomic int64_t *steps; // Of the whole run.
   int64_t unreported_work;
   bool has_stored_taint;
-} pc_batch;
+} pc_thread_batch;
 
 #define PC_FOR_EACH_RUN(run, batch)                                                                \
   for (const pc_lane_run *(run) = (batch)->runs; (run) < (batch)->runs + (batch)->run_count;       \
@@ -116,7 +116,7 @@ typedef struct pc_batch {
 
 // ---- Registers
 
-static inline pc_register *pc_input(const pc_batch *batch, const pc_instruction *instruction,
+static inline pc_register *pc_input(const pc_thread_batch *batch, const pc_instruction *instruction,
                                     int index) {
   return &batch->registers[instruction->in.items[index]];
 }
@@ -133,24 +133,24 @@ static inline void pc_set_lane(pc_register *reg, int lane, pc_scalar value) {
 }
 
 // The rarer cases of the functions below.
-void pc_spread_first_lane(const pc_batch *batch, pc_register *reg);
-void pc_clear_active_lanes(const pc_batch *batch, pc_reg reg);
-void pc_fill_active_lanes(const pc_batch *batch, pc_reg reg, pc_scalar value);
+void pc_spread_first_lane(const pc_thread_batch *batch, pc_register *reg);
+void pc_clear_active_lanes(const pc_thread_batch *batch, pc_reg reg);
+void pc_fill_active_lanes(const pc_thread_batch *batch, pc_reg reg, pc_scalar value);
 
 // Makes every lane of the arrays valid.
-static inline const pc_register *pc_spread(const pc_batch *batch, pc_register *reg) {
+static inline const pc_register *pc_spread(const pc_thread_batch *batch, pc_register *reg) {
   if (reg->is_uniform && !reg->is_spread)
     pc_spread_first_lane(batch, reg);
   return reg;
 }
 
 // Whether no lane that is not active will read what the register holds now.
-static inline bool pc_is_replaced(const pc_batch *batch, pc_reg reg) {
+static inline bool pc_is_replaced(const pc_thread_batch *batch, pc_reg reg) {
   return batch->is_converged || reg >= batch->code->first_temporary;
 }
 
 // Prepares a register for pc_set_lane() on each active lane.
-static inline pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg) {
+static inline pc_register *pc_begin_write(const pc_thread_batch *batch, pc_reg reg) {
   pc_register *target = &batch->registers[reg];
   if (target->has_undefined || !pc_is_replaced(batch, reg))
     pc_clear_active_lanes(batch, reg);
@@ -159,7 +159,7 @@ static inline pc_register *pc_begin_write(const pc_batch *batch, pc_reg reg) {
 }
 
 // Gives every active lane one value.
-static inline void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar value) {
+static inline void pc_write_uniform(const pc_thread_batch *batch, pc_reg reg, pc_scalar value) {
   if (!pc_is_replaced(batch, reg)) {
     pc_fill_active_lanes(batch, reg, value);
     return;
@@ -173,19 +173,19 @@ static inline void pc_write_uniform(const pc_batch *batch, pc_reg reg, pc_scalar
 // ---- Running (schedule.c, compute.c, cells.c, memory.c, subgroup.c, plain.c)
 
 // Runs `count` workgroups from `first` to their ends.
-pc_status pc_run_batch(pc_batch *batch, int64_t first, int count);
+pc_status pc_run_batch(pc_thread_batch *batch, int64_t first, int count);
 
-typedef pc_status pc_handler(pc_batch *batch, const pc_instruction *instruction);
+typedef pc_status pc_handler(pc_thread_batch *batch, const pc_instruction *instruction);
 pc_handler pc_do_move, pc_do_arith, pc_do_fma, pc_do_select, pc_do_linear, pc_do_pick, pc_do_check;
 pc_handler pc_do_allocate, pc_do_load, pc_do_store;
 pc_handler pc_do_shuffle, pc_do_reduce, pc_do_matrix, pc_do_plain;
 
 // One lane of an arith instruction, with taint passed on and NaNs counted.
-pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, int lane,
+pc_status pc_apply_in_lane(pc_thread_batch *batch, const pc_instruction *instruction, int lane,
                            pc_scalar left, pc_scalar right, pc_scalar *result);
 // For a defined sum in a run with bounds. Threads have no bound for one that depends on its order,
 // so a run that asks for its range finds it undefined.
-void pc_bound_sum(const pc_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
+void pc_bound_sum(const pc_thread_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
                   bool is_exact, pc_scalar *sum);
 void pc_release_cells(pc_memory *memory);
 
@@ -199,20 +199,22 @@ typedef struct pc_phrase {
 } pc_phrase;
 // "thread [1, 0, 0] of workgroup [2, 0, 0]"
 pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread);
-pc_phrase pc_name_lane(const pc_batch *batch, int lane);
+pc_phrase pc_name_lane(const pc_thread_batch *batch, int lane);
 // "the vector.load on line 12"
 pc_phrase pc_name_instruction(const pc_instruction *instruction);
 // "element [1, 2] of shared memory from the memref.alloc on line 3"
 pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address);
 
 // PC_UNDEFINED, with the thread named. The caller adds the op's name and place.
-pc_status pc_lane_fault(const pc_batch *batch, int lane, const char *format, ...) PC_PRINTF(3);
+pc_status pc_lane_fault(const pc_thread_batch *batch, int lane, const char *format, ...)
+    PC_PRINTF(3);
 // The same for a `what`, such as "the address", that is undefined.
-pc_status pc_undefined_fault(const pc_batch *batch, int lane, const char *what, pc_scalar value);
-pc_status pc_race_fault(const pc_batch *batch, const pc_buffer *buffer, int64_t address,
+pc_status pc_undefined_fault(const pc_thread_batch *batch, int lane, const char *what,
+                             pc_scalar value);
+pc_status pc_race_fault(const pc_thread_batch *batch, const pc_buffer *buffer, int64_t address,
                         pc_stamp now, pc_stamp earlier);
 // For an element of global memory that is left with a tainted value.
 pc_status pc_taint_fault(const pc_code *code, const pc_buffer *buffer, int64_t byte,
-                         const pc_history *history, pc_diag *diag);
+                         const pc_access_history *history, pc_diag *diag);
 
 #endif

@@ -11,14 +11,15 @@ void pc_release_cells(pc_memory *memory) {
 }
 
 // Keeps what the cells hold, for lanes that allocated earlier.
-static pc_status grow(pc_batch *batch, pc_memory *memory, int64_t count) {
+static pc_status grow(pc_thread_batch *batch, pc_memory *memory, int64_t count) {
   bool is_shared = memory->buffer->space == PC_SHARED;
   size_t owners = (size_t)(batch->capacity / (is_shared ? batch->code->thread_count : 1));
   if (count > INT32_MAX)
     return PC_FAIL(batch->diag, PC_LIMIT, "%" PRId64 " elements are past the limit of 2^31", count);
   size_t cells = owners * (size_t)count, old = (size_t)memory->count;
   pc_memory grown = {memory->buffer, .count = count,
-                     .counted = cells * (sizeof(pc_scalar) + is_shared * sizeof(pc_history))};
+                     .counted =
+                         cells * (sizeof(pc_scalar) + is_shared * sizeof(pc_access_history))};
   PC_TRY(pc_count_memory(grown.counted, batch->diag));
   grown.cells = calloc(cells, sizeof *grown.cells);
   grown.history = is_shared ? calloc(cells, sizeof *grown.history) : NULL;
@@ -40,7 +41,7 @@ static pc_status grow(pc_batch *batch, pc_memory *memory, int64_t count) {
 }
 
 // A workgroup has one copy of a shared buffer, however often its threads come by.
-pc_status pc_do_allocate(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_allocate(pc_thread_batch *batch, const pc_instruction *instruction) {
   pc_memory *memory = &batch->memories[pc_input(batch, instruction, 0)->bits[0]];
   PC_FOR_EACH_LANE (lane, batch) {
     pc_scalar count = pc_lane_of(pc_input(batch, instruction, 1), lane);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-void pc_spread_first_lane(const pc_batch *batch, pc_register *reg) {
+void pc_spread_first_lane(const pc_thread_batch *batch, pc_register *reg) {
   uint64_t *bits = reg->bits, first = bits[0];
   for (int lane = 1, count = batch->capacity; lane < count; lane++)
     bits[lane] = first;
@@ -13,7 +13,7 @@ void pc_spread_first_lane(const pc_batch *batch, pc_register *reg) {
   reg->is_spread = true;
 }
 
-void pc_clear_active_lanes(const pc_batch *batch, pc_reg reg) {
+void pc_clear_active_lanes(const pc_thread_batch *batch, pc_reg reg) {
   pc_register *target = &batch->registers[reg];
   if (pc_is_replaced(batch, reg)) {
     memset(target->is_undefined, false, (size_t)batch->capacity);
@@ -24,13 +24,13 @@ void pc_clear_active_lanes(const pc_batch *batch, pc_reg reg) {
   }
 }
 
-void pc_fill_active_lanes(const pc_batch *batch, pc_reg reg, pc_scalar value) {
+void pc_fill_active_lanes(const pc_thread_batch *batch, pc_reg reg, pc_scalar value) {
   pc_register *target = pc_begin_write(batch, reg);
   PC_FOR_EACH_LANE (lane, batch)
     pc_set_lane(target, lane, value);
 }
 
-static void copy_register(const pc_batch *batch, pc_reg reg, const pc_register *source) {
+static void copy_register(const pc_thread_batch *batch, pc_reg reg, const pc_register *source) {
   if (source->is_uniform) {
     pc_write_uniform(batch, reg, pc_lane_of(source, 0));
     return;
@@ -45,12 +45,12 @@ static void copy_register(const pc_batch *batch, pc_reg reg, const pc_register *
   }
 }
 
-pc_status pc_do_move(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_move(pc_thread_batch *batch, const pc_instruction *instruction) {
   copy_register(batch, instruction->out.items[0], pc_input(batch, instruction, 0));
   return PC_OK;
 }
 
-void pc_bound_sum(const pc_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
+void pc_bound_sum(const pc_thread_batch *batch, const pc_instruction *instruction, pc_dtype dtype,
                   bool is_exact, pc_scalar *sum) {
   _Atomic uint8_t *seen = &batch->sums[instruction - batch->code->instructions];
   uint8_t kind = is_exact ? PC_EXACT_SUM : PC_INEXACT_SUM;
@@ -70,7 +70,7 @@ static bool is_exact_step(const pc_arith *arith, pc_scalar left, pc_scalar right
              : pc_every_order_is_exact(arith->to, fabs(a * b), pc_quantum_of(a) * pc_quantum_of(b));
 }
 
-pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, int lane,
+pc_status pc_apply_in_lane(pc_thread_batch *batch, const pc_instruction *instruction, int lane,
                            pc_scalar left, pc_scalar right, pc_scalar *result) {
   uint64_t taint = left.is_undefined && left.bits ? left.bits : right.is_undefined ? right.bits : 0;
   left.bits = left.is_undefined ? 0 : left.bits;
@@ -88,7 +88,7 @@ pc_status pc_apply_in_lane(pc_batch *batch, const pc_instruction *instruction, i
   return PC_OK;
 }
 
-pc_status pc_do_arith(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_arith(pc_thread_batch *batch, const pc_instruction *instruction) {
   pc_register *left = pc_input(batch, instruction, 0), *right = pc_input(batch, instruction, 1);
   bool is_usual = !left->has_undefined && !right->has_undefined &&
                   !(batch->bounds && instruction->is_unordered);
@@ -116,7 +116,7 @@ pc_status pc_do_arith(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
-pc_status pc_do_fma(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_fma(pc_thread_batch *batch, const pc_instruction *instruction) {
   pc_dtype dtype = instruction->arith.to;
   const pc_register *in[] = {pc_input(batch, instruction, 0), pc_input(batch, instruction, 1),
                              pc_input(batch, instruction, 2)};
@@ -136,7 +136,7 @@ pc_status pc_do_fma(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
-pc_status pc_do_select(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_select(pc_thread_batch *batch, const pc_instruction *instruction) {
   const pc_register *condition = pc_input(batch, instruction, 0);
   if (condition->is_uniform && !condition->has_undefined) {
     copy_register(batch, instruction->out.items[0],
@@ -160,7 +160,7 @@ pc_status pc_do_select(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
-static void mark_undefined_terms(const pc_batch *batch, const pc_instruction *instruction,
+static void mark_undefined_terms(const pc_thread_batch *batch, const pc_instruction *instruction,
                                  pc_register *target) {
   for (int i = 0; i < instruction->in.count; i++) {
     const pc_register *term = pc_input(batch, instruction, i);
@@ -171,7 +171,7 @@ static void mark_undefined_terms(const pc_batch *batch, const pc_instruction *in
   }
 }
 
-pc_status pc_do_linear(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_linear(pc_thread_batch *batch, const pc_instruction *instruction) {
   uint64_t common = 0;
   bool varies = false, has_undefined = false;
   for (int i = 0; i < instruction->in.count; i++) {
@@ -202,7 +202,7 @@ pc_status pc_do_linear(pc_batch *batch, const pc_instruction *instruction) {
 }
 
 // A choice outside the list gives poison.
-pc_status pc_do_pick(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_pick(pc_thread_batch *batch, const pc_instruction *instruction) {
   const pc_register *choice = pc_input(batch, instruction, 0);
   uint64_t count = (uint64_t)instruction->in.count - 1;
   if (choice->is_uniform && !choice->has_undefined && choice->bits[0] < count) {
@@ -223,7 +223,7 @@ pc_status pc_do_pick(pc_batch *batch, const pc_instruction *instruction) {
   return PC_OK;
 }
 
-pc_status pc_do_check(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_check(pc_thread_batch *batch, const pc_instruction *instruction) {
   const pc_register *condition = pc_input(batch, instruction, 0);
   if (condition->is_uniform && !condition->has_undefined && condition->bits[0])
     return PC_OK;

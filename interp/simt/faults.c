@@ -34,7 +34,7 @@ pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread) {
                 pc_format_list(group, 3).text);
 }
 
-pc_phrase pc_name_lane(const pc_batch *batch, int lane) {
+pc_phrase pc_name_lane(const pc_thread_batch *batch, int lane) {
   return pc_name_thread(batch->code, batch->first_workgroup + batch->slots[lane],
                         batch->threads[lane]);
 }
@@ -74,7 +74,7 @@ pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address) {
                 name_op(buffer->function, buffer->allocation).text);
 }
 
-pc_status pc_lane_fault(const pc_batch *batch, int lane, const char *format, ...) {
+pc_status pc_lane_fault(const pc_thread_batch *batch, int lane, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   pc_diag_vset(batch->diag, format, arguments);
@@ -94,7 +94,8 @@ static pc_phrase name_source(const pc_code *code, int64_t workgroup, pc_taint ta
                 pc_name_thread(code, workgroup, taint.thread).text, pc_name_instruction(load).text);
 }
 
-pc_status pc_undefined_fault(const pc_batch *batch, int lane, const char *what, pc_scalar value) {
+pc_status pc_undefined_fault(const pc_thread_batch *batch, int lane, const char *what,
+                             pc_scalar value) {
   pc_taint taint = {value.bits};
   if (!taint.is_set)
     return pc_lane_fault(batch, lane, "%s is an undefined value", what);
@@ -103,7 +104,7 @@ pc_status pc_undefined_fault(const pc_batch *batch, int lane, const char *what, 
       name_source(batch->code, batch->first_workgroup + batch->slots[lane], taint).text);
 }
 
-pc_status pc_race_fault(const pc_batch *batch, const pc_buffer *buffer, int64_t address,
+pc_status pc_race_fault(const pc_thread_batch *batch, const pc_buffer *buffer, int64_t address,
                         pc_stamp now, pc_stamp earlier) {
   const pc_code *code = batch->code;
   const pc_instruction *this = &code->instructions[pc_stamp_instruction(now)],
@@ -119,7 +120,7 @@ pc_status pc_race_fault(const pc_batch *batch, const pc_buffer *buffer, int64_t 
 }
 
 pc_status pc_taint_fault(const pc_code *code, const pc_buffer *buffer, int64_t byte,
-                         const pc_history *history, pc_diag *diag) {
+                         const pc_access_history *history, pc_diag *diag) {
   const pc_instruction *store = &code->instructions[pc_stamp_instruction(history->write)];
   pc_diag_set(diag, "undefined behaviour in %s: what is stored to %s comes from %s",
               name_accessor(code, history->write).text,

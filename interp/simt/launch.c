@@ -11,7 +11,7 @@ typedef struct launch {
   pc_code code;
   pc_watch *watch;
   pc_memory *globals;    // By buffer; the others are empty.
-  _Atomic uint8_t *sums; // See pc_batch.
+  _Atomic uint8_t *sums; // See pc_thread_batch.
   int64_t workgroup_count, batch_count;
   int batch_size; // In workgroups.
 } launch;
@@ -27,7 +27,7 @@ typedef struct attempt {
 
 // ---- A batch
 
-static void close_batch(pc_batch *batch) {
+static void close_batch(pc_thread_batch *batch) {
   for (int i = 0; batch->memories && i < batch->code->buffer_count; i++)
     if (batch->code->buffers[i].space != PC_GLOBAL)
       pc_release_cells(&batch->memories[i]);
@@ -36,10 +36,10 @@ static void close_batch(pc_batch *batch) {
 typedef struct opening {
   pc_arena arena;
   attempt *attempt;
-  pc_batch *batch;
+  pc_thread_batch *batch;
 } opening;
 
-static void open_registers(pc_arena *arena, pc_batch *batch) {
+static void open_registers(pc_arena *arena, pc_thread_batch *batch) {
   const pc_code *code = batch->code;
   // The gap keeps registers from falling into the same sets of a cache.
   size_t pitch = (size_t)batch->capacity + (batch->capacity > 1 ? 8 : 0);
@@ -67,7 +67,7 @@ static void open_batch(void *context) {
   opening *state = context;
   const launch *run = state->attempt->launch;
   const pc_code *code = &run->code;
-  pc_batch *batch = state->batch = PC_NEW(&state->arena, pc_batch, 1);
+  pc_thread_batch *batch = state->batch = PC_NEW(&state->arena, pc_thread_batch, 1);
   batch->code = code;
   batch->diag = pc_arena_diag(&state->arena);
   batch->watch = run->watch;
@@ -133,7 +133,7 @@ static pc_status open_global(const pc_buffer *buffer, pc_memory *memory, pc_diag
       memory->undefined = NULL;
     return PC_OK;
   }
-  size_t bytes = granule_count(memory) * (sizeof(pc_history) + sizeof(pc_claim));
+  size_t bytes = granule_count(memory) * (sizeof(pc_access_history) + sizeof(pc_claim));
   PC_TRY(pc_count_memory(bytes, diag));
   memory->counted = bytes;
   memory->history = calloc(1, bytes + 1);

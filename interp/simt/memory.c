@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 SPECIALIZED pc_stamp access_by(const pc_transfer *work, int lane) {
-  const pc_batch *batch = work->batch;
+  const pc_thread_batch *batch = work->batch;
   return (pc_stamp){(uint32_t)batch->first_workgroup + batch->slots[lane] + 1, batch->epoch,
                     work->who | batch->threads[lane]};
 }
@@ -72,7 +72,7 @@ SPECIALIZED pc_scalar global_element(const pc_transfer *work, int64_t address) {
 }
 
 static void answer_watch(const pc_transfer *work, int lane, int64_t address) {
-  const pc_batch *batch = work->batch;
+  const pc_thread_batch *batch = work->batch;
   pc_watch *watch = batch->watch;
   if ((uintptr_t)watch->byte - (uintptr_t)(work->memory->data + (size_t)address * work->size) >=
       work->size)
@@ -86,7 +86,7 @@ static void answer_watch(const pc_transfer *work, int lane, int64_t address) {
 // For global memory that some instruction writes.
 static pc_status access_global(const pc_transfer *work, bool is_store, int lane, int64_t address,
                                pc_scalar *value) {
-  pc_batch *batch = work->batch;
+  pc_thread_batch *batch = work->batch;
   const pc_memory *memory = work->memory;
   pc_stamp now = access_by(work, lane);
   size_t first = (size_t)address * work->granules;
@@ -129,7 +129,7 @@ static pc_status access_global(const pc_transfer *work, bool is_store, int lane,
 
 // One lane, whatever its case. `target` is null for a store.
 static pc_status access_lane(const pc_transfer *work, pc_register *target, int lane) {
-  const pc_batch *batch = work->batch;
+  const pc_thread_batch *batch = work->batch;
   const pc_instruction *instruction = work->instruction;
   pc_scalar in[PC_ACCESS_INPUT_COUNT];
   for (int i = 0; i < PC_ACCESS_INPUT_COUNT; i++)
@@ -180,7 +180,7 @@ static pc_status access_lane(const pc_transfer *work, pc_register *target, int l
 // other thread's access would race with that store, so this one need not be noted.
 SPECIALIZED bool is_own_element(const pc_transfer *work, const pc_memory *memory, pc_stamp now,
                                 uint32_t claim, int64_t address) {
-  const pc_history *history = &memory->history[address];
+  const pc_access_history *history = &memory->history[address];
   return (!memory->claims ||
           atomic_load_explicit(&memory->claims[address], memory_order_relaxed) == claim) &&
          history->write.workgroup == now.workgroup && history->write.epoch == now.epoch &&
@@ -242,7 +242,8 @@ SPECIALIZED pc_status choose_loop(const pc_transfer *work, bool is_store, pc_reg
 }
 
 // Works out the lane's view, unless it is the one that this instruction had last.
-static const pc_transfer *prepare(pc_batch *batch, const pc_instruction *instruction, int lane) {
+static const pc_transfer *prepare(pc_thread_batch *batch, const pc_instruction *instruction,
+                                  int lane) {
   pc_transfer *work = &batch->transfers[instruction->access_number];
   if (work->is_constant && work->cell_count == work->memory->count)
     return work;
@@ -281,7 +282,7 @@ static const pc_transfer *prepare(pc_batch *batch, const pc_instruction *instruc
 }
 
 static bool is_usual_instruction(const pc_transfer *work, bool is_store) {
-  const pc_batch *batch = work->batch;
+  const pc_thread_batch *batch = work->batch;
   const pc_instruction *instruction = work->instruction;
   for (int i = work->is_constant ? PC_ACCESS_ADDRESS : 0; i < PC_ACCESS_VALUE; i++) {
     const pc_register *input = pc_input(batch, instruction, i);
@@ -310,7 +311,7 @@ static bool load_once(const pc_transfer *work) {
   return true;
 }
 
-SPECIALIZED pc_status access_all(pc_batch *batch, const pc_instruction *instruction,
+SPECIALIZED pc_status access_all(pc_thread_batch *batch, const pc_instruction *instruction,
                                  bool is_store) {
   const pc_transfer *work = prepare(batch, instruction, batch->runs[0].begin);
   bool is_usual = is_usual_instruction(work, is_store);
@@ -329,10 +330,10 @@ SPECIALIZED pc_status access_all(pc_batch *batch, const pc_instruction *instruct
   return PC_OK;
 }
 
-pc_status pc_do_load(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_load(pc_thread_batch *batch, const pc_instruction *instruction) {
   return access_all(batch, instruction, false);
 }
 
-pc_status pc_do_store(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_store(pc_thread_batch *batch, const pc_instruction *instruction) {
   return access_all(batch, instruction, true);
 }

@@ -57,7 +57,7 @@ static pc_status run_plain(pc_exec *exec, const pc_plain_op *plain, const elemen
 // ---- For each thread
 
 typedef struct lane_job {
-  pc_batch *batch;
+  pc_thread_batch *batch;
   const pc_instruction *instruction;
   int lane;
   uint64_t taint;
@@ -75,7 +75,7 @@ static void set_in_lane(void *context, int index, pc_scalar value) {
   pc_set_lane(&job->batch->registers[job->instruction->out.items[index]], job->lane, value);
 }
 
-pc_status pc_do_plain(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_plain(pc_thread_batch *batch, const pc_instruction *instruction) {
   for (int i = 0; i < instruction->out.count; i++)
     pc_begin_write(batch, instruction->out.items[i]);
   PC_FOR_EACH_LANE (lane, batch) {

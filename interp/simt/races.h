@@ -21,12 +21,12 @@ static inline int pc_stamp_instruction(pc_stamp access) {
   return (int)(access.who >> PC_THREAD_BITS);
 }
 
-typedef struct pc_history {
+typedef struct pc_access_history {
   pc_stamp write;
   pc_stamp reads[2]; // A write that races with any read races with one of these.
   bool is_rewritten; // Another thread has stored the same value, and so may read it.
   uint64_t taint;    // Of an undefined value in global memory.
-} pc_history;
+} pc_access_history;
 
 // `since` is the epoch after the last barrier that orders `earlier`. Shared memory passes from one
 // workgroup to the next, with nothing in it.
@@ -37,7 +37,7 @@ static inline bool pc_are_unordered(pc_space space, pc_stamp earlier, pc_stamp n
   return earlier.epoch >= since && pc_stamp_thread(earlier) != pc_stamp_thread(now);
 }
 
-static inline void pc_keep_read(pc_space space, pc_history *history, pc_stamp now) {
+static inline void pc_keep_read(pc_space space, pc_access_history *history, pc_stamp now) {
   pc_stamp *reads = history->reads;
   if (!pc_are_unordered(space, reads[0], now, now.epoch))
     reads[0] = now;
@@ -48,7 +48,7 @@ static inline void pc_keep_read(pc_space space, pc_history *history, pc_stamp no
 
 // These two give the access that `now` races with, or null. Any barrier orders an earlier read,
 // but a write only if it fences this memory: `fenced` is the epoch after the last such.
-static inline const pc_stamp *pc_note_read(pc_space space, pc_history *history, pc_stamp now,
+static inline const pc_stamp *pc_note_read(pc_space space, pc_access_history *history, pc_stamp now,
                                            uint32_t fenced) {
   if (pc_are_unordered(space, history->write, now, fenced) && !history->is_rewritten)
     return &history->write;
@@ -58,8 +58,8 @@ static inline const pc_stamp *pc_note_read(pc_space space, pc_history *history, 
 
 // Compilers let spare threads repeat a store. One that changes nothing is harmless until another
 // thread changes the element, just as a read is.
-static inline const pc_stamp *pc_note_write(pc_space space, pc_history *history, pc_stamp now,
-                                            uint32_t fenced, bool changes) {
+static inline const pc_stamp *pc_note_write(pc_space space, pc_access_history *history,
+                                            pc_stamp now, uint32_t fenced, bool changes) {
   bool follows_write = pc_are_unordered(space, history->write, now, fenced);
   if (!changes) {
     history->is_rewritten |= follows_write;

@@ -8,19 +8,19 @@
 enum { WAITING = PC_MAX_INSTRUCTIONS, RETURNED = INT_MAX };
 enum { WORK_BETWEEN_REPORTS = 1 << 16 };
 
-static void place_active(pc_batch *batch, int place) {
+static void place_active(pc_thread_batch *batch, int place) {
   PC_FOR_EACH_LANE (lane, batch)
     batch->places[lane] = place;
 }
 
-static int first_place(const pc_batch *batch) {
+static int first_place(const pc_thread_batch *batch) {
   int first = RETURNED;
   for (int lane = 0; lane < batch->lane_count; lane++)
     first = batch->places[lane] < first ? batch->places[lane] : first;
   return first;
 }
 
-static void activate(pc_batch *batch, int place) {
+static void activate(pc_thread_batch *batch, int place) {
   int next = RETURNED, runs = 0, active = 0;
   for (int lane = 0; lane < batch->lane_count; lane++) {
     if (batch->places[lane] != place) {
@@ -38,14 +38,14 @@ static void activate(pc_batch *batch, int place) {
   batch->is_converged = next == RETURNED;
 }
 
-static void pass_barrier(pc_batch *batch, const pc_instruction *barrier) {
+static void pass_barrier(pc_thread_batch *batch, const pc_instruction *barrier) {
   batch->epoch++;
   for (pc_space space = PC_GLOBAL; space <= PC_SHARED; space++)
     if (barrier->fences[space])
       batch->fenced[space] = batch->epoch;
 }
 
-static pc_status missed_barrier(const pc_batch *batch, int lane, int other, int *place) {
+static pc_status missed_barrier(const pc_thread_batch *batch, int lane, int other, int *place) {
   int elsewhere = batch->places[other];
   *place = batch->places[lane] - WAITING;
   if (elsewhere == RETURNED)
@@ -57,7 +57,7 @@ static pc_status missed_barrier(const pc_batch *batch, int lane, int other, int 
 }
 
 // For when every lane waits or has returned.
-static pc_status release_barriers(pc_batch *batch, int *place) {
+static pc_status release_barriers(pc_thread_batch *batch, int *place) {
   int *places = batch->places, threads = batch->code->thread_count;
   for (int first = 0; first < batch->lane_count; first += threads) {
     for (int lane = first + 1; lane < first + threads; lane++)
@@ -75,7 +75,7 @@ static pc_status release_barriers(pc_batch *batch, int *place) {
 }
 
 // For when `places` has every lane. Gives RETURNED at the end.
-static pc_status choose_lanes(pc_batch *batch, int *place) {
+static pc_status choose_lanes(pc_thread_batch *batch, int *place) {
   int first = first_place(batch);
   if (first >= WAITING && first != RETURNED) {
     PC_TRY(release_barriers(batch, place));
@@ -86,7 +86,7 @@ static pc_status choose_lanes(pc_batch *batch, int *place) {
   return PC_OK;
 }
 
-static pc_status jump(pc_batch *batch, int target, int *place) {
+static pc_status jump(pc_thread_batch *batch, int target, int *place) {
   if (target < batch->next_place && target < WAITING) {
     *place = target;
     return PC_OK;
@@ -95,7 +95,7 @@ static pc_status jump(pc_batch *batch, int target, int *place) {
   return choose_lanes(batch, place);
 }
 
-static pc_status branch(pc_batch *batch, const pc_instruction *instruction, int *place) {
+static pc_status branch(pc_thread_batch *batch, const pc_instruction *instruction, int *place) {
   const pc_register *condition = pc_input(batch, instruction, 0);
   if (condition->has_undefined)
     PC_FOR_EACH_LANE (lane, batch)
@@ -114,7 +114,7 @@ static pc_status branch(pc_batch *batch, const pc_instruction *instruction, int 
   return choose_lanes(batch, place);
 }
 
-static pc_status end_block(pc_batch *batch, const pc_instruction *instruction, int *place) {
+static pc_status end_block(pc_thread_batch *batch, const pc_instruction *instruction, int *place) {
   switch (instruction->opcode) {
   case PC_DO_JUMP:
     return jump(batch, instruction->targets[0], place);
@@ -131,7 +131,7 @@ static pc_status end_block(pc_batch *batch, const pc_instruction *instruction, i
   }
 }
 
-static pc_status report_work(pc_batch *batch) {
+static pc_status report_work(pc_thread_batch *batch) {
   int64_t steps = batch->unreported_work / PC_LANES_A_STEP;
   batch->unreported_work = 0;
   if (atomic_fetch_add(batch->steps, steps) + steps > pc_limit(PC_LIMIT_STEPS))
@@ -141,7 +141,7 @@ static pc_status report_work(pc_batch *batch) {
 }
 
 // After a failure `*place` is the instruction at fault.
-static pc_status run_block(pc_batch *batch, int *place) {
+static pc_status run_block(pc_thread_batch *batch, int *place) {
   static pc_handler *const handlers[] = {
       [PC_DO_MOVE] = pc_do_move,       [PC_DO_ARITH] = pc_do_arith,
       [PC_DO_SELECT] = pc_do_select,   [PC_DO_LINEAR] = pc_do_linear,
@@ -161,7 +161,7 @@ static pc_status run_block(pc_batch *batch, int *place) {
   return end_block(batch, instruction, place);
 }
 
-static void start(pc_batch *batch, int64_t first, int count) {
+static void start(pc_thread_batch *batch, int64_t first, int count) {
   const pc_code *code = batch->code;
   batch->first_workgroup = first;
   batch->lane_count = count * code->thread_count;
@@ -190,7 +190,7 @@ static void start(pc_batch *batch, int64_t first, int count) {
   }
 }
 
-pc_status pc_run_batch(pc_batch *batch, int64_t first, int count) {
+pc_status pc_run_batch(pc_thread_batch *batch, int64_t first, int count) {
   start(batch, first, count);
   for (int place = 0; place != RETURNED;) {
     pc_status status = run_block(batch, &place);

@@ -5,20 +5,20 @@
 #include <math.h>
 
 // The lanes of the subgroup that `lane` is in. A workgroup's last may be short.
-static pc_lane_run subgroup_of(const pc_batch *batch, int lane) {
+static pc_lane_run subgroup_of(const pc_thread_batch *batch, int lane) {
   int size = (int)batch->code->grid.subgroup_size, thread = batch->threads[lane];
   int begin = lane - thread % size;
   return (pc_lane_run){begin, (int)pc_min(begin + size, lane - thread + batch->code->thread_count)};
 }
 
-static void mark_active(const pc_batch *batch, bool *is_active) {
+static void mark_active(const pc_thread_batch *batch, bool *is_active) {
   memset(is_active, false, (size_t)batch->lane_count);
   PC_FOR_EACH_LANE (lane, batch)
     is_active[lane] = true;
 }
 
 // A lane that is not there, or not active, gives an undefined value.
-pc_status pc_do_shuffle(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_shuffle(pc_thread_batch *batch, const pc_instruction *instruction) {
   bool is_active[PC_MAX_THREADS];
   mark_active(batch, is_active);
   pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
@@ -35,7 +35,7 @@ pc_status pc_do_shuffle(pc_batch *batch, const pc_instruction *instruction) {
 }
 
 // Combines the active lanes of each cluster, in order.
-pc_status pc_do_reduce(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_reduce(pc_thread_batch *batch, const pc_instruction *instruction) {
   bool remains[PC_MAX_THREADS];
   mark_active(batch, remains);
   const pc_register *source = pc_input(batch, instruction, 0);
@@ -90,8 +90,9 @@ static void decode(const pc_matrix_product *product, pc_matrix_operand operand,
 }
 
 // Where two lanes hold one element and disagree, it is undefined.
-static void collect(const pc_batch *batch, const pc_instruction *instruction, int first_input,
-                    pc_matrix_operand operand, pc_lane_run subgroup, pc_matrix *target) {
+static void collect(const pc_thread_batch *batch, const pc_instruction *instruction,
+                    int first_input, pc_matrix_operand operand, pc_lane_run subgroup,
+                    pc_matrix *target) {
   const pc_matrix_product *product = instruction->product;
   int lanes = subgroup.end - subgroup.begin, half = lanes / 2;
   target->has_undefined = false;
@@ -161,7 +162,7 @@ static bool are_exact(const pc_matrix_product *product, const pc_matrix *operand
                                  fmin(finest[0] * finest[1], finest[2]));
 }
 
-static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruction,
+static void multiply_in_subgroup(pc_thread_batch *batch, const pc_instruction *instruction,
                                  pc_lane_run subgroup) {
   const pc_matrix_product *product = instruction->product;
   pc_matrix *operands = batch->matrices, *sums = &operands[PC_MATRIX_C];
@@ -198,7 +199,7 @@ static void multiply_in_subgroup(pc_batch *batch, const pc_instruction *instruct
   }
 }
 
-pc_status pc_do_matrix(pc_batch *batch, const pc_instruction *instruction) {
+pc_status pc_do_matrix(pc_thread_batch *batch, const pc_instruction *instruction) {
   int size = (int)batch->code->grid.subgroup_size;
   for (int i = 0; i < instruction->out.count; i++)
     pc_begin_write(batch, instruction->out.items[i]);

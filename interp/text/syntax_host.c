@@ -301,7 +301,7 @@ void pc_parse_host(pc_parser *parser, pc_op *op) {
 }
 
 static void print_sized_types(pc_printer *printer, const pc_sized_types *list) {
-  for (const pc_sized_type *sized = list->items; sized < list->items + list->count; sized++) {
+  PC_FOR_EACH (sized, list->items, list->count) {
     fprintf(printer->stream, " %s{", sized->tensor ? pc_type_format(sized->tensor).text : "");
     pc_print_values(printer, &sized->dims);
     fputs("} size ", printer->stream);

@@ -27,7 +27,7 @@ static void verify_kinds(pc_verifier *verifier, const pc_values *values) {
 }
 
 static void verify_sized_types(pc_verifier *verifier, const pc_sized_types *list) {
-  for (const pc_sized_type *sized = list->items; sized < list->items + list->count; sized++) {
+  PC_FOR_EACH (sized, list->items, list->count) {
     const pc_type *tensor = sized->tensor;
     PC_REQUIRE(verifier,
                !tensor || sized->dims.count == pc_count_dynamic(tensor->shape, tensor->rank),

@@ -116,7 +116,7 @@ static void report_cut_dump(run *state) {
 typedef enum round { PUBLIC, UNCALLED, UNREACHED, ROUND_COUNT } round;
 
 static bool is_due(const run *state, const pc_history *history, round turn) {
-  const pc_symbol *first = history->versions[0];
+  const pc_dumped_symbol *first = history->versions[0];
   if (state->bisect->function || !first->is_private)
     return turn == PUBLIC && is_wanted(state, first->name);
   if (history->is_reached || (history->in_module && history->in_module->scope->has_public_function))

@@ -7,9 +7,9 @@
 
 // Dumps are null where there is none.
 typedef struct pc_bisect_result {
-  const pc_symbol *function; // Null if the result is about a pass that failed.
-  int judged, unreadable;    // Dumps. The reference is not judged.
-  const pc_dump *first;      // The reference for the later ones.
+  const pc_dumped_symbol *function; // Null if the result is about a pass that failed.
+  int judged, unreadable;           // Dumps. The reference is not judged.
+  const pc_dump *first;             // The reference for the later ones.
   // Where a later version became the reference, and why. The step to it is not judged.
   const pc_dump *restart;
   const char *restart_reason;

@@ -20,7 +20,7 @@ static bool is_same(pc_span a, pc_span b) {
   return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
 }
 
-static pc_symbol *last_of(const pc_history *history) {
+static pc_dumped_symbol *last_of(const pc_history *history) {
   return history->versions[history->count - 1];
 }
 
@@ -48,12 +48,12 @@ static void *slot_for(tracer *state, pc_names **table, pc_span key) {
   return (void *)slot;
 }
 
-static pc_history **path_slot(tracer *state, const pc_symbol *symbol) {
+static pc_history **path_slot(tracer *state, const pc_dumped_symbol *symbol) {
   return slot_for(state, &state->by_path,
                   make_key(state, symbol->scope, symbol->name, (pc_span){"", 0}));
 }
 
-static pc_symbol **open_slot(tracer *state, const pc_symbol *symbol) {
+static pc_dumped_symbol **open_slot(tracer *state, const pc_dumped_symbol *symbol) {
   return slot_for(state, &state->open_symbols,
                   make_key(state, symbol->scope, symbol->name, symbol->dump->pass));
 }
@@ -73,7 +73,7 @@ static pc_namesakes *namesakes_of(tracer *state, pc_span name) {
 
 static void gather_names(tracer *state, const pc_dump *dump) {
   for (int i = 0; i < dump->symbol_count; i++) {
-    pc_symbol *symbol = dump->symbols[i];
+    pc_dumped_symbol *symbol = dump->symbols[i];
     if (!symbol->is_function)
       continue;
     pc_namesakes *same = namesakes_of(state, symbol->name);
@@ -106,7 +106,7 @@ static pc_history *if_free(pc_history *history, const pc_dump *dump) {
   return history && last_of(history)->dump != dump ? history : NULL;
 }
 
-static pc_history *find_by_text(tracer *state, const pc_symbol *symbol) {
+static pc_history *find_by_text(tracer *state, const pc_dumped_symbol *symbol) {
   pc_history *candidates[] = {*path_slot(state, symbol), symbol->text->history};
   for (int i = 0; i < 2; i++)
     if (if_free(candidates[i], symbol->dump) && last_of(candidates[i])->text == symbol->text)
@@ -114,7 +114,7 @@ static pc_history *find_by_text(tracer *state, const pc_symbol *symbol) {
   return NULL;
 }
 
-static pc_history *find_by_name(tracer *state, const pc_symbol *symbol) {
+static pc_history *find_by_name(tracer *state, const pc_dumped_symbol *symbol) {
   const pc_namesakes *same = namesakes_of(state, symbol->name);
   if (!same->is_shared)
     return same->count ? if_free(same->histories[same->count - 1], symbol->dump) : NULL;
@@ -136,7 +136,7 @@ static bool starts_over(const tracer *state, const pc_history *history, const pc
 }
 
 // `history` is null for a new function.
-static void add_version(tracer *state, pc_history *history, pc_symbol *symbol) {
+static void add_version(tracer *state, pc_history *history, pc_dumped_symbol *symbol) {
   if (!history) {
     pc_namesakes *same = namesakes_of(state, symbol->name);
     history = PC_NEW(state->arena, pc_history, 1);
@@ -152,7 +152,8 @@ static void add_version(tracer *state, pc_history *history, pc_symbol *symbol) {
 
 // Whether a pass has left the function as it was, and has had no dump after it for that reason. A
 // pass that runs others on the ops inside its own has just not ended yet.
-static bool lacks_dump_after(const tracer *state, const pc_symbol *last, const pc_symbol *next) {
+static bool lacks_dump_after(const tracer *state, const pc_dumped_symbol *last,
+                             const pc_dumped_symbol *next) {
   const pc_dumps *dumps = &state->all->dumps;
   return has_both_sides(dumps) && 2 * dumps->before_count > dumps->count &&
          last->dump->section.is_before && !last->dump->partner && last->text == next->text &&
@@ -166,7 +167,7 @@ static void trace_before(tracer *state, pc_dump *dump) {
     may_have_other_callees |=
         dump->symbols[i]->is_function && !find_by_text(state, dump->symbols[i]);
   for (int i = 0; i < dump->symbol_count; i++) {
-    pc_symbol *symbol = dump->symbols[i];
+    pc_dumped_symbol *symbol = dump->symbols[i];
     if (!symbol->is_function)
       continue;
     pc_history *history = find_by_text(state, symbol);
@@ -176,7 +177,7 @@ static void trace_before(tracer *state, pc_dump *dump) {
       history = NULL;
     state->all->omits_unchanged |= history && lacks_dump_after(state, last_of(history), symbol);
     add_version(state, history, symbol);
-    pc_symbol **open = open_slot(state, symbol);
+    pc_dumped_symbol **open = open_slot(state, symbol);
     symbol->next_open = *open;
     *open = symbol;
   }
@@ -185,19 +186,19 @@ static void trace_before(tracer *state, pc_dump *dump) {
 }
 
 // The symbol as it was before the pass, or null. Several are open if threads work on namesakes.
-static pc_symbol *close_symbol(tracer *state, const pc_symbol *symbol) {
-  pc_symbol **first = open_slot(state, symbol);
+static pc_dumped_symbol *close_symbol(tracer *state, const pc_dumped_symbol *symbol) {
+  pc_dumped_symbol **first = open_slot(state, symbol);
   while (*first && (*first)->dump->partner && (*first)->dump->partner != symbol->dump)
     *first = (*first)->next_open;
-  pc_symbol *chosen = *first;
+  pc_dumped_symbol *chosen = *first;
   if (!chosen || 2 * state->all->dumps.before_count != state->all->dumps.count) {
     *first = NULL;
     return chosen;
   }
-  pc_symbol **link = first;
+  pc_dumped_symbol **link = first;
   while (*link && (*link)->text != symbol->text)
     link = &(*link)->next_open;
-  for (const pc_symbol *other = chosen->next_open; other && !*link; other = other->next_open)
+  for (const pc_dumped_symbol *other = chosen->next_open; other && !*link; other = other->next_open)
     if (other->text != chosen->text && !other->dump->partner)
       other->history->is_guessed = chosen->history->is_guessed = true;
   link = *link ? link : first;
@@ -208,7 +209,7 @@ static pc_symbol *close_symbol(tracer *state, const pc_symbol *symbol) {
 
 static void note_drops(const pc_dump *earlier, const pc_dump *dump) {
   for (int i = 0; i < earlier->symbol_count; i++) {
-    const pc_symbol *symbol = earlier->symbols[i];
+    const pc_dumped_symbol *symbol = earlier->symbols[i];
     pc_history *history = symbol->history;
     if (history && !history->dropped_in && last_of(history)->dump != dump &&
         !last_of(history)->is_private && symbol->scope && symbol->scope->is_public)
@@ -224,8 +225,8 @@ static void pair(pc_dump *before, pc_dump *after) {
 static void trace_after(tracer *state, pc_dump *dump) {
   const pc_dumps *dumps = &state->all->dumps;
   for (int i = 0; i < dump->symbol_count; i++) {
-    pc_symbol *symbol = dump->symbols[i];
-    const pc_symbol *before = symbol->is_function ? close_symbol(state, symbol) : NULL;
+    pc_dumped_symbol *symbol = dump->symbols[i];
+    const pc_dumped_symbol *before = symbol->is_function ? close_symbol(state, symbol) : NULL;
     if (before && if_free(before->history, dump)) {
       add_version(state, before->history, symbol);
       pair((pc_dump *)before->dump, dump);
@@ -240,7 +241,7 @@ static void trace_after(tracer *state, pc_dump *dump) {
   }
   bool is_first_pass = !state->first_module || is_same(state->first_module->pass, dump->pass);
   for (int i = 0; i < dump->symbol_count; i++) {
-    pc_symbol *symbol = dump->symbols[i];
+    pc_dumped_symbol *symbol = dump->symbols[i];
     if (!symbol->is_function || symbol->history)
       continue;
     pc_history *history = find_by_text(state, symbol);
@@ -248,7 +249,7 @@ static void trace_after(tracer *state, pc_dump *dump) {
     if (history && dump->partner &&
         last_of(history)->dump->section.number < dump->partner->section.number)
       history = NULL;
-    const pc_symbol *known = history ? last_of(history)->in_module : NULL;
+    const pc_dumped_symbol *known = history ? last_of(history)->in_module : NULL;
     if (!earlier && !is_first_pass && known && symbol->scope &&
         is_same(known->scope->path, symbol->scope->path))
       earlier = known->dump;
@@ -294,7 +295,7 @@ pc_status pc_trace_histories(const char *log, pc_histories *histories, pc_diag *
   return pc_arena_guard(state.arena, trace, &state, diag);
 }
 
-pc_symbol *pc_version_at(const pc_history *history, int dump, int *index) {
+pc_dumped_symbol *pc_version_at(const pc_history *history, int dump, int *index) {
   int low = 0;
   for (int high = history->count - 1; low < high;) {
     int middle = low + (high - low + 1) / 2;
@@ -317,13 +318,13 @@ static const pc_history *guess_callee(const pc_histories *histories, const pc_hi
   return same->histories[caller->ordinal < same->count ? caller->ordinal : same->count - 1];
 }
 
-pc_symbol *pc_resolve_reference(const pc_histories *histories, const pc_symbol *user, pc_span name,
-                                int dump) {
-  const pc_symbol *placed = user;
+pc_dumped_symbol *pc_resolve_reference(const pc_histories *histories, const pc_dumped_symbol *user,
+                                       pc_span name, int dump) {
+  const pc_dumped_symbol *placed = user;
   if (user->history && user->history->in_module)
     placed = user->in_module ? user->in_module : user->history->in_module;
   int index;
-  pc_symbol *found = placed->scope ? pc_names_get(placed->scope->symbols, name) : NULL;
+  pc_dumped_symbol *found = placed->scope ? pc_names_get(placed->scope->symbols, name) : NULL;
   const pc_history *callee = found ? found->history : NULL;
   if (!found && !user->scope && user->history)
     callee = guess_callee(histories, user->history, name);

@@ -7,11 +7,11 @@
 
 typedef struct pc_history {
   int count;
-  pc_symbol **versions;
-  const pc_symbol *in_module;      // The first version that was dumped with its module, or null.
-  const struct pc_namesakes *name; // All functions of this name,
-  int ordinal;                     // and its place among them.
-  const pc_dump *dropped_in;       // The first dump that lacks it though it was public, or null.
+  pc_dumped_symbol **versions;
+  const pc_dumped_symbol *in_module; // The first version that was dumped with its module, or null.
+  const struct pc_namesakes *name;   // All functions of this name,
+  int ordinal;                       // and its place among them.
+  const pc_dump *dropped_in;         // The first dump that lacks it though it was public, or null.
   bool is_guessed; // Threads mixed its dumps with a namesake's, and they were sorted by guess.
   bool is_reached; // Free for a walk over callees.
 } pc_history;
@@ -20,7 +20,7 @@ typedef struct pc_namesakes {
   int count;
   pc_history **histories;
   int symbol_count;
-  pc_symbol **symbols;
+  pc_dumped_symbol **symbols;
   bool is_shared;     // By two functions of one dump.
   bool is_referenced; // By another symbol.
 } pc_namesakes;
@@ -40,9 +40,9 @@ typedef struct pc_histories {
 pc_status pc_trace_histories(const char *log, pc_histories *histories, pc_diag *diag);
 
 // The last version up to that dump; or if there is none, the first.
-pc_symbol *pc_version_at(const pc_history *history, int dump, int *index);
+pc_dumped_symbol *pc_version_at(const pc_history *history, int dump, int *index);
 // What a name in the symbol's text stands for at that dump. Null if the log does not have it.
-pc_symbol *pc_resolve_reference(const pc_histories *histories, const pc_symbol *user, pc_span name,
-                                int dump);
+pc_dumped_symbol *pc_resolve_reference(const pc_histories *histories, const pc_dumped_symbol *user,
+                                       pc_span name, int dump);
 
 #endif

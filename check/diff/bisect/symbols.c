@@ -174,15 +174,15 @@ static void add_symbol(splitter *state, int line, bool is_function) {
   if (is_new)
     list_references(state->arena, text, found.name);
   pc_scope *scope = state->innermost ? state->innermost->scope : NULL;
-  pc_symbol *symbol = PC_NEW(state->arena, pc_symbol, 1);
+  pc_dumped_symbol *symbol = PC_NEW(state->arena, pc_dumped_symbol, 1);
   bool has_body = strchr(text->span.start, '%') || strstr(text->span.start, "return");
-  *symbol = (pc_symbol){found.name,
-                        text,
-                        state->dump,
-                        scope,
-                        line,
-                        is_function && has_body,
-                        .is_private = found.is_private};
+  *symbol = (pc_dumped_symbol){found.name,
+                               text,
+                               state->dump,
+                               scope,
+                               line,
+                               is_function && has_body,
+                               .is_private = found.is_private};
   PC_APPEND(state->arena, state->dump->symbols, state->dump->symbol_count, symbol);
   if (scope) {
     scope->has_public_function |= symbol->is_function && !symbol->is_private;

@@ -22,7 +22,7 @@ typedef struct pc_scope {
   pc_names *symbols;
 } pc_scope;
 
-typedef struct pc_symbol {
+typedef struct pc_dumped_symbol {
   pc_span name;
   pc_symbol_text *text;
   const struct pc_dump *dump;
@@ -33,11 +33,12 @@ typedef struct pc_symbol {
 
   // Set by pc_trace_histories().
   struct pc_history *history;
-  const struct pc_symbol *in_module; // The last version up to this one that has a scope, or null.
-  struct pc_symbol *next_open;
+  const struct pc_dumped_symbol
+      *in_module; // The last version up to this one that has a scope, or null.
+  struct pc_dumped_symbol *next_open;
   bool may_be_namesake; // Of the function whose history it is in.
   int mark;             // Free for a walk over callees.
-} pc_symbol;
+} pc_dumped_symbol;
 
 typedef struct pc_dump {
   pc_dump_section section;
@@ -46,7 +47,7 @@ typedef struct pc_dump {
   const pc_scope *root_scope; // Null if that is a function.
   bool is_generic, is_cut_short;
   int symbol_count;
-  pc_symbol **symbols;
+  pc_dumped_symbol **symbols;
   struct pc_dump *partner; // Set by pc_trace_histories(): the dump on the other side of the pass.
 } pc_dump;
 

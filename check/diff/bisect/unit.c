@@ -4,12 +4,12 @@
 
 typedef struct gathering {
   const pc_histories *histories;
-  pc_symbol *function;
+  pc_dumped_symbol *function;
   int dump, mark;
   pc_unit *unit;
 } gathering;
 
-static void add(const gathering *job, pc_symbol *symbol) {
+static void add(const gathering *job, pc_dumped_symbol *symbol) {
   if (symbol->mark == job->mark)
     return;
   symbol->mark = job->mark;
@@ -22,9 +22,9 @@ static void gather(void *context) {
   unit->is_whole = true;
   add(job, job->function);
   for (int i = 0; i < unit->count; i++) {
-    const pc_symbol *user = unit->symbols[i];
+    const pc_dumped_symbol *user = unit->symbols[i];
     for (int r = 0; r < user->text->reference_count; r++) {
-      pc_symbol *used =
+      pc_dumped_symbol *used =
           pc_resolve_reference(job->histories, user, user->text->references[r], job->dump);
       unit->is_whole &= used ? used->dump == job->function->dump : user->scope != NULL;
       if (used && used->history)
@@ -65,7 +65,7 @@ static void join(void *context) {
   char *text = PC_NEW(&unit->arena, char, length + 1), *end = text;
   int *lines = NULL, line_count = 0, line = 1;
   for (int i = 0; i < 2 * unit->count; i++) {
-    const pc_symbol *symbol = unit->symbols[i % unit->count];
+    const pc_dumped_symbol *symbol = unit->symbols[i % unit->count];
     if (symbol->is_function != (i >= unit->count))
       continue;
     line = symbol->line;
@@ -84,7 +84,7 @@ pc_status pc_parse_unit(pc_unit *unit, const char *log_name, pc_diag *diag) {
   joining job = {unit, {.name = log_name}};
   PC_TRY(pc_arena_guard(&unit->arena, join, &job, diag));
   PC_TRY(pc_program_parse_source(&job.source, &unit->program, diag));
-  const pc_symbol *own = unit->symbols[0];
+  const pc_dumped_symbol *own = unit->symbols[0];
   const char *own_text = own->text->span.start;
   // It is the first that is defined, if the parser takes its op for a function at all.
   for (int i = 0; i < unit->program->function_count; i++) {

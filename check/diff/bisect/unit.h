@@ -8,8 +8,8 @@
 typedef struct pc_unit {
   pc_arena arena;
   int count;
-  pc_symbol **symbols; // The function comes first.
-  bool is_whole;       // All that they name is there, and in the function's own dump.
+  pc_dumped_symbol **symbols; // The function comes first.
+  bool is_whole;              // All that they name is there, and in the function's own dump.
   pc_program *program;
   const pc_function *function;
 } pc_unit;

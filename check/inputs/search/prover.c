@@ -282,7 +282,7 @@ static bool refutes_with_facts(pc_prover *prover, const pc_goal *goal, unsigned 
   assume(prover, goal->exact);
   for (uint64_t earlier = 0; hops-- > 0;) {
     uint64_t focus = prover->focus;
-    for (const fact *each = prover->facts; each < prover->facts + prover->fact_count; each++) {
+    PC_FOR_EACH (each, prover->facts, prover->fact_count) {
       if (kinds >> each->kind & 1 && each->subject & focus && !(each->subject & earlier)) {
         assume(prover, each->term);
         prover->focus |= each->subject;

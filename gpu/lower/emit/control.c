@@ -2,8 +2,8 @@
 
 #include "interp/ir/predicates.h"
 
-static void require(pc_rewriter *rewriter, pc_condition *condition, int predicate, pc_index_expr a,
-                    pc_index_expr b) {
+static void require(pc_rewriter *rewriter, pc_emitted_condition *condition, int predicate,
+                    pc_index_expr a, pc_index_expr b) {
   pc_index_expr least_b = pc_shift(a, predicate == PC_SLT);
   condition->never_holds |= pc_proves_less(rewriter, b, least_b);
   if (condition->never_holds || pc_proves_at_most(rewriter, least_b, b))
@@ -18,12 +18,12 @@ static void require(pc_rewriter *rewriter, pc_condition *condition, int predicat
   pc_values_append(arena, &condition->tests, pc_result(pc_emit_draft(rewriter, draft)));
 }
 
-void pc_require_less(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+void pc_require_less(pc_rewriter *rewriter, pc_emitted_condition *condition, pc_index_expr a,
                      pc_index_expr b) {
   require(rewriter, condition, PC_SLT, a, b);
 }
 
-void pc_require_at_most(pc_rewriter *rewriter, pc_condition *condition, pc_index_expr a,
+void pc_require_at_most(pc_rewriter *rewriter, pc_emitted_condition *condition, pc_index_expr a,
                         pc_index_expr b) {
   require(rewriter, condition, PC_SLE, a, b);
 }
@@ -41,7 +41,7 @@ static pc_value *join_tests(pc_rewriter *rewriter, const pc_values *tests) {
   return all;
 }
 
-pc_index_expr pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *condition,
+pc_index_expr pc_emit_zero_unless(pc_rewriter *rewriter, const pc_emitted_condition *condition,
                                   pc_index_expr sum) {
   if (condition->never_holds)
     return (pc_index_expr){0};
@@ -54,9 +54,9 @@ pc_index_expr pc_emit_zero_unless(pc_rewriter *rewriter, const pc_condition *con
       pc_emit(rewriter, PC_OP_SELECT, value->type, 3, (pc_value *[]){holds, value, zero}));
 }
 
-static pc_scope *open_region(pc_rewriter *rewriter, pc_op *op) {
-  pc_scope *scope = &rewriter->scopes[++rewriter->depth];
-  *scope = (pc_scope){
+static pc_rewrite_scope *open_region(pc_rewriter *rewriter, pc_op *op) {
+  pc_rewrite_scope *scope = &rewriter->scopes[++rewriter->depth];
+  *scope = (pc_rewrite_scope){
       .builder = pc_builder_at_end(rewriter->arena, pc_op_add_region(rewriter->arena, op))};
   return scope;
 }
@@ -78,7 +78,7 @@ pc_index_expr pc_begin_for(pc_rewriter *rewriter, pc_index_expr lower, pc_index_
   operands[2] = pc_emit_value(rewriter, pc_constant_expr(step));
   operands[3] = *tensor;
   pc_value *result = pc_build_value(pc_here(rewriter), PC_OP_FOR, (*tensor)->type, 4, operands);
-  pc_scope *loop = open_region(rewriter, result->op);
+  pc_rewrite_scope *loop = open_region(rewriter, result->op);
   loop->lower = lower;
   loop->upper = upper;
   loop->counter = pc_block_add_argument(rewriter->arena, loop->builder.block, operands[0]->type);
@@ -86,7 +86,8 @@ pc_index_expr pc_begin_for(pc_rewriter *rewriter, pc_index_expr lower, pc_index_
   return pc_value_expr(loop->counter);
 }
 
-bool pc_open_branch(pc_rewriter *rewriter, const pc_condition *condition, pc_value *untouched) {
+bool pc_open_branch(pc_rewriter *rewriter, const pc_emitted_condition *condition,
+                    pc_value *untouched) {
   if (condition->never_holds)
     return false;
   pc_value *holds = join_tests(rewriter, &condition->tests);

@@ -8,7 +8,7 @@ bool pc_proves_at_most(const pc_rewriter *rewriter, pc_index_expr a, pc_index_ex
   pc_index_expr slack = pc_subtract(b, a);
   bool is_proved = pc_bounds_of(slack).least >= 0;
   for (int depth = rewriter->depth; depth > 0 && !is_proved; depth--) {
-    const pc_scope *loop = &rewriter->scopes[depth];
+    const pc_rewrite_scope *loop = &rewriter->scopes[depth];
     int64_t factor = pc_factor_of(slack, loop->counter);
     if (factor == 0)
       continue;

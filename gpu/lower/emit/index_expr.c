@@ -27,14 +27,14 @@ static bool accumulate(int64_t *total, int64_t factor, int64_t amount) {
          !__builtin_add_overflow(*total, amount, total) && *total != PC_DYNAMIC;
 }
 
-static bool add_term(pc_index_expr *sum, int64_t factor, pc_term term) {
+static bool add_term(pc_index_expr *sum, int64_t factor, pc_index_term term) {
   int at = 0;
   while (at < sum->count && sum->terms[at].value != term.value)
     at++;
   if (at == PC_MAX_TERMS)
     return false;
   if (at == sum->count)
-    sum->terms[sum->count++] = (pc_term){term.value, 0};
+    sum->terms[sum->count++] = (pc_index_term){term.value, 0};
   if (!accumulate(&sum->terms[at].factor, factor, term.factor))
     return false;
   if (sum->terms[at].factor == 0)

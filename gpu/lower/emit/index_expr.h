@@ -8,17 +8,17 @@
 
 #define PC_MAX_TERMS 8
 
-typedef struct pc_term {
+typedef struct pc_index_term {
   pc_value *value;
   int64_t factor;
-} pc_term;
+} pc_index_term;
 
 // A linear index expression: constant + the sum of factor * value. A zeroed one is 0.
 typedef struct pc_index_expr {
   int64_t constant;
   int count;
   bool overflows; // Then nothing is known of it, and emitting it refuses the rewrite.
-  pc_term terms[PC_MAX_TERMS];
+  pc_index_term terms[PC_MAX_TERMS];
 } pc_index_expr;
 
 pc_index_expr pc_constant_expr(int64_t constant);

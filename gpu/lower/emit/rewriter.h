@@ -8,18 +8,18 @@
 // A loop for each dim, the op's own block, and a branch on either side of the loops.
 #define PC_MAX_SCOPES (PC_MAX_RANK + 3)
 
-typedef struct pc_scope {
+typedef struct pc_rewrite_scope {
   pc_builder builder;
   pc_value *counter;          // Of a loop.
   pc_index_expr lower, upper; // Of a loop.
   pc_value *untouched; // Of a branch: its result if the condition fails and there is no else.
-} pc_scope;
+} pc_rewrite_scope;
 
 typedef struct pc_rewriter {
   pc_arena *arena;
   pc_function *function;
   int depth; // Scope 0 lies just before the op.
-  pc_scope scopes[PC_MAX_SCOPES];
+  pc_rewrite_scope scopes[PC_MAX_SCOPES];
 } pc_rewriter;
 
 // Leaves the op alone, for this reason.

@@ -105,7 +105,7 @@ void pc_tally_point(const pc_exec *exec, pc_reductions *reductions, const int64_
     }
     for (int i = 0; i < sum->term_count; i++) {
       double term = pc_float_decode(view->dtype, pc_cell_of(exec, sum->terms[i])->scalar.bits);
-      pc_tally(&sum->tallies, index, &(double){sum->is_subtracted[i] ? -term : term});
+      pc_tally_term(&sum->tallies, index, &(double){sum->is_subtracted[i] ? -term : term});
     }
   }
 }

@@ -51,7 +51,7 @@ pc_status pc_open_tallies(const pc_exec *exec, pc_tallies *tallies, const pc_ten
   return PC_OK;
 }
 
-void pc_tally(pc_tallies *tallies, int64_t index, const double *factors) {
+void pc_tally_term(pc_tallies *tallies, int64_t index, const double *factors) {
   tally *total = tally_at(tallies, index);
   pc_sum_rule *rule = &tallies->rule;
   double term = 1, quantum = 1;

@@ -14,7 +14,7 @@ typedef struct pc_tallies {
 // `results` holds what each starts from. An undefined one starts from nothing.
 pc_status pc_open_tallies(const pc_exec *exec, pc_tallies *tallies, const pc_tensor *results);
 // Adds the product of the factors to the result with this row-major index.
-void pc_tally(pc_tallies *tallies, int64_t index, const double *factors);
+void pc_tally_term(pc_tallies *tallies, int64_t index, const double *factors);
 // Once `results` are computed: notes whether they are exact, and pushes them if the run wants that.
 pc_status pc_bound_tallies(const pc_exec *exec, const pc_op *op, pc_tallies *tallies,
                            const pc_tensor *results);
