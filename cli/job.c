@@ -29,7 +29,7 @@ pc_status cli_load_whole_case(const cli_arguments *arguments, cli_job *job, pc_d
 
 pc_status cli_fill_inputs(cli_job *job, pc_diag *diag) {
   pc_filler filler = pc_filler_for(job->function, 1);
-  return pc_complete_inputs(&job->given, NULL, &filler, &job->inputs, diag);
+  return pc_complete_inputs(&job->given, &filler, &job->inputs, diag);
 }
 
 pc_status cli_read_subject(const cli_arguments *arguments, pc_subject_options *subject,

@@ -5,8 +5,6 @@
 #include "interp/exec/steps.h"
 #include "interp/tensor/tensor_text.h"
 
-#include <stdlib.h>
-
 typedef pc_status input_reader(const void *values, int index, pc_dtype dtype, pc_tensor *entry,
                                pc_diag *diag);
 
@@ -83,30 +81,19 @@ int pc_count_open_choices(const pc_given_inputs *given) {
   return count;
 }
 
-pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
-                             pc_filler *filler, pc_tensors *inputs, pc_diag *diag) {
+pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs, pc_diag *diag) {
   *inputs = (pc_tensors){0};
   PC_TRY(pc_tensors_grow(inputs, given->count, diag));
   for (int i = 0; i < given->count; i++) {
-    const pc_tensor *entry = &given->items[i];
-    pc_tensor *input = &inputs->items[i];
-    if (entry->storage) {
-      *input = pc_tensor_share(entry);
-      continue;
-    }
-    pc_view shape = entry->view;
-    for (int d = 0; choices && d < shape.rank; d++)
-      if (shape.shape[d] == PC_DYNAMIC)
-        shape.shape[d] = labs(*choices++);
-    PC_TRY(pc_tensor_create_like(&shape, input, diag));
-    if (choices && is_open_integer(entry))
-      PC_TRY(pc_tensor_set(input, 0,
-                           (pc_scalar){.bits = pc_scalar_from_int(shape.dtype, *choices++)}, diag));
+    if (given->items[i].storage)
+      inputs->items[i] = pc_tensor_share(&given->items[i]);
+    else
+      PC_TRY(pc_tensor_create_like(&given->items[i].view, &inputs->items[i], diag));
   }
   // Only now, so that inputs which do not fit together are refused at once.
   for (int i = 0; i < given->count; i++) {
     filler->argument = i;
-    if (!given->items[i].storage && !(choices && is_open_integer(&given->items[i])))
+    if (!given->items[i].storage)
       pc_fill(filler, &inputs->items[i].view);
   }
   return PC_OK;

@@ -17,11 +17,9 @@ pc_status pc_read_given_inputs(const pc_function *function, const char *const *v
 pc_status pc_copy_given_inputs(const pc_function *function, const pc_tensor *tensors, int count,
                                pc_given_inputs *given, pc_diag *diag);
 
-// What is left to choose: each dynamic extent, and each integer scalar, in argument order.
+// What is left to choose: each dynamic extent, and each integer scalar.
 int pc_count_open_choices(const pc_given_inputs *given);
-// Makes a full set. Extents take the magnitude of their choice. `choices` may be null if no extent
-// is open; scalars are then filled too. Release `inputs` whatever the status.
-pc_status pc_complete_inputs(const pc_given_inputs *given, const int64_t *choices,
-                             pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
+// Makes a full set. No extent may be open. Release `inputs` whatever the status.
+pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
 
 #endif

@@ -125,6 +125,18 @@ static int64_t starve_function(const pc_function *function, const pc_tensors *in
   return count;
 }
 
+// For each open size, and for an integer scalar.
+static void choose_two(pc_tensor *input) {
+  pc_view *view = &input->view;
+  pc_dtype dtype = view->dtype;
+  for (int d = 0; d < view->rank; d++)
+    view->shape[d] = view->shape[d] == PC_DYNAMIC ? 2 : view->shape[d];
+  if (view->rank > 0 || pc_dtype_is_float(dtype))
+    return;
+  CHECK_OK(pc_tensor_create(dtype, 0, (int64_t[]){0}, input, &diag));
+  CHECK_OK(pc_tensor_set(input, 0, (pc_scalar){.bits = pc_scalar_from_int(dtype, 2)}, &diag));
+}
+
 // False if the program needs particular inputs.
 static bool starve_program(const char *text) {
   pc_program *program;
@@ -136,12 +148,11 @@ static bool starve_program(const char *text) {
   pc_tensors given = {0}, inputs = {0};
   bool runs = pc_program_function(program, NULL, &function, &diag) == PC_OK;
   if (runs) {
-    int64_t sizes[64];
-    for (int i = 0; i < PC_COUNT_OF(sizes); i++)
-      sizes[i] = 2;
     pc_filler filler = pc_filler_for(function, 1);
     CHECK_OK(pc_read_given_inputs(function, NULL, 0, &given, &diag));
-    CHECK_OK(pc_complete_inputs(&given, sizes, &filler, &inputs, &diag));
+    for (int i = 0; i < given.count; i++)
+      choose_two(&given.items[i]);
+    CHECK_OK(pc_complete_inputs(&given, &filler, &inputs, &diag));
     runs = run(&(job){function, &inputs, NULL, NULL}).status == PC_OK;
   }
   if (runs)
