@@ -93,6 +93,7 @@ typedef struct pc_argument_model {
   const pc_term *offset, *strides[PC_MAX_RANK]; // If a memref's type leaves one of them open.
   bool is_read_anywhere;                        // Its elements are read at positions that vary.
   bool holds_positions;                         // Its data must always come from the choices.
+  bool prefers_distinct; // Its elements are places that an op stores to.
   bool may_alias, is_written;
   int alias_of; // The earlier argument whose buffer it is assumed to share, or its own number.
 } pc_argument_model;

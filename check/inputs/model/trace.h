@@ -126,7 +126,7 @@ void pc_any_position(const pc_trace *trace, const pc_symbol *symbol, int rank,
 // Gives a scalar integer result its term, and adds the goals of an elementwise op.
 void pc_trace_elements(pc_trace *trace, const pc_op *op);
 
-// ---- trace_shapes.c and trace_accesses.c
+// ---- trace_shapes.c, trace_accesses.c and trace_buffers.c
 
 void pc_trace_shapes(pc_trace *trace, const pc_op *op);
 void pc_trace_accesses(pc_trace *trace, const pc_op *op);

@@ -147,6 +147,121 @@ static void trace_lane_access(pc_trace *trace, const pc_op *op) {
   finish_access(trace, op, active);
 }
 
+// ---- IREE's gathers and scatters
+
+// Where two elements may not go to one place, the argument that the index comes from should have no
+// value twice. One of several indices may well repeat, so it asks for no room.
+static void prefer_distinct(pc_trace *trace, const pc_term *index, bool is_only_index) {
+  pc_model *model = trace->model;
+  if (trace->is_subject || index->depends & PC_ON_UNKNOWN)
+    return;
+  pc_condition uses = pc_make_condition(model, NULL, index);
+  for (int i = 0; i < uses.choice_count; i++) {
+    const pc_choice *choice = &model->choices[uses.choices[i]];
+    if (choice->kind != PC_CHOICE_HIGHEST)
+      continue;
+    pc_argument_model *argument = &model->arguments[choice->argument];
+    const pc_term *count = pc_product_term(
+        trace, argument->shape, model->request.given->items[choice->argument].view.rank);
+    argument->prefers_distinct = true;
+    if (is_only_index)
+      pc_add_requirement(
+          model, PC_PREFERRED, trace->guard,
+          pc_term_sub(pc_term_plus(pc_term_sub(argument->highest, argument->lowest), 1), count));
+  }
+}
+
+static const pc_term *index_element(pc_trace *trace, const pc_value *indices,
+                                    const pc_term *const *position) {
+  const pc_term *index =
+      pc_element_term(trace, pc_symbol_of(trace, indices), indices->type, position);
+  pc_mark_position(trace->model, index);
+  return index;
+}
+
+// The interpreter lets `extent` be larger than is needed, but IREE takes the two to be equal.
+static void require_extent(pc_trace *trace, const pc_op *op, const pc_term *when,
+                           const pc_term *extent, const pc_term *needed) {
+  if (!trace->is_subject)
+    pc_add_requirement(trace->model, PC_PREFERRED, trace->guard, pc_term_equal(extent, needed));
+  pc_require_holds(trace, op, pc_term_either(pc_term_not(when), pc_term_sub(extent, needed)));
+}
+
+static void trace_indexed_copy(pc_trace *trace, const pc_op *op) {
+  bool scatters = op->kind == PC_OP_EXT_SCATTER;
+  const pc_value *indices = pc_operand(op, 1), *mask = pc_operand(op, 2);
+  const pc_symbol *batched = pc_operand_symbol(trace, op, scatters ? 0 : 3),
+                  *indexed = pc_operand_symbol(trace, op, scatters ? 3 : 0);
+  const pc_attr *dims = pc_op_list(op, 0);
+  int rank = pc_operand_type(op, scatters ? 0 : 3)->rank;
+  int batch_rank = rank - (pc_operand_type(op, scatters ? 3 : 0)->rank - dims->count);
+  const pc_term *position[PC_MAX_RANK + 1] = {0};
+  pc_any_position(trace, batched, rank, position);
+  const pc_term *runs = pc_all_positive(trace, batched->shape, rank), *active = runs;
+  if (mask) {
+    const pc_term *set = pc_element_term(trace, pc_symbol_of(trace, mask), mask->type, position);
+    active = pc_term_both(runs, mask->type->dtype == PC_I1 ? set : pc_term_not(pc_term_is(set, 0)));
+  }
+  for (int d = 0; d < rank; d++) {
+    pc_aim_at_extent(trace, op, batched->shape[d]);
+    if (d >= batch_rank)
+      pc_require_within(
+          trace, op, active,
+          pc_term_sub(indexed->shape[dims->count + d - batch_rank], batched->shape[d]));
+    else
+      require_extent(trace, op, active, pc_symbol_of(trace, indices)->shape[d], batched->shape[d]);
+    if (d < batch_rank && mask)
+      require_extent(trace, op, runs, pc_symbol_of(trace, mask)->shape[d], batched->shape[d]);
+  }
+  if (indices->type->rank > batch_rank)
+    require_extent(trace, op, active, pc_symbol_of(trace, indices)->shape[batch_rank],
+                   pc_number(trace, dims->count));
+  for (int i = 0; i < dims->count; i++) {
+    position[batch_rank] = pc_number(trace, i);
+    const pc_term *index = index_element(trace, indices, position);
+    require_index(trace, op, active, index, indexed->shape[dims->ints[i]]);
+    if (op->flags & PC_FLAG_DISJOINT)
+      prefer_distinct(trace, index, dims->count == 1);
+  }
+  pc_add_work(trace, pc_product_term(trace, batched->shape, rank));
+  finish_access(trace, op, active);
+}
+
+static void trace_indexed_transfer(pc_trace *trace, const pc_op *op) {
+  int stores = op->kind == PC_OP_TRANSFER_SCATTER;
+  const pc_type *vector = (stores ? pc_operand(op, 1) : pc_result(op))->type;
+  const pc_attr *maps = pc_op_list(op, 0);
+  const pc_values *indices = &op->operands[2 + stores];
+  const pc_value *mask = pc_operand(op, 4);
+  const pc_term *lanes[PC_MAX_RANK] = {0}, *position[PC_MAX_RANK] = {0};
+  const pc_term *active = active_lanes(trace, NULL, vector->shape, vector->rank, lanes);
+  if (mask) {
+    active = active_lanes(trace, mask, mask->type->shape, mask->type->rank, position);
+    active = mask->type->dtype == PC_I1 ? active : pc_term_not(pc_term_is(active, 0));
+    for (int d = 0; d < mask->type->rank; d++)
+      lanes[maps->items[maps->count - 1]->map->results[d]->value] = position[d];
+  }
+  const pc_term *symbols[PC_MAX_MAP_SIZE] = {0};
+  for (int i = 0; i < indices->count; i++) {
+    for (int d = 0; d < indices->items[i]->type->rank; d++)
+      position[d] = lanes[maps->items[1 + i]->map->results[d]->value];
+    symbols[i] = index_element(trace, indices->items[i], position);
+    if (stores)
+      prefer_distinct(trace, symbols[i], indices->count == 1);
+  }
+  for (int d = 0; d < pc_operand_type(op, 0)->rank; d++) {
+    const pc_term *extent = pc_operand_symbol(trace, op, 0)->shape[d];
+    const pc_term *at =
+        pc_term_add(pc_position_term(trace, op->operands[1 + stores].items[d]),
+                    pc_affine_term(trace, NULL, maps->items[0]->map->results[d], lanes, symbols));
+    if (is_checked_buffer(pc_operand_type(op, 0)))
+      pc_aim_around(trace, op, at, extent);
+    else
+      require_index(trace, op, active, at, extent);
+  }
+  finish_access(trace, op, active);
+}
+
 // ---- im2col
 
 // For each dim of the result, its index in output_sizes is split into these.
@@ -273,50 +388,18 @@ void pc_trace_accesses(pc_trace *trace, const pc_op *op) {
   case PC_OP_SCATTER:
     trace_lane_access(trace, op);
     break;
+  case PC_OP_EXT_GATHER:
+  case PC_OP_EXT_SCATTER:
+    trace_indexed_copy(trace, op);
+    break;
+  case PC_OP_TRANSFER_GATHER:
+  case PC_OP_TRANSFER_SCATTER:
+    trace_indexed_transfer(trace, op);
+    break;
   case PC_OP_IM2COL:
     trace_im2col(trace, op);
     break;
   default:
     break;
-  }
-}
-
-// ---- Aliasing
-
-// Loads and stores happen in the program's order, whatever aliases. But an op on whole buffers says
-// nothing of the order of its elements, a parallel loop nothing of its iterations, and a tensor
-// that is made from a buffer takes that buffer to be its own.
-static bool needs_separate_buffers(const pc_op *op, int buffer_count) {
-  bool makes_tensor = op->results.count > 0 && pc_result(op)->type->kind == PC_TENSOR;
-  if (makes_tensor || op->kind == PC_OP_MATERIALIZE || op->kind == PC_OP_STORE_TO_BUFFER ||
-      (buffer_count > 1 && op->kind != PC_OP_FOR && !pc_op_is(op->kind, PC_PURE)))
-    return true;
-  for (const pc_op *around = op->parent->parent; around; around = around->parent->parent)
-    if (pc_op_is(op->kind, PC_READS | PC_WRITES) && around->kind != PC_OP_FOR &&
-        !pc_op_is(around->kind, PC_BRANCH))
-      return true;
-  return pc_op_is(op->kind, PC_FREES);
-}
-
-void pc_trace_buffers(pc_trace *trace, const pc_op *op) {
-  int count = 0;
-  for (int group = 0; group < PC_MAX_OPERAND_GROUPS; group++)
-    for (int i = 0; i < op->operands[group].count; i++)
-      count += op->operands[group].items[i]->type->kind == PC_MEMREF;
-  bool separates = count > 0 && !trace->is_subject && needs_separate_buffers(op, count);
-  for (int group = 0; group < PC_MAX_OPERAND_GROUPS && count > 0; group++) {
-    for (int i = 0; i < op->operands[group].count; i++) {
-      const pc_value *operand = op->operands[group].items[i];
-      pc_argument_model *buffer = pc_symbol_of(trace, operand)->buffer;
-      if (!buffer || operand->type->kind != PC_MEMREF)
-        continue;
-      buffer->may_alias &= !separates;
-      buffer->is_written |= pc_op_is(op->kind, PC_WRITES);
-      for (int r = 0; r < op->results.count && pc_op_is(op->kind, PC_PURE); r++)
-        if (op->results.items[r]->type->kind == PC_MEMREF) {
-          pc_symbol_of(trace, op->results.items[r])->buffer = buffer;
-          buffer->is_written |= !pc_op_is(op->kind, PC_VIEW);
-        }
-    }
   }
 }

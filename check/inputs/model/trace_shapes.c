@@ -319,7 +319,12 @@ void pc_trace_shapes(pc_trace *trace, const pc_op *op) {
     take_shape(trace, op, 1);
     break;
   case PC_OP_SCATTER:
+  case PC_OP_TRANSFER_SCATTER:
     take_shape(trace, op, 0);
+    break;
+  case PC_OP_EXT_GATHER:
+  case PC_OP_EXT_SCATTER:
+    take_shape(trace, op, 3);
     break;
   default:
     if (pc_op_is(op->kind, PC_ELEMENTWISE))

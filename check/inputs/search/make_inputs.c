@@ -22,14 +22,17 @@ static int compare_integers(const void *a, const void *b) {
 }
 
 // Attempts take turns at random values, distinct ones, mostly the two ends, and ascending ones.
-static pc_status fill_range(const pc_attempt *attempt, int64_t low, int64_t high, pc_random *random,
+static pc_status fill_range(const pc_attempt *attempt, const pc_argument_model *argument, pc_random *random,
                             const pc_view *view, pc_diag *diag) {
   enum { RANDOM, DISTINCT, ENDS, ASCENDING, TURNS };
+  int64_t low = value_of(attempt, argument->lowest),
+          high = pc_max(low, value_of(attempt, argument->highest));
   int64_t count = pc_view_count(view), turn = attempt->number % TURNS;
   int64_t *values = malloc((size_t)(count + 1) * sizeof *values);
   if (!values)
     return PC_OUT_OF_MEMORY(diag);
   pc_wide span = (pc_wide)high - low + 1;
+  turn = argument->prefers_distinct && span >= count ? DISTINCT : turn;
   for (int64_t i = 0; i < count; i++) {
     pc_wide step = turn == DISTINCT && count > 1 ? i * (span - 1) / (count - 1)
                                                  : (pc_wide)pc_random_bits(random) % span;
@@ -61,9 +64,8 @@ static pc_status choose_elements(const pc_attempt *attempt, int number, pc_rando
                                  const pc_view *view, pc_diag *diag) {
   const pc_model *model = attempt->solver->model;
   const pc_argument_model *argument = &model->arguments[number];
-  int64_t low = value_of(attempt, argument->lowest), high = value_of(attempt, argument->highest);
   if (argument->is_read_anywhere)
-    return fill_range(attempt, low, pc_max(low, high), random, view, diag);
+    return fill_range(attempt, argument, random, view, diag);
   for (int i = 0; i < model->choice_count; i++) {
     const pc_choice *choice = &model->choices[i];
     int same = i;

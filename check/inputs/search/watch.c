@@ -42,7 +42,14 @@ static void reach(watcher *state, const pc_op *op, const pc_block *block) {
   }
 }
 
+static bool is_indexed_copy(const pc_op *op) {
+  return op->kind == PC_OP_EXT_GATHER || op->kind == PC_OP_EXT_SCATTER;
+}
+
 static void on_access(void *context, const pc_access *access) {
+  // These read their mask for inactive lanes too.
+  if (is_indexed_copy(access->op) && access->operand != pc_operand(access->op, 0))
+    return;
   bool touches = !access->mask && pc_tensor_count(access->elements) > 0;
   if (access->mask) {
     PC_FOR_EACH_POSITION (lane, access->mask)
@@ -69,7 +76,7 @@ static pc_status before(void *context, pc_exec *exec, const pc_op *op, bool *ski
   if (own && pc_op_is(op->kind, PC_STRUCTURED) && has_points(exec, op->structured))
     reach(state, op, NULL);
   // Some ops list every element for an observer of accesses, which is slow.
-  state->observer.access = own && !op->regions[0] ? on_access : NULL;
+  state->observer.access = own && (!op->regions[0] || is_indexed_copy(op)) ? on_access : NULL;
   return state->wanted > 0 ? PC_OK : PC_FAIL(exec->diag, PC_LIMIT, "all was seen");
 }
 
