@@ -81,7 +81,8 @@ int pc_count_open_choices(const pc_given_inputs *given) {
   return count;
 }
 
-pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs, pc_diag *diag) {
+pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs,
+                             pc_diag *diag) {
   *inputs = (pc_tensors){0};
   PC_TRY(pc_tensors_grow(inputs, given->count, diag));
   for (int i = 0; i < given->count; i++) {

@@ -20,6 +20,7 @@ pc_status pc_copy_given_inputs(const pc_function *function, const pc_tensor *ten
 // What is left to choose: each dynamic extent, and each integer scalar.
 int pc_count_open_choices(const pc_given_inputs *given);
 // Makes a full set. No extent may be open. Release `inputs` whatever the status.
-pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs, pc_diag *diag);
+pc_status pc_complete_inputs(const pc_given_inputs *given, pc_filler *filler, pc_tensors *inputs,
+                             pc_diag *diag);
 
 #endif

@@ -94,3 +94,24 @@ Test(gathers, a_gather_with_no_active_lane_is_no_evidence) {
       with_indices(gather, "%i = arith.minsi %at, %at : TYPE", "tensor<4xi32>", "9", "4");
   diff_texts(2, program, program, "--input=9x2xi8 --input=4xi32 --input=4xi1=0");
 }
+
+Test(gathers, each_coordinate_covers_its_own_dim) {
+  const char *program =
+      "func.func @f(%t: tensor<100x4xi8>, %at: tensor<6x2xi32>, %u: tensor<6xi8>)\n"
+      "    -> tensor<6xi8> {\n"
+      "  %c = arith.constant dense<99> : tensor<6x2xi32>\n"
+      "  %i = arith.minsi %at, %c : tensor<6x2xi32>\n"
+      "  %r = iree_linalg_ext.gather dimension_map = DIMS\n"
+      "      ins(%t, %i : tensor<100x4xi8>, tensor<6x2xi32>)\n"
+      "      outs(%u : tensor<6xi8>) -> tensor<6xi8>\n"
+      "  return %r : tensor<6xi8>\n"
+      "}\n";
+  const char *dims[] = {"[0, 1]", "[1, 0]"};
+  for (int i = 0; i < PC_COUNT_OF(dims); i++) {
+    const char *clamped = replaced(program, "DIMS", dims[i]);
+    const char *reference = replaced(clamped, "%t, %i", "%t, %at");
+    diff_texts(0, reference, clamped, "");
+    diff_texts(1, reference, replaced(clamped, "99", "98"), "");
+    diff_texts(0, reference, replaced(clamped, "99", "98"), "--assume='%at < 99'");
+  }
+}

@@ -98,8 +98,12 @@ static void model_integers(pc_model *model, int number) {
       argument->value = pc_constant_of(model, dtype, pc_tensor_get(given, 0).bits);
   } else if (!given->storage) {
     argument->lowest = pc_integer_choice(model, PC_CHOICE_LOWEST, number, 0);
-    argument->highest = pc_integer_choice(model, PC_CHOICE_HIGHEST, number, 0);
-    pc_add_requirement(model, PC_ASSUMED, NULL, pc_term_sub(argument->highest, argument->lowest));
+    for (int c = 0; c < argument->column_count; c++) {
+      const pc_term *highest = pc_integer_choice(model, PC_CHOICE_HIGHEST, number, c);
+      pc_add_requirement(model, PC_ASSUMED, NULL, pc_term_sub(highest, argument->lowest));
+      argument->column_highest[c] = highest;
+      argument->highest = c > 0 ? pc_term_max(argument->highest, highest) : highest;
+    }
   }
 }
 
@@ -112,6 +116,7 @@ void pc_model_arguments(pc_model *model) {
     const pc_type *other = type_in(model, i, true);
     pc_argument_model *argument = &model->arguments[i];
     *argument = (pc_argument_model){
+        .column_count = argument->is_read_by_column ? (int)view->shape[view->rank - 1] : 1,
         .is_read_anywhere = argument->is_read_anywhere,
         .alias_of = i,
         .may_alias = model->request.varies_layouts && value->type->kind == PC_MEMREF &&

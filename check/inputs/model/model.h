@@ -20,7 +20,7 @@ typedef enum pc_choice_kind {
 typedef struct pc_choice {
   pc_choice_kind kind;
   int argument;
-  int index; // Which dim or element.
+  int index; // Which dim, element or column.
   int64_t low, high;
   int same_as;      // An earlier choice that it must equal, or its own number.
   bool is_position; // It goes into an address, a size, a mask or a loop's bounds.
@@ -90,10 +90,14 @@ typedef struct pc_argument_model {
   const pc_term *value; // Of an integer scalar.
   const pc_term *shape[PC_MAX_RANK];
   const pc_term *lowest, *highest;
+  // A tensor of coordinates has a greatest element for each place in its last dim.
+  int column_count;
+  const pc_term *column_highest[PC_MAX_RANK];
   const pc_term *offset, *strides[PC_MAX_RANK]; // If a memref's type leaves one of them open.
   bool is_read_anywhere;                        // Its elements are read at positions that vary.
+  bool is_read_by_column;                       // And at a fixed place in a short last dim.
   bool holds_positions;                         // Its data must always come from the choices.
-  bool prefers_distinct; // Its elements are places that an op stores to.
+  bool prefers_distinct;                        // Its elements are places that an op stores to.
   bool may_alias, is_written;
   int alias_of; // The earlier argument whose buffer it is assumed to share, or its own number.
 } pc_argument_model;

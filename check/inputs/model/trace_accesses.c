@@ -161,8 +161,8 @@ static void prefer_distinct(pc_trace *trace, const pc_term *index, bool is_only_
     if (choice->kind != PC_CHOICE_HIGHEST)
       continue;
     pc_argument_model *argument = &model->arguments[choice->argument];
-    const pc_term *count = pc_product_term(
-        trace, argument->shape, model->request.given->items[choice->argument].view.rank);
+    const pc_term *count = pc_product_term(trace, argument->shape,
+                                           model->request.given->items[choice->argument].view.rank);
     argument->prefers_distinct = true;
     if (is_only_index)
       pc_add_requirement(

@@ -46,8 +46,25 @@ static const pc_term *look_up(pc_trace *trace, const pc_view *view, const pc_ter
   return index->depends & PC_ON_INPUTS ? pc_term_unknown(any->owner, low, high, true) : any;
 }
 
+// Any value that the argument's data may have at a position. The first trace notes whether columns
+// are read one by one, and the second then has a bound for each.
+static const pc_term *any_element(pc_argument_model *argument, int rank,
+                                  const pc_term *const *position) {
+  const pc_term *highest = argument->column_highest[0];
+  argument->is_read_anywhere = true;
+  if (rank > 1) {
+    const pc_term *column = position[rank - 1], *count = argument->shape[rank - 1];
+    argument->is_read_by_column |= pc_term_is_constant(column) && pc_term_is_constant(count) &&
+                                   count->low > 1 && count->low <= PC_MAX_RANK;
+    for (int c = 1; c < argument->column_count; c++)
+      highest = pc_term_select(pc_term_plus(column, -c), argument->column_highest[c], highest);
+  }
+  return pc_term_range(argument->lowest, highest);
+}
+
 static const pc_term *argument_element(pc_trace *trace, const pc_symbol *symbol,
-                                       const pc_type *type, const pc_term *index) {
+                                       const pc_type *type, const pc_term *const *position,
+                                       const pc_term *index) {
   pc_argument_model *argument = symbol->argument;
   int number = (int)(argument - trace->model->arguments);
   const pc_tensor *given = &trace->model->request.given->items[number];
@@ -61,8 +78,7 @@ static const pc_term *argument_element(pc_trace *trace, const pc_symbol *symbol,
       index->low < MOST_CHOSEN_ELEMENTS) {
     element = pc_integer_choice(trace->model, PC_CHOICE_ELEMENT, number, (int)index->low);
   } else {
-    argument->is_read_anywhere = true;
-    element = pc_term_range(argument->lowest, argument->highest);
+    element = any_element(argument, type->rank, position);
   }
   return pc_value_of_number(type->dtype, element);
 }
@@ -259,7 +275,7 @@ const pc_term *pc_element_term(pc_trace *trace, const pc_symbol *symbol, const p
   const pc_term *element = NULL,
                 *index = row_major_index(trace, position, symbol->shape, type->rank);
   if (symbol->argument) {
-    element = argument_element(trace, symbol, type, index);
+    element = argument_element(trace, symbol, type, position, index);
   } else if (symbol->op && trace->limits->elements_left-- > 0) {
     pc_trace there = *trace;
     there.frame = (pc_symbol **)symbol->frame;

@@ -22,12 +22,12 @@ static int compare_integers(const void *a, const void *b) {
 }
 
 // Attempts take turns at random values, distinct ones, mostly the two ends, and ascending ones.
-static pc_status fill_range(const pc_attempt *attempt, const pc_argument_model *argument, pc_random *random,
-                            const pc_view *view, pc_diag *diag) {
+static pc_status fill_column(const pc_attempt *attempt, const pc_argument_model *argument,
+                             int column, pc_random *random, const pc_view *view, pc_diag *diag) {
   enum { RANDOM, DISTINCT, ENDS, ASCENDING, TURNS };
   int64_t low = value_of(attempt, argument->lowest),
-          high = pc_max(low, value_of(attempt, argument->highest));
-  int64_t count = pc_view_count(view), turn = attempt->number % TURNS;
+          high = pc_max(low, value_of(attempt, argument->column_highest[column]));
+  int64_t count = pc_view_count(view) / argument->column_count, turn = attempt->number % TURNS;
   int64_t *values = malloc((size_t)(count + 1) * sizeof *values);
   if (!values)
     return PC_OUT_OF_MEMORY(diag);
@@ -52,7 +52,7 @@ static pc_status fill_range(const pc_attempt *attempt, const pc_argument_model *
     qsort(values, (size_t)count, sizeof *values, compare_integers);
   for (int64_t i = count - 1; i >= 0; i--) {
     int64_t other = turn == ASCENDING ? i : pc_between(random, 0, i);
-    pc_store_bits(view->data, pc_dtype_size(view->dtype), i,
+    pc_store_bits(view->data, pc_dtype_size(view->dtype), i * argument->column_count + column,
                   pc_truncate(view->dtype, (uint64_t)values[other]));
     values[other] = values[i];
   }
@@ -64,8 +64,11 @@ static pc_status choose_elements(const pc_attempt *attempt, int number, pc_rando
                                  const pc_view *view, pc_diag *diag) {
   const pc_model *model = attempt->solver->model;
   const pc_argument_model *argument = &model->arguments[number];
-  if (argument->is_read_anywhere)
-    return fill_range(attempt, argument, random, view, diag);
+  if (argument->is_read_anywhere) {
+    for (int column = 0; column < argument->column_count; column++)
+      PC_TRY(fill_column(attempt, argument, column, random, view, diag));
+    return PC_OK;
+  }
   for (int i = 0; i < model->choice_count; i++) {
     const pc_choice *choice = &model->choices[i];
     int same = i;
