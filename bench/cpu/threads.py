@@ -45,7 +45,7 @@ def matmul(settings: Settings) -> list[Row]:
         + "".join(f"<size={x.nbytes} float>\n{' '.join(map(str, x.flat))}\n" for x in (a, b))
         + f"<size={a.nbytes} float fill=0 dump>\n"
     )
-    ours = (
+    ours: tuple[str | Path, ...] = (
         *("env", "OMP_NUM_THREADS=1", settings.program, "run", EXAMPLE),
         *(f"--input=@{scratch}/{operand}.npy" for operand in "aba"),
         *(f"--output=@{scratch}/out{i}.npy" for i in range(3)),
