@@ -27,7 +27,9 @@ static void trace_if(pc_trace *trace, const pc_op *op) {
                          : pc_term_select(condition, work[0], work[1]));
   for (int i = 0; i < op->results.count; i++) {
     pc_symbol *result = pc_symbol_of(trace, op->results.items[i]);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with results, both regions are there.
     const pc_symbol *a = pc_symbol_of(trace, op->regions[0]->last->operands[0].items[i]);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with results, both regions are there.
     const pc_symbol *b = pc_symbol_of(trace, op->regions[1]->last->operands[0].items[i]);
     if (result->value)
       result->value = pc_term_select(condition, a->value, b->value);
