@@ -56,6 +56,9 @@ static agreement judge_element(const pc_reference *reference, int output, int64_
   if (actual.bits == want.bits || (differ_in_sign_alone(reference, dtype, want.bits, actual.bits) &&
                                    pc_sign_is_free(reference, output, index)))
     return AGREES;
+  const pc_monotonicity *trends = reference->tolerance->trends;
+  if (trends && trends[output] == PC_INDEPENDENT && !pc_is_nan(dtype, want.bits))
+    return MISMATCH;
   if (pc_is_within_rounding(reference, output, index, actual))
     return WITHIN_ROUNDING;
   pc_allowed worst = pc_worst_range(reference, output, index);

@@ -173,6 +173,15 @@ static void allow_joining_sum(relaxing *job) {
                  (size + job->bounds->last_sum.norm));
 }
 
+static bool meets_subnormal(const relaxing *job) {
+  const pc_float_step *step = job->step;
+  double least = pc_smallest_normal(step->from);
+  for (int i = 0; i < 3; i++)
+    if (step->operands[i] != 0 && fabs(step->operands[i]) < least)
+      return true;
+  return job->result != 0 && fabs(job->result) < pc_smallest_normal(step->to);
+}
+
 static void allow_flushing(relaxing *job) {
   const pc_float_step *step = job->step;
   double x[3], result = job->result;
@@ -219,7 +228,7 @@ static void find_range(relaxing *job) {
   const pc_float_step *step = job->step;
   bool adds = step->kind == PC_OP_ADDF || step->kind == PC_OP_SUBF;
   double count = job->flags & PC_FLAG_REASSOC ? count_regrouped(job) : 0;
-  if (job->bounds->math & PC_MATH_FLUSH)
+  if (job->bounds->math & PC_MATH_FLUSH && meets_subnormal(job))
     allow_flushing(job);
   if (pc_op_is(step->kind, PC_MATH))
     allow_approximation(job);
