@@ -36,8 +36,8 @@ FOR_EACH_ISA static void apply_range(const void *context, int64_t begin, int64_t
   int64_t nans = 0;
   float *results = work->results;
 #define APPLY(formula)                                                                             \
-  _Pragma("omp simd reduction(+ : nans)") for (int64_t i = begin; i < end; i++) nans +=            \
-      isnan(results[i] = (formula)) != 0
+  for (int64_t i = begin; i < end; i++)                                                            \
+  nans += isnan(results[i] = (formula)) != 0
   if (work->kind == PC_OP_ADDF)
     APPLY(a[i] + b[i]);
   else if (work->kind == PC_OP_SUBF)
