@@ -282,6 +282,20 @@ bool pc_find_point(pc_searcher *state, pc_goal *goal, double most_work) {
   return false;
 }
 
+bool pc_find_moving_point(pc_searcher *state, const pc_goal *goal, const int64_t *start,
+                          double most_work) {
+  enum { MOST_MOVES = 8 };
+  pc_solver *solver = &state->solver;
+  int count = (int)pc_min(state->model->move_count, MOST_MOVES);
+  for (int i = 0; i < SIDE_TRIES * count && solver->effort < MOST_EFFORT; i++) {
+    const pc_condition *both[] = {&goal->condition, &state->model->moves[i % count]};
+    pc_set_point(solver, start);
+    if (pc_solve(solver, both, 2, state->kinds, i / count) && pc_estimate_work(solver) <= most_work)
+      return true;
+  }
+  return false;
+}
+
 void pc_try_refuting(pc_searcher *state, pc_goal *goal) {
   if (refutes(state, goal))
     goal->state = PC_GOAL_INFEASIBLE;

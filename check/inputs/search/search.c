@@ -141,6 +141,18 @@ static bool is_inside_open_code(const pc_model *model, const pc_goal *goal) {
   return goal->parent >= 0 && model->goals[goal->parent].state != PC_GOAL_REACHED;
 }
 
+// The nearest point that meets a goal often leaves the reference nothing to do. That shows a stray
+// write, but not a missing or wrong one, so a point with work to do follows it.
+static void pursue_goal(pc_searcher *state, pc_goal *goal, double most_work) {
+  if (!pc_find_point(state, goal, most_work))
+    return;
+  const int64_t *idle =
+      goal->kind == PC_GOAL_CODE && !moves_elements(state) ? pc_copy_point(state) : NULL;
+  try_point(state, (pc_attempt){.aim = goal}, false);
+  if (idle && goes_on(state) && pc_find_moving_point(state, goal, idle, most_work))
+    try_point(state, (pc_attempt){.aim = goal}, true);
+}
+
 // Each goal of these kinds that is still open gets a point of its own.
 static void pursue_goals(pc_searcher *state, pc_goal_kind first, pc_goal_kind last) {
   pc_model *model = state->model;
@@ -159,9 +171,8 @@ static void pursue_goals(pc_searcher *state, pc_goal_kind first, pc_goal_kind la
         continue;
     }
     double left = larger(end - state->spent, WORK_FOR_DATA / 8);
-    if (goal->condition.choice_count > 0 &&
-        pc_find_point(state, goal, most_work < left ? most_work : left))
-      try_point(state, (pc_attempt){.aim = goal}, false);
+    if (goal->condition.choice_count > 0)
+      pursue_goal(state, goal, most_work < left ? most_work : left);
     if (is_code && goal->state == PC_GOAL_OPEN)
       pc_try_refuting(state, goal);
   }

@@ -41,6 +41,9 @@ void pc_find_base(pc_searcher *state);
 // A point that meets the goal and takes at most so much work. If there is none, the goal's state
 // may say why.
 bool pc_find_point(pc_searcher *state, pc_goal *goal, double most_work);
+// One near `start` that meets the goal, and on which the reference also moves an element.
+bool pc_find_moving_point(pc_searcher *state, const pc_goal *goal, const int64_t *start,
+                          double most_work);
 // Sets the goal's state if it is shown to be infeasible.
 void pc_try_refuting(pc_searcher *state, pc_goal *goal);
 // A point that meets as many of the goals for "several" as that much work allows. False if it left
