@@ -180,7 +180,7 @@ static bool can_move(const pc_model *model) {
 
 static uint64_t hash_of(const pc_tensors *inputs) {
   uint64_t hash = 0;
-  for (const pc_tensor *input = inputs->items; input < inputs->items + inputs->count; input++) {
+  PC_FOR_EACH (input, inputs->items, inputs->count) {
     hash = pc_mix(hash + input->view.dtype + 1);
     for (int d = 0; d < input->view.rank; d++)
       hash = pc_mix(hash + (uint64_t)input->view.shape[d] + 1);
