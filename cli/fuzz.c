@@ -80,11 +80,24 @@ static pc_status choose_backend(const cli_arguments *arguments, cli_job *job,
   return PC_OK;
 }
 
+static pc_status read_known(const cli_arguments *arguments, pc_campaign *campaign, pc_known *known,
+                            pc_diag *diag) {
+  if (!cli_text(arguments, OPTION_KNOWN))
+    return PC_OK;
+  if (campaign->shrink_runs == 0)
+    return PC_FAIL(diag, PC_INVALID, "--known compares shrunk cases, so --shrink cannot be 0");
+  campaign->known = known;
+  return pc_load_known(cli_text(arguments, OPTION_KNOWN), known, diag);
+}
+
 static pc_status fuzz(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_campaign campaign = {
       .most_failures = PC_NO_LIMIT, .progress = show_progress, .notice = show_notice};
   pc_record *record = NULL;
+  pc_known known = {0};
   pc_status status = read_campaign(arguments, &campaign, diag);
+  if (status == PC_OK)
+    status = read_known(arguments, &campaign, &known, diag);
   if (status == PC_OK)
     status = choose_backend(arguments, job, &campaign.subject, diag);
   if (status == PC_OK) {
@@ -92,7 +105,9 @@ static pc_status fuzz(const cli_arguments *arguments, cli_job *job, pc_diag *dia
     status = pc_run_campaign(&campaign, &record, diag);
     fputs(line_clearer(), stderr);
   }
-  return cli_report_campaign(arguments, job, record, false, status, diag);
+  status = cli_report_campaign(arguments, job, record, false, campaign.known, status, diag);
+  pc_release_known(&known);
+  return status;
 }
 
 const cli_command cli_fuzz = {
@@ -120,6 +135,7 @@ const cli_command cli_fuzz = {
      {OPTION_MATH, CLI_HELP_MATH},
      {OPTION_COMPILE, CLI_HELP_COMPILE},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_KNOWN, CLI_HELP_KNOWN},
      {OPTION_SHRINK, CLI_HELP_SHRINK},
      {OPTION_JOBS, "threads (default: one a core)"},
      {OPTION_SHARD, "run every Nth case, from case I; count I from 0 or from 1"},

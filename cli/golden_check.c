@@ -3,7 +3,7 @@
 #include "check/explain/explain.h"
 #include "check/support/junit.h"
 #include "cli/interrupts.h"
-#include "cli/job.h"
+#include "cli/report.h"
 #include "fuzz/runner/health.h"
 #include "golden/check.h"
 #include "golden/manifest.h"
@@ -23,11 +23,15 @@ typedef struct check_state {
   pc_run_report use; // Of the backend, in cases that were not declined whole.
   const json_t *last_passed;
   int64_t refusals; // Since that case.
+  pc_known known; // Zeroed without --known.
+  pc_subject_options options; // Only with it.
+  int64_t known_failures;
 } check_state;
 
 typedef struct named_result {
   const char *name;
   pc_golden_result result;
+  pc_finding *known_as;
 } named_result;
 
 static const char *kind_of(const pc_golden_result *result) {
@@ -39,6 +43,10 @@ static void print_result(const void *context, FILE *stream) {
   const named_result *named = context;
   const pc_golden_result *result = &named->result;
   fprintf(stream, "%s: %s", named->name, kind_of(result));
+  if (named->known_as) {
+    fprintf(stream, ", known as %s\n", named->known_as->known_as);
+    return;
+  }
   if (result->placement)
     fprintf(stream, " on misaligned, strided views (--placement=%" PRIu64 ")", result->placement);
   fprintf(stream, ": %s\n", result->verdict.detail.message);
@@ -63,6 +71,8 @@ static json_t *describe_result(const named_result *named) {
                   verdict->mismatches ? pc_json_integers(verdict->first, verdict->rank)
                                       : json_null(),
                   "placement", (json_int_t)result->placement, "explanation", result->explanation));
+  if (named->known_as)
+    json_object_set_new(fields, "known_as", json_string(named->known_as->known_as));
   if (verdict->fitting_math)
     json_object_set_new(fields, "fitting_math",
                         json_string(pc_format_math(verdict->fitting_math).text));
@@ -78,6 +88,7 @@ static pc_status record(check_state *state, const named_result *named, double se
                                                     [PC_GOLDEN_DECLINED] = PC_JUNIT_SKIPPED};
   const pc_golden_result *result = &named->result;
   state->cases++;
+  state->known_failures += named->known_as != NULL;
   state->out_of_scope += result->is_out_of_scope;
   state->counts[result->outcome]++;
   if (result->outcome <= PC_GOLDEN_FAILED) {
@@ -91,7 +102,7 @@ static pc_status record(check_state *state, const named_result *named, double se
   }
   char *body;
   PC_TRY(pc_capture(print_result, named, &body, diag));
-  pc_junit_add(state->junit, named->name, seconds, junit_outcomes[result->outcome],
+  pc_junit_add(state->junit, named->name, seconds, named->known_as ? PC_JUNIT_SKIPPED : junit_outcomes[result->outcome],
                result->verdict.detail.message, body);
   free(body);
   return json_array_append_new(state->results, describe_result(named)) == 0
@@ -117,16 +128,21 @@ static pc_status check_cases(check_state *state, pc_diag *diag) {
   const json_t *cases = json_object_get(state->manifest, "cases");
   for (size_t i = 0; i < json_array_size(cases); i++) {
     const json_t *entry = json_array_get(cases, i);
-    named_result named = {pc_json_get_text(entry, "name"), {0}};
+    named_result named = {pc_json_get_text(entry, "name"), .known_as = NULL};
     double start = pc_seconds_now();
     pc_status status =
         pc_golden_check_case(state->folder, entry, &state->job->subject, &named.result);
+    pc_diag reason = named.result.verdict.detail;
+    if (status == PC_OK && named.result.outcome == PC_GOLDEN_FAILED)
+      status = pc_match_saved_case(&state->known, &state->options, &state->job->subject,
+                                   pc_path_format("%s/%s", state->folder, named.name).text,
+                                   named.result.placement, &named.result.verdict, &named.known_as, &reason);
     // The signal may have reached the subject too, which is then no finding.
     if (atomic_load(state->job->command.abandon))
       status =
           PC_FAIL(diag, PC_SYSTEM, "interrupted after %zu of %zu cases", i, json_array_size(cases));
     else if (status != PC_OK)
-      *diag = named.result.verdict.detail;
+      *diag = reason;
     else
       status = record(state, &named, pc_seconds_now() - start, diag);
     json_decref(named.result.explanation);
@@ -148,7 +164,7 @@ static pc_status report_unlisted_cases(check_state *state, pc_diag *diag) {
   pc_status status = pc_list_strays(state->folder, state->manifest, strays, diag);
   for (size_t i = 0; i < json_array_size(strays) && status == PC_OK; i++) {
     named_result named = {json_string_value(json_array_get(strays, i)),
-                          {.outcome = PC_GOLDEN_DAMAGED}};
+                          .result.outcome = PC_GOLDEN_DAMAGED};
     pc_diag_set(&named.result.verdict.detail,
                 "it is a case folder, but the manifest does not list it");
     if (access(pc_path_format("%s/%s/case.mlir", state->folder, named.name).text, F_OK) == 0)
@@ -164,6 +180,12 @@ static pc_status check_set(check_state *state, pc_diag *diag) {
     return PC_FAIL(diag, PC_INVALID, "give only one of --backend and --exec");
   PC_TRY(pc_manifest_open(state->folder, &state->manifest, diag));
   PC_TRY(cli_open_subject(arguments, NULL, NULL, state->job, diag));
+  if (cli_text(arguments, OPTION_KNOWN)) {
+    const pc_subject *subject = &state->job->subject;
+    state->options = (pc_subject_options){subject->kind, subject->name, .math = subject->math};
+    PC_TRY(pc_load_known(cli_text(arguments, OPTION_KNOWN), &state->known, diag));
+    PC_TRY(pc_replay_known(&state->known, &state->options, subject, diag));
+  }
   PC_TRY(check_cases(state, diag));
   return report_unlisted_cases(state, diag);
 }
@@ -176,10 +198,13 @@ static void print_totals(const check_state *state) {
   for (pc_golden_outcome outcome = PC_GOLDEN_FAILED; outcome < PC_GOLDEN_OUTCOMES; outcome++)
     if (state->counts[outcome])
       printf(", %" PRId64 " %s", state->counts[outcome], pc_golden_outcome_name(outcome));
+  if (state->known_failures)
+    printf(" (%" PRId64 " of the failures are known)", state->known_failures);
   printf("; %" PRId64 " elements compared\n", state->elements);
   if (state->use.declined_ops)
     printf("in the cases that ran, %" PRId64 " ops ran on the interpreter, not on %s (%s)\n",
            state->use.declined_ops, state->job->subject.name, state->use.declined_reason);
+  pc_print_known(&state->known, stdout);
 }
 
 static json_t *describe_totals(const check_state *state) {
@@ -193,6 +218,10 @@ static json_t *describe_totals(const check_state *state) {
   for (pc_golden_outcome outcome = 0; outcome < PC_GOLDEN_OUTCOMES; outcome++)
     json_object_set_new(fields, pc_golden_outcome_name(outcome),
                         json_integer(state->counts[outcome]));
+  if (cli_text(state->arguments, OPTION_KNOWN)) {
+    json_object_set_new(fields, "known_failures", json_integer(state->known_failures));
+    json_object_set_new(fields, "known_findings", pc_known_json(&state->known));
+  }
   json_object_set(fields, "results", state->results);
   return fields;
 }
@@ -221,6 +250,7 @@ static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *di
   // A CI server that reads only the XML must not see a pass either.
   if (status != PC_OK && !state.counts[PC_GOLDEN_DAMAGED] && !state.counts[PC_GOLDEN_UNJUDGED])
     pc_junit_add(state.junit, "the whole set", 0, PC_JUNIT_ERROR, diag->message, NULL);
+  pc_add_known_to_junit(&state.known, state.junit);
   if (state.cases && !cli_text(arguments, OPTION_JSON))
     print_totals(&state);
   if (junit_path && pc_junit_finish(state.junit, junit_path, &junit_diag) != PC_OK) {
@@ -230,7 +260,8 @@ static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *di
     *diag = junit_diag;
   }
   job->fields = describe_totals(&state);
-  job->is_wrong = state.counts[PC_GOLDEN_FAILED] > 0;
+  job->is_wrong = state.counts[PC_GOLDEN_FAILED] > state.known_failures || pc_has_changed_known(&state.known);
+  pc_release_known(&state.known);
   json_decref(state.results);
   json_decref(state.manifest);
   return status != PC_OK && job->is_wrong ? PC_WRONG : status;
@@ -250,6 +281,7 @@ const cli_command cli_golden_check = {
      {OPTION_EXEC, CLI_HELP_EXEC},
      {OPTION_MATH, CLI_HELP_MATH},
      {OPTION_TIMEOUT, CLI_HELP_TIMEOUT},
+     {OPTION_KNOWN, CLI_HELP_KNOWN},
      {OPTION_JUNIT, "also write the results as JUnit XML"},
      {OPTION_JSON, CLI_HELP_JSON}},
     .run = check,

@@ -40,11 +40,11 @@ static pc_status finish(const cli_arguments *arguments, cli_job *job, pc_summary
 }
 
 pc_status cli_report_campaign(const cli_arguments *arguments, cli_job *job, pc_record *records,
-                              bool is_whole, pc_status status, pc_diag *diag) {
+                              bool is_whole, pc_known *known, pc_status status, pc_diag *diag) {
   if (!records)
     return fail(arguments, status, diag);
   pc_summary summary;
-  pc_status merged = pc_summarize(records, is_whole, &summary, diag);
+  pc_status merged = pc_summarize(records, is_whole, known, &summary, diag);
   status = merged == PC_OK ? finish(arguments, job, &summary, status, diag)
                            : fail(arguments, merged, diag);
   pc_release_summary(&summary);
@@ -70,10 +70,17 @@ static pc_status gather(const cli_list *paths, pc_record **records, pc_diag *dia
 static pc_status report(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_record *records = NULL;
   pc_status status = gather(&arguments->files, &records, diag);
-  if (status == PC_OK)
-    return cli_report_campaign(arguments, job, records, true, status, diag);
-  pc_free_records(records);
-  return fail(arguments, status, diag);
+  const char *folder = cli_text(arguments, OPTION_KNOWN);
+  pc_known known = {0};
+  if (status == PC_OK && folder)
+    status = pc_load_known(folder, &known, diag);
+  if (status != PC_OK) {
+    pc_free_records(records);
+    records = NULL;
+  }
+  status = cli_report_campaign(arguments, job, records, true, folder ? &known : NULL, status, diag);
+  pc_release_known(&known);
+  return status;
 }
 
 const cli_command cli_report = {
@@ -84,6 +91,6 @@ const cli_command cli_report = {
     "Merge the shards of a campaign into one summary, and name any that is missing or unfinished.\n"
     "Each DIR is searched to any depth for what `fuzz --out` left there.",
     "padcheck report shards/ --junit=fuzz.xml",
-    {{OPTION_JUNIT, CLI_HELP_JUNIT}, {OPTION_JSON, CLI_HELP_JSON}},
+    {{OPTION_KNOWN, CLI_HELP_KNOWN}, {OPTION_JUNIT, CLI_HELP_JUNIT}, {OPTION_JSON, CLI_HELP_JSON}},
     .run = report,
 };

@@ -189,7 +189,14 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   PC_TRY(
       pc_open_record(campaign, &shared->workers->subject, &shared->recipe, &shared->record, diag));
   shared->started = pc_seconds_now() - shared->record->seconds;
-  atomic_store(&shared->failures, shared->record->counts.failures);
+  pc_record *record = shared->record;
+  int64_t failures = record->counts.failures;
+  if (campaign->known) {
+    PC_TRY(pc_replay_known(campaign->known, &campaign->subject, &shared->workers->subject, diag));
+    record->replays = campaign->known->replays;
+    failures -= pc_mark_known(record->representatives, record->counts.groups, campaign->known);
+  }
+  atomic_store(&shared->failures, failures);
   PC_TRY(make_room(&shared->record->pending, campaign->jobs, diag));
   return pc_checkpoint(shared, diag);
 }

@@ -14,6 +14,7 @@ typedef struct pc_campaign {
   pc_recipe recipe; // Its families, elements and what is avoided; the subject decides the rest.
   pc_subject_options subject;
   int shrink_runs;
+  struct pc_known *known; // Null without --known. It must outlive the record.
   int shard, shard_count; // It has the cases whose number leaves the remainder `shard`.
 
   int jobs;

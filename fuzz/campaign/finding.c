@@ -2,6 +2,8 @@
 
 #include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
+#include "fuzz/campaign/symptoms.h"
+#include "fuzz/shrink/shrink.h"
 #include "interp/base/file.h"
 #include "interp/text/printer.h"
 
@@ -60,6 +62,16 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     finding->explanation = pc_hold_json(finding, json_incref(trial->explanation.report));
   if (trial->larger_cause.mutation)
     finding->larger_cause = pc_hold_json(finding, pc_cause_json(&trial->larger_cause));
+  if (!finding->signature)
+    finding->signature = pc_hold_text(finding, pc_failure_signature(subject->kind, trial).text);
+  if (original && (original->explanation.report || finding->failure != PC_WRONG_VALUE))
+    finding->lasting = pc_hold_json(finding, pc_lasting_symptoms(trial, original));
+  if (finding->opt_command && trial->subject_text) {
+    char *text;
+    PC_TRY(pc_case_text(trial->generated.function, &text, diag));
+    finding->changes = json_string_value(pc_hold_json(finding, pc_op_changes(text, trial->subject_text)));
+    free(text);
+  }
   return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/grouping.h"
 
+#include "fuzz/campaign/symptoms.h"
 #include "fuzz/shrink/shrink.h"
 
 pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, int64_t index,
@@ -23,15 +24,15 @@ pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, i
 
 pc_group_name pc_group_of(const pc_finding *failure) {
   pc_group_name name;
-  snprintf(name.text, sizeof name.text, "%s: %s", failure->family ? failure->family : "",
-           failure->signature ? failure->signature : "");
+  snprintf(name.text, sizeof name.text, "%s: %s%s%.16s", failure->family ? failure->family : "",
+           failure->signature ? failure->signature : "", failure->likeness ? " " : "", failure->likeness ? failure->likeness : "");
   return name;
 }
 
 static bool is_same_id(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
 static bool share_group(const pc_finding *a, const pc_finding *b) {
-  return is_same_id(a->signature, b->signature) && is_same_id(a->family, b->family);
+  return is_same_id(a->signature, b->signature) && is_same_id(a->family, b->family) && (a->likeness == b->likeness || is_same_id(a->likeness, b->likeness));
 }
 
 // Of needs that it does not know, this version can only tell that two lists are the same.
@@ -52,7 +53,7 @@ bool pc_is_representative(const pc_finding *representatives, const pc_finding *f
     pc_intersect_classes(&common.known, &earlier->had.known);
     is_first = false;
   }
-  return is_first || !is_within(&common, &failure->had);
+  return is_first || (!failure->likeness && !is_within(&common, &failure->had));
 }
 
 void pc_add_representative(pc_finding **representatives, pc_finding *finding) {
@@ -73,6 +74,10 @@ void pc_add_representative(pc_finding **representatives, pc_finding *finding) {
 // Whether the bug that `leader` shows would account for `other`: both fail in the same way, and
 // `other` needs all that `leader` does.
 static bool accounts_for(const pc_finding *leader, const pc_finding *other) {
+  if (leader->known_as || other->known_as)
+    return false;
+  if (leader->likeness || other->likeness)
+    return share_group(leader, other) || pc_has_same_cause(other, leader);
   // Only a compiler sees the form. What is not shrunk has a form that says nothing.
   return is_same_id(leader->signature, other->signature) &&
          is_within(&leader->needs, &other->needs) &&
@@ -101,14 +106,32 @@ static int64_t count_failures(const pc_finding *entry, const pc_finding *represe
   return pc_max(total, 1);
 }
 
+int64_t pc_mark_known(pc_finding *representatives, const json_t *groups, const pc_known *known) {
+  int64_t total = 0;
+  for (pc_finding *entry = known->findings; entry; entry = entry->next)
+    entry->failing_cases = 0;
+  for (pc_finding *finding = representatives; finding; finding = finding->next) {
+    // Without a likeness, it stands for cases that were not shrunk.
+    pc_finding *entry = finding->likeness ? pc_find_known(known, finding) : NULL;
+    finding->known_as = entry ? entry->known_as : NULL;
+    if (entry) {
+      int64_t count = pc_json_get_integer(groups, pc_group_of(finding).text);
+      entry->failing_cases += count;
+      total += count;
+    }
+  }
+  return total;
+}
+
 int pc_mark_entries(pc_finding *representatives, const json_t *groups) {
   int count = 0;
   for (pc_finding *finding = representatives; finding; finding = finding->next) {
     const pc_finding *leader = representatives;
     while (leader && !leads(leader, finding))
       leader = leader->next;
-    finding->failing_cases = leader ? 0 : count_failures(finding, representatives, groups);
-    count += !leader;
+    bool is_entry = !leader && !finding->known_as;
+    finding->failing_cases = is_entry ? count_failures(finding, representatives, groups) : 0;
+    count += is_entry;
   }
   return count;
 }

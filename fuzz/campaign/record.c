@@ -35,6 +35,8 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
   if (pc_next_class(&campaign->recipe.avoided, 0) < PC_CLASS_LIMIT)
     json_object_set_new(options, "avoid",
                         pc_need_names(&(pc_needs){.known = campaign->recipe.avoided}));
+  if (campaign->known)
+    json_object_set_new(options, "known", json_true());
   return options;
 }
 

@@ -45,6 +45,7 @@ struct pc_record {
   pc_finding *representatives;
   const char *subject; // pc_subject_checksum(), or null.
   pc_verdict_sample verdicts;
+  json_t *replays; // Those of pc_known, borrowed; null without --known.
 
   json_t *stored; // What it was read from, with the fields that this version lacks.
   pc_checksum own_run, own_build, own_subject; // Where the texts of a new record are.

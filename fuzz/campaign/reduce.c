@@ -50,6 +50,22 @@ static pc_status find_family(pc_case *loaded, pc_diag *diag) {
   return PC_OK;
 }
 
+static pc_status test_loaded(pc_trial *trial, const pc_subject *subject, const pc_pass_list *passes,
+                             pc_diag *diag) {
+  trial->explains = true;
+  PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
+                          diag));
+  PC_TRY(find_family(&trial->generated, diag));
+  return pc_trial_test(trial, subject, passes, diag);
+}
+
+pc_status pc_test_saved_case(const char *folder, uint64_t placement, const pc_subject *subject,
+                             const pc_pass_list *passes, pc_trial *trial, pc_diag *diag) {
+  *trial = (pc_trial){.generated.placement = placement};
+  PC_TRY(load_case(folder, &trial->generated, diag));
+  return test_loaded(trial, subject, passes, diag);
+}
+
 static pc_status take_saved_subject(reducer *state, pc_diag *diag) {
   pc_subject_options *subject = &state->options;
   const char *passes = state->saved->passes;
@@ -86,11 +102,7 @@ static pc_status run_folder(reducer *state, pc_diag *diag) {
   if (!state->options.name)
     PC_TRY(take_saved_subject(state, diag));
   PC_TRY(pc_open_subject(&state->options, state->job->interrupt, &state->subject, diag));
-  trial->explains = true;
-  PC_TRY(pc_run_reference(trial->generated.function, &trial->generated.inputs, &trial->reference,
-                          diag));
-  PC_TRY(find_family(&trial->generated, diag));
-  return pc_trial_test(trial, &state->subject, &state->passes, diag);
+  return test_loaded(trial, &state->subject, &state->passes, diag);
 }
 
 // The case is written out first, since running it may be what crashes.

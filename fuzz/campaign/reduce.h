@@ -15,6 +15,11 @@ typedef struct pc_reduction {
   void (*notice)(const char *message);
 } pc_reduction;
 
+// Loads a case folder and tests it as pc_trial_test() does, with an explanation. Release the trial
+// whatever the status.
+pc_status pc_test_saved_case(const char *folder, uint64_t placement, const pc_subject *subject,
+                             const pc_pass_list *passes, pc_trial *trial, pc_diag *diag);
+
 // With PC_OK, `*finding` is null if the case does not fail. Otherwise it is the saved result, and
 // `*text` is its program. Free both whatever the status.
 pc_status pc_reduce(const pc_reduction *reduction, pc_finding **finding, char **text,

@@ -125,9 +125,11 @@ static void print_totals(const pc_summary *summary, FILE *stream) {
   // The reasons are also those for draws and single ops that a backend declined.
   if (counts->redraws || counts->declined_ops || !json_object_size(counts->refusals))
     print_reasons(counts->reasons, stream);
-  fprintf(stream, "findings   %d", summary->entry_count);
-  if (counts->failures)
-    fprintf(stream, ", from %" PRId64 " failing cases", counts->failures);
+  if (summary->known)
+    pc_print_known(summary->known, stream);
+  fprintf(stream, "findings   %d%s", summary->entry_count, summary->known ? " new" : "");
+  if (counts->failures > summary->known_failures)
+    fprintf(stream, ", from %" PRId64 " failing cases", counts->failures - summary->known_failures);
   fputc('\n', stream);
 }
 
@@ -154,6 +156,10 @@ json_t *pc_summary_json(const pc_summary *summary) {
                 (json_int_t)summary->seed, "backend", pc_json_text(summary->backend), "findings",
                 entries, "never_reached", list_unreached(summary->counts.classes), "missing_shards",
                 summary->missing_shards, "problems", summary->problems);
+  if (summary->known) {
+    json_object_set_new(rest, "known_failures", json_integer(summary->known_failures));
+    json_object_set_new(rest, "known_findings", pc_known_json(summary->known));
+  }
   if (json_object_update_new(object, rest) == 0)
     return object;
   json_decref(object);
@@ -177,7 +183,8 @@ pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc
   pc_junit *suite = pc_junit_begin("padcheck fuzz");
   json_t *clean = json_copy(summary->counts.families), *count;
   for (const pc_finding *finding = summary->representatives; finding; finding = finding->next) {
-    json_object_del(clean, finding->family);
+    if (!finding->known_as)
+      json_object_del(clean, finding->family);
     if (!finding->failing_cases)
       continue;
     char *text = NULL;
@@ -195,6 +202,8 @@ pc_status pc_write_summary_junit(const pc_summary *summary, const char *path, pc
     const char *problem = json_string_value(json_array_get(summary->problems, i));
     pc_junit_add(suite, problem, 0, PC_JUNIT_ERROR, problem, NULL);
   }
+  if (summary->known)
+    pc_add_known_to_junit(summary->known, suite);
   add_refusals(suite, summary->counts.refusals);
   pc_diag gap;
   if (pc_require_evidence(&summary->counts, &gap) != PC_OK)

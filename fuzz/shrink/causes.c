@@ -2,8 +2,11 @@
 // case singled out is kept; but some case may fit a cause by chance, so it must fit the others too.
 #include "fuzz/shrink/shrinker.h"
 
-// With fewer wrong elements, a report may list no candidate because too many fit.
 enum { TELLING_MISMATCHES = 4 };
+
+bool pc_tells_causes(const pc_trial *trial) {
+  return trial->explanation.causes.count > 0 || trial->verdict.mismatches >= TELLING_MISMATCHES;
+}
 
 static bool is_possible(const pc_shrinker *shrinker, const pc_cause *cause) {
   for (int i = 0; i < shrinker->possible_causes.count; i++)
@@ -14,7 +17,7 @@ static bool is_possible(const pc_shrinker *shrinker, const pc_cause *cause) {
 
 void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial) {
   pc_causes *causes = &trial->explanation.causes, possible = {0};
-  if (causes->count > 0 || trial->verdict.mismatches >= TELLING_MISMATCHES) {
+  if (pc_tells_causes(trial)) {
     for (int i = 0; i < causes->count; i++)
       if (is_possible(shrinker, &causes->candidates[i]))
         possible.candidates[possible.count++] = causes->candidates[i];

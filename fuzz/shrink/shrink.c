@@ -21,27 +21,30 @@ void pc_trial_free(pc_trial *trial) {
   free(trial);
 }
 
-pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *trial) {
-  pc_signature_text signature;
-  const pc_pass_list *passes = &trial->passes;
-  pc_failure failure = trial->verdict.failure;
-  size_t used =
-      (size_t)snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
-                       passes->count ? " after " : "",
-                       passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
-  if (failure != PC_INVALID_OUTPUT && (failure != PC_CRASH || kind == PC_SUBJECT_BACKEND))
-    return signature;
+void pc_add_plain_words(pc_signature_text *signature, const char *message) {
+  size_t used = strlen(signature->text);
   // Only plain words: the rest is places, types and names, which differ from case to case.
-  const char *word = trial->verdict.detail.message, *end = strchrnul(word, '\n');
+  const char *word = message, *end = strchrnul(word, '\n');
   for (size_t length; word < end; word += length + (word[length] != '\0')) {
     length = strcspn(word, " \n");
     size_t letters = 0;
     while (isalpha((unsigned char)word[letters]) || (letters && word[letters] == '-'))
       letters++;
     if (letters > 0 && letters + (word[letters] == ':') == length &&
-        used + letters + 1 < sizeof signature.text)
-      used += (size_t)snprintf(signature.text + used, letters + 2, " %.*s", (int)letters, word);
+        used + letters + 1 < sizeof signature->text)
+      used += (size_t)snprintf(signature->text + used, letters + 2, " %.*s", (int)letters, word);
   }
+}
+
+pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *trial) {
+  pc_signature_text signature;
+  const pc_pass_list *passes = &trial->passes;
+  pc_failure failure = trial->verdict.failure;
+  snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
+                       passes->count ? " after " : "",
+                       passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
+  if (failure == PC_INVALID_OUTPUT || (failure == PC_CRASH && kind != PC_SUBJECT_BACKEND))
+    pc_add_plain_words(&signature, trial->verdict.detail.message);
   return signature;
 }
 
@@ -131,11 +134,12 @@ static bool is_over(const pc_shrinker *shrinker) {
 }
 
 static bool try_once(pc_shrinker *shrinker) {
+  const pc_shrink *shrink = shrinker->shrink;
   pc_trial *trial = calloc(1, sizeof *trial);
   shrinker->status = trial ? run_draft(shrinker, trial) : PC_OUT_OF_MEMORY(shrinker->diag);
   if (!trial || !trial->verdict.failure ||
-      strcmp(pc_failure_signature(shrinker->shrink->subject->kind, trial).text,
-             shrinker->signature.text) != 0) {
+      strcmp(pc_failure_signature(shrink->subject->kind, trial).text,
+             shrinker->signature.text) != 0 || (shrink->rejects && shrink->rejects(shrink->rejects_context, trial))) {
     pc_trial_free(trial);
     return false;
   }

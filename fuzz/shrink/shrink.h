@@ -10,6 +10,9 @@ typedef struct pc_shrink {
   bool (*should_stop)(void *context); // May be null.
   void *context;
   const pc_classes *avoided; // No draft that has one of these is run. May be null.
+  // Whether a draft that fails with the right signature is turned down even so. May be null.
+  bool (*rejects)(const void *context, const pc_trial *draft);
+  const void *rejects_context;
 } pc_shrink;
 
 // What the subject's speed allows.
@@ -28,5 +31,11 @@ typedef struct pc_signature_text {
 // What two failures share if they are of one sort: the kind, the pass, and for a crash of a command
 // or invalid output its message without numbers.
 pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *trial);
+// Appends the words of a message's first line that do not differ from case to case.
+void pc_add_plain_words(pc_signature_text *signature, const char *message);
+
+// Whether a failure's candidate causes say anything. With few wrong elements, a report may list
+// none because too many fit.
+bool pc_tells_causes(const pc_trial *trial);
 
 #endif

@@ -57,6 +57,10 @@ static pc_status pad(void *state, const pc_pad_desc *op, pc_diag *diag) {
   }
   if (is("crop") && (op->low[0] < 0 || op->high[0] < 0))
     result[-1] ^= 1;
+  // Only where there is padding, and enough data that a small case does not show it.
+  if (is("spill") && has_cause && pc_view_count(&op->source) > 4)
+    for (uint32_t *element = op->result.data; element < result; element++)
+      *element ^= *element != 0;
   if (is("restless"))
     result[-1] += (uint32_t)((uintptr_t)result >> 12);
   return PC_OK;
