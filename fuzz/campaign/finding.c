@@ -2,6 +2,7 @@
 
 #include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
+#include "fuzz/campaign/issue.h"
 #include "fuzz/campaign/symptoms.h"
 #include "fuzz/shrink/shrink.h"
 #include "interp/base/file.h"
@@ -159,6 +160,9 @@ static pc_status write_files(const char *folder, const pc_finding *finding, cons
   if (mark)
     PC_TRY(pc_write_text(folder, mark, "", diag));
   PC_TRY(write_trial(folder, trial, diag));
+  // A libFuzzer input is saved before it is known to fail.
+  if (finding->failure)
+    PC_TRY(pc_write_issue(folder, finding, trial, diag));
   if (original)
     PC_TRY(write_trial(pc_path_format("%s/original", folder).text, original, diag));
   json_t *object = pc_finding_json(finding);
