@@ -22,8 +22,8 @@ typedef struct check_state {
   int64_t counts[PC_GOLDEN_OUTCOMES], cases, out_of_scope, elements, mismatches;
   pc_run_report use; // Of the backend, in cases that were not declined whole.
   const json_t *last_passed;
-  int64_t refusals; // Since that case.
-  pc_known known; // Zeroed without --known.
+  int64_t refusals;           // Since that case.
+  pc_known known;             // Zeroed without --known.
   pc_subject_options options; // Only with it.
   int64_t known_failures;
 } check_state;
@@ -102,7 +102,8 @@ static pc_status record(check_state *state, const named_result *named, double se
   }
   char *body;
   PC_TRY(pc_capture(print_result, named, &body, diag));
-  pc_junit_add(state->junit, named->name, seconds, named->known_as ? PC_JUNIT_SKIPPED : junit_outcomes[result->outcome],
+  pc_junit_add(state->junit, named->name, seconds,
+               named->known_as ? PC_JUNIT_SKIPPED : junit_outcomes[result->outcome],
                result->verdict.detail.message, body);
   free(body);
   return json_array_append_new(state->results, describe_result(named)) == 0
@@ -136,7 +137,8 @@ static pc_status check_cases(check_state *state, pc_diag *diag) {
     if (status == PC_OK && named.result.outcome == PC_GOLDEN_FAILED)
       status = pc_match_saved_case(&state->known, &state->options, &state->job->subject,
                                    pc_path_format("%s/%s", state->folder, named.name).text,
-                                   named.result.placement, &named.result.verdict, &named.known_as, &reason);
+                                   named.result.placement, &named.result.verdict, &named.known_as,
+                                   &reason);
     // The signal may have reached the subject too, which is then no finding.
     if (atomic_load(state->job->command.abandon))
       status =
@@ -260,7 +262,8 @@ static pc_status check(const cli_arguments *arguments, cli_job *job, pc_diag *di
     *diag = junit_diag;
   }
   job->fields = describe_totals(&state);
-  job->is_wrong = state.counts[PC_GOLDEN_FAILED] > state.known_failures || pc_has_changed_known(&state.known);
+  job->is_wrong =
+      state.counts[PC_GOLDEN_FAILED] > state.known_failures || pc_has_changed_known(&state.known);
   pc_release_known(&state.known);
   json_decref(state.results);
   json_decref(state.manifest);

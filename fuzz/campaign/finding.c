@@ -70,7 +70,8 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   if (finding->opt_command && trial->subject_text) {
     char *text;
     PC_TRY(pc_case_text(trial->generated.function, &text, diag));
-    finding->changes = json_string_value(pc_hold_json(finding, pc_op_changes(text, trial->subject_text)));
+    finding->changes =
+        json_string_value(pc_hold_json(finding, pc_op_changes(text, trial->subject_text)));
     free(text);
   }
   return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;

@@ -29,8 +29,8 @@ typedef struct pc_finding {
   const char *form; // Its ops and their spelling. Compilers treat each by code of its own.
   pc_needs needs;
   json_t *explanation, *larger_cause;
-  json_t *lasting;     // Its lasting symptoms: see symptoms.h.
-  const char *changes; // What a compiler did to the ops.
+  json_t *lasting;             // Its lasting symptoms: see symptoms.h.
+  const char *changes;         // What a compiler did to the ops.
   struct pc_finding *original; // What it was shrunk from, or null.
   const char *note;            // Why it is not shrunk.
 
@@ -40,7 +40,7 @@ typedef struct pc_finding {
   const char *math, *fitting_math; // As --math takes them: what was declared, and what would pass.
 
   const char *folder, *replay;
-  const char *known_as; // The known finding that has its cause.
+  const char *known_as;  // The known finding that has its cause.
   bool is_unfinished;    // Shrinking or saving it was cut short.
   int64_t failing_cases; // Above 0 if it is an entry of a summary.
 

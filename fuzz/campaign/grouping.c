@@ -25,14 +25,16 @@ pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, i
 pc_group_name pc_group_of(const pc_finding *failure) {
   pc_group_name name;
   snprintf(name.text, sizeof name.text, "%s: %s%s%.16s", failure->family ? failure->family : "",
-           failure->signature ? failure->signature : "", failure->likeness ? " " : "", failure->likeness ? failure->likeness : "");
+           failure->signature ? failure->signature : "", failure->likeness ? " " : "",
+           failure->likeness ? failure->likeness : "");
   return name;
 }
 
 static bool is_same_id(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
 static bool share_group(const pc_finding *a, const pc_finding *b) {
-  return is_same_id(a->signature, b->signature) && is_same_id(a->family, b->family) && (a->likeness == b->likeness || is_same_id(a->likeness, b->likeness));
+  return is_same_id(a->signature, b->signature) && is_same_id(a->family, b->family) &&
+         (a->likeness == b->likeness || is_same_id(a->likeness, b->likeness));
 }
 
 // Of needs that it does not know, this version can only tell that two lists are the same.

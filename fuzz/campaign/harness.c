@@ -12,7 +12,8 @@ static bool is_plain(const pc_type *type) {
 bool pc_has_harness(const pc_trial *trial) {
   const pc_function *function = trial->generated.function;
   // MLIR 22 bufferizes a masked write wrongly, so a harness would print what memory held.
-  bool has_one = trial->verdict.failure == PC_WRONG_VALUE && !pc_has_edge(&trial->classes, PC_ENTRY_transfer_write, PC_MASKS) &&
+  bool has_one = trial->verdict.failure == PC_WRONG_VALUE &&
+                 !pc_has_edge(&trial->classes, PC_ENTRY_transfer_write, PC_MASKS) &&
                  pc_tensors_count(&trial->generated.inputs) <= MOST_ELEMENTS;
   for (int i = 0; i < pc_function_input_count(function); i++)
     has_one &= is_plain(function->body->arguments.items[i]->type);
@@ -67,7 +68,8 @@ static void print_call(const pc_function *function, FILE *stream) {
     fprintf(stream, "%s%s", i ? ", " : "", pc_type_format(arguments->items[i]->type).text);
   fputs(") -> (", stream);
   for (int i = 0; i < pc_function_output_count(function); i++)
-    fprintf(stream, "%s%s", i ? ", " : "", pc_type_format(pc_function_output_type(function, i)).text);
+    fprintf(stream, "%s%s", i ? ", " : "",
+            pc_type_format(pc_function_output_type(function, i)).text);
   fputs(")\n", stream);
 }
 
@@ -80,10 +82,13 @@ static void print_first_wrong(const pc_type *type, const pc_verdict *verdict, FI
   bool is_tensor = type->kind == PC_TENSOR;
   for (int d = 0; d < type->rank && is_tensor; d++)
     fprintf(stream, "  %%i%d = arith.constant %" PRId64 " : index\n", d, verdict->first[d]);
-  fprintf(stream, "  %%element = %s.extract %%output#%d[", is_tensor ? "tensor" : "vector", verdict->output);
+  fprintf(stream, "  %%element = %s.extract %%output#%d[", is_tensor ? "tensor" : "vector",
+          verdict->output);
   for (int d = 0; d < type->rank; d++)
-    fprintf(stream, "%s%s%" PRId64, d ? ", " : "", is_tensor ? "%i" : "", is_tensor ? d : verdict->first[d]);
-  fprintf(stream, "] : %s%s%s\n", is_tensor ? "" : dtype, is_tensor ? "" : " from ", pc_type_format(type).text);
+    fprintf(stream, "%s%s%" PRId64, d ? ", " : "", is_tensor ? "%i" : "",
+            is_tensor ? d : verdict->first[d]);
+  fprintf(stream, "] : %s%s%s\n", is_tensor ? "" : dtype, is_tensor ? "" : " from ",
+          pc_type_format(type).text);
   fprintf(stream, "  vector.print %%element : %s\n", dtype);
 }
 
@@ -92,8 +97,10 @@ void pc_print_harness(const void *context, FILE *stream) {
   const pc_function *function = trial->generated.function;
   fputs("func.func @run() {\n", stream);
   for (int i = 0; i < trial->generated.inputs.count; i++)
-    print_input(i, function->body->arguments.items[i]->type, &trial->generated.inputs.items[i], stream);
+    print_input(i, function->body->arguments.items[i]->type, &trial->generated.inputs.items[i],
+                stream);
   print_call(function, stream);
-  print_first_wrong(pc_function_output_type(function, trial->verdict.output), &trial->verdict, stream);
+  print_first_wrong(pc_function_output_type(function, trial->verdict.output), &trial->verdict,
+                    stream);
   fputs("  return\n}\n", stream);
 }

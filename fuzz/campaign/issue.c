@@ -64,7 +64,8 @@ static void print_versions(const void *context, FILE *stream) {
     return;
   pc_command_result result;
   pc_diag ignored;
-  if (pc_run_command(&(pc_command){compiler.text, VERSION_SECONDS, NULL}, "", "--version", &result, &ignored) == PC_OK)
+  if (pc_run_command(&(pc_command){compiler.text, VERSION_SECONDS, NULL}, "", "--version", &result,
+                     &ignored) == PC_OK)
     fprintf(stream, "%s: %.500s", compiler.text, result.output);
   pc_command_result_release(&result);
 }
@@ -79,7 +80,8 @@ static void print_tensors(const char *stem, const pc_tensors *tensors, FILE *str
   for (int i = 0; i < tensors->count; i++) {
     fprintf(stream, "%s%d = ", stem, i);
     if (pc_tensor_count(&tensors->items[i]) > MOST_INLINE_ELEMENTS)
-      fprintf(stream, "%s, in %s%d.npy", pc_view_format_type(&tensors->items[i].view).text, stem, i);
+      fprintf(stream, "%s, in %s%d.npy", pc_view_format_type(&tensors->items[i].view).text, stem,
+              i);
     else
       pc_tensor_print(&tensors->items[i], stream);
     fputc('\n', stream);
@@ -106,7 +108,9 @@ static void print_runner_command(const void *context, FILE *stream) {
   const issue *report = context;
   // Distributions add the version to each tool's name.
   pc_path compiler = compiler_of(report->command);
-  const char *suffix = fnmatch("mlir-opt-[0-9][0-9]", basename(compiler.text), 0) == 0 ? strrchr(compiler.text, '-') : "";
+  const char *suffix = fnmatch("mlir-opt-[0-9][0-9]", basename(compiler.text), 0) == 0
+                           ? strrchr(compiler.text, '-')
+                           : "";
   fprintf(stream,
           "cat case.mlir run.mlir | (%s) |\n"
           "  mlir-opt%s --lower-vector-mask --one-shot-bufferize=bufferize-function-boundaries \\\n"
@@ -137,15 +141,19 @@ static void print_iree_command(const void *context, FILE *stream) {
 static void add_commands(issue *report) {
   const pc_finding *finding = report->finding;
   const pc_trial *trial = report->trial;
-  add_block(report, finding->exec_command ? "The command that compiles and runs it:" : "The command:", "sh", print_subject, finding);
+  add_block(report,
+            finding->exec_command ? "The command that compiles and runs it:" : "The command:", "sh",
+            print_subject, finding);
   if (trial->subject_text && (finding->opt_command || finding->passes))
     print_block("What the program becomes:", "mlir", trial->subject_text, report->stream);
   if (finding->opt_command && pc_has_harness(trial)) {
-    add_block(report, "To run that on the inputs, save this as `run.mlir`:", "mlir", pc_print_harness, trial);
+    add_block(report, "To run that on the inputs, save this as `run.mlir`:", "mlir",
+              pc_print_harness, trial);
     add_block(report, "This prints the first wrong element:", "sh", print_runner_command, report);
   }
   if ((finding->compile_command || finding->exec_command) && finding->failure == PC_WRONG_VALUE)
-    add_block(report, "With IREE, this runs the compiled `case.vmfb`. For a GPU, add `--device`.", "sh", print_iree_command, &trial->generated);
+    add_block(report, "With IREE, this runs the compiled `case.vmfb`. For a GPU, add `--device`.",
+              "sh", print_iree_command, &trial->generated);
 }
 
 static void print_issue(const void *context, FILE *stream) {
@@ -153,7 +161,8 @@ static void print_issue(const void *context, FILE *stream) {
   const pc_finding *finding = report->finding;
   char *program;
   report->stream = stream;
-  if ((report->status = pc_case_text(report->trial->generated.function, &program, report->diag)) != PC_OK)
+  if ((report->status = pc_case_text(report->trial->generated.function, &program, report->diag)) !=
+      PC_OK)
     return;
   fprintf(stream, "# %s: %s\n", finding->form, pc_failure_name(finding->failure));
   print_block("The program, `case.mlir`:", "mlir", program, stream);
@@ -166,10 +175,15 @@ static void print_issue(const void *context, FILE *stream) {
 
 pc_status pc_write_issue(const char *folder, const pc_finding *finding, const pc_trial *trial,
                          pc_diag *diag) {
-  issue report = {finding, trial, finding->opt_command ? finding->opt_command : finding->compile_command ? finding->compile_command : finding->exec_command, .diag = diag};
+  issue report = {finding, trial,
+                  finding->opt_command       ? finding->opt_command
+                  : finding->compile_command ? finding->compile_command
+                                             : finding->exec_command,
+                  .diag = diag};
   char *text;
   PC_TRY(pc_capture(print_issue, &report, &text, diag));
-  pc_status status = report.status == PC_OK ? pc_write_text(folder, "issue.md", text, diag) : report.status;
+  pc_status status =
+      report.status == PC_OK ? pc_write_text(folder, "issue.md", text, diag) : report.status;
   free(text);
   return status;
 }

@@ -39,13 +39,16 @@ static pc_status complete(pc_finding *finding, pc_diag *diag) {
   return status;
 }
 
-static pc_status load_one(const FTSENT *file, size_t root_length, pc_finding **link, pc_diag *diag) {
+static pc_status load_one(const FTSENT *file, size_t root_length, pc_finding **link,
+                          pc_diag *diag) {
   PC_TRY(pc_load_finding(file->fts_path, link, diag));
   pc_finding *finding = *link;
-  pc_path folder = pc_path_format("%.*s", file->fts_pathlen - file->fts_namelen - 1, file->fts_path);
+  pc_path folder =
+      pc_path_format("%.*s", file->fts_pathlen - file->fts_namelen - 1, file->fts_path);
   const char *name = file->fts_level > 1 ? folder.text + root_length : folder.text;
   finding->folder = pc_hold_text(finding, folder.text);
-  finding->known_as = json_string_value(pc_hold_json(finding, pc_json_text(name + strspn(name, "/"))));
+  finding->known_as =
+      json_string_value(pc_hold_json(finding, pc_json_text(name + strspn(name, "/"))));
   finding->failing_cases = 0;
   if (!finding->lacks_memory)
     PC_TRY(complete(finding, diag));
@@ -115,8 +118,8 @@ static pc_status replay(const pc_finding *finding, const pc_subject_options *opt
     PC_TRY(pc_parse_passes(finding->passes, &passes, diag));
   pc_trial trial;
   pc_finding *now = NULL;
-  pc_status status =
-      pc_test_saved_case(finding->folder, (uint64_t)finding->placement, subject, &passes, &trial, diag);
+  pc_status status = pc_test_saved_case(finding->folder, (uint64_t)finding->placement, subject,
+                                        &passes, &trial, diag);
   *state = trial.outcome == PC_JUDGED || trial.outcome == PC_UNCHANGED ? fails_no_more : not_judged;
   if (status == PC_OK && trial.verdict.failure) {
     status = describe(options, &trial, NULL, &now, diag);
@@ -181,8 +184,8 @@ static bool is_slip(const void *context, const pc_trial *draft) {
 
 // One that the shrunk case is like, though it does not account for the case as it was; or null.
 static pc_status find_slip(const pc_known *known, const pc_subject_options *options,
-                           const pc_trial *smallest, const pc_trial *failed, const pc_finding **slip,
-                           pc_diag *diag) {
+                           const pc_trial *smallest, const pc_trial *failed,
+                           const pc_finding **slip, pc_diag *diag) {
   pc_finding *finding;
   pc_status status = describe(options, smallest, failed, &finding, diag);
   *slip = status == PC_OK && !pc_find_known(known, finding) ? known->findings : NULL;
@@ -225,8 +228,9 @@ pc_status pc_match_saved_case(const pc_known *known, const pc_subject_options *o
   pc_status status = pc_test_saved_case(folder, placement, subject, NULL, &trial, diag);
   if (status == PC_OK && trial.verdict.failure == verdict->failure &&
       trial.verdict.mismatches == verdict->mismatches)
-    status = pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(options->kind)},
-                             &trial, &smallest, diag);
+    status =
+        pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(options->kind)},
+                        &trial, &smallest, diag);
   if (status == PC_OK && smallest)
     status = describe(options, smallest, &trial, &finding, diag);
   if (status == PC_OK && smallest && (*match = pc_find_known(known, finding)))

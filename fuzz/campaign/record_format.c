@@ -85,7 +85,7 @@ static const pc_field fields[] = {
     FIELD("build", build, pc_text_codec),
     PC_FIELD(pc_record, "subject", subject, pc_text_codec, PC_IF_SET),
     PC_FIELD(pc_record, "verdicts", verdicts, sample_codec, PC_IF_SET),
- PC_FIELD(pc_record, "replays", replays, pc_object_codec, PC_IF_SET),
+    PC_FIELD(pc_record, "replays", replays, pc_object_codec, PC_IF_SET),
 };
 static const pc_record blank;
 static const pc_stored_format format = {fields, PC_COUNT_OF(fields), &blank};

@@ -19,14 +19,19 @@ static bool must_stop_shrinking(void *context) {
   double limit = worker->campaign->seconds;
   // Under --known, a case that is half shrunk would count as new.
   return is_abandoned(worker) ||
-         (limit > 0 && !worker->campaign->known && pc_seconds_now() - worker->shared->started > limit + GRACE_SECONDS);
+         (limit > 0 && !worker->campaign->known &&
+          pc_seconds_now() - worker->shared->started > limit + GRACE_SECONDS);
 }
 
 static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs,
                         pc_trial **smallest) {
   const pc_campaign *campaign = worker->campaign;
-  pc_shrink job = {&worker->subject, most_runs, must_stop_shrinking, worker, .avoided = &campaign->recipe.avoided};
-  return campaign->known && most_runs > 0 ? pc_shrink_past_known(campaign->known, &campaign->subject, job, failed, smallest, &worker->diag) : pc_shrink_trial(&job, failed, smallest, &worker->diag);
+  pc_shrink job = {&worker->subject, most_runs, must_stop_shrinking, worker,
+                   .avoided = &campaign->recipe.avoided};
+  return campaign->known && most_runs > 0
+             ? pc_shrink_past_known(campaign->known, &campaign->subject, job, failed, smallest,
+                                    &worker->diag)
+             : pc_shrink_trial(&job, failed, smallest, &worker->diag);
 }
 
 // A plugin that has hung before is given little time, so the hang that is saved must be seen again
@@ -97,7 +102,8 @@ static pc_status keep(pc_worker *worker, pc_finding *finding, const pc_trial *tr
   pthread_mutex_lock(&shared->lock);
   if (!shared->record->representatives)
     campaign->notice(pc_path_format("case %" PRId64 " fails (%s%s); going on", finding->index,
-                                    pc_failure_name(trial->verdict.failure), finding->known_as ? ", known" : "")
+                                    pc_failure_name(trial->verdict.failure),
+                                    finding->known_as ? ", known" : "")
                          .text);
   pc_add_representative(&shared->record->representatives, finding);
   if (status == PC_OK)
@@ -118,13 +124,15 @@ static pc_status investigate(pc_worker *worker, pc_finding *finding, const pc_tr
   if (explained)
     trial = explained;
   if (status == PC_OK)
-    status = is_hang ? shrink_hang(worker, trial, &smallest) : shrink(worker, trial, runs, &smallest);
+    status =
+        is_hang ? shrink_hang(worker, trial, &smallest) : shrink(worker, trial, runs, &smallest);
   if (status == PC_OK && is_abandoned(worker))
     status = PC_FAIL(&worker->diag, PC_SYSTEM, "interrupted");
   if (status == PC_OK && !smallest && (!is_hang || worker->subject.backend))
     finding->note = "it did not fail again when it was run alone, so it is not shrunk";
   bool is_shrunk = smallest && runs > 0;
-  status = keep(worker, finding, smallest ? smallest : trial, is_shrunk ? trial : NULL, status, group);
+  status =
+      keep(worker, finding, smallest ? smallest : trial, is_shrunk ? trial : NULL, status, group);
   pc_trial_free(smallest);
   pc_trial_free(explained);
   return status;

@@ -107,10 +107,12 @@ static void add_shard(pc_summary *summary, pc_record *record) {
     pc_add_representative(&summary->representatives, pc_unlink_finding(&record->representatives));
 }
 
-pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_summary *summary, pc_diag *diag) {
+pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_summary *summary,
+                       pc_diag *diag) {
   *summary = (pc_summary){.seed = pc_json_get_integer(records->options, "seed"),
                           .backend = pc_json_get_text(records->options, "backend"),
-                          .known = known, .missing_shards = json_array(),
+                          .known = known,
+                          .missing_shards = json_array(),
                           .problems = json_array()};
   int count = (int)records->shard_count;
   pc_record **shards = calloc((size_t)count, sizeof(pc_record *));
@@ -131,10 +133,13 @@ pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_su
     if (record->replays != known->replays)
       pc_merge_replays(known, record->replays);
   if (known && !json_object_get(records->options, "known") && summary->counts.failures)
-    pc_json_append(&summary->problems,
-                   json_string("no failure counts as known, since not all were shrunk: give `fuzz` --known too"));
+    pc_json_append(
+        &summary->problems,
+        json_string(
+            "no failure counts as known, since not all were shrunk: give `fuzz` --known too"));
   if (known)
-    summary->known_failures = pc_mark_known(summary->representatives, summary->counts.groups, known);
+    summary->known_failures =
+        pc_mark_known(summary->representatives, summary->counts.groups, known);
   summary->entry_count = pc_mark_entries(summary->representatives, summary->counts.groups);
   return summary->problems && summary->missing_shards ? PC_OK : PC_OUT_OF_MEMORY(diag);
 }
@@ -154,7 +159,8 @@ pc_status pc_require_evidence(const pc_counts *counts, pc_diag *diag) {
 }
 
 pc_status pc_summary_verdict(const pc_summary *summary, pc_diag *diag) {
-  if (summary->entry_count || summary->counts.failures > summary->known_failures || (summary->known && pc_has_changed_known(summary->known)))
+  if (summary->entry_count || summary->counts.failures > summary->known_failures ||
+      (summary->known && pc_has_changed_known(summary->known)))
     return PC_WRONG;
   if (json_array_size(summary->problems))
     return PC_FAIL(diag, PC_INVALID, "the campaign is not whole: %s%s",

@@ -22,12 +22,15 @@ typedef struct pc_summary {
 pc_status pc_gather_records(const char *path, pc_record **records, pc_diag *diag);
 
 // The records must be of one campaign, and lose their findings to the summary. With `is_whole`,
-// shards that are missing are problems. `known` may be null. Release the summary whatever the status.
-pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_summary *summary, pc_diag *diag);
+// shards that are missing are problems. `known` may be null. Release the summary whatever the
+// status.
+pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_summary *summary,
+                       pc_diag *diag);
 void pc_release_summary(pc_summary *summary);
 // An error if no case was judged, or if most were refused.
 pc_status pc_require_evidence(const pc_counts *counts, pc_diag *diag);
-// PC_WRONG if it has findings that are not known; else an error if it has problems or lacks evidence.
+// PC_WRONG if it has findings that are not known; else an error if it has problems or lacks
+// evidence.
 pc_status pc_summary_verdict(const pc_summary *summary, pc_diag *diag);
 
 // ---- summary_text.c

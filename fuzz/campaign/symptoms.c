@@ -38,9 +38,9 @@ static void add_id(json_t **list, const json_t *entry) {
 
 // The other patterns, such as "the last element", change with the case's sizes and data.
 static bool is_region(const json_t *pattern) {
-  static const char *const ids[] = {
-      "input_padding", "output_padding", "padding",  "masked_off", "past_the_end",  "written",
-      "untouched",     "border",         "interior", "data",       "never_written"};
+  static const char *const ids[] = {"input_padding", "output_padding", "padding",      "masked_off",
+                                    "past_the_end",  "written",        "untouched",    "border",
+                                    "interior",      "data",           "never_written"};
   for (int i = 0; i < PC_COUNT_OF(ids); i++)
     if (pc_json_is_text(json_object_get(pattern, "id"), ids[i]))
       return true;
@@ -101,7 +101,8 @@ json_t *pc_recall_lasting_symptoms(const pc_finding *finding) {
 // Adds `step` to the count of each op's name in the text. Those that only make operands vary with
 // the case.
 static void count_ops(const char *text, int step, json_t *counts) {
-  static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.#@%",
+  static const char letters[] =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.#@%",
                     ignored[] = " func.func func.return arith.constant tensor.empty tensor.dim "
                                 "vector.create_mask vector.constant_mask ";
   for (size_t length; *(text += strcspn(text, letters)); text += length) {
@@ -123,9 +124,9 @@ json_t *pc_op_changes(const char *before, const char *after) {
   json_object_foreach (counts, name, count) {
     if (!changes || !json_integer_value(count))
       continue;
-    json_t *longer = json_sprintf("%s%s%c%s", json_string_value(changes),
-                                  json_string_length(changes) ? " " : "",
-                                  json_integer_value(count) > 0 ? '+' : '-', name);
+    json_t *longer =
+        json_sprintf("%s%s%c%s", json_string_value(changes), json_string_length(changes) ? " " : "",
+                     json_integer_value(count) > 0 ? '+' : '-', name);
     json_decref(changes);
     changes = longer;
   }
@@ -179,8 +180,9 @@ bool pc_has_same_cause(const pc_finding *finding, const pc_finding *known) {
 pc_checksum pc_likeness(const pc_finding *finding) {
   if (!finding->original)
     return pc_checksum_of_text("not shrunk");
-  json_t *all = json_pack("[s? s? s? O? o o]", finding->form, finding->changes, finding->fitting_math,
-                          finding->lasting, pc_need_names(&finding->needs), symptoms_of(finding));
+  json_t *all =
+      json_pack("[s? s? s? O? o o]", finding->form, finding->changes, finding->fitting_math,
+                finding->lasting, pc_need_names(&finding->needs), symptoms_of(finding));
   char *text = json_dumps(all, 0);
   pc_checksum sum = text ? pc_checksum_of_text(text) : (pc_checksum){""};
   free(text);

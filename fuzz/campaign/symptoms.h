@@ -1,9 +1,9 @@
 // Whether two shrunk failures have the same cause, strictly enough to let one excuse the other.
 //
-// A failure's *symptoms* are a JSON object with two lists. "causes" has the mutations that reproduce
-// its output. "regions" has where its wrong elements lie, or the words of its message. A finding's
-// *lasting* symptoms are those that it had both before and after shrinking. A second bug in the same
-// case spoils them, even if shrinking then loses that bug.
+// A failure's *symptoms* are a JSON object with two lists. "causes" has the mutations that
+// reproduce its output. "regions" has where its wrong elements lie, or the words of its message. A
+// finding's *lasting* symptoms are those that it had both before and after shrinking. A second bug
+// in the same case spoils them, even if shrinking then loses that bug.
 #ifndef PADCHECK_FUZZ_CAMPAIGN_SYMPTOMS_H
 #define PADCHECK_FUZZ_CAMPAIGN_SYMPTOMS_H
 

@@ -41,8 +41,8 @@ pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *tri
   const pc_pass_list *passes = &trial->passes;
   pc_failure failure = trial->verdict.failure;
   snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
-                       passes->count ? " after " : "",
-                       passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
+           passes->count ? " after " : "",
+           passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
   if (failure == PC_INVALID_OUTPUT || (failure == PC_CRASH && kind != PC_SUBJECT_BACKEND))
     pc_add_plain_words(&signature, trial->verdict.detail.message);
   return signature;
@@ -138,8 +138,9 @@ static bool try_once(pc_shrinker *shrinker) {
   pc_trial *trial = calloc(1, sizeof *trial);
   shrinker->status = trial ? run_draft(shrinker, trial) : PC_OUT_OF_MEMORY(shrinker->diag);
   if (!trial || !trial->verdict.failure ||
-      strcmp(pc_failure_signature(shrink->subject->kind, trial).text,
-             shrinker->signature.text) != 0 || (shrink->rejects && shrink->rejects(shrink->rejects_context, trial))) {
+      strcmp(pc_failure_signature(shrink->subject->kind, trial).text, shrinker->signature.text) !=
+          0 ||
+      (shrink->rejects && shrink->rejects(shrink->rejects_context, trial))) {
     pc_trial_free(trial);
     return false;
   }

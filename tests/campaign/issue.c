@@ -12,6 +12,7 @@ Test(issue, a_command_with_backticks_stays_in_its_block_and_runs_alone) {
   CHECK_CONTAINS(text, "\ninput0 = ");
   CHECK_CONTAINS(text, "should be -77");
   shell(0, "cp out/seed-*/case.mlir .");
-  shell(0, "sed -n '/^````sh/,/^````$/{p;/^````$/q}' out/seed-*/issue.md | sed '1d;$d' > command && "
-           "sh command | cmp - out/seed-*/after.mlir");
+  shell(0,
+        "sed -n '/^````sh/,/^````$/{p;/^````$/q}' out/seed-*/issue.md | sed '1d;$d' > command && "
+        "sh command | cmp - out/seed-*/after.mlir");
 }

@@ -20,10 +20,12 @@ static const char *first_replay(const json_t *summary) {
 
 Test(known, a_known_bug_is_green_and_counted) {
   learn("zero");
-  json_t *summary = shell_json(0, fuzz("zero", "--seed=2 --known=known --junit=out.xml --max-failures=1"));
+  json_t *summary =
+      shell_json(0, fuzz("zero", "--seed=2 --known=known --junit=out.xml --max-failures=1"));
   findings_of(summary, 0);
   CHECK(json_integer_field(summary, "known_failures") > 1);
-  CHECK_EQUAL(json_integer_field(summary, "known_failures"), json_integer_field(summary, "failures"));
+  CHECK_EQUAL(json_integer_field(summary, "known_failures"),
+              json_integer_field(summary, "failures"));
   CHECK_TEXT(first_replay(summary), "still fails");
   CHECK_CONTAINS(shell(0, "cat out.xml").out, "failures=\"0\" errors=\"0\"");
   CHECK_CONTAINS(shell(0, "cat out.xml").out, "<skipped message=\"still fails; it accounts for");
@@ -47,13 +49,16 @@ Test(known, a_bug_that_needs_all_that_a_known_one_does_is_red) {
 Test(known, a_finding_that_fails_no_more_or_otherwise_says_so) {
   learn("zero");
   CHECK_TEXT(first_replay(shell_json(0, fuzz("", "--known=known"))), "no longer fails");
-  CHECK_TEXT(first_replay(shell_json(1, fuzz("restless", "--known=known --max-failures=1"))), "fails in another way");
+  CHECK_TEXT(first_replay(shell_json(1, fuzz("restless", "--known=known --max-failures=1"))),
+             "fails in another way");
 }
 
 Test(known, faults_with_the_same_needs_differ_by_their_messages) {
   learn("scribble");
   shell(0, fuzz("scribble", "--known=known"));
-  CHECK_EQUAL(json_integer_field(shell_json(1, fuzz("overwrite", "--known=known --max-failures=2")), "known_failures"), 0);
+  CHECK_EQUAL(json_integer_field(shell_json(1, fuzz("overwrite", "--known=known --max-failures=2")),
+                                 "known_failures"),
+              0);
 }
 
 Test(known, a_report_excuses_only_cases_that_were_shrunk) {

@@ -5,8 +5,9 @@ SCRATCH_SUITE(issue_harness);
 
 // Writes the code block that follows the line to a file.
 static void extract(const char *lead, const char *path) {
-  shell(0, text_of("sed -n '/^%s/,/^````*$/p' out/seed-*/issue.md | sed '1,3d;$d' > %s && test -s %s",
-                   lead, path, path));
+  shell(0,
+        text_of("sed -n '/^%s/,/^````*$/p' out/seed-*/issue.md | sed '1,3d;$d' > %s && test -s %s",
+                lead, path, path));
 }
 
 Test(issue_harness, prints_the_wrong_value_with_upstream_tools_alone) {
