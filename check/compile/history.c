@@ -105,7 +105,8 @@ static void mark_lowered(reader *state, const pc_part *part) {
 // What becomes of `old`, which may be null, now that a dump shows `text` in place of `replaced`.
 static const pc_part *update(reader *state, const pc_part *old, pc_span replaced, pc_span text,
                              int line) {
-  static const pc_part empty = {.text = {"", 0}};
+  static const int no_lines[1];
+  static const pc_part empty = {.text = {"", 0}, .lines = no_lines};
   if (is_lowered(text) && old) {
     if (converts_to_llvm(&state->dump) && !state->dump.is_before)
       mark_lowered(state, old);
@@ -186,7 +187,8 @@ static void read_part(reader *state, pc_span op, int line) {
     return;
   }
   const pc_part **parts = PC_NEW(state->arena, const pc_part *, state->next.part_count);
-  memcpy((void *)parts, (void *)state->next.parts, (size_t)state->next.part_count * sizeof *parts);
+  memcpy((void *)parts, (void *)state->next.parts,
+         (size_t)state->next.part_count * sizeof(pc_part *));
   parts[index] = update(state, parts[index], place, op, line);
   state->next.parts = parts;
   if (converts_to_llvm(&state->dump) && state->dump.is_before)

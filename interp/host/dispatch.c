@@ -215,7 +215,7 @@ pc_status pc_eval_dispatch(pc_exec *exec, const pc_op *op) {
   int most = op->operands[PC_DISPATCH_OPERANDS].count + op->operands[PC_DISPATCH_BINDINGS].count +
              op->results.count;
   dispatch.bindings = calloc((size_t)most + 1, sizeof *dispatch.bindings);
-  dispatch.scalars = (pc_value **)calloc((size_t)most + 1, sizeof *dispatch.scalars);
+  dispatch.scalars = (pc_value **)calloc((size_t)most + 1, sizeof(pc_value *));
   pc_status status = dispatch.bindings && dispatch.scalars ? gather_arguments(exec, &dispatch)
                                                            : PC_OUT_OF_MEMORY(exec->diag);
   if (status == PC_OK)

@@ -91,7 +91,8 @@ static pc_status map_element(pc_exec *exec, const pc_op *op, const pc_tensor *so
                                   pc_format_list(from, source->view.rank).text,
                                   pc_format_list(to, target->view.rank).text,
                                   pc_view_format_type(&target->view).text);
-  if (stores && ((uint8_t *)stored->data)[pc_view_offset(stored, to)]++)
+  uint8_t *store_counts = stored->data; // Only a store has them.
+  if (store_counts && store_counts[pc_view_offset(stored, to)]++)
     return PC_UNDEFINED_BEHAVIOUR(exec, "position %s goes to coordinate %s, as an earlier one did",
                                   pc_format_list(from, source->view.rank).text,
                                   pc_format_list(to, target->view.rank).text);

@@ -174,6 +174,23 @@ const pc_term *pc_term_binary(pc_term_kind kind, const pc_term *a, const pc_term
   return intern(a->owner, term);
 }
 
+const pc_term *pc_term_plus(const pc_term *a, pc_wide amount) {
+  return pc_term_add(a, pc_term_constant(a->owner, amount));
+}
+
+const pc_term *pc_term_times(const pc_term *a, pc_wide factor) {
+  return pc_term_mul(a, pc_term_constant(a->owner, factor));
+}
+
+const pc_term *pc_term_sub(const pc_term *a, const pc_term *b) {
+  return a == b ? pc_term_constant(a->owner, 0) : pc_term_add(a, pc_term_times(b, -1));
+}
+
+const pc_term *pc_term_equal(const pc_term *a, const pc_term *b) {
+  return a->number > b->number ? pc_term_is(pc_term_sub(b, a), 0)
+                               : pc_term_is(pc_term_sub(a, b), 0);
+}
+
 const pc_term *pc_term_mod(const pc_term *a, const pc_term *b) {
   const pc_term *rest = pc_term_sub(a, pc_term_mul(pc_term_floordiv(a, b), b));
   if (b->low <= 0 || (rest->low >= 0 && rest->high < b->high))

@@ -86,15 +86,9 @@ static inline const pc_term *pc_term_min(const pc_term *a, const pc_term *b) {
 static inline const pc_term *pc_term_max(const pc_term *a, const pc_term *b) {
   return pc_term_binary(PC_TERM_MAX, a, b);
 }
-static inline const pc_term *pc_term_plus(const pc_term *a, pc_wide amount) {
-  return pc_term_add(a, pc_term_constant(a->owner, amount));
-}
-static inline const pc_term *pc_term_times(const pc_term *a, pc_wide factor) {
-  return pc_term_mul(a, pc_term_constant(a->owner, factor));
-}
-static inline const pc_term *pc_term_sub(const pc_term *a, const pc_term *b) {
-  return a == b ? pc_term_constant(a->owner, 0) : pc_term_add(a, pc_term_times(b, -1));
-}
+const pc_term *pc_term_plus(const pc_term *a, pc_wide amount);
+const pc_term *pc_term_times(const pc_term *a, pc_wide factor);
+const pc_term *pc_term_sub(const pc_term *a, const pc_term *b);
 static inline const pc_term *pc_term_ceildiv(const pc_term *a, const pc_term *b) {
   return pc_term_times(pc_term_floordiv(pc_term_times(a, -1), b), -1);
 }
@@ -110,9 +104,6 @@ static inline const pc_term *pc_term_is(const pc_term *a, pc_wide value) {
   const pc_term *excess = pc_term_plus(a, -value);
   return pc_term_both(excess, pc_term_times(excess, -1));
 }
-static inline const pc_term *pc_term_equal(const pc_term *a, const pc_term *b) {
-  return a->number > b->number ? pc_term_is(pc_term_sub(b, a), 0)
-                               : pc_term_is(pc_term_sub(a, b), 0);
-}
+const pc_term *pc_term_equal(const pc_term *a, const pc_term *b);
 
 #endif

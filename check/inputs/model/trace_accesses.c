@@ -44,7 +44,7 @@ static void trace_mask_bounds(pc_trace *trace, const pc_op *op) {
 static const pc_term *active_lanes(pc_trace *trace, const pc_value *mask, const int64_t *shape,
                                    int rank, const pc_term **lanes) {
   const pc_symbol *symbol = mask ? pc_symbol_of(trace, mask) : NULL;
-  const pc_op *maker = symbol && mask->type->rank == rank ? symbol->op : NULL;
+  const pc_op *maker = mask && mask->type->rank == rank ? symbol->op : NULL;
   const pc_term *counts[PC_MAX_RANK] = {0};
   for (int d = 0; d < rank; d++) {
     counts[d] = pc_number(trace, shape[d]);

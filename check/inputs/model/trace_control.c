@@ -92,11 +92,12 @@ static const pc_term *trace_induction(pc_trace *trace, const pc_op *op, const pc
 
 static void trace_loop(pc_trace *trace, const pc_op *op, bool is_on_inputs) {
   const pc_block *body = op->regions[0];
-  int rank = body->arguments.count - op->results.count;
+  bool is_forall = op->kind == PC_OP_FORALL;
+  int rank = is_forall ? body->arguments.count - op->results.count : 1;
   const pc_term *bounds[3][2 * PC_MAX_RANK] = {0}, *trips[2 * PC_MAX_RANK] = {0};
   const pc_term *runs = pc_number(trace, 0), *within = runs;
   for (int i = 0; i < 3; i++) {
-    if (op->kind == PC_OP_FORALL)
+    if (is_forall)
       pc_mixed_terms(trace, op, i, bounds[i]);
     else
       bounds[i][0] = pc_position_term(trace, pc_operand(op, i));

@@ -251,6 +251,7 @@ static const pc_term *result_element(pc_trace *trace, const pc_op *op,
   case PC_OP_MASKED_LOAD:
     return masked_element(trace, op, position);
   case PC_OP_MASK:
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): vector.mask always has its region.
     return pc_operand(op, 1) ? NULL : operand_element(trace, op->regions[0]->last, 0, position);
   default:
     break;
