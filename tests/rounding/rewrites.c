@@ -216,8 +216,8 @@ Test(rewrites, every_form_of_sum_frees_the_sign_of_its_zero) {
   static const char *const vector_sums[] = {
       "vector.reduction <add>, %a, %z : V into f32",
       "vector.multi_reduction <add>, %a, %z [0] : V to f32",
-      "vector.contract {iterator_types = [\"reduction\"], indexing_maps = [affine_map<(k) -> (k)>,"
-      " affine_map<(k) -> (k)>, affine_map<(k) -> ()>]} %a, %b, %z : V, V into f32"};
+      ("vector.contract {iterator_types = [\"reduction\"], indexing_maps = [affine_map<(k) -> (k)>,"
+       " affine_map<(k) -> (k)>, affine_map<(k) -> ()>]} %a, %b, %z : V, V into f32")};
   for (int i = 0; i < 2 * PC_COUNT_OF(vector_sums); i++) {
     const char *sum = text_of("%%z = arith.constant -0.0 : f32\n"
                               "%%m = vector.constant_mask [%d] : vector<2xi1>\n"
