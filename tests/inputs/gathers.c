@@ -115,3 +115,28 @@ Test(gathers, each_coordinate_covers_its_own_dim) {
     diff_texts(0, reference, replaced(clamped, "99", "98"), "--assume='%at < 99'");
   }
 }
+
+Test(gathers, indices_are_followed_through_slices_and_linalg_ops) {
+  const char *clamped =
+      "func.func @f(%t: tensor<100x4xi8>, %all: tensor<9x2xi64>, %u: tensor<6xi8>)\n"
+      "    -> tensor<6xi8> {\n"
+      "  %s = tensor.extract_slice %all[1, 0] [6, 2] [1, 1] : tensor<9x2xi64> to tensor<6x2xi64>\n"
+      "  %e = tensor.empty() : tensor<6x2xi32>\n"
+      "  %at = linalg.generic {iterator_types = [\"parallel\", \"parallel\"], indexing_maps =\n"
+      "      [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>]}\n"
+      "      ins(%s : tensor<6x2xi64>) outs(%e : tensor<6x2xi32>) {\n"
+      "  ^bb0(%wide: i64, %old: i32):\n"
+      "    %narrow = arith.trunci %wide : i64 to i32\n"
+      "    linalg.yield %narrow : i32\n"
+      "  } -> tensor<6x2xi32>\n"
+      "  %c = arith.constant dense<99> : tensor<6x2xi32>\n"
+      "  %i = arith.minsi %at, %c : tensor<6x2xi32>\n"
+      "  %r = iree_linalg_ext.gather dimension_map = [0, 1]\n"
+      "      ins(%t, %i : tensor<100x4xi8>, tensor<6x2xi32>)\n"
+      "      outs(%u : tensor<6xi8>) -> tensor<6xi8>\n"
+      "  return %r : tensor<6xi8>\n"
+      "}\n";
+  const char *reference = replaced(clamped, "%t, %i", "%t, %at");
+  diff_texts(0, reference, clamped, "");
+  diff_texts(1, reference, replaced(clamped, "99", "98"), "");
+}

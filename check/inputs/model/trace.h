@@ -126,6 +126,15 @@ void pc_any_position(const pc_trace *trace, const pc_symbol *symbol, int rank,
 // Gives a scalar integer result its term, and adds the goals of an elementwise op.
 void pc_trace_elements(pc_trace *trace, const pc_op *op);
 
+// ---- trace_sources.c
+
+// Where a position of an extract_slice or a subview lies in its source.
+void pc_locate_in_slice(const pc_trace *trace, const pc_op *op, const pc_term *const *position,
+                        const pc_term **source);
+// An element of the one result of a linalg op; or null if it is not made from single elements.
+const pc_term *pc_structured_element(pc_trace *trace, const pc_op *op,
+                                     const pc_term *const *position);
+
 // ---- trace_shapes.c, trace_accesses.c and trace_buffers.c
 
 void pc_trace_shapes(pc_trace *trace, const pc_op *op);

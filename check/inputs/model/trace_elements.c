@@ -184,6 +184,10 @@ static bool locate_source(pc_trace *trace, const pc_op *op, const pc_term *const
       source[d] =
           pc_term_plus(position[d], d < pc_op_list(op, 0)->count ? pc_op_list(op, 0)->ints[d] : 0);
     return true;
+  case PC_OP_EXTRACT_SLICE:
+  case PC_OP_SUBVIEW:
+    pc_locate_in_slice(trace, op, position, source);
+    return true;
   case PC_OP_SHAPE_CAST:
   case PC_OP_COLLAPSE_SHAPE:
   case PC_OP_EXPAND_SHAPE:
@@ -258,12 +262,13 @@ static const pc_term *result_element(pc_trace *trace, const pc_op *op,
   }
   if (pc_op_is(op->kind, PC_ELEMENTWISE))
     return elementwise(trace, op, position, false);
+  if (pc_op_is(op->kind, PC_STRUCTURED) && op->regions[0])
+    return pc_structured_element(trace, op, position);
   if (!pc_operand(op, 0) || pc_operand_type(op, 0)->dtype != pc_result(op)->type->dtype)
     return NULL;
   if (locate_source(trace, op, position, index, source))
     return operand_element(trace, op, 0, source);
-  bool moves = op->kind == PC_OP_EXTRACT_SLICE || op->kind == PC_OP_SUBVIEW ||
-               op->kind == PC_OP_DISPATCH_LOAD || op->kind == PC_OP_TRANSFER_READ ||
+  bool moves = op->kind == PC_OP_DISPATCH_LOAD || op->kind == PC_OP_TRANSFER_READ ||
                op->kind == PC_OP_SUBSPAN || op->kind == PC_OP_MEMREF_COLLAPSE ||
                op->kind == PC_OP_MEMREF_EXPAND || op->kind == PC_OP_REINTERPRET_CAST;
   return moves ? moved_element(trace, op) : NULL;
