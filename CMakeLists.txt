@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(padcheck VERSION 0.2.0 LANGUAGES C
+project(padcheck VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "reference interpreter and fuzzer for im2col, padding and masked transfers")
 
 option(PADCHECK_INSTALL "Give padcheck install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,8 @@ install(DIRECTORY golden/set DESTINATION ${CMAKE_INSTALL_DATADIR}/padcheck/golde
 # The targets need no other package, so their export is the whole configuration file.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/padcheck)
 install(EXPORT padcheck NAMESPACE padcheck:: FILE padcheckConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(padcheckConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Source that was written for an earlier version still builds.
+write_basic_package_version_file(padcheckConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/padcheckConfigVersion.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH headers_from_libdir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

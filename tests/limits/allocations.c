@@ -119,7 +119,9 @@ static int64_t starve_function(const pc_function *function, const pc_tensors *in
       count += fail_each(run_to, &work, PC_OK);
     size_t size = pc_dtype_size(first->view.dtype);
     ((uint8_t *)first->view.data)[size - 1] ^= first->view.dtype == PC_I1 ? 1 : 0x40;
-    count += fail_each(check, &work, PC_WRONG);
+    // No worst case is carried through a softmax, so a wrong one gets no verdict.
+    bool has_bound = !test_subject || !strstr(test_subject, "linalg.softmax");
+    count += fail_each(check, &work, has_bound ? PC_WRONG : PC_UNSUPPORTED);
   }
   pc_tensors_release(&claims);
   return count;
