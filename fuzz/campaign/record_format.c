@@ -22,7 +22,7 @@ static pc_status read_state(json_t *value, void *member, pc_diag *diag) {
 static json_t *write_batches(const void *member) {
   const pc_batches *batches = member;
   json_t *list = json_array();
-  for (const pc_batch *batch = batches->items; batch < batches->items + batches->count; batch++)
+  PC_FOR_EACH (batch, batches->items, batches->count)
     if (batch->count > 0)
       pc_json_append(&list, json_pack("[Ii]", (json_int_t)batch->first, batch->count));
   return list;
