@@ -9,8 +9,10 @@ TestSuite(verdicts, .init = enter_scratch, .fini = leave_scratch, .timeout = 500
 
 // "" if it needs none.
 static const char *peer_of(const char *command) {
-  static const char *const peers[][2] = {
-      {"iree-opt ", "iree-opt"}, {"iree-compile ", "iree-opt"}, {"mlir-opt-22 ", "mlir-opt-22"}, {"asan-opt.sh", "mlir-opt-22"}};
+  static const char *const peers[][2] = {{"iree-opt ", "iree-opt"},
+                                         {"iree-compile ", "iree-opt"},
+                                         {"mlir-opt-22 ", "mlir-opt-22"},
+                                         {"asan-opt.sh", "mlir-opt-22"}};
   for (int i = 0; i < PC_COUNT_OF(peers); i++)
     if (strstr(command, peers[i][0]))
       return peers[i][1];
