@@ -296,6 +296,34 @@ bool pc_find_moving_point(pc_searcher *state, const pc_goal *goal, const int64_t
   return false;
 }
 
+bool pc_find_offset_point(pc_searcher *state, const int64_t *start, const int64_t *source,
+                          double most_work) {
+  enum { LEAST_OFFSET = 16 };
+  const pc_model *model = state->model;
+  pc_solver *solver = &state->solver;
+  int64_t longest = 0, offset = 0;
+  pc_set_point(solver, start);
+  for (int i = 0; i < model->choice_count; i++)
+    if (model->choices[i].kind == PC_CHOICE_EXTENT)
+      longest = pc_max(longest, start[i]);
+  for (int i = 0; i < model->choice_count; i++) {
+    if (model->choices[i].kind == PC_CHOICE_SCALAR && model->choices[i].is_position) {
+      set_choice(state, i, source ? source[i] : longest - 1);
+      offset = pc_max(offset, solver->point[i]);
+    }
+  }
+  if (longest == 0 || offset < LEAST_OFFSET || (double)offset > most_work)
+    return false;
+  for (int i = 0; i < model->choice_count; i++) {
+    if (model->choices[i].kind != PC_CHOICE_EXTENT)
+      continue;
+    set_choice(state, i, (pc_wide)start[i] + offset);
+    if (pc_estimate_work(solver) > most_work)
+      set_choice(state, i, start[i]);
+  }
+  return pc_solve(solver, NULL, 0, state->kinds, 0) && pc_estimate_work(solver) <= most_work;
+}
+
 void pc_try_refuting(pc_searcher *state, pc_goal *goal) {
   if (refutes(state, goal))
     goal->state = PC_GOAL_INFEASIBLE;

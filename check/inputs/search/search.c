@@ -336,6 +336,28 @@ static void try_random_points(pc_searcher *state) {
   }
 }
 
+// A large offset mostly lands in padding, where a wrong index reads the same as the right one. So
+// the largest key point is tried with such offsets, and with sizes that hold them.
+static void try_offsets(pc_searcher *state) {
+  const int64_t *start = NULL;
+  double work = 0, end = state->spent + WORK_FOR_ALL_SIDES;
+  int count = state->visit_count;
+  for (int i = 0; i < count; i++) {
+    const pc_visit *visit = &state->visits[i];
+    if (visit->is_key && visit->work > work && visit->work <= WORK_FOR_RICH) {
+      start = visit->point;
+      work = visit->work;
+    }
+  }
+  for (int i = -1; i < count && start && goes_on(state) && state->spent < end; i++) {
+    const pc_visit *source = i < 0 ? NULL : &state->visits[i];
+    if (source && !source->aim && !source->is_key)
+      continue;
+    if (pc_find_offset_point(state, start, source ? source->point : NULL, WORK_FOR_SIDE))
+      try_point(state, (pc_attempt){0}, false);
+  }
+}
+
 static void run(void *context) {
   pc_searcher *state = context;
   pc_open_solver(&state->solver, state->model, state->search->seed);
@@ -359,6 +381,7 @@ static void run(void *context) {
   if (!state->search->cycles_data)
     try_more_data(state, done);
   try_random_points(state);
+  try_offsets(state);
   telling = first_telling(state);
   if (telling && telling->point != done)
     try_each_kind(state, telling, 0);

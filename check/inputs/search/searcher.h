@@ -49,6 +49,10 @@ void pc_try_refuting(pc_searcher *state, pc_goal *goal);
 // A point that meets as many of the goals for "several" as that much work allows. False if it left
 // some out, which another `round` would take first.
 bool pc_find_rich_point(pc_searcher *state, int round, double most_work);
+// `start` with the scalar positions of `source`, and sizes that have grown to hold them. Without a
+// source, the positions are nearly the largest size. False if there is no such position.
+bool pc_find_offset_point(pc_searcher *state, const int64_t *start, const int64_t *source,
+                          double most_work);
 // With `doubts_model`, many are left for the interpreter to find valid or not.
 bool pc_find_random_point(pc_searcher *state, bool doubts_model, double most_work);
 
