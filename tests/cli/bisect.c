@@ -1,20 +1,10 @@
 // padcheck bisect, on logs that no compiler wrote. tests/peers has real ones.
+#include "tests/cli/masked_read.h"
 #include "tests/support/programs.h"
 #include "tests/support/shell.h"
 
 SCRATCH_SUITE(bisect);
 
-// Laid out as a compiler prints it.
-static const char masked_read[] =
-    "func.func @main(%t: tensor<?xf32>, %n: index) -> vector<4xf32> {\n"
-    "  %zero = arith.constant 0 : index\n"
-    "  %pad = arith.constant -1.0 : f32\n"
-    "  %mask = vector.create_mask %n : vector<4xi1>\n"
-    "  %0 = vector.transfer_read %t[%zero], %pad, %mask : tensor<?xf32>, vector<4xf32>\n"
-    "  return %0 : vector<4xf32>\n"
-    "}\n";
-
-static const char *without_mask(void) { return replaced(masked_read, ", %mask :", " :"); }
 static const char *unknown(void) { return replaced(masked_read, "vector.create_mask", "odd.op"); }
 
 static const char *adder(const char *header, int addend) {
