@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/GpuModules.cmake)
 # The static library where there is one, so that a built tree runs on a machine without Boost.
 find_library(PADCHECK_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS kernels/*.c runtime/*.c)
+file(GLOB sources CONFIGURE_DEPENDS kernels/*.c kernels/plans/*.c runtime/*.c)
 list(FILTER sources EXCLUDE REGEX "/runtime/module\\.c$")
 add_library(padcheck_gpu STATIC ${sources})
 target_link_libraries(padcheck_gpu PUBLIC padcheck_base

@@ -1,6 +1,6 @@
 // Vector transfers as masked copies. Bounds are checked whatever `in_bounds` promises, since a
 // masked-off lane may lie anywhere and the check is made once, here.
-#include "gpu/kernels/copy_plan.h"
+#include "gpu/kernels/plans/copy_plan.h"
 
 // What each vector dim does. Lanes in [begin, end) lie within the memory.
 typedef struct lane_dim {

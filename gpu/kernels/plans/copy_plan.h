@@ -1,9 +1,9 @@
 // Choosing the kernel, the tiles and the grid for a masked copy.
-#ifndef PADCHECK_GPU_KERNELS_COPY_PLAN_H
-#define PADCHECK_GPU_KERNELS_COPY_PLAN_H
+#ifndef PADCHECK_GPU_KERNELS_PLANS_COPY_PLAN_H
+#define PADCHECK_GPU_KERNELS_PLANS_COPY_PLAN_H
 
 #include "gpu/kernels/launch.h"
-#include "gpu/kernels/space_plan.h"
+#include "gpu/kernels/plans/space_plan.h"
 #include "gpu/kernels/view.h"
 
 // Returns the empty space of the plan's next launch, for the caller to describe.

@@ -1,5 +1,5 @@
 // Choosing which operands of a convolution to copy into the layout that its kernels read fastest.
-#include "gpu/kernels/conv_plan.h"
+#include "gpu/kernels/plans/conv_plan.h"
 #include "gpu/kernels/launch.h"
 #include "gpu/kernels/view.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/kernels/space_plan.h"
+#include "gpu/kernels/plans/space_plan.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Laying a convolution out as a matrix product, and choosing its tiles.
-#include "gpu/kernels/conv_plan.h"
+#include "gpu/kernels/plans/conv_plan.h"
 
 #include "gpu/kernels/launch.h"
-#include "gpu/kernels/space_plan.h"
+#include "gpu/kernels/plans/space_plan.h"
 #include "gpu/kernels/view.h"
 #include "interp/base/diag.h"
 

@@ -1,6 +1,6 @@
 // What the convolution's planner and its packing have in common.
-#ifndef PADCHECK_GPU_KERNELS_CONV_PLAN_H
-#define PADCHECK_GPU_KERNELS_CONV_PLAN_H
+#ifndef PADCHECK_GPU_KERNELS_PLANS_CONV_PLAN_H
+#define PADCHECK_GPU_KERNELS_PLANS_CONV_PLAN_H
 
 #include "gpu/kernels/conv.h"
 

@@ -1,5 +1,5 @@
 // im2col as one masked copy: no padded input, and one mask from input and output padding together.
-#include "gpu/kernels/copy_plan.h"
+#include "gpu/kernels/plans/copy_plan.h"
 
 // Fills in, for each entry of `output_sizes`, the step that its coordinate makes in the input.
 static void find_steps(const pc_im2col_desc *op, gpu_space *space, gpu_digit *steps) {

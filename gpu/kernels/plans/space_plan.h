@@ -1,6 +1,6 @@
 // Building a space on the host, and bringing it into the form that runs fastest.
-#ifndef PADCHECK_GPU_KERNELS_SPACE_PLAN_H
-#define PADCHECK_GPU_KERNELS_SPACE_PLAN_H
+#ifndef PADCHECK_GPU_KERNELS_PLANS_SPACE_PLAN_H
+#define PADCHECK_GPU_KERNELS_PLANS_SPACE_PLAN_H
 
 #include "gpu/kernels/space.h"
 

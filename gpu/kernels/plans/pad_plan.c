@@ -1,6 +1,6 @@
 // pad as a copy of the interior and a fill of each border slab. The slabs of a dim span only the
 // interior of the dims before it, so no element is written twice.
-#include "gpu/kernels/copy_plan.h"
+#include "gpu/kernels/plans/copy_plan.h"
 
 #include "interp/base/diag.h"
 

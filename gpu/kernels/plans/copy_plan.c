@@ -1,4 +1,4 @@
-#include "gpu/kernels/copy_plan.h"
+#include "gpu/kernels/plans/copy_plan.h"
 
 #define CACHE_LINE 128
 // A direct tile wants this many columns, so that a warp stays within one row.
