@@ -26,6 +26,9 @@ list(JOIN folders "\",\"" folders)
 set_source_files_properties(runtime/driver.c PROPERTIES
                             COMPILE_DEFINITIONS "PADCHECK_MODULE_FOLDERS=\"${folders}\"")
 
+# Fibers have no shadow stacks, so the program must not be marked as fit for those.
+set_source_files_properties(runtime/sim_fiber.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
+
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*_kernel.c)
 if(PADCHECK_SANITIZE OR PADCHECK_LIBFUZZER)
   set_source_files_properties(${kernels} PROPERTIES COMPILE_DEFINITIONS GPU_INSTRUMENTED)

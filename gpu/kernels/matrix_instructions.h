@@ -8,11 +8,27 @@
 
 #if !GPU_COMPILER
 
+typedef struct sim_mma_registers {
+  gpu_number number;
+  uint32_t *sum;
+  const uint32_t *factors[2];
+} sim_mma_registers;
+
+sim_warp_body sim_exchange_rows, sim_multiply;
+
 // Each lane names one row of four 8-row matrices, and gets its share of each.
-gpu_chunk gpu_load_matrices(gpu_thread *thread, uint32_t stage);
+GPU_FUNCTION gpu_chunk gpu_load_matrices(gpu_thread *thread, uint32_t stage) {
+  gpu_chunk row = gpu_stage_load(thread, stage, GPU_CHUNK);
+  sim_warp_instruction(thread, sim_exchange_rows, &row);
+  return row;
+}
+
 // `a`, `b` and `sum` are this lane's registers, as many as the instruction takes.
-void gpu_mma(gpu_thread *thread, gpu_number number, uint32_t *sum, const uint32_t *a,
-             const uint32_t *b);
+// NOLINTNEXTLINE(readability-non-const-parameter): the warp's last lane writes `sum`.
+GPU_FUNCTION void gpu_mma(gpu_thread *thread, gpu_number number, uint32_t *sum, const uint32_t *a,
+                          const uint32_t *b) {
+  sim_warp_instruction(thread, sim_multiply, &(sim_mma_registers){number, sum, {a, b}});
+}
 
 #elif GPU_HAS_PTX
 

@@ -2,6 +2,7 @@
 #ifndef PADCHECK_GPU_KERNELS_SIM_THREAD_H
 #define PADCHECK_GPU_KERNELS_SIM_THREAD_H
 
+#include "gpu/kernels/sim_fiber.h"
 #include "gpu/kernels/sim_history.h"
 
 #include <string.h>
@@ -16,29 +17,91 @@ typedef struct sim_tensor {
   uint8_t *bytes; // A sim_byte for each; null if all are open and none will be written.
 } sim_tensor;
 
+#define SIM_MAX_FETCHES 64
+
+// Stage offsets of a thread's chunks in flight. The counts only grow, and index a ring.
+typedef struct sim_fetches {
+  uint32_t landed, begun;
+  uint64_t batch_ends; // Of the latest batch, and above it of the one before.
+  uint32_t stage[SIM_MAX_FETCHES];
+} sim_fetches;
+
+typedef struct gpu_thread gpu_thread;
+
+// Gets what each lane of a warp gave to sim_warp_instruction().
+typedef void sim_warp_body(gpu_thread *thread, void *const *registers);
+
 // The running thread. Its block's threads take turns to be this one.
-typedef struct gpu_thread {
+struct gpu_thread {
   gpu_architecture architecture;
   uint32_t index, count, block;
   uint32_t table_slots, shared_bytes;
   sim_tensor tensors[GPU_TENSOR_COUNT];
   pc_traffic traffic;
+  // The instruction at which the first lanes of a warp wait for the rest.
+  sim_warp_body *warp_body;
+  uint32_t lanes, waiting_lanes;
+  void *registers[GPU_MATRIX_WARP(GPU_CDNA2)];
+  // What each thread keeps while the others have their turns.
+  int barrier_lines[GPU_MAX_THREADS]; // 0 once a thread has finished.
+  sim_fiber host, fibers[GPU_MAX_THREADS];
+  sim_fetches fetches[GPU_MAX_THREADS];
   gpu_pair shared[GPU_MAX_SHARED_BYTES / sizeof(gpu_pair)];
   sim_history history;
-} gpu_thread;
+};
 
 // These end the launch with a message.
 _Noreturn void sim_fault_global(gpu_thread *thread, gpu_tensor which, uint64_t offset,
                                 uint32_t width, bool writes);
 _Noreturn void sim_fault_shared(gpu_thread *thread, uint32_t offset, uint32_t width, bool writes,
                                 const char *problem);
-_Noreturn void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t first,
-                                 uint32_t count, bool writes);
+_Noreturn void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t width,
+                                 uint32_t first, bool writes);
+_Noreturn void sim_fault_divergence(gpu_thread *thread);
 
-void sim_barrier(gpu_thread *thread, int line);
+void sim_split_records(gpu_thread *thread);
 void sim_begin_fetch(gpu_thread *thread, uint32_t stage);
-void gpu_end_fetch_batch(gpu_thread *thread);
-void gpu_await_older_fetches(gpu_thread *thread);
+void sim_land_fetches(gpu_thread *thread);
+
+// After the last thread, the host ends the round.
+GPU_FUNCTION void sim_give_turn(gpu_thread *thread, uint32_t index) {
+  sim_fiber *own = &thread->fibers[thread->index];
+  thread->index = index;
+  thread->history.turn = (sim_stamp)(thread->history.round + 2 * (int)index);
+  sim_fiber_switch(own, index == thread->count ? &thread->host : &thread->fibers[index]);
+}
+
+GPU_FUNCTION void sim_barrier(gpu_thread *thread, int line) {
+  if (thread->waiting_lanes)
+    sim_fault_divergence(thread);
+  thread->barrier_lines[thread->index] = line;
+  sim_give_turn(thread, thread->index + 1);
+}
+
+// Runs `body` once, when every lane of the warp has called this. It is no barrier.
+GPU_FUNCTION void sim_warp_instruction(gpu_thread *thread, sim_warp_body *body, void *registers) {
+  uint32_t lanes = thread->lanes, lane = thread->index & (lanes - 1), first = thread->index - lane;
+  if (lane != thread->waiting_lanes || (lane && body != thread->warp_body) ||
+      first + lanes > thread->count)
+    sim_fault_divergence(thread);
+  thread->warp_body = body;
+  thread->registers[lane] = registers;
+  thread->waiting_lanes = (lane + 1) & (lanes - 1);
+  if (thread->waiting_lanes == 0)
+    body(thread, thread->registers);
+  sim_give_turn(thread, first + thread->waiting_lanes);
+}
+
+GPU_FUNCTION void gpu_end_fetch_batch(gpu_thread *thread) {
+  sim_fetches *own = &thread->fetches[thread->index];
+  own->batch_ends = own->batch_ends << 32 | own->begun;
+}
+
+GPU_FUNCTION void gpu_await_older_fetches(gpu_thread *thread) {
+  const sim_fetches *own = &thread->fetches[thread->index];
+  if (own->landed != own->batch_ends >> 32)
+    sim_land_fetches(thread);
+}
 
 #define gpu_barrier(thread) sim_barrier(thread, __LINE__)
 
@@ -58,14 +121,14 @@ GPU_FUNCTION uint32_t gpu_misalignment(gpu_thread *thread, gpu_tensor tensor, ui
 
 GPU_FUNCTION char *sim_check_global(gpu_thread *thread, gpu_tensor which, uint64_t offset,
                                     uint32_t width, bool writes) {
-  static const uint8_t open[GPU_CHUNK] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-  _Static_assert(SIM_OPEN == 1, "`open` is all SIM_OPEN");
+  uint64_t open = UINT64_C(0x0101010101010101) * SIM_OPEN >> (64 - 8 * GPU_MIN(width, 8));
   const sim_tensor *tensor = &thread->tensors[which];
-  sim_halves closed = {0, 0};
+  uint64_t closed = 0;
   bool is_within = offset < tensor->span && offset + width <= tensor->span;
   if (is_within && tensor->bytes)
-    closed = sim_read_bytes(tensor->bytes + offset, width) ^ sim_read_bytes(open, width);
-  if (!is_within || gpu_misalignment(thread, which, offset) % width != 0 || closed[0] | closed[1])
+    for (uint32_t i = 0; i < width; i += 8)
+      closed |= sim_read_word(tensor->bytes + offset + i, width) ^ open;
+  if (!is_within || gpu_misalignment(thread, which, offset) % width != 0 || closed)
     sim_fault_global(thread, which, offset, width, writes);
   (writes ? thread->traffic.stored : thread->traffic.loaded)[__builtin_ctz(width)] += width;
   return tensor->data + offset;
@@ -94,18 +157,29 @@ GPU_FUNCTION void gpu_store(gpu_thread *thread, uint64_t offset, uint32_t width,
   sim_write(address, width, value);
 }
 
-// Checks and records an access at `offset`, whose history is in the records [first, first + count).
-GPU_FUNCTION void sim_record(gpu_thread *thread, uint32_t offset, uint32_t first, uint32_t count,
-                             bool writes) {
-  for (uint32_t i = 0; i < count; i += SIM_STAMP_LANES)
-    if (!sim_try_access(&thread->history, first + i, GPU_MIN(count, SIM_STAMP_LANES), writes))
-      sim_fault_history(thread, offset, first, count, writes);
+GPU_FUNCTION void sim_record_chunk(gpu_thread *thread, uint32_t chunk, bool writes) {
+  if (!sim_try_access(&thread->history, chunk, 1, writes))
+    sim_fault_history(thread, chunk * GPU_CHUNK, GPU_CHUNK, chunk, writes);
+}
+
+// Checks an access to the stage for races, and records it.
+GPU_FUNCTION void sim_record(gpu_thread *thread, uint32_t offset, uint32_t width, bool writes) {
+  if (!thread->history.is_by_byte) {
+    if (width == GPU_CHUNK) {
+      sim_record_chunk(thread, offset / GPU_CHUNK, writes);
+      return;
+    }
+    sim_split_records(thread);
+  }
+  for (uint32_t i = 0; i < width; i += SIM_STAMP_LANES)
+    if (!sim_try_access(&thread->history, offset + i, GPU_MIN(width, SIM_STAMP_LANES), writes))
+      sim_fault_history(thread, offset, width, offset, writes);
 }
 
 GPU_FUNCTION gpu_pair *sim_check_slot(gpu_thread *thread, uint32_t slot, bool writes) {
   if (slot >= thread->table_slots)
     sim_fault_shared(thread, slot * GPU_CHUNK, GPU_CHUNK, writes, "is outside the table");
-  sim_record(thread, slot * GPU_CHUNK, slot, 1, writes);
+  sim_record_chunk(thread, slot, writes);
   return &thread->shared[slot];
 }
 
@@ -128,7 +202,7 @@ GPU_FUNCTION char *sim_check_stage(gpu_thread *thread, uint32_t offset, uint32_t
 
 GPU_FUNCTION gpu_chunk gpu_stage_load(gpu_thread *thread, uint32_t offset, uint32_t width) {
   const char *address = sim_check_stage(thread, offset, width, false);
-  sim_record(thread, offset, offset, width, false);
+  sim_record(thread, offset, width, false);
   return sim_read(address, width);
 }
 
@@ -146,7 +220,7 @@ GPU_FUNCTION uint32_t gpu_stage_load_part(gpu_thread *thread, uint32_t offset, u
 GPU_FUNCTION void gpu_stage_store(gpu_thread *thread, uint32_t offset, uint32_t width,
                                   gpu_chunk value) {
   char *address = sim_check_stage(thread, offset, width, true);
-  sim_record(thread, offset, offset, width, true);
+  sim_record(thread, offset, width, true);
   sim_write(address, width, value);
 }
 

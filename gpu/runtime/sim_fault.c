@@ -35,14 +35,14 @@ void sim_fault_shared(gpu_thread *thread, uint32_t offset, uint32_t width, bool 
             writes ? "store" : "load", offset, problem);
 }
 
-void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t first, uint32_t count,
+void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t width, uint32_t first,
                        bool writes) {
   uint32_t record = first;
   while (sim_try_access(&thread->history, record, 1, writes))
     record++;
   sim_stamp written = thread->history.written[record], read = thread->history.read[record];
-  sim_stamp round = thread->history.round[0];
-  bool follows_write = written >= round && written != thread->history.turn[0];
+  sim_stamp round = thread->history.round;
+  bool follows_write = written >= round && written != thread->history.turn;
   int other = ((follows_write ? written : read) - round) / 2;
   pc_diag problem;
   if (written == SIM_IN_FLIGHT)
@@ -54,6 +54,5 @@ void sim_fault_history(gpu_thread *thread, uint32_t offset, uint32_t first, uint
                 follows_write ? "store" : "load", other);
   else
     pc_diag_set(&problem, "reads what no thread has written before a barrier");
-  sim_fault_shared(thread, offset, first < thread->table_slots ? GPU_CHUNK : count, writes,
-                   problem.message);
+  sim_fault_shared(thread, offset, width, writes, problem.message);
 }

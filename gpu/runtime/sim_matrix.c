@@ -4,7 +4,7 @@
 #include "gpu/kernels/matrix.h"
 #include "gpu/runtime/sim_grid.h"
 
-enum { M = 16, MOST_K = 32 };
+enum { M = GPU_PATCH };
 
 static uint32_t width_of(gpu_number number) {
   return number == GPU_F32 ? 4 : number == GPU_I8 ? 1 : 2;
@@ -54,82 +54,121 @@ sim_position sim_position_of(const sim_instruction *instruction, sim_operand ope
              : amd_position(instruction, operand, lane, element);
 }
 
-typedef struct mma_registers {
-  gpu_number number;
-  uint32_t *sum;
-  const uint32_t *factors[SIM_B + 1];
-} mma_registers;
+// On RDNA3 the upper half of a wave only repeats the lower half's operands.
+static uint32_t distinct_lanes(const sim_instruction *instruction) {
+  return instruction->architecture == GPU_RDNA3 ? 16 : instruction->lanes;
+}
+
+static void find_layout(sim_layout *layout, gpu_architecture architecture, gpu_number number) {
+  const sim_instruction *instruction = &layout->instruction;
+  layout->instruction = sim_instruction_for(architecture, number);
+  uint32_t packed = 4 / width_of(number), lanes = distinct_lanes(instruction);
+  for (sim_operand operand = SIM_A; operand <= SIM_D; operand++) {
+    for (uint32_t lane = 0; lane < (operand == SIM_D ? instruction->lanes : lanes); lane++) {
+      for (uint32_t element = 0; element < instruction->elements[operand]; element++) {
+        sim_position at = sim_position_of(instruction, operand, lane, element);
+        if (operand == SIM_D)
+          layout->sums[element * instruction->lanes + lane] = (uint8_t)(at.outer * M + at.inner);
+        else
+          layout->factors[operand][at.outer][at.inner] =
+              (uint16_t)((element / packed * lanes + lane) * packed + element % packed);
+      }
+    }
+  }
+}
+
+static const uint32_t *factor_of(void *const *lanes, uint32_t lane, sim_operand operand) {
+  return ((const sim_mma_registers *)lanes[lane])->factors[operand];
+}
+
+static void check_repeated_operand(gpu_thread *thread, void *const *lanes, sim_operand operand,
+                                   uint32_t words) {
+  for (uint32_t lane = 0; lane < 16; lane++)
+    if (memcmp(factor_of(lanes, lane, operand), factor_of(lanes, lane + 16, operand),
+               words * sizeof(uint32_t)) != 0)
+      sim_fault(thread, "lanes %u and %u must give WMMA the same operands", lane, lane + 16);
+}
 
 // A product of two i8 is exact in a float, and so is a sum of 32 of them.
-static float element_of(gpu_number number, const uint32_t *words, uint32_t element) {
-  if (number == GPU_F32)
-    return gpu_as_float(words[element]);
-  if (number == GPU_I8)
-    return (int8_t)(words[element / 4] >> element % 4 * 8);
-  return gpu_widen(number, words[element / 2] >> element % 2 * 16);
+static void widen_factor(gpu_thread *thread, const sim_instruction *instruction,
+                         sim_operand operand, void *const *lanes, float *values) {
+  union {
+    uint32_t words[M * SIM_MOST_K / 4];
+    uint16_t halves[M * SIM_MOST_K / 2];
+    int8_t bytes[M * SIM_MOST_K];
+  } raw;
+  uint32_t distinct = distinct_lanes(instruction),
+           count = instruction->elements[operand] * distinct;
+  uint32_t words = instruction->elements[operand] * width_of(instruction->number) / 4;
+  if (distinct != instruction->lanes)
+    check_repeated_operand(thread, lanes, operand, words);
+  for (size_t word = 0; word < words; word++)
+    for (uint32_t lane = 0; lane < distinct; lane++)
+      raw.words[word * distinct + lane] = factor_of(lanes, lane, operand)[word];
+  for (uint32_t i = 0; i < count; i++)
+    values[i] = instruction->number == GPU_F32   ? gpu_as_float(raw.words[i])
+                : instruction->number == GPU_I8  ? (float)raw.bytes[i]
+                : instruction->number == GPU_F16 ? gpu_widen(GPU_F16, raw.halves[i])
+                                                 : gpu_widen(GPU_BF16, raw.halves[i]);
 }
 
-static void gather_factor(gpu_thread *thread, const sim_instruction *instruction,
-                          sim_operand operand, void *const *lanes, float matrix[MOST_K][M]) {
-  uint32_t count = instruction->elements[operand];
-  for (uint32_t lane = 0; lane < instruction->lanes; lane++) {
-    const uint32_t *words = ((const mma_registers *)lanes[lane])->factors[operand];
-    if (instruction->architecture == GPU_RDNA3 && lane >= 16) {
-      if (memcmp(words, ((const mma_registers *)lanes[lane - 16])->factors[operand],
-                 (size_t)count * width_of(instruction->number)) != 0)
-        sim_fault(thread, "lanes %u and %u must give WMMA the same operands", lane - 16, lane);
-      continue;
+typedef float four_floats __attribute__((vector_size(4 * sizeof(float))));
+
+// Four rows of eight columns at a time, which stay in registers.
+static void multiply_factors(const sim_layout *layout, const float *a, const float *b,
+                             float *products) {
+  uint32_t depth = layout->instruction.k;
+  for (size_t n = 0; n < layout->instruction.n; n += 8) {
+    four_floats columns[SIM_MOST_K][2];
+    for (size_t i = 0; i < 8; i += 4) {
+      const uint16_t(*at)[SIM_MOST_K] = layout->factors[SIM_B] + n + i;
+      for (size_t k = 0; k < depth; k++)
+        columns[k][i / 4] = (four_floats){b[at[0][k]], b[at[1][k]], b[at[2][k]], b[at[3][k]]};
     }
-    for (uint32_t element = 0; element < count; element++) {
-      sim_position at = sim_position_of(instruction, operand, lane, element);
-      matrix[at.inner][at.outer] = element_of(instruction->number, words, element);
+    for (size_t m = 0; m < M; m += 4) {
+      four_floats sums[4][2];
+      for (size_t i = 0; i < 4; i++)
+        sums[i][0] = sums[i][1] = -(four_floats){0}; // Adding to this keeps the sign of a zero.
+      for (size_t k = 0; k < depth; k++) {
+        for (size_t i = 0; i < 4; i++) {
+          float factor = a[layout->factors[SIM_A][m + i][k]];
+          sums[i][0] += factor * columns[k][0];
+          sums[i][1] += factor * columns[k][1];
+        }
+      }
+      for (size_t i = 0; i < 4; i++)
+        memcpy(products + (m + i) * M + n, sums[i], sizeof sums[i]);
     }
   }
 }
 
-static void multiply(gpu_thread *thread, void *const *lanes) {
-  gpu_number number = ((const mma_registers *)lanes[0])->number;
-  sim_instruction instruction = sim_instruction_for(thread->architecture, number);
-  float a[MOST_K][M] = {{0}}, b[MOST_K][M] = {{0}}, products[M][M];
-  gather_factor(thread, &instruction, SIM_A, lanes, a);
-  gather_factor(thread, &instruction, SIM_B, lanes, b);
-  for (uint32_t m = 0; m < M; m++) {
-    for (uint32_t n = 0; n < M; n++)
-      products[m][n] = a[0][m] * b[0][n];
-    for (uint32_t k = 1; k < instruction.k; k++)
-      for (uint32_t n = 0; n < M; n++)
-        products[m][n] += a[k][m] * b[k][n];
-  }
-  for (uint32_t lane = 0; lane < instruction.lanes; lane++) {
-    uint32_t *sum = ((const mma_registers *)lanes[lane])->sum;
-    for (uint32_t element = 0; element < instruction.elements[SIM_D]; element++) {
-      sim_position at = sim_position_of(&instruction, SIM_D, lane, element);
-      float product = products[at.outer][at.inner];
+void sim_multiply(gpu_thread *thread, void *const *registers) {
+  gpu_number number = ((const sim_mma_registers *)registers[0])->number;
+  sim_layout *layout = &((sim_grid *)thread)->layouts[number];
+  const sim_instruction *instruction = &layout->instruction;
+  if (instruction->lanes == 0)
+    find_layout(layout, thread->architecture, number);
+  float a[M * SIM_MOST_K], b[M * SIM_MOST_K], products[M * M];
+  widen_factor(thread, instruction, SIM_A, registers, a);
+  widen_factor(thread, instruction, SIM_B, registers, b);
+  multiply_factors(layout, a, b, products);
+  for (uint32_t lane = 0, lanes = instruction->lanes; lane < lanes; lane++) {
+    uint32_t *sum = ((const sim_mma_registers *)registers[lane])->sum;
+    for (uint32_t element = 0, count = instruction->elements[SIM_D]; element < count; element++) {
+      float product = products[layout->sums[element * lanes + lane]];
       sum[element] = number == GPU_I8 ? sum[element] + (uint32_t)(int32_t)product
                                       : gpu_as_bits(gpu_as_float(sum[element]) + product);
     }
   }
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the warp's last lane writes `sum`.
-void gpu_mma(gpu_thread *thread, gpu_number number, uint32_t *sum, const uint32_t *a,
-             const uint32_t *b) {
-  sim_warp_instruction(thread, multiply, &(mma_registers){number, sum, {a, b}});
-}
-
 // Lane 8 * m + r has loaded row r of matrix m. Lane t gets word t % 4 of row t / 4 of each.
-static void exchange_rows(gpu_thread *thread, void *const *lanes) {
+void sim_exchange_rows(gpu_thread *thread, void *const *registers) {
   (void)thread;
   gpu_chunk rows[GPU_WARP];
   for (uint32_t lane = 0; lane < GPU_WARP; lane++)
-    rows[lane] = *(const gpu_chunk *)lanes[lane];
+    rows[lane] = *(const gpu_chunk *)registers[lane];
   for (uint32_t lane = 0; lane < GPU_WARP; lane++)
     for (uint32_t matrix = 0; matrix < 4; matrix++)
-      ((gpu_chunk *)lanes[lane])->word[matrix] = rows[matrix * 8 + lane / 4].word[lane % 4];
-}
-
-gpu_chunk gpu_load_matrices(gpu_thread *thread, uint32_t stage) {
-  gpu_chunk row = gpu_stage_load(thread, stage, GPU_CHUNK);
-  sim_warp_instruction(thread, exchange_rows, &row);
-  return row;
+      ((gpu_chunk *)registers[lane])->word[matrix] = rows[matrix * 8 + lane / 4].word[lane % 4];
 }

@@ -25,4 +25,15 @@ typedef struct sim_position {
 sim_position sim_position_of(const sim_instruction *instruction, sim_operand operand, uint32_t lane,
                              uint32_t element);
 
+#define SIM_MOST_K 32
+
+// An instruction's positions, worked out once. Starts zeroed.
+typedef struct sim_layout {
+  sim_instruction instruction;
+  // For [outer][inner] of A and B: which element it is, among every lane's first register followed
+  // by every lane's second, and so on.
+  uint16_t factors[SIM_B + 1][GPU_PATCH][SIM_MOST_K];
+  uint8_t sums[GPU_PATCH * GPU_PATCH]; // For each register of D in that order: 16 * m + n.
+} sim_layout;
+
 #endif

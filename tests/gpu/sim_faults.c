@@ -171,6 +171,35 @@ Test(faults, store_after_a_load_of_another_thread) {
   EXPECT_FAULT(last_overwrites_what_all_read, "races with a load by thread 0");
 }
 
+KERNEL(part_of_a_whole_chunk) {
+  if (gpu_thread_index(thread) == 1)
+    gpu_stage_store(thread, STAGE + 48, 16, nothing);
+  if (gpu_thread_index(thread) == 2)
+    gpu_stage_load(thread, STAGE + 62, 2);
+}
+
+static void overwrite_read_chunk(gpu_thread *thread, uint32_t width) {
+  if (gpu_thread_index(thread) == 0)
+    gpu_stage_store(thread, STAGE, 16, nothing);
+  gpu_barrier(thread);
+  if (gpu_thread_index(thread) == 1)
+    gpu_stage_load(thread, STAGE, 16);
+  if (gpu_thread_index(thread) == 3)
+    gpu_stage_store(thread, STAGE + 16 - width, width, nothing);
+}
+
+KERNEL(whole_chunks_only) { overwrite_read_chunk(thread, 16); }
+KERNEL(part_of_a_chunk_that_was_read) { overwrite_read_chunk(thread, 4); }
+
+Test(faults, races_on_whole_chunks_outlast_a_narrower_access) {
+  EXPECT_FAULT(part_of_a_whole_chunk,
+               "2-byte load at byte 94 of shared memory races with a store by thread 1");
+  EXPECT_FAULT(whole_chunks_only,
+               "16-byte store at byte 32 of shared memory races with a load by thread 1");
+  EXPECT_FAULT(part_of_a_chunk_that_was_read,
+               "4-byte store at byte 44 of shared memory races with a load by thread 1");
+}
+
 KERNEL(only_first_block_stages) {
   if (gpu_block_index(thread) == 0)
     stage_own_word(thread);

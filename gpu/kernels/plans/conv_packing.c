@@ -1,6 +1,6 @@
 // Choosing which operands of a convolution to copy into the layout that its kernels read fastest.
-#include "gpu/kernels/plans/conv_plan.h"
 #include "gpu/kernels/launch.h"
+#include "gpu/kernels/plans/conv_plan.h"
 #include "gpu/kernels/view.h"
 
 // In floating point, since a view that repeats elements may have more than 64 bits can count.

@@ -1,16 +1,8 @@
-#include "gpu/runtime/fiber.h"
+#include "gpu/kernels/sim_fiber.h"
 
 #include <sys/mman.h>
 
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define HAS_ASAN
-#endif
-#elif defined(__SANITIZE_ADDRESS__)
-#define HAS_ASAN
-#endif
-
-#ifdef HAS_ASAN
+#ifdef SIM_HAS_ASAN
 #include <sanitizer/asan_interface.h>
 #define START_SWITCH __sanitizer_start_switch_fiber
 #define FINISH_SWITCH __sanitizer_finish_switch_fiber
@@ -27,6 +19,20 @@
 #define COLOR_BYTES 576
 #define COLORS 64
 
+#if SIM_SWITCHES_INLINE
+_Static_assert(offsetof(sim_fiber, frame) == 8 && offsetof(sim_fiber, resume_at) == 16,
+               "the switch has these offsets");
+
+// The switch leaves the fiber in the register of the first argument.
+static void enter(sim_fiber *self) { self->body(self->argument); }
+
+static void start_context(sim_fiber *fiber, char *stack_top) {
+  void **return_address = (void **)stack_top - 1;
+  *return_address = fiber->frame = NULL;
+  fiber->context = (void *)return_address;
+  fiber->resume_at = (void *)enter;
+}
+#else
 // Boost's header is C++, but these two functions have C linkage.
 typedef struct transfer {
   void *context, *data;
@@ -46,6 +52,19 @@ static void enter(transfer arrival) {
   self->body(self->argument);
 }
 
+static void start_context(sim_fiber *fiber, char *stack_top) {
+  fiber->context = make_fcontext(stack_top, fiber->stack_size, enter);
+}
+
+void sim_fiber_switch(sim_fiber *from, sim_fiber *to) {
+  void *saved_frames = NULL;
+  to->resumer = from;
+  START_SWITCH(&saved_frames, to->stack, to->stack_size);
+  transfer arrival = jump_fcontext(to->context, to);
+  arrive(arrival, saved_frames);
+}
+#endif
+
 bool sim_fiber_reset(sim_fiber *fiber, size_t color, void (*body)(void *), void *argument) {
   if (!fiber->mapping) {
     char *mapping = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_READ | PROT_WRITE,
@@ -63,18 +82,10 @@ bool sim_fiber_reset(sim_fiber *fiber, size_t color, void (*body)(void *), void 
   char *stack = fiber->mapping + GUARD_BYTES;
   fiber->stack = stack;
   fiber->stack_size = STACK_BYTES - color % COLORS * COLOR_BYTES;
-  fiber->context = make_fcontext(stack + fiber->stack_size, fiber->stack_size, enter);
+  start_context(fiber, stack + fiber->stack_size);
   fiber->body = body;
   fiber->argument = argument;
   return true;
-}
-
-void sim_fiber_switch(sim_fiber *from, sim_fiber *to) {
-  void *saved_frames = NULL;
-  to->resumer = from;
-  START_SWITCH(&saved_frames, to->stack, to->stack_size);
-  transfer arrival = jump_fcontext(to->context, to);
-  arrive(arrival, saved_frames);
 }
 
 void sim_fiber_free(sim_fiber *fiber) {
