@@ -86,16 +86,13 @@ static pc_status relay_op(void *state, pc_descriptor *op, pc_diag *diag) {
 
 const pc_backend *pc_classify(pc_classifier *classifier, const pc_backend *inner,
                               pc_classes *classes) {
-  *classifier =
-      (pc_classifier){pc_relay_backend(&classifier->relay, inner ? pc_entries_of(inner) : ~0U),
-                      {relay_op, classifier},
-                      inner,
-                      classes};
-  classifier->table.name = inner ? inner->name : "an observer";
-  if (inner) {
-    classifier->table.device = inner->device;
-    classifier->table.support = inner->support;
-  }
+  *classifier = (pc_classifier){inner ? pc_relay_like(&classifier->relay, inner)
+                                      : pc_relay_backend(&classifier->relay, ~0U),
+                                {relay_op, classifier},
+                                inner,
+                                classes};
+  if (!inner)
+    classifier->table.name = "an observer";
   return &classifier->table;
 }
 

@@ -36,17 +36,34 @@ pc_status pc_child_open(pc_child *child, const char *path, const pc_isolation *i
   if (mailbox == MAP_FAILED)
     return pc_file_error(diag, "make", "memory to share with the plugin");
   child->mailbox = mailbox;
+  child->mailbox->stamp = PC_MAILBOX_STAMP;
   return PC_OK;
 }
 
-static int end_process(pc_child *child) {
-  int status = 0;
-  kill(child->pid, SIGKILL);
-  while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
-    ;
+// With all that it has started.
+static pc_ending end_host(pc_child *child) {
+  if (child->mailbox->copy > 0 && !pc_has_ended(child->pid))
+    kill(-child->mailbox->copy, SIGKILL);
+  kill(-child->pid, SIGKILL);
+  pc_ending ending = pc_await_ending(child->pid, 0);
   close(child->socket);
-  child->pid = 0;
-  return status;
+  child->pid = child->mailbox->copy = 0;
+  child->is_ready = false;
+  return ending;
+}
+
+// Ends the process in which the kernels run. A fork server stays. `message` is its last, or 0.
+static pc_ending end_kernels(pc_child *child, char message) {
+  if (child->mailbox->copy <= 0 || pc_has_ended(child->pid))
+    return end_host(child);
+  kill(-child->mailbox->copy, SIGKILL);
+  while (message != PC_COPY_ENDED)
+    if (poll(&(struct pollfd){child->socket, POLLIN, 0}, 1, SECONDS_TO_CLOSE * 1000) <= 0 ||
+        !(message = pc_receive(child->socket)))
+      return end_host(child);
+  child->mailbox->copy = 0;
+  child->is_ready = false;
+  return child->mailbox->ending;
 }
 
 // The last line that the plugin printed during this op.
@@ -63,13 +80,13 @@ static void add_last_words(const pc_child *child, pc_diag *diag) {
     snprintf(diag->message + strlen(diag->message), sizeof tail + 2, ": %s", line);
 }
 
-static pc_status describe_death(pc_child *child, pc_diag *diag) {
-  int status = end_process(child);
-  if (WIFSIGNALED(status) && sigabbrev_np(WTERMSIG(status)))
-    pc_diag_set(diag, "the plugin died of SIG%s", sigabbrev_np(WTERMSIG(status)));
+static pc_status describe_death(pc_child *child, char message, pc_diag *diag) {
+  pc_ending ending = end_kernels(child, message);
+  if (ending.is_signal && sigabbrev_np(ending.number))
+    pc_diag_set(diag, "the plugin died of SIG%s", sigabbrev_np(ending.number));
   else
-    pc_diag_set(diag, "the plugin ended its process with code %d",
-                WIFEXITED(status) ? WEXITSTATUS(status) : status);
+    pc_diag_set(diag, "the plugin ended its process with %s %d",
+                ending.is_signal ? "signal" : "code", ending.number);
   add_last_words(child, diag);
   return PC_CRASHED;
 }
@@ -79,24 +96,24 @@ static pc_status await_answer(pc_child *child, double seconds, pc_diag *diag) {
   struct pollfd answer = {child->socket, POLLIN, 0};
   for (int64_t polls = 1; poll(&answer, 1, POLL_MILLISECONDS) <= 0; polls++) {
     if (pc_has_ended(child->pid))
-      return describe_death(child, diag);
+      return describe_death(child, 0, diag);
     bool is_abandoned = child->isolation.abandon && atomic_load(child->isolation.abandon);
     if (!is_abandoned && (double)polls * POLL_MILLISECONDS < seconds * 1000)
       continue;
-    end_process(child);
+    end_kernels(child, 0);
     return is_abandoned
                ? PC_FAIL(diag, PC_SYSTEM, "stopped before the plugin answered")
                : PC_FAIL(diag, PC_HUNG, "the plugin did not answer within %.3g s", seconds);
   }
-  char byte;
-  if (recv(child->socket, &byte, 1, 0) != 1)
-    return describe_death(child, diag);
+  char message = pc_receive(child->socket);
+  if (message != PC_YOUR_TURN)
+    return describe_death(child, message, diag);
   pc_status status = child->mailbox->status;
   if (status == PC_OK)
     return PC_OK;
   pc_diag_set(diag, "%.900s", child->mailbox->diag.message);
-  if (status != PC_UNSUPPORTED)
-    end_process(child);
+  if (!child->is_ready || (status != PC_UNSUPPORTED && !child->mailbox->survives_errors))
+    end_kernels(child, 0);
   return status;
 }
 
@@ -104,6 +121,19 @@ static void prepare_request(pc_child *child) {
   child->mailbox->fault_slot = -1;
   if (child->log >= 0 && lseek(child->log, 0, SEEK_CUR) > 0 && ftruncate(child->log, 0) == 0)
     lseek(child->log, 0, SEEK_SET);
+}
+
+// In a process group of its own, so that Ctrl-C reaches only the tester.
+static int start_program(pc_child *child, const posix_spawn_file_actions_t *actions) {
+  const char *const *command = child->isolation.command;
+  const char *const for_plugin[] = {"padcheck", PC_HOST_ARGUMENT, child->path, NULL};
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  int error = posix_spawnp(&child->pid, command ? command[0] : child->isolation.host, actions,
+                           &attributes, (char *const *)(command ? command : for_plugin), environ);
+  posix_spawnattr_destroy(&attributes);
+  return error;
 }
 
 static pc_status spawn(pc_child *child, pc_diag *diag) {
@@ -122,9 +152,7 @@ static pc_status spawn(pc_child *child, pc_diag *diag) {
   for (int i = 0; i < PC_COUNT_OF(files) && !error; i++)
     error = posix_spawn_file_actions_adddup2(&actions, files[i][0], files[i][1]);
   if (!error)
-    error =
-        posix_spawn(&child->pid, child->isolation.host, &actions, NULL,
-                    (char *[]){"padcheck", PC_HOST_ARGUMENT, (char *)child->path, NULL}, environ);
+    error = start_program(child, &actions);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   child->socket = ends[0];
@@ -133,16 +161,22 @@ static pc_status spawn(pc_child *child, pc_diag *diag) {
   close(ends[0]);
   child->pid = 0;
   errno = error;
-  return pc_file_error(diag, "start", "a process for the plugin");
+  return pc_file_error(diag, "start",
+                       child->isolation.command ? child->isolation.command[0]
+                                                : "a process for the plugin");
 }
 
 pc_status pc_child_start(pc_child *child, pc_diag *diag) {
-  if (child->pid)
+  if (child->is_ready)
     return PC_OK;
   double seconds = (double)pc_max((int64_t)child->isolation.seconds, LEAST_SECONDS_TO_LOAD);
   prepare_request(child);
-  PC_TRY(spawn(child, diag));
+  if (child->pid && !pc_send(child->socket, PC_COPY_WANTED))
+    end_host(child);
+  if (!child->pid)
+    PC_TRY(spawn(child, diag));
   pc_status status = await_answer(child, seconds, diag);
+  child->is_ready = status == PC_OK;
   if (status != PC_CRASHED && status != PC_HUNG)
     return status;
   pc_diag_prefix(diag, "while loading %s", child->path);
@@ -151,8 +185,8 @@ pc_status pc_child_start(pc_child *child, pc_diag *diag) {
 
 pc_status pc_child_ask(pc_child *child, double seconds, pc_diag *diag) {
   prepare_request(child);
-  if (send(child->socket, "", 1, MSG_NOSIGNAL) != 1)
-    return describe_death(child, diag);
+  if (!pc_send(child->socket, PC_YOUR_TURN))
+    return describe_death(child, 0, diag);
   return await_answer(child, seconds, diag);
 }
 
@@ -161,7 +195,7 @@ void pc_child_close(pc_child *child) {
     // It closes the plugin when it reads the end of the stream.
     shutdown(child->socket, SHUT_WR);
     poll(&(struct pollfd){child->socket, POLLIN, 0}, 1, SECONDS_TO_CLOSE * 1000);
-    end_process(child);
+    end_host(child);
   }
   if (child->mailbox)
     munmap(child->mailbox, PC_MAILBOX_BYTES);

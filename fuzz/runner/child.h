@@ -14,6 +14,7 @@ typedef struct pc_child {
   pc_mailbox *mailbox;
   pid_t pid; // 0 while there is no process.
   int socket;
+  bool is_ready; // Whether kernels are loaded: in that process, or in the copy that it has made.
 } pc_child;
 
 // Whatever the status, close the child afterwards.
@@ -24,7 +25,8 @@ void pc_child_close(pc_child *child);
 // Starts the process unless it runs, and waits until the plugin is loaded.
 pc_status pc_child_start(pc_child *child, pc_diag *diag);
 // Hands it the request in the mailbox, and gives its answer; or PC_CRASHED or PC_HUNG. After
-// anything but PC_OK and PC_UNSUPPORTED the process is gone, since its state cannot be trusted.
+// anything but PC_OK and PC_UNSUPPORTED the kernels' process is ended, since its state cannot be
+// trusted, unless it has said that it survives errors.
 pc_status pc_child_ask(pc_child *child, double seconds, pc_diag *diag);
 
 #endif

@@ -1,9 +1,9 @@
-// The process that runs a plugin. It is a program of its own, so it may have globals.
+// The process that runs the kernels. It is given over to that, so it may have globals.
+#include "fuzz/runner/fork_server.h"
 #include "fuzz/runner/isolate.h"
-#include "fuzz/runner/mailbox.h"
 #include "interp/base/file.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -60,39 +60,63 @@ static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
 
 // Ends this side's turn, and waits for its next. False once the other side has gone.
 static bool take_turn(void) {
-  char byte = 0;
-  ssize_t count = write(PC_HOST_SOCKET, &byte, 1);
-  if (count == 1)
-    while ((count = read(PC_HOST_SOCKET, &byte, 1)) < 0 && errno == EINTR)
-      ;
-  return count == 1;
+  return pc_send(PC_HOST_SOCKET, PC_YOUR_TURN) && pc_receive(PC_HOST_SOCKET);
 }
 
-int pc_host_plugin(const char *path) {
+static pc_status open_mailbox(pc_diag *diag) {
+  uint64_t stamp = 0;
+  if (pread(PC_HOST_MEMORY, &stamp, sizeof stamp, 0) != sizeof stamp || stamp != PC_MAILBOX_STAMP)
+    return PC_FAIL(diag, PC_INVALID,
+                   "this program was not started as a host, or by another version of padcheck");
   mailbox = mmap(NULL, PC_MAILBOX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, PC_HOST_MEMORY, 0);
   if (mailbox == MAP_FAILED)
-    return 2;
-  // A campaign may crash it thousands of times. Ctrl-C is for the parent to act on.
+    return pc_file_error(diag, "map", "the memory that padcheck shares");
+  // They are not for a compiler that the kernels start.
+  fcntl(PC_HOST_SOCKET, F_SETFD, FD_CLOEXEC);
+  fcntl(PC_HOST_MEMORY, F_SETFD, FD_CLOEXEC);
+  return PC_OK;
+}
+
+static pc_status introduce(const pc_server *server, pc_backend *backend, pc_diag *diag) {
+  pc_diag_set(diag, "the host gave no reason");
+  pc_backend opened = {0};
+  PC_TRY(server->open(server->context, &opened, diag));
+  *backend = mailbox->table = opened;
+  mailbox->survives_errors = server->survives_errors;
+  snprintf(mailbox->name, sizeof mailbox->name, "%s", backend->name ? backend->name : "a host");
+  snprintf(mailbox->device, sizeof mailbox->device, "%s",
+           backend->device ? backend->device : "no device named");
+  return PC_OK;
+}
+
+pc_status pc_serve(const pc_server *server, pc_diag *diag) {
+  PC_TRY(open_mailbox(diag));
+  // A campaign may crash it thousands of times. A signal to stop is for the tester to act on.
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   signal(SIGINT, SIG_IGN);
   signal(SIGTERM, SIG_IGN);
   setvbuf(stdout, NULL, _IONBF, 0);
+  if (server->fork && !pc_run_fork_server(server, mailbox))
+    return PC_OK;
 
-  pc_backend plugin;
-  mailbox->status = pc_backend_open(path, &plugin, &mailbox->diag);
-  if (mailbox->status == PC_OK) {
-    snprintf(mailbox->name, sizeof mailbox->name, "%s", plugin.name);
-    snprintf(mailbox->device, sizeof mailbox->device, "%s", plugin.device);
-    mailbox->entries = pc_entries_of(&plugin);
-    mailbox->support = plugin.support;
-  }
+  pc_backend backend = {0};
+  mailbox->status = introduce(server, &backend, &mailbox->diag);
   sigaction(
       SIGSEGV,
       &(struct sigaction){.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO | (int)SA_RESETHAND},
       NULL);
   while (take_turn())
-    mailbox->status = serve(&plugin, &mailbox->diag);
-  pc_backend_close(&plugin);
-  return 0;
+    mailbox->status = serve(&backend, &mailbox->diag);
+  pc_backend_close(&backend);
+  return PC_OK;
+}
+
+static pc_status open_plugin(void *path, pc_backend *backend, pc_diag *diag) {
+  return pc_backend_open(path, backend, diag);
+}
+
+int pc_host_plugin(const char *path) {
+  pc_server server = {open_plugin, .context = (void *)path};
+  return pc_serve(&server, &(pc_diag){0}) == PC_OK ? 0 : 2;
 }

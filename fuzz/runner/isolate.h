@@ -17,11 +17,12 @@ typedef struct pc_isolation {
   // For many ops in a row: what the plugin prints shows only in a crash's message, and once it has
   // hung it gets a hundredth of the time.
   bool is_campaign;
+  const char *const *command; // Null, or a program that calls pc_serve(), with its arguments.
 } pc_isolation;
 
-// pc_backend_open(), but a plugin is isolated, and is named by its path. Its entry points may also
-// answer PC_CRASHED or PC_HUNG. `name` must outlive the backend, and so must each thread that uses
-// it.
+// pc_backend_open(), but a plugin is isolated, and is named by its path. With a command, it opens
+// what that serves. Their entry points may also answer PC_CRASHED or PC_HUNG. `name` must outlive
+// the backend, and so must each thread that uses it.
 pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_backend *backend,
                            pc_diag *diag);
 // Gives a plugin that has hung the full time again. Any other backend is left as it is.

@@ -1,10 +1,16 @@
-// What the two processes share: one file that holds the mailbox and then a slot for each view. A
-// byte on a socket says whose turn it is.
+// What the tester and the host share: one file that holds the mailbox and then a slot for each
+// view. A byte on a socket says whose turn it is.
 #ifndef PADCHECK_FUZZ_RUNNER_MAILBOX_H
 #define PADCHECK_FUZZ_RUNNER_MAILBOX_H
 
 #include "interp/base/checked.h"
 #include "interp/exec/traits.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { PC_HOST_SOCKET = 3, PC_HOST_MEMORY = 4 };
 enum {
@@ -14,12 +20,25 @@ enum {
 };
 // Each op runs twice: with its views at the start of their slots, and then at the end.
 enum { PC_AT_START, PC_AT_END, PC_ROUND_COUNT };
+// The bytes on the socket. The last two are a fork server's.
+enum { PC_YOUR_TURN = 1, PC_COPY_ENDED, PC_COPY_WANTED };
+
+typedef struct pc_ending {
+  bool is_signal;
+  int number; // Of the signal, or else the exit code.
+} pc_ending;
 
 typedef struct pc_mailbox {
-  // From the host, once.
+  uint64_t stamp; // PC_MAILBOX_STAMP
+
+  // From a fork server.
+  pid_t copy; // That runs the kernels, or 0.
+  pc_ending ending;
+
+  // From the host, once. Of the table's pointers, it counts only which are null.
+  pc_backend table;
   char name[128], device[128];
-  unsigned entries;
-  pc_support support;
+  bool survives_errors;
 
   // A request.
   pc_descriptor op;
@@ -32,5 +51,27 @@ typedef struct pc_mailbox {
   int fault_slot;       // Near which a memory fault lay, or -1;
   int64_t fault_offset; // and where from its start.
 } pc_mailbox;
+
+// The two programs may have different builds of padcheck.
+#define PC_MAILBOX_STAMP (0x7063000000000000 | PC_BACKEND_VERSION << 24 | sizeof(pc_mailbox))
+
+static inline bool pc_send(int socket, char message) {
+  return send(socket, &message, 1, MSG_NOSIGNAL) == 1;
+}
+
+// 0 once the other side has gone.
+static inline char pc_receive(int file) {
+  char message = 0;
+  while (read(file, &message, 1) < 0 && errno == EINTR)
+    ;
+  return message;
+}
+
+static inline pc_ending pc_await_ending(pid_t child, int flags) {
+  siginfo_t info = {.si_code = CLD_EXITED};
+  while (waitid(P_PID, (id_t)child, &info, WEXITED | flags) < 0 && errno == EINTR)
+    ;
+  return (pc_ending){info.si_code != CLD_EXITED, info.si_status};
+}
 
 #endif

@@ -94,12 +94,9 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
 const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number) {
   if (number == 0 || !inner)
     return inner;
-  *placement = (pc_placement){pc_relay_backend(&placement->relay, pc_entries_of(inner)),
+  *placement = (pc_placement){pc_relay_like(&placement->relay, inner),
                               {forward, placement},
                               inner,
                               pc_random_for(number, 0)};
-  placement->table.name = inner->name;
-  placement->table.device = inner->device;
-  placement->table.support = inner->support;
   return &placement->table;
 }

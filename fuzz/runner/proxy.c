@@ -184,8 +184,10 @@ static void close_proxy(void *state) {
 pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_backend *backend,
                            pc_diag *diag) {
   // ROCm aborts the process on a device fault, and CUDA's context does not survive one.
-  const char *card = isolation->is_campaign && isolation->host ? gpu_card_backend(name) : NULL;
-  if (!card && !gpu_names_plugin(name))
+  const char *card = isolation->is_campaign && isolation->host && !isolation->command
+                         ? gpu_card_backend(name)
+                         : NULL;
+  if (!card && !isolation->command && !gpu_names_plugin(name))
     return pc_backend_open(name, backend, diag);
   name = card ? card : name;
   *backend = (pc_backend){0};
@@ -200,15 +202,14 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
     return status;
   }
   const pc_mailbox *mailbox = self->child.mailbox;
-  self->support = mailbox->support;
+  self->support = mailbox->table.support;
   snprintf(self->device, sizeof self->device, "%.127s%s%.127s", card ? "" : mailbox->name,
            card ? "" : ", on ", mailbox->device);
   self->relay = (pc_relay){forward, self};
-  *backend = pc_relay_backend(&self->relay, mailbox->entries);
+  *backend = pc_relay_like(&self->relay, &mailbox->table);
   backend->name = name;
   backend->device = self->device;
   backend->close = close_proxy;
-  backend->support = self->support;
   return PC_OK;
 }
 

@@ -33,7 +33,7 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
   pc_backend *backend = calloc(1, sizeof *backend);
   if (!backend)
     return PC_OUT_OF_MEMORY(diag);
-  pc_isolation isolation = {options->host, options->seconds, abandon, true};
+  pc_isolation isolation = {options->host, options->seconds, abandon, true, options->host_command};
   pc_status status = pc_open_isolated(options->name, &isolation, backend, diag);
   if (status != PC_OK) {
     free(backend);
@@ -43,7 +43,8 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
   subject->close = close_backend;
   subject->math = options->math;
   // padcheck's own passes go with its own kernels.
-  subject->tries_rewrites = !options->skips_rewrites && !gpu_names_plugin(options->name);
+  subject->tries_rewrites =
+      !options->skips_rewrites && !options->host_command && !gpu_names_plugin(options->name);
   return PC_OK;
 }
 

@@ -14,6 +14,8 @@ typedef struct pc_subject_options {
   double seconds;      // The limit for one run of a command, or one op of a plugin.
   bool skips_rewrites;
   unsigned math; // Of pc_math.
+  // In place of the backend that `name` names: a program that calls pc_serve(), with its arguments.
+  const char *const *host_command;
 } pc_subject_options;
 
 // The name, or null for a subject of another kind: files have a field for each kind.

@@ -45,10 +45,20 @@ pc_status pc_call_backend(const pc_backend *backend, const pc_descriptor *descri
 PC_ENTRIES(ENTRY)
 #undef ENTRY
 
-pc_backend pc_relay_backend(pc_relay *relay, unsigned entries) {
-  pc_backend table = {PC_BACKEND_VERSION, .state = relay};
+static pc_backend with_relay(pc_backend table, pc_relay *relay, unsigned entries) {
+  table.state = relay;
+  table.traffic = NULL;
+  table.close = NULL;
 #define ENTRY(name, ...) table.name = entries >> PC_ENTRY_##name & 1 ? relay_##name : NULL;
   PC_ENTRIES(ENTRY)
 #undef ENTRY
   return table;
+}
+
+pc_backend pc_relay_backend(pc_relay *relay, unsigned entries) {
+  return with_relay((pc_backend){.version = PC_BACKEND_VERSION}, relay, entries);
+}
+
+pc_backend pc_relay_like(pc_relay *relay, const pc_backend *inner) {
+  return with_relay(*inner, relay, pc_entries_of(inner));
 }

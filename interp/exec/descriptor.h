@@ -57,5 +57,7 @@ typedef struct pc_relay {
 
 // A table with no name whose state is `relay`. `entries` has a bit for each entry point to fill.
 pc_backend pc_relay_backend(pc_relay *relay, unsigned entries);
+// One that has the entry points of `inner`, and declares all that it does.
+pc_backend pc_relay_like(pc_relay *relay, const pc_backend *inner);
 
 #endif
