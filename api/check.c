@@ -1,4 +1,5 @@
 #include "api/report.h"
+#include "check/compare/math_modes.h"
 #include "check/diff/examine.h"
 #include "check/diff/report.h"
 #include "fuzz/families/family.h"
@@ -27,6 +28,10 @@ pc_status pc_check(const pc_function *function, const pc_tensor *inputs, int inp
     return status;
   *diag = verdict.detail;
   return PC_WRONG;
+}
+
+pc_status pc_math_bits(const char *list, unsigned *math, pc_diag *diag) {
+  return pc_parse_math(list, math, diag);
 }
 
 typedef struct examined {

@@ -1,15 +1,11 @@
 #include "fuzz/runner/subjects.h"
-#include "gpu/runtime/plugin.h"
 #include "padcheck/host.h"
 
 pc_status pc_load_subject(pc_subject_kind kind, const char *name, const char *host, double seconds,
                           pc_subject *subject, pc_diag *diag) {
   *subject = (pc_subject){0};
-  if (kind < PC_SUBJECT_BACKEND || kind > PC_SUBJECT_COMPILE || !name || !(seconds > 0))
-    return PC_FAIL(diag, PC_INVALID, "name a backend or a command, and a time limit above 0");
-  if (kind == PC_SUBJECT_BACKEND && gpu_names_plugin(name) && !host)
-    return PC_FAIL(diag, PC_INVALID, "a plugin needs the path of the padcheck program to run in");
   pc_subject_options options = {kind, name, .host = host, seconds, .skips_rewrites = true};
+  PC_TRY(pc_check_subject_options(&options, diag));
   return pc_open_subject(&options, NULL, subject, diag);
 }
 

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_CASES = 30000, MAX_JOBS = 1024, MAX_ELEMENTS = 1 << 20 };
-
 static const char *line_clearer(void) { return isatty(STDERR_FILENO) ? "\r\033[K" : ""; }
 
 static void show_progress(const pc_counts *so_far, double seconds) {
@@ -46,14 +44,14 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   int64_t jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
                                                                  : sysconf(_SC_NPROCESSORS_ONLN);
   int64_t shrink_runs = pc_usual_shrink_runs(subject->kind);
-  campaign->cases = cli_text(arguments, OPTION_TIME) ? PC_NO_LIMIT : DEFAULT_CASES;
+  campaign->cases = cli_text(arguments, OPTION_TIME) ? PC_NO_LIMIT : PC_DEFAULT_CASES;
   PC_TRY(cli_seed(arguments, &campaign->seed, diag));
   PC_TRY(cli_integer(arguments, OPTION_CASES, 1, INT64_MAX, &campaign->cases, diag));
   PC_TRY(cli_integer(arguments, OPTION_MAX_FAILURES, 1, INT64_MAX, &campaign->most_failures, diag));
-  PC_TRY(
-      cli_integer(arguments, OPTION_ELEMENTS, 1, MAX_ELEMENTS, &campaign->recipe.elements, diag));
+  PC_TRY(cli_integer(arguments, OPTION_ELEMENTS, 1, PC_MAX_CASE_ELEMENTS,
+                     &campaign->recipe.elements, diag));
   PC_TRY(cli_integer(arguments, OPTION_SHRINK, 0, INT32_MAX - 1, &shrink_runs, diag));
-  PC_TRY(cli_integer(arguments, OPTION_JOBS, 1, MAX_JOBS, &jobs, diag));
+  PC_TRY(cli_integer(arguments, OPTION_JOBS, 1, PC_MAX_JOBS, &jobs, diag));
   PC_TRY(cli_seconds(arguments, OPTION_TIME, &campaign->seconds, diag));
   PC_TRY(read_shard(cli_text(arguments, OPTION_SHARD), campaign, diag));
   campaign->jobs = (int)jobs;

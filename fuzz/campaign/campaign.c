@@ -101,7 +101,7 @@ pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag) {
   for (int i = 0; i < shared->campaign->jobs; i++)
     record->pending.items[i] = shared->workers[i].batch;
   bool is_kept = shared->campaign->keeps_clean_record || record->build || record->representatives;
-  return is_kept ? pc_save_record(shared->campaign, record, diag) : PC_OK;
+  return is_kept && shared->campaign->out ? pc_save_record(shared->campaign, record, diag) : PC_OK;
 }
 
 // With the lock held.
@@ -156,8 +156,8 @@ static void conclude(pc_campaign_state *shared) {
   if (shared->status == PC_OK)
     record->state =
         atomic_load(&shared->failures) >= campaign->most_failures ? PC_STOPPED : PC_COMPLETE;
-  if (pc_save_refusals(record->counts.refusals, campaign->seed, &shared->recipe,
-                       pc_refusal_stem(campaign, record).text, &reason) != PC_OK)
+  if (campaign->out && pc_save_refusals(record->counts.refusals, campaign->seed, &shared->recipe,
+                                        pc_refusal_stem(campaign, record).text, &reason) != PC_OK)
     campaign->notice(pc_path_format("a refused case is not saved: %s", reason.message).text);
   fail(shared, pc_checkpoint(shared, &reason), &reason);
   pc_mark_entries(record->representatives, record->counts.groups);

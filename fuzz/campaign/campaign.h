@@ -7,6 +7,8 @@
 #define PC_NO_LIMIT INT64_MAX
 #define PC_MAX_SHARDS 100000
 
+enum { PC_DEFAULT_CASES = 30000, PC_MAX_JOBS = 1024, PC_MAX_CASE_ELEMENTS = 1 << 20 };
+
 typedef struct pc_campaign {
   uint64_t seed;
   int64_t cases, most_failures;
@@ -18,7 +20,7 @@ typedef struct pc_campaign {
   int shard, shard_count; // It has the cases whose number leaves the remainder `shard`.
 
   int jobs;
-  const char *out;
+  const char *out;         // With null, nothing is written.
   bool keeps_clean_record; // Else nothing is written before there is a finding.
   bool is_fresh;           // An interrupted run in `out` is not resumed.
 

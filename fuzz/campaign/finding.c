@@ -47,6 +47,7 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   finding->needs =
       (pc_needs){pc_needs_of(&trial->classes, trial->passes.count > 0), .is_listed = true};
   finding->program = pc_hold_text(finding, subject->program);
+  finding->replay_pattern = pc_hold_text(finding, subject->replay);
   if (!trial->passes.count) {
     finding->backend = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_BACKEND));
     finding->opt_command = pc_hold_text(finding, pc_name_if(subject, PC_SUBJECT_OPT));
@@ -128,12 +129,23 @@ static void print_replay(const void *context, FILE *stream) {
     print_path(" --input=@", saved->folder, pc_path_format("input%d.npy", i).text, stream);
 }
 
+static void print_pattern(const void *context, FILE *stream) {
+  const replay *command = context;
+  const char *rest = command->finding->replay_pattern, *folder = command->saved->folder;
+  for (const char *mark; (mark = strstr(rest, "{}")); rest = mark + 2) {
+    fprintf(stream, "%.*s%s", (int)(mark - rest), rest, *folder == '-' ? "./" : "");
+    pc_print_shell_word(folder, stream);
+  }
+  fputs(rest, stream);
+}
+
 static pc_status place(const pc_finding *finding, pc_finding *saved, const char *folder,
                        pc_diag *diag) {
   char *command;
   if (!(saved->folder = pc_hold_text(saved, folder)))
     return PC_OUT_OF_MEMORY(diag);
-  PC_TRY(pc_capture(print_replay, &(replay){finding, saved}, &command, diag));
+  PC_TRY(pc_capture(finding->replay_pattern ? print_pattern : print_replay,
+                    &(replay){finding, saved}, &command, diag));
   saved->replay = pc_hold_text(saved, command);
   free(command);
   return saved->replay ? PC_OK : PC_OUT_OF_MEMORY(diag);

@@ -40,9 +40,10 @@ typedef struct pc_finding {
   const char *math, *fitting_math; // As --math takes them: what was declared, and what would pass.
 
   const char *folder, *replay;
-  const char *known_as;  // The known finding that has its cause.
-  bool is_unfinished;    // Shrinking or saving it was cut short.
-  int64_t failing_cases; // Above 0 if it is an entry of a summary.
+  const char *replay_pattern; // See pc_subject_options.
+  const char *known_as;       // The known finding that has its cause.
+  bool is_unfinished;         // Shrinking or saving it was cut short.
+  int64_t failing_cases;      // Above 0 if it is an entry of a summary.
 
   struct pc_finding *next; // In a list of representatives.
   json_t *stored;          // What it was read from, with the fields that this version lacks.

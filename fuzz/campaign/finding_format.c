@@ -123,6 +123,7 @@ static const pc_field fields[] = {
     FIELD("original", original, original_codec, PC_IF_SET),
     FIELD("folder", folder, pc_text_codec, PC_IF_SET),
     FIELD("replay", replay, pc_text_codec, PC_IF_SET),
+    FIELD("replay_pattern", replay_pattern, pc_text_codec, PC_IF_SET),
     FIELD("unfinished", is_unfinished, pc_flag_codec, PC_IF_SET),
     FIELD("failing_cases", failing_cases, pc_integer_codec, PC_IF_SET),
 };

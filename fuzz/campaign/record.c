@@ -95,7 +95,8 @@ static void set_build(const pc_subject_options *subject, pc_record *record) {
     return;
   pc_checksum *sum = &record->own_build;
   record->build = sum->text;
-  add_file(subject->host, sum);
+  if (subject->host)
+    add_file(subject->host, sum);
   if (subject->kind != PC_SUBJECT_BACKEND)
     add_command(subject->name, sum);
   else if (gpu_names_plugin(subject->name))
@@ -114,8 +115,10 @@ static void drop_unfinished(const pc_campaign *campaign, pc_record *record) {
 
 static pc_status resume(const pc_campaign *campaign, const pc_subject *subject,
                         const pc_recipe *recipe, pc_record **record, pc_diag *diag) {
+  if (campaign->is_fresh || !campaign->out)
+    return PC_OK;
   pc_path path = path_of(campaign, *record);
-  if (campaign->is_fresh || access(path.text, F_OK) != 0)
+  if (access(path.text, F_OK) != 0)
     return PC_OK;
   pc_record *earlier;
   pc_status status = pc_load_record(path.text, &earlier, diag);

@@ -84,8 +84,6 @@ static pc_status keep(pc_worker *worker, pc_finding *finding, const pc_trial *tr
   const pc_campaign *campaign = worker->campaign;
   pc_diag later;
   pc_diag *diag = shrinking == PC_OK ? &worker->diag : &later;
-  pc_path stem = pc_path_format("%s/seed-%" PRIu64 "-case-%" PRId64, campaign->out, campaign->seed,
-                                finding->index);
   pc_status status = pc_describe_finding(finding, &campaign->subject, trial, original, diag);
   if (status == PC_OK && may_be_known(worker, trial))
     status = match_known(worker, finding, diag);
@@ -94,9 +92,12 @@ static pc_status keep(pc_worker *worker, pc_finding *finding, const pc_trial *tr
     pc_free_findings(finding);
     return shrinking;
   }
-  if (status == PC_OK && !finding->known_as)
+  if (status == PC_OK && !finding->known_as && campaign->out) {
+    pc_path stem = pc_path_format("%s/seed-%" PRIu64 "-case-%" PRId64, campaign->out,
+                                  campaign->seed, finding->index);
     status = pc_save_finding(finding, trial, original, stem.text, pc_run_mark(shared->record).text,
                              diag);
+  }
   finding->is_unfinished = status != PC_OK || shrinking != PC_OK;
 
   pthread_mutex_lock(&shared->lock);

@@ -3,6 +3,7 @@
 #include "check/compile/compiler.h"
 #include "check/diff/exec.h"
 #include "check/diff/opt.h"
+#include "fuzz/runner/backend_thread.h"
 #include "fuzz/runner/isolate.h"
 #include "fuzz/runner/placement.h"
 #include "gpu/runtime/plugin.h"
@@ -34,7 +35,9 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
   if (!backend)
     return PC_OUT_OF_MEMORY(diag);
   pc_isolation isolation = {options->host, options->seconds, abandon, true, options->host_command};
-  pc_status status = pc_open_isolated(options->name, &isolation, backend, diag);
+  pc_status status = options->thread
+                         ? pc_connect_to_backend_thread(options->thread, abandon, backend, diag)
+                         : pc_open_isolated(options->name, &isolation, backend, diag);
   if (status != PC_OK) {
     free(backend);
     return status;
@@ -49,6 +52,17 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
 }
 
 static void close_command(pc_subject *self) { free(self->state); }
+
+pc_status pc_check_subject_options(const pc_subject_options *options, pc_diag *diag) {
+  pc_subject_kind kind = options->kind;
+  if (kind < PC_SUBJECT_BACKEND || kind > PC_SUBJECT_COMPILE || !options->name ||
+      !(options->seconds > 0))
+    return PC_FAIL(diag, PC_INVALID, "name a backend or a command, and a time limit above 0");
+  if (kind == PC_SUBJECT_BACKEND && gpu_names_plugin(options->name) && !options->host &&
+      !options->host_command)
+    return PC_FAIL(diag, PC_INVALID, "a plugin needs the path of the padcheck program to run in");
+  return PC_OK;
+}
 
 pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *abandon,
                           pc_subject *subject, pc_diag *diag) {

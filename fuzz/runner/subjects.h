@@ -16,6 +16,8 @@ typedef struct pc_subject_options {
   unsigned math; // Of pc_math.
   // In place of the backend that `name` names: a program that calls pc_serve(), with its arguments.
   const char *const *host_command;
+  struct pc_backend_thread *thread; // If the backend runs there; `name` is then only a label.
+  const char *replay; // The command that replays a finding, with {} for its folder; or null.
 } pc_subject_options;
 
 // The name, or null for a subject of another kind: files have a field for each kind.
@@ -23,6 +25,8 @@ static inline const char *pc_name_if(const pc_subject_options *options, pc_subje
   return options->kind == kind ? options->name : NULL;
 }
 
+// For options that a caller of the C API gave.
+pc_status pc_check_subject_options(const pc_subject_options *options, pc_diag *diag);
 // Each thread opens its own. `abandon` may be null. A subject that failed to open may be closed.
 pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *abandon,
                           pc_subject *subject, pc_diag *diag);

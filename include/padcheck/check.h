@@ -37,6 +37,9 @@ typedef struct pc_report {
 // Frees the texts and zeroes the report.
 void pc_report_release(pc_report *report);
 
+// Reads a list such as "tf32,flush" as pc_math bits. Null is none.
+pc_status pc_math_bits(const char *list, unsigned *math, pc_diag *diag);
+
 typedef struct pc_check_options {
   const char *picture; // A PNG file in which wrong values are drawn; may be null.
   unsigned math;       // What the kernel may have done, as pc_math bits.

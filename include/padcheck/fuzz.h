@@ -30,6 +30,51 @@ typedef struct pc_fuzz_options {
 pc_status pc_fuzz_subject(const pc_subject *subject, const pc_fuzz_options *options, int64_t cases,
                           pc_report *report, pc_diag *diag);
 
+// ---- Campaigns
+
+// The options of `padcheck fuzz`. Texts are as the command line takes them, and may be null.
+typedef struct pc_campaign_options {
+  // What is tested: a table of kernels in this process, or else what pc_load_subject() would open.
+  // The campaign takes the table. It calls it from one thread of its own, and closes it there. If
+  // an op hangs, the campaign ends without it, and that thread outlives the call.
+  const pc_backend *backend;
+  pc_subject_kind kind;
+  const char *name, *host;
+  const char *const *host_command; // Or, with `name`, what pc_host_subject() would open.
+
+  uint64_t seed;
+  int64_t cases;         // 0 for 30,000; or with `seconds`, for no limit.
+  double seconds;        // 0 for no limit.
+  int64_t most_failures; // 0 for no limit.
+  double timeout;        // For one op or command; 0 for 20 seconds.
+  int jobs;              // Threads that make and judge cases; 0 for one.
+  int shard, shard_count;
+  unsigned math; // As pc_math bits.
+  const char *ops;
+  const char *const *avoided;
+  int avoided_count;
+  int64_t elements; // About how many a result has; 0 for a mix of sizes.
+  int shrink_runs;  // 0 for the usual number, and below 0 for none.
+
+  const char *out;    // The folder for findings. With null, nothing is written.
+  bool resumes;       // Whether an interrupted run in `out` goes on.
+  const char *known;  // A folder of findings that do not count.
+  const char *junit;  // A file for the summary.
+  const char *replay; // The command that findings name, with {} for the folder; or padcheck's own.
+
+  // Another thread or a signal handler may set it, which ends the campaign. It may be null.
+  const volatile bool *interrupt;
+} pc_campaign_options;
+
+// Goes on after a failure, groups the failures by cause, and shrinks and saves one of each. The
+// answer is PC_WRONG if there is a new finding. It is PC_OK only if the run was whole and most of
+// its cases were judged. Once a run has begun the report has its summary, whatever the status.
+pc_status pc_fuzz_campaign(const pc_campaign_options *options, pc_report *report, pc_diag *diag);
+
+// Judges the subject on the case in a finding's folder, laid out in memory as it was then.
+pc_status pc_replay_finding(const char *folder, const pc_subject *subject, pc_report *report,
+                            pc_diag *diag);
+
 // ---- One case at a time
 
 typedef struct pc_case pc_case;

@@ -1,0 +1,216 @@
+#include "fuzz/runner/backend_thread.h"
+
+#include "interp/exec/descriptor.h"
+#include "interp/tensor/tensor.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MARGIN = 256, POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
+// A kernel that is only slow should not be left running.
+enum { POLLS_OF_GRACE = 50 };
+
+// One op. Its views point into `memory`.
+typedef struct call {
+  pc_descriptor op;
+  pc_status status;
+  pc_diag diag;
+  bool is_answered;
+  char memory[];
+} call;
+
+struct pc_backend_thread {
+  pc_backend backend;
+  double seconds;
+  pthread_t thread;
+  pthread_mutex_t turn; // Held by the caller whose op runs.
+
+  pthread_mutex_t lock; // Guards the rest.
+  pthread_cond_t has_changed;
+  call *pending;
+  bool is_lost; // A call was left behind. The thread frees that, and at its end all of this.
+  bool must_end;
+};
+
+typedef struct connection {
+  pc_relay relay; // First, so that the table's state is the connection too.
+  pc_backend_thread *thread;
+  const atomic_bool *abandon;
+} connection;
+
+static void *serve(void *context) {
+  pc_backend_thread *self = context;
+  pthread_mutex_lock(&self->lock);
+  while (self->pending || !self->must_end) {
+    call *taken = self->pending;
+    if (!taken) {
+      pthread_cond_wait(&self->has_changed, &self->lock);
+      continue;
+    }
+    pthread_mutex_unlock(&self->lock);
+    pc_diag_set(&taken->diag, "the kernel gave no reason");
+    taken->status = pc_call_backend(&self->backend, &taken->op, &taken->diag);
+    pthread_mutex_lock(&self->lock);
+    taken->is_answered = true;
+    self->pending = NULL;
+    if (self->is_lost)
+      free(taken);
+    pthread_cond_broadcast(&self->has_changed);
+  }
+  pthread_mutex_unlock(&self->lock);
+  pc_backend_close(&self->backend);
+  if (self->is_lost)
+    free(self);
+  return NULL;
+}
+
+pc_status pc_start_backend_thread(const pc_backend *backend, double seconds,
+                                  pc_backend_thread **thread, pc_diag *diag) {
+  pc_backend_thread *self = *thread = malloc(sizeof *self);
+  if (self) {
+    *self = (pc_backend_thread){*backend, seconds, .turn = PTHREAD_MUTEX_INITIALIZER,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .has_changed = PTHREAD_COND_INITIALIZER};
+    if (pthread_create(&self->thread, NULL, serve, self) == 0)
+      return PC_OK;
+  }
+  free(self);
+  *thread = NULL;
+  pc_backend unused = *backend;
+  pc_backend_close(&unused);
+  return PC_FAIL(diag, PC_SYSTEM, "cannot start a thread for the kernel");
+}
+
+void pc_end_backend_thread(pc_backend_thread *self) {
+  if (!self)
+    return;
+  pthread_mutex_lock(&self->lock);
+  pthread_t thread = self->thread;
+  bool is_lost = self->is_lost;
+  self->must_end = true;
+  pthread_cond_broadcast(&self->has_changed);
+  pthread_mutex_unlock(&self->lock);
+  if (is_lost) {
+    pthread_detach(thread);
+  } else {
+    pthread_join(thread, NULL);
+    free(self);
+  }
+}
+
+static void wait_a_poll(pc_backend_thread *self) {
+  struct timespec until;
+  clock_gettime(CLOCK_MONOTONIC, &until);
+  until.tv_sec += (until.tv_nsec + POLL_NANOSECONDS) / NANOSECONDS;
+  until.tv_nsec = (until.tv_nsec + POLL_NANOSECONDS) % NANOSECONDS;
+  pthread_cond_clockwait(&self->has_changed, &self->lock, CLOCK_MONOTONIC, &until);
+}
+
+// With both locks held. Unless it answers PC_OK, the call is the thread's. Time is counted in
+// polls, so that a suspended job does not wake up to a hang.
+static pc_status await_answer(const connection *caller, call *asked, pc_diag *diag) {
+  pc_backend_thread *self = caller->thread;
+  if (self->is_lost) {
+    free(asked);
+    return PC_FAIL(diag, PC_SYSTEM,
+                   "a kernel that hangs in this process cannot be ended, so the run stops here; "
+                   "isolate it to shrink the case and go on");
+  }
+  self->pending = asked;
+  pthread_cond_broadcast(&self->has_changed);
+  for (int64_t polls = 1, late_polls = 0;; polls++) {
+    wait_a_poll(self);
+    if (asked->is_answered)
+      return PC_OK;
+    bool is_abandoned =
+        caller->abandon && atomic_load(caller->abandon) && ++late_polls > POLLS_OF_GRACE;
+    self->is_lost = is_abandoned || (double)polls * POLL_NANOSECONDS >= self->seconds * NANOSECONDS;
+    if (self->is_lost)
+      return is_abandoned
+                 ? PC_FAIL(diag, PC_SYSTEM, "stopped before the kernel answered")
+                 : PC_FAIL(diag, PC_HUNG, "the kernel did not answer within %.3g s", self->seconds);
+  }
+}
+
+static size_t span_bytes(const pc_view *view) {
+  return (size_t)pc_view_span(view) * pc_dtype_size(view->dtype);
+}
+
+// Each copy has its view's strides and alignment, and poison on both sides.
+static call *copy_call(pc_descriptor *op) {
+  pc_view_list parts = pc_descriptor_views(op);
+  size_t bytes = 0;
+  for (int i = 0; i < parts.count; i++)
+    bytes += span_bytes(parts.views[i]) + 3 * (size_t)MARGIN;
+  call *made = malloc(sizeof *made + bytes);
+  if (!made)
+    return NULL;
+  made->op = *op;
+  made->is_answered = false;
+  pc_view_list copies = pc_descriptor_views(&made->op);
+  char *at = made->memory;
+  for (int i = 0; i < parts.count; i++) {
+    size_t span = span_bytes(parts.views[i]);
+    at += ((uintptr_t)parts.views[i]->data - (uintptr_t)at) % MARGIN;
+    memset(at, PC_POISON_BYTE, MARGIN);
+    copies.views[i]->data = at + MARGIN;
+    if (span)
+      memcpy(at + MARGIN, parts.views[i]->data, span);
+    memset(at + MARGIN + span, PC_POISON_BYTE, MARGIN);
+    at += span + 2 * (size_t)MARGIN;
+  }
+  return made;
+}
+
+static bool is_poison(const char *margin) {
+  return *margin == (char)PC_POISON_BYTE && memcmp(margin, margin + 1, MARGIN - 1) == 0;
+}
+
+// Takes the results out, and then each copy must be as its view is.
+static pc_status collect(call *answered, pc_descriptor *op, pc_diag *diag) {
+  if (answered->status != PC_OK) {
+    *diag = answered->diag;
+    return answered->status;
+  }
+  pc_view_list parts = pc_descriptor_views(op), copies = pc_descriptor_views(&answered->op);
+  pc_view_copy(parts.views[0], copies.views[0], NULL);
+  for (int i = 0; i < parts.count; i++) {
+    const char *copy = copies.views[i]->data;
+    size_t span = span_bytes(parts.views[i]);
+    if (!is_poison(copy - MARGIN) || !is_poison(copy + span) ||
+        (span && memcmp(copy, parts.views[i]->data, span) != 0))
+      return PC_FAIL(diag, PC_WRONG, "a stray write in or beside the %s, a %s", parts.names[i],
+                     pc_view_format_type(parts.views[i]).text);
+  }
+  return PC_OK;
+}
+
+static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
+  const connection *caller = state;
+  pc_backend_thread *self = caller->thread;
+  call *asked = copy_call(op);
+  if (!asked)
+    return PC_OUT_OF_MEMORY(diag);
+  pthread_mutex_lock(&self->turn);
+  pthread_mutex_lock(&self->lock);
+  pc_status status = await_answer(caller, asked, diag);
+  pthread_mutex_unlock(&self->lock);
+  pthread_mutex_unlock(&self->turn);
+  if (status != PC_OK)
+    return status;
+  status = collect(asked, op, diag);
+  free(asked);
+  return status;
+}
+
+pc_status pc_connect_to_backend_thread(pc_backend_thread *thread, const atomic_bool *abandon,
+                                       pc_backend *table, pc_diag *diag) {
+  connection *caller = malloc(sizeof *caller);
+  if (!caller)
+    return PC_OUT_OF_MEMORY(diag);
+  *caller = (connection){{forward, caller}, thread, abandon};
+  *table = pc_relay_like(&caller->relay, &thread->backend);
+  table->close = free;
+  return PC_OK;
+}
