@@ -1,19 +1,6 @@
 #include "interp/fast/float_arith.h"
 
-#include "interp/base/parallel.h"
-#include "interp/exec/rounding/bound.h"
 #include "interp/fast/vectorized.h"
-
-#include <math.h>
-
-enum { FEWEST_ELEMENTS = 4096 };
-
-typedef struct job {
-  pc_op_kind kind;
-  const float *left, *right;
-  float *results;
-  _Atomic int64_t *nans;
-} job;
 
 static inline uint32_t bits_of(float value) { return (pc_float_bits){.value = value}.bits; }
 
@@ -22,51 +9,61 @@ static inline float choose(uint32_t takes_first, float a, float b) {
       .value;
 }
 
-// A NaN wins, and -0 is below 0. Branches on random data would cost more than all the rest.
-static inline float larger(float a, float b) {
-  return choose((uint32_t)(a > b) | (a != a) | ((a == b) & bits_of(b) >> 31), a, b);
+// -0 is below 0. Branches on random data would cost more than all the rest.
+static inline uint32_t is_above(float a, float b) {
+  return (uint32_t)(a > b) | ((a == b) & bits_of(b) >> 31);
 }
-static inline float smaller(float a, float b) {
-  return choose((uint32_t)(a < b) | (a != a) | ((a == b) & ~bits_of(b) >> 31), a, b);
+static inline uint32_t is_below(float a, float b) {
+  return (uint32_t)(a < b) | ((a == b) & ~bits_of(b) >> 31);
 }
 
-FOR_EACH_ISA static void apply_range(const void *context, int64_t begin, int64_t end) {
-  const job *work = context;
-  const float *a = work->left, *b = work->right;
-  int64_t nans = 0;
-  float *results = work->results;
-#define APPLY(formula)                                                                             \
-  for (int64_t i = begin; i < end; i++)                                                            \
-  nans += isnan(results[i] = (formula)) != 0
-  if (work->kind == PC_OP_ADDF)
-    APPLY(a[i] + b[i]);
-  else if (work->kind == PC_OP_SUBF)
-    APPLY(a[i] - b[i]);
-  else if (work->kind == PC_OP_MAXIMUMF)
-    APPLY(larger(a[i], b[i]));
-  else
-    APPLY(smaller(a[i], b[i]));
+FOR_EACH_ISA static int apply(pc_op_kind kind, const float *a, const float *b,
+                              float *restrict results, int count) {
+  int nans = 0;
+#define APPLY(op, formula)                                                                         \
+  case PC_OP_##op:                                                                                 \
+    for (int i = 0; i < count; i++) {                                                              \
+      float result = results[i] = (formula);                                                       \
+      nans += result != result;                                                                    \
+    }                                                                                              \
+    return nans
+  switch (kind) {
+    APPLY(ADDF, a[i] + b[i]);
+    APPLY(SUBF, a[i] - b[i]);
+    APPLY(MULF, a[i] * b[i]);
+    APPLY(DIVF, a[i] / b[i]);
+    APPLY(MAXIMUMF, choose(is_above(a[i], b[i]) | (a[i] != a[i]), a[i], b[i]));
+    APPLY(MINIMUMF, choose(is_below(a[i], b[i]) | (a[i] != a[i]), a[i], b[i]));
+    APPLY(MAXNUMF, choose(is_above(a[i], b[i]) | ((a[i] == a[i]) & (b[i] != b[i])), a[i], b[i]));
+    APPLY(MINNUMF, choose(is_below(a[i], b[i]) | ((a[i] == a[i]) & (b[i] != b[i])), a[i], b[i]));
+  default:
+    return -1;
+  }
 #undef APPLY
-  *work->nans += nans;
 }
 
-bool pc_try_float_arith(const pc_exec *exec, const pc_op *op, const pc_tensor *result) {
-  pc_sum_bounds *bounds = exec->options->bounds;
-  bool adds = op->kind == PC_OP_ADDF || op->kind == PC_OP_SUBF;
-  int64_t count = pc_tensor_count(result);
-  if (count < FEWEST_ELEMENTS || result->view.dtype != PC_F32 || op->flags ||
-      !(adds || op->kind == PC_OP_MAXIMUMF || op->kind == PC_OP_MINIMUMF) || exec->options->plain ||
-      exec->options->marks_nans ||
-      (bounds && (bounds->math || bounds->body_trips > 0 || (adds && bounds->has_sums))))
-    return false;
-  const pc_tensor *left = pc_tensor_operand(exec, op, 0), *right = pc_tensor_operand(exec, op, 1);
-  if (pc_tensor_may_be_undefined(left) || pc_tensor_may_be_undefined(right))
-    return false;
-  _Atomic int64_t nans = 0;
-  pc_parallel_for(count, 12 * count, apply_range,
-                  &(job){op->kind, left->view.data, right->view.data, result->view.data, &nans});
-  exec->report->computed_nans += nans;
-  if (bounds)
-    bounds->usable_math |= PC_MATH_FLUSH | (adds ? PC_MATH_FMA | PC_MATH_REASSOC : 0);
-  return true;
+int pc_float_arith(pc_op_kind kind, const float *left, const float *right, float *results,
+                   int count) {
+  return apply(kind, left, right, results, count);
+}
+
+enum { EQUAL = 1, ABOVE = 2, BELOW = 4, UNORDERED = 8 };
+
+FOR_EACH_ISA static void compare(int accepted, const float *a, const float *b,
+                                 uint8_t *restrict results, int count) {
+  for (int i = 0; i < count; i++) {
+    int order = (a[i] == b[i]) * EQUAL | (a[i] > b[i]) * ABOVE | (a[i] < b[i]) * BELOW;
+    results[i] = ((order | (order == 0) * UNORDERED) & accepted) != 0;
+  }
+}
+
+// The first eight predicates are numbered by the orders that they accept. The next six repeat them
+// from "equal" on, and accept a NaN too; the last two are "unordered" and "true".
+void pc_float_compare(int predicate, const float *left, const float *right, uint8_t *results,
+                      int count) {
+  int accepted = predicate < 8     ? predicate
+                 : predicate < 14  ? (predicate - 7) | UNORDERED
+                 : predicate == 14 ? UNORDERED
+                                   : predicate;
+  compare(accepted, left, right, results, count);
 }

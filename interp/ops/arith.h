@@ -34,6 +34,18 @@ typedef bool pc_arith_loop(const pc_arith *arith, const uint64_t *left, const ui
                            uint64_t *results, int count);
 pc_arith_loop *pc_arith_loop_for(const pc_arith *arith);
 
+// pc_arith_apply() as a run does it: with bounds, and with NaNs counted (elementwise.c).
+pc_status pc_apply_to_element(const pc_exec *exec, const pc_op *op, const pc_arith *arith,
+                              pc_scalar left, pc_scalar right, pc_scalar *result);
+
+// The same for up to PC_BULK adjacent, defined elements of the op's own types (bulk/arith.c).
+// False, with `results` unusable, if they have to go one by one.
+enum { PC_BULK = 1024 };
+bool pc_try_in_bulk(const pc_exec *exec, const pc_op *op, const void *left, const void *right,
+                    void *results, int count);
+void pc_select_in_bulk(size_t size, const uint8_t *conditions, const void *yes, const void *no,
+                       void *results, int64_t count);
+
 // A result with the shape of the operands. Undefined behaviour if they differ in shape.
 pc_status pc_create_elementwise_result(const pc_exec *exec, const pc_op *op, pc_tensor **result);
 

@@ -3,11 +3,12 @@
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/rounding/fastmath.h"
 #include "interp/fast/convert.h"
-#include "interp/fast/float_arith.h"
 #include "interp/ops/arith.h"
 
-static pc_status apply(const pc_exec *exec, const pc_op *op, const pc_arith *arith, pc_scalar left,
-                       pc_scalar right, pc_scalar *result) {
+enum { FEWEST_IN_BULK = 64 };
+
+pc_status pc_apply_to_element(const pc_exec *exec, const pc_op *op, const pc_arith *arith,
+                              pc_scalar left, pc_scalar right, pc_scalar *result) {
   const char *fault = pc_arith_apply(arith, left, right, result);
   if (fault)
     return PC_UNDEFINED_BEHAVIOUR(exec, "%s", fault);
@@ -68,12 +69,22 @@ pc_status pc_try_casting(const pc_exec *exec, const pc_op *op, bool *is_done) {
   return PC_OK;
 }
 
+static bool is_worth_bulk(const pc_exec *exec, const pc_tensor *operand) {
+  return !exec->options->plain && pc_tensor_count(operand) >= FEWEST_IN_BULK &&
+         !pc_tensor_may_be_undefined(operand);
+}
+
+static void *element_at(const pc_tensor *tensor, int64_t index) {
+  return (char *)tensor->view.data + (size_t)index * pc_dtype_size(tensor->view.dtype);
+}
+
 pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
   pc_arith arith = pc_arith_of(op);
   int second = op->operands[1].count;
   if (pc_result(op)->type->kind == PC_SCALAR)
-    return apply(exec, op, &arith, pc_scalar_operand(exec, op, 0),
-                 pc_scalar_operand(exec, op, second), &pc_cell_of(exec, pc_result(op))->scalar);
+    return pc_apply_to_element(exec, op, &arith, pc_scalar_operand(exec, op, 0),
+                               pc_scalar_operand(exec, op, second),
+                               &pc_cell_of(exec, pc_result(op))->scalar);
 
   bool is_done = false;
   PC_TRY(pc_try_casting(exec, op, &is_done));
@@ -83,12 +94,19 @@ pc_status pc_eval_arith(pc_exec *exec, const pc_op *op) {
                   *right = pc_tensor_operand(exec, op, second);
   pc_tensor *result = NULL;
   PC_TRY(pc_create_elementwise_result(exec, op, &result));
-  if (pc_try_float_arith(exec, op, result))
-    return PC_OK;
-  for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
-    pc_scalar element;
-    PC_TRY(apply(exec, op, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i), &element));
-    PC_TRY(pc_tensor_set(result, i, element, exec->diag));
+  bool may_go_in_bulk = is_worth_bulk(exec, left) && is_worth_bulk(exec, right);
+  for (int64_t first = 0, count = pc_tensor_count(result); first < count; first += PC_BULK) {
+    int64_t end = pc_min(first + PC_BULK, count);
+    if (may_go_in_bulk &&
+        pc_try_in_bulk(exec, op, element_at(left, first), element_at(right, first),
+                       element_at(result, first), (int)(end - first)))
+      continue;
+    for (int64_t i = first; i < end; i++) {
+      pc_scalar element;
+      PC_TRY(pc_apply_to_element(exec, op, &arith, pc_tensor_get(left, i), pc_tensor_get(right, i),
+                                 &element));
+      PC_TRY(pc_tensor_set(result, i, element, exec->diag));
+    }
   }
   return PC_OK;
 }
@@ -110,9 +128,16 @@ pc_status pc_eval_select(pc_exec *exec, const pc_op *op) {
 
   pc_tensor *result = NULL;
   PC_TRY(pc_create_elementwise_result(exec, op, &result));
+  const pc_tensor *conditions = pc_tensor_operand(exec, op, 0),
+                  *yes = pc_tensor_operand(exec, op, 1), *no = pc_tensor_operand(exec, op, 2);
+  if (is_worth_bulk(exec, conditions) && is_worth_bulk(exec, yes) && is_worth_bulk(exec, no)) {
+    pc_select_in_bulk(pc_dtype_size(result->view.dtype), conditions->view.data, yes->view.data,
+                      no->view.data, result->view.data, pc_tensor_count(result));
+    return PC_OK;
+  }
   for (int64_t i = 0, count = pc_tensor_count(result); i < count; i++) {
-    pc_scalar condition = pc_tensor_get(pc_tensor_operand(exec, op, 0), i);
-    pc_scalar element = pc_tensor_get(pc_tensor_operand(exec, op, condition.bits ? 1 : 2), i);
+    pc_scalar condition = pc_tensor_get(conditions, i);
+    pc_scalar element = pc_tensor_get(condition.bits ? yes : no, i);
     element.is_undefined |= condition.is_undefined;
     PC_TRY(pc_tensor_set(result, i, element, exec->diag));
   }

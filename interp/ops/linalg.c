@@ -1,5 +1,5 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
-// that only copy, or multiply and add, have faster ways.
+// that only copy, that multiply and add, or that are plain arithmetic, have faster ways.
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/rounding/reduction.h"
 #include "interp/ops/arith.h"
@@ -77,9 +77,10 @@ static void notify_accesses(const pc_exec *exec, const pc_op *op, const pc_loop_
   } while (pc_next_position(point, nest->counts, op->structured->loop_count - PC_MAX_RANK));
 }
 
-static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
-                           const int64_t *point, pc_reductions *reductions) {
+pc_status pc_run_point(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                       const int64_t *point) {
   const pc_structured *structured = nest->structured;
+  const pc_block *body = op->regions[0];
   int64_t offsets[PC_MAX_STRUCTURED_OPERANDS] = {0};
   for (int i = 0; i < structured->operand_count; i++) {
     if (nest->tensors[i])
@@ -90,9 +91,12 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
   }
   for (int i = 0; PC_WANTS_ACCESSES(exec) && i < structured->operand_count; i++)
     if (nest->tensors[i])
-      notify_access(exec, body->parent, i, PC_ELEMENT_AT(nest->tensors[i], offsets[i]));
-  PC_TRY(pc_run_block(exec, body));
-  pc_tally_point(exec, reductions, point);
+      notify_access(exec, op, i, PC_ELEMENT_AT(nest->tensors[i], offsets[i]));
+  const int64_t *outer = exec->loop_position;
+  exec->loop_position = point;
+  pc_status status = pc_run_block(exec, body);
+  exec->loop_position = outer;
+  PC_TRY(status);
   for (int i = structured->input_count; i < structured->operand_count; i++) {
     const pc_value *yielded = body->last->operands[0].items[i - structured->input_count];
     PC_TRY(
@@ -103,19 +107,20 @@ static pc_status run_point(pc_exec *exec, const pc_block *body, const pc_loop_ne
 
 static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
   int64_t point[PC_MAX_MAP_SIZE] = {0};
-  const int64_t *outer = exec->loop_position;
   __attribute__((cleanup(pc_close_reductions))) pc_reductions reductions = {0};
   PC_TRY(pc_open_reductions(exec, op, nest->counts, nest->tensors, &reductions));
-  exec->loop_position = point;
-  pc_status status;
+  bool is_done = false;
+  if (reductions.count == 0 && !reductions.regrouping)
+    PC_TRY(pc_try_body_in_bulk(exec, op, nest, &is_done));
+  if (is_done)
+    return PC_OK;
   PC_OPEN_LOOP(loop, exec, op, pc_count_points(nest->counts, nest->structured->loop_count));
   do {
-    status = pc_begin_trip(exec, &loop);
-    if (status == PC_OK)
-      status = run_point(exec, op->regions[0], nest, point, &reductions);
-  } while (status == PC_OK && pc_next_position(point, nest->counts, nest->structured->loop_count));
-  exec->loop_position = outer;
-  return status == PC_OK ? pc_bound_reductions(exec, &reductions) : status;
+    PC_TRY(pc_begin_trip(exec, &loop));
+    PC_TRY(pc_run_point(exec, op, nest, point));
+    pc_tally_point(exec, &reductions, point);
+  } while (pc_next_position(point, nest->counts, nest->structured->loop_count));
+  return pc_bound_reductions(exec, &reductions);
 }
 
 // Takes a body that only passes a value on, to an output in which each point has its own element.

@@ -21,6 +21,14 @@ const char *pc_obstacle_to_contraction(const pc_loop_nest *nest);
 bool pc_linear_offset(const pc_loop_nest *nest, int operand, const pc_view *view,
                       pc_linear *offset);
 
+// Runs the body at one point, and writes what it yields.
+pc_status pc_run_point(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                       const int64_t *point);
+// The same at all points, for an op without a floating-point sum (bulk/body.c). Leaves `*is_done`
+// false if they have to go one by one.
+pc_status pc_try_body_in_bulk(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
+                              bool *is_done);
+
 // For a multiply-add of tensors whose maps are linear (contraction.c). The first adds into the
 // nest's output. The second starts from the op's output operand, and gives the op its result.
 pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);

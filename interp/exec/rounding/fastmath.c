@@ -6,6 +6,12 @@
 
 enum { LONGEST_TRACE = 8 };
 
+static const uint8_t ulps[PC_OP_KIND_COUNT] = {
+#define MATH(id, name, operands, bound, properties) [PC_OP_##id] = (bound),
+#include "interp/ir/math_ops.def"
+#undef MATH
+};
+
 // The results that an op may give. A NaN at an end means that it may give anything.
 typedef struct range {
   long double low, high;
@@ -155,12 +161,15 @@ static bool is_sum(const pc_op *op, pc_dtype dtype) {
   return false;
 }
 
+static bool adds_to_sum(const pc_op *op, pc_dtype dtype) {
+  return is_sum(producer_of(pc_operand(op, 0)), dtype) ||
+         is_sum(producer_of(pc_operand(op, 1)), dtype);
+}
+
 // What is added to a sum, such as a bias, is one more of its terms: a kernel may start from it.
 static void allow_joining_sum(relaxing *job) {
-  const pc_op *op = job->step->op;
   pc_dtype dtype = job->step->to;
-  if (!is_sum(producer_of(pc_operand(op, 0)), dtype) &&
-      !is_sum(producer_of(pc_operand(op, 1)), dtype))
+  if (!adds_to_sum(job->step->op, dtype))
     return;
   double size = fabs(job->a) + fabs(job->b), terms = job->bounds->last_sum.terms;
   double quantum = fmin(pc_quantum_of(job->a), pc_quantum_of(job->b));
@@ -207,11 +216,6 @@ static void allow_flushing(relaxing *job) {
 
 // With `afn`, half of the digits may be wrong.
 static void allow_approximation(relaxing *job) {
-  static const uint8_t ulps[PC_OP_KIND_COUNT] = {
-#define MATH(id, name, operands, bound, properties) [PC_OP_##id] = (bound),
-#include "interp/ir/math_ops.def"
-#undef MATH
-  };
   double count = ulps[job->step->kind];
   if (job->flags & PC_FLAG_AFN && (count > 0 || job->step->kind == PC_OP_SQRT))
     count = fmax(count, ldexp(1, pc_dtype_precision(job->step->to) / 2));
@@ -269,12 +273,15 @@ bool pc_breaks_promise(const pc_float_step *step, uint64_t result) {
          (has_infinity && step->op->flags & PC_FLAG_NINF);
 }
 
+static void note_usable_math(pc_sum_bounds *bounds, pc_op_kind kind) {
+  bounds->usable_math |=
+      PC_MATH_FLUSH | (pc_op_is(kind, PC_ROUNDS) ? PC_MATH_FMA | PC_MATH_REASSOC : 0);
+}
+
 static pc_status note(const relaxing *job) {
   pc_sum_bounds *bounds = job->bounds;
   const pc_float_step *step = job->step;
-  bounds->usable_math |= PC_MATH_FLUSH;
-  if (pc_op_is(step->kind, PC_ROUNDS))
-    bounds->usable_math |= PC_MATH_FMA | PC_MATH_REASSOC;
+  note_usable_math(bounds, step->kind);
   bounds->has_free_zeros |= sign_is_free(job);
   bounds->divides_by_zero |= step->kind == PC_OP_DIVF && job->b == 0;
   if (step->kind == PC_OP_MULF && product_rounds(job))
@@ -319,4 +326,80 @@ pc_status pc_relax(const pc_exec *exec, const pc_float_step *step, pc_scalar *re
     result->bits = pc_float_encode(
         step->to, (double)(pc_wants_low_end(bounds, value) ? job.allowed.low : job.allowed.high));
   return PC_OK;
+}
+
+// ---- Many results at once. Each test may say no where the code above would find nothing to do.
+
+// Doubles hold every product of two f32 exactly.
+static bool are_exact_products(const float *a, const float *b, const float *products, int count) {
+  int rounded = 0;
+  for (int i = 0; i < count; i++)
+    rounded += ((double)a[i] * b[i] != products[i]) & (products[i] == products[i]);
+  return rounded == 0;
+}
+
+static int count_zeros(const float *values, int count) {
+  int zeros = 0;
+  for (int i = 0; i < count; i++)
+    zeros += values[i] == 0;
+  return zeros;
+}
+
+static int count_opposite_zeros(const float *a, const float *b, int count) {
+  int pairs = 0;
+  for (int i = 0; i < count; i++)
+    pairs += (a[i] == b[i]) &
+             ((pc_float_bits){.value = a[i]}.bits != (pc_float_bits){.value = b[i]}.bits);
+  return pairs;
+}
+
+static bool join_sum_exactly(const pc_sum_bounds *bounds, const float *a, const float *b,
+                             int count) {
+  double quantum = bounds->last_sum.quantum, largest = 0;
+  if (!(quantum > 0) || !isfinite(quantum))
+    return false;
+  double inverse = 1 / quantum;
+  for (int i = 0; i < count; i++) {
+    double x = a[i] * inverse, y = b[i] * inverse, size = fabs(x) + fabs(y);
+    if (!isfinite(size))
+      continue;
+    if (size > 0x1p30 || x != (int32_t)x || y != (int32_t)y)
+      return false;
+    largest = size > largest ? size : largest;
+  }
+  return pc_every_order_is_exact(PC_F32, 2 * largest * quantum, quantum);
+}
+
+// For an op without flags, in a run without declared math.
+static bool are_fixed(const pc_sum_bounds *bounds, const pc_float_steps *steps) {
+  const pc_op *op = steps->op;
+  pc_dtype dtype = pc_operand_type(op, 0)->dtype;
+  bool lists = bounds->mode == PC_NEAREST, is_f32 = dtype == PC_F32;
+  switch (op->kind) {
+  case PC_OP_ADDF:
+    return !bounds->has_sums || !adds_to_sum(op, dtype) ||
+           (is_f32 && join_sum_exactly(bounds, steps->left, steps->right, steps->count));
+  case PC_OP_MULF:
+    return !lists || pc_op_set_has(&bounds->rounded_products, op) ||
+           (is_f32 && are_exact_products(steps->left, steps->right, steps->results, steps->count));
+  case PC_OP_DIVF:
+    return !lists || bounds->divides_by_zero ||
+           (is_f32 && !count_zeros(steps->right, steps->count));
+  case PC_OP_MAXNUMF:
+  case PC_OP_MINNUMF:
+    return (lists ? bounds->has_free_zeros : bounds->mode != PC_MARK_ZEROS) ||
+           (is_f32 && !count_opposite_zeros(steps->left, steps->right, steps->count));
+  default:
+    return !ulps[op->kind] || (lists && pc_op_set_has(&bounds->inexact, op));
+  }
+}
+
+bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps) {
+  pc_sum_bounds *bounds = exec->options->bounds;
+  if (!bounds || bounds->math & PC_MATH_FLUSH || flags_of(bounds, steps->op) ||
+      !are_fixed(bounds, steps))
+    return false;
+  if (bounds->mode == PC_NEAREST)
+    note_usable_math(bounds, steps->op->kind);
+  return true;
 }

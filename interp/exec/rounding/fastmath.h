@@ -23,6 +23,17 @@ bool pc_breaks_promise(const pc_float_step *step, uint64_t result);
 // wants that.
 pc_status pc_relax(const pc_exec *exec, const pc_float_step *step, pc_scalar *result);
 
+// An elementwise op on arrays of its own types.
+typedef struct pc_float_steps {
+  const pc_op *op;
+  const void *left, *right, *results;
+  int count;
+} pc_float_steps;
+
+// Does what pc_relax() would do for each, if that is sure to change no result and to list no
+// further op. False, with nothing done, if it is not.
+bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps);
+
 // The multiply whose result `value` is, if it has lost something in this run; or null.
 const pc_op *pc_rounded_product(const pc_sum_bounds *bounds, const pc_value *value);
 

@@ -1,0 +1,187 @@
+// Arithmetic on many elements at once against each op's plain definition.
+#include "check/inputs/fill.h"
+#include "interp/exec/rounding/bound.h"
+#include "tests/support/programs.h"
+
+SUITE(bulk);
+
+typedef struct outcome {
+  pc_status status;
+  pc_tensors outputs;
+  pc_run_report report;
+  pc_sum_bounds bounds;
+} outcome;
+
+static void run(const pc_function *function, const pc_tensors *inputs, pc_run_options options,
+                outcome *result) {
+  pc_tensors_release(&result->outputs);
+  CHECK_OK(pc_tensors_grow(&result->outputs, pc_function_output_count(function), &diag));
+  options.bounds = options.bounds ? &result->bounds : NULL;
+  result->status = pc_run_with(function, NULL, inputs->items, inputs->count, &options,
+                               result->outputs.items, &result->report, &diag);
+}
+
+static void check_same_outcome(const outcome *fast, const outcome *plain) {
+  CHECK_EQUAL(fast->status, plain->status);
+  if (plain->status != PC_OK)
+    return;
+  check_same_tensors(&fast->outputs, &plain->outputs);
+  CHECK_EQUAL(fast->report.computed_nans, plain->report.computed_nans);
+  CHECK_EQUAL(fast->bounds.inexact.count, plain->bounds.inexact.count);
+  CHECK_EQUAL(fast->bounds.rounded_products.count, plain->bounds.rounded_products.count);
+  CHECK_EQUAL(fast->bounds.usable_math, plain->bounds.usable_math);
+  CHECK_EQUAL(fast->bounds.has_free_zeros, plain->bounds.has_free_zeros);
+  CHECK_EQUAL(fast->bounds.divides_by_zero, plain->bounds.divides_by_zero);
+}
+
+// As a subject, as a reference, and as the runs that then give the reference its tolerance.
+static void check_runs(const pc_function *function, const pc_tensors *inputs, unsigned math) {
+  static const pc_bound_mode modes[] = {PC_NEAREST, PC_HIGHEST, PC_MARK_ZEROS};
+  outcome ways[2] = {{.bounds.math = math}, {.bounds.math = math}};
+  for (int i = -2; i < PC_COUNT_OF(modes); i++) {
+    for (int way = 0; way < 2; way++) {
+      ways[way].bounds.mode = modes[pc_max(i, 0)];
+      run(function, inputs,
+          (pc_run_options){
+              .bounds = i < 0 ? NULL : &ways[way].bounds, .marks_nans = i == -1, .plain = way},
+          &ways[way]);
+    }
+    check_same_outcome(&ways[0], &ways[1]);
+  }
+  for (int way = 0; way < 2; way++) {
+    pc_tensors_release(&ways[way].outputs);
+    pc_sum_bounds_release(&ways[way].bounds);
+  }
+}
+
+static void check_program(const char *text) {
+  static const pc_fill_style styles[] = {PC_FILL_SMALL, PC_FILL_PRECISE, PC_FILL_SPECIAL,
+                                         PC_FILL_EXTREMES, PC_FILL_EXTREMES};
+  pc_program *program = parse_program(text);
+  const pc_function *function = main_function(program);
+  for (int i = 0; i < PC_COUNT_OF(styles); i++) {
+    pc_filler filler = {styles[i], 3, .random = pc_random_for(5, (uint64_t)i), .singled = 3};
+    pc_tensors inputs = {0};
+    CHECK_OK(pc_tensors_grow(&inputs, pc_function_input_count(function), &diag));
+    for (int k = 0; k < inputs.count; k++) {
+      const pc_type *type = function->body->arguments.items[k]->type;
+      CHECK_OK(pc_tensor_create(type->dtype, type->rank, type->shape, &inputs.items[k], &diag));
+      pc_fill(&filler, &inputs.items[k].view);
+    }
+    check_runs(function, &inputs, i + 1 == PC_COUNT_OF(styles) ? PC_MATH_FLUSH : 0);
+    pc_tensors_release(&inputs);
+  }
+  pc_program_free(program);
+}
+
+static void check_tensor_ops(const char *dtype, int count, const char *ops) {
+  check_program(text_of("!t = tensor<%dx%s>\n!flags = tensor<%dxi1>\n"
+                        "func.func @main(%%a: !t, %%b: !t) -> !t {\n  %s\n  return %%r : !t\n}",
+                        count, dtype, count, ops));
+}
+
+Test(bulk, ops_on_tensors_agree) {
+  static const char *const floats[] = {"arith.addf %a, %b",
+                                       "arith.subf %a, %b",
+                                       "arith.mulf %a, %b",
+                                       "arith.divf %a, %b",
+                                       "arith.maximumf %a, %b",
+                                       "arith.minimumf %a, %b",
+                                       "arith.maxnumf %a, %b",
+                                       "arith.minnumf %a, %b",
+                                       "arith.negf %a",
+                                       "math.exp %a",
+                                       "math.sqrt %a",
+                                       "arith.mulf %a, %b fastmath<nnan>",
+                                       "arith.addf %a, %b fastmath<nsz>"};
+  static const char *const integers[] = {"arith.addi %a, %b overflow<nsw>", "arith.muli %a, %b",
+                                         "arith.divsi %a, %b", "arith.shli %a, %b"};
+  for (int i = 0; i < PC_COUNT_OF(floats); i++) {
+    check_tensor_ops("f32", 1100, text_of("%%r = %s : !t", floats[i]));
+    check_tensor_ops(i % 2 ? "f16" : "f64", 150, text_of("%%r = %s : !t", floats[i]));
+  }
+  for (int i = 0; i < PC_COUNT_OF(integers); i++)
+    check_tensor_ops(i % 2 ? "i8" : "i64", 150, text_of("%%r = %s : !t", integers[i]));
+}
+
+Test(bulk, every_comparison_agrees) {
+  static const char *const predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole",
+                                           "one",   "ord", "ueq", "ugt", "uge", "ult",
+                                           "ule",   "une", "uno", "true"};
+  for (int i = 0; i < PC_COUNT_OF(predicates); i++)
+    check_tensor_ops("f32", 300,
+                     text_of("%%c = arith.cmpf %s, %%a, %%b : !t\n  %%n = arith.negf %%a : !t\n"
+                             "  %%r = arith.select %%c, %%a, %%n : !flags, !t",
+                             predicates[i]));
+}
+
+static const char *generic(const char *maps, const char *iterators, const char *operands,
+                           const char *body) {
+  return text_of("linalg.generic {indexing_maps = [%s], iterator_types = [%s]}\n    %s {\n"
+                 "  ^bb0(%%x: f32, %%y: f32, %%o: f32):\n    %s\n    linalg.yield %%v : f32\n  }",
+                 maps, iterators, operands, body);
+}
+
+static const char *const bodies[] = {
+    "%s = arith.addf %x, %y : f32\n %v = arith.maximumf %s, %scalar : f32",
+    "%c = arith.cmpf ugt, %x, %o : f32\n %v = arith.select %c, %x, %o : f32",
+    // Poison in some blocks, which is not always chosen.
+    "%n = arith.fptosi %x : f32 to i16\n %f = arith.sitofp %n : i16 to f32\n"
+    "%z = arith.constant 0.0 : f32\n %c = arith.cmpf olt, %y, %z : f32\n"
+    "%v = arith.select %c, %f, %o : f32",
+    "%i = linalg.index 0 : index\n %j = linalg.index 1 : index\n %k = linalg.index 2 : index\n"
+    "%p = arith.muli %i, %j : index\n %q = arith.xori %p, %k : index\n"
+    "%n = arith.index_cast %q : index to i32\n %v = arith.sitofp %n : i32 to f32",
+    // Poison at a reduction's first step alone.
+    "%k = linalg.index 2 : index\n %one = arith.constant 1 : index\n"
+    "%p = arith.subi %k, %one overflow<nuw> : index\n %n = arith.index_cast %p : index to i32\n"
+    "%f = arith.sitofp %n : i32 to f32\n %v = arith.maximumf %f, %o : f32",
+    // Undefined behaviour where there is a zero.
+    "%n = arith.bitcast %x : f32 to i32\n %q = arith.divui %n, %n : i32\n"
+    "%v = arith.bitcast %q : i32 to f32"};
+
+Test(bulk, bodies_agree_under_every_kind_of_map) {
+  static const struct {
+    const char *maps[3], *iterators, *shapes[3];
+  } nests[] = {
+      {{"i, j, k", "k", "i, j, k"}, "\"parallel\"", {"3x50x7", "7", "3x50x7"}},
+      {{"k, 2 * j + 1, i", "j, i", "j, k, i"}, "\"parallel\"", {"7x100x3", "50x3", "50x7x3"}},
+      {{"i, 2 * j + k", "k", "i, j"}, "\"reduction\"", {"35x61", "2", "35x30"}}};
+  for (int n = 0; n < PC_COUNT_OF(nests); n++) {
+    const char *const *maps = nests[n].maps, *const *shapes = nests[n].shapes;
+    for (int i = 0; i < PC_COUNT_OF(bodies); i++)
+      check_program(
+          text_of("!a = tensor<%sxf32>\n!b = tensor<%sxf32>\n!c = tensor<%sxf32>\n"
+                  "func.func @main(%%a: !a, %%b: !b, %%start: !c, %%scalar: f32) -> !c {\n"
+                  "  %%empty = tensor.empty() : !c\n  %%r = %s -> !c\n  return %%r : !c\n}",
+                  shapes[0], shapes[1], shapes[2],
+                  generic(text_of("affine_map<(i, j, k) -> (%s)>, affine_map<(i, j, k) -> (%s)>, "
+                                  "affine_map<(i, j, k) -> (%s)>",
+                                  maps[0], maps[1], maps[2]),
+                          text_of("\"parallel\", \"parallel\", %s", nests[n].iterators),
+                          text_of("ins(%%a, %%b : !a, !b) outs(%s : !c)",
+                                  i == 0 || (i == 1 && n == 0) ? "%empty" : "%start"),
+                          bodies[i])));
+  }
+}
+
+Test(bulk, a_memref_that_is_read_and_written_agrees) {
+  for (int shift = 0; shift < 3; shift++)
+    check_program(
+        text_of("!from = memref<1100xf32, strided<[1], offset: 1>>\n"
+                "!to = memref<1100xf32, strided<[1], offset: %d>>\n#same = affine_map<(i) -> (i)>\n"
+                "func.func @main(%%m: memref<1102xf32>, %%scalar: f32) {\n"
+                "  %%from = memref.subview %%m[1] [1100] [1] : memref<1102xf32> to !from\n"
+                "  %%to = memref.subview %%m[%d] [1100] [1] : memref<1102xf32> to !to\n"
+                "  %s\n  return\n}",
+                shift, shift,
+                generic("#same, #same, #same", "\"parallel\"",
+                        "ins(%from, %from : !from, !from) outs(%to : !to)", bodies[0])));
+}
+
+Test(bulk, a_bias_that_joins_a_sum_gets_the_same_bounds) {
+  check_program("!t = tensor<12x12xf32>\n"
+                "func.func @main(%bias: !t, %unused: f32, %a: !t, %b: !t, %c: !t) -> !t {\n"
+                "  %sums = linalg.matmul ins(%a, %b : !t, !t) outs(%c : !t) -> !t\n"
+                "  %r = arith.addf %sums, %bias : !t\n  return %r : !t\n}");
+}
