@@ -24,6 +24,7 @@ padcheck_link_faults(padcheck_planted)
 add_dependencies(padcheck_planted padcheck)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/bench/strength strength)
+add_subdirectory(tiled)
 
 padcheck_add_suite(faults padcheck_test_support padcheck_plain_kernels)
 target_compile_definitions(test_faults PRIVATE PLANTED_PLUGIN="$<TARGET_FILE:planted>")

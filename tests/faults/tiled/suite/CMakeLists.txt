@@ -1,0 +1,2 @@
+padcheck_add_suite(tiled padcheck_test_support padcheck_tiled_kernel)
+add_dependencies(test_tiled tiled)
