@@ -31,9 +31,6 @@ endif()
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${docs_folder})
 install(DIRECTORY docs examples DESTINATION ${docs_folder} USE_SOURCE_PERMISSIONS
         REGEX "/examples/CMakeLists\\.txt$|/__pycache__$" EXCLUDE)
-# BLIS is linked in, and its licence asks for this notice.
-install(FILES /usr/share/doc/libblis-serial-dev/copyright RENAME LICENSE.blis
-        DESTINATION ${docs_folder} OPTIONAL)
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "No man page: making it runs padcheck, which needs CMAKE_CROSSCOMPILING_EMULATOR")

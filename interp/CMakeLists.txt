@@ -10,13 +10,26 @@ file(GLOB_RECURSE ir_sources CONFIGURE_DEPENDS tensor/*.c ir/*.c verify/*.c text
 add_library(padcheck_ir STATIC ${ir_sources})
 target_link_libraries(padcheck_ir PUBLIC padcheck_base m)
 
-# A single-threaded BLAS, since OpenMP shares out the blocks. It must be safe to call from several
-# threads: Debian's single-threaded OpenBLAS takes no locks, and then gives wrong sums. Static where
-# there is one, so that the system cannot swap in a threaded build.
-find_library(PADCHECK_BLIS NAMES libblis.a blis PATH_SUFFIXES blis-serial REQUIRED)
-find_path(PADCHECK_BLIS_HEADERS blis.h PATH_SUFFIXES blis-serial blis REQUIRED)
-
 file(GLOB_RECURSE oracle_sources CONFIGURE_DEPENDS exec/*.c fast/*.c ops/*.c simt/*.c host/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS fast/kernels/*.c)
+list(REMOVE_ITEM oracle_sources ${kernel_sources})
 add_library(padcheck_interp STATIC ${oracle_sources})
-target_include_directories(padcheck_interp SYSTEM PRIVATE ${PADCHECK_BLIS_HEADERS})
-target_link_libraries(padcheck_interp PUBLIC padcheck_ir PRIVATE ${PADCHECK_BLIS})
+target_link_libraries(padcheck_interp PUBLIC padcheck_ir)
+
+# The kernels, once for each instruction set; fast/instruction_set.c asks for the same features.
+# Their sums stay in registers only at -O3.
+function(padcheck_add_kernels set vector_bytes)
+  add_library(padcheck_kernels_${set} OBJECT ${kernel_sources})
+  target_compile_definitions(padcheck_kernels_${set} PRIVATE PC_INSTRUCTION_SET=${set}
+                                                             VECTOR_BYTES=${vector_bytes})
+  target_compile_options(padcheck_kernels_${set} PRIVATE -O3 ${ARGN})
+  target_sources(padcheck_interp PRIVATE $<TARGET_OBJECTS:padcheck_kernels_${set}>)
+endfunction()
+
+padcheck_add_kernels(portable 16 -ffp-contract=fast)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set(avx2 -mavx2 -mfma -mf16c -mbmi2)
+  padcheck_add_kernels(avx2 32 ${avx2})
+  padcheck_add_kernels(avx512 64 ${avx2} -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
+                       -mprefer-vector-width=512)
+endif()

@@ -8,7 +8,7 @@ venv=$root/build-peers
 # shellcheck disable=SC2034 # The scripts that source this file read these.
 {
   build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config libjansson-dev uthash-dev
-    libboost-context-dev libblis-serial-dev nettle-dev libmxml-dev libpng-dev libminizip-dev)
+    libboost-context-dev nettle-dev libmxml-dev libpng-dev libminizip-dev)
   test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev)
   peer_packages=(python3-venv mlir-22-tools)
   lint_packages=(clang-format clang-tidy shellcheck python3-venv)
@@ -38,7 +38,6 @@ is_present() {
   libmxml-dev) pkg-config --exists mxml 2>/dev/null ;;
   libminizip-dev) pkg-config --exists minizip 2>/dev/null ;;
   libpng-dev) pkg-config --exists libpng 2>/dev/null ;;
-  libblis-serial-dev) has_library libblis.a || has_library libblis.so ;;
   libcriterion-dev) pkg-config --exists criterion 2>/dev/null ;;
   libomp-14-dev) clang_links -fopenmp ;;
   libclang-rt-14-dev) clang_links -fsanitize=address ;;

@@ -98,6 +98,10 @@ class Library:
         # This kind keeps Python's lock during a call, which makes the call cheaper.
         self.api = ctypes.PyDLL(str(path))
 
+    def instruction_set(self) -> str:
+        self.api.pc_instruction_set.restype = ctypes.c_char_p
+        return str(self.api.pc_instruction_set().decode())
+
     def parse(self, text: str) -> Program:
         """For a `with` statement, which frees the program."""
         handle, function, diag, data = ctypes.c_void_p(), ctypes.c_void_p(), Diag(), text.encode()

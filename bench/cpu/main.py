@@ -73,13 +73,13 @@ def main() -> int:
     from table import summary
 
     torch.set_num_threads(arguments.threads)
-    print(
-        f"{processor()}, {arguments.threads} threads, NumPy {np.__version__}, "
-        f"PyTorch {torch.__version__}, seed {arguments.seed}\n"
-    )
     rows = []
     try:
         library = Library(arguments.build.resolve() / "lib/libpadcheck.so")
+        print(
+            f"{processor()}, {library.instruction_set()} kernels, {arguments.threads} threads, "
+            f"NumPy {np.__version__}, PyTorch {torch.__version__}, seed {arguments.seed}\n"
+        )
         drawn = (
             draw_convs(arguments.lines, arguments.draw, arguments.seed) if arguments.lines else []
         )

@@ -11,6 +11,9 @@
 
 PC_BEGIN_API
 
+// The instruction set of the loops that this processor gets: "avx512", "avx2" or "portable".
+const char *pc_instruction_set(void);
+
 // ---- Limits
 
 // Past one of these, a function returns PC_LIMIT. Like resource limits they belong to the process,

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 // OpenMP ends the process if it cannot start a thread. Each needs a stack, up to 128 MiB while
-// malloc sets up its heap, and then room for its work, which in BLIS must not fail either.
+// malloc sets up its heap, and then room for its work.
 static int threads_with_room(int wanted) {
   size_t stack = 0;
   pthread_attr_t attributes;

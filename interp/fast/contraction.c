@@ -1,15 +1,14 @@
 // A result is made tile by tile from panels of a fixed size, so a convolution's windows are never
-// all in memory. BLIS multiplies the panels; or, for sums that it cannot make or that are very
-// small, a tile takes one term of all its sums at a time. A direct convolution goes its own way
-// (direct_conv.h).
-#include "interp/base/machine.h"
+// all in memory. The matrix kernel multiplies the panels; or, for sums that it cannot make or that
+// are very small, a tile takes one term of all its sums at a time. A direct convolution goes its
+// own way (direct_conv.h).
 #include "interp/base/parallel.h"
 #include "interp/fast/contraction_plan.h"
 #include "interp/fast/convert.h"
 #include "interp/fast/direct_conv.h"
-#include "interp/fast/vectorized.h"
+#include "interp/fast/factor.h"
+#include "interp/fast/instruction_set.h"
 
-#include <blis.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -27,7 +26,9 @@ typedef struct workspace {
   bool flushes; // Whether factors are flushed as they are gathered.
   uint8_t *flags;
   int64_t held[PC_START]; // Which block of the operand each factor's panel holds, or -1.
-  bool is_transposed[PC_START];
+  size_t packed_bytes[PC_START];
+  int64_t listed_depth; // The block that `depth` has, or -1.
+  pc_product product;
 } workspace;
 
 static void list_block(const pc_contraction_plan *whole, int role, int operand, int64_t block,
@@ -70,92 +71,80 @@ static void flush_factors(const pc_contraction *sums, int operand, double *value
     values[i] = pc_emulate(PC_SUBNORMALS_FLUSHED, sums->rule->factors[operand].dtype, values[i]);
 }
 
-static void multiply_panels(const pc_contraction_plan *whole, const workspace *space, bool adds,
-                            void *tile) {
-  dim_t m = space->rows[PC_SUM].count, n = space->columns[PC_SUM].count;
-  dim_t k = space->depth[PC_LEFT].count;
-#define GEMM(gemm, type)                                                                           \
-  gemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, m, n, k, &(type){1}, space->factors[PC_LEFT],         \
-       space->is_transposed[PC_LEFT] ? 1 : k, space->is_transposed[PC_LEFT] ? m : 1,               \
-       space->factors[PC_RIGHT], space->is_transposed[PC_RIGHT] ? 1 : n,                           \
-       space->is_transposed[PC_RIGHT] ? k : 1, &(type){adds}, tile, space->is_by_columns ? 1 : n,  \
-       space->is_by_columns ? m : 1)
-  if (whole->dtype == PC_F32)
-    GEMM(bli_sgemm, float);
-  else
-    GEMM(bli_dgemm, double);
-#undef GEMM
+static pc_factor_block factor_block(const pc_contraction_plan *whole, const workspace *space,
+                                    int operand) {
+  return (pc_factor_block){space->data[operand], whole->sums->dtypes[operand],
+                           operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->columns[PC_RIGHT],
+                           &space->depth[operand]};
 }
 
-// Gathers in whichever order is better, unless the last tile left the same block there. `at` has
-// the index of the block on each axis.
+// About the cycles of a tile, if the kernel's lanes run along this operand's own side.
+static double cost_with_lanes_in(const pc_contraction_plan *whole, const workspace *space,
+                                 int operand) {
+  const pc_factor_block strips = factor_block(whole, space, operand);
+  const pc_factor_block lines = factor_block(whole, space, PC_LEFT + PC_RIGHT - operand);
+  const pc_side *sums = operand == PC_LEFT ? &space->rows[PC_SUM] : &space->columns[PC_SUM];
+  pc_dtype dtype = whole->factor_dtype;
+  int64_t vectors =
+      pc_ceil_div(sums->count * (int64_t)pc_word_size(dtype), pc_kernels_in_use()->vector_bytes);
+  // One vector is too few to hide the latency of its sums.
+  double term = (double)pc_ceil_div(lines.own->count, PC_LINES_AT_ONCE) * PC_LINES_AT_ONCE *
+                (vectors > 1 ? 0.5 * (double)vectors : 0.7) / pc_terms_in_a_word(dtype);
+  term += strips.own->count * pc_packing_cost(&strips, dtype, true) +
+          lines.own->count * pc_packing_cost(&lines, dtype, false);
+  return term * (double)whole->axes[PC_DEPTH].count + tile_count(space) * pc_cost_along(sums);
+}
+
+// Unless the last tile left the same block there. `at` has the index of the block on each axis.
 static void gather_factor(const pc_contraction_plan *whole, workspace *space, int operand,
                           const int64_t *at) {
-  int role = operand == PC_LEFT ? PC_ROWS : PC_COLUMNS, other = PC_ROWS + PC_COLUMNS - role;
-  int64_t block =
+  int role = operand == PC_LEFT ? PC_ROWS : PC_COLUMNS;
+  int64_t index =
       (at[PC_BATCH] * whole->blocks[role] + at[role]) * whole->blocks[PC_DEPTH] + at[PC_DEPTH];
-  const pc_side *own = operand == PC_LEFT ? &space->rows[PC_LEFT] : &space->columns[PC_RIGHT];
-  const pc_side *depth = &space->depth[operand];
-  // BLIS is quicker if a factor's lines run as the tile's do, which pays for a panel that is kept.
-  bool is_kept = whole->blocks[PC_DEPTH] * whole->blocks[role] == 1 && whole->blocks[other] > 2 &&
-                 own->count >= 16 && space->is_by_columns == (role == PC_ROWS);
-  bool is_by_depth = whole->uses_blis && !is_kept && pc_side_is_smoother(depth, own);
-  // The order decides BLIS's kernel, and so the bits: it must not be left over from another tile.
-  bool is_transposed = is_by_depth == (operand == PC_RIGHT);
-  if (space->held[operand] == block && space->is_transposed[operand] == is_transposed &&
-      !whole->sums->rule)
+  if (space->held[operand] == index && !whole->sums->rule)
     return;
-  space->held[operand] = block;
-  space->is_transposed[operand] = is_transposed;
-  pc_gather_panel(&(pc_panel){space->factors[operand], whole->dtype, is_by_depth ? own : depth,
-                              is_by_depth ? depth : own},
-                  space->data[operand], whole->sums->dtypes[operand]);
+  space->held[operand] = index;
+  const pc_factor_block block = factor_block(whole, space, operand);
+  void *memory = space->factors[operand];
+  size_t *bytes = &space->packed_bytes[operand];
+  if (!whole->is_product) {
+    pc_gather_panel(&(pc_panel){memory, whole->dtype, block.depth, block.own}, block.data,
+                    block.dtype);
+    *bytes = (size_t)(block.own->count * block.depth->count) * pc_dtype_size(whole->dtype);
+  } else if (space->is_by_columns == (operand == PC_LEFT)) {
+    *bytes = pc_pack_strips(&block, memory, &space->product);
+  } else {
+    *bytes = pc_pack_lines(&block, memory, &space->product);
+  }
   if (space->flushes)
-    flush_factors(whole->sums, operand, space->factors[operand], own->count * depth->count);
+    flush_factors(whole->sums, operand, memory, (int)(*bytes / sizeof(double)));
 }
 
-static void add_by_blis(const pc_contraction_plan *whole, workspace *space, const int64_t *at) {
+static void multiply(workspace *space, void *tile, bool adds) {
+  space->product.tile = tile;
+  space->product.adds = adds;
+  pc_kernels_in_use()->multiply(&space->product);
+}
+
+static void add_product(const pc_contraction_plan *whole, workspace *space, const int64_t *at) {
   gather_factor(whole, space, PC_LEFT, at);
   gather_factor(whole, space, PC_RIGHT, at);
-  multiply_panels(whole, space, at[PC_DEPTH] > 0 || !whole->sums->starts_at_zero, space->tile);
-  int depth = space->depth[PC_LEFT].count;
+  multiply(space, space->tile, at[PC_DEPTH] > 0 || !whole->sums->starts_at_zero);
   for (int i = 0; i < MEASURES; i++) {
     if (!is_wanted(whole->sums->rule, i))
       continue;
-    remeasure(whole->sums, PC_LEFT, i, space->factors[PC_LEFT], space->rows[PC_SUM].count * depth);
-    remeasure(whole->sums, PC_RIGHT, i, space->factors[PC_RIGHT],
-              space->columns[PC_SUM].count * depth);
-    multiply_panels(whole, space, true, space->measures[i]);
+    for (int operand = 0; operand < PC_START; operand++)
+      remeasure(whole->sums, operand, i, space->factors[operand],
+                (int)(space->packed_bytes[operand] / sizeof(double)));
+    multiply(space, space->measures[i], true);
   }
 }
 
-// `left` is laid out as the tile is, and `right` has an element for each column.
-FOR_EACH_ISA static void add_term(pc_algebra algebra, const pc_panel *tile, bool is_by_columns,
-                                  const void *restrict left, const void *restrict right) {
-  void *restrict sums = tile->data;
-  int64_t lines = tile->outer->count, length = tile->inner->count;
-#define ADD_AT(type, add, combine, column)                                                         \
-  for (int64_t line = 0; line < lines; line++)                                                     \
-    for (int64_t i = 0; i < length; i++)                                                           \
-  ((type *)sums)[line * length + i] add((const type *)left)[line * length + i] combine(            \
-      (const type *)right)[column]
-#define ADD(...)                                                                                   \
-  do {                                                                                             \
-    if (is_by_columns)                                                                             \
-      ADD_AT(__VA_ARGS__, line);                                                                   \
-    else                                                                                           \
-      ADD_AT(__VA_ARGS__, i);                                                                      \
-  } while (0)
-  if (algebra == PC_FLOATS)
-    ADD(float, +=, *);
-  else if (algebra == PC_DOUBLES)
-    ADD(double, +=, *);
-  else if (algebra == PC_WRAPPING)
-    ADD(uint64_t, +=, *);
-  else
-    ADD(uint64_t, |=, |);
-#undef ADD
-#undef ADD_AT
+// `right` has an element for each column.
+static void add_term(pc_algebra algebra, const pc_panel *tile, bool is_by_columns, const void *left,
+                     const void *right) {
+  pc_kernels_in_use()->add_term(&(pc_term){algebra, tile->data, tile->outer->count,
+                                           tile->inner->count, left, right, is_by_columns});
 }
 
 static void add_by_terms(const pc_contraction_plan *whole, workspace *space, const int64_t *at) {
@@ -196,7 +185,7 @@ static void start_tile(const pc_contraction_plan *whole, workspace *space) {
   pc_panel start = tile_panel(whole, space, PC_START, space->tile);
   if (!sums->starts_at_zero)
     pc_gather_panel(&start, space->data[PC_START], sums->dtypes[PC_START]);
-  else if (sums->rule || !whole->uses_blis)
+  else if (sums->rule || !whole->is_product)
     memset(space->tile, 0, bytes);
   if (sums->rule) {
     memcpy(space->starts, space->tile, bytes);
@@ -244,12 +233,29 @@ static void finish_tile(const pc_contraction_plan *whole, workspace *space) {
     atomic_store(sums->differs, true);
 }
 
+static void list_depth(const pc_contraction_plan *whole, workspace *space, int64_t block) {
+  for (int operand = 0; operand < PC_START && space->listed_depth != block; operand++)
+    list_block(whole, PC_DEPTH, operand, block, &space->depth[operand]);
+  space->listed_depth = block;
+}
+
+// A sum's terms are added in one order either way, so this does not change its bits.
+static void orient_tile(const pc_contraction_plan *whole, workspace *space) {
+  list_depth(whole, space, 0);
+  bool is_by_columns =
+      whole->is_product
+          ? cost_with_lanes_in(whole, space, PC_LEFT) < cost_with_lanes_in(whole, space, PC_RIGHT)
+          : pc_side_is_smoother(&space->rows[PC_SUM], &space->columns[PC_SUM]);
+  if (is_by_columns != space->is_by_columns)
+    space->held[PC_LEFT] = space->held[PC_RIGHT] = -1;
+  space->is_by_columns = is_by_columns;
+}
+
 static void add_depth(const pc_contraction_plan *whole, workspace *space, int64_t *at) {
   start_tile(whole, space);
   for (at[PC_DEPTH] = 0; at[PC_DEPTH] < whole->blocks[PC_DEPTH]; at[PC_DEPTH]++) {
-    for (int operand = 0; operand < PC_START; operand++)
-      list_block(whole, PC_DEPTH, operand, at[PC_DEPTH], &space->depth[operand]);
-    (whole->uses_blis ? add_by_blis : add_by_terms)(whole, space, at);
+    list_depth(whole, space, at[PC_DEPTH]);
+    (whole->is_product ? add_product : add_by_terms)(whole, space, at);
   }
 }
 
@@ -266,7 +272,7 @@ static void make_tile(const pc_contraction_plan *whole, workspace *space, int64_
     list_block(whole, PC_ROWS, operand, at[PC_ROWS], &space->rows[operand]);
     list_block(whole, PC_COLUMNS, operand, at[PC_COLUMNS], &space->columns[operand]);
   }
-  space->is_by_columns = pc_side_is_smoother(&space->rows[PC_SUM], &space->columns[PC_SUM]);
+  orient_tile(whole, space);
   space->flushes = sums->rule && sums->rule->flushes;
   if (space->flushes) {
     add_depth(whole, space, at);
@@ -282,19 +288,16 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   const pc_contraction_plan *whole = context;
   const int64_t *sizes = whole->sizes, tile = sizes[PC_ROWS] * sizes[PC_COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
-  const int64_t counts[PANELS] = {whole->uses_blis ? sizes[PC_ROWS] * sizes[PC_DEPTH] : tile,
-                                  sizes[PC_COLUMNS] * sizes[PC_DEPTH],
-                                  tile,
-                                  pushed,
-                                  pushed,
-                                  pushed,
-                                  pushed,
-                                  pushed,
-                                  pushed};
-  // BLIS reads a little past the ends of its operands, so there is a gap after each.
+  // The kernel may read a little past the end of a factor, so there is a gap after each panel.
   size_t ends[PANELS + 1] = {sizeof(workspace)};
-  for (int i = 0; i < PANELS; i++)
-    ends[i + 1] = ends[i] + (size_t)counts[i] * pc_dtype_size(whole->dtype) + 2 * (size_t)ALIGNMENT;
+  for (int i = 0; i < PANELS; i++) {
+    int64_t own = sizes[i == PC_LEFT ? PC_ROWS : PC_COLUMNS];
+    int64_t count = i > 2 ? pushed : i == PC_RIGHT ? own * sizes[PC_DEPTH] : tile;
+    ends[i + 1] = ends[i] + 2 * (size_t)ALIGNMENT +
+                  (whole->is_product && i < PC_START
+                       ? pc_factor_bytes(whole->factor_dtype, own, sizes[PC_DEPTH])
+                       : (size_t)count * pc_dtype_size(whole->dtype));
+  }
   workspace *space = malloc(ends[PANELS]);
   if (!space) {
     atomic_store(whole->is_out_of_memory, true);
@@ -307,6 +310,9 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
     space->factors[operand] = panels[operand];
     space->held[operand] = -1;
   }
+  space->is_by_columns = false;
+  space->listed_depth = -1;
+  space->product.strips.dtype = whole->factor_dtype;
   space->tile = panels[2];
   space->starts = panels[3];
   space->flags = panels[4];
@@ -326,14 +332,12 @@ pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag) {
   atomic_bool is_out_of_memory = false;
   pc_contraction_plan whole;
   pc_plan_contraction(sums, &whole);
-  // BLIS aborts if it gets no memory for its packing buffers, which take up to 50 MiB.
-  if (whole.uses_blis && !pc_has_address_room(56 << 20))
-    return PC_OUT_OF_MEMORY(diag);
   whole.is_out_of_memory = &is_out_of_memory;
   const pc_axis *axes = whole.axes;
   int64_t rows = axes[PC_ROWS].count, columns = axes[PC_COLUMNS].count;
-  int64_t cost = axes[PC_BATCH].count * axes[PC_DEPTH].count *
-                 (whole.uses_blis ? rows * columns / 8 + 4 * (rows + columns) : 4 * rows * columns);
+  int64_t cost =
+      axes[PC_BATCH].count * axes[PC_DEPTH].count *
+      (whole.is_product ? rows * columns / 8 + 4 * (rows + columns) : 4 * rows * columns);
   pc_parallel_for(pc_shape_count(whole.blocks, PC_DEPTH), cost, make_tiles, &whole);
   return atomic_load(&is_out_of_memory) ? PC_OUT_OF_MEMORY(diag) : PC_OK;
 }

@@ -3,16 +3,10 @@
 #define PADCHECK_INTERP_FAST_CONTRACTION_H
 
 #include "interp/exec/rounding/bound.h"
+#include "interp/fast/kernels/kernels.h"
 #include "interp/ir/affine.h"
 
 enum { PC_LEFT, PC_RIGHT, PC_START, PC_SUM, PC_CONTRACTION_OPERANDS };
-
-typedef enum pc_algebra {
-  PC_FLOATS, // Only where every order is exact in them.
-  PC_DOUBLES,
-  PC_WRAPPING,
-  PC_UNDEFINEDNESS, // On flags: a sum's is set if its start's or any factor's is.
-} pc_algebra;
 
 typedef struct pc_contraction_loop {
   int64_t count, steps[PC_CONTRACTION_OPERANDS];
@@ -30,6 +24,9 @@ typedef struct pc_contraction {
   pc_dtype accumulator; // A sum is rounded to this, and then to its own type.
   bool starts_at_zero;  // The start is +0 everywhere, and is not read.
   bool has_negative_zero_start, has_nonfinite;
+  // If not 0, the factors are integers that fit so many bytes, the start is an integer, and sums in
+  // i32 are right, if need be by wrapping.
+  size_t integer_bytes;
   bool rounds_each_term; // With PC_DOUBLES: each partial sum is rounded to the accumulator.
   // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
   const pc_sum_rule *rule;
@@ -37,10 +34,6 @@ typedef struct pc_contraction {
   // If this is not null the sums are only compared with what is there, until one differs.
   atomic_bool *differs;
 } pc_contraction;
-
-// As in a batched matrix product: the right factor is the same along the rows, and the left along
-// the columns.
-enum { PC_BATCH, PC_ROWS, PC_COLUMNS, PC_DEPTH, PC_ROLES };
 
 int pc_role_of(const pc_contraction_loop *loop);
 // The points of each role's loops.

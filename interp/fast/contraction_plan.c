@@ -1,6 +1,8 @@
 #include "interp/fast/contraction_plan.h"
 
-enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 512 << 10, TERM_PANEL_BYTES = 8 << 10 };
+#include "interp/fast/instruction_set.h"
+
+enum { FEWEST_PRODUCTS = 256, PANEL_BYTES = 256 << 10, TERM_PANEL_BYTES = 8 << 10 };
 
 int pc_role_of(const pc_contraction_loop *loop) {
   return !loop->steps[PC_SUM]     ? PC_DEPTH
@@ -16,11 +18,10 @@ void pc_count_roles(const pc_contraction *sums, int64_t *counts) {
     counts[pc_role_of(&sums->loops[i])] *= sums->loops[i].count;
 }
 
-static bool suits_blis(const pc_contraction *sums) {
+static bool suits_matrix_kernel(const pc_contraction *sums) {
   int64_t counts[PC_ROLES];
   pc_count_roles(sums, counts);
-  // BLIS starts its sums from +0.
-  return sums->algebra <= PC_DOUBLES && !sums->has_negative_zero_start && !sums->rounds_each_term &&
+  return sums->algebra <= PC_DOUBLES && !sums->rounds_each_term &&
          counts[PC_ROWS] * counts[PC_COLUMNS] * counts[PC_DEPTH] >= FEWEST_PRODUCTS &&
          (pc_min(counts[PC_ROWS], counts[PC_COLUMNS]) > 1 || counts[PC_BATCH] == 1 ||
           counts[PC_DEPTH] > 64);
@@ -35,9 +36,9 @@ static void cut(pc_contraction_plan *whole, int role, int64_t most) {
   whole->blocks[role] = pc_ceil_div(count, whole->sizes[role]);
 }
 
-static void cut_for_blis(pc_contraction_plan *whole) {
+static void cut_for_products(pc_contraction_plan *whole) {
   enum { SIDE = 256, TILES_WANTED = 4, MANY_TILES = 32, PRODUCTS_WORTH_A_TILE = 1 << 20 };
-  int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype);
+  int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->factor_dtype);
   cut(whole, PC_ROWS, SIDE);
   cut(whole, PC_COLUMNS, SIDE);
   // A deep sum with a small result still has to keep several threads busy.
@@ -75,16 +76,23 @@ void pc_plan_contraction(const pc_contraction *sums, pc_contraction_plan *whole)
   whole->dtype = sums->algebra == PC_FLOATS    ? PC_F32
                  : sums->algebra == PC_DOUBLES ? PC_F64
                                                : PC_I64;
-  whole->uses_blis = suits_blis(sums);
+  whole->factor_dtype = whole->dtype;
+  whole->is_product = suits_matrix_kernel(sums);
+  size_t bytes = pc_kernels_in_use()->narrowest_factor;
+  bytes = sums->integer_bytes > bytes ? sums->integer_bytes : bytes;
+  if (whole->is_product && sums->integer_bytes && bytes <= 2) {
+    whole->dtype = PC_I32;
+    whole->factor_dtype = bytes == 1 ? PC_I8 : PC_I16;
+  }
   for (int role = 0; role < PC_ROLES; role++) {
     whole->axes[role].count = 1;
     whole->axes[role].loop_count = 0;
   }
   for (const pc_contraction_loop *loop = sums->loops; loop < sums->loops + sums->loop_count;
        loop++) {
-    int role = pc_role_of(loop) == PC_BATCH && !whole->uses_blis ? PC_COLUMNS : pc_role_of(loop);
+    int role = pc_role_of(loop) == PC_BATCH && !whole->is_product ? PC_COLUMNS : pc_role_of(loop);
     pc_axis_add(&whole->axes[role], loop, role == PC_COLUMNS ? PC_RIGHT : PC_LEFT);
   }
   cut(whole, PC_BATCH, 1);
-  (whole->uses_blis ? cut_for_blis : cut_for_terms)(whole);
+  (whole->is_product ? cut_for_products : cut_for_terms)(whole);
 }

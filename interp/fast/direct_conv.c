@@ -4,10 +4,11 @@
 
 #include "interp/base/parallel.h"
 #include "interp/fast/convert.h"
+#include "interp/fast/instruction_set.h"
 
 #include <stdlib.h>
 
-enum { SLACK_BYTES = 2 * PC_DIRECT_VECTOR_BYTES };
+enum { SLACK_BYTES = 2 * PC_WIDEST_VECTOR };
 
 typedef struct direct_job {
   const pc_direct_plan *plan;
@@ -152,7 +153,7 @@ static void add_box(const direct_job *job, workspace *space) {
   }
   stage_runs(plan, space, 0, space->box.left, box_in(plan, space, PC_LEFT), length);
   space->box.right = job->packed + (size_t)packed * pc_dtype_size(plan->dtype);
-  pc_add_direct_box(plan, &space->box);
+  pc_kernels_in_use()->add_direct_box(&space->box);
 }
 
 static void make_tile(const direct_job *job, workspace *space, const int64_t *block) {
@@ -186,8 +187,9 @@ static void *create_workspace(const direct_job *job, workspace *space) {
   if (!memory)
     return NULL;
   char *start = memory + -(uintptr_t)memory % SLACK_BYTES;
-  *space = (workspace){{.left = start + ends[STAGED], .tile = start + ends[TILE]},
-                       .spare = {start + ends[TILE + 1], start + ends[TILE + 2]}};
+  *space = (workspace){
+      {plan->dtype, plan->lanes, .left = start + ends[STAGED], .tile = start + ends[TILE]},
+      .spare = {start + ends[TILE + 1], start + ends[TILE + 2]}};
   for (int role = 0; role < PC_ROLES; role++)
     space->box.entries[role] = (pc_direct_entry *)(start + ends[role]);
   memset(space->box.left, 0, ends[TILE + 1] - ends[STAGED]);

@@ -1,7 +1,8 @@
 // Chooses the loop that a direct convolution's lanes run along, and the size of its boxes. Costs
-// are in rough cycles. Nothing depends on the processor or the threads.
+// are in rough cycles. Nothing depends on the threads.
 #include "interp/fast/direct_conv.h"
 
+#include "interp/fast/instruction_set.h"
 #include "interp/fast/panel.h"
 
 #include <math.h>
@@ -203,7 +204,7 @@ bool pc_plan_direct_conv(const pc_contraction *sums, pc_direct_plan *plan) {
   if (counts[PC_COLUMNS] > counts[PC_ROWS])
     swap_factors(&plan->sums);
   plan->dtype = sums->algebra == PC_FLOATS ? PC_F32 : PC_F64;
-  plan->lane_count = PC_DIRECT_VECTOR_BYTES / (int64_t)pc_dtype_size(plan->dtype);
+  plan->lane_count = pc_kernels_in_use()->vector_bytes / (int64_t)pc_dtype_size(plan->dtype);
   if (!take_loops(plan) || !choose_lanes(plan, counts[PC_DEPTH]))
     return false;
   lay_out_right(plan);

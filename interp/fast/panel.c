@@ -1,12 +1,12 @@
-// Runs may be short, so bytes are moved first, and converted in long stretches afterwards.
+// Short runs are moved first, and converted in long stretches afterwards.
 #include "interp/fast/panel.h"
 
 #include "interp/fast/convert.h"
-#include "interp/fast/vectorized.h"
+#include "interp/fast/instruction_set.h"
 
 #include <stdlib.h>
 
-enum { STAGED = 2 * PC_LONGEST_SIDE, LONG_RUN = 64 };
+enum { STAGED = 2 * PC_LONGEST_SIDE };
 
 void pc_axis_add(pc_axis *axis, const pc_contraction_loop *loop, int operand) {
   axis->count = axis->loop_count ? axis->count * loop->count : loop->count;
@@ -50,8 +50,7 @@ void pc_list_side(const pc_axis *axis, int operand, int64_t first, int64_t count
   }
 }
 
-// About the cycles that an element takes.
-static double cost_along(const pc_side *side) {
+double pc_cost_along(const pc_side *side) {
   return (4.0 * side->run_count + 4) / side->count + (side->step == 1   ? 0
                                                       : side->step == 0 ? 0.1
                                                       : side->step == 2 ? 0.5
@@ -59,76 +58,7 @@ static double cost_along(const pc_side *side) {
 }
 
 bool pc_side_is_smoother(const pc_side *a, const pc_side *b) {
-  return cost_along(a) < cost_along(b);
-}
-
-// Two moves of one size, which may overlap, cover any length from that size to twice it.
-SPECIALIZED void move_ends(char *target, const char *source, size_t bytes, size_t size) {
-  memcpy(target, source, size);
-  memcpy(target + bytes - size, source + bytes - size, size);
-}
-
-SPECIALIZED void move_bytes(char *target, const char *source, size_t bytes) {
-  if (bytes > 64) {
-    for (size_t done = 0; done + 64 < bytes; done += 64)
-      memcpy(target + done, source + done, 64);
-    memcpy(target + bytes - 64, source + bytes - 64, 64);
-  } else if (bytes >= 32) {
-    move_ends(target, source, bytes, 32);
-  } else if (bytes >= 16) {
-    move_ends(target, source, bytes, 16);
-  } else if (bytes >= 8) {
-    move_ends(target, source, bytes, 8);
-  } else if (bytes >= 4) {
-    move_ends(target, source, bytes, 4);
-  } else if (bytes >= 2) {
-    move_ends(target, source, bytes, 2);
-  } else {
-    *target = *source;
-  }
-}
-
-SPECIALIZED void move_spaced(char *restrict target, int64_t target_step,
-                             const char *restrict source, int64_t source_step, int64_t count,
-                             size_t size) {
-  for (int64_t i = 0; i < count; i++)
-    pc_store_bits(target, size, i * target_step, pc_load_bits(source, size, i * source_step));
-}
-
-SPECIALIZED void move_lines_of(char *dense, char *data, const int64_t *lines, int line_count,
-                               const pc_side *inner, bool scatters, int64_t size) {
-  int64_t step = inner->step, pitch = inner->count * size;
-  for (const struct pc_side_run *run = inner->runs; run < inner->runs + inner->run_count; run++) {
-    int64_t count = run->count;
-    char *first = data + run->offset * size;
-    for (int line = 0; line < line_count; line++) {
-      char *near = dense + line * pitch, *far = first + lines[line] * size;
-      if (step == 1)
-        move_bytes(scatters ? far : near, scatters ? near : far, (size_t)(count * size));
-      else if (scatters)
-        move_spaced(far, step, near, 1, count, (size_t)size);
-      else if (step == 0)
-        move_spaced(near, 1, far, 0, count, (size_t)size);
-      else if (step == 2)
-        move_spaced(near, 1, far, 2, count, (size_t)size);
-      else
-        move_spaced(near, 1, far, step, count, (size_t)size);
-    }
-    dense += count * size;
-  }
-}
-
-// `lines` has the offset of each line in `data`.
-FOR_EACH_ISA static void move_lines(char *dense, char *data, const int64_t *lines, int line_count,
-                                    const pc_side *inner, bool scatters, size_t size) {
-  if (size == 1)
-    move_lines_of(dense, data, lines, line_count, inner, scatters, 1);
-  else if (size == 2)
-    move_lines_of(dense, data, lines, line_count, inner, scatters, 2);
-  else if (size == 4)
-    move_lines_of(dense, data, lines, line_count, inner, scatters, 4);
-  else
-    move_lines_of(dense, data, lines, line_count, inner, scatters, 8);
+  return pc_cost_along(a) < pc_cost_along(b);
 }
 
 void pc_side_offsets(const pc_side *side, int64_t *offsets) {
@@ -142,44 +72,64 @@ void pc_side_offsets(const pc_side *side, int64_t *offsets) {
   }
 }
 
-void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) {
-  const pc_side *inner = panel->inner;
-  _Alignas(64) uint64_t staged[STAGED];
-  int64_t lines[PC_LONGEST_SIDE], size = (int64_t)pc_dtype_size(dtype);
-  pc_side_offsets(panel->outer, lines);
-  bool is_one_run = inner->run_count == 1 && inner->step == 1 && inner->count >= LONG_RUN;
-  int most = is_one_run ? 1 : (int)((int64_t)sizeof staged / size / inner->count);
-  for (int line = 0; line < panel->outer->count; line += most) {
-    int count = (int)pc_min(most, panel->outer->count - line);
-    char *target =
-        (char *)panel->data + (size_t)(line * inner->count) * pc_dtype_size(panel->dtype);
-    if (is_one_run) {
-      pc_convert(target, panel->dtype,
-                 (const char *)source + (lines[line] + inner->runs[0].offset) * size, dtype,
-                 inner->count);
-      continue;
-    }
-    move_lines(dtype == panel->dtype ? target : (char *)staged, (char *)source, lines + line, count,
-               inner, false, (size_t)size);
-    if (dtype != panel->dtype)
-      pc_convert(target, panel->dtype, staged, dtype, (int64_t)count * inner->count);
+// False, with nothing done, if the lines have to be staged.
+static bool try_in_one_pass(const pc_lines *lines, void *dense, pc_dtype dtype, bool scatters) {
+  const pc_kernels *kernels = pc_kernels_in_use();
+  const pc_side *along = lines->along;
+  if (dtype == lines->dtype) {
+    kernels->move_lines(lines, dense, scatters);
+    return true;
   }
+  int shortest = kernels->has_masks ? 1 : kernels->vector_bytes / 2;
+  return along->step == 1 && along->count >= shortest * along->run_count &&
+         kernels->convert_lines(lines, dense, dtype, scatters);
+}
+
+// Up to `most` of the lines, from `first` on.
+static pc_lines some_lines(pc_lines lines, int first, int most) {
+  lines.offsets += first;
+  lines.count = (int)pc_min(most, lines.count - first);
+  return lines;
+}
+
+void pc_gather_lines(const pc_lines *lines, void *dense, pc_dtype dtype) {
+  if (try_in_one_pass(lines, dense, dtype, false))
+    return;
+  _Alignas(PC_CACHE_LINE) uint64_t staged[STAGED];
+  int64_t length = lines->along->count;
+  int most = (int)((int64_t)(sizeof staged / pc_dtype_size(lines->dtype)) / length);
+  for (int first = 0; first < lines->count; first += most) {
+    pc_lines part = some_lines(*lines, first, most);
+    pc_kernels_in_use()->move_lines(&part, staged, false);
+    pc_convert((char *)dense + (size_t)(first * length) * pc_dtype_size(dtype), dtype, staged,
+               lines->dtype, part.count * length);
+  }
+}
+
+void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) {
+  int64_t offsets[PC_LONGEST_SIDE];
+  pc_side_offsets(panel->outer, offsets);
+  pc_gather_lines(&(pc_lines){(void *)source, dtype, offsets, panel->outer->count, panel->inner},
+                  panel->data, panel->dtype);
 }
 
 static bool deliver(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype,
                     bool writes) {
-  _Alignas(64) uint64_t staged[3][STAGED];
-  int64_t lines[PC_LONGEST_SIDE];
-  pc_side_offsets(panel->outer, lines);
-  int length = panel->inner->count, most = STAGED / length;
-  for (int line = 0; line < panel->outer->count; line += most) {
-    int count = (int)pc_min(most, panel->outer->count - line);
-    void *dense = (char *)panel->data + (size_t)(line * length) * pc_dtype_size(panel->dtype);
-    dense = pc_convert_via(staged[0], staged[1], dtype, via, dense, panel->dtype,
-                           (int64_t)count * length);
-    size_t size = pc_dtype_size(dtype);
-    move_lines(writes ? dense : staged[2], target, lines + line, count, panel->inner, writes, size);
-    if (!writes && memcmp(dense, staged[2], (size_t)(count * length) * size) != 0)
+  const pc_kernels *kernels = pc_kernels_in_use();
+  _Alignas(PC_CACHE_LINE) uint64_t staged[2][STAGED];
+  int64_t offsets[PC_LONGEST_SIDE], length = panel->inner->count;
+  pc_side_offsets(panel->outer, offsets);
+  const pc_lines lines = {target, dtype, offsets, panel->outer->count, panel->inner};
+  if (writes && via == dtype && try_in_one_pass(&lines, panel->data, panel->dtype, true))
+    return true;
+  for (int first = 0, most = (int)(STAGED / length); first < lines.count; first += most) {
+    pc_lines part = some_lines(lines, first, most);
+    void *dense = (char *)panel->data + (size_t)(first * length) * pc_dtype_size(panel->dtype);
+    dense =
+        pc_convert_via(staged[0], staged[1], dtype, via, dense, panel->dtype, part.count * length);
+    if (writes)
+      kernels->move_lines(&part, dense, true);
+    else if (!kernels->lines_match(&part, dense))
       return false;
   }
   return true;

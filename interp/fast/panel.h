@@ -4,8 +4,6 @@
 
 #include "interp/fast/contraction.h"
 
-enum { PC_LONGEST_SIDE = 512 };
-
 // Some loops, counted as one. The last is the innermost.
 typedef struct pc_axis {
   int64_t count;
@@ -18,17 +16,10 @@ void pc_axis_add(pc_axis *axis, const pc_contraction_loop *loop, int operand);
 // Where point `index` of the axis lies in an operand.
 int64_t pc_axis_offset(const pc_axis *axis, int operand, int64_t index);
 
-// Where a stretch of an axis lies in one operand: runs of elements that are `step` apart.
-typedef struct pc_side {
-  int count, run_count;
-  int64_t step;
-  struct pc_side_run {
-    int64_t offset, count;
-  } runs[PC_LONGEST_SIDE];
-} pc_side;
-
 void pc_list_side(const pc_axis *axis, int operand, int64_t first, int64_t count, pc_side *side);
 void pc_side_offsets(const pc_side *side, int64_t *offsets);
+// About the cycles that an element takes to move, in lines along the side.
+double pc_cost_along(const pc_side *side);
 // Whether lines along `a` are quicker to move than lines along `b`.
 bool pc_side_is_smoother(const pc_side *a, const pc_side *b);
 
@@ -39,6 +30,7 @@ typedef struct pc_panel {
   const pc_side *outer, *inner;
 } pc_panel;
 
+void pc_gather_lines(const pc_lines *lines, void *dense, pc_dtype dtype);
 void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype);
 // Each element is first rounded to `via`.
 void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype);

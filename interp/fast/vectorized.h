@@ -2,8 +2,7 @@
 #ifndef PADCHECK_INTERP_FAST_VECTORIZED_H
 #define PADCHECK_INTERP_FAST_VECTORIZED_H
 
-// With constant arguments, each use becomes a loop of its own.
-#define SPECIALIZED static inline __attribute__((always_inline))
+#include "interp/fast/kernels/kernels.h"
 
 // For static functions only: clang 14 cannot link to the clones of any other. The choice among
 // them is made before ThreadSanitizer is ready.

@@ -118,6 +118,23 @@ static int64_t count_sums(const pc_loop_nest *nest) {
   return count;
 }
 
+// The least integers that hold both factors, if sums of them in i32 are right; or 0.
+static size_t count_integer_bytes(const contraction *job, const pc_measure *of) {
+  const pc_contraction *sums = &job->sums;
+  bool wraps = !pc_dtype_is_float(sums->accumulator) && pc_dtype_size(sums->accumulator) <= 4;
+  if (sums->has_nonfinite || sums->has_negative_zero_start || of[PC_START].quantum < 1 ||
+      !(wraps || job->size <= INT32_MAX))
+    return 0;
+  size_t bytes = 1;
+  for (int i = 0; i < PC_START; i++) {
+    pc_dtype dtype = job->nest.tensors[i]->view.dtype;
+    if (of[i].quantum < 1 || (of[i].largest > INT16_MAX && dtype != PC_I16))
+      return 0;
+    bytes = of[i].largest > INT8_MAX && dtype != PC_I8 ? 2 : bytes;
+  }
+  return bytes;
+}
+
 static void measure(contraction *job) {
   pc_contraction *sums = &job->sums;
   pc_measure of[PC_SUM];
@@ -149,6 +166,7 @@ static void measure(contraction *job) {
           ? PC_FLOATS
       : is_float || job->size < 0x1p52 ? PC_DOUBLES
                                        : PC_WRAPPING;
+  sums->integer_bytes = count_integer_bytes(job, of);
 }
 
 // Those that its multiply and its addition both have. An op without a body has none.
@@ -210,8 +228,10 @@ static pc_status bound_sums(contraction *job) {
   sums->rule = must_push ? rule : NULL;
   sums->rounds_each_term = !job->is_exact && pc_dtype_precision(sums->accumulator) <
                                                  job->exec->options->expected_precision;
-  if (must_push || sums->rounds_each_term)
+  if (must_push || sums->rounds_each_term) {
     sums->algebra = PC_DOUBLES;
+    sums->integer_bytes = 0;
+  }
   return PC_OK;
 }
 

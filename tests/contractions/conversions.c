@@ -1,7 +1,7 @@
 // Converting and measuring in bulk, against one element at a time.
 #include "check/support/random.h"
 #include "interp/fast/convert.h"
-#include "tests/support/programs.h"
+#include "tests/contractions/problems.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ Test(conversions, every_16_bit_float_widens_exactly) {
   static double wide[HALVES];
   for (int i = 0; i < HALVES; i++)
     all[i] = (uint16_t)i;
-  for (int type = 0; type < 2; type++) {
+  FOR_EACH_INSTRUCTION_SET() for (int type = 0; type < 2; type++) {
     pc_convert(wide, PC_F64, all, halves[type], HALVES);
     for (int i = 0; i < HALVES; i++)
       CHECK(isnan(wide[i]) ? pc_is_nan(halves[type], all[i])
@@ -24,13 +24,12 @@ Test(conversions, every_16_bit_float_widens_exactly) {
   }
 }
 
-// Runs too short for the processor's own instructions take another way.
 Test(conversions, f16_converts_alike_in_runs_of_any_length) {
   static uint16_t all[HALVES], narrow[HALVES];
   static float wide[HALVES];
   for (int i = 0; i < HALVES; i++)
     all[i] = (uint16_t)i;
-  for (int length = 1; length <= 19; length += 3) {
+  FOR_EACH_INSTRUCTION_SET() for (int length = 1; length <= 19; length += 3) {
     for (int i = 0; i < HALVES; i += length) {
       int64_t count = pc_min(length, HALVES - i);
       pc_convert(wide + i, PC_F32, all + i, PC_F16, count);
@@ -47,14 +46,12 @@ Test(conversions, floats_round_alike_at_and_beside_every_tie) {
   enum { COUNT = 1 << 20 };
   static uint32_t floats[COUNT];
   static uint16_t narrow[COUNT];
-  for (int type = 0; type < 2; type++) {
-    for (int turn = 0; turn < 6; turn++) {
-      // Short runs are rounded without the processor's own instructions.
-      int beside = turn % 3 - 1, length = turn < 3 ? COUNT : 4;
+  FOR_EACH_INSTRUCTION_SET() for (int type = 0; type < 2; type++) {
+    for (int turn = 0; turn < 3; turn++) {
+      int beside = turn - 1;
       for (uint32_t i = 0; i < COUNT; i++)
         floats[i] = (i << 12) + (uint32_t)beside;
-      for (int i = 0; i < COUNT; i += length)
-        pc_convert(narrow + i, halves[type], floats + i, PC_F32, length);
+      pc_convert(narrow, halves[type], floats, PC_F32, COUNT);
       for (int i = 0; i < COUNT; i++)
         CHECK_EQUAL(narrow[i], pc_float_encode(halves[type], pc_float_decode(PC_F32, floats[i])));
     }
@@ -67,7 +64,7 @@ Test(conversions, one_odd_element_anywhere_shows_in_the_measure) {
   const pc_dtype dtypes[] = {PC_F16, PC_BF16, PC_F32, PC_F64, PC_F8E5M2};
   const double odd[] = {-0.0, 0.375, -96, 0x1p-16, NAN, -INFINITY};
   pc_random random = pc_random_for(8, 0);
-  for (int i = 0; i < 90; i++) {
+  FOR_EACH_INSTRUCTION_SET() for (int i = 0; i < 90; i++) {
     pc_dtype dtype = dtypes[i % PC_COUNT_OF(dtypes)];
     double value = odd[i % PC_COUNT_OF(odd)];
     int64_t count = pc_between(&random, 3, i % 7 ? 5000 : COUNT);
@@ -81,7 +78,36 @@ Test(conversions, one_odd_element_anywhere_shows_in_the_measure) {
     CHECK_EQUAL(measure.has_negative_zero, value == 0);
     CHECK_EQUAL(measure.has_nonfinite, !isfinite(value));
   }
+  CHECK(pc_measure_elements((int32_t[]){INT32_MIN}, PC_I32, 1).largest == 0x1p31);
   CHECK(pc_measure_elements((int32_t[]){-16777217}, PC_I32, 1).largest >= 16777217);
+}
+
+// The memory has no byte to spare, so a sanitizer sees a vector that runs over.
+static void check_conversion(pc_dtype to, pc_dtype from, int64_t count, pc_random *random) {
+  int64_t values[40], end = to == PC_I8 || from == PC_I8 ? 127 : 256, largest = 0;
+  void *source = calloc((size_t)count, pc_dtype_size(from));
+  void *target = malloc((size_t)count * pc_dtype_size(to));
+  CHECK(source && target);
+  for (int64_t i = 0; i < count; i++) {
+    values[i] = pc_between(random, -end, end);
+    largest = pc_max(largest, labs(values[i]));
+    pc_store_bits(source, pc_dtype_size(from), i, pc_scalar_from_int(from, values[i]));
+  }
+  pc_convert(target, to, source, from, count);
+  for (int64_t i = 0; i < count; i++)
+    CHECK_EQUAL(pc_load_bits(target, pc_dtype_size(to), i), pc_scalar_from_int(to, values[i]));
+  CHECK(pc_measure_elements(source, from, count).largest == (double)largest);
+  free(source);
+  free(target);
+}
+
+Test(conversions, integers_pass_between_any_two_types_in_runs_of_any_length) {
+  pc_random random = pc_random_for(9, 0);
+  FOR_EACH_INSTRUCTION_SET()
+  for (pc_dtype to = PC_I8; to <= PC_F64; to++)
+    for (pc_dtype from = PC_I8; from <= PC_F64; from++)
+      for (int count = 1; count <= 40; count++)
+        check_conversion(to, from, count, &random);
 }
 
 static const char *result_of(const char *text, const char *const *values) {

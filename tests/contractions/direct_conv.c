@@ -2,7 +2,7 @@
 // to spare.
 #include "interp/fast/direct_conv.h"
 #include "interp/fast/convert.h"
-#include "tests/support/programs.h"
+#include "tests/contractions/problems.h"
 
 #include <stdlib.h>
 
@@ -129,7 +129,7 @@ static void check_nest(nest *made, pc_random *random) {
   }
 }
 
-Test(direct_conv, every_kind_of_lanes_agrees_with_plain_loops) {
+static void check_every_kind_of_lanes(void) {
   int taken[2][PC_LANES_ADD_UP + 1] = {0}, cut[PC_ROLES] = {0};
   for (int i = 0; i < 250; i++) {
     pc_random random = pc_random_for(12, (uint64_t)i);
@@ -145,4 +145,9 @@ Test(direct_conv, every_kind_of_lanes_agrees_with_plain_loops) {
   for (int lanes = 0; lanes <= PC_LANES_ADD_UP; lanes++)
     CHECK(taken[0][lanes] > 1 && taken[1][lanes] > 1);
   CHECK(cut[PC_BATCH] > 1 && cut[PC_ROWS] > 1 && cut[PC_DEPTH] > 1);
+}
+
+Test(direct_conv, every_kind_of_lanes_agrees_with_plain_loops) {
+  FOR_EACH_INSTRUCTION_SET()
+  check_every_kind_of_lanes();
 }

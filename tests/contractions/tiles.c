@@ -10,16 +10,18 @@ SUITE(tiles);
 // Both into new memory and into the caller's.
 static void check_against_plain_loops(problem *conv) {
   const pc_function *function = main_function(conv->program);
-  pc_tensors plain = plain_sums(conv, false),
-             fast = run_function(function, NULL, &conv->inputs, NULL);
-  check_same_tensors(&fast, &plain);
-  const pc_view *view = &fast.items[0].view;
-  if (!pc_tensor_count_undefined(plain.items, NULL)) {
-    memset(view->data, PC_POISON_BYTE, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype));
-    CHECK_OK(pc_run_to(function, NULL, conv->inputs.items, 3, view, 1, NULL, &diag));
+  pc_tensors plain = plain_sums(conv, false);
+  FOR_EACH_INSTRUCTION_SET() {
+    pc_tensors fast = run_function(function, NULL, &conv->inputs, NULL);
     check_same_tensors(&fast, &plain);
+    const pc_view *view = &fast.items[0].view;
+    if (!pc_tensor_count_undefined(plain.items, NULL)) {
+      memset(view->data, PC_POISON_BYTE, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype));
+      CHECK_OK(pc_run_to(function, NULL, conv->inputs.items, 3, view, 1, NULL, &diag));
+      check_same_tensors(&fast, &plain);
+    }
+    pc_tensors_release(&fast);
   }
-  pc_tensors_release(&fast);
   pc_tensors_release(&plain);
   tear_down(conv);
 }
@@ -43,6 +45,51 @@ Test(tiles, larger_values_round_or_wrap_once) {
     set_up(&conv, &random);
     check_against_plain_loops(&conv);
   }
+}
+
+// Each factor is at or just past an end of i8 or i16, and the long sums pass those of i32.
+Test(tiles, integers_at_the_limits_of_narrow_arithmetic) {
+  const int64_t ends[] = {127, 128, 129, 32767, 32768, 32769};
+  for (int i = 0; i < 200; i++) {
+    pc_random random = pc_random_for(14, (uint64_t)i);
+    problem conv = draw_problem(&random, 512 << i % 9);
+    set_up(&conv, &random);
+    for (int operand = 0; operand < 2; operand++) {
+      const pc_view *view = &conv.inputs.items[operand].view;
+      int64_t end = ends[pc_below(&random, i % 2 && conv.given != PC_F8E5M2 ? 6 : 3)];
+      int negatives = 50 * pc_below(&random, 3);
+      for (int64_t k = 0; k < pc_view_count(view); k++)
+        pc_store_bits(view->data, pc_dtype_size(view->dtype), k,
+                      pc_scalar_from_int(view->dtype, pc_chance(&random, negatives) ? -end : end));
+    }
+    check_against_plain_loops(&conv);
+  }
+}
+
+Test(tiles, a_sum_of_negative_zeros_keeps_its_sign) {
+  for (int i = 0; i < 30; i++) {
+    pc_random random = pc_random_for(15, (uint64_t)i);
+    problem conv = draw_problem(&random, 512 << i % 9);
+    conv.given = conv.sum = conv.result = PC_F32;
+    conv.fills = false;
+    set_up(&conv, &random);
+    for (int operand = 0; operand < 3; operand++)
+      for (int64_t k = 0; k < pc_tensor_count(&conv.inputs.items[operand]); k++)
+        ((float *)conv.inputs.items[operand].view.data)[k] = operand ? -0.0F : 2;
+    check_against_plain_loops(&conv);
+  }
+}
+
+Test(tiles, the_processor_gets_the_widest_kernels_that_it_can_run) {
+  FILE *file = fopen("/proc/cpuinfo", "r");
+  CHECK(file);
+  static char line[1 << 14];
+  while (fgets(line, sizeof line, file) && strncmp(line, "flags", 5) != 0)
+    continue;
+  fclose(file);
+  CHECK_TEXT(pc_instruction_set(), strstr(line, " avx512_vnni") ? "avx512"
+                                   : strstr(line, " avx2")      ? "avx2"
+                                                                : "portable");
 }
 
 Test(tiles, odd_elements_reach_only_their_own_sums) {
@@ -97,6 +144,7 @@ Test(tiles, each_range_is_as_wide_as_its_own_terms_make_it) {
     problem conv = draw_real_problem(&random, 64 << i % 13, PC_F32);
     pc_tensors sums = plain_sums(&conv, false), sizes = plain_sums(&conv, true);
     pc_reference reference = {0};
+    pc_use_kernels(pc_runnable_kernels(i % 3));
     CHECK_OK(pc_run_reference(main_function(conv.program), &conv.inputs, &reference, &diag));
     double growth = expm1(0x1p-23 * (double)(pc_shape_count(conv.counts + CHANNEL, 3) + 1));
     for (int64_t k = 0; k < pc_tensor_count(sums.items); k++) {

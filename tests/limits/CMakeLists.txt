@@ -9,6 +9,5 @@ target_sources(test_limits PRIVATE ${main}
                "$<FILTER:$<TARGET_OBJECTS:padcheck>,EXCLUDE,/main[.]c[.]o$>")
 get_property(definitions SOURCE ${main} TARGET_DIRECTORY padcheck PROPERTY COMPILE_DEFINITIONS)
 set_property(SOURCE ${main} PROPERTY COMPILE_DEFINITIONS main=padcheck_main ${definitions})
-target_link_options(test_limits PRIVATE LINKER:--wrap=bli_sgemm,--wrap=bli_dgemm)
 # malloc is called before a sanitizer is ready.
 set_source_files_properties(starving.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)

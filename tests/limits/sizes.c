@@ -151,7 +151,7 @@ Test(sizes, the_tightest_cgroup_above_the_process_counts) {
   CHECK_EQUAL(pc_memory_of_cgroups("absent", "fs"), INT64_MAX);
 }
 
-// Threads, BLIS and the simulator's stacks each run out somewhere along the way.
+// Threads and the simulator's stacks each run out somewhere along the way.
 Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
   if (IS_SANITIZED)
     cr_skip_test("a sanitizer cannot start under ulimit -v");

@@ -13,7 +13,7 @@
 #define SANITIZERS(name) __asm__(name) __attribute__((weak))
 
 static _Thread_local int64_t countdown, blocks, mappings;
-static _Thread_local bool lasts, has_failed, is_in_blis;
+static _Thread_local bool lasts, has_failed;
 
 size_t sanitizer_bytes(void) SANITIZERS("__sanitizer_get_current_allocated_bytes");
 
@@ -37,7 +37,7 @@ int64_t memory_held(void) {
 }
 
 static bool must_fail(void) {
-  if (countdown == 0 || is_in_blis || --countdown > 0)
+  if (countdown == 0 || --countdown > 0)
     return false;
   countdown = lasts;
   errno = ENOMEM;
@@ -97,17 +97,3 @@ int own_munmap(void *at, size_t size) {
   mappings--;
   return sanitizer_munmap ? sanitizer_munmap(at, size) : (int)syscall(SYS_munmap, at, size);
 }
-
-#define GEMM_PARAMETERS                                                                            \
-  (int ta, int tb, long m, long n, long k, void *alpha, void *a, long ar, long ac, void *b,        \
-   long br, long bc, void *beta, void *c, long cr, long cc)
-#define SPARED(gemm)                                                                               \
-  void real_##gemm GEMM_PARAMETERS __asm__("__real_" #gemm);                                       \
-  void spared_##gemm GEMM_PARAMETERS __asm__("__wrap_" #gemm);                                     \
-  void spared_##gemm GEMM_PARAMETERS {                                                             \
-    is_in_blis = true;                                                                             \
-    real_##gemm(ta, tb, m, n, k, alpha, a, ar, ac, b, br, bc, beta, c, cr, cc);                    \
-    is_in_blis = false;                                                                            \
-  }
-SPARED(bli_sgemm)
-SPARED(bli_dgemm)

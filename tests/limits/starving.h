@@ -1,5 +1,5 @@
 // Failing the calling thread's allocations on purpose: malloc and its kin, and mmap, whoever calls
-// them. BLIS is left out, since it aborts; padcheck makes sure of room for it beforehand.
+// them.
 #ifndef PADCHECK_TESTS_LIMITS_STARVING_H
 #define PADCHECK_TESTS_LIMITS_STARVING_H
 

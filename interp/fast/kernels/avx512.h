@@ -1,0 +1,78 @@
+// AVX-512 with BW, DQ, VL and VNNI. Only for vector.h, which describes these.
+#ifndef PADCHECK_INTERP_FAST_KERNELS_AVX512_H
+#define PADCHECK_INTERP_FAST_KERNELS_AVX512_H
+
+#include <immintrin.h>
+
+#define NARROWEST_FACTOR 1
+enum { STRIP_VECTORS = 4, HAS_MASKS = true };
+
+#define FOUR(F, i, count) F(i, count), F((i) + 1, count), F((i) + 2, count), F((i) + 3, count)
+#define EACH_DOUBLE(F) FOUR(F, 0, 8), FOUR(F, 4, 8)
+#define EACH_FLOAT(F) FOUR(F, 0, 16), FOUR(F, 4, 16), FOUR(F, 8, 16), FOUR(F, 12, 16)
+
+#define IS_CONSTANT(bytes, value) (__builtin_constant_p(bytes) && (bytes) == (value))
+
+SPECIALIZED __mmask64 first_bytes(int64_t bytes) { return _bzhi_u64(UINT64_MAX, (unsigned)bytes); }
+
+SPECIALIZED vector load_part(const void *source, int64_t bytes) {
+  if (IS_CONSTANT(bytes, 16))
+    return (vector)_mm512_zextsi128_si512(_mm_loadu_si128(source));
+  if (IS_CONSTANT(bytes, 32))
+    return (vector)_mm512_zextsi256_si512(_mm256_loadu_si256(source));
+  return IS_CONSTANT(bytes, 64) ? load(source)
+                                : (vector)_mm512_maskz_loadu_epi8(first_bytes(bytes), source);
+}
+
+SPECIALIZED void store_part(void *target, vector value, int64_t bytes) {
+  if (IS_CONSTANT(bytes, 16))
+    _mm_storeu_si128(target, _mm512_castsi512_si128((__m512i)value));
+  else if (IS_CONSTANT(bytes, 32))
+    _mm256_storeu_si256(target, _mm512_castsi512_si256((__m512i)value));
+  else if (IS_CONSTANT(bytes, 64))
+    store(target, value);
+  else
+    _mm512_mask_storeu_epi8(target, first_bytes(bytes), (__m512i)value);
+}
+
+SPECIALIZED ints widen(vector packed, int64_t size) {
+  return (ints)(size == 1 ? _mm512_cvtepi8_epi32(_mm512_castsi512_si128((__m512i)packed))
+                          : _mm512_cvtepi16_epi32(_mm512_castsi512_si256((__m512i)packed)));
+}
+
+SPECIALIZED vector narrow(ints wide, int64_t size) {
+  return (vector)(size == 1 ? _mm512_castsi128_si512(_mm512_cvtepi32_epi8((__m512i)wide))
+                            : _mm512_castsi256_si512(_mm512_cvtepi32_epi16((__m512i)wide)));
+}
+
+SPECIALIZED floats widen_f16(vector packed) {
+  return _mm512_cvtph_ps(_mm512_castsi512_si256((__m512i)packed));
+}
+
+SPECIALIZED vector narrow_f16(floats wide) {
+  return (vector)_mm512_castsi256_si512(
+      _mm512_maskz_cvtps_ph(0xFFFF, wide, _MM_FROUND_TO_NEAREST_INT));
+}
+
+SPECIALIZED ints larger(ints a, ints b) { return (ints)_mm512_max_epi32((__m512i)a, (__m512i)b); }
+SPECIALIZED ints smaller(ints a, ints b) { return (ints)_mm512_min_epi32((__m512i)a, (__m512i)b); }
+SPECIALIZED vector smaller_unsigned(vector a, vector b) {
+  return (vector)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
+SPECIALIZED floats add_floats(floats sum, floats a, floats b) { return _mm512_fmadd_ps(a, b, sum); }
+SPECIALIZED doubles add_doubles(doubles sum, doubles a, doubles b) {
+  return _mm512_fmadd_pd(a, b, sum);
+}
+
+// With the intrinsics, gcc 12 copies each sum to another register and back.
+SPECIALIZED vector add_pairs(vector sum, vector a, vector b) {
+  __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  return sum;
+}
+SPECIALIZED vector add_quads(vector sum, vector a, vector b) {
+  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  return sum;
+}
+
+#endif
