@@ -1,6 +1,6 @@
 // padcheck conv
+#include "check/problem/conv/driver_line.h"
 #include "cli/cli.h"
-#include "fuzz/families/conv/driver_line/driver_line.h"
 #include "interp/base/file.h"
 
 #include <limits.h>

@@ -2,8 +2,8 @@
 // does not depend on where it was made.
 #include "check/diff/case_folder.h"
 #include "check/diff/sweep.h"
+#include "check/problem/conv/driver_line.h"
 #include "check/support/checksum.h"
-#include "fuzz/families/conv/driver_line/driver_line.h"
 #include "golden/writer.h"
 #include "interp/base/file.h"
 

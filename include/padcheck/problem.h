@@ -42,18 +42,19 @@ typedef enum pc_pad_mode {
 
 // The order of a tensor's dims in memory, outermost first: "NHWC", "NCW", "NDHWC". A filter's N is
 // its first logical dim, and its C the second.
-typedef char pc_layout[8];
+typedef char pc_dim_order[8];
 
 // The words have PyTorch's meaning. Names are those of the forward direction in every direction.
-// A field that an operator lacks has its plainest value: 1 for a size or a step, else 0. So have
-// the entries of a list past `spatial_dims`.
+// A field that an operator lacks has its plainest value: 1 for a size or a step, else 0; but
+// `out_channels` and the output's type and layout are then the image's. Lists are plainest past
+// `spatial_dims`.
 typedef struct pc_problem {
   pc_operator op;
   int spatial_dims; // 1, 2 or 3.
   pc_direction direction;
   // Sums are made in f32 (f64 for f64, i32 for integers), and rounded once to `output_dtype`.
   pc_dtype dtype, output_dtype;
-  pc_layout layout, filter_layout, output_layout;
+  pc_dim_order layout, filter_layout, output_layout;
 
   int64_t batch, in_channels, out_channels, groups; // The channels are those of all groups.
   int64_t size[PC_MAX_SPATIAL];                     // Of the image.
@@ -109,6 +110,11 @@ char *pc_problem_json(const pc_problem *problem);
 pc_problem_desc pc_describe_problem(const pc_problem *problem);
 // "image"; with the input count for `index`, the output's name.
 const char *pc_operand_name(const pc_problem *problem, int index);
+
+// A program whose one function computes the problem. Its arguments and its result have their dims
+// in the order of their layouts. The caller frees it with pc_program_free().
+struct pc_program;
+pc_status pc_problem_program(const pc_problem *problem, struct pc_program **program, pc_diag *diag);
 
 PC_END_API
 

@@ -31,6 +31,16 @@ static inline bool pc_list_has(const int *list, int count, int item) {
   return false;
 }
 
+// Of numbers that are not negative.
+static inline int64_t pc_gcd(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
 // These three take a positive divisor.
 static inline int64_t pc_floor_div(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static inline int64_t pc_ceil_div(int64_t a, int64_t b) { return a / b + (a % b > 0); }

@@ -183,6 +183,8 @@ struct pc_function {
   pc_values outputs; // The returned values, then the memref arguments. Set when it is finished.
   unsigned printed_types; // A bit for each element type that it prints; each has a result.
   const pc_diag *refusal; // Why it cannot be used, if it cannot. It may then have no body.
+  const char *comment;    // A line that is printed above it, or null.
+  const struct pc_problem *problem; // What it was written from, or null: see pc_find_problem().
 };
 
 struct pc_program {

@@ -12,6 +12,10 @@ static inline bool pc_dtype_is_float(pc_dtype dtype) { return dtype >= PC_F16; }
 static inline int pc_dtype_bits(pc_dtype dtype) {
   return dtype == PC_I1 ? 1 : 8 * (int)pc_dtype_size(dtype);
 }
+// What a contraction of such inputs sums in.
+static inline pc_dtype pc_accumulator_of(pc_dtype dtype) {
+  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
+}
 // Of a float type: the significant bits, with the hidden one.
 int pc_dtype_precision(pc_dtype dtype);
 double pc_largest_finite(pc_dtype dtype);

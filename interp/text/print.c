@@ -208,6 +208,8 @@ static void print_result_types(const pc_types *types, bool in_parentheses, FILE 
 
 void pc_function_print(const pc_function *function, pc_syntax_form form, FILE *stream) {
   pc_printer printer = {stream, form, 0};
+  if (function->comment)
+    fprintf(stream, "// %s\n", function->comment);
   if (form == PC_GENERIC_SYNTAX) {
     fputs("\"func.func\"() <{function_type = (", stream);
     pc_print_types(&printer, &function->body->arguments);

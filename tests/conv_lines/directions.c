@@ -1,6 +1,6 @@
 // Random small lines in all three directions, against the loops that define a convolution.
 #include "check/inputs/fill.h"
-#include "fuzz/families/conv/driver_line/driver_line.h"
+#include "check/problem/conv/driver_line.h"
 #include "gpu/lower/passes.h"
 #include "tests/support/programs.h"
 

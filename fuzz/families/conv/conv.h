@@ -16,11 +16,6 @@ PC_DEFINE_OP_ACCESSOR(pc_contraction_of, pc_contraction_spec);
 // A step's operands, beside the image that is its source.
 enum { PC_FILTER_OPERAND, PC_INIT_OPERAND };
 
-// What a contraction of such inputs sums in.
-static inline pc_dtype pc_accumulator_of(pc_dtype dtype) {
-  return pc_dtype_size(dtype) == 8 ? dtype : pc_dtype_is_float(dtype) ? PC_F32 : PC_I32;
-}
-
 // Of operand 0, 1 or 2.
 pc_numbers pc_contraction_shape(const pc_contraction_spec *op, int operand);
 

@@ -1,6 +1,6 @@
 // Splitting a pasted command line into words, much as a shell would. Nothing is expanded.
-#ifndef PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_WORDS_H
-#define PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_WORDS_H
+#ifndef PADCHECK_CHECK_PROBLEM_CONV_WORDS_H
+#define PADCHECK_CHECK_PROBLEM_CONV_WORDS_H
 
 #include "interp/base/names.h"
 

@@ -1,6 +1,6 @@
-#include "fuzz/families/conv/driver_line/words.h"
+#include "check/problem/conv/words.h"
 
-#include "fuzz/families/conv/driver_line/driver_line.h"
+#include "check/problem/conv/driver_line.h"
 
 #include <string.h>
 

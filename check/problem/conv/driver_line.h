@@ -1,45 +1,16 @@
 // Convolutions named by an MIOpenDriver command line. docs/convolutions.md lists the flags.
-#ifndef PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_DRIVER_LINE_H
-#define PADCHECK_FUZZ_FAMILIES_CONV_DRIVER_LINE_DRIVER_LINE_H
+#ifndef PADCHECK_CHECK_PROBLEM_CONV_DRIVER_LINE_H
+#define PADCHECK_CHECK_PROBLEM_CONV_DRIVER_LINE_H
 
-#include "interp/base/names.h"
-
-#define PC_DRIVER_AXES "DHW"
-
-// For the first three, bit d of MIOpenDriver's -F mask is direction d.
-typedef enum pc_direction {
-  PC_FORWARD,
-  PC_BACKWARD_DATA,
-  PC_BACKWARD_WEIGHTS,
-  PC_BACKWARD_BIAS,
-  PC_DIRECTION_COUNT
-} pc_direction;
-
-typedef enum pc_driver_tensor {
-  PC_DRIVER_IMAGE,
-  PC_DRIVER_FILTER,
-  PC_DRIVER_OUTPUT,
-  PC_DRIVER_BIAS,
-  PC_DRIVER_TENSORS
-} pc_driver_tensor;
-
-typedef struct pc_driver_axis {
-  int64_t extents[PC_DRIVER_TENSORS];
-  int64_t stride, dilation, pad, output_pad;
-} pc_driver_axis;
+#include "check/problem/parameters.h"
 
 typedef struct pc_driver_line {
-  pc_dtype dtype;
-  bool is_transposed, has_bias;
-  unsigned directions;
-  int64_t batch, in_channels, out_channels, groups;
-  // But for the bias's, each orders the same letters: N, C and some of the axes.
-  char layouts[PC_DRIVER_TENSORS][6];
-  pc_driver_axis axes[sizeof PC_DRIVER_AXES - 1];
+  pc_problem problem;  // In the forward direction.
+  unsigned directions; // A bit for each. For the first three, this is MIOpenDriver's -F mask.
 } pc_driver_line;
 
-// "backward_data"
-const char *pc_direction_name(pc_direction direction);
+// "convfp16", or null.
+const char *pc_driver_type(pc_dtype dtype);
 
 // Reads one line, which may be wrapped. A batch above `most_batch` is cut to it. A line for
 // another operation, or with a flag that padcheck does not implement, is PC_UNSUPPORTED.

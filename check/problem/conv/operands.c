@@ -1,36 +1,28 @@
-#include "fuzz/families/conv/driver_line/operands.h"
+#include "check/problem/conv/operands.h"
 
 #include "interp/base/checked.h"
 #include "interp/tensor/scalar.h"
 
 #include <inttypes.h>
 
-void pc_append_text(pc_short_text *out, const char *format, ...) {
-  size_t used = strlen(out->text);
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(out->text + used, sizeof out->text - used, format, arguments);
-  va_end(arguments);
-}
-
 int pc_named_rank(const pc_named *of) { return (int)strlen(of->dims); }
 
-const pc_driver_axis *pc_line_axis(const pc_line_writer *out, char dim) {
-  const char *letters = PC_DRIVER_AXES, *at = strchr(letters, dim);
-  return at ? &out->line->axes[at - letters] : NULL;
+const pc_conv_extents *pc_axis_named(const pc_conv_writer *out, char dim) {
+  const char *letters = PC_CONV_AXES, *at = strchr(letters, dim);
+  return at ? &out->axes[at - letters] : NULL;
 }
 
-pc_short_text pc_named_name(const pc_named *of) {
-  pc_short_text name = {""};
-  pc_append_text(&name, "%%%s%s", of->stem, of->suffix);
+pc_problem_text pc_named_name(const pc_named *of) {
+  pc_problem_text name = {""};
+  pc_append_words(&name, "%%%s%s", of->stem, of->suffix);
   return name;
 }
 
-pc_short_text pc_named_type(const pc_named *of) {
-  pc_short_text type = {"tensor<"};
+pc_problem_text pc_named_type(const pc_named *of) {
+  pc_problem_text type = {"tensor<"};
   for (int d = 0; d < pc_named_rank(of); d++)
-    pc_append_text(&type, "%" PRId64 "x", of->shape[d]);
-  pc_append_text(&type, "%s>", pc_dtype_name(of->dtype));
+    pc_append_words(&type, "%" PRId64 "x", of->shape[d]);
+  pc_append_words(&type, "%s>", pc_dtype_name(of->dtype));
   return type;
 }
 
@@ -41,50 +33,50 @@ static pc_list_text list_of(const pc_named *like, const int64_t *values) {
 static const char *zero_of(pc_dtype dtype) { return pc_dtype_is_float(dtype) ? "0.0" : "0"; }
 
 // The channel dim that the groups divide. The filter's is that of the narrow side.
-static char grouped_dim(const pc_line_writer *out, pc_driver_tensor tensor) {
-  return (tensor == PC_DRIVER_FILTER ? out->narrow : tensor) == PC_DRIVER_IMAGE ? 'c' : 'k';
+static char grouped_dim(const pc_conv_writer *out, pc_conv_tensor tensor) {
+  return (tensor == PC_CONV_FILTER ? out->narrow : tensor) == PC_CONV_IMAGE ? 'c' : 'k';
 }
 
-pc_named pc_line_tensor(const pc_line_writer *out, pc_driver_tensor tensor, const char *stem,
-                        bool has_groups) {
-  const pc_driver_line *line = out->line;
-  pc_named result = {stem, "", tensor, line->dtype, "", {0}};
+pc_named pc_conv_operand(const pc_conv_writer *out, pc_conv_tensor tensor, const char *stem,
+                         bool has_groups) {
+  const pc_problem *problem = out->problem;
+  pc_named result = {stem, "", tensor, problem->dtype, "", {0}};
   int d = 0;
-  for (const char *letter = line->layouts[tensor]; *letter; letter++, d++) {
+  for (const char *letter = out->layouts[tensor]; *letter; letter++, d++) {
     char dim = *letter;
     if (dim == 'N')
-      dim = (char)(tensor == PC_DRIVER_FILTER ? grouped_dim(out, tensor) : 'n');
+      dim = (char)(tensor == PC_CONV_FILTER ? grouped_dim(out, tensor) : 'n');
     else if (dim == 'C')
-      dim = grouped_dim(out, tensor == PC_DRIVER_FILTER ? out->wide : tensor);
+      dim = grouped_dim(out, tensor == PC_CONV_FILTER ? out->wide : tensor);
     bool is_grouped = dim == grouped_dim(out, tensor);
     if (is_grouped && has_groups) {
       result.dims[d] = 'g';
-      result.shape[d++] = line->groups;
+      result.shape[d++] = problem->groups;
     }
-    int64_t channels = dim == 'c' ? line->in_channels : line->out_channels;
-    const pc_driver_axis *axis = pc_line_axis(out, dim);
+    int64_t channels = dim == 'c' ? problem->in_channels : problem->out_channels;
+    const pc_conv_extents *axis = pc_axis_named(out, dim);
     result.dims[d] = dim;
     result.shape[d] = axis                        ? axis->extents[tensor]
-                      : dim == 'n'                ? line->batch
+                      : dim == 'n'                ? problem->batch
                       : is_grouped && !has_groups ? channels
-                                                  : channels / line->groups;
+                                                  : channels / problem->groups;
   }
   return result;
 }
 
 // "[[0], [1, 2], [3]]"
-static pc_short_text reassociation_of(const pc_named *grouped) {
-  pc_short_text list = {"[["};
+static pc_problem_text reassociation_of(const pc_named *grouped) {
+  pc_problem_text list = {"[["};
   for (int d = 0; d < pc_named_rank(grouped); d++)
-    pc_append_text(&list, "%s%d", !d ? "" : grouped->dims[d - 1] == 'g' ? ", " : "], [", d);
-  pc_append_text(&list, "]]");
+    pc_append_words(&list, "%s%d", !d ? "" : grouped->dims[d - 1] == 'g' ? ", " : "], [", d);
+  pc_append_words(&list, "]]");
   return list;
 }
 
-pc_named pc_split_groups(const pc_line_writer *out, pc_named whole) {
-  if (out->line->groups == 1)
+pc_named pc_split_groups(const pc_conv_writer *out, pc_named whole) {
+  if (out->problem->groups == 1)
     return whole;
-  pc_named split = pc_line_tensor(out, whole.tensor, whole.stem, true);
+  pc_named split = pc_conv_operand(out, whole.tensor, whole.stem, true);
   split.suffix = "_groups";
   split.dtype = whole.dtype;
   fprintf(out->stream, "  %s = tensor.expand_shape %s %s output_shape %s\n      : %s into %s\n",
@@ -94,10 +86,10 @@ pc_named pc_split_groups(const pc_line_writer *out, pc_named whole) {
   return split;
 }
 
-pc_named pc_join_groups(const pc_line_writer *out, pc_named split) {
-  if (out->line->groups == 1)
+pc_named pc_join_groups(const pc_conv_writer *out, pc_named split) {
+  if (out->problem->groups == 1)
     return split;
-  pc_named whole = pc_line_tensor(out, split.tensor, split.stem, false);
+  pc_named whole = pc_conv_operand(out, split.tensor, split.stem, false);
   whole.dtype = split.dtype;
   fprintf(out->stream, "  %s = tensor.collapse_shape %s %s\n      : %s into %s\n",
           pc_named_name(&whole).text, pc_named_name(&split).text, reassociation_of(&split).text,
@@ -105,14 +97,14 @@ pc_named pc_join_groups(const pc_line_writer *out, pc_named split) {
   return whole;
 }
 
-static pc_named pad(const pc_line_writer *out, pc_named source, const int64_t *low,
+static pc_named pad(const pc_conv_writer *out, pc_named source, const int64_t *low,
                     const int64_t *high) {
   pc_named padded = source;
-  pc_short_text indices = {""};
+  pc_problem_text indices = {""};
   padded.suffix = "_padded";
   for (int d = 0; d < pc_named_rank(&source); d++) {
     padded.shape[d] += low[d] + high[d];
-    pc_append_text(&indices, "%s%%i%d: index", d ? ", " : "", d);
+    pc_append_words(&indices, "%s%%i%d: index", d ? ", " : "", d);
   }
   if (!memcmp(padded.shape, source.shape, sizeof source.shape))
     return source;
@@ -127,17 +119,18 @@ static pc_named pad(const pc_line_writer *out, pc_named source, const int64_t *l
   return padded;
 }
 
-pc_named pc_pad_wide_side(const pc_line_writer *out, pc_named source) {
-  int64_t amounts[PC_MAX_RANK] = {0};
+pc_named pc_pad_wide_side(const pc_conv_writer *out, pc_named source) {
+  int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0};
   for (int d = 0; d < pc_named_rank(&source); d++) {
-    const pc_driver_axis *axis = pc_line_axis(out, source.dims[d]);
-    amounts[d] = axis ? axis->pad : 0;
+    const pc_conv_extents *axis = pc_axis_named(out, source.dims[d]);
+    low[d] = axis ? axis->pad : 0;
+    high[d] = axis ? axis->pad_high : 0;
   }
-  return pad(out, source, amounts, amounts);
+  return pad(out, source, low, high);
 }
 
-void pc_write_zeros(const pc_line_writer *out, const pc_named *like) {
-  pc_short_text name = pc_named_name(like), type = pc_named_type(like);
+void pc_write_zeros(const pc_conv_writer *out, const pc_named *like) {
+  pc_problem_text name = pc_named_name(like), type = pc_named_type(like);
   const char *element = pc_dtype_name(like->dtype);
   fprintf(out->stream,
           "  %s_zero = arith.constant %s : %s\n  %s_empty = tensor.empty() : %s\n"
@@ -147,12 +140,12 @@ void pc_write_zeros(const pc_line_writer *out, const pc_named *like) {
 }
 
 // Sets the positions a stride apart, with zeros between.
-static pc_named spread(const pc_line_writer *out, pc_named source) {
+static pc_named spread(const pc_conv_writer *out, pc_named source) {
   pc_named wider = source;
   int64_t strides[PC_MAX_RANK] = {0};
   wider.suffix = "_spread";
   for (int d = 0; d < pc_named_rank(&source); d++) {
-    const pc_driver_axis *axis = pc_line_axis(out, source.dims[d]);
+    const pc_conv_extents *axis = pc_axis_named(out, source.dims[d]);
     strides[d] = axis && source.shape[d] > 1 ? axis->stride : 1;
     wider.shape[d] = (source.shape[d] - 1) * strides[d] + 1;
   }
@@ -166,18 +159,18 @@ static pc_named spread(const pc_line_writer *out, pc_named source) {
   return wider;
 }
 
-pc_named pc_pad_narrow_side(const pc_line_writer *out, pc_named narrow) {
+pc_named pc_pad_narrow_side(const pc_conv_writer *out, pc_named narrow) {
   pc_named source = spread(out, narrow);
   int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0}, skipped[PC_MAX_RANK] = {0},
           ones[PC_MAX_RANK] = {0};
   pc_named cropped = source;
   bool crops = false;
   for (int d = 0; d < pc_named_rank(&source); d++) {
-    const pc_driver_axis *axis = pc_line_axis(out, source.dims[d]);
+    const pc_conv_extents *axis = pc_axis_named(out, source.dims[d]);
     ones[d] = 1;
     if (!axis)
       continue;
-    int64_t reach = (axis->extents[PC_DRIVER_FILTER] - 1) * axis->dilation;
+    int64_t reach = (axis->extents[PC_CONV_FILTER] - 1) * axis->dilation;
     low[d] = pc_max(reach - axis->pad, 0);
     high[d] = pc_max(axis->extents[out->wide] + axis->pad - source.shape[d], 0);
     skipped[d] = pc_max(axis->pad - reach, 0);

@@ -1,6 +1,6 @@
 // From a line's words to the problem that it names.
-#include "fuzz/families/conv/driver_line/driver_line.h"
-#include "fuzz/families/conv/driver_line/words.h"
+#include "check/problem/conv/driver_line.h"
+#include "check/problem/conv/words.h"
 #include "interp/base/checked.h"
 
 #include <ctype.h>
@@ -15,7 +15,7 @@ enum {
 #define FIXED NUMBER
 #define IGNORED NUMBER
 #define BOO NUMBER
-#include "fuzz/families/conv/driver_line/flags.def"
+#include "check/problem/conv/flags.def"
 #undef NUMBER
 #undef WORD
 #undef FIXED
@@ -36,7 +36,7 @@ static const struct {
 #define FIXED(id, name, short_name, only, what) {name, only, what, .letter = (short_name)},
 #define IGNORED(id, name, short_name) {name, "", .letter = (short_name)},
 #define BOO(id, name, takes_value) {name, "", .is_boo = true, .is_switch = !(takes_value)},
-#include "fuzz/families/conv/driver_line/flags.def"
+#include "check/problem/conv/flags.def"
 };
 
 // Null for a flag that is not given. Of two values, the later counts, as it does for the driver.
@@ -88,19 +88,13 @@ static int skip_program(const pc_words *words, flag_values *values) {
 }
 
 static pc_status read_type(const flag_values *values, pc_dtype *dtype, pc_diag *diag) {
-  static const struct {
-    const char *name;
-    pc_dtype dtype;
-  } types[] = {{"conv", PC_F32}, {"convfp16", PC_F16}, {"convbfp16", PC_BF16}, {"convint8", PC_I8}};
   static const char known[] = "conv, convfp16, convbfp16 or convint8";
   const char *word = values->type;
   if (!word)
     return PC_FAIL(diag, PC_INVALID, "the line names no convolution: it needs %s", known);
-  for (int i = 0; i < PC_COUNT_OF(types); i++) {
-    *dtype = types[i].dtype;
-    if (!strcmp(word, types[i].name))
+  for (*dtype = 0; *dtype < PC_DTYPE_COUNT; ++*dtype)
+    if (pc_driver_type(*dtype) && !strcmp(word, pc_driver_type(*dtype)))
       return PC_OK;
-  }
   if (!strcmp(word, "convfp8") || !strcmp(word, "convbfp8"))
     return PC_FAIL(diag, PC_UNSUPPORTED, "%s is not implemented; the types are %s", word, known);
   bool is_other_operation = values->has_program && strncmp(word, "conv", 4) != 0;
@@ -169,8 +163,10 @@ static bool is_permutation(const char *layout, const char *letters) {
   return strlen(layout) == strlen(letters) && !letters[strspn(letters, layout)];
 }
 
-// Without --spatial_dim, the length of a layout says how many axes there are.
-static pc_status read_layouts(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
+// Without --spatial_dim, the length of a layout says how many axes there are. `*axes` gets their
+// letters, since the one of a 1-D line may be the height.
+static pc_status read_layouts(const flag_values *values, pc_problem *problem, const char **axes,
+                              pc_diag *diag) {
   int64_t axis_count;
   PC_TRY(read_number(values, FLAG_SPATIAL_DIM, &axis_count, diag));
   if (axis_count > 3)
@@ -187,96 +183,82 @@ static pc_status read_layouts(const flag_values *values, pc_driver_line *line, p
                         : axis_count == 2    ? "NCHW"
                         : strchr(first, 'W') ? "NCW"
                                              : "NCH";
-  line->layouts[PC_DRIVER_BIAS][0] = 'C';
-  for (int tensor = 0; tensor <= PC_DRIVER_OUTPUT; tensor++) {
+  char *layouts[] = {problem->layout, problem->filter_layout, problem->output_layout};
+  *axes = letters + 2;
+  problem->spatial_dims = (int)axis_count;
+  for (int tensor = 0; tensor < PC_COUNT_OF(layouts); tensor++) {
     const char *layout = text_of(values, FLAG_IN_LAYOUT + tensor);
     if (*layout && !is_permutation(layout, letters))
       return PC_FAIL(diag, PC_INVALID,
                      "--%s of a %" PRId64 "-D convolution needs the letters %s in some order, "
                      "not '%.40s'",
                      flags[FLAG_IN_LAYOUT + tensor].name, axis_count, letters, layout);
-    snprintf(line->layouts[tensor], sizeof line->layouts[tensor], "%s", *layout ? layout : letters);
+    snprintf(layouts[tensor], sizeof problem->layout, "%s", *layout ? layout : letters);
+    if (axis_count == 1)
+      *strchr(layouts[tensor], **axes) = 'W';
   }
   return PC_OK;
 }
 
-static pc_status read_channels(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
-  PC_TRY(read_number(values, FLAG_IN_CHANNELS, &line->in_channels, diag));
-  PC_TRY(read_number(values, FLAG_OUT_CHANNELS, &line->out_channels, diag));
-  PC_TRY(read_number(values, FLAG_GROUPS, &line->groups, diag));
-  line->groups = pc_max(line->groups, 1);
-  if (line->in_channels % line->groups || line->out_channels % line->groups)
+static pc_status read_channels(const flag_values *values, pc_problem *problem, pc_diag *diag) {
+  PC_TRY(read_number(values, FLAG_IN_CHANNELS, &problem->in_channels, diag));
+  PC_TRY(read_number(values, FLAG_OUT_CHANNELS, &problem->out_channels, diag));
+  PC_TRY(read_number(values, FLAG_GROUPS, &problem->groups, diag));
+  problem->groups = pc_max(problem->groups, 1);
+  if (problem->in_channels % problem->groups || problem->out_channels % problem->groups)
     return PC_FAIL(diag, PC_INVALID,
                    "%" PRId64 " groups (-g) must divide both the %" PRId64
                    " input channels (-c) and the %" PRId64 " output channels (-k)",
-                   line->groups, line->in_channels, line->out_channels);
+                   problem->groups, problem->in_channels, problem->out_channels);
   return PC_OK;
 }
 
-static pc_status read_axis(const flag_values *values, int index, pc_driver_axis *axis,
+// `place` is 0 for the depth's flags, and 2 for the width's.
+static pc_status read_axis(const flag_values *values, int place, pc_problem *problem, int axis,
                            pc_diag *diag) {
-  PC_TRY(read_number(values, FLAG_IN_D + index, &axis->extents[PC_DRIVER_IMAGE], diag));
-  PC_TRY(read_number(values, FLAG_FIL_D + index, &axis->extents[PC_DRIVER_FILTER], diag));
-  PC_TRY(read_number(values, FLAG_STRIDE_D + index, &axis->stride, diag));
-  PC_TRY(read_number(values, FLAG_DILATION_D + index, &axis->dilation, diag));
-  PC_TRY(read_number(values, FLAG_PAD_D + index, &axis->pad, diag));
-  return read_number(values, FLAG_OUTPUT_PAD_D + index, &axis->output_pad, diag);
+  PC_TRY(read_number(values, FLAG_IN_D + place, &problem->size[axis], diag));
+  PC_TRY(read_number(values, FLAG_FIL_D + place, &problem->window[axis], diag));
+  PC_TRY(read_number(values, FLAG_STRIDE_D + place, &problem->stride[axis], diag));
+  PC_TRY(read_number(values, FLAG_DILATION_D + place, &problem->dilation[axis], diag));
+  PC_TRY(read_number(values, FLAG_PAD_D + place, &problem->padding[axis], diag));
+  PC_TRY(read_number(values, FLAG_OUTPUT_PAD_D + place, &problem->output_padding[axis], diag));
+  problem->output_padding[axis] *= problem->op == PC_CONV_TRANSPOSE;
+  return PC_OK;
 }
 
 // As in the driver: "same" rounds the padding of each side down, and neither mode applies to a
 // transposed or a dilated convolution.
-static pc_status apply_pad_mode(const char *mode, pc_driver_line *line, pc_diag *diag) {
+static pc_status apply_pad_mode(const char *mode, pc_problem *problem, pc_diag *diag) {
   bool is_same = !strcmp(mode, "same"), is_dilated = false, has_window = false;
   if (!strcmp(mode, "default"))
     return PC_OK;
   if (!is_same && strcmp(mode, "valid") != 0)
     return PC_FAIL(diag, PC_INVALID, "--pad_mode (-z) is default, same or valid, not '%.40s'",
                    mode);
-  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
-    is_dilated |= line->axes[i].dilation > 1;
-    has_window |= line->axes[i].extents[PC_DRIVER_FILTER] > 1;
+  for (int axis = 0; axis < problem->spatial_dims; axis++) {
+    is_dilated |= problem->dilation[axis] > 1;
+    has_window |= problem->window[axis] > 1;
   }
-  if (line->is_transposed || (is_dilated && has_window))
+  if (problem->op == PC_CONV_TRANSPOSE || (is_dilated && has_window))
     return PC_OK;
-  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
-    pc_driver_axis *axis = &line->axes[i];
-    int64_t last_step = (axis->extents[PC_DRIVER_IMAGE] - 1) % axis->stride + 1;
-    axis->pad = is_same ? pc_max(axis->extents[PC_DRIVER_FILTER] - last_step, 0) / 2 : 0;
+  for (int axis = 0; axis < problem->spatial_dims; axis++) {
+    int64_t last_step = (problem->size[axis] - 1) % problem->stride[axis] + 1;
+    problem->padding[axis] = is_same ? pc_max(problem->window[axis] - last_step, 0) / 2 : 0;
   }
   return PC_OK;
 }
 
-static pc_status size_output(pc_driver_line *line, int index, pc_diag *diag) {
-  pc_driver_axis *axis = &line->axes[index];
-  int64_t image = axis->extents[PC_DRIVER_IMAGE], *output = &axis->extents[PC_DRIVER_OUTPUT];
-  int64_t window = (axis->extents[PC_DRIVER_FILTER] - 1) * axis->dilation + 1;
-  if (!line->is_transposed)
-    axis->output_pad = 0;
-  *output = line->is_transposed
-                ? (image - 1) * axis->stride - 2 * axis->pad + window + axis->output_pad
-                : pc_floor_div(image + 2 * axis->pad - window, axis->stride) + 1;
-  if (*output < 1 || *output > INT32_MAX)
-    return PC_FAIL(diag, PC_INVALID,
-                   "the output would be %s in %c: the image has %" PRId64
-                   ", the filter spans %" PRId64 " and the padding is %" PRId64,
-                   *output < 1 ? "empty" : "too large", PC_DRIVER_AXES[index], image, window,
-                   axis->pad);
-  return PC_OK;
-}
-
-static pc_status read_geometry(const flag_values *values, pc_driver_line *line, pc_diag *diag) {
-  const char *mode = text_of(values, FLAG_MODE);
-  line->is_transposed = !strcmp(mode, "trans");
-  if (!line->is_transposed && strcmp(mode, "conv") != 0)
+static pc_status read_geometry(const flag_values *values, pc_problem *problem, pc_diag *diag) {
+  static const char letters[] = "DHW";
+  const char *mode = text_of(values, FLAG_MODE), *axes = "";
+  PC_TRY(read_layouts(values, problem, &axes, diag));
+  problem->op = strcmp(mode, "trans") == 0 ? PC_CONV_TRANSPOSE : PC_CONV;
+  if (problem->op == PC_CONV && strcmp(mode, "conv") != 0)
     return PC_FAIL(diag, PC_INVALID, "--mode (-m) is conv or trans, not '%.40s'", mode);
-  for (int i = 0; i < PC_COUNT_OF(line->axes); i++) {
-    line->axes[i] = (pc_driver_axis){{1, 1, 1}, 1, 1, 0, 0};
-    if (strchr(line->layouts[PC_DRIVER_IMAGE], PC_DRIVER_AXES[i]))
-      PC_TRY(read_axis(values, i, &line->axes[i], diag));
-  }
-  PC_TRY(apply_pad_mode(text_of(values, FLAG_PAD_MODE), line, diag));
-  for (int i = 0; i < PC_COUNT_OF(line->axes); i++)
-    PC_TRY(size_output(line, i, diag));
+  for (int axis = 0; axes[axis]; axis++)
+    PC_TRY(read_axis(values, (int)(strchr(letters, axes[axis]) - letters), problem, axis, diag));
+  PC_TRY(apply_pad_mode(text_of(values, FLAG_PAD_MODE), problem, diag));
+  memcpy(problem->padding_high, problem->padding, sizeof problem->padding);
   return PC_OK;
 }
 
@@ -295,7 +277,7 @@ static pc_status read_directions(const flag_values *values, pc_driver_line *line
   int64_t number, bias;
   PC_TRY(read_number(values, FLAG_DIRECTIONS, &number, diag));
   PC_TRY(read_number(values, FLAG_BIAS, &bias, diag));
-  line->has_bias = bias != 0;
+  line->problem.bias = bias != 0;
   if (!values->is_boo && number <= (FORWARD | DATA | WEIGHTS)) {
     line->directions = number ? (unsigned)number : FORWARD | DATA | WEIGHTS;
     line->directions |= bias && line->directions != FORWARD ? BIAS : 0;
@@ -320,12 +302,14 @@ pc_status pc_driver_line_parse(pc_span text, int64_t most_batch, pc_driver_line 
   pc_words words;
   flag_values values = {0};
   *line = (pc_driver_line){0};
+  pc_problem *problem = &line->problem;
   PC_TRY(pc_split_words(text, &words, diag));
-  PC_TRY(read_words(&words, &values, &line->dtype, diag));
+  PC_TRY(read_words(&words, &values, &problem->dtype, diag));
   PC_TRY(read_directions(&values, line, diag));
-  PC_TRY(read_number(&values, FLAG_BATCH, &line->batch, diag));
-  line->batch = pc_min(line->batch, most_batch);
-  PC_TRY(read_channels(&values, line, diag));
-  PC_TRY(read_layouts(&values, line, diag));
-  return read_geometry(&values, line, diag);
+  PC_TRY(read_number(&values, FLAG_BATCH, &problem->batch, diag));
+  problem->batch = pc_min(problem->batch, most_batch);
+  PC_TRY(read_channels(&values, problem, diag));
+  PC_TRY(read_geometry(&values, problem, diag));
+  problem->output_dtype = (pc_dtype)pc_implied_value(problem, PC_PARAM_OUTPUT_DTYPE, 0);
+  return pc_problem_finish(problem, diag);
 }
