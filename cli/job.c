@@ -83,7 +83,7 @@ pc_status cli_open_subject(const cli_arguments *arguments, const char *fallback,
   }
   PC_TRY(cli_open_backend(arguments, fallback, job, diag));
   job->subject = pc_backend_subject(job->backend.version ? &job->backend : NULL, function);
-  job->subject.math = math;
+  job->subject.math |= math;
   return PC_OK;
 }
 

@@ -197,15 +197,36 @@ static pc_status run_subject(const pc_reference *reference, const pc_subject *su
   return PC_OK;
 }
 
+static pc_status judge_run(const pc_reference *reference, const pc_subject *subject,
+                           pc_response *response, pc_verdict *verdict, pc_diag *diag) {
+  pc_status status = run_subject(reference, subject, response, diag);
+  *verdict = (pc_verdict){.report = response->report};
+  pc_tensors outputs = {response->output_count, response->outputs};
+  return status == PC_OK ? compare(reference, subject->math, &outputs, verdict, diag)
+                         : pc_judge_status(status, response, verdict, diag);
+}
+
+static pc_status judge_second_run(const pc_reference *reference, const pc_subject *subject,
+                                  pc_response *response, pc_verdict *verdict, pc_diag *diag) {
+  pc_response_release(response);
+  subject->second_run->ops = 0;
+  subject->second_run->is_wanted = true;
+  pc_status status = judge_run(reference, subject, response, verdict, diag);
+  subject->second_run->is_wanted = false;
+  if (verdict->failure)
+    pc_diag_prefix(&verdict->detail, "in the second of two runs");
+  return status;
+}
+
 pc_status pc_judge(const pc_reference *reference, const pc_subject *subject, pc_response *response,
                    pc_verdict *verdict, pc_diag *diag) {
+  pc_second_run *second = subject->second_run;
+  if (second)
+    second->ops = second->op = 0;
   pc_response given = {0};
-  pc_status status = run_subject(reference, subject, &given, diag);
-  *verdict = (pc_verdict){.report = given.report};
-  status = status == PC_OK
-               ? compare(reference, subject->math, &(pc_tensors){given.output_count, given.outputs},
-                         verdict, diag)
-               : pc_judge_status(status, &given, verdict, diag);
+  pc_status status = judge_run(reference, subject, &given, verdict, diag);
+  if (second && second->op && status == PC_OK && !verdict->failure)
+    status = judge_second_run(reference, subject, &given, verdict, diag);
   if (response)
     *response = given;
   else

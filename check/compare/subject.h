@@ -7,6 +7,14 @@
 // "backend", "opt" or "exec", as the options and the JSON fields are called; or "callback".
 const char *pc_subject_kind_name(pc_subject_kind kind);
 
+// An isolated backend runs each op twice, and gives the first result. Sums may rightly differ
+// between the two. Where they do, pc_judge() goes through the case again with the second.
+typedef struct pc_second_run {
+  int64_t ops, op;  // How many ops of this case have run; and the first that differed, or 0.
+  pc_tensor result; // Of that op.
+  bool is_wanted;
+} pc_second_run;
+
 void pc_response_release(pc_response *response);
 
 // Runs `subject`, or with null the request's own function, and answers as a subject does. A tensor

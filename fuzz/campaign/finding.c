@@ -56,8 +56,9 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   }
   if (finding->failure == PC_HANG)
     finding->timeout = subject->seconds;
-  if (subject->math)
-    finding->math = pc_hold_text(finding, pc_format_math(subject->math).text);
+  unsigned math = subject->math | trial->reference.math; // With what a backend declares.
+  if (math)
+    finding->math = pc_hold_text(finding, pc_format_math(math).text);
   if (trial->verdict.fitting_math)
     finding->fitting_math = pc_hold_text(finding, pc_format_math(trial->verdict.fitting_math).text);
   if (trial->explanation.report)

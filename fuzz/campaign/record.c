@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 // All that decides which cases there are and what comes of them, but for the shard.
-static json_t *describe_campaign(const pc_campaign *campaign) {
+static json_t *describe_campaign(const pc_campaign *campaign, unsigned math) {
   const pc_subject_options *subject = &campaign->subject;
   json_t *ops = json_array();
   for (int family = 0; family < PC_FAMILY_COUNT; family++)
@@ -30,8 +30,8 @@ static json_t *describe_campaign(const pc_campaign *campaign) {
       "shards", campaign->shard_count);
   if (subject->kind == PC_SUBJECT_COMPILE)
     json_object_set_new(options, "compile", pc_json_text(subject->name));
-  if (subject->math)
-    json_object_set_new(options, "math", json_string(pc_format_math(subject->math).text));
+  if (math)
+    json_object_set_new(options, "math", json_string(pc_format_math(math).text));
   if (pc_next_class(&campaign->recipe.avoided, 0) < PC_CLASS_LIMIT)
     json_object_set_new(options, "avoid",
                         pc_need_names(&(pc_needs){.known = campaign->recipe.avoided}));
@@ -155,7 +155,7 @@ pc_status pc_open_record(const pc_campaign *campaign, const pc_subject *subject,
   if (!fresh)
     return PC_OUT_OF_MEMORY(diag);
   *fresh = (pc_record){PC_RECORD_FORMAT,
-                       describe_campaign(campaign),
+                       describe_campaign(campaign, subject->math),
                        campaign->shard,
                        campaign->shard_count,
                        .run = fresh->own_run.text,

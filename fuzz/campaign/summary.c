@@ -111,6 +111,7 @@ pc_status pc_summarize(pc_record *records, bool is_whole, pc_known *known, pc_su
                        pc_diag *diag) {
   *summary = (pc_summary){.seed = pc_json_get_integer(records->options, "seed"),
                           .backend = pc_json_get_text(records->options, "backend"),
+                          .math = pc_json_get_text(records->options, "math"),
                           .known = known,
                           .missing_shards = json_array(),
                           .problems = json_array()};

@@ -10,6 +10,7 @@ typedef struct pc_summary {
   double seconds;
   int64_t seed;
   const char *backend; // Null if a command was tested. It lives as long as the records.
+  const char *math;    // What was allowed, or null. So does this.
   pc_finding *representatives;
   int entry_count;
   const pc_known *known; // Null without --known.

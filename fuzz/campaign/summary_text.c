@@ -102,6 +102,8 @@ static void print_totals(const pc_summary *summary, FILE *stream) {
   if (summary->backend)
     fprintf(stream, "kernels    %" PRId64 " ops ran on %s, %" PRId64 " were declined\n",
             counts->backend_ops, summary->backend, counts->declined_ops);
+  if (summary->math)
+    fprintf(stream, "allowed    --math=%s\n", summary->math);
   print_traffic(counts, stream);
   const char *name;
   json_t *count;
@@ -156,6 +158,8 @@ json_t *pc_summary_json(const pc_summary *summary) {
                 (json_int_t)summary->seed, "backend", pc_json_text(summary->backend), "findings",
                 entries, "never_reached", list_unreached(summary->counts.classes), "missing_shards",
                 summary->missing_shards, "problems", summary->problems);
+  if (summary->math)
+    json_object_set_new(rest, "math", json_string(summary->math));
   if (summary->known) {
     json_object_set_new(rest, "known_failures", json_integer(summary->known_failures));
     json_object_set_new(rest, "known_findings", pc_known_json(summary->known));

@@ -1,13 +1,12 @@
 #include "fuzz/runner/backend_thread.h"
 
-#include "interp/exec/descriptor.h"
-#include "interp/tensor/tensor.h"
+#include "fuzz/runner/staging.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { MARGIN = 256, POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
+enum { POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
 // A kernel that is only slow should not be left running.
 enum { POLLS_OF_GRACE = 50 };
 
@@ -17,7 +16,8 @@ typedef struct call {
   pc_status status;
   pc_diag diag;
   bool is_answered;
-  char memory[];
+  pc_staging staging;
+  _Alignas(PC_VECTOR_BYTES) char memory[];
 } call;
 
 struct pc_backend_thread {
@@ -41,6 +41,8 @@ typedef struct connection {
 
 static void *serve(void *context) {
   pc_backend_thread *self = context;
+  pc_stager stager;
+  const pc_backend *kernels = pc_stage_on_device(&stager, &self->backend);
   pthread_mutex_lock(&self->lock);
   while (self->pending || !self->must_end) {
     call *taken = self->pending;
@@ -50,7 +52,7 @@ static void *serve(void *context) {
     }
     pthread_mutex_unlock(&self->lock);
     pc_diag_set(&taken->diag, "the kernel gave no reason");
-    taken->status = pc_call_backend(&self->backend, &taken->op, &taken->diag);
+    taken->status = pc_call_backend(kernels, &taken->op, &taken->diag);
     pthread_mutex_lock(&self->lock);
     taken->is_answered = true;
     self->pending = NULL;
@@ -133,63 +135,29 @@ static pc_status await_answer(const connection *caller, call *asked, pc_diag *di
   }
 }
 
-static size_t span_bytes(const pc_view *view) {
-  return (size_t)pc_view_span(view) * pc_dtype_size(view->dtype);
-}
-
-// Each copy has its view's strides and alignment, and poison on both sides.
-static call *copy_call(pc_descriptor *op) {
-  pc_view_list parts = pc_descriptor_views(op);
-  size_t bytes = 0;
-  for (int i = 0; i < parts.count; i++)
-    bytes += span_bytes(parts.views[i]) + 3 * (size_t)MARGIN;
-  call *made = malloc(sizeof *made + bytes);
+static call *copy_call(pc_descriptor *op, size_t overread) {
+  pc_staging staging = pc_plan_staging(op, overread);
+  call *made = malloc(sizeof *made + staging.bytes);
   if (!made)
     return NULL;
-  made->op = *op;
+  made->op = pc_op_in_block(&staging, op, made->memory);
   made->is_answered = false;
-  pc_view_list copies = pc_descriptor_views(&made->op);
-  char *at = made->memory;
-  for (int i = 0; i < parts.count; i++) {
-    size_t span = span_bytes(parts.views[i]);
-    at += ((uintptr_t)parts.views[i]->data - (uintptr_t)at) % MARGIN;
-    memset(at, PC_POISON_BYTE, MARGIN);
-    copies.views[i]->data = at + MARGIN;
-    if (span)
-      memcpy(at + MARGIN, parts.views[i]->data, span);
-    memset(at + MARGIN + span, PC_POISON_BYTE, MARGIN);
-    at += span + 2 * (size_t)MARGIN;
-  }
+  made->staging = staging;
+  pc_fill_block(&staging, op, made->memory);
   return made;
 }
 
-static bool is_poison(const char *margin) {
-  return *margin == (char)PC_POISON_BYTE && memcmp(margin, margin + 1, MARGIN - 1) == 0;
-}
-
-// Takes the results out, and then each copy must be as its view is.
 static pc_status collect(call *answered, pc_descriptor *op, pc_diag *diag) {
-  if (answered->status != PC_OK) {
-    *diag = answered->diag;
-    return answered->status;
-  }
-  pc_view_list parts = pc_descriptor_views(op), copies = pc_descriptor_views(&answered->op);
-  pc_view_copy(parts.views[0], copies.views[0], NULL);
-  for (int i = 0; i < parts.count; i++) {
-    const char *copy = copies.views[i]->data;
-    size_t span = span_bytes(parts.views[i]);
-    if (!is_poison(copy - MARGIN) || !is_poison(copy + span) ||
-        (span && memcmp(copy, parts.views[i]->data, span) != 0))
-      return PC_FAIL(diag, PC_WRONG, "a stray write in or beside the %s, a %s", parts.names[i],
-                     pc_view_format_type(parts.views[i]).text);
-  }
-  return PC_OK;
+  if (answered->status == PC_OK)
+    return pc_collect_block(&answered->staging, op, answered->memory, diag);
+  *diag = answered->diag;
+  return answered->status;
 }
 
 static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   const connection *caller = state;
   pc_backend_thread *self = caller->thread;
-  call *asked = copy_call(op);
+  call *asked = copy_call(op, self->backend.overread);
   if (!asked)
     return PC_OUT_OF_MEMORY(diag);
   pthread_mutex_lock(&self->turn);
@@ -210,7 +178,7 @@ pc_status pc_connect_to_backend_thread(pc_backend_thread *thread, const atomic_b
   if (!caller)
     return PC_OUT_OF_MEMORY(diag);
   *caller = (connection){{forward, caller}, thread, abandon};
-  *table = pc_relay_like(&caller->relay, &thread->backend);
+  *table = pc_staging_relay(&caller->relay, &thread->backend);
   table->close = free;
   return PC_OK;
 }

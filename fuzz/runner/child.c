@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -15,10 +16,11 @@
 #include <unistd.h>
 
 enum { POLL_MILLISECONDS = 20, LEAST_SECONDS_TO_LOAD = 60, SECONDS_TO_CLOSE = 2 };
+enum { REQUESTS_BETWEEN_DECISIONS = 64 };
 
 // Above the numbers that the host's files get, so that no duplication overwrites another.
 static int move_up(int file) {
-  int moved = file < 0 ? -1 : fcntl(file, F_DUPFD_CLOEXEC, PC_HOST_MEMORY + 1);
+  int moved = file < 0 ? -1 : fcntl(file, F_DUPFD_CLOEXEC, PC_SHARED_FILE + 1);
   if (file >= 0)
     close(file);
   return moved;
@@ -53,7 +55,7 @@ static pc_ending end_host(pc_child *child) {
 }
 
 // Ends the process in which the kernels run. A fork server stays. `message` is its last, or 0.
-static pc_ending end_kernels(pc_child *child, char message) {
+static pc_ending end_kernels(pc_child *child, int message) {
   if (child->mailbox->copy <= 0 || pc_has_ended(child->pid))
     return end_host(child);
   kill(-child->mailbox->copy, SIGKILL);
@@ -80,7 +82,7 @@ static void add_last_words(const pc_child *child, pc_diag *diag) {
     snprintf(diag->message + strlen(diag->message), sizeof tail + 2, ": %s", line);
 }
 
-static pc_status describe_death(pc_child *child, char message, pc_diag *diag) {
+static pc_status describe_death(pc_child *child, int message, pc_diag *diag) {
   pc_ending ending = end_kernels(child, message);
   if (ending.is_signal && sigabbrev_np(ending.number))
     pc_diag_set(diag, "the plugin died of SIG%s", sigabbrev_np(ending.number));
@@ -92,9 +94,9 @@ static pc_status describe_death(pc_child *child, char message, pc_diag *diag) {
 }
 
 // Time is counted in polls, so that a suspended job does not wake up to a hang.
-static pc_status await_answer(pc_child *child, double seconds, pc_diag *diag) {
-  struct pollfd answer = {child->socket, POLLIN, 0};
-  for (int64_t polls = 1; poll(&answer, 1, POLL_MILLISECONDS) <= 0; polls++) {
+static pc_status sleep_for_turn(pc_child *child, double seconds, pc_diag *diag) {
+  int message;
+  for (int64_t polls = 1; (message = pc_try_to_receive(child->socket)) < 0; polls++) {
     if (pc_has_ended(child->pid))
       return describe_death(child, 0, diag);
     bool is_abandoned = child->isolation.abandon && atomic_load(child->isolation.abandon);
@@ -105,9 +107,10 @@ static pc_status await_answer(pc_child *child, double seconds, pc_diag *diag) {
                ? PC_FAIL(diag, PC_SYSTEM, "stopped before the plugin answered")
                : PC_FAIL(diag, PC_HUNG, "the plugin did not answer within %.3g s", seconds);
   }
-  char message = pc_receive(child->socket);
-  if (message != PC_YOUR_TURN)
-    return describe_death(child, message, diag);
+  return message == PC_YOUR_TURN ? PC_OK : describe_death(child, message, diag);
+}
+
+static pc_status read_answer(pc_child *child, pc_diag *diag) {
   pc_status status = child->mailbox->status;
   if (status == PC_OK)
     return PC_OK;
@@ -123,15 +126,39 @@ static void prepare_request(pc_child *child) {
     lseek(child->log, 0, SEEK_SET);
 }
 
+// The C library's cache of small blocks would get past the filling of the heap. The result is one
+// block from malloc(), or null.
+static char **environment_for_host(void) {
+  static const char name[] = "GLIBC_TUNABLES=", setting[] = "glibc.malloc.tcache_count=0";
+  const char *others = getenv("GLIBC_TUNABLES");
+  size_t count = 0, length = sizeof name + sizeof setting + (others ? strlen(others) : 0);
+  while (environ[count])
+    count++;
+  char **list = calloc(1, (count + 2) * sizeof *list + length), **next = list;
+  if (!list)
+    return NULL;
+  *next = (char *)(list + count + 2);
+  snprintf(*next++, length, "%s%s%s%s", name, setting, others ? ":" : "", others ? others : "");
+  for (size_t i = 0; i < count; i++)
+    if (strncmp(environ[i], name, strlen(name)) != 0)
+      *next++ = environ[i];
+  return list;
+}
+
 // In a process group of its own, so that Ctrl-C reaches only the tester.
 static int start_program(pc_child *child, const posix_spawn_file_actions_t *actions) {
   const char *const *command = child->isolation.command;
   const char *const for_plugin[] = {"padcheck", PC_HOST_ARGUMENT, child->path, NULL};
+  char **environment = environment_for_host();
+  if (!environment)
+    return ENOMEM;
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  int error = posix_spawnp(&child->pid, command ? command[0] : child->isolation.host, actions,
-                           &attributes, (char *const *)(command ? command : for_plugin), environ);
+  int error =
+      posix_spawnp(&child->pid, command ? command[0] : child->isolation.host, actions, &attributes,
+                   (char *const *)(command ? command : for_plugin), environment);
+  free((void *)environment);
   posix_spawnattr_destroy(&attributes);
   return error;
 }
@@ -141,14 +168,16 @@ static pc_status spawn(pc_child *child, pc_diag *diag) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     return pc_file_error(diag, "make", "a socket for the plugin");
   ends[1] = move_up(ends[1]);
+  struct timeval poll_time = {.tv_usec = POLL_MILLISECONDS * 1000L};
+  int error =
+      setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &poll_time, sizeof poll_time) ? errno : 0;
   int log = child->log >= 0 ? child->log : STDERR_FILENO;
   const int files[][2] = {{log, STDOUT_FILENO},
                           {log, STDERR_FILENO},
                           {ends[1], PC_HOST_SOCKET},
-                          {child->memory, PC_HOST_MEMORY}};
+                          {child->memory, PC_SHARED_FILE}};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  int error = 0;
   for (int i = 0; i < PC_COUNT_OF(files) && !error; i++)
     error = posix_spawn_file_actions_adddup2(&actions, files[i][0], files[i][1]);
   if (!error)
@@ -171,11 +200,14 @@ pc_status pc_child_start(pc_child *child, pc_diag *diag) {
     return PC_OK;
   double seconds = (double)pc_max((int64_t)child->isolation.seconds, LEAST_SECONDS_TO_LOAD);
   prepare_request(child);
+  pc_reset_turns(&child->mailbox->turns);
   if (child->pid && !pc_send(child->socket, PC_COPY_WANTED))
     end_host(child);
   if (!child->pid)
     PC_TRY(spawn(child, diag));
-  pc_status status = await_answer(child, seconds, diag);
+  pc_status status = sleep_for_turn(child, seconds, diag);
+  if (status == PC_OK)
+    status = read_answer(child, diag);
   child->is_ready = status == PC_OK;
   if (status != PC_CRASHED && status != PC_HUNG)
     return status;
@@ -185,9 +217,14 @@ pc_status pc_child_start(pc_child *child, pc_diag *diag) {
 
 pc_status pc_child_ask(pc_child *child, double seconds, pc_diag *diag) {
   prepare_request(child);
-  if (!pc_send(child->socket, PC_YOUR_TURN))
+  pc_turns *turns = &child->mailbox->turns;
+  if (child->requests++ % REQUESTS_BETWEEN_DECISIONS == 0)
+    pc_decide_on_spinning(turns);
+  if (!pc_pass_turn(turns, PC_HOST, child->socket))
     return describe_death(child, 0, diag);
-  return await_answer(child, seconds, diag);
+  if (!pc_spin_for_turn(turns, PC_TESTER))
+    PC_TRY(sleep_for_turn(child, seconds, diag));
+  return read_answer(child, diag);
 }
 
 void pc_child_close(pc_child *child) {

@@ -14,6 +14,7 @@ typedef struct pc_child {
   pc_mailbox *mailbox;
   pid_t pid; // 0 while there is no process.
   int socket;
+  unsigned requests; // So far.
   bool is_ready; // Whether kernels are loaded: in that process, or in the copy that it has made.
 } pc_child;
 

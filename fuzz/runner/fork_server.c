@@ -73,7 +73,7 @@ static pid_t make_copy(const pc_server *server, pc_mailbox *mailbox) {
 }
 
 bool pc_run_fork_server(const pc_server *server, pc_mailbox *mailbox) {
-  for (char message = PC_COPY_WANTED; message;) {
+  for (int message = PC_COPY_WANTED; message;) {
     pid_t copy = make_copy(server, mailbox);
     if (copy <= 0)
       return true;

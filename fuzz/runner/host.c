@@ -1,14 +1,18 @@
 // The process that runs the kernels. It is given over to that, so it may have globals.
 #include "fuzz/runner/fork_server.h"
 #include "fuzz/runner/isolate.h"
+#include "fuzz/runner/staging.h"
 #include "interp/base/file.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+enum { DIRTY_STACK_BYTES = 32 << 10 };
 
 static pc_mailbox *mailbox;
 static char *region; // Each slot, with a guard on both sides.
@@ -37,10 +41,19 @@ static pc_status map_slots(pc_diag *diag) {
   for (int slot = 0; slot < PC_SLOT_COUNT; slot++)
     if (region == MAP_FAILED ||
         mmap(slot_start(slot), slot_bytes, slot ? PROT_READ : PROT_READ | PROT_WRITE,
-             MAP_SHARED | MAP_FIXED, PC_HOST_MEMORY,
+             MAP_SHARED | MAP_FIXED, PC_SHARED_FILE,
              (off_t)(PC_MAILBOX_BYTES + (size_t)slot * slot_bytes)) == MAP_FAILED)
       return pc_file_error(diag, "map", "the plugin's buffers");
   return PC_OK;
+}
+
+// Fresh pages are zero, which hides a kernel that reads its scratch memory before it writes it.
+__attribute__((noinline)) static void dirty_memory(int byte) {
+  // malloc() fills with the complement of the low byte, but a value of 0 turns that off.
+  mallopt(M_PERTURB, 0x100 | (~byte & 0xFF));
+  char stack[DIRTY_STACK_BYTES];
+  memset(stack, byte, sizeof stack);
+  __asm__ volatile("" : : "r"(stack) : "memory");
 }
 
 static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
@@ -53,6 +66,7 @@ static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
       parts.views[slot]->data = slot_start(slot) + mailbox->offsets[round][slot];
     mailbox->round = round;
     pc_diag_set(diag, "the plugin gave no reason");
+    dirty_memory(pc_hostile_byte((uint64_t)round));
     PC_TRY(pc_call_backend(plugin, &op, diag));
   }
   return PC_OK;
@@ -60,20 +74,21 @@ static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
 
 // Ends this side's turn, and waits for its next. False once the other side has gone.
 static bool take_turn(void) {
-  return pc_send(PC_HOST_SOCKET, PC_YOUR_TURN) && pc_receive(PC_HOST_SOCKET);
+  return pc_pass_turn(&mailbox->turns, PC_TESTER, PC_HOST_SOCKET) &&
+         (pc_spin_for_turn(&mailbox->turns, PC_HOST) || pc_receive(PC_HOST_SOCKET));
 }
 
 static pc_status open_mailbox(pc_diag *diag) {
   uint64_t stamp = 0;
-  if (pread(PC_HOST_MEMORY, &stamp, sizeof stamp, 0) != sizeof stamp || stamp != PC_MAILBOX_STAMP)
+  if (pread(PC_SHARED_FILE, &stamp, sizeof stamp, 0) != sizeof stamp || stamp != PC_MAILBOX_STAMP)
     return PC_FAIL(diag, PC_INVALID,
                    "this program was not started as a host, or by another version of padcheck");
-  mailbox = mmap(NULL, PC_MAILBOX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, PC_HOST_MEMORY, 0);
+  mailbox = mmap(NULL, PC_MAILBOX_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, PC_SHARED_FILE, 0);
   if (mailbox == MAP_FAILED)
     return pc_file_error(diag, "map", "the memory that padcheck shares");
   // They are not for a compiler that the kernels start.
   fcntl(PC_HOST_SOCKET, F_SETFD, FD_CLOEXEC);
-  fcntl(PC_HOST_MEMORY, F_SETFD, FD_CLOEXEC);
+  fcntl(PC_SHARED_FILE, F_SETFD, FD_CLOEXEC);
   return PC_OK;
 }
 
@@ -82,7 +97,8 @@ static pc_status introduce(const pc_server *server, pc_backend *backend, pc_diag
   pc_backend opened = {0};
   PC_TRY(server->open(server->context, &opened, diag));
   *backend = mailbox->table = opened;
-  mailbox->survives_errors = server->survives_errors;
+  // A device's context does not survive a fault.
+  mailbox->survives_errors = server->survives_errors && opened.memory == PC_HOST_MEMORY;
   snprintf(mailbox->name, sizeof mailbox->name, "%s", backend->name ? backend->name : "a host");
   snprintf(mailbox->device, sizeof mailbox->device, "%s",
            backend->device ? backend->device : "no device named");
@@ -106,8 +122,10 @@ pc_status pc_serve(const pc_server *server, pc_diag *diag) {
       SIGSEGV,
       &(struct sigaction){.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO | (int)SA_RESETHAND},
       NULL);
+  pc_stager stager;
+  const pc_backend *kernels = pc_stage_on_device(&stager, &backend);
   while (take_turn())
-    mailbox->status = serve(&backend, &mailbox->diag);
+    mailbox->status = serve(kernels, &mailbox->diag);
   pc_backend_close(&backend);
   return PC_OK;
 }

@@ -27,6 +27,8 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
                            pc_diag *diag);
 // Gives a plugin that has hung the full time again. Any other backend is left as it is.
 void pc_restore_patience(const pc_backend *backend);
+// Null for a backend that is not isolated, and so runs each op once.
+struct pc_second_run *pc_second_run_of(const pc_backend *backend);
 
 // The host's main function.
 int pc_host_plugin(const char *path);

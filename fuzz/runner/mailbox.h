@@ -1,18 +1,18 @@
 // What the tester and the host share: one file that holds the mailbox and then a slot for each
-// view. A byte on a socket says whose turn it is.
+// view.
 #ifndef PADCHECK_FUZZ_RUNNER_MAILBOX_H
 #define PADCHECK_FUZZ_RUNNER_MAILBOX_H
 
+#include "fuzz/runner/turns.h"
 #include "interp/base/checked.h"
 #include "interp/exec/traits.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PC_HOST_SOCKET = 3, PC_HOST_MEMORY = 4 };
+enum { PC_HOST_SOCKET = 3, PC_SHARED_FILE = 4 };
 enum {
   PC_MAILBOX_BYTES = 1 << 16,
   PC_SLOT_COUNT = PC_MAX_DESCRIPTOR_VIEWS,
@@ -20,8 +20,6 @@ enum {
 };
 // Each op runs twice: with its views at the start of their slots, and then at the end.
 enum { PC_AT_START, PC_AT_END, PC_ROUND_COUNT };
-// The bytes on the socket. The last two are a fork server's.
-enum { PC_YOUR_TURN = 1, PC_COPY_ENDED, PC_COPY_WANTED };
 
 typedef struct pc_ending {
   bool is_signal;
@@ -30,6 +28,7 @@ typedef struct pc_ending {
 
 typedef struct pc_mailbox {
   uint64_t stamp; // PC_MAILBOX_STAMP
+  pc_turns turns;
 
   // From a fork server.
   pid_t copy; // That runs the kernels, or 0.
@@ -54,18 +53,6 @@ typedef struct pc_mailbox {
 
 // The two programs may have different builds of padcheck.
 #define PC_MAILBOX_STAMP (0x7063000000000000 | PC_BACKEND_VERSION << 24 | sizeof(pc_mailbox))
-
-static inline bool pc_send(int socket, char message) {
-  return send(socket, &message, 1, MSG_NOSIGNAL) == 1;
-}
-
-// 0 once the other side has gone.
-static inline char pc_receive(int file) {
-  char message = 0;
-  while (read(file, &message, 1) < 0 && errno == EINTR)
-    ;
-  return message;
-}
 
 static inline pc_ending pc_await_ending(pid_t child, int flags) {
   siginfo_t info = {.si_code = CLD_EXITED};

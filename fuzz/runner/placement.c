@@ -92,11 +92,12 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
 }
 
 const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number) {
+  inner = pc_stage_views(&placement->stager, inner);
   if (number == 0 || !inner)
     return inner;
-  *placement = (pc_placement){pc_relay_like(&placement->relay, inner),
-                              {forward, placement},
-                              inner,
-                              pc_random_for(number, 0)};
+  placement->table = pc_relay_like(&placement->relay, inner);
+  placement->relay = (pc_relay){forward, placement};
+  placement->inner = inner;
+  placement->random = pc_random_for(number, 0);
   return &placement->table;
 }

@@ -5,16 +5,17 @@
 #define PADCHECK_FUZZ_RUNNER_PLACEMENT_H
 
 #include "check/support/random.h"
-#include "interp/exec/descriptor.h"
+#include "fuzz/runner/staging.h"
 
 typedef struct pc_placement {
   pc_backend table;
   pc_relay relay;
   const pc_backend *inner;
   pc_random random;
+  pc_stager stager;
 } pc_placement;
 
-// The backend to use for placement `number`, which fixes every choice. Number 0 is `inner` itself:
+// The backend to use for placement `number`, which fixes every choice. Number 0 gives
 // dense, aligned tensors. The result lives as long as `placement` stays where it is.
 const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number);
 

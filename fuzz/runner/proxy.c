@@ -1,9 +1,10 @@
 // The backend that stands for an isolated plugin: it lays out each op's views, and collects.
+#include "check/compare/subject.h"
 #include "check/support/command.h"
 #include "fuzz/runner/child.h"
+#include "fuzz/runner/staging.h"
 #include "gpu/runtime/plugin.h"
 #include "interp/base/file.h"
-#include "interp/tensor/tensor.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,22 +12,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MARGIN = 256, VECTOR_BYTES = 16, LEAST_SLOT_BYTES = 1 << 20, WORK_OF_A_SMALL_OP = 20000000 };
+enum { MARGIN = 256, LEAST_SLOT_BYTES = 1 << 20, WORK_OF_A_SMALL_OP = 20000000 };
 
 typedef struct proxy {
   pc_relay relay; // First, so that the table's state is the proxy too.
   pc_child child;
   pc_support support;
+  size_t overread;
+  pc_second_run second_run;
   char device[280];
   char *slots;
   size_t slot_bytes;
   bool has_hung;
   double slowest; // Of the ops that it did answer.
 } proxy;
-
-static size_t span_bytes(const pc_view *view) {
-  return (size_t)pc_view_span(view) * pc_dtype_size(view->dtype);
-}
 
 static pc_status reserve(proxy *self, size_t bytes, pc_diag *diag) {
   size_t wanted = (size_t)pc_ceil_div((int64_t)(PC_ROUND_COUNT * (bytes + 2 * (size_t)MARGIN)),
@@ -55,29 +54,35 @@ typedef struct laid_out {
   char *begin, *end;
 } laid_out;
 
-// At the start a view keeps its alignment. At the end it touches the guard, as far as the plugin
-// can take the alignment that this gives.
+// At the start a view keeps its alignment. At the end it touches the guard, with the bytes that may
+// be over-read, as far as the plugin can take the alignment that this gives.
 static laid_out lay_out(const proxy *self, const pc_view *view, int slot, int round) {
   char *start = self->slots + (size_t)slot * self->slot_bytes, *end = start + self->slot_bytes;
-  size_t bytes = span_bytes(view);
+  size_t size = pc_dtype_size(view->dtype);
+  size_t bytes = pc_span_bytes(view) + (slot > 0 ? self->overread + -self->overread % size : 0);
   laid_out laid = {*view, start, end};
   if (round == PC_AT_START) {
-    laid.view.data = start + (uintptr_t)view->data % VECTOR_BYTES;
+    laid.view.data = start + (uintptr_t)view->data % PC_VECTOR_BYTES;
     laid.end = (char *)laid.view.data + bytes + MARGIN;
   } else {
-    laid.view.data = end - bytes -
-                     (self->support.lacks & PC_BIT(PC_UNALIGNED_VIEWS) ? -bytes % VECTOR_BYTES : 0);
+    laid.view.data =
+        end - bytes -
+        (self->support.lacks & PC_BIT(PC_UNALIGNED_VIEWS) ? -bytes % PC_VECTOR_BYTES : 0);
     laid.begin = (char *)laid.view.data - MARGIN;
   }
   return laid;
 }
 
-static pc_status stray(pc_diag *diag, const char *what, int64_t offset, const char *name,
-                       const pc_view *view) {
-  return PC_FAIL(diag, PC_WRONG,
-                 "%s at byte %" PRId64 " of the %s, a %s with strides %s that spans %zu bytes",
-                 what, offset, name, pc_view_format_type(view).text,
-                 pc_format_list(view->strides, view->rank).text, span_bytes(view));
+// What lies right after an input is hostile, as far as the plugin may read.
+static void put_in_slot(const proxy *self, const pc_view *view, int slot, int round) {
+  laid_out laid = lay_out(self, view, slot, round);
+  memset(laid.begin, PC_POISON_BYTE, (size_t)(laid.end - laid.begin));
+  pc_view_copy(&laid.view, view, NULL);
+  if (slot > 0)
+    memset((char *)laid.view.data + pc_span_bytes(view), pc_hostile_byte((uint64_t)round),
+           self->overread);
+  self->child.mailbox->offsets[round][slot] =
+      (size_t)((char *)laid.view.data - self->slots) - (size_t)slot * self->slot_bytes;
 }
 
 static pc_status describe_crash(const proxy *self, const pc_view_list *parts, pc_diag *diag) {
@@ -86,10 +91,10 @@ static pc_status describe_crash(const proxy *self, const pc_view_list *parts, pc
   if (slot < 0 || slot >= parts->count)
     return PC_CRASHED;
   bool is_in_slot = (uint64_t)mailbox->fault_offset < self->slot_bytes;
-  return stray(diag, is_in_slot ? "a write" : "a stray access",
-               mailbox->fault_offset -
-                   (int64_t)mailbox->offsets[mailbox->round != PC_AT_START][slot],
-               parts->names[slot], parts->views[slot]);
+  return pc_fail_as_stray(diag, is_in_slot ? "a write" : "a stray access",
+                          mailbox->fault_offset -
+                              (int64_t)mailbox->offsets[mailbox->round != PC_AT_START][slot],
+                          parts->names[slot], parts->views[slot]);
 }
 
 // Poisons the elements too, after which all of the bytes must be poison.
@@ -102,30 +107,42 @@ static pc_status check_surroundings(const laid_out *laid, const char *name, pc_d
     return PC_OK;
   while (*at == (char)PC_POISON_BYTE)
     at++;
-  return stray(diag, "a stray write", at - (const char *)laid->view.data, name, &laid->view);
+  return pc_fail_as_stray(diag, "a stray write", at - (const char *)laid->view.data, name,
+                          &laid->view);
 }
 
-static pc_status collect(const proxy *self, pc_entry entry, const pc_view_list *parts,
-                         bool ran_twice, pc_diag *diag) {
+// Sums may differ from run to run, so both results are kept to be judged.
+static pc_status keep_second_run(pc_second_run *run, const pc_view *result, pc_diag *diag) {
+  if (run->op)
+    return PC_OK;
+  pc_tensor_release(&run->result);
+  PC_TRY(pc_tensor_clone(&(pc_tensor){.view = *result}, &run->result, diag));
+  run->op = run->ops;
+  return PC_OK;
+}
+
+static pc_status collect(proxy *self, pc_entry entry, const pc_view_list *parts, bool ran_twice,
+                         pc_diag *diag) {
   const pc_view *target = parts->views[0];
   laid_out first = lay_out(self, target, 0, PC_AT_START),
            second = lay_out(self, target, 0, PC_AT_END);
-  // Real sums may differ from run to run.
-  bool agree = !ran_twice || (entry == PC_ENTRY_conv && pc_dtype_is_float(target->dtype)) ||
-               memcmp(first.view.data, second.view.data, span_bytes(target)) == 0;
-  pc_view_copy(target, &first.view, NULL);
+  bool agree = !ran_twice || memcmp(first.view.data, second.view.data, pc_span_bytes(target)) == 0;
+  bool may_differ = entry >= PC_ENTRY_conv;
+  pc_view_copy(target, self->second_run.is_wanted && ran_twice ? &second.view : &first.view, NULL);
+  if (!agree && may_differ)
+    PC_TRY(keep_second_run(&self->second_run, &second.view, diag));
   PC_TRY(check_surroundings(&first, parts->names[0], diag));
   PC_TRY(check_surroundings(&second, parts->names[0], diag));
-  if (agree)
+  if (agree || may_differ)
     return PC_OK;
   const pc_view *source = parts->views[1];
   return PC_FAIL(diag, PC_WRONG,
                  "two runs gave different results. Within 16 bytes, the %s started at byte %d and "
                  "then %d, and the %s at %d and then %d",
-                 parts->names[1], (int)((uintptr_t)source->data % VECTOR_BYTES),
-                 (int)((uintptr_t)lay_out(self, source, 1, PC_AT_END).view.data % VECTOR_BYTES),
-                 parts->names[0], (int)((uintptr_t)first.view.data % VECTOR_BYTES),
-                 (int)((uintptr_t)second.view.data % VECTOR_BYTES));
+                 parts->names[1], (int)((uintptr_t)source->data % PC_VECTOR_BYTES),
+                 (int)((uintptr_t)lay_out(self, source, 1, PC_AT_END).view.data % PC_VECTOR_BYTES),
+                 parts->names[0], (int)((uintptr_t)first.view.data % PC_VECTOR_BYTES),
+                 (int)((uintptr_t)second.view.data % PC_VECTOR_BYTES));
 }
 
 static double time_limit(const proxy *self, pc_entry entry, const pc_view_list *parts) {
@@ -141,20 +158,20 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   proxy *self = state;
   pc_mailbox *mailbox = self->child.mailbox;
   pc_view_list parts = pc_descriptor_views(op);
+  pc_second_run *second = &self->second_run;
+  if (++second->ops == second->op && second->is_wanted &&
+      pc_view_same_shape(parts.views[0], &second->result.view)) {
+    pc_view_copy(parts.views[0], &second->result.view, NULL);
+    return PC_OK;
+  }
   PC_TRY(pc_child_start(&self->child, diag));
   size_t largest = 0;
   for (int slot = 0; slot < parts.count; slot++)
-    largest = (size_t)pc_max((int64_t)largest, (int64_t)span_bytes(parts.views[slot]));
-  PC_TRY(reserve(self, largest, diag));
-  for (int slot = 0; slot < parts.count; slot++) {
-    for (int round = 0; round < PC_ROUND_COUNT; round++) {
-      laid_out laid = lay_out(self, parts.views[slot], slot, round);
-      memset(laid.begin, PC_POISON_BYTE, (size_t)(laid.end - laid.begin));
-      pc_view_copy(&laid.view, parts.views[slot], NULL);
-      mailbox->offsets[round][slot] =
-          (size_t)((char *)laid.view.data - self->slots) - (size_t)slot * self->slot_bytes;
-    }
-  }
+    largest = (size_t)pc_max((int64_t)largest, (int64_t)pc_span_bytes(parts.views[slot]));
+  PC_TRY(reserve(self, largest + self->overread, diag));
+  for (int slot = 0; slot < parts.count; slot++)
+    for (int round = 0; round < PC_ROUND_COUNT; round++)
+      put_in_slot(self, parts.views[slot], slot, round);
   mailbox->op = *op;
   mailbox->slot_bytes = self->slot_bytes;
 
@@ -176,6 +193,7 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
 static void close_proxy(void *state) {
   proxy *self = state;
   pc_child_close(&self->child);
+  pc_tensor_release(&self->second_run.result);
   if (self->slots)
     munmap(self->slots, PC_SLOT_COUNT * self->slot_bytes);
   free(self);
@@ -203,10 +221,11 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
   }
   const pc_mailbox *mailbox = self->child.mailbox;
   self->support = mailbox->table.support;
+  self->overread = mailbox->table.overread;
   snprintf(self->device, sizeof self->device, "%.127s%s%.127s", card ? "" : mailbox->name,
            card ? "" : ", on ", mailbox->device);
   self->relay = (pc_relay){forward, self};
-  *backend = pc_relay_like(&self->relay, &mailbox->table);
+  *backend = pc_staging_relay(&self->relay, &mailbox->table);
   backend->name = name;
   backend->device = self->device;
   backend->close = close_proxy;
@@ -216,4 +235,8 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
 void pc_restore_patience(const pc_backend *backend) {
   if (backend->close == close_proxy)
     ((proxy *)backend->state)->has_hung = false;
+}
+
+pc_second_run *pc_second_run_of(const pc_backend *backend) {
+  return backend->close == close_proxy ? &((proxy *)backend->state)->second_run : NULL;
 }

@@ -20,8 +20,13 @@ static pc_status run_kernels(const pc_subject *self, const pc_request *request,
 pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function) {
   if (!backend)
     return pc_function_subject(function);
-  return (pc_subject){backend->name, (void *)function, run_kernels, .kind = PC_SUBJECT_BACKEND,
-                      .backend = backend};
+  return (pc_subject){backend->name,
+                      (void *)function,
+                      run_kernels,
+                      .kind = PC_SUBJECT_BACKEND,
+                      .backend = backend,
+                      .math = backend->math,
+                      .second_run = pc_second_run_of(backend)};
 }
 
 static void close_backend(pc_subject *self) {
@@ -44,7 +49,7 @@ static pc_status open_backend(const pc_subject_options *options, const atomic_bo
   }
   *subject = pc_backend_subject(backend, NULL);
   subject->close = close_backend;
-  subject->math = options->math;
+  subject->math |= options->math;
   // padcheck's own passes go with its own kernels.
   subject->tries_rewrites =
       !options->skips_rewrites && !options->host_command && !gpu_names_plugin(options->name);

@@ -2,6 +2,8 @@
 
 #include "check/diff/examine.h"
 #include "check/diff/opt.h"
+#include "fuzz/runner/isolate.h"
+#include "fuzz/runner/staging.h"
 #include "interp/verify/verifier.h"
 
 #include <stdlib.h>
@@ -53,10 +55,12 @@ static pc_status judge(pc_trial *trial, const pc_subject *subject, pc_verdict *v
 }
 
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
+  pc_stager stager;
   pc_classifier classifier;
   pc_add_features(trial->generated.function, &trial->classes);
-  pc_subject observed =
-      pc_backend_subject(pc_classify(&classifier, backend, &trial->classes), NULL);
+  pc_subject observed = pc_backend_subject(
+      pc_classify(&classifier, pc_stage_views(&stager, backend), &trial->classes), NULL);
+  observed.second_run = pc_second_run_of(backend);
   pc_verdict *verdict = &trial->verdict;
   PC_TRY(judge(trial, &observed, verdict, diag));
   if (trial->outcome != PC_JUDGED)

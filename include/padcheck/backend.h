@@ -2,7 +2,7 @@
 // with plain descriptors; docs/semantics.md says what each op means.
 //
 // Before a call the interpreter has verified the op and proved that it has no undefined behaviour.
-// Views are host memory with any strides. A written view overlaps neither itself nor a read one.
+// Views have any strides. A written view overlaps neither itself nor a read one.
 // Attributes are below 2^62 in magnitude, but may be far larger than any tensor, and an attribute
 // that only padded or masked-off elements would use can hold any such value.
 #ifndef PADCHECK_BACKEND_H
@@ -62,7 +62,8 @@ typedef struct pc_transfer_desc {
 typedef struct pc_conv_desc {
   pc_view input, filter, output;
   int64_t strides[PC_CONV_SPATIAL], dilations[PC_CONV_SPATIAL]; // At least 1.
-  int64_t pad_low[PC_CONV_SPATIAL];                             // At least 0.
+  // At least 0. The windows lie inside the padded input, but need not reach its end.
+  int64_t pad_low[PC_CONV_SPATIAL], pad_high[PC_CONV_SPATIAL];
   uint64_t pad_bits;
 } pc_conv_desc;
 
@@ -73,7 +74,10 @@ typedef struct pc_traffic {
   uint64_t loaded[PC_ACCESS_WIDTHS], stored[PC_ACCESS_WIDTHS];
 } pc_traffic;
 
-// An entry point returns when the results are in host memory. It answers PC_UNSUPPORTED, before it
+typedef enum pc_memory_kind { PC_HOST_MEMORY, PC_HIP_MEMORY, PC_CUDA_MEMORY } pc_memory_kind;
+
+// An entry point returns when the results are written; or with device memory, as soon as its
+// kernels are launched, on any stream. It answers PC_UNSUPPORTED, before it
 // writes anything, for a case that it does not handle; a null entry point means the same for every
 // case. It answers PC_WRONG for a fault in its own code. One thread at a time uses a table.
 typedef struct pc_backend {
@@ -89,6 +93,10 @@ typedef struct pc_backend {
   void (*traffic)(void *state, pc_traffic *traffic); // Null where nothing is counted.
   void (*close)(void *state);                        // May be null.
   pc_support support;                                // Ops outside it are declined without a call.
+  unsigned math; // What its arithmetic may do, as pc_math bits. --math adds to them.
+  // A table that sets either of these runs in a subject, which copies the views; not in pc_run().
+  uint16_t overread;     // How many bytes past the end of an input it may read, but not use.
+  pc_memory_kind memory; // Where it wants its views. A device is the calling thread's current one.
 } pc_backend;
 
 // What a plugin exports; padcheck does not define it. It gives the table, or fills `diag` and gives

@@ -68,6 +68,8 @@ struct pc_subject {
   bool tries_rewrites;       // Whether fuzzing also tries padcheck's own passes on each case.
 
   unsigned math; // What it may do, as pc_math bits. Set it in a subject of any kind.
+
+  struct pc_second_run *second_run; // Leave it null.
 };
 
 // These two borrow their arguments and need no closing.

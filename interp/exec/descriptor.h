@@ -25,6 +25,11 @@ const char *pc_entry_name(pc_entry entry);
 // A bit for each entry point that is not null.
 unsigned pc_entries_of(const pc_backend *backend);
 
+// Whether it can be given any tensor where that lies.
+static inline bool pc_takes_plain_views(const pc_backend *backend) {
+  return backend->memory == PC_HOST_MEMORY && !backend->overread;
+}
+
 typedef struct pc_descriptor {
   pc_entry entry;
   union {

@@ -30,6 +30,10 @@ static pc_status check_support(const pc_backend *backend, pc_descriptor *descrip
 }
 
 pc_status pc_offload(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor, bool *ran) {
+  if (!pc_takes_plain_views(exec->backend))
+    return PC_FAIL(exec->diag, PC_INVALID,
+                   "a backend that over-reads or wants device memory needs copies of its operands: "
+                   "run it through pc_backend_subject()");
   pc_status answer = check_support(exec->backend, descriptor, exec->diag);
   if (answer == PC_OK)
     answer = pc_call_backend(exec->backend, descriptor, exec->diag);

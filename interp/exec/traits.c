@@ -272,15 +272,12 @@ uint64_t pc_traits_of_conv(const pc_conv_desc *op) {
   for (int i = 0; i < PC_CONV_SPATIAL; i++) {
     slide axis = {op->output.shape[3 + i], op->filter.shape[3 + i], op->strides[i],
                   op->dilations[i]};
-    int64_t low = op->pad_low[i], extent = op->input.shape[3 + i];
-    if (count == 0 && axis.positions == 1 && axis.taps == 1 && extent == 1 && low == 0)
+    int64_t low = op->pad_low[i], extent = op->input.shape[3 + i], high = op->pad_high[i];
+    if (count == 0 && axis.positions == 1 && axis.taps == 1 && extent == 1 && low + high == 0)
       continue;
     axes[count++] = axis;
-    // The descriptor has no high padding, so it is taken as `low` if the result allows that.
-    int64_t least_high = reach_of(axis) - low - extent;
-    int64_t high =
-        low >= least_high && low - least_high < axis.stride ? low : pc_max(least_high, 0);
-    found |= of_padding(low, extent, high) | of_leftover(high - least_high, axis.stride);
+    found |= of_padding(low, extent, high) |
+             of_leftover(low + extent + high - reach_of(axis), axis.stride);
   }
   return with_pad_value(found | of_window(axes, count), op->pad_bits);
 }

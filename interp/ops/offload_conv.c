@@ -48,6 +48,7 @@ static pc_status leave_padding_to_kernel(const pc_exec *exec, const pc_value *va
     if (spatial_place[d] < 0)
       continue;
     desc->pad_low[spatial_place[d] - FIRST_SPATIAL] = amounts.low[d];
+    desc->pad_high[spatial_place[d] - FIRST_SPATIAL] = amounts.high[d];
     pc_view_narrow(&image->view, d, amounts.low[d],
                    image->view.shape[d] - amounts.low[d] - amounts.high[d], 1);
   }

@@ -1,15 +1,11 @@
 // A pad plugin that misbehaves in each way that $MOOD names, where the op gives it cause.
 #include "interp/tensor/view.h"
 #include "padcheck/backend.h"
+#include "tests/campaign/plugin/mood.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-static bool is(const char *mood) {
-  const char *moods = getenv("MOOD");
-  return moods && strstr(moods, mood);
-}
 
 static void misbehave(const pc_pad_desc *op) {
   volatile uint32_t *source = op->source.data, *result = op->result.data;

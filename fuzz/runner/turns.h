@@ -1,0 +1,35 @@
+// How the tester and the host take turns. Waking a process on an idle core takes several times as
+// long as a small case, so while there are cores to spare, each side spins before it sleeps. Only a
+// side that sleeps gets a byte on the socket.
+#ifndef PADCHECK_FUZZ_RUNNER_TURNS_H
+#define PADCHECK_FUZZ_RUNNER_TURNS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef enum pc_side { PC_TESTER, PC_HOST } pc_side;
+// The bytes on the socket. The last two are a fork server's.
+enum { PC_YOUR_TURN = 1, PC_COPY_ENDED, PC_COPY_WANTED };
+
+// In the shared memory.
+typedef struct pc_turns {
+  atomic_int state; // Whose turn it is, and a bit for whether the other side sleeps.
+  atomic_bool spins;
+} pc_turns;
+
+// For a host that is about to start, whose turn it then is.
+void pc_reset_turns(pc_turns *turns);
+// The tester calls this now and then, during its turn.
+void pc_decide_on_spinning(pc_turns *turns);
+// False if the other side has gone.
+bool pc_pass_turn(pc_turns *turns, pc_side to, int socket);
+// True if it is this side's turn. Else it must read the socket.
+bool pc_spin_for_turn(pc_turns *turns, pc_side side);
+
+bool pc_send(int socket, char message);
+// 0 once the other side has gone, and -1 if the socket's time limit passed or a signal came.
+int pc_try_to_receive(int file);
+// The same, but it waits through those.
+int pc_receive(int file);
+
+#endif

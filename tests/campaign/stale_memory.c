@@ -1,0 +1,19 @@
+// Kernels that read what they never wrote, or that fail in only some runs.
+#include "tests/campaign/support.h"
+
+SCRATCH_SUITE(stale_memory);
+
+Test(stale_memory, the_heap_and_the_stack_are_dirty) {
+  static const char *const moods[] = {"heap", "heap,small", "heap,maximum", "stack"};
+  // A sanitizer has a heap of its own.
+  for (int i = IS_SANITIZED ? 3 : 0; i < PC_COUNT_OF(moods); i++) {
+    json_t *summary = shell_json(1, fuzz_summing(moods[i], "--cases=20 --shrink=0"));
+    CHECK_THAT(json_integer_field(summary, "failures") >= 18, "%s", moods[i]);
+  }
+}
+
+Test(stale_memory, the_second_run_is_judged_too) {
+  json_t *finding = first_finding(fuzz_summing("second", "--cases=5"));
+  CHECK_CONTAINS(json_text_field(finding, "detail"), "in the second of two runs: 1 of 1 elements");
+  shell(1, text_of("MOOD=second %s", json_text_field(finding, "replay")));
+}
