@@ -27,9 +27,11 @@ static pc_status check_paths(const cli_arguments *arguments, const pc_function *
   return PC_OK;
 }
 
-static pc_status check_defined(const pc_tensors *outputs, pc_diag *diag) {
+static pc_status check_defined(const pc_tensors *outputs, pc_lazy_tensor *const *lazy,
+                               pc_diag *diag) {
   for (int i = 0; i < outputs->count; i++) {
-    int64_t first[PC_MAX_RANK], count = pc_tensor_count_undefined(&outputs->items[i], first);
+    int64_t first[PC_MAX_RANK];
+    int64_t count = lazy[i] ? 0 : pc_tensor_count_undefined(&outputs->items[i], first);
     if (count > 0)
       return PC_FAIL(diag, PC_UNDEFINED,
                      "%" PRId64 " of the %" PRId64
@@ -55,30 +57,30 @@ static pc_status show(const pc_tensor *output, json_t *described, pc_diag *diag)
   return PC_OK;
 }
 
-static pc_status save(const cli_list *options, const pc_tensors *outputs, json_t *described,
-                      pc_diag *diag) {
+static pc_status save(const cli_list *options, const pc_tensors *outputs,
+                      pc_lazy_tensor *const *lazy, json_t *described, pc_diag *diag) {
   const char **paths = calloc((size_t)options->count + 1, sizeof *paths);
   if (!paths)
     return PC_OUT_OF_MEMORY(diag);
   for (int i = 0; i < options->count; i++)
     paths[i] = options->items[i] + 1;
-  pc_status status = pc_tensors_save(outputs->items, paths, options->count, diag);
+  pc_status status = pc_tensors_save(outputs->items, lazy, paths, options->count, diag);
   free((void *)paths);
   for (int i = 0; i < options->count && status == PC_OK; i++)
     json_array_append_new(described, pc_json_text(options->items[i]));
   return status;
 }
 
-static pc_status run_and_write(const cli_arguments *arguments, cli_job *job, pc_run_report *report,
-                               json_t *described, pc_diag *diag) {
-  PC_TRY(cli_load_whole_case(arguments, job, diag));
-  PC_TRY(check_paths(arguments, job->function, diag));
-  PC_TRY(cli_open_backend(arguments, "interp", job, diag));
-  PC_TRY(cli_fill_inputs(job, diag));
+// `lazy` has room for each output. One that goes to a file may be made while it is written.
+static pc_status run_and_write(const cli_arguments *arguments, cli_job *job, pc_lazy_tensor **lazy,
+                               pc_run_report *report, json_t *described, pc_diag *diag) {
+  const cli_list *paths = &arguments->options[OPTION_OUTPUT];
   pc_placement placement;
   const pc_backend *backend =
       pc_place(&placement, job->backend.version ? &job->backend : NULL, (uint64_t)job->placement);
-  PC_TRY(pc_run_into(job->function, backend, &job->inputs, &job->outputs, report, diag));
+  PC_TRY(pc_run_with(job->function, backend, job->inputs.items, job->inputs.count,
+                     &(pc_run_options){.lazy = lazy, .lazy_count = paths->count},
+                     job->outputs.items, report, diag));
   PC_TRY(pc_require_backend_use(backend, report, diag));
   cli_note_declined(job, report);
   if (job->backend.version)
@@ -86,19 +88,35 @@ static pc_status run_and_write(const cli_arguments *arguments, cli_job *job, pc_
             job->backend.name, job->backend.device);
 
   // With an undefined element anywhere no file is written, but what would be printed still is.
-  const cli_list *paths = &arguments->options[OPTION_OUTPUT];
-  bool is_defined = check_defined(&job->outputs, diag) == PC_OK;
+  bool is_defined = check_defined(&job->outputs, lazy, diag) == PC_OK;
   if (is_defined)
-    PC_TRY(save(paths, &job->outputs, described, diag));
+    PC_TRY(save(paths, &job->outputs, lazy, described, diag));
   for (int i = paths->count; i < job->outputs.count; i++)
     PC_TRY(show(&job->outputs.items[i], described, diag));
   return is_defined ? PC_OK : PC_UNDEFINED;
 }
 
+static pc_status load_and_run(const cli_arguments *arguments, cli_job *job, pc_run_report *report,
+                              json_t *described, pc_diag *diag) {
+  PC_TRY(cli_load_whole_case(arguments, job, diag));
+  PC_TRY(check_paths(arguments, job->function, diag));
+  PC_TRY(cli_open_backend(arguments, "interp", job, diag));
+  PC_TRY(cli_fill_inputs(job, diag));
+  PC_TRY(pc_tensors_grow(&job->outputs, pc_function_output_count(job->function), diag));
+  pc_lazy_tensor **lazy = (pc_lazy_tensor **)calloc((size_t)job->outputs.count + 1, sizeof(void *));
+  if (!lazy)
+    return PC_OUT_OF_MEMORY(diag);
+  pc_status status = run_and_write(arguments, job, lazy, report, described, diag);
+  for (int i = 0; i < job->outputs.count; i++)
+    pc_lazy_tensor_free(lazy[i]);
+  free((void *)lazy);
+  return status;
+}
+
 static pc_status run(const cli_arguments *arguments, cli_job *job, pc_diag *diag) {
   pc_run_report report = {0};
   json_t *described = cli_text(arguments, OPTION_JSON) ? json_array() : NULL;
-  pc_status status = run_and_write(arguments, job, &report, described, diag);
+  pc_status status = load_and_run(arguments, job, &report, described, diag);
   job->fields =
       json_pack("{sO? sI}", "outputs", described, "backend_ops", (json_int_t)report.backend_ops);
   json_decref(described);

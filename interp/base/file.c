@@ -1,6 +1,7 @@
 #include "interp/base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,15 +48,39 @@ pc_status pc_file_read(const char *path, size_t limit, char **text, size_t *leng
   return status;
 }
 
+// A large file is much quicker to write, and later to map, if its blocks are reserved at once and
+// each write fills whole large pages. Without either it is written all the same. Returns a buffer
+// to be freed once the stream is closed.
+static char *prepare_for_much(FILE *stream, const pc_file_contents *file) {
+  enum { MUCH = 1 << 20, LARGE_PAGE = 256 << 10, HUGE_PAGE = 2 << 20 };
+  size_t length = file->rest_length;
+  for (int i = 0; i < file->count; i++)
+    length += file->pieces[i].length;
+  if (length < MUCH)
+    return NULL;
+  (void)fallocate(fileno(stream), FALLOC_FL_KEEP_SIZE, 0, (off_t)length);
+  size_t room = length / HUGE_PAGE >= 16 ? HUGE_PAGE : LARGE_PAGE;
+  char *buffer = malloc(room);
+  if (buffer)
+    setvbuf(stream, buffer, _IOFBF, room);
+  return buffer;
+}
+
 static pc_status write_to(const char *name, const char *mode, const pc_file_contents *file,
                           pc_diag *diag) {
   FILE *stream = fopen(name, mode);
-  bool is_written = stream;
+  if (!stream)
+    return pc_file_error(diag, "write", file->path);
+  char *buffer = prepare_for_much(stream, file);
+  bool is_written = true;
   for (const pc_span *piece = file->pieces; is_written && piece < file->pieces + file->count;
        piece++)
     is_written = !piece->length || fwrite(piece->start, piece->length, 1, stream) == 1;
-  return stream && fclose(stream) == 0 && is_written ? PC_OK
-                                                     : pc_file_error(diag, "write", file->path);
+  is_written = is_written && (!file->write_rest || file->write_rest(file->context, stream));
+  pc_status status =
+      fclose(stream) == 0 && is_written ? PC_OK : pc_file_error(diag, "write", file->path);
+  free(buffer);
+  return status;
 }
 
 // Renaming over a pipe or a device would replace it.
@@ -118,7 +143,7 @@ pc_status pc_files_write(const pc_file_contents *files, int count, pc_diag *diag
 }
 
 pc_status pc_file_write(const char *path, const pc_span *pieces, int count, pc_diag *diag) {
-  return pc_files_write(&(pc_file_contents){path, pieces, count}, 1, diag);
+  return pc_files_write(&(pc_file_contents){path, pieces, .count = count}, 1, diag);
 }
 
 typedef struct capture {

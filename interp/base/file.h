@@ -20,6 +20,10 @@ typedef struct pc_file_contents {
   const char *path;
   const pc_span *pieces;
   int count;
+  // If set, it writes `rest_length` bytes after the pieces, or gives false with errno set.
+  bool (*write_rest)(const void *context, FILE *stream);
+  const void *context;
+  size_t rest_length;
 } pc_file_contents;
 
 // The same for several files, none of which appears until all have been written. While a temporary

@@ -12,6 +12,11 @@ typedef struct pc_run_options {
   // Where each output is wanted. An op that can write there does so, and that output then borrows
   // the destination's memory; the others are left to the caller to copy.
   const pc_view *destinations;
+  // The first `lazy_count` outputs may be left to be made later. Such an output is undefined, and
+  // has an entry here, which the caller frees whatever the status. It may borrow from the inputs
+  // and the program.
+  struct pc_lazy_tensor **lazy;
+  int lazy_count;
   struct pc_sum_bounds *bounds; // How sums that round are to be bounded; may be null.
   // A contraction whose accumulator has fewer significant bits than this rounds after each term.
   int expected_precision;

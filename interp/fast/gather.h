@@ -52,6 +52,9 @@ typedef void pc_run_consumer(void *context, const pc_runs *runs);
 void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
                     void *context);
 
+// The gather that gives a box of this one's result.
+pc_gather pc_gather_part(const pc_gather *gather, const int64_t *start, const int64_t *shape);
+
 // Writes the dense `target`.
 void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_view *source,
                      uint64_t padding);

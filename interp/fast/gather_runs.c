@@ -218,3 +218,15 @@ void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consu
   }
   cut_at_wraps(&cut, 0);
 }
+
+pc_gather pc_gather_part(const pc_gather *gather, const int64_t *start, const int64_t *shape) {
+  pc_gather part = *gather;
+  for (int a = 0; a < part.rank; a++) {
+    pc_gather_dim *axis = &part.dims[a];
+    part.shape[a] = shape[a];
+    axis->begin = pc_clamp(axis->begin - start[a], 0, shape[a]);
+    axis->end = pc_clamp(axis->end - start[a], 0, shape[a]);
+    axis->offset += start[a];
+  }
+  return part;
+}

@@ -6,6 +6,9 @@
 #include "interp/ops/describe.h"
 #include "interp/ops/origin.h"
 #include "interp/ops/plain.h"
+#include "interp/tensor/lazy.h"
+
+#include <stdlib.h>
 
 static const char varies[] = "its padding depends on the position";
 
@@ -102,15 +105,50 @@ static bool borrow_callers_memory(const pc_exec *exec, const pc_op *op, const pc
   return true;
 }
 
+typedef struct lazy_gather {
+  pc_lazy_tensor lazy;
+  pc_gather gather;
+  uint64_t padding;
+} lazy_gather;
+
+static void make_part(const pc_lazy_tensor *lazy, const int64_t *start, const pc_view *part) {
+  const lazy_gather *whole = (const lazy_gather *)lazy;
+  pc_gather gather = pc_gather_part(&whole->gather, start, part->shape);
+  pc_gather_write(&gather, part, &lazy->source.view, whole->padding);
+}
+
+// Where the caller takes a lazy tensor for the op's result: if it is large, and the function does
+// nothing more than return it once. Else null.
+static pc_lazy_tensor **place_for_lazy(const pc_exec *exec, const pc_op *op, const pc_view *like) {
+  const pc_op *last = exec->function->body->last;
+  if (exec->options->lazy_count == 0 || exec->call_depth > 0 || op->next != last ||
+      !op->results.count || pc_count_uses(last, pc_result(op)) != 1 ||
+      pc_view_count(like) * (int64_t)pc_dtype_size(like->dtype) <= PC_BLOCK_BYTES)
+    return NULL;
+  for (int i = 0; i < pc_min(last->operands[0].count, exec->options->lazy_count); i++)
+    if (last->operands[0].items[i] == pc_result(op))
+      return &exec->options->lazy[i];
+  return NULL;
+}
+
 pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *descriptor,
                          const pc_gather *gather, pc_scalar padding, pc_tensor *result) {
   const pc_tensor *source = pc_tensor_operand(exec, op, 0);
   bool is_defined = !padding.is_undefined && !pc_tensor_may_be_undefined(source);
   bool is_uniform = op->kind == PC_OP_IM2COL || pc_pad_is_uniform(op), ran = false;
-  if (is_defined && is_uniform && !exec->backend &&
-      borrow_callers_memory(exec, op, gather, &source->view, padding.bits, result))
+  bool is_simple = is_defined && is_uniform && !exec->backend;
+  if (is_simple && borrow_callers_memory(exec, op, gather, &source->view, padding.bits, result))
     return PC_OK;
   pc_view *written = pc_descriptor_views(descriptor).views[0];
+  pc_lazy_tensor **place = is_simple ? place_for_lazy(exec, op, written) : NULL;
+  if (place) {
+    lazy_gather *later = malloc(sizeof *later);
+    if (!later)
+      return PC_OUT_OF_MEMORY(exec->diag);
+    *later = (lazy_gather){{*written, pc_tensor_share(source), make_part}, *gather, padding.bits};
+    *place = &later->lazy;
+    return pc_leave_undefined(exec, pc_result(op), written->shape);
+  }
   result->view = result->storage ? result->view : *written;
   PC_TRY(pc_tensor_recycle(result, exec->diag));
   *written = result->view;

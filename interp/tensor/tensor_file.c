@@ -142,31 +142,44 @@ typedef struct image {
   pc_span pieces[2];
 } image;
 
-static pc_status make_image(const pc_tensor *tensor, const char *path, image *made, pc_diag *diag) {
+static bool write_lazy(const void *lazy, FILE *stream) {
+  return pc_lazy_tensor_write(lazy, stream);
+}
+
+static size_t bytes_of(const pc_view *view) {
+  return (size_t)pc_view_count(view) * pc_dtype_size(view->dtype);
+}
+
+static pc_status make_image(const pc_tensor *tensor, const pc_lazy_tensor *lazy, const char *path,
+                            image *made, pc_file_contents *file, pc_diag *diag) {
+  const pc_view *view = lazy ? &lazy->like : &tensor->view;
+  made->pieces[0] =
+      (pc_span){made->header, pc_path_is_npy(path) ? pc_npy_write_header(view, made->header) : 0};
+  if (lazy) {
+    *file = (pc_file_contents){path, made->pieces, 1, write_lazy, lazy, bytes_of(view)};
+    return PC_OK;
+  }
   int64_t first[PC_MAX_RANK], undefined = pc_tensor_count_undefined(tensor, first);
   if (undefined > 0)
     return PC_FAIL(diag, PC_UNDEFINED,
                    "%s not written: %" PRId64 " elements are undefined, the first at %s", path,
                    undefined, pc_format_list(first, tensor->view.rank).text);
 
-  if (!pc_view_is_dense(&tensor->view))
+  if (!pc_view_is_dense(view))
     PC_TRY(pc_tensor_clone(tensor, &made->dense, diag));
-  const pc_view *view = made->dense.storage ? &made->dense.view : &tensor->view;
-  made->pieces[0] =
-      (pc_span){made->header, pc_path_is_npy(path) ? pc_npy_write_header(view, made->header) : 0};
-  made->pieces[1] = (pc_span){view->data, (size_t)pc_view_count(view) * pc_dtype_size(view->dtype)};
+  made->pieces[1] =
+      (pc_span){made->dense.storage ? made->dense.view.data : view->data, bytes_of(view)};
+  *file = (pc_file_contents){path, made->pieces, .count = 2};
   return PC_OK;
 }
 
-pc_status pc_tensors_save(const pc_tensor *tensors, const char *const *paths, int count,
-                          pc_diag *diag) {
+pc_status pc_tensors_save(const pc_tensor *tensors, pc_lazy_tensor *const *lazy,
+                          const char *const *paths, int count, pc_diag *diag) {
   image *images = calloc((size_t)count + 1, sizeof *images);
   pc_file_contents *files = calloc((size_t)count + 1, sizeof *files);
   pc_status status = images && files ? PC_OK : PC_OUT_OF_MEMORY(diag);
-  for (int i = 0; i < count && status == PC_OK; i++) {
-    files[i] = (pc_file_contents){paths[i], images[i].pieces, 2};
-    status = make_image(&tensors[i], paths[i], &images[i], diag);
-  }
+  for (int i = 0; i < count && status == PC_OK; i++)
+    status = make_image(&tensors[i], lazy ? lazy[i] : NULL, paths[i], &images[i], &files[i], diag);
   if (status == PC_OK)
     status = pc_files_write(files, count, diag);
   for (int i = 0; images && i < count; i++)
@@ -177,5 +190,5 @@ pc_status pc_tensors_save(const pc_tensor *tensors, const char *const *paths, in
 }
 
 pc_status pc_tensor_save(const pc_tensor *tensor, const char *path, pc_diag *diag) {
-  return pc_tensors_save(tensor, &path, 1, diag);
+  return pc_tensors_save(tensor, NULL, &path, 1, diag);
 }

@@ -2,7 +2,7 @@
 #ifndef PADCHECK_INTERP_TENSOR_TENSOR_FILE_H
 #define PADCHECK_INTERP_TENSOR_TENSOR_FILE_H
 
-#include "interp/tensor/tensor.h"
+#include "interp/tensor/lazy.h"
 
 #include <stdio.h>
 
@@ -24,8 +24,9 @@ pc_status pc_raw_read(FILE *stream, const char *name, const pc_view *like, pc_te
                       pc_diag *diag);
 pc_status pc_raw_load(const char *path, const pc_view *like, pc_tensor *tensor, pc_diag *diag);
 
-// pc_tensor_save() for several, of which none appears unless all can be written.
-pc_status pc_tensors_save(const pc_tensor *tensors, const char *const *paths, int count,
-                          pc_diag *diag);
+// pc_tensor_save() for several, of which none appears unless all can be written. Where `lazy` and
+// its entry are not null, that stands for the tensor.
+pc_status pc_tensors_save(const pc_tensor *tensors, pc_lazy_tensor *const *lazy,
+                          const char *const *paths, int count, pc_diag *diag);
 
 #endif

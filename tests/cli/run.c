@@ -42,6 +42,21 @@ Test(run, a_saved_result_is_the_file_that_numpy_wrote) {
   }
 }
 
+Test(run, a_large_pad_is_made_while_it_is_written_and_whole_or_not_at_all) {
+  write_file("p.mlir", "func.func @main(%x: tensor<900x999xi16>) -> tensor<903x1000xi16> {\n"
+                       "  %pad = arith.constant -7 : i16\n"
+                       "  %r = tensor.pad %x low[1, 1] high[2, 0] {\n"
+                       "  ^bb0(%i: index, %j: index):\n    tensor.yield %pad : i16\n"
+                       "  } : tensor<900x999xi16> to tensor<903x1000xi16>\n"
+                       "  return %r : tensor<903x1000xi16>\n}");
+  const char *run = "padcheck run p.mlir --input=900x999xi16 --output=@r.npy";
+  CHECK_CONTAINS(shell(2, text_of("ulimit -f 1000 && %s", run)).err, "cannot write r.npy");
+  CHECK_TEXT(shell(0, "find . -name 'r.npy*'").out, "");
+  // The limit has no room for both the input and the result.
+  shell(0, text_of("%s --limit=memory=3M", run));
+  shell(0, "padcheck check p.mlir --input=900x999xi16 --actual=@r.npy");
+}
+
 Test(run, inputs_and_outputs_must_fit_the_function) {
   static const char *const mistakes[][2] = {
       {"--input=3xi8", "the next --input must be index"},

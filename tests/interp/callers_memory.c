@@ -1,6 +1,8 @@
 #include "tests/interp/callers_memory.h"
 
 #include "interp/exec/run.h"
+#include "interp/tensor/lazy.h"
+#include "tests/interp/definitions.h"
 
 enum { MOST_ELEMENTS_TRIED = 400 };
 
@@ -14,6 +16,26 @@ static bool is_borrowed(const pc_function *function, const pc_tensors *inputs,
   bool borrows = output.view.data == candidate->view.data;
   pc_tensor_release(&output);
   return borrows;
+}
+
+// A large result may be left to be made while it is written.
+static void check_lazy_result(const pc_function *function, const pc_tensors *inputs,
+                              const pc_tensor *expected, size_t bytes) {
+  pc_lazy_tensor *lazy = NULL;
+  pc_tensor output;
+  CHECK_OK(pc_run_with(function, NULL, inputs->items, inputs->count,
+                       &(pc_run_options){.lazy = &lazy, .lazy_count = 1}, &output, NULL, &diag));
+  CHECK(lazy || bytes < LARGE_BYTES);
+  if (lazy) {
+    char *written;
+    size_t length;
+    FILE *stream = open_memstream(&written, &length);
+    CHECK(stream && pc_lazy_tensor_write(lazy, stream) && fclose(stream) == 0);
+    CHECK(length == bytes && memcmp(written, expected->view.data, bytes) == 0);
+    free(written);
+  }
+  pc_lazy_tensor_free(lazy);
+  pc_tensor_release(&output);
 }
 
 static int check_defined_result(pc_random *random, const pc_function *function,
@@ -31,6 +53,7 @@ static int check_defined_result(pc_random *random, const pc_function *function,
       pc_run_to(function, NULL, inputs->items, inputs->count, &candidate.view, 1, NULL, &diag));
   CHECK(memcmp(memory, expected->view.data, bytes) == 0);
   CHECK(is_borrowed(function, inputs, &candidate, expected, bytes));
+  check_lazy_result(function, inputs, expected, bytes);
 
   int tries = (int)(count <= MOST_ELEMENTS_TRIED ? count : MOST_ELEMENTS_TRIED / 10);
   for (int i = 0; i < tries; i++) {
