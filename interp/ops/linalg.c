@@ -123,15 +123,15 @@ static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *
   return pc_bound_reductions(exec, &reductions);
 }
 
-// Takes a body that only passes a value on, to an output in which each point has its own element.
+// Takes a body that only passes a value on or extracts one, to an output in which each point has
+// its own element.
 static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
                           bool *is_done) {
   const pc_structured *structured = nest->structured;
   int output = structured->input_count, dims[PC_MAX_MAP_SIZE];
   const int64_t origin[PC_MAX_MAP_SIZE] = {0};
   pc_tensor target, source;
-  if (exec->options->plain || body->first != body->last ||
-      structured->operand_count != output + 1 ||
+  if (exec->options->plain || structured->operand_count != output + 1 ||
       structured->maps[output]->result_count != structured->loop_count ||
       !pc_map_as_dims(structured->maps[output], dims) ||
       !view_by_loops(nest, output, origin, &target))
@@ -139,6 +139,10 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
   for (int d = 0; d < structured->loop_count; d++)
     if (dims[d] < 0)
       return PC_OK;
+  if (body->first != body->last) {
+    *is_done = pc_view_of_extracts(exec, body, nest, &source) && source.storage != target.storage;
+    return *is_done ? pc_tensor_copy(&target, &source, NULL, exec->diag) : PC_OK;
+  }
 
   const pc_value *value = pc_operand(body->last, 0);
   for (int i = 0; i < structured->operand_count; i++) {
@@ -244,6 +248,8 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
       !pc_obstacle_to_contraction(&nest))
     return pc_contract_to_result(exec, op, &nest);
   PC_TRY(try_fusing_fill(exec, op, &is_done));
+  if (!is_done && !is_empty && !structured->is_multiply_add)
+    PC_TRY(pc_try_quantized_contraction(exec, op, &nest, &is_done));
   if (!is_done)
     PC_TRY(pc_try_casting(exec, op, &is_done));
   if (is_done)

@@ -185,3 +185,64 @@ Test(bulk, a_bias_that_joins_a_sum_gets_the_same_bounds) {
                 "  %sums = linalg.matmul ins(%a, %b : !t, !t) outs(%c : !t) -> !t\n"
                 "  %r = arith.addf %sums, %bias : !t\n  return %r : !t\n}");
 }
+
+Test(bulk, extracts_at_linear_indices_agree) {
+  // The first is a flip. Later ones leave the tensor, are not linear, or have a promise that fails.
+  static const char *const indices[] = {
+      "%x = arith.subi %six, %j : index",
+      "%t = arith.muli %two, %i : index\n %x = arith.subi %six, %t : index",
+      "%t = arith.muli %i, %two : index\n %x = arith.addi %t, %two : index",
+      "%x = arith.addi %two, %two : index",
+      "%x = arith.addi %i, %j : index",
+      "%x = arith.subi %two, %j : index",
+      "%t = arith.subi %j, %j : index\n %u = arith.muli %i, %i : index\n"
+      " %x = arith.addi %t, %u : index",
+      "%t = arith.subi %j, %two overflow<nuw> : index\n %x = arith.addi %t, %two : index",
+      "%u = arith.divui %two, %j : index\n %x = arith.subi %six, %j : index"};
+  for (int i = 0; i < 2 * PC_COUNT_OF(indices); i++)
+    check_program(text_of(
+        "!t = tensor<3x7x7xf16>\nfunc.func @main(%%a: !t) -> !t {\n"
+        "  %%six = arith.constant 6 : index\n  %%empty = tensor.empty() : !t\n"
+        "  %%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, k, j)>],\n"
+        "      iterator_types = [\"parallel\", \"parallel\", \"parallel\"]} outs(%s : !t) {\n"
+        "  ^bb0(%%o: f16):\n %%two = arith.constant 2 : index\n %%i = linalg.index 0 : index\n"
+        " %%j = linalg.index 1 : index\n %%k = linalg.index 2 : index\n %s\n"
+        " %%v = tensor.extract %%a[%%i, %%x, %%k] : !t\n linalg.yield %%v : f16\n"
+        "  } -> !t\n  return %%r : !t\n}",
+        i % 2 ? "%a" : "%empty", indices[i / 2]));
+}
+
+Test(bulk, contractions_with_zero_points_agree) {
+  static const char *const factors[] = {
+      "%l = arith.subi %xs, %z : i32\n %r = arith.subi %ys, %outer : i32",
+      "%l = arith.subi %xu, %inner : i32\n %r = arith.subi %ys, %narrow_s : i32",
+      "%l = arith.subi %yu, %narrow_u : i32\n %r = arith.subi %xs, %huge : i32",
+      // These are no such contractions.
+      "%l = arith.subi %z, %xs : i32\n %r = arith.subi %ys, %z : i32",
+      "%l = arith.subi %xs, %z : i32\n %r = arith.subi %xs, %outer : i32",
+      "%l = arith.subi %xs, %ys : i32\n %r = arith.subi %ys, %z : i32",
+      "%l = arith.subi %xs, %o : i32\n %r = arith.subi %ys, %z : i32",
+      "%l = arith.subi %xs, %z overflow<nuw> : i32\n %r = arith.subi %ys, %z : i32"};
+  for (int i = 0; i < PC_COUNT_OF(factors); i++)
+    check_program(text_of(
+        "!a = tensor<9x21xi8>\n!b = tensor<17x5xi8>\n!c = tensor<9x17xi32>\n"
+        "func.func @main(%%a: !a, %%b: !b, %%start: !c, %%point: i32, %%narrow: i8) -> !c {\n"
+        "  %%outer = arith.constant -128 : i32\n  %%sums = linalg.generic {indexing_maps = [\n"
+        "      affine_map<(i, j, k) -> (i, j + k)>, affine_map<(i, j, k) -> (j, k)>,\n"
+        "      affine_map<(i, j, k) -> ()>, affine_map<(i, j, k) -> (i, j)>],\n"
+        "      iterator_types = [\"parallel\", \"parallel\", \"reduction\"]}\n"
+        "      ins(%%a, %%b, %%point : !a, !b, i32) outs(%%start : !c) {\n"
+        "  ^bb0(%%x: i8, %%y: i8, %%z: i32, %%o: i32):\n"
+        " %%inner = arith.constant 255 : i32\n %%huge = arith.constant 2000000000 : i32\n"
+        " %%xs = arith.extsi %%x : i8 to i32\n %%xu = arith.extui %%x : i8 to i32\n"
+        " %%ys = arith.extsi %%y : i8 to i32\n %%yu = arith.extui %%y : i8 to i32\n"
+        " %%narrow_s = arith.extsi %%narrow : i8 to i32\n"
+        " %%narrow_u = arith.extui %%narrow : i8 to i32\n %s\n"
+        " %%p = arith.muli %%l, %%r : i32\n %%v = arith.addi %%p, %%o : i32\n"
+        " linalg.yield %%v : i32\n  } -> !c\n  return %%sums : !c\n}",
+        factors[i]));
+  check_program("!a = tensor<2x9x9x5xi8>\n!b = tensor<3x3x5x7xi8>\n!c = tensor<2x7x7x7xi32>\n"
+                "func.func @main(%a: !a, %b: !b, %za: i32, %zb: i32, %c: !c) -> !c {\n"
+                "  %r = linalg.conv_2d_nhwc_hwcf_q ins(%a, %b, %za, %zb : !a, !b, i32, i32)\n"
+                "      outs(%c : !c) -> !c\n  return %r : !c\n}");
+}
