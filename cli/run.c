@@ -2,7 +2,6 @@
 #include "interp/exec/run.h"
 #include "check/support/json.h"
 #include "cli/job.h"
-#include "fuzz/runner/placement.h"
 #include "interp/base/file.h"
 #include "interp/tensor/tensor_file.h"
 #include "interp/tensor/tensor_text.h"
@@ -72,15 +71,24 @@ static pc_status save(const cli_list *options, const pc_tensors *outputs,
 }
 
 // `lazy` has room for each output. One that goes to a file may be made while it is written.
+static pc_status run_on_backend(cli_job *job, pc_run_report *report, pc_diag *diag) {
+  pc_subject subject = pc_backend_subject(&job->backend, NULL);
+  pc_request request = {job->function, job->inputs.items, job->inputs.count,
+                        .placement = (uint64_t)job->placement};
+  pc_response response = {job->outputs.items, .output_count = job->outputs.count};
+  pc_status status = subject.run(&subject, &request, &response, diag);
+  *report = response.report;
+  return status;
+}
+
 static pc_status run_and_write(const cli_arguments *arguments, cli_job *job, pc_lazy_tensor **lazy,
                                pc_run_report *report, json_t *described, pc_diag *diag) {
   const cli_list *paths = &arguments->options[OPTION_OUTPUT];
-  pc_placement placement;
-  const pc_backend *backend =
-      pc_place(&placement, job->backend.version ? &job->backend : NULL, (uint64_t)job->placement);
-  PC_TRY(pc_run_with(job->function, backend, job->inputs.items, job->inputs.count,
-                     &(pc_run_options){.lazy = lazy, .lazy_count = paths->count},
-                     job->outputs.items, report, diag));
+  const pc_backend *backend = job->backend.version ? &job->backend : NULL;
+  PC_TRY(backend ? run_on_backend(job, report, diag)
+                 : pc_run_with(job->function, NULL, job->inputs.items, job->inputs.count,
+                               &(pc_run_options){.lazy = lazy, .lazy_count = paths->count},
+                               job->outputs.items, report, diag));
   PC_TRY(pc_require_backend_use(backend, report, diag));
   cli_note_declined(job, report);
   if (job->backend.version)

@@ -2,8 +2,10 @@
 add_executable(run_im2col run_im2col.c)
 target_link_libraries(run_im2col PRIVATE padcheck_interp)
 
-add_library(im2col_f16 MODULE plugins/im2col_f16.c)
-set_target_properties(im2col_f16 PROPERTIES PREFIX "")
+foreach(plugin conv_bf16 im2col_f16)
+  add_library(${plugin} MODULE plugins/${plugin}.c)
+  set_target_properties(${plugin} PROPERTIES PREFIX "")
+endforeach()
 
 find_program(PADCHECK_HIPCC hipcc HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin)
 if("hip" IN_LIST PADCHECK_GPU_VENDORS AND PADCHECK_HIPCC)

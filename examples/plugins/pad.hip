@@ -1,5 +1,5 @@
-// A plugin with one GPU kernel: tensor.pad of 4-byte elements. Views are in host memory, so it
-// copies them to the device and back.
+// A plugin with one GPU kernel: tensor.pad of 4-byte elements. It asks for its views in device
+// memory, so it only launches the kernel.
 //
 //   hipcc -shared -fPIC -Iinclude examples/plugins/pad.hip -o pad_hip.so
 //   padcheck fuzz --backend=./pad_hip.so
@@ -8,39 +8,29 @@
 #include <hip/hip_runtime.h>
 #include <stdio.h>
 
-__global__ void pad_kernel(pc_pad_desc op, const uint32_t *source, uint32_t *result, int64_t count) {
-  int64_t index = (int64_t)blockIdx.x * blockDim.x + threadIdx.x, rest = index, offset = 0;
-  if (index >= count)
+__global__ void pad_kernel(pc_pad_desc op, int64_t count) {
+  int64_t rest = (int64_t)blockIdx.x * blockDim.x + threadIdx.x, from = 0, to = 0;
+  if (rest >= count)
     return;
   bool is_inside = true;
   for (int d = op.result.rank - 1; d >= 0; rest /= op.result.shape[d--]) {
-    int64_t at = rest % op.result.shape[d] - op.low[d];
+    int64_t position = rest % op.result.shape[d], at = position - op.low[d];
     is_inside = is_inside && at >= 0 && at < op.source.shape[d];
-    offset += at * op.source.strides[d];
+    from += at * op.source.strides[d];
+    to += position * op.result.strides[d];
   }
-  result[index] = is_inside ? source[offset] : (uint32_t)op.pad_bits;
+  ((uint32_t *)op.result.data)[to] =
+      is_inside ? ((const uint32_t *)op.source.data)[from] : (uint32_t)op.pad_bits;
 }
 
-static size_t bytes_of(const pc_view &view) { return (size_t)(view.shape[0] * view.strides[0]) * 4; }
-
 static pc_status pad(void *, const pc_pad_desc *op, pc_diag *diag) {
-  size_t source_bytes = bytes_of(op->source), result_bytes = bytes_of(op->result);
-  int64_t count = (int64_t)result_bytes / 4;
-  uint32_t *source = nullptr, *result = nullptr;
-  // The result goes up too: it holds poison, by which padcheck sees what was not written.
-  bool is_ready = hipMalloc(&source, source_bytes) == hipSuccess &&
-                  hipMalloc(&result, result_bytes) == hipSuccess &&
-                  hipMemcpy(source, op->source.data, source_bytes, hipMemcpyDefault) == hipSuccess &&
-                  hipMemcpy(result, op->result.data, result_bytes, hipMemcpyDefault) == hipSuccess;
-  if (is_ready)
-    pad_kernel<<<(unsigned)((count + 255) / 256), 256>>>(*op, source, result, count);
+  int64_t count = 1;
+  for (int d = 0; d < op->result.rank; d++)
+    count *= op->result.shape[d];
+  pad_kernel<<<(unsigned)((count + 255) / 256), 256>>>(*op, count);
   hipError_t error = hipGetLastError();
-  if (is_ready && error == hipSuccess)
-    error = hipMemcpy(op->result.data, result, result_bytes, hipMemcpyDefault);
-  (void)hipFree(source);
-  (void)hipFree(result);
   snprintf(diag->message, sizeof diag->message, "%s", hipGetErrorString(error));
-  return !is_ready ? PC_SYSTEM : error == hipSuccess ? PC_OK : PC_WRONG;
+  return error == hipSuccess ? PC_OK : PC_WRONG;
 }
 
 const pc_backend *pc_plugin(pc_diag *diag) {
@@ -54,6 +44,8 @@ const pc_backend *pc_plugin(pc_diag *diag) {
   table.name = "the example pad";
   table.device = "HIP device 0";
   table.pad = pad;
-  table.support = {PC_BIT(PC_F32) | PC_BIT(PC_I32), PC_UNUSUAL_OPERANDS};
+  table.support = {PC_BIT(PC_F32) | PC_BIT(PC_I32),
+                   PC_BIT(PC_EMPTY_SHAPES) | PC_BIT(PC_HUGE_INDICES)};
+  table.memory = PC_HIP_MEMORY;
   return &table;
 }

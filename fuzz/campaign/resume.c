@@ -11,8 +11,10 @@ pc_checksum pc_subject_checksum(const pc_subject *subject) {
   if (!backend)
     return (pc_checksum){""};
   return pc_checksum_of_text(
-      pc_path_format("%s %x %" PRIx64 " %" PRIx64, backend->device, pc_entries_of(backend),
-                     (uint64_t)backend->support.dtypes, backend->support.lacks)
+      pc_path_format("%s%s %x %" PRIx64 " %" PRIx64, backend->device,
+                     backend->space ? pc_checksum_of_text(backend->space).text : "",
+                     pc_entries_of(backend), (uint64_t)backend->support.dtypes,
+                     backend->support.lacks)
           .text);
 }
 

@@ -28,7 +28,8 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
     entries |= recipe->families >> family & 1 ? pc_families[family]->entries : 0;
   // A backend sees only descriptors.
-  bool has_features = !recipe->missing_entries && !lacks && !recipe->support.dtypes;
+  bool has_features =
+      !(recipe->missing_entries & ~(1U << PC_ENTRY_solve)) && !lacks && !recipe->support.dtypes;
   for (int id = 0; id < PC_CLASS_LIMIT; id++) {
     int edge = pc_class_edge(id);
     if (pc_is_listed_class(id) && pc_class_applies(id, entries & ~recipe->missing_entries) &&
@@ -57,17 +58,24 @@ uint64_t pc_unused_steps(const int64_t *positions, const int64_t *strides, const
   return (is_strided ? 0 : PC_BIT(PC_STRIDES)) | (is_dilated ? 0 : PC_BIT(PC_DILATIONS));
 }
 
-static void add_op_classes(pc_descriptor *op, pc_classes *classes) {
+static void add_op_traits(const pc_descriptor *op, const pc_view *output, pc_classes *classes) {
   const pc_family_table *const *family = pc_families;
   while (!((*family)->entries >> op->entry & 1))
     family++;
-  pc_view_list list = pc_descriptor_views(op);
-  int scope = (int)op->entry;
   uint64_t traits = pc_traits_of(op), telling = traits & ~(*family)->classify(op, traits, classes);
   // Of an op that writes nothing, only that counts.
-  classes->words[pc_class_id(scope, 0) / 64] |=
-      pc_view_count(list.views[0]) ? telling : PC_BIT(PC_EMPTY_SHAPES);
+  classes->words[pc_class_id((int)op->entry, 0) / 64] |=
+      pc_view_count(output) ? telling : PC_BIT(PC_EMPTY_SHAPES);
   classes->words[pc_class_id(PC_PROGRAM, 0) / 64] |= traits & ~(*family)->unshrunk_traits;
+}
+
+static void add_op_classes(pc_descriptor *op, pc_classes *classes) {
+  pc_view_list list = pc_descriptor_views(op);
+  int scope = (int)op->entry;
+  if (op->entry == PC_ENTRY_solve)
+    classes->words[pc_class_id(PC_PROGRAM, 0) / 64] |= pc_traits_of(op);
+  else
+    add_op_traits(op, list.views[0], classes);
   pc_dtype dtype = list.views[1]->dtype;
   pc_add_class(classes, pc_class_id(PC_PROGRAM, PC_FIRST_DTYPE + (int)dtype));
   pc_add_class(classes,
@@ -86,11 +94,12 @@ static pc_status relay_op(void *state, pc_descriptor *op, pc_diag *diag) {
 
 const pc_backend *pc_classify(pc_classifier *classifier, const pc_backend *inner,
                               pc_classes *classes) {
-  *classifier = (pc_classifier){inner ? pc_relay_like(&classifier->relay, inner)
-                                      : pc_relay_backend(&classifier->relay, ~0U),
-                                {relay_op, classifier},
-                                inner,
-                                classes};
+  *classifier =
+      (pc_classifier){inner ? pc_relay_like(&classifier->relay, inner)
+                            : pc_relay_backend(&classifier->relay, ~(1U << PC_ENTRY_solve)),
+                      {relay_op, classifier},
+                      inner,
+                      classes};
   if (!inner)
     classifier->table.name = "an observer";
   return &classifier->table;

@@ -102,6 +102,9 @@ static pc_status introduce(const pc_server *server, pc_backend *backend, pc_diag
   snprintf(mailbox->name, sizeof mailbox->name, "%s", backend->name ? backend->name : "a host");
   snprintf(mailbox->device, sizeof mailbox->device, "%s",
            backend->device ? backend->device : "no device named");
+  if (backend->space &&
+      snprintf(mailbox->space, PC_SPACE_BYTES, "%s", backend->space) >= PC_SPACE_BYTES)
+    return PC_FAIL(diag, PC_LIMIT, "its space is longer than %d bytes", PC_SPACE_BYTES - 1);
   return PC_OK;
 }
 

@@ -15,6 +15,7 @@
 enum { PC_HOST_SOCKET = 3, PC_SHARED_FILE = 4 };
 enum {
   PC_MAILBOX_BYTES = 1 << 16,
+  PC_SPACE_BYTES = 1 << 15,
   PC_SLOT_COUNT = PC_MAX_DESCRIPTOR_VIEWS,
   PC_GUARD_BYTES = 64 << 20
 };
@@ -36,7 +37,7 @@ typedef struct pc_mailbox {
 
   // From the host, once. Of the table's pointers, it counts only which are null.
   pc_backend table;
-  char name[128], device[128];
+  char name[128], device[128], space[PC_SPACE_BYTES];
   bool survives_errors;
 
   // A request.
@@ -50,6 +51,7 @@ typedef struct pc_mailbox {
   int fault_slot;       // Near which a memory fault lay, or -1;
   int64_t fault_offset; // and where from its start.
 } pc_mailbox;
+_Static_assert(sizeof(pc_mailbox) <= PC_MAILBOX_BYTES, "the slots come after the mailbox");
 
 // The two programs may have different builds of padcheck.
 #define PC_MAILBOX_STAMP (0x7063000000000000 | PC_BACKEND_VERSION << 24 | sizeof(pc_mailbox))

@@ -1,6 +1,6 @@
 #include "fuzz/runner/placement.h"
 
-#include "interp/tensor/tensor.h"
+#include "check/problem/operator.h"
 
 enum { GUARD_BYTES = 64 };
 
@@ -10,14 +10,9 @@ typedef struct placed {
   pc_tensor buffer, snapshot;
 } placed;
 
-static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
-  // A convolution's layout lies in its strides.
-  uint64_t layouts = PC_BIT(PC_CHANNELS_FIRST) | PC_BIT(PC_CHANNELS_LAST) |
-                     PC_BIT(PC_OTHER_LAYOUTS) | PC_BIT(PC_PERMUTED_K);
-  if (lacks & PC_BIT(PC_STRIDED_VIEWS) || (lacks & layouts && !pc_view_is_dense(view)))
-    return;
+static void draw_gaps(pc_random *random, bool may_permute, pc_view *view) {
   int order[PC_MAX_RANK] = {0};
-  bool is_permuted = pc_chance(random, 15) && !(lacks & layouts);
+  bool is_permuted = pc_chance(random, 15) && may_permute;
   if (is_permuted)
     pc_shuffled(random, order, view->rank);
   int gapped_dim = view->rank > 0 && pc_chance(random, 50) ? pc_below(random, view->rank) : -1;
@@ -33,12 +28,34 @@ static void draw_strides(pc_random *random, uint64_t lacks, pc_view *view) {
   }
 }
 
-static pc_status place_view(pc_placement *placement, pc_view *view, bool is_written, placed *entry,
+static void draw_strides(pc_random *random, uint64_t lacks, const pc_descriptor *op, int index,
+                         pc_view *view) {
+  if (lacks & PC_BIT(PC_STRIDED_VIEWS))
+    return;
+  if (op->entry == PC_ENTRY_solve) {
+    // The layout is part of the problem.
+    const pc_problem *problem = &op->solve.problem;
+    pc_problem_tensors tensors = pc_operators[problem->op]->list_tensors(problem);
+    const pc_problem_tensor *tensor = &tensors.items[index ? index - 1 : tensors.input_count];
+    pc_view in_memory = pc_in_memory_order(tensor, view);
+    draw_gaps(random, false, &in_memory);
+    *view = pc_in_logical_order(tensor, &in_memory);
+    return;
+  }
+  // A convolution's layout lies in its strides.
+  uint64_t layouts = PC_BIT(PC_CHANNELS_FIRST) | PC_BIT(PC_CHANNELS_LAST) |
+                     PC_BIT(PC_OTHER_LAYOUTS) | PC_BIT(PC_PERMUTED_K);
+  if (!(lacks & layouts) || pc_view_is_dense(view))
+    draw_gaps(random, !(lacks & layouts), view);
+}
+
+static pc_status place_view(pc_placement *placement, pc_descriptor *op, int index, placed *entry,
                             pc_diag *diag) {
-  *entry = (placed){.view = view, .original = *view, .is_written = is_written};
+  pc_view *view = pc_descriptor_views(op).views[index];
+  *entry = (placed){.view = view, .original = *view, .is_written = index == 0};
   pc_random *random = &placement->random;
   uint64_t lacks = placement->table.support.lacks;
-  draw_strides(random, lacks, view);
+  draw_strides(random, lacks, op, index, view);
   int64_t size = (int64_t)pc_dtype_size(view->dtype);
   int64_t start = GUARD_BYTES + (pc_chance(random, 60) && !(lacks & PC_BIT(PC_UNALIGNED_VIEWS))
                                      ? pc_between(random, 0, 16 / size) * size
@@ -79,7 +96,7 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   pc_status status = PC_OK;
   int count = 0;
   for (; count < list.count && status == PC_OK; count++)
-    status = place_view(placement, list.views[count], count == 0, &views[count], diag);
+    status = place_view(placement, op, count, &views[count], diag);
   if (status == PC_OK)
     status = pc_call_backend(placement->inner, op, diag);
   for (int i = 0; i < count; i++) {

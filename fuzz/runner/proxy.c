@@ -1,7 +1,9 @@
 // The backend that stands for an isolated plugin: it lays out each op's views, and collects.
 #include "check/compare/subject.h"
+#include "check/problem/operator.h"
 #include "check/support/command.h"
 #include "fuzz/runner/child.h"
+#include "fuzz/runner/solve.h"
 #include "fuzz/runner/staging.h"
 #include "gpu/runtime/plugin.h"
 #include "interp/base/file.h"
@@ -20,7 +22,7 @@ typedef struct proxy {
   pc_support support;
   size_t overread;
   pc_second_run second_run;
-  char device[280];
+  char device[280], space[PC_SPACE_BYTES];
   char *slots;
   size_t slot_bytes;
   bool has_hung;
@@ -127,7 +129,7 @@ static pc_status collect(proxy *self, pc_entry entry, const pc_view_list *parts,
   laid_out first = lay_out(self, target, 0, PC_AT_START),
            second = lay_out(self, target, 0, PC_AT_END);
   bool agree = !ran_twice || memcmp(first.view.data, second.view.data, pc_span_bytes(target)) == 0;
-  bool may_differ = entry >= PC_ENTRY_conv;
+  bool may_differ = entry == PC_ENTRY_conv || entry == PC_ENTRY_solve;
   pc_view_copy(target, self->second_run.is_wanted && ran_twice ? &second.view : &first.view, NULL);
   if (!agree && may_differ)
     PC_TRY(keep_second_run(&self->second_run, &second.view, diag));
@@ -145,9 +147,11 @@ static pc_status collect(proxy *self, pc_entry entry, const pc_view_list *parts,
                  (int)((uintptr_t)second.view.data % PC_VECTOR_BYTES));
 }
 
-static double time_limit(const proxy *self, pc_entry entry, const pc_view_list *parts) {
+static double time_limit(const proxy *self, const pc_descriptor *op, const pc_view_list *parts) {
   double work = (double)pc_view_count(parts->views[0]), seconds = self->child.isolation.seconds;
-  if (entry == PC_ENTRY_conv)
+  if (op->entry == PC_ENTRY_solve)
+    work *= (double)pc_operators[op->solve.problem.op]->count_terms(&op->solve.problem);
+  if (op->entry == PC_ENTRY_conv)
     work *= (double)pc_shape_count(parts->views[2]->shape + 2, parts->views[2]->rank - 2);
   if (self->has_hung)
     seconds = fmin(seconds, fmax(seconds / 100, 5 * self->slowest));
@@ -157,7 +161,7 @@ static double time_limit(const proxy *self, pc_entry entry, const pc_view_list *
 static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   proxy *self = state;
   pc_mailbox *mailbox = self->child.mailbox;
-  pc_view_list parts = pc_descriptor_views(op);
+  pc_view_list parts = pc_named_views(op);
   pc_second_run *second = &self->second_run;
   if (++second->ops == second->op && second->is_wanted &&
       pc_view_same_shape(parts.views[0], &second->result.view)) {
@@ -172,11 +176,15 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   for (int slot = 0; slot < parts.count; slot++)
     for (int round = 0; round < PC_ROUND_COUNT; round++)
       put_in_slot(self, parts.views[slot], slot, round);
+  if (op->entry == PC_ENTRY_solve) {
+    laid_out again = lay_out(self, parts.views[0], 0, PC_AT_END);
+    pc_dirty_output(&op->solve.problem, &again.view, 1);
+  }
   mailbox->op = *op;
   mailbox->slot_bytes = self->slot_bytes;
 
   double started = pc_seconds_now();
-  pc_status status = pc_child_ask(&self->child, time_limit(self, op->entry, &parts), diag);
+  pc_status status = pc_child_ask(&self->child, time_limit(self, op, &parts), diag);
   self->has_hung |= status == PC_HUNG && self->child.isolation.is_campaign;
   // A plugin may decline the second round alone, for its alignment.
   if (status == PC_OK || (status == PC_UNSUPPORTED && mailbox->round == PC_AT_END)) {
@@ -228,6 +236,7 @@ pc_status pc_open_isolated(const char *name, const pc_isolation *isolation, pc_b
   *backend = pc_staging_relay(&self->relay, &mailbox->table);
   backend->name = name;
   backend->device = self->device;
+  backend->space = backend->space ? memcpy(self->space, mailbox->space, PC_SPACE_BYTES - 1) : NULL;
   backend->close = close_proxy;
   return PC_OK;
 }

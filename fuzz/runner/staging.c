@@ -7,6 +7,13 @@
 
 enum { LEAST_GUARD_BYTES = 1024 };
 
+pc_view_list pc_named_views(pc_descriptor *op) {
+  pc_view_list parts = pc_descriptor_views(op);
+  for (int i = 0; i < parts.count && op->entry == PC_ENTRY_solve; i++)
+    parts.names[i] = pc_operand_name(&op->solve.problem, i ? i - 1 : op->solve.input_count);
+  return parts;
+}
+
 pc_status pc_fail_as_stray(pc_diag *diag, const char *what, int64_t offset, const char *name,
                            const pc_view *view) {
   return PC_FAIL(diag, PC_WRONG,
@@ -66,7 +73,7 @@ static const char *find_other(const char *bytes, int value, size_t count) {
 
 pc_status pc_collect_block(const pc_staging *staging, pc_descriptor *op, const char *block,
                            pc_diag *diag) {
-  pc_view_list parts = pc_descriptor_views(op);
+  pc_view_list parts = pc_named_views(op);
   pc_view result = *parts.views[0];
   result.data = (char *)block + staging->offsets[0];
   pc_view_copy(parts.views[0], &result, NULL);

@@ -9,13 +9,14 @@
 
 enum { PC_VECTOR_BYTES = 16 };
 
-// For memory whose contents must not matter. All bits set is a NaN in every float type, which
-// survives a product with 0. A maximum may drop a NaN, so the other byte makes a huge number.
-static inline int pc_hostile_byte(uint64_t turn) { return turn % 2 ? 0x7F : 0xFF; }
+static inline int pc_hostile_byte(uint64_t turn) { return turn % 2 ? PC_HUGE_BYTE : PC_NAN_BYTE; }
 
 static inline size_t pc_span_bytes(const pc_view *view) {
   return (size_t)pc_view_span(view) * pc_dtype_size(view->dtype);
 }
+
+// pc_descriptor_views(), with the names that a problem has for its tensors.
+pc_view_list pc_named_views(pc_descriptor *op);
 
 // PC_WRONG for an access at this byte from the view's first. `what` is such as "a stray write".
 pc_status pc_fail_as_stray(pc_diag *diag, const char *what, int64_t offset, const char *name,

@@ -3,9 +3,11 @@
 #include "check/compile/compiler.h"
 #include "check/diff/exec.h"
 #include "check/diff/opt.h"
+#include "check/problem/program.h"
 #include "fuzz/runner/backend_thread.h"
 #include "fuzz/runner/isolate.h"
 #include "fuzz/runner/placement.h"
+#include "fuzz/runner/solve.h"
 #include "gpu/runtime/plugin.h"
 
 #include <stdlib.h>
@@ -13,8 +15,12 @@
 static pc_status run_kernels(const pc_subject *self, const pc_request *request,
                              pc_response *response, pc_diag *diag) {
   pc_placement placement;
-  return pc_run_in_place_of(self->state, pc_place(&placement, self->backend, request->placement),
-                            request, response, diag);
+  const pc_backend *backend = pc_place(&placement, self->backend, request->placement);
+  pc_problem problem;
+  if (backend->solve && (!self->state || self->state == request->function) &&
+      pc_find_problem(request->function, &problem))
+    return pc_solve_problem(backend, &problem, request, response, diag);
+  return pc_run_in_place_of(self->state, backend, request, response, diag);
 }
 
 pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function) {
@@ -92,6 +98,8 @@ pc_status pc_open_subject(const pc_subject_options *options, const atomic_bool *
 }
 
 pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag) {
+  if (subject->backend)
+    PC_TRY(pc_require_space(subject->backend, diag));
   recipe->math = subject->math;
   recipe->favours_matrix_units = subject->kind == PC_SUBJECT_COMPILE;
   recipe->audience = subject->backend                  ? PC_FOR_KERNELS

@@ -63,7 +63,7 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
   observed.second_run = pc_second_run_of(backend);
   pc_verdict *verdict = &trial->verdict;
   PC_TRY(judge(trial, &observed, verdict, diag));
-  if (trial->outcome != PC_JUDGED)
+  if (trial->outcome != PC_JUDGED || pc_entries_reached(&trial->classes) >> PC_ENTRY_solve & 1)
     return PC_OK;
   if (!verdict->failure &&
       !(pc_entries_reached(&trial->classes) & pc_families[trial->generated.family]->entries)) {

@@ -8,6 +8,7 @@
 #ifndef PADCHECK_BACKEND_H
 #define PADCHECK_BACKEND_H
 
+#include "padcheck/problem.h"
 #include "padcheck/traits.h"
 
 PC_BEGIN_API
@@ -94,6 +95,10 @@ typedef struct pc_backend {
   void (*close)(void *state);                        // May be null.
   pc_support support;                                // Ops outside it are declined without a call.
   unsigned math; // What its arithmetic may do, as pc_math bits. --math adds to them.
+  // A whole problem at once. It needs `space`, a text that says which problems it takes; of
+  // `support`, only the traits of strided and unaligned views apply to it.
+  pc_status (*solve)(void *state, const pc_problem_desc *op, pc_diag *diag);
+  const char *space;
   // A table that sets either of these runs in a subject, which copies the views; not in pc_run().
   uint16_t overread;     // How many bytes past the end of an input it may read, but not use.
   pc_memory_kind memory; // Where it wants its views. A device is the calling thread's current one.

@@ -15,6 +15,15 @@ unsigned pc_entries_of(const pc_backend *backend) {
 #undef ENTRY
 }
 
+static pc_view_list views_of_problem(pc_problem_desc *op) {
+  pc_view_list list = {1 + op->input_count, {&op->output}, {"output"}};
+  for (int i = 0; i < op->input_count; i++) {
+    list.views[1 + i] = &op->inputs[i];
+    list.names[1 + i] = "input";
+  }
+  return list;
+}
+
 pc_view_list pc_descriptor_views(pc_descriptor *descriptor) {
 #define ENTRY(name, letter, type, input, target, extra, has_extra)                                 \
   if (descriptor->entry == PC_ENTRY_##name) {                                                      \
@@ -22,9 +31,9 @@ pc_view_list pc_descriptor_views(pc_descriptor *descriptor) {
     return (pc_view_list){                                                                         \
         (has_extra) ? 3 : 2, {&op->target, &op->input, &op->extra}, {#target, #input, #extra}};    \
   }
-  PC_ENTRIES(ENTRY)
+  PC_OP_ENTRIES(ENTRY)
 #undef ENTRY
-  return (pc_view_list){0};
+  return views_of_problem(&descriptor->solve);
 }
 
 pc_status pc_call_backend(const pc_backend *backend, const pc_descriptor *descriptor,

@@ -7,12 +7,16 @@
 // ENTRY(name, letter, descriptor, input, target, extra, has_extra): a backend's entry points. Each
 // has its letter in PC_TRAITS, the view that gives its element type, the view that it writes, and a
 // further view that it reads if `has_extra` holds for the descriptor `op`.
-#define PC_ENTRIES(ENTRY)                                                                          \
+#define PC_OP_ENTRIES(ENTRY)                                                                       \
   ENTRY(im2col, 'I', pc_im2col_desc, input, output, input, false)                                  \
   ENTRY(pad, 'P', pc_pad_desc, source, result, source, false)                                      \
   ENTRY(transfer_read, 'R', pc_transfer_desc, memory, vector, mask, op->has_mask)                  \
   ENTRY(transfer_write, 'W', pc_transfer_desc, vector, memory, mask, op->has_mask)                 \
   ENTRY(conv, 'C', pc_conv_desc, input, output, filter, true)
+// The interpreter calls those above for single ops. The last takes a whole function.
+#define PC_ENTRIES(ENTRY)                                                                          \
+  PC_OP_ENTRIES(ENTRY)                                                                             \
+  ENTRY(solve, 'S', pc_problem_desc, inputs, output, inputs, false)
 
 typedef enum pc_entry {
 #define ENTRY(name, ...) PC_ENTRY_##name,
@@ -39,7 +43,7 @@ typedef struct pc_descriptor {
   };
 } pc_descriptor;
 
-enum { PC_MAX_DESCRIPTOR_VIEWS = 3 };
+enum { PC_MAX_DESCRIPTOR_VIEWS = 1 + PC_MAX_PROBLEM_INPUTS };
 
 // The written view comes first, and then the one that gives the op's element type.
 typedef struct pc_view_list {

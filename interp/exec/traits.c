@@ -282,6 +282,34 @@ uint64_t pc_traits_of_conv(const pc_conv_desc *op) {
   return with_pad_value(found | of_window(axes, count), op->pad_bits);
 }
 
+// ---- Problems
+
+static uint64_t of_problem_view(const pc_view *view) {
+  return of_storage(view, pc_view_span(view) == pc_view_count(view));
+}
+
+// A space says what a kernel takes. These only tell the failures of a campaign apart.
+uint64_t pc_traits_of_solve(const pc_problem_desc *op) {
+  const pc_problem *problem = &op->problem;
+  uint64_t found = of_problem_view(&op->output) | IF(problem->batch > 1, BATCHES) |
+                   IF(problem->groups > 1, GROUPS) |
+                   IF(problem->layout[1 + problem->spatial_dims] == 'C', CHANNELS_LAST);
+  for (int i = 0; i < op->input_count; i++)
+    found |= of_problem_view(&op->inputs[i]);
+  bool slides_over_input =
+      problem->op == PC_CONV || problem->op == PC_MAX_POOL || problem->op == PC_AVG_POOL;
+  for (int i = 0; i < problem->spatial_dims; i++) {
+    slide axis = {problem->out_size[i], problem->window[i], problem->stride[i],
+                  problem->dilation[i]};
+    int64_t low = problem->padding[i], extent = problem->size[i], high = problem->padding_high[i];
+    found |= of_padding(low, extent, high) | IF(axis.stride > 1, STRIDES) |
+             IF(axis.dilation > 1, DILATIONS);
+    if (slides_over_input)
+      found |= of_leftover(low + extent + high - reach_of(axis), axis.stride);
+  }
+  return found;
+}
+
 uint64_t pc_traits_of(const pc_descriptor *descriptor) {
 #define ENTRY(name, ...)                                                                           \
   if (descriptor->entry == PC_ENTRY_##name)                                                        \

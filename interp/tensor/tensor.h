@@ -8,6 +8,11 @@
 
 // What undefined and not yet written memory holds. It is no valid i1.
 #define PC_POISON_BYTE 0xA5
+// What memory holds that a kernel must not use. The first is a NaN in the usual float types, which
+// survives a product with 0. A maximum may drop a NaN, so the second is a huge number in every
+// type.
+#define PC_NAN_BYTE 0xFF
+#define PC_HUGE_BYTE 0x7B
 
 typedef struct pc_scalar {
   uint64_t bits;

@@ -99,7 +99,7 @@ Test(campaigns, a_finding_is_saved_replayed_and_then_known) {
 
 Test(campaigns, without_a_folder_nothing_is_saved) {
   const char *text = run(WRITES_BEFORE_START, (pc_campaign_options){.most_failures = 1}, PC_WRONG);
-  CHECK_CONTAINS(text, "a stray write in or beside the result");
+  CHECK_CONTAINS(text, "a stray write at byte");
   CHECK(!strstr(text, "saved:"));
 }
 

@@ -7,7 +7,7 @@ SCRATCH_SUITE(make);
 // The manifest has every file's checksum, so its own stands for the whole set. It must be the same
 // under every compiler. When the generator or the printer changes on purpose, renew it with
 //   padcheck golden make /tmp/pin --seed=5 --cases=12 && sha256sum /tmp/pin/manifest.json
-#define PINNED_DIGEST "5bd4bc1bfa1ceb5d555aeb654adea6be17260c27037881292b0b002220eef665"
+#define PINNED_DIGEST "0dc3b3b7915b25d51220f35b66364bc8134dc38a9bea0af0062009db6d84dac3"
 
 Test(make, gives_the_same_bytes_for_the_same_seed) {
   shell(0, "OMP_NUM_THREADS=1 padcheck golden make one --seed=5 --cases=12");

@@ -24,7 +24,7 @@ static pc_status answer(fickle *state, pc_diag *reason) {
     (void)op;                                                                                      \
     return answer(state, reason);                                                                  \
   }
-PC_ENTRIES(ENTRY)
+PC_OP_ENTRIES(ENTRY)
 #undef ENTRY
 
 // The elements of the shrunk case's results.
@@ -32,7 +32,7 @@ static int64_t shrink_case(int index, pc_family family, int failing_percent, int
   fickle state = {pc_random_for(9, (uint64_t)index), failing_percent, false};
   pc_backend backend = {PC_BACKEND_VERSION, "fickle", "nothing", &state,
 #define ENTRY(name, ...) .name = fickle_##name,
-                        PC_ENTRIES(ENTRY)
+                        PC_OP_ENTRIES(ENTRY)
 #undef ENTRY
   };
   pc_subject subject = pc_backend_subject(&backend, NULL);

@@ -75,7 +75,7 @@ static pc_backend planner;
     PC_TRY(planner.name(state, op, diag));                                                         \
     return plain_kernels.name(NULL, op, diag);                                                     \
   }
-PC_ENTRIES(ENTRY)
+PC_OP_ENTRIES(ENTRY)
 #undef ENTRY
 
 pc_status open_scout(pc_backend *scout, pc_diag *diag) {
@@ -83,7 +83,7 @@ pc_status open_scout(pc_backend *scout, pc_diag *diag) {
   ((gpu_executor *)planner.state)->run = alter;
   *scout = planner;
 #define ENTRY(name, ...) scout->name = scout_##name;
-  PC_ENTRIES(ENTRY)
+  PC_OP_ENTRIES(ENTRY)
 #undef ENTRY
   return PC_OK;
 }
