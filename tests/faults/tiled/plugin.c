@@ -1,12 +1,17 @@
 // The tiled convolution as a plugin. The environment chooses what it is:
 //   TILED_FAULT      a name from faults.def; none if it is not set
+//   TILED_FACE       its entry point: "solve", which has the epilogue, or else "conv"
 //   TILED_MULTIPLES  "decline": it takes only multiples of 8 for channels and filters
+//                    "declare": the same, and its space says so
 #include "padcheck/backend.h"
 #include "tests/faults/tiled/tiled.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SPACE                                                                                      \
+  "conv2d dtype=f32,f16,bf16,i8 bias=any relu=any image_zero_point=any filter_zero_point=any"
 
 typedef struct plugin {
   pc_backend table;
@@ -67,6 +72,42 @@ static pc_status accumulate(void *state, const pc_conv_desc *op, pc_diag *diag) 
   return convolve(state, &conv, diag);
 }
 
+// A group has `per_group` steps of the view's dim `grouped`.
+static tiled_tensor of_rank_4(const pc_view *view, int grouped, int64_t per_group) {
+  const int64_t *strides = view->strides;
+  return (tiled_tensor){view->data, view->dtype, strides[0], strides[grouped] * per_group,
+                        strides[1], strides[2],  strides[3]};
+}
+
+static pc_status solve(void *state, const pc_problem_desc *op, pc_diag *diag) {
+  const pc_problem *problem = &op->problem;
+  int64_t channels = problem->channels_per_group, filters = problem->filters_per_group;
+  tiled_conv conv = {.image = of_rank_4(&op->inputs[0], 1, channels),
+                     .filter = of_rank_4(&op->inputs[1], 0, filters),
+                     .output = of_rank_4(&op->output, 1, filters),
+                     .batch = problem->batch,
+                     .groups = problem->groups,
+                     .channels = channels,
+                     .filters = filters,
+                     .image_zero_point = (int32_t)problem->image_zero_point,
+                     .filter_zero_point = (int32_t)problem->filter_zero_point,
+                     .relu = problem->relu};
+  if (problem->bias) {
+    const pc_view *bias = &op->inputs[2];
+    conv.bias = (tiled_tensor){bias->data, bias->dtype, .group = filters * bias->strides[0],
+                               .channel = bias->strides[0]};
+  }
+  for (int d = 0; d < 2; d++) {
+    conv.size[d] = problem->size[d];
+    conv.window[d] = problem->window[d];
+    conv.out_size[d] = problem->out_size[d];
+    conv.stride[d] = problem->stride[d];
+    conv.dilation[d] = problem->dilation[d];
+    conv.padding[d] = problem->padding[d];
+  }
+  return convolve(state, &conv, diag);
+}
+
 static void close_plugin(void *state) {
   plugin *self = state;
   tiled_destroy(self->kernel);
@@ -92,8 +133,10 @@ const pc_backend *pc_plugin(pc_diag *diag) {
 #undef FAULT
   };
   int fault = choice("TILED_FAULT", faults, TILED_FAULT_COUNT, diag);
-  int multiples = choice("TILED_MULTIPLES", (const char *[]){"any", "decline"}, 2, diag);
-  if (fault < 0 || multiples < 0)
+  enum { ANY, DECLINE, DECLARE };
+  int multiples = choice("TILED_MULTIPLES", (const char *[]){"any", "decline", "declare"}, 3, diag);
+  int solves = choice("TILED_FACE", (const char *[]){"conv", "solve"}, 2, diag);
+  if (fault < 0 || multiples < 0 || solves < 0)
     return NULL;
 
   plugin *self = calloc(1, sizeof *self);
@@ -102,17 +145,21 @@ const pc_backend *pc_plugin(pc_diag *diag) {
     refuse(diag, PC_LIMIT, "out of memory");
     return NULL;
   }
-  self->multiple = multiples > 0 ? 8 : 1;
-  self->table = (pc_backend){
-      .version = PC_BACKEND_VERSION,
-      .name = "the tiled convolution",
-      .device = "the CPU",
-      .state = self,
-      .conv = accumulate,
-      .close = close_plugin,
-      .support = {.dtypes = PC_BIT(PC_F32) | PC_BIT(PC_F16) | PC_BIT(PC_BF16) | PC_BIT(PC_I8),
-                  .lacks = PC_BIT(PC_EMPTY_SHAPES) | PC_BIT(PC_NONZERO_PADDING) |
-                           PC_BIT(PC_SPATIAL_1D) | PC_BIT(PC_SPATIAL_3D) |
-                           PC_BIT(PC_SPATIAL_OTHER)}};
+  self->multiple = multiples == ANY ? 1 : 8;
+  self->table = (pc_backend){.version = PC_BACKEND_VERSION,
+                             .name = "the tiled convolution",
+                             .device = "the CPU",
+                             .state = self,
+                             .close = close_plugin};
+  if (solves) {
+    self->table.solve = solve;
+    self->table.space = multiples == DECLARE ? SPACE " in_channels=8n out_channels=8n" : SPACE;
+  } else {
+    self->table.conv = accumulate;
+    self->table.support = (pc_support){
+        .dtypes = PC_BIT(PC_F32) | PC_BIT(PC_F16) | PC_BIT(PC_BF16) | PC_BIT(PC_I8),
+        .lacks = PC_BIT(PC_EMPTY_SHAPES) | PC_BIT(PC_NONZERO_PADDING) | PC_BIT(PC_SPATIAL_1D) |
+                 PC_BIT(PC_SPATIAL_3D) | PC_BIT(PC_SPATIAL_OTHER)};
+  }
   return &self->table;
 }

@@ -5,6 +5,9 @@
 
 #include "padcheck/types.h"
 
+// bench/hypothesis_peer.py calls these through ctypes, and repeats the structs.
+PC_BEGIN_API
+
 typedef enum tiled_fault {
   NO_FAULT,
 #define FAULT(name, ...) name,
@@ -39,5 +42,7 @@ tiled_kernel *tiled_create(tiled_fault fault);
 void tiled_destroy(tiled_kernel *kernel);
 // False if there is no memory.
 bool tiled_convolve(tiled_kernel *kernel, const tiled_conv *conv);
+
+PC_END_API
 
 #endif
