@@ -1,6 +1,7 @@
 #include "check/compare/outputs.h"
 
 #include "check/compare/tolerance.h"
+#include "interp/fast/vectorized.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -79,6 +80,52 @@ static agreement judge_element(const pc_reference *reference, int output, int64_
 bool pc_element_agrees(const pc_reference *reference, int output, int64_t index, pc_scalar actual) {
   pc_scalar want = pc_tensor_get(&reference->outputs.items[output], index);
   return judge_element(reference, output, index, want, actual) != MISMATCH;
+}
+
+// Of 64 bytes that are 0 or 1.
+static uint64_t pack_flags(const uint8_t *flags) {
+  uint64_t bits = 0;
+  for (size_t i = 0; i < 8; i++) {
+    uint64_t eight;
+    memcpy(&eight, flags + 8 * i, sizeof eight);
+    bits |= (eight * 0x0102040810204080 >> 56) << 8 * i;
+  }
+  return bits;
+}
+
+// A bit for each element whose bits differ from the other's by `change`.
+SPECIALIZED uint64_t find_changes(const char *a, const char *b, size_t size, int64_t count,
+                                  uint64_t change) {
+  uint8_t flags[64] = {0};
+#define FIND(type)                                                                                 \
+  for (int64_t i = 0; size == sizeof(type) && i < count; i++)                                      \
+  flags[i] = (type)(((const type *)a)[i] ^ ((const type *)b)[i]) == (type)change
+  FIND(uint8_t);
+  FIND(uint16_t);
+  FIND(uint32_t);
+  FIND(uint64_t);
+#undef FIND
+  return pack_flags(flags);
+}
+
+uint64_t pc_plain_mismatches(const pc_reference *reference, int output, const pc_tensor *actual,
+                             int64_t first, int64_t count, uint64_t *undecided) {
+  const pc_tensor *expected = &reference->outputs.items[output];
+  const pc_tolerance *tolerance = reference->tolerance;
+  *undecided = UINT64_MAX >> (64 - count);
+  if (pc_tensor_may_be_undefined(expected) || pc_tensor_may_be_undefined(actual))
+    return 0;
+  size_t size = pc_dtype_size(expected->view.dtype);
+  const char *want = (char *)expected->view.data + (size_t)first * size,
+             *got = (char *)actual->view.data + (size_t)first * size;
+  uint64_t differing = *undecided &= ~find_changes(want, got, size, count, 0);
+  if (!differing || !tolerance->trends || tolerance->trends[output] != PC_INDEPENDENT ||
+      tolerance->computes_nans)
+    return 0;
+  *undecided = tolerance->bounds.has_free_zeros
+                   ? find_changes(want, got, size, count, (uint64_t)1 << (8 * size - 1))
+                   : 0;
+  return differing & ~*undecided;
 }
 
 // Prepares no more of the tolerance than this element needs.
@@ -194,6 +241,23 @@ static pc_status compare_range(const pc_reference *reference, int output, const 
   return PC_OK;
 }
 
+// For defined elements. After the first mismatch, most others need only be counted.
+static pc_status compare_stretch(const pc_reference *reference, int output, const pc_tensor *actual,
+                                 int64_t begin, int64_t end, pc_verdict *verdict, pc_diag *reason) {
+  for (int64_t count; begin < end; begin += count) {
+    count = pc_min(64, end - begin);
+    uint64_t undecided;
+    uint64_t plain = pc_plain_mismatches(reference, output, actual, begin, count, &undecided);
+    if (undecided || (plain && !verdict->mismatches)) {
+      PC_TRY(compare_range(reference, output, actual, begin, begin + count, verdict, reason));
+    } else {
+      verdict->elements += count;
+      verdict->mismatches += __builtin_popcountll(plain);
+    }
+  }
+  return PC_OK;
+}
+
 // Stretches with the same bytes are skipped, so a few wrong elements cost little.
 static pc_status compare_elements(const pc_reference *reference, int output,
                                   const pc_tensor *actual, pc_verdict *verdict, pc_diag *reason) {
@@ -209,7 +273,7 @@ static pc_status compare_elements(const pc_reference *reference, int output,
         !memcmp(want + begin * size, got + begin * size, (size_t)((end - begin) * size)))
       verdict->elements += end - begin;
     else
-      PC_TRY(compare_range(reference, output, actual, begin, end, verdict, reason));
+      PC_TRY(compare_stretch(reference, output, actual, begin, end, verdict, reason));
   }
   return PC_OK;
 }

@@ -26,12 +26,18 @@ static void add_match(match *found, const pc_element *aim, int input, const int6
   memcpy(found->position, position, sizeof found->position);
 }
 
-static match find_in_inputs(const pc_tensors *inputs, pc_dtype dtype, uint64_t bits,
+// Null if the input has no node.
+static const pc_node *node_of(const pc_analysis *analysis, int input) {
+  return analysis->graph.inputs ? analysis->graph.inputs[input] : NULL;
+}
+
+static match find_in_inputs(const pc_analysis *analysis, pc_dtype dtype, uint64_t bits,
                             const pc_element *aim) {
+  const pc_tensors *inputs = analysis->reference->inputs;
   match found = {0};
   size_t size = pc_dtype_size(dtype);
   for (int i = 0; i < inputs->count; i++) {
-    pc_view rows = inputs->items[i].view;
+    pc_view rows = node_of(analysis, i) ? node_of(analysis, i)->held.view : inputs->items[i].view;
     if (rows.dtype != dtype || rows.rank == 0)
       continue;
     int last = --rows.rank;
@@ -47,9 +53,11 @@ static match find_in_inputs(const pc_tensors *inputs, pc_dtype dtype, uint64_t b
 
 static const char *say_input(pc_analysis *analysis, int input, const int64_t *position) {
   const pc_tensors *inputs = analysis->reference->inputs;
-  pc_list_text at = pc_format_list(position, inputs->items[input].view.rank);
-  return inputs->count == 1 ? pc_say(analysis, "input%s", at.text)
-                            : pc_say(analysis, "input%d%s", input, at.text);
+  const pc_node *node = node_of(analysis, input);
+  const char *at = pc_say_position(analysis, node, position, inputs->items[input].view.rank);
+  return node && node->name   ? pc_say(analysis, "%s%s", node->name, at)
+         : inputs->count == 1 ? pc_say(analysis, "input%s", at)
+                              : pc_say(analysis, "input%d%s", input, at);
 }
 
 // The element of an input that a trace leads to, or would lead to if the input were larger.
@@ -75,7 +83,8 @@ static const char *say_why(pc_analysis *analysis, const pc_element_trace *trace)
     return source;
   const char *text = pc_say_region(analysis, trace->decider, region);
   if (trace->step.sides)
-    text = pc_say(analysis, "%s, %s", text, pc_say_sides(analysis, trace->step.sides));
+    text =
+        pc_say(analysis, "%s, %s", text, pc_say_sides(analysis, trace->decider, trace->step.sides));
   if (pc_node_computes(end))
     return pc_say(analysis, "%s%s%s", end->class->say_formula(analysis, end),
                   trace->step.sides ? ", " : "", trace->step.sides ? text : "");
@@ -129,7 +138,7 @@ static const char *say_what(pc_analysis *analysis, const pc_output *output,
   if (trace->end.node && pc_node_computes(trace->end.node))
     return bits == pc_poison_bits(dtype) ? special : NULL;
   pc_element aim = aim_of(trace);
-  match found = find_in_inputs(inputs, dtype, bits, &aim);
+  match found = find_in_inputs(analysis, dtype, bits, &aim);
   if (found.count == 0)
     return special ? special : "which is in no input tensor";
   if (special)
@@ -170,6 +179,10 @@ void pc_explain_examples(pc_analysis *analysis, const pc_output *output, int mos
     json_t *example =
         pc_report_add(analysis, "examples", json_pack("{si}", "output", output->number));
     pc_report_set(analysis, example, "position", pc_json_integers(wrong.position, view->rank));
+    if (*output->shaping->letters.by_dim)
+      set_text(analysis, example, "place",
+               pc_say(analysis, "%s%s", output->shaping->name ? output->shaping->name : "",
+                      pc_say_position(analysis, output->shaping, wrong.position, view->rank)));
     set_text(analysis, example, "coordinates", say_coordinates(analysis, output, wrong.position));
     set_text(analysis, example, "expected",
              say_value(analysis, view->dtype, pc_tensor_get(output->expected, wrong.index)));

@@ -18,17 +18,28 @@ static void explain_causes(pc_analysis *analysis, pc_causes *causes) {
     pc_report_set(analysis, analysis->report, "cause", pc_cause_json(causes->candidates));
 }
 
+static void name_problem(pc_analysis *analysis, const pc_problem *problem) {
+  pc_problem_text line = pc_format_driver_line(problem);
+  pc_report_set(analysis, analysis->report, "problem",
+                json_string(pc_format_problem(problem).text));
+  if (*line.text)
+    pc_report_set(analysis, analysis->report, "driver_line", json_string(line.text));
+}
+
 static void explain(void *context) {
   pc_analysis *analysis = context;
   const pc_reference *reference = analysis->reference;
   analysis->graph = (pc_graph){&analysis->arena, .classes = analysis->explanation->node_classes};
   pc_graph_build(&analysis->graph, reference->function, reference->inputs);
 
+  if (analysis->graph.has_problem)
+    name_problem(analysis, &analysis->graph.problem);
+
   analysis->output_count = reference->outputs.count;
   analysis->outputs = PC_NEW(&analysis->arena, pc_output, analysis->output_count);
   const pc_output *first = NULL;
   for (int i = 0, told = 0; i < analysis->output_count; i++) {
-    const pc_output *output = pc_find_wrong(analysis, i);
+    pc_output *output = pc_find_wrong(analysis, i);
     pc_report_add(analysis, "mismatches_by_output", json_integer(output->wrong_count));
     if (output->wrong_count == 0 || told++ >= MOST_OUTPUTS_TOLD)
       continue;

@@ -14,8 +14,9 @@ typedef struct pc_cause {
   const struct pc_mutation *mutation; // The same for all forms of one mistake.
   const char *id, *op;                // The op is null for every op at once.
   int dim;                            // Or -1.
+  bool is_math;                       // Whether --math could allow it.
   int64_t unpredicted;                // Elements that would come from outside every tensor.
-  char text[200];
+  char text[320];
 } pc_cause;
 
 typedef struct pc_causes {

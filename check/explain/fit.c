@@ -1,25 +1,32 @@
 #include "check/explain/fit.h"
 
-#include "interp/base/parallel.h"
+#include "check/explain/blocks.h"
+#include "interp/fast/vectorized.h"
 
 #include <math.h>
 #include <stdatomic.h>
 
 enum { MOST_PROBES = 24 };
 
-typedef struct pc_probe {
-  const pc_output *output;
-  pc_cursor at;
-} probe;
-
 typedef enum outcome { DIFFERS, FITS, UNKNOWN } outcome;
 
+static bool is_in_scope(const pc_scope *scope, const int64_t *position) {
+  for (int i = 0; i < 2; i++)
+    if (scope->tiles[i] &&
+        !pc_has_bit(scope->tiles[i]->bits, pc_index_along(&scope->tiles[i]->axis, position)))
+      return false;
+  return !scope->is_only_wrong;
+}
+
 static outcome compare(const pc_output *output, const pc_cursor *at) {
+  bool is_wrong = pc_has_bit(output->is_wrong, at->index);
+  // Outside its scope a mutation changes nothing, and there every element is right.
+  if (!is_wrong && !is_in_scope(&output->scope, at->position))
+    return FITS;
   pc_prediction predicted = pc_predict(output->root, at->position);
   pc_scalar actual = pc_tensor_get(output->actual, at->index);
   if (!actual.is_undefined && !predicted.value.is_undefined && predicted.value.bits == actual.bits)
     return FITS;
-  bool is_wrong = pc_has_bit(output->is_wrong, at->index);
   if (!is_wrong && pc_tensor_get(output->expected, at->index).is_undefined)
     return FITS;
   if (predicted.is_guess || predicted.value.is_undefined)
@@ -36,7 +43,7 @@ static outcome compare(const pc_output *output, const pc_cursor *at) {
   // Of a wrong element's error, it must leave less than half.
   double want = pc_float_decode(dtype, pc_tensor_get(output->expected, at->index).bits);
   is_near &= !is_wrong || !(2 * fabs(a - b) > fabs(want - b));
-  is_near |= a == 0 && b == 0 && !is_wrong;
+  is_near |= a == 0 && b == 0;
   return is_near || (isnan(a) && isnan(b)) ? FITS : DIFFERS;
 }
 
@@ -50,7 +57,7 @@ static bool add_to_set(uint64_t *set, int *count, uint64_t item) {
   return true;
 }
 
-static int64_t lane_of(const probe *element) {
+static int64_t lane_of(const pc_probe *element) {
   const pc_view *view = &element->output->expected->view;
   for (int d = view->rank - 1; d >= 0; d--)
     if (view->shape[d] > 1)
@@ -60,7 +67,7 @@ static int64_t lane_of(const probe *element) {
 
 // What a destination held before, or a pad value, is there after any fault that skips the element,
 // so it tells no more than 0.
-static uint64_t telling_bits(const pc_graph *graph, const probe *element) {
+static uint64_t telling_bits(const pc_graph *graph, const pc_probe *element) {
   const pc_node *root = element->output->root;
   uint64_t bits = pc_tensor_get(element->output->actual, element->at.index).bits;
   bool is_old =
@@ -76,10 +83,11 @@ bool pc_fits_probes(const pc_analysis *analysis, const pc_probes *probes, pc_fit
   uint64_t indices[PC_MAX_RANK][MOST_PROBES] = {0};
   int run_length = 0;
   *fit = (pc_fit){0};
-  const probe *previous = NULL;
+  const pc_probe *previous = NULL;
   for (int i = 0; i < probes->count; i++) {
-    const probe *element = &probes->items[i];
+    const pc_probe *element = &probes->items[i];
     outcome found = compare(element->output, &element->at);
+    fit->gives_wrong_probes = i >= probes->wrong_count - (found != DIFFERS);
     if (found == DIFFERS)
       return false;
     if (found != FITS || i >= probes->wrong_count)
@@ -108,33 +116,49 @@ typedef struct scan {
   const pc_output *output;
   uint64_t *suspects; // Elements that differ from a cached result; null if nothing is cached.
   bool is_recheck;    // Of the suspects alone.
-  atomic_bool differs;
   _Atomic int64_t unknown, unknown_wrong;
 } scan;
 
-static void scan_words(const void *context, int64_t begin, int64_t end) {
-  scan *job = (scan *)context;
-  const pc_view *view = &job->output->expected->view;
-  int64_t unknown = 0, unknown_wrong = 0;
-  for (int64_t word = begin; word < end && !job->differs; word++) {
-    if (job->is_recheck && !job->suspects[word])
+SPECIALIZED bool has_copies_of_size(const pc_element_block *block, const void *actual,
+                                    size_t size) {
+  uint64_t differences = 0;
+  for (int64_t i = 0; i < block->count; i++)
+    differences |= pc_load_bits(block->data, size, block->start + block->offsets[i]) ^
+                   pc_load_bits(actual, size, block->first.index + i);
+  return !differences;
+}
+
+static bool has_copies(const pc_element_block *block, const pc_tensor *actual) {
+  size_t size = pc_dtype_size(actual->view.dtype);
+  return block->data && !pc_tensor_may_be_undefined(actual) &&
+         (size == 2   ? has_copies_of_size(block, actual->view.data, 2)
+          : size == 4 ? has_copies_of_size(block, actual->view.data, 4)
+                      : has_copies_of_size(block, actual->view.data, size));
+}
+
+static bool scan_block(void *context, const pc_element_block *block) {
+  scan *job = context;
+  int64_t end = block->first.index + block->count, unknown = 0, unknown_wrong = 0;
+  if (job->is_recheck ? pc_next_bit(job->suspects, block->first.index, end) == end
+                      : has_copies(block, job->output->actual))
+    return true;
+  PC_FOR_EACH_IN_BLOCK(at, block, job->output) {
+    if (job->is_recheck && !pc_has_bit(job->suspects, at.index))
       continue;
-    for (pc_cursor at = pc_cursor_at(job->output, 64 * word);
-         at.index < pc_min(64 * word + 64, job->output->count);
-         at.index++, pc_next_position(at.position, view->shape, view->rank)) {
-      if (job->is_recheck && !pc_has_bit(job->suspects, at.index))
-        continue;
-      outcome found = compare(job->output, &at);
-      if (found == DIFFERS && job->suspects && !job->is_recheck)
-        pc_set_bit(job->suspects, at.index);
-      else if (found == DIFFERS)
-        job->differs = true;
-      unknown += found == UNKNOWN;
-      unknown_wrong += found == UNKNOWN && pc_has_bit(job->output->is_wrong, at.index);
-    }
+    outcome found = compare(job->output, &at);
+    if (found == DIFFERS && (!job->suspects || job->is_recheck))
+      return false;
+    if (found == DIFFERS)
+      __atomic_fetch_or(&job->suspects[at.index >> 6], (uint64_t)1 << (at.index & 63),
+                        __ATOMIC_RELAXED);
+    unknown += found == UNKNOWN;
+    unknown_wrong += found == UNKNOWN && pc_has_bit(job->output->is_wrong, at.index);
   }
-  job->unknown += unknown;
-  job->unknown_wrong += unknown_wrong;
+  if (unknown) {
+    job->unknown += unknown;
+    job->unknown_wrong += unknown_wrong;
+  }
+  return true;
 }
 
 // Caches what makes it cheap to work out every element. False if nothing does.
@@ -161,41 +185,55 @@ static void drop_cached(const pc_graph *graph) {
 bool pc_fits_everywhere(pc_analysis *analysis, pc_fit *fit) {
   scan job = {0};
   uint64_t **suspects = PC_NEW(&analysis->arena, uint64_t *, analysis->output_count);
-  bool has_cached = cache_results(&analysis->graph);
+  bool has_cached = cache_results(&analysis->graph), fits = true;
   for (int pass = 0; pass <= has_cached; pass++) {
     job.is_recheck = pass == 1;
     for (int i = 0; i < analysis->output_count; i++) {
       job.output = &analysis->outputs[i];
-      int64_t words = pc_ceil_div(job.output->count, 64);
       if (has_cached && !job.is_recheck)
-        suspects[i] = PC_NEW(&analysis->arena, uint64_t, words + 1);
+        suspects[i] = pc_new_bits(&analysis->arena, job.output->count);
       job.suspects = suspects[i];
-      if (job.output->root)
-        pc_parallel_for(words, 64 * job.output->count, scan_words, &job);
+      fits = fits && (!job.output->root || pc_visit_blocks(analysis, job.output, scan_block, &job));
     }
     drop_cached(&analysis->graph);
   }
   fit->unknown = job.unknown;
   fit->unknown_wrong = job.unknown_wrong;
-  return !job.differs;
+  return fits;
 }
 
-// The first wrong elements and some from all over, and then some elements of any kind.
-pc_probes pc_choose_probes(pc_analysis *analysis) {
-  const pc_output *end = analysis->outputs + analysis->output_count;
-  pc_probes probes = {
-      .items = PC_NEW(&analysis->arena, probe, 2 * (int64_t)analysis->output_count * MOST_PROBES)};
-  for (const pc_output *output = analysis->outputs; output < end; output++) {
-    pc_cursor at = {0};
-    for (int64_t i = 0, from = 0; i < MOST_PROBES && pc_seek_wrong(output, from, &at); i++) {
-      probes.items[probes.count++] = (probe){output, at};
-      from = pc_max(at.index + 1, i < MOST_PROBES / 2 ? 0 : output->count / MOST_PROBES * i);
+// The first wrong elements, and some from all over.
+static void add_wrong_probes(const pc_output *output, pc_probes *probes) {
+  enum { FIRST = MOST_PROBES / 2 };
+  int64_t gap = pc_max((output->wrong_count - FIRST) / (MOST_PROBES - FIRST), 1);
+  int64_t passed = 0, wanted = 0; // Wrong elements before this word; and before the next probe.
+  for (int64_t word = 0, taken = 0; 64 * word < output->count && taken < MOST_PROBES; word++) {
+    uint64_t wrong = output->is_wrong[word];
+    if (passed + __builtin_popcountll(wrong) <= wanted) {
+      passed += __builtin_popcountll(wrong);
+      continue;
+    }
+    for (; wrong && taken < MOST_PROBES; wrong &= wrong - 1) {
+      if (passed++ < wanted)
+        continue;
+      probes->items[probes->count++] =
+          (pc_probe){output, pc_cursor_at(output, 64 * word + __builtin_ctzll(wrong))};
+      wanted += ++taken < FIRST ? 1 : gap;
     }
   }
+}
+
+// Wrong elements, and then some of any kind.
+pc_probes pc_choose_probes(pc_analysis *analysis) {
+  const pc_output *end = analysis->outputs + analysis->output_count;
+  pc_probes probes = {.items = PC_NEW(&analysis->arena, pc_probe,
+                                      2 * (int64_t)analysis->output_count * MOST_PROBES)};
+  for (const pc_output *output = analysis->outputs; output < end; output++)
+    add_wrong_probes(output, &probes);
   probes.wrong_count = probes.count;
   for (const pc_output *output = analysis->outputs; output < end; output++)
     for (uint64_t i = 0; i < MOST_PROBES && output->root && output->count / 4 > MOST_PROBES; i++)
-      probes.items[probes.count++] = (probe){
+      probes.items[probes.count++] = (pc_probe){
           output,
           pc_cursor_at(output, (int64_t)(i * 0x9E3779B97F4A7C15 % (uint64_t)output->count))};
   return probes;

@@ -4,10 +4,15 @@
 
 #include "check/explain/analysis.h"
 
+typedef struct pc_probe {
+  const pc_output *output;
+  pc_cursor at;
+} pc_probe;
+
 // A few elements on which most mutations fail at once.
 typedef struct pc_probes {
   int count, wrong_count; // The wrong ones come first.
-  struct pc_probe *items;
+  pc_probe *items;
 } pc_probes;
 pc_probes pc_choose_probes(pc_analysis *analysis);
 
@@ -21,6 +26,7 @@ typedef struct pc_fit {
   const pc_node *root; // Of that output.
   int run;             // The most of them in a row that all differ.
   bool has_nonzero;
+  bool gives_wrong_probes; // Whatever it does to the others.
   // Elements that it takes from outside every tensor; and those of them that are wrong.
   int64_t unknown, unknown_wrong;
 } pc_fit;

@@ -1,5 +1,7 @@
 #include "check/explain/graph.h"
 
+#include "check/problem/program.h"
+
 // An op adds its own node, and at most one for each of three operands.
 enum { MOST_NODES_AN_OP = 4 };
 
@@ -18,7 +20,9 @@ static const pc_node_class data_nodes = {sizeof(pc_node), .predict = predict_dat
 void *pc_graph_add(pc_graph *graph, const pc_node_class *class, const pc_op *op,
                    const pc_view *type, const pc_node *source) {
   pc_node *node = pc_arena_allocate(graph->arena, 1, class->size);
-  *node = (pc_node){class, op, *type, source, .input = -1, .cost = source ? source->cost : 1};
+  *node = (pc_node){class, op, op ? pc_op_name(op->kind) : NULL, .type = *type, .source = source};
+  node->input = -1;
+  node->cost = source ? source->cost : 1;
   node->type.data = NULL;
   pc_view_set_dense_strides(&node->type);
   return graph->nodes[graph->count++] = node;
@@ -125,14 +129,8 @@ static void walk(pc_graph *graph, const pc_op *last, const bool *is_needed) {
   }
 }
 
-void pc_graph_build(pc_graph *graph, const pc_function *function, const pc_tensors *inputs) {
-  const pc_values *arguments = &function->body->arguments;
-  graph->roots = PC_NEW(graph->arena, const pc_node *, function->outputs.count + 1);
-  bool *is_needed = PC_NEW(graph->arena, bool, function->slot_count + 1);
-  const pc_op *last = plan_walk(graph, function->body, is_needed);
-  if (!last || arguments->count > PC_MAX_NODES)
-    return;
-  graph->by_slot = PC_NEW(graph->arena, const pc_node *, function->slot_count + 1);
+static void add_inputs(pc_graph *graph, const pc_values *arguments, const pc_tensors *inputs) {
+  graph->inputs = PC_NEW(graph->arena, pc_node *, arguments->count + 1);
   for (int i = 0; i < arguments->count; i++) {
     const pc_tensor *input = &inputs->items[i];
     if (arguments->items[i]->type->kind == PC_SCALAR)
@@ -142,8 +140,48 @@ void pc_graph_build(pc_graph *graph, const pc_function *function, const pc_tenso
     node->held = pc_tensor_may_be_undefined(input) ? pc_tensor_share(input)
                                                    : (pc_tensor){.view = input->view};
     node->input = i;
-    graph->by_slot[arguments->items[i]->slot] = node;
+    graph->by_slot[arguments->items[i]->slot] = graph->inputs[i] = node;
   }
+}
+
+// Null unless the function is a problem whose inputs are all defined.
+static const pc_node_class *class_for_problem(pc_graph *graph, const pc_function *function,
+                                              const pc_tensors *inputs) {
+  graph->has_problem = pc_find_problem(function, &graph->problem);
+  for (int i = 0; graph->has_problem && i < inputs->count; i++)
+    if (pc_tensor_count_undefined(&inputs->items[i], NULL))
+      return NULL;
+  for (int i = 0; graph->has_problem && graph->classes(i); i++)
+    if (graph->classes(i)->build_problem)
+      return graph->classes(i);
+  return NULL;
+}
+
+static void put_as_problem(pc_graph *graph) {
+  const pc_node *node = graph->roots[0];
+  while (node && node->keeps_positions)
+    node = node->source;
+  if (!node || !node->class->put_as_problem || !node->class->put_as_problem(node, &graph->problem))
+    return;
+  graph->problem.output_dtype = graph->roots[0]->type.dtype;
+  graph->has_problem = pc_problem_finish(&graph->problem, &(pc_diag){0}) == PC_OK;
+}
+
+void pc_graph_build(pc_graph *graph, const pc_function *function, const pc_tensors *inputs) {
+  const pc_values *arguments = &function->body->arguments;
+  graph->roots = PC_NEW(graph->arena, const pc_node *, function->outputs.count + 1);
+  bool *is_needed = PC_NEW(graph->arena, bool, function->slot_count + 1);
+  const pc_node_class *problems = class_for_problem(graph, function, inputs);
+  const pc_op *last = plan_walk(graph, function->body, is_needed);
+  if ((!last && !problems) || arguments->count > PC_MAX_NODES)
+    return;
+  graph->by_slot = PC_NEW(graph->arena, const pc_node *, function->slot_count + 1);
+  add_inputs(graph, arguments, inputs);
+  if (problems)
+    graph->roots[0] = problems->build_problem(graph);
+  graph->is_problem = graph->roots[0] != NULL;
+  if (graph->is_problem || !last)
+    return;
   graph->exec = &graph->stepper.exec;
   pc_require(graph->arena,
              pc_stepper_open(&graph->stepper, function, inputs, pc_arena_diag(graph->arena)));
@@ -151,6 +189,8 @@ void pc_graph_build(pc_graph *graph, const pc_function *function, const pc_tenso
   pc_stepper_close(&graph->stepper);
   for (int i = 0; i < function->outputs.count; i++)
     graph->roots[i] = graph->by_slot[function->outputs.items[i]->slot];
+  if (!graph->has_problem && function->outputs.count == 1)
+    put_as_problem(graph);
 }
 
 void pc_graph_release(pc_graph *graph) {

@@ -5,6 +5,7 @@
 #include "check/explain/explain.h"
 #include "check/explain/node.h"
 #include "interp/ops/describe.h"
+#include "padcheck/problem.h"
 
 #define PC_MAX_NODES 256
 
@@ -14,6 +15,11 @@ typedef struct pc_graph {
   int count;
   pc_node *nodes[PC_MAX_NODES]; // Each after those that it uses.
   const pc_node **roots;        // For each output. Null if it cannot be followed.
+  // A function that is a problem is one op on its inputs, whose dims are in the logical order.
+  bool is_problem;
+  bool has_problem; // It is one, or can be put as one.
+  pc_problem problem;
+  pc_node **inputs; // Null if nothing is followed, and for a scalar.
 
   // While it is built.
   pc_stepper stepper;
@@ -30,7 +36,7 @@ void pc_graph_release(pc_graph *graph);
 // Gives up on the arena, with its guard's diagnostic, unless the status is PC_OK.
 void pc_require(pc_arena *arena, pc_status status);
 
-// For a class's `build`. Gives the class's own struct. `source` may be null.
+// For a class's `build`. Gives the class's own struct. `op` and `source` may be null.
 void *pc_graph_add(pc_graph *graph, const pc_node_class *class, const pc_op *op,
                    const pc_view *type, const pc_node *source);
 // It lasts until the next call.

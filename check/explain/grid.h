@@ -7,7 +7,7 @@
 enum { PC_DOWN, PC_ACROSS };
 
 typedef struct pc_grid_axis {
-  int dim; // Or -1, if the output has too few.
+  pc_axis of; // Its name is null if the output has too few dims.
   int64_t start, length;
   int shift, cells; // A cell takes 2^shift indices.
 } pc_grid_axis;
@@ -24,10 +24,16 @@ typedef struct pc_grid {
   pc_grid_cell *cells;
 } pc_grid;
 
+// The plane in which the errors have a shape.
+typedef struct pc_plane {
+  pc_axis axes[2];
+} pc_plane;
+pc_plane pc_choose_plane(pc_analysis *analysis, const pc_output *output);
+
 // All of the plane; or, close up, the part around the first wrong element with a cell for each.
-pc_grid pc_grid_of(pc_analysis *analysis, const pc_output *output, int most_rows, int most_columns,
-                   bool is_close_up);
-// "[0, :, :, 3]: dim 1 down, dim 2 across"
+pc_grid pc_grid_of(pc_analysis *analysis, const pc_output *output, const pc_plane *plane,
+                   int most_rows, int most_columns, bool is_close_up);
+// "output[0, 0:6, 0:8, 3], dim 1 down, dim 2 across"
 const char *pc_say_grid(pc_analysis *analysis, const pc_output *output, const pc_grid *grid);
 
 // How a cell is shown. The last mark has no letter.

@@ -13,6 +13,14 @@ bool pc_swap_parameters(int64_t *a, int64_t *b) {
   return b && pc_set_parameter(a, *b) && pc_set_parameter(b, old);
 }
 
+bool pc_word_edit(const pc_edit *edit, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(edit->text, PC_EDIT_TEXT_SIZE, format, arguments);
+  va_end(arguments);
+  return true;
+}
+
 bool pc_ignore_offset(const pc_edit *edit) {
   return pc_set_parameter(edit->node->offsets[edit->dim], 0);
 }

@@ -15,7 +15,8 @@ static bool wrap(const pc_view *view, int64_t *coordinate) {
     offset += (__int128)coordinate[d] * view->strides[d];
   if (offset < 0 || offset >= pc_view_count(view))
     return false;
-  pc_position_at((int64_t)offset, view->shape, view->rank, coordinate);
+  for (int d = 0; d < view->rank; d++)
+    coordinate[d] = (int64_t)offset / view->strides[d] % view->shape[d];
   return true;
 }
 

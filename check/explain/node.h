@@ -19,12 +19,30 @@ typedef struct pc_window {
   int64_t taps;
 } pc_window;
 
+// The names of a tensor's dims. Both are empty if the dims have only numbers.
+typedef struct pc_letters {
+  char by_dim[PC_MAX_RANK + 1];  // "NHWK"
+  char logical[PC_MAX_RANK + 1]; // "NKHW"
+} pc_letters;
+
+// Dims of a result that a tiled kernel takes as one, as the rows or the columns of a GEMM.
+typedef struct pc_gemm_axis {
+  const char *one, *many;        // "position", "positions"; null if there is no such axis.
+  char letters[PC_MAX_RANK + 1]; // "NHW"
+  int64_t period;                // How many make up one of what `whole` names: an "image".
+  const char *whole;
+} pc_gemm_axis;
+
+enum { PC_GEMM_ROWS, PC_GEMM_COLUMNS };
+
 // The first member of a struct that its class defines. The pointers to parameters lead into that
 // struct, so that a mutation can edit them without knowing the op.
 typedef struct pc_node {
   const struct pc_node_class *class;
-  const pc_op *op;
-  pc_view type; // Dense, and without data.
+  const pc_op *op;     // Null for an input, and in a problem.
+  const char *op_name; // As the JSON has it. It outlives the graph.
+  const char *name;    // In a problem: of the op, or of the tensor. Else null.
+  pc_view type;        // Dense in some order of its dims, and without data.
   const struct pc_node *source;
   const struct pc_node *destination; // What the op writes over or adds to; may be null.
   const pc_value *written;           // The memref that an op with no result writes.
@@ -37,12 +55,17 @@ typedef struct pc_node {
 
   const char *roles[PC_MAX_RANK]; // Of each dim of the result: "batch", "K"; or null.
   bool is_spatial[PC_MAX_RANK];   // A map shows such dims first.
+  pc_letters letters;             // These take the place of the roles.
+  char source_letters[PC_MAX_RANK + 1];
+  pc_gemm_axis gemm[2];
+  bool has_border; // Whether some of its windows take in padding.
 
   unsigned features;
   pc_window windows[PC_MAX_RANK];        // By dim of the source.
   int64_t *low, *high;                   // The same, with PC_PADS_LOW.
   int64_t *offsets[PC_MAX_RANK];         // Where the op starts; may be null.
   unsigned clamped, unchecked, narrowed; // Sides of the source whose bounds check is mutated.
+  unsigned fixed_dims;                   // Of the source: no shared mutation is about them.
   bool may_overflow;                     // Its indices, in 32 bits. Then no cause is named.
   bool pads_result_low;
   const char *window_note; // Follows the text of a mutation of `windows`; may be null.
@@ -90,6 +113,7 @@ typedef struct pc_delinearized_dim {
 struct pc_analysis;
 struct pc_fit;
 struct pc_graph;
+struct pc_problem;
 
 // All that is particular to one kind of op. What follows `step_back` is optional.
 typedef struct pc_node_class {
@@ -99,10 +123,19 @@ typedef struct pc_node_class {
   pc_node *(*build)(struct pc_graph *graph, const pc_op *op);
   void (*step_back)(const pc_node *node, const int64_t *position, pc_trace_step *step);
 
+  // For the class of problems: adds the nodes for the graph's problem, and gives the last; or
+  // null, to have its ops followed one by one.
+  pc_node *(*build_problem)(struct pc_graph *graph);
+  // Whether the op, with the ops that make its operands, can be put as a problem.
+  bool (*put_as_problem)(const pc_node *node, struct pc_problem *problem);
+
   // For an op that computes its elements. One that only moves them needs no more than `step_back`.
   pc_prediction (*predict)(const pc_node *node, const int64_t *position);
   // Works out all of the result into `held`. What then differs is checked again without it.
   pc_status (*cache)(pc_arena *arena, pc_node *node, pc_diag *diag);
+  // For an op in which each dim of the position adds a part of its own to the coordinate in the
+  // source: that coordinate, before any bounds check. False if the element has none.
+  bool (*locate)(const pc_node *node, const int64_t *position, int64_t *coordinate);
   bool only_pads; // Its result is its source, in padding that goes on past its own edges.
 
   const char *name;                       // If it is shorter than the op's.
@@ -146,8 +179,15 @@ static inline bool pc_node_pads_with(const pc_node *node, pc_dtype dtype, uint64
          node->padding.bits == bits;
 }
 
+// A result that is filled with it shows whether a kernel skips an element, or adds to it.
+#define PC_MODEST_BYTE 0x42
+
+static inline uint64_t pc_repeat_byte(pc_dtype dtype, int byte) {
+  return 0x0101010101010101 * (uint64_t)byte >> (64 - 8 * pc_dtype_size(dtype));
+}
+
 static inline uint64_t pc_poison_bits(pc_dtype dtype) {
-  return 0x0101010101010101 * (uint64_t)PC_POISON_BYTE >> (64 - 8 * pc_dtype_size(dtype));
+  return pc_repeat_byte(dtype, PC_POISON_BYTE);
 }
 
 // The sides of `view` that a coordinate lies beyond.

@@ -17,11 +17,13 @@ enum {
   MARGIN = 20,
   LINE = 22,
   TEXT_SCALE = 2,
-  WIDTH = 3 * PANEL_WIDTH + 4 * MARGIN,
-  MOST_HEIGHT = 1400,
+  GUTTER = 48, // Left of a panel, for the indices of its rows.
+  RULER = 14,  // And above it, for those of its columns.
+  WIDTH = 3 * (GUTTER + PANEL_WIDTH) + 2 * MARGIN,
+  MOST_HEIGHT = 1500,
   LINE_LETTERS = (WIDTH - 2 * MARGIN) / (PC_LETTER_WIDTH * TEXT_SCALE),
 };
-enum { INK = 0x202020, PAPER = 0xFFFFFF, NO_NUMBER = 0xE040C0 };
+enum { INK = 0x202020, PALE_INK = 0x707070, PAPER = 0xFFFFFF, NO_NUMBER = 0xE040C0 };
 enum { EXPECTED, ACTUAL, REGIONS };
 
 typedef struct painter {
@@ -122,7 +124,30 @@ static void paint_cell(painter *state, const pc_grid_cell *cell, int panel, box 
 
 static int cell_of_first(const pc_grid *grid, int which) {
   const pc_grid_axis *axis = &grid->axes[which];
-  return axis->dim < 0 ? 0 : (int)((grid->first.position[axis->dim] - axis->start) >> axis->shift);
+  return (int)((pc_index_along(&axis->of, grid->first.position) - axis->start) >> axis->shift);
+}
+
+// Marks the cells of a panel, whose first one is `corner`, with their indices.
+static void paint_rulers(painter *state, const pc_grid *grid, box corner) {
+  for (int which = PC_DOWN; which <= PC_ACROSS; which++) {
+    const pc_grid_axis *axis = &grid->axes[which];
+    int size = which == PC_DOWN ? corner.height : corner.width, every = 1;
+    while (every * size < (which == PC_DOWN ? LINE : GUTTER))
+      every *= 2;
+    for (int cell = 0; cell < axis->cells && axis->of.name; cell += every) {
+      const char *text =
+          pc_say(state->analysis, "%" PRId64, axis->start + ((int64_t)cell << axis->shift));
+      if (which == PC_DOWN) {
+        int y = corner.y + cell * size, length = (int)strlen(text) * PC_LETTER_WIDTH;
+        pc_canvas_fill(&state->canvas, corner.x - 4, y, 4, 1, INK);
+        pc_canvas_write(&state->canvas, corner.x - 5 - length, y, 1, INK, text);
+      } else {
+        int x = corner.x + cell * size;
+        pc_canvas_fill(&state->canvas, x, corner.y - 4, 1, 4, INK);
+        pc_canvas_write(&state->canvas, x + 2, corner.y - RULER + 3, 1, INK, text);
+      }
+    }
+  }
 }
 
 static void paint_grid(painter *state, const pc_grid *grid, const char *title, int tallest_cell) {
@@ -134,8 +159,9 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
   write_lines(state, pc_say(state->analysis, "%s%s", title,
                             pc_say_grid(state->analysis, state->output, grid)));
   for (int panel = EXPECTED; panel <= REGIONS; panel++) {
-    int x = MARGIN + panel * (PANEL_WIDTH + MARGIN), y = state->y + LINE;
-    pc_canvas_write(&state->canvas, x, state->y, TEXT_SCALE, 0x707070, names[panel]);
+    int x = MARGIN + GUTTER + panel * (PANEL_WIDTH + GUTTER), y = state->y + LINE + RULER;
+    pc_canvas_write(&state->canvas, x, state->y, TEXT_SCALE, PALE_INK, names[panel]);
+    paint_rulers(state, grid, (box){x, y, width, height});
     for (int i = 0; i < rows * columns; i++)
       paint_cell(state, &grid->cells[i], panel,
                  (box){x + i % columns * width, y + i / columns * height, width, height});
@@ -144,7 +170,7 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
                       y + cell_of_first(grid, PC_DOWN) * height - 7, width + 14, height + 14, 2,
                       pc_marks->colour);
   }
-  state->y += LINE + rows * height + LINE / 2;
+  state->y += LINE + RULER + rows * height + LINE / 2;
 }
 
 static int paint_key(painter *state, int x, uint32_t colour, const char *name) {
@@ -178,9 +204,14 @@ static void write_heading(painter *state) {
   const pc_causes *causes = &state->analysis->explanation->causes;
   const json_t *patterns = json_object_get(state->analysis->report, "pattern");
   const char *pattern = pc_json_get_text(json_array_get(patterns, 0), "text");
+  const char *problem = pc_json_get_text(state->analysis->report, "problem");
   write_lines(state, pc_say(state->analysis, "%" PRId64 " of %" PRId64 " elements wrong in %s",
                             state->output->wrong_count, state->output->count,
-                            pc_view_format_type(&state->output->expected->view).text));
+                            state->output->shaping->name
+                                ? state->output->shaping->name
+                                : pc_view_format_type(&state->output->expected->view).text));
+  if (problem)
+    write_lines(state, problem);
   if (pattern)
     write_lines(state, pattern);
   if (causes->is_named)
@@ -213,14 +244,15 @@ void pc_draw_picture(pc_analysis *analysis, const pc_output *output, const char 
                    {WIDTH, MOST_HEIGHT, PC_NEW(&analysis->arena, uint8_t, 3 * WIDTH * MOST_HEIGHT)},
                    .y = MARGIN};
   pc_canvas_fill(&state.canvas, 0, 0, WIDTH, MOST_HEIGHT, PAPER);
-  pc_grid whole = pc_grid_of(analysis, output, PANEL_HEIGHT / SMALLEST_CELL,
+  pc_plane plane = pc_choose_plane(analysis, output);
+  pc_grid whole = pc_grid_of(analysis, output, &plane, PANEL_HEIGHT / SMALLEST_CELL,
                              PANEL_WIDTH / SMALLEST_CELL, false);
   set_scale(&state, &whole);
   write_heading(&state);
   paint_grid(&state, &whole, "", LARGEST_CELL);
   if (whole.axes[PC_ACROSS].length > CLOSE_COLUMNS ||
       whole.axes[PC_DOWN].length > PANEL_HEIGHT / CLOSE_CELL_HEIGHT) {
-    pc_grid close = pc_grid_of(analysis, output, CLOSE_ROWS, CLOSE_COLUMNS, true);
+    pc_grid close = pc_grid_of(analysis, output, &plane, CLOSE_ROWS, CLOSE_COLUMNS, true);
     paint_grid(&state, &close, "close up: ", CLOSE_CELL_HEIGHT);
   }
   paint_legend(&state);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { RULER_MARK = 8 };
+
 typedef struct printer {
   FILE *stream;
   bool has_colour, names_outputs;
@@ -19,6 +21,12 @@ static void print_field(const printer *out, const char *before, const json_t *ob
   const char *text = pc_json_get_text(object, name);
   for (fputs(text ? before : "", out->stream); text && *text; text++)
     fputc(printable(*text), out->stream);
+}
+
+static void print_line(const printer *out, const char *before, const json_t *object,
+                       const char *name) {
+  print_field(out, before, object, name);
+  fputs(pc_json_get_text(object, name) ? "\n" : "", out->stream);
 }
 
 static void print_output(const printer *out, const json_t *object, const char *after) {
@@ -35,17 +43,22 @@ static void print_patterns(const printer *out, const json_t *patterns) {
   }
 }
 
+static void print_position(const printer *out, const json_t *position) {
+  fputc('[', out->stream);
+  for (size_t d = 0; d < json_array_size(position); d++)
+    fprintf(out->stream, "%s%lld", d ? ", " : "", json_integer_value(json_array_get(position, d)));
+  fputc(']', out->stream);
+}
+
 static void print_examples(const printer *out, const json_t *examples) {
   for (size_t i = 0; i < json_array_size(examples); i++) {
-    const json_t *example = json_array_get(examples, i),
-                 *position = json_object_get(example, "position");
+    const json_t *example = json_array_get(examples, i);
     fputs(i ? "  " : "first wrong elements:\n  ", out->stream);
     print_output(out, example, "");
-    fputc('[', out->stream);
-    for (size_t d = 0; d < json_array_size(position); d++)
-      fprintf(out->stream, "%s%lld", d ? ", " : "",
-              json_integer_value(json_array_get(position, d)));
-    fputc(']', out->stream);
+    if (pc_json_get_text(example, "place"))
+      print_field(out, "", example, "place");
+    else
+      print_position(out, json_object_get(example, "position"));
     print_field(out, " = ", example, "coordinates");
     print_field(out, "\n    should be ", example, "expected");
     print_field(out, ", allowing ", example, "allowed");
@@ -94,14 +107,36 @@ static void print_letter(const printer *out, char letter) {
     fputc(letter, out->stream);
 }
 
+// The index of every 8th column, above it.
+static void print_ruler(const printer *out, int indent, size_t columns, int64_t step) {
+  fprintf(out->stream, "\n%*s", indent, "");
+  for (size_t column = 0, used = 0; column < columns; column += RULER_MARK)
+    if (used <= column)
+      used += (size_t)pc_max(
+          0, fprintf(out->stream, "%*s%" PRId64, (int)(column - used), "", (int64_t)column * step));
+}
+
+// How many indices a cell of the map takes along an axis; 0 if the report does not say.
+static int64_t step_of(const json_t *report, size_t axis) {
+  int64_t step = json_integer_value(json_array_get(json_object_get(report, "map_steps"), axis));
+  return step > 0 && step < (int64_t)1 << 40 ? step : 0;
+}
+
 static void print_map(const printer *out, const json_t *report) {
   const json_t *rows = json_object_get(report, "map");
   bool is_used[128] = {0};
   if (json_array_size(rows) == 0)
     return;
   print_field(out, "map of ", report, "map_title");
+  fputc(':', out->stream);
+  int64_t down = step_of(report, PC_DOWN), across = step_of(report, PC_ACROSS);
+  int width = snprintf(NULL, 0, "%" PRId64, down * (int64_t)(json_array_size(rows) - 1));
+  if (down && across)
+    print_ruler(out, width + 3, json_string_length(json_array_get(rows, 0)), across);
   for (size_t i = 0; i < json_array_size(rows); i++) {
-    fputs(i ? "\n  " : ":\n  ", out->stream);
+    fputs("\n  ", out->stream);
+    if (down && across)
+      fprintf(out->stream, "%*" PRId64 " ", width, down * (int64_t)i);
     for (const char *c = json_string_value(json_array_get(rows, i)); c && *c; c++) {
       is_used[(int)printable(*c)] = true;
       print_letter(out, printable(*c));
@@ -124,6 +159,8 @@ void pc_print_explanation(const json_t *report, FILE *stream) {
   const char *no_colour = getenv("NO_COLOR");
   printer out = {stream, isatty(fileno(stream)) && !(no_colour && *no_colour),
                  json_array_size(json_object_get(report, "mismatches_by_output")) > 1};
+  print_line(&out, "problem: ", report, "problem");
+  print_line(&out, "         ", report, "driver_line");
   print_patterns(&out, json_object_get(report, "pattern"));
   print_examples(&out, json_object_get(report, "examples"));
   print_map(&out, report);

@@ -1,12 +1,10 @@
 // Which parts of which ops the wrong elements lie in: padding, masked-off lanes, borders.
-#include "check/explain/analysis.h"
-#include "interp/base/parallel.h"
+#include "check/explain/blocks.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 
 // Past this many elements, counting goes on only for a region that has held every one so far.
-enum { MOST_COUNTED = 1 << 21, MOST_TALLIES = 32, MOST_MIXED = 4 };
+enum { MOST_COUNTED = 1 << 19, MOST_TALLIES = 32, MOST_MIXED = 4 };
 
 typedef struct tally {
   const pc_node *node;
@@ -59,49 +57,42 @@ static bool is_worth_counting(const tally_list *all) {
 typedef struct search {
   const pc_output *output;
   const tally *entry;
-  atomic_bool *has_found;
 } search;
 
-static void find_right_element(const void *context, int64_t begin, int64_t end) {
+static bool lacks_right_element(void *context, const pc_element_block *block) {
   const search *job = context;
   const pc_output *output = job->output;
-  const pc_view *view = &output->expected->view;
-  tally_list one = {0};
-  for (pc_cursor at = pc_cursor_at(output, begin); at.index < end && !*job->has_found;
-       at.index++, pc_next_position(at.position, view->shape, view->rank)) {
+  if (block->data && job->entry->region != PC_REGION_DATA)
+    return true;
+  tally_list one;
+  PC_FOR_EACH_IN_BLOCK(at, block, output) {
     if (pc_has_bit(output->is_wrong, at.index))
       continue;
-    one.count = 0;
+    one.counted = one.count = 0;
     count_trace(&one, output->root, at.position);
     for (const tally *met = one.tallies; met < one.tallies + one.count; met++)
       if (met->node == job->entry->node && met->region == job->entry->region &&
           (met->any_side & job->entry->every_side) == job->entry->every_side &&
           !pc_tensor_get(output->expected, at.index).is_undefined)
-        *job->has_found = true;
+        return false;
   }
-}
-
-// Whether no element that is right lies in the region, on its common sides.
-static bool is_wholly_wrong(const pc_output *output, const tally *entry) {
-  atomic_bool has_found = false;
-  pc_parallel_for(output->count, 64 * output->count, find_right_element,
-                  &(search){output, entry, &has_found});
-  return !has_found;
+  return true;
 }
 
 static void report_common(pc_analysis *analysis, const pc_output *output, const tally *entry) {
-  if (entry->region == PC_REGION_INTERIOR && !entry->node->source->class->only_pads)
+  if (entry->region == PC_REGION_INTERIOR && !entry->node->has_border)
     return;
   unsigned sides = entry->every_side ? entry->every_side : entry->any_side;
-  bool is_whole = is_wholly_wrong(output, entry);
+  // Whether no element that is right lies in the region, on its common sides.
+  bool is_whole = pc_visit_blocks(analysis, output, lacks_right_element, &(search){output, entry});
   const char *where = !sides ? ""
                              : pc_say(analysis, entry->every_side ? ", %s" : ", spread over the %s",
-                                      pc_say_sides(analysis, sides));
+                                      pc_say_sides(analysis, entry->node, sides));
   json_t *pattern = pc_add_common_pattern(
       analysis, output, pc_region_id(entry->node, entry->region),
       pc_say(analysis, "%s%s; %s", pc_say_region(analysis, entry->node, entry->region), where,
              is_whole ? "every such element is wrong" : "other such elements are right"));
-  pc_report_set(analysis, pattern, "op", json_string(pc_op_name(entry->node->op->kind)));
+  pc_report_set(analysis, pattern, "op", json_string(entry->node->op_name));
   pc_report_set(analysis, pattern, "whole", json_boolean(is_whole));
   for (int d = 0; d < PC_MAX_RANK; d++) {
     if (entry->every_side != PC_LOW_SIDE(d) && entry->every_side != PC_HIGH_SIDE(d))

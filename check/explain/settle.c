@@ -7,12 +7,24 @@
 
 enum { ENOUGH_ELEMENTS = 12 };
 
+// The verdict knows an element only by its indices in memory.
+static void name_first_place(const json_t *report, pc_verdict *verdict) {
+  const char *place =
+      pc_json_get_text(json_array_get(json_object_get(report, "examples"), 0), "place");
+  pc_diag old = verdict->detail;
+  const char *begin = strstr(old.message, "output "), *end = begin ? strchr(begin, ']') : NULL;
+  if (place && *place != '[' && end)
+    pc_diag_set(&verdict->detail, "%.*s%s%s", (int)(begin - old.message), old.message, place,
+                end + 1);
+}
+
 static pc_status explain_mismatches(const pc_reference *reference, const pc_tensors *actual,
                                     pc_verdict *verdict, pc_explanation *explanation,
                                     pc_diag *diag) {
   bool is_reproduced;
   PC_TRY(pc_explain(reference, actual, verdict, explanation, diag));
-  return explanation->causes.is_named
+  name_first_place(explanation->report, verdict);
+  return explanation->causes.is_named && !explanation->causes.candidates->is_math
              ? PC_OK
              : pc_find_fitting_math(reference, actual, verdict, &is_reproduced, diag);
 }
@@ -36,11 +48,16 @@ static pc_status look_for_mistake(const pc_reference *reference, const pc_tensor
                                   pc_diag *diag) {
   PC_TRY(pc_compare_outputs(reference, actual, strict, diag));
   PC_TRY(pc_explain(reference, actual, strict, explanation, diag));
+  name_first_place(explanation->report, strict);
   const pc_causes *causes = &explanation->causes;
   *is_wrong = causes->is_named || (strict->mismatches >= ENOUGH_ELEMENTS &&
                                    ((causes->count > 0 && !causes->candidates[0].unpredicted) ||
                                     wrong_ones_are_zeros(reference, actual)));
-  return *is_wrong ? PC_OK : pc_find_fitting_math(reference, actual, strict, is_wrong, diag);
+  bool is_reproduced = false;
+  if (!*is_wrong || (causes->count && causes->candidates->is_math))
+    PC_TRY(pc_find_fitting_math(reference, actual, strict, &is_reproduced, diag));
+  *is_wrong |= is_reproduced;
+  return PC_OK;
 }
 
 pc_status pc_settle_verdict(const pc_reference *reference, const pc_tensors *actual,

@@ -14,27 +14,54 @@ const char *pc_say(pc_analysis *analysis, const char *format, ...) {
 }
 
 const char *pc_say_op(pc_analysis *analysis, const pc_node *node) {
-  const char *name = node->class->name ? node->class->name : pc_op_name(node->op->kind);
+  if (node->name)
+    return node->name;
+  const char *name = node->class->name ? node->class->name : node->op_name;
   int number = 0, count = 0;
   for (int i = 0; i < analysis->graph.count; i++) {
     const pc_node *other = analysis->graph.nodes[i];
-    count += other->op && other->op->kind == node->op->kind;
+    count += node->class->name ? other->class == node->class : other->op_name == node->op_name;
     number = other == node ? count : number;
   }
   return count > 1 ? pc_say(analysis, "%s #%d", name, number) : name;
 }
 
-const char *pc_say_sides(pc_analysis *analysis, unsigned sides) {
+const char *pc_say_dim(pc_analysis *analysis, const char *letters, int dim) {
+  return *letters ? pc_say(analysis, "%c", letters[dim]) : pc_say(analysis, "dim %d", dim);
+}
+
+const char *pc_say_position(pc_analysis *analysis, const pc_node *node, const int64_t *position,
+                            int rank) {
+  if (!node || !*node->letters.by_dim)
+    return pc_say(analysis, "%s", pc_format_list(position, rank).text);
+  const char *text = "", *by_dim = node->letters.by_dim;
+  for (const char *letter = node->letters.logical; *letter; letter++)
+    text = pc_say(analysis, "%s%s%c=%" PRId64, text, *text ? ", " : "", *letter,
+                  position[strchr(by_dim, *letter) - by_dim]);
+  return pc_say(analysis, "[%s]", text);
+}
+
+const char *pc_say_sides(pc_analysis *analysis, const pc_node *node, unsigned sides) {
   static const char *const names[] = {NULL, "low side", "high side", "both sides"};
   const char *text = "";
   for (int d = 0; sides; d++, sides >>= 2)
     if (sides & 3)
-      text = pc_say(analysis, "%s%s%s of dim %d", text,
+      text = pc_say(analysis, "%s%s%s of %s", text,
                     !*text       ? ""
                     : sides >> 2 ? ", "
                                  : " and ",
-                    names[sides & 3], d);
+                    names[sides & 3], pc_say_dim(analysis, node->source_letters, d));
   return text;
+}
+
+const char *pc_say_count(pc_analysis *analysis, int64_t count, const char *noun) {
+  return pc_say(analysis, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *pc_say_ordinal(pc_analysis *analysis, int64_t number) {
+  static const char *const endings[] = {"th", "st", "nd", "rd"};
+  return pc_say(analysis, "%" PRId64 "%s", number,
+                endings[number % 10 < 4 && number / 10 % 10 != 1 ? number % 10 : 0]);
 }
 
 // A node's class has those of its padding.
@@ -90,7 +117,8 @@ const char *pc_say_distance(pc_analysis *analysis, const pc_node *input, const i
     const char *part =
         after == 0 ? pc_say(analysis, "%s column%s %s", amount, plural, is_back ? "left" : "right")
         : after == 1 ? pc_say(analysis, "%s row%s %s", amount, plural, is_back ? "up" : "down")
-                     : pc_say(analysis, "%s %s in dim %d", amount, is_back ? "back" : "on", d);
+                     : pc_say(analysis, "%s %s in %s", amount, is_back ? "back" : "on",
+                              pc_say_dim(analysis, input->letters.by_dim, d));
     text = text ? pc_say(analysis, "%s and %s", text, part) : part;
   }
   return text;

@@ -1,6 +1,7 @@
 // Explaining a convolution, in any form that pc_match_conv() knows.
 #include "check/explain/analysis.h"
 #include "check/explain/mutations.h"
+#include "fuzz/families/conv/explain_names.h"
 #include "fuzz/families/family.h"
 #include "interp/ops/arith.h"
 #include "interp/ops/loop_nest.h"
@@ -244,6 +245,7 @@ static pc_node *build(pc_graph *graph, const pc_op *op) {
   conv->filter = filter;
   node->destination = outs;
   node->features = PC_HAS_WINDOWS;
+  node->has_border = image->class->only_pads;
   node->cost =
       fmax(image->cost, outs->cost) + (double)term_count(conv) * (image->cost + filter->cost);
   for (int i = 0; i < form.axis_count; i++) {
@@ -259,7 +261,13 @@ static pc_node *build(pc_graph *graph, const pc_op *op) {
     if (op->kind == PC_OP_GENERIC && node->windows[i].taps > node->type.shape[dim])
       node->window_note = " (in a weight gradient, read stride and dilation for each other)";
   }
+  pc_name_conv_dims(&form, node);
   return node;
+}
+
+static bool put_as_problem(const pc_node *node, pc_problem *problem) {
+  const conv_node *conv = (const conv_node *)node;
+  return pc_put_conv_as_problem(&conv->form, node, conv->filter, problem);
 }
 
 static const char *say_formula(pc_analysis *analysis, const pc_node *node) {
@@ -313,7 +321,7 @@ static bool extend_unsigned(const pc_edit *edit) {
   PC_OTHER_FORM(0, ONE_DIM, drop_last_channels, size,                                              \
                 "the sum leaves out the channels after the last whole tile of " #size),            \
       PC_OTHER_FORM(0, WHOLE_OP, drop_last_terms, size,                                            \
-                    "the sum leaves out the last tile of K, in tiles of " #size)
+                    "the sum leaves out the last tile of its terms, in tiles of " #size)
 
 static const pc_mutation mutations[] = {
     PC_MUTATION("filter_flipped", VALUES, pc_has_two_taps, 0, ONE_DIM_OR_ALL, flip_filter, 0,
@@ -325,7 +333,7 @@ static const pc_mutation mutations[] = {
     PC_MUTATION("sum_cut_short", VALUES, NULL, 0, ONE_DIM, drop_last_tap, 0,
                 "the sum leaves out the last filter tap"),
     PC_OTHER_FORM(0, ONE_DIM, drop_last_channels, 1, "the sum leaves out the last channel"),
-    PC_OTHER_FORM(0, WHOLE_OP, drop_last_terms, 1, "the sum leaves out the last term of K"),
+    PC_OTHER_FORM(0, WHOLE_OP, drop_last_terms, 1, "the sum leaves out its last term"),
     TILE(4),
     TILE(8),
     TILE(16),
@@ -339,6 +347,8 @@ const pc_node_class pc_conv_nodes = {
     .matches = matches,
     .build = build,
     .step_back = step_back,
+    .put_as_problem = put_as_problem,
+    .name = "convolution",
     .predict = predict,
     .cache = cache,
     .say_formula = say_formula,

@@ -71,6 +71,15 @@ static void step_back(const pc_node *node, const int64_t *position, pc_trace_ste
   }
 }
 
+static bool locate(const pc_node *node, const int64_t *position, int64_t *coordinate) {
+  pc_origin origin = pc_im2col_origin(desc_of(node), position);
+  memcpy(coordinate, origin.coordinate, sizeof origin.coordinate);
+  bool is_near = origin.kind != PC_OUTPUT_PADDING && origin.kind != PC_BAD_INDEX;
+  for (int d = 0; d < PC_MAX_RANK; d++)
+    is_near &= coordinate[d] == (int32_t)coordinate[d];
+  return is_near;
+}
+
 // ---- Words
 
 static const char *say_coordinate(pc_analysis *analysis, const pc_node *node, int coordinate) {
@@ -215,6 +224,7 @@ const pc_node_class pc_im2col_nodes = {
     .matches = matches,
     .build = build,
     .step_back = step_back,
+    .locate = locate,
     .name = "im2col",
     .padding_id = "input_padding",
     .padding_words = "input padding of",

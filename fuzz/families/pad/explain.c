@@ -30,9 +30,14 @@ static pc_node *build(pc_graph *graph, const pc_op *op) {
   return node;
 }
 
-static void step_back(const pc_node *node, const int64_t *position, pc_trace_step *step) {
+static bool locate(const pc_node *node, const int64_t *position, int64_t *coordinate) {
   pc_origin origin = pc_pad_origin(&((const pad_node *)node)->desc, position);
-  memcpy(step->next.position, origin.coordinate, sizeof origin.coordinate);
+  memcpy(coordinate, origin.coordinate, sizeof origin.coordinate);
+  return true;
+}
+
+static void step_back(const pc_node *node, const int64_t *position, pc_trace_step *step) {
+  locate(node, position, step->next.position);
   pc_enter_source(node, true, step);
 }
 
@@ -41,6 +46,7 @@ const pc_node_class pc_pad_nodes = {
     .matches = matches,
     .build = build,
     .step_back = step_back,
+    .locate = locate,
     .only_pads = true,
     .padding_id = "padding",
     .padding_words = "padding of",
