@@ -21,6 +21,9 @@ typedef struct pc_problem_tensors {
   pc_problem_tensor items[PC_MAX_PROBLEM_INPUTS + 1];
 } pc_problem_tensors;
 
+#define PC_FLOAT_DTYPES (PC_BIT(PC_F16) | PC_BIT(PC_BF16) | PC_BIT(PC_F32) | PC_BIT(PC_F64))
+#define PC_INTEGER_DTYPES (PC_BIT(PC_I8) | PC_BIT(PC_I16) | PC_BIT(PC_I32) | PC_BIT(PC_I64))
+
 // What every operator has.
 #define PC_COMMON_PARAMETERS                                                                       \
   (PC_PARAM(DTYPE) | PC_PARAM(LAYOUT) | PC_PARAM(BATCH) | PC_PARAM(IN_CHANNELS) | PC_PARAM(SIZE) | \
@@ -57,7 +60,8 @@ typedef struct pc_operator_table {
   void (*fit_data)(const pc_problem *problem, int turn, unsigned math, pc_filler *filler);
 } pc_operator_table;
 
-extern const pc_operator_table pc_conv_operator, pc_conv_transpose_operator;
+extern const pc_operator_table pc_conv_operator, pc_conv_transpose_operator, pc_max_pool_operator,
+    pc_avg_pool_operator, pc_col2im_operator, pc_pad_operator;
 extern const pc_operator_table *const pc_operators[PC_OPERATOR_COUNT];
 
 static inline bool pc_is_convolution(pc_operator op) { return op <= PC_CONV_TRANSPOSE; }
@@ -68,9 +72,16 @@ uint64_t pc_parameters_in_use(const pc_problem *problem);
 pc_problem_tensor pc_spatial_tensor(const pc_problem *problem, const char *name, pc_dtype dtype,
                                     const char *layout, int64_t first, int64_t second,
                                     const int64_t *extents);
+// For an operator that makes an output of the same type and layout from one image.
+pc_problem_tensors pc_list_image_and_output(const pc_problem *problem);
 // How many input positions a window spans.
 static inline int64_t pc_window_span(const pc_problem *problem, int axis) {
   return (problem->window[axis] - 1) * problem->dilation[axis] + 1;
+}
+// How many windows fit in the padded size.
+static inline int64_t pc_count_windows(const pc_problem *problem, int axis) {
+  int64_t padded = problem->padding[axis] + problem->size[axis] + problem->padding_high[axis];
+  return pc_floor_div(padded - pc_window_span(problem, axis), problem->stride[axis]) + 1;
 }
 // "H"
 static inline char pc_axis_letter(const pc_problem *problem, int axis) {

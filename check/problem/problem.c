@@ -7,6 +7,10 @@
 const pc_operator_table *const pc_operators[] = {
     [PC_CONV] = &pc_conv_operator,
     [PC_CONV_TRANSPOSE] = &pc_conv_transpose_operator,
+    [PC_MAX_POOL] = &pc_max_pool_operator,
+    [PC_AVG_POOL] = &pc_avg_pool_operator,
+    [PC_COL2IM] = &pc_col2im_operator,
+    [PC_PAD] = &pc_pad_operator,
 };
 
 uint64_t pc_parameters_in_use(const pc_problem *problem) {
@@ -73,10 +77,10 @@ static pc_status derive(pc_problem *problem, pc_diag *diag) {
     if (problem->out_size[axis] < 1 || problem->out_size[axis] > INT32_MAX)
       return PC_FAIL(diag, PC_INVALID,
                      "the output would be %s in %c: the image has %" PRId64
-                     ", the filter spans %" PRId64 " and the padding is %" PRId64,
+                     ", the %s spans %" PRId64 " and the padding is %" PRId64,
                      problem->out_size[axis] < 1 ? "empty" : "too large",
                      pc_axis_letter(problem, axis), problem->size[axis],
-                     pc_window_span(problem, axis), problem->padding[axis]);
+                     pc_is_convolution(problem->op) ? "filter" : "window", pc_window_span(problem, axis), problem->padding[axis]);
   bool fits = multiply(problem->batch, problem->out_size, &problem->positions) &&
               multiply(problem->channels_per_group, problem->window, &problem->depth);
   pc_problem_tensors tensors = fits ? table->list_tensors(problem) : (pc_problem_tensors){0};
@@ -86,7 +90,7 @@ static pc_status derive(pc_problem *problem, pc_diag *diag) {
 }
 
 pc_status pc_problem_finish(pc_problem *problem, pc_diag *diag) {
-  if ((unsigned)problem->op >= PC_OPERATOR_COUNT || !pc_operators[problem->op])
+  if ((unsigned)problem->op >= PC_OPERATOR_COUNT)
     return PC_FAIL(diag, PC_INVALID, "%d is not an operator", (int)problem->op);
   if (problem->spatial_dims < 1 || problem->spatial_dims > PC_MAX_SPATIAL)
     return PC_FAIL(diag, PC_INVALID, "spatial_dims must be 1, 2 or 3, not %d",
@@ -108,6 +112,15 @@ pc_problem_tensor pc_spatial_tensor(const pc_problem *problem, const char *name,
                              layout,
                              2 + problem->spatial_dims,
                              {first, second, extents[0], extents[1], extents[2]}};
+}
+
+pc_problem_tensors pc_list_image_and_output(const pc_problem *problem) {
+  return (pc_problem_tensors){
+      1,
+      {pc_spatial_tensor(problem, "image", problem->dtype, problem->layout, problem->batch,
+                         problem->in_channels, problem->size),
+       pc_spatial_tensor(problem, "output", problem->dtype, problem->layout, problem->batch,
+                         problem->in_channels, problem->out_size)}};
 }
 
 void pc_memory_order(const pc_problem_tensor *tensor, int *order) {

@@ -173,7 +173,7 @@ static pc_status read_operator(pc_span *words, pc_operator *op, int *spatial_dim
   pc_span word;
   take_word(words, &word);
   pc_problem_text known = {""};
-  for (*op = 0; *op < PC_OPERATOR_COUNT && pc_operators[*op]; ++*op) {
+  for (*op = 0; *op < PC_OPERATOR_COUNT; ++*op) {
     size_t length = strlen(pc_operators[*op]->name);
     for (*spatial_dims = 1; *spatial_dims <= PC_MAX_SPATIAL && word.length > length &&
                             !memcmp(word.start, pc_operators[*op]->name, length);
@@ -181,7 +181,7 @@ static pc_status read_operator(pc_span *words, pc_operator *op, int *spatial_dim
       if (pc_span_is(word, pc_format_operator(*op, *spatial_dims).text))
         return PC_OK;
   }
-  for (pc_operator each = 0; each < PC_OPERATOR_COUNT && pc_operators[each]; each++)
+  for (pc_operator each = 0; each < PC_OPERATOR_COUNT; each++)
     pc_append_words(&known, "%s, ", pc_format_operator(each, 2).text);
   return PC_FAIL(diag, PC_INVALID, "expected an operator (%sor one with 1d or 3d), not '%.*s'",
                  known.text, PC_SPAN_ARGS(word));

@@ -1,94 +1,23 @@
 // A convolution as MLIR. Every direction is one linalg.generic that slides a window over a padded
-// tensor, which is the form that backends and conv-to-im2col take. It is written as text, so that
-// values and loops have names that a reader knows.
+// tensor, which is the form that backends and conv-to-im2col take.
 #include "check/problem/conv/operands.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
-// The loop that walks a dim: "n", or "ih", "fh" and "oh" for H of the image, filter and output.
-static pc_problem_text loop_of(const pc_conv_writer *out, pc_conv_tensor tensor, char dim) {
-  pc_problem_text name = {{dim}};
-  if (pc_axis_named(out, dim))
-    name = (pc_problem_text){{"ifo"[tensor], (char)tolower(dim)}};
-  return name;
-}
-
-static pc_problem_text loops_of(const pc_conv_writer *out, const pc_named *of) {
-  pc_problem_text list = {""};
-  for (int d = 0; d < pc_named_rank(of); d++)
-    pc_append_words(&list, "%s%s", d ? ", " : "", loop_of(out, of->tensor, of->dims[d]).text);
-  return list;
-}
-
-static void begin_generic(const pc_conv_writer *out, const pc_named *result,
-                          const pc_problem_text *loops, int reduction_count,
-                          const pc_problem_text *maps, int map_count) {
-  fprintf(out->stream, "  %s = linalg.generic {\n      indexing_maps = [",
-          pc_named_name(result).text);
-  for (int i = 0; i < map_count; i++)
-    fprintf(out->stream, "%s\n        affine_map<(%s) -> (%s)>", i ? "," : "", loops->text,
-            maps[i].text);
-  fputs("],\n      iterator_types = [", out->stream);
-  for (int i = 0; i < pc_named_rank(result) + reduction_count; i++)
-    fprintf(out->stream, "%s\"%s\"", i ? ", " : "",
-            i < pc_named_rank(result) ? "parallel" : "reduction");
-  fputs("]}\n", out->stream);
-}
-
-// Defines NAME_empty, and begins a generic that writes each of its elements.
-static void begin_elementwise(const pc_conv_writer *out, const pc_named *result,
-                              const pc_named *input) {
-  pc_problem_text name = pc_named_name(result), type = pc_named_type(result);
-  pc_problem_text maps[] = {loops_of(out, input ? input : result), loops_of(out, result)};
-  fprintf(out->stream, "  %s_empty = tensor.empty() : %s\n", name.text, type.text);
-  begin_generic(out, result, &maps[1], 0, maps, input ? 2 : 1);
-  if (input)
-    fprintf(out->stream, "      ins(%s : %s)\n", pc_named_name(input).text,
-            pc_named_type(input).text);
-  fprintf(out->stream, "      outs(%s_empty : %s) {\n", name.text, type.text);
-}
-
-static bool is_flipped(const pc_conv_writer *out, const pc_named *filter, int dim) {
-  return pc_axis_named(out, filter->dims[dim]) && filter->shape[dim] > 1;
-}
-
-// By linalg.index and tensor.extract, as front ends write it. IREE often fails to compile an
-// indexing map that counts down.
 static pc_named flip(const pc_conv_writer *out, pc_named filter) {
-  int rank = pc_named_rank(&filter);
+  int64_t starts[PC_MAX_RANK] = {0}, steps[PC_MAX_RANK] = {0};
   bool has_window = false;
-  for (int d = 0; d < rank; d++)
-    has_window |= is_flipped(out, &filter, d);
+  for (int d = 0; d < pc_named_rank(&filter); d++) {
+    starts[d] = pc_axis_named(out, filter.dims[d]) ? filter.shape[d] - 1 : 0;
+    steps[d] = starts[d] ? -1 : 1;
+    has_window |= starts[d] > 0;
+  }
   if (!has_window)
     return filter;
   pc_named flipped = filter;
   flipped.suffix = "_flipped";
-  const char *element = pc_dtype_name(filter.dtype);
-  pc_problem_text indices = {""}, type = pc_named_type(&filter);
-  begin_elementwise(out, &flipped, NULL);
-  fprintf(out->stream, "  ^bb0(%%unused: %s):\n", element);
-  for (int d = 0; d < rank; d++) {
-    pc_problem_text loop = loop_of(out, PC_CONV_FILTER, filter.dims[d]);
-    fprintf(out->stream, "    %%%s = linalg.index %d : index\n", loop.text, d);
-    if (is_flipped(out, &filter, d))
-      fprintf(out->stream,
-              "    %%last_%s = arith.constant %" PRId64 " : index\n"
-              "    %%flipped_%s = arith.subi %%last_%s, %%%s : index\n",
-              loop.text, filter.shape[d] - 1, loop.text, loop.text, loop.text);
-    pc_append_words(&indices, "%s%%%s%s", d ? ", " : "",
-                    is_flipped(out, &filter, d) ? "flipped_" : "", loop.text);
-  }
-  fprintf(out->stream,
-          "    %%tap = tensor.extract %s[%s] : %s\n    linalg.yield %%tap : %s\n  } -> %s\n",
-          pc_named_name(&filter).text, indices.text, type.text, element, type.text);
+  pc_write_extraction(out->stream, &flipped, &filter, starts, steps);
   return flipped;
-}
-
-static void append_term(pc_problem_text *sum, const pc_problem_text *loop, int64_t factor) {
-  pc_append_words(sum, "%s", loop->text);
-  if (factor > 1)
-    pc_append_words(sum, " * %" PRId64, factor);
 }
 
 static pc_problem_text windows_of(const pc_conv_writer *out, const pc_named *windowed) {
@@ -97,28 +26,20 @@ static pc_problem_text windows_of(const pc_conv_writer *out, const pc_named *win
   for (int d = 0; d < pc_named_rank(windowed); d++) {
     char dim = windowed->dims[d];
     const pc_conv_extents *axis = pc_axis_named(out, dim);
-    pc_problem_text position = loop_of(out, is_wide ? out->narrow : out->wide, dim),
-                    tap = loop_of(out, PC_CONV_FILTER, dim);
+    pc_problem_text position = pc_loop_name(is_wide ? out->narrow : out->wide, dim),
+                    tap = pc_loop_name(PC_CONV_FILTER, dim);
     pc_append_words(&list, "%s", d ? ", " : "");
-    append_term(&list, &position, axis && is_wide ? axis->stride : 1);
-    if (axis) {
-      pc_append_words(&list, " + ");
-      append_term(&list, &tap, axis->dilation);
-    }
+    if (axis)
+      pc_append_window_index(&list, &position, is_wide ? axis->stride : 1, &tap, axis->dilation);
+    else
+      pc_append_words(&list, "%s", position.text);
   }
   return list;
 }
 
 // Gives the name of the body's argument `name` in the accumulator's type.
 static pc_problem_text widen(const pc_conv_writer *out, char name, pc_dtype from) {
-  pc_problem_text wide = {{'%', name}};
-  if (from == pc_accumulator_of(from))
-    return wide;
-  pc_append_words(&wide, "_wide");
-  fprintf(out->stream, "    %s = arith.%s %%%c : %s to %s\n", wide.text,
-          pc_dtype_is_float(from) ? "extf" : "extsi", name, pc_dtype_name(from),
-          pc_dtype_name(pc_accumulator_of(from)));
-  return wide;
+  return pc_write_widening(out->stream, name, from, pc_accumulator_of(from));
 }
 
 static void write_add(const pc_conv_writer *out, const char *term, pc_dtype dtype) {
@@ -138,16 +59,12 @@ static void write_multiply_add(const pc_conv_writer *out, pc_dtype from, pc_dtyp
 // Gives the value that `sums` start from: zeros, or the bias if it is not null.
 static pc_problem_text write_start(const pc_conv_writer *out, const pc_named *sums,
                                    const pc_named *bias) {
-  if (!bias) {
-    pc_write_zeros(out, sums);
-    pc_problem_text name = pc_named_name(sums);
-    pc_append_words(&name, "_zeros");
-    return name;
-  }
+  if (!bias)
+    return pc_write_filled(out->stream, sums, "_zeros", pc_zero_literal(sums->dtype));
   pc_named start = *sums;
   start.suffix = "_start";
   const char *element = pc_dtype_name(sums->dtype);
-  begin_elementwise(out, &start, bias);
+  pc_begin_elementwise(out->stream, &start, bias, 1);
   fprintf(out->stream, "  ^bb0(%%b: %s, %%unused: %s):\n", pc_dtype_name(bias->dtype), element);
   pc_problem_text wide = widen(out, 'b', bias->dtype);
   fprintf(out->stream, "    linalg.yield %s : %s\n  } -> %s\n", wide.text, element,
@@ -162,28 +79,23 @@ static pc_named sums_for(const pc_conv_writer *out, const pc_named *result) {
   return sums;
 }
 
-// Appends the dims of `operand` that are summed over, and counts them.
-static int append_reductions(const pc_conv_writer *out, const pc_named *operand,
-                             const pc_named *sums, pc_problem_text *loops) {
-  int count = 0;
-  for (const char *dim = operand->dims; *dim; dim++) {
-    if (pc_axis_named(out, *dim) || !strchr(sums->dims, *dim)) {
-      pc_append_words(loops, ", %s", loop_of(out, operand->tensor, *dim).text);
-      count++;
-    }
-  }
-  return count;
+// Appends the dims of `operand` that are summed over.
+static void append_reductions(const pc_conv_writer *out, const pc_named *operand,
+                              const pc_named *sums, pc_problem_text *loops) {
+  for (const char *dim = operand->dims; *dim; dim++)
+    if (pc_axis_named(out, *dim) || !strchr(sums->dims, *dim))
+      pc_append_words(loops, ", %s", pc_loop_name(operand->tensor, *dim).text);
 }
 
 static pc_named sum_channels(const pc_conv_writer *out, pc_named d_output, const pc_named *result) {
   pc_named sums = sums_for(out, result);
-  pc_problem_text maps[] = {loops_of(out, &d_output), loops_of(out, &sums)};
+  pc_problem_text maps[] = {pc_loop_names(&d_output), pc_loop_names(&sums)};
   pc_problem_text loops = maps[1], type = pc_named_type(&sums),
                   start = write_start(out, &sums, NULL);
-  int reduction_count = append_reductions(out, &d_output, &sums, &loops);
-  begin_generic(out, &sums, &loops, reduction_count, maps, 2);
-  fprintf(out->stream, "      ins(%s : %s)\n      outs(%s : %s) {\n  ^bb0(%%a: %s, %%sum: %s):\n",
-          pc_named_name(&d_output).text, pc_named_type(&d_output).text, start.text, type.text,
+  append_reductions(out, &d_output, &sums, &loops);
+  pc_begin_generic(out->stream, &sums, &loops, pc_named_rank(&sums), maps, 2);
+  pc_write_generic_operands(out->stream, &d_output, 1, start.text, &sums);
+  fprintf(out->stream, "  ^bb0(%%a: %s, %%sum: %s):\n",
           pc_dtype_name(d_output.dtype), pc_dtype_name(sums.dtype));
   write_add(out, widen(out, 'a', d_output.dtype).text, sums.dtype);
   fprintf(out->stream, "  } -> %s\n", type.text);
@@ -194,29 +106,16 @@ static pc_named sum_channels(const pc_conv_writer *out, pc_named d_output, const
 static pc_named convolve(const pc_conv_writer *out, pc_named windowed, pc_named other,
                          const pc_named *bias, const pc_named *result) {
   pc_named sums = sums_for(out, result);
-  pc_problem_text maps[] = {windows_of(out, &windowed), loops_of(out, &other),
-                            loops_of(out, &sums)};
+  pc_problem_text maps[] = {windows_of(out, &windowed), pc_loop_names(&other),
+                            pc_loop_names(&sums)};
   pc_problem_text loops = maps[2], type = pc_named_type(&sums),
                   start = write_start(out, &sums, bias);
-  int reduction_count = append_reductions(out, &other, &sums, &loops);
-  begin_generic(out, &sums, &loops, reduction_count, maps, 3);
-  fprintf(out->stream, "      ins(%s, %s : %s, %s)\n      outs(%s : %s) {\n",
-          pc_named_name(&windowed).text, pc_named_name(&other).text, pc_named_type(&windowed).text,
-          pc_named_type(&other).text, start.text, type.text);
+  append_reductions(out, &other, &sums, &loops);
+  pc_begin_generic(out->stream, &sums, &loops, pc_named_rank(&sums), maps, 3);
+  pc_write_generic_operands(out->stream, (pc_named[]){windowed, other}, 2, start.text, &sums);
   write_multiply_add(out, other.dtype, sums.dtype);
   fprintf(out->stream, "  } -> %s\n", type.text);
   return sums;
-}
-
-static pc_named round_to(const pc_conv_writer *out, pc_named sums, pc_dtype dtype) {
-  if (sums.dtype == dtype)
-    return sums;
-  pc_named rounded = sums;
-  rounded.suffix = "_rounded";
-  rounded.dtype = dtype;
-  fprintf(out->stream, "  %s = arith.truncf %s : %s to %s\n", pc_named_name(&rounded).text,
-          pc_named_name(&sums).text, pc_named_type(&sums).text, pc_named_type(&rounded).text);
-  return rounded;
 }
 
 // Into i16, which holds any difference of two i8.
@@ -297,6 +196,6 @@ void pc_write_conv(const pc_problem *problem, FILE *stream) {
                                     signature.names[signature.input_count], false);
   pc_named sums = write_sums(&out, tensors, &result);
   sums = problem->relu ? rectify(&out, sums) : sums;
-  pc_named last = pc_join_groups(&out, round_to(&out, sums, problem->output_dtype));
-  fprintf(stream, "  return %s : %s\n", pc_named_name(&last).text, pc_named_type(&last).text);
+  pc_named last = pc_join_groups(&out, pc_write_rounding(stream, sums, problem->output_dtype));
+  pc_write_return(stream, &last);
 }

@@ -3,34 +3,10 @@
 #include "interp/base/checked.h"
 #include "interp/tensor/scalar.h"
 
-#include <inttypes.h>
-
-int pc_named_rank(const pc_named *of) { return (int)strlen(of->dims); }
-
 const pc_conv_extents *pc_axis_named(const pc_conv_writer *out, char dim) {
-  const char *letters = PC_CONV_AXES, *at = strchr(letters, dim);
+  const char *letters = PC_AXIS_LETTERS, *at = strchr(letters, dim);
   return at ? &out->axes[at - letters] : NULL;
 }
-
-pc_problem_text pc_named_name(const pc_named *of) {
-  pc_problem_text name = {""};
-  pc_append_words(&name, "%%%s%s", of->stem, of->suffix);
-  return name;
-}
-
-pc_problem_text pc_named_type(const pc_named *of) {
-  pc_problem_text type = {"tensor<"};
-  for (int d = 0; d < pc_named_rank(of); d++)
-    pc_append_words(&type, "%" PRId64 "x", of->shape[d]);
-  pc_append_words(&type, "%s>", pc_dtype_name(of->dtype));
-  return type;
-}
-
-static pc_list_text list_of(const pc_named *like, const int64_t *values) {
-  return pc_format_list(values, pc_named_rank(like));
-}
-
-static const char *zero_of(pc_dtype dtype) { return pc_dtype_is_float(dtype) ? "0.0" : "0"; }
 
 // The channel dim that the groups divide. The filter's is that of the narrow side.
 static char grouped_dim(const pc_conv_writer *out, pc_conv_tensor tensor) {
@@ -81,7 +57,7 @@ pc_named pc_split_groups(const pc_conv_writer *out, pc_named whole) {
   split.dtype = whole.dtype;
   fprintf(out->stream, "  %s = tensor.expand_shape %s %s output_shape %s\n      : %s into %s\n",
           pc_named_name(&split).text, pc_named_name(&whole).text, reassociation_of(&split).text,
-          list_of(&split, split.shape).text, pc_named_type(&whole).text,
+          pc_format_list(split.shape, pc_named_rank(&split)).text, pc_named_type(&whole).text,
           pc_named_type(&split).text);
   return split;
 }
@@ -97,28 +73,6 @@ pc_named pc_join_groups(const pc_conv_writer *out, pc_named split) {
   return whole;
 }
 
-static pc_named pad(const pc_conv_writer *out, pc_named source, const int64_t *low,
-                    const int64_t *high) {
-  pc_named padded = source;
-  pc_problem_text indices = {""};
-  padded.suffix = "_padded";
-  for (int d = 0; d < pc_named_rank(&source); d++) {
-    padded.shape[d] += low[d] + high[d];
-    pc_append_words(&indices, "%s%%i%d: index", d ? ", " : "", d);
-  }
-  if (!memcmp(padded.shape, source.shape, sizeof source.shape))
-    return source;
-  fprintf(out->stream,
-          "  %%padding = arith.constant %s : %s\n"
-          "  %s = tensor.pad %s low%s high%s {\n  ^bb0(%s):\n    tensor.yield %%padding : %s\n"
-          "  } : %s to %s\n",
-          zero_of(source.dtype), pc_dtype_name(source.dtype), pc_named_name(&padded).text,
-          pc_named_name(&source).text, list_of(&source, low).text, list_of(&source, high).text,
-          indices.text, pc_dtype_name(source.dtype), pc_named_type(&source).text,
-          pc_named_type(&padded).text);
-  return padded;
-}
-
 pc_named pc_pad_wide_side(const pc_conv_writer *out, pc_named source) {
   int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0};
   for (int d = 0; d < pc_named_rank(&source); d++) {
@@ -126,17 +80,7 @@ pc_named pc_pad_wide_side(const pc_conv_writer *out, pc_named source) {
     low[d] = axis ? axis->pad : 0;
     high[d] = axis ? axis->pad_high : 0;
   }
-  return pad(out, source, low, high);
-}
-
-void pc_write_zeros(const pc_conv_writer *out, const pc_named *like) {
-  pc_problem_text name = pc_named_name(like), type = pc_named_type(like);
-  const char *element = pc_dtype_name(like->dtype);
-  fprintf(out->stream,
-          "  %s_zero = arith.constant %s : %s\n  %s_empty = tensor.empty() : %s\n"
-          "  %s_zeros = linalg.fill ins(%s_zero : %s)\n      outs(%s_empty : %s) -> %s\n",
-          name.text, zero_of(like->dtype), element, name.text, type.text, name.text, name.text,
-          element, name.text, type.text, type.text);
+  return pc_write_padding(out->stream, source, low, high, pc_zero_literal(source.dtype));
 }
 
 // Sets the positions a stride apart, with zeros between.
@@ -151,23 +95,19 @@ static pc_named spread(const pc_conv_writer *out, pc_named source) {
   }
   if (!memcmp(wider.shape, source.shape, sizeof source.shape))
     return source;
-  pc_write_zeros(out, &wider);
-  fprintf(out->stream, "  %s = tensor.insert_slice %s into %s_zeros\n      %s %s %s : %s into %s\n",
-          pc_named_name(&wider).text, pc_named_name(&source).text, pc_named_name(&wider).text,
-          list_of(&source, (int64_t[PC_MAX_RANK]){0}).text, list_of(&source, source.shape).text,
-          list_of(&source, strides).text, pc_named_type(&source).text, pc_named_type(&wider).text);
+  pc_problem_text zeros =
+      pc_write_filled(out->stream, &wider, "_zeros", pc_zero_literal(wider.dtype));
+  pc_write_insertion(out->stream, &wider, &source, zeros.text, (int64_t[PC_MAX_RANK]){0}, strides);
   return wider;
 }
 
 pc_named pc_pad_narrow_side(const pc_conv_writer *out, pc_named narrow) {
   pc_named source = spread(out, narrow);
-  int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0}, skipped[PC_MAX_RANK] = {0},
-          ones[PC_MAX_RANK] = {0};
+  int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0}, skipped[PC_MAX_RANK] = {0};
   pc_named cropped = source;
   bool crops = false;
   for (int d = 0; d < pc_named_rank(&source); d++) {
     const pc_conv_extents *axis = pc_axis_named(out, source.dims[d]);
-    ones[d] = 1;
     if (!axis)
       continue;
     int64_t reach = (axis->extents[PC_CONV_FILTER] - 1) * axis->dilation;
@@ -177,13 +117,10 @@ pc_named pc_pad_narrow_side(const pc_conv_writer *out, pc_named narrow) {
     cropped.shape[d] = axis->extents[out->wide] + reach;
     crops |= skipped[d] > 0;
   }
-  pc_named padded = pad(out, source, low, high);
+  pc_named padded = pc_write_padding(out->stream, source, low, high, pc_zero_literal(source.dtype));
   if (!crops)
     return padded;
   cropped.suffix = "_cropped";
-  fprintf(out->stream, "  %s = tensor.extract_slice %s%s %s %s\n      : %s to %s\n",
-          pc_named_name(&cropped).text, pc_named_name(&padded).text, list_of(&source, skipped).text,
-          list_of(&source, cropped.shape).text, list_of(&source, ones).text,
-          pc_named_type(&padded).text, pc_named_type(&cropped).text);
+  pc_write_slice(out->stream, &cropped, &padded, skipped);
   return cropped;
 }

@@ -2,14 +2,12 @@
 #ifndef PADCHECK_CHECK_PROBLEM_CONV_OPERANDS_H
 #define PADCHECK_CHECK_PROBLEM_CONV_OPERANDS_H
 
-#include "check/problem/text.h"
-
-#define PC_CONV_AXES "DHW"
+#include "check/problem/mlir.h"
 
 typedef enum pc_conv_tensor {
-  PC_CONV_IMAGE,
-  PC_CONV_FILTER,
-  PC_CONV_OUTPUT,
+  PC_CONV_IMAGE = PC_OF_IMAGE,
+  PC_CONV_FILTER = PC_OF_WINDOW,
+  PC_CONV_OUTPUT = PC_OF_OUTPUT,
   PC_CONV_BIAS,
   PC_CONV_TENSORS
 } pc_conv_tensor;
@@ -31,38 +29,20 @@ typedef struct pc_conv_extents {
   int64_t stride, dilation, pad, pad_high;
 } pc_conv_extents;
 
-// A tensor whose dims have letters: n, g (group), c and k (input and output channels), and D, H and
-// W. Several values have the same `stem`, such as "image".
-typedef struct pc_named {
-  const char *stem, *suffix;
-  pc_conv_tensor tensor;
-  pc_dtype dtype;
-  char dims[8];
-  int64_t shape[PC_MAX_RANK];
-} pc_named;
-
 typedef struct pc_conv_writer {
   const pc_problem *problem;
   FILE *stream;
   // The windows lie in `wide`, and `narrow` has a position for each. Transposing swaps the two.
   pc_conv_tensor wide, narrow;
   const char *layouts[PC_CONV_TENSORS];
-  pc_conv_extents axes[sizeof PC_CONV_AXES - 1];
+  pc_conv_extents axes[sizeof PC_AXIS_LETTERS - 1];
 } pc_conv_writer;
-
-int pc_named_rank(const pc_named *of);
-// "%image_padded" and "tensor<2x3xf16>"
-pc_problem_text pc_named_name(const pc_named *of);
-pc_problem_text pc_named_type(const pc_named *of);
 
 // Null unless the dim is spatial.
 const pc_conv_extents *pc_axis_named(const pc_conv_writer *out, char dim);
 // As the function takes or returns it; or with `has_groups`, with a dim for them.
 pc_named pc_conv_operand(const pc_conv_writer *out, pc_conv_tensor tensor, const char *stem,
                          bool has_groups);
-
-// Defines NAME_zeros.
-void pc_write_zeros(const pc_conv_writer *out, const pc_named *like);
 
 // Each of these writes ops and gives their result, or its operand if there is nothing to do.
 pc_named pc_split_groups(const pc_conv_writer *out, pc_named whole);
