@@ -45,7 +45,7 @@ pc_problem_text pc_named_type(const pc_named *of) {
   return type;
 }
 
-int pc_axis_of_dim(const pc_problem *problem, char dim) {
+int pc_axis_of_letter(const pc_problem *problem, char dim) {
   int axis = problem->spatial_dims - 1;
   while (axis >= 0 && pc_axis_letter(problem, axis) != dim)
     axis--;
@@ -56,7 +56,7 @@ pc_by_dim pc_spread_over_dims(const pc_problem *problem, const pc_named *of,
                               const int64_t *by_axis) {
   pc_by_dim numbers = {{0}};
   for (int d = 0; d < pc_named_rank(of); d++) {
-    int axis = pc_axis_of_dim(problem, of->dims[d]);
+    int axis = pc_axis_of_letter(problem, of->dims[d]);
     numbers.items[d] = axis < 0 ? 0 : by_axis[axis];
   }
   return numbers;
@@ -91,7 +91,7 @@ void pc_append_window_index(pc_problem_text *list, const pc_problem_text *positi
 pc_problem_text pc_window_indices(const pc_problem *problem, const pc_named *image) {
   pc_problem_text list = {""};
   for (const char *dim = image->dims; *dim; dim++) {
-    int axis = pc_axis_of_dim(problem, *dim);
+    int axis = pc_axis_of_letter(problem, *dim);
     pc_problem_text position = pc_loop_name(PC_OF_OUTPUT, *dim),
                     tap = pc_loop_name(PC_OF_WINDOW, *dim);
     pc_append_words(&list, "%s", dim > image->dims ? ", " : "");

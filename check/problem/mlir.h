@@ -30,7 +30,7 @@ int pc_named_rank(const pc_named *of);
 pc_problem_text pc_named_name(const pc_named *of);
 pc_problem_text pc_named_type(const pc_named *of);
 // The problem's axis that a dim is; or -1.
-int pc_axis_of_dim(const pc_problem *problem, char dim);
+int pc_axis_of_letter(const pc_problem *problem, char dim);
 
 // A number for each dim of a tensor.
 typedef struct pc_by_dim {
@@ -38,7 +38,8 @@ typedef struct pc_by_dim {
 } pc_by_dim;
 
 // From a number for each axis. The other dims get 0.
-pc_by_dim pc_spread_over_dims(const pc_problem *problem, const pc_named *of, const int64_t *by_axis);
+pc_by_dim pc_spread_over_dims(const pc_problem *problem, const pc_named *of,
+                              const int64_t *by_axis);
 
 // The loop that walks a dim: "n", or "ih", "fh" and "oh" for H of the image, window and output.
 pc_problem_text pc_loop_name(unsigned tensor, char dim);

@@ -34,7 +34,7 @@ static pc_named write_border(const pc_problem *problem, FILE *stream, pc_named w
   static const char *const names[][2][2] = {{{"_front", "_with_front"}, {"_back", "_with_back"}},
                                             {{"_top", "_with_top"}, {"_bottom", "_with_bottom"}},
                                             {{"_left", "_with_left"}, {"_right", "_with_right"}}};
-  int axis = pc_axis_of_dim(problem, whole.dims[dim]);
+  int axis = pc_axis_of_letter(problem, whole.dims[dim]);
   if (axis < 0)
     return whole;
   const char *const *suffixes = names[PC_MAX_SPATIAL - problem->spatial_dims + axis][is_high];
@@ -67,9 +67,9 @@ static void write_body(const pc_problem *problem, FILE *stream) {
   pc_problem_text value = {""};
   pc_append_words(&value, "%" PRId64 "%s", problem->pad_value,
                   pc_dtype_is_float(problem->dtype) ? ".0" : "");
-  pc_named padded =
-      pc_write_padding(stream, image, pc_spread_over_dims(problem, &image, problem->padding).items,
-                       pc_spread_over_dims(problem, &image, problem->padding_high).items, value.text);
+  pc_named padded = pc_write_padding(
+      stream, image, pc_spread_over_dims(problem, &image, problem->padding).items,
+      pc_spread_over_dims(problem, &image, problem->padding_high).items, value.text);
   for (int d = 0; problem->mode != PC_PAD_CONSTANT && d < pc_named_rank(&image); d++) {
     padded = write_border(problem, stream, padded, d, false);
     padded = write_border(problem, stream, padded, d, true);

@@ -26,8 +26,8 @@ static bool meets_image(const pc_problem *problem, int axis, int64_t position) {
   return tap < problem->window[axis] && start + tap * problem->dilation[axis] < problem->size[axis];
 }
 
-// Kernels give anything from -inf to 0 or NaN for a window that has no element of the image. Between
-// two that have one, that takes taps that step over the whole image.
+// Kernels give anything from -inf to 0 or NaN for a window that has no element of the image.
+// Between two that have one, that takes taps that step over the whole image.
 static pc_status check_windows(const pc_problem *problem, int axis, pc_diag *diag) {
   int64_t last = problem->out_size[axis] - 1, position = 0;
   bool may_step_over = problem->window[axis] > 1 && problem->dilation[axis] > problem->size[axis];
@@ -85,7 +85,7 @@ static pc_named pad_for_windows(const pc_problem *problem, FILE *stream, pc_name
                                 const int64_t *low, const char *literal) {
   int64_t high[PC_MAX_SPATIAL] = {0};
   for (int d = 0; d < pc_named_rank(&source); d++) {
-    int axis = pc_axis_of_dim(problem, source.dims[d]);
+    int axis = pc_axis_of_letter(problem, source.dims[d]);
     if (axis >= 0)
       high[axis] = pc_max(problem->padding[axis] + problem->size[axis] +
                               count_overhang(problem, axis) - low[axis] - source.shape[d],
@@ -98,8 +98,8 @@ static pc_named pad_for_windows(const pc_problem *problem, FILE *stream, pc_name
 // As in linalg's own pooling ops, %window gives only its shape.
 static void combine_windows(const pc_problem *problem, FILE *stream, const pc_named *result,
                             const pc_named *padded, const char *combiner, const char *identity) {
-  pc_named window = pc_name_plane(problem, result->stem, PC_OF_WINDOW, result->dtype,
-                                  problem->window);
+  pc_named window =
+      pc_name_plane(problem, result->stem, PC_OF_WINDOW, result->dtype, problem->window);
   window.suffix = "_window";
   pc_problem_text maps[] = {pc_window_indices(problem, padded), pc_loop_names(&window),
                             pc_loop_names(result)};
@@ -114,7 +114,8 @@ static void combine_windows(const pc_problem *problem, FILE *stream, const pc_na
           element, element);
   pc_problem_text term = pc_write_widening(stream, 'a', padded->dtype, result->dtype);
   // Kernels differ on which zero is the larger.
-  fprintf(stream, "    %%next = arith.%s %%so_far, %s%s : %s\n    linalg.yield %%next : %s\n  } -> %s\n",
+  fprintf(stream,
+          "    %%next = arith.%s %%so_far, %s%s : %s\n    linalg.yield %%next : %s\n  } -> %s\n",
           combiner, term.text, strcmp(combiner, "maximumf") ? "" : " fastmath<nsz>", element,
           element, pc_named_type(result).text);
 }
@@ -134,8 +135,8 @@ static void write_maximum(const pc_problem *problem, FILE *stream) {
   pc_write_return(stream, &output);
 }
 
-// Each window's divisor: the sum of a one for each position that counts. What hangs over the padding
-// in ceil mode never does.
+// Each window's divisor: the sum of a one for each position that counts. What hangs over the
+// padding in ceil mode never does.
 static pc_named write_counts(const pc_problem *problem, FILE *stream, pc_dtype dtype) {
   int64_t counted[PC_MAX_SPATIAL] = {0}, skipped[PC_MAX_SPATIAL] = {0};
   bool are_all_whole = true;

@@ -5,12 +5,9 @@
 #include <inttypes.h>
 
 const pc_operator_table *const pc_operators[] = {
-    [PC_CONV] = &pc_conv_operator,
-    [PC_CONV_TRANSPOSE] = &pc_conv_transpose_operator,
-    [PC_MAX_POOL] = &pc_max_pool_operator,
-    [PC_AVG_POOL] = &pc_avg_pool_operator,
-    [PC_COL2IM] = &pc_col2im_operator,
-    [PC_PAD] = &pc_pad_operator,
+    [PC_CONV] = &pc_conv_operator,         [PC_CONV_TRANSPOSE] = &pc_conv_transpose_operator,
+    [PC_MAX_POOL] = &pc_max_pool_operator, [PC_AVG_POOL] = &pc_avg_pool_operator,
+    [PC_COL2IM] = &pc_col2im_operator,     [PC_PAD] = &pc_pad_operator,
 };
 
 uint64_t pc_parameters_in_use(const pc_problem *problem) {
@@ -80,7 +77,8 @@ static pc_status derive(pc_problem *problem, pc_diag *diag) {
                      ", the %s spans %" PRId64 " and the padding is %" PRId64,
                      problem->out_size[axis] < 1 ? "empty" : "too large",
                      pc_axis_letter(problem, axis), problem->size[axis],
-                     pc_is_convolution(problem->op) ? "filter" : "window", pc_window_span(problem, axis), problem->padding[axis]);
+                     pc_is_convolution(problem->op) ? "filter" : "window",
+                     pc_window_span(problem, axis), problem->padding[axis]);
   bool fits = multiply(problem->batch, problem->out_size, &problem->positions) &&
               multiply(problem->channels_per_group, problem->window, &problem->depth);
   pc_problem_tensors tensors = fits ? table->list_tensors(problem) : (pc_problem_tensors){0};

@@ -95,8 +95,8 @@ static pc_named sum_channels(const pc_conv_writer *out, pc_named d_output, const
   append_reductions(out, &d_output, &sums, &loops);
   pc_begin_generic(out->stream, &sums, &loops, pc_named_rank(&sums), maps, 2);
   pc_write_generic_operands(out->stream, &d_output, 1, start.text, &sums);
-  fprintf(out->stream, "  ^bb0(%%a: %s, %%sum: %s):\n",
-          pc_dtype_name(d_output.dtype), pc_dtype_name(sums.dtype));
+  fprintf(out->stream, "  ^bb0(%%a: %s, %%sum: %s):\n", pc_dtype_name(d_output.dtype),
+          pc_dtype_name(sums.dtype));
   write_add(out, widen(out, 'a', d_output.dtype).text, sums.dtype);
   fprintf(out->stream, "  } -> %s\n", type.text);
   return sums;

@@ -41,7 +41,8 @@ pc_status pc_op_set_add(pc_op_set *set, const pc_op *op, pc_diag *diag) {
 void pc_sum_bounds_release(pc_sum_bounds *bounds) {
   free(bounds->inexact.items);
   free(bounds->rounded_products.items);
-  bounds->inexact = bounds->rounded_products = (pc_op_set){0};
+  free(bounds->divided_sums.items);
+  bounds->inexact = bounds->rounded_products = bounds->divided_sums = (pc_op_set){0};
 }
 
 // The value picks the end, so that the choice does not depend on the threads.
@@ -143,10 +144,20 @@ pc_status pc_note_sum(const pc_exec *exec, const pc_op *op, bool is_exact, bool 
   return is_exact ? PC_OK : pc_op_set_add(&bounds->inexact, op, exec->diag);
 }
 
-// Adding a zero loses nothing, so only the other terms count.
+pc_status pc_note_divided_sum(const pc_exec *exec, const pc_op *op, bool *must_push) {
+  pc_sum_bounds *bounds = exec->options->bounds;
+  *must_push = bounds->mode != PC_NEAREST;
+  if (*must_push)
+    return PC_OK;
+  PC_TRY(pc_op_set_add(&bounds->divided_sums, op, exec->diag));
+  return pc_op_set_add(&bounds->inexact, op, exec->diag);
+}
+
+// Adding a zero loses nothing, so only the other terms count. The roundings of a division, which
+// may go by a reciprocal for each axis, count as two more.
 static double count_terms(const pc_sum_rule *rule, double sizes) {
   double most = rule->least_product > 0 ? sizes / rule->least_product * (1 + 0x1p-20) : INFINITY;
-  return fmin((double)rule->terms, floor(most));
+  return fmin((double)rule->terms, floor(most)) + (rule->is_divided ? 2 : 0);
 }
 
 // What flushing each product and partial sum could lose.
@@ -221,7 +232,7 @@ static bool is_exact(const pc_sum_rule *rule, const pc_sum_terms *terms) {
     return false;
   if (terms->sizes == 0 && rule->partial_dtype == rule->dtype)
     return true;
-  return !rule->cut_factors &&
+  return !rule->cut_factors && !rule->is_divided &&
          pc_every_order_is_exact(rule->partial_dtype, fabs(terms->start) + terms->sizes, quantum);
 }
 
@@ -245,7 +256,7 @@ pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms) {
     // The positive terms alone, and the negative ones, make the largest partial sums.
     bool can_rise = pc_overflows(rule->partial_dtype, size / 2 + sum / 2 + error);
     bool can_fall = pc_overflows(rule->partial_dtype, size / 2 - sum / 2 + error);
-    if (can_rise && can_fall)
+    if (rule->is_divided ? can_rise || can_fall : can_rise && can_fall)
       return undefined;
     error = (is_low ? can_fall : can_rise) ? INFINITY : error + 4 * transform_error(rule, sum);
     error += rule->flushes ? terms->sizes - terms->normal_sizes : 0;

@@ -49,6 +49,7 @@ typedef struct pc_sum_bounds {
   // PC_NEAREST sets these.
   pc_op_set inexact;          // Ops with a result that is not fixed.
   pc_op_set rounded_products; // Multiplies that lost something.
+  pc_op_set divided_sums;     // Sums whose range also covers the division that follows.
   unsigned usable_math;       // The pc_math bits that could make a difference.
   bool has_sums, has_free_zeros, divides_by_zero;
   // Additions that may be regrouped: their terms are multiples of this, and add up to at most that.
@@ -105,6 +106,7 @@ typedef struct pc_sum_rule {
   double quantum;     // Every finite product is a multiple of it.
   double finite_size; // The sizes of one sum's finite terms add up to no more.
   bool has_windows, has_nonfinite;
+  bool is_divided; // A kernel may divide each term in place of the sum, so none is exact.
   int factor_count;
   pc_factor factors[2];
 
@@ -125,6 +127,9 @@ bool pc_math_loosens(const pc_sum_rule *rule);
 // For an op with a floating-point sum, in any run. `*must_push` says whether the run wants
 // pc_push_sum() in place of the reference.
 pc_status pc_note_sum(const pc_exec *exec, const pc_op *op, bool is_exact, bool *must_push);
+
+// After that, for an op whose rule has `is_divided`.
+pc_status pc_note_divided_sum(const pc_exec *exec, const pc_op *op, bool *must_push);
 
 typedef struct pc_sum_terms {
   double sum, start;     // The first includes the second.

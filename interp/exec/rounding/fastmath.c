@@ -70,6 +70,34 @@ const pc_op *pc_rounded_product(const pc_sum_bounds *bounds, const pc_value *val
   return op && pc_op_set_has(&bounds->rounded_products, op) ? op : NULL;
 }
 
+// What the op divides, if its flags let the division move into that; or null. One with `afn` needs
+// a range of its own.
+static const pc_op *dividend_of(const pc_op *op) {
+  const unsigned needed = PC_FLAG_REASSOC | PC_FLAG_ARCP;
+  return op->kind == PC_OP_DIVF && (op->flags & (needed | PC_FLAG_AFN)) == needed
+             ? producer_of(pc_operand(op, 0))
+             : NULL;
+}
+
+bool pc_sum_is_divided(const pc_op *sum) {
+  for (const pc_op *op = sum->next; op; op = op->next) {
+    if (dividend_of(op) == sum)
+      return true;
+    for (const pc_op *inner = op->structured && op->regions[0] ? op->regions[0]->first : NULL;
+         inner; inner = inner->next)
+      if (dividend_of(inner) == sum)
+        return true;
+  }
+  return false;
+}
+
+// The flags that are still to be allowed for: a divided sum's range covers its division.
+static unsigned open_flags_of(const pc_sum_bounds *bounds, const pc_op *op) {
+  bool is_covered =
+      bounds->divided_sums.count && pc_op_set_has(&bounds->divided_sums, dividend_of(op));
+  return flags_of(bounds, op) & ~(is_covered ? (unsigned)(PC_FLAG_REASSOC | PC_FLAG_ARCP) : 0);
+}
+
 static bool product_rounds(const relaxing *job) {
   // The last test is for doubles whose error is too small to be one.
   return isfinite(job->a) && isfinite(job->b) &&
@@ -299,7 +327,7 @@ pc_status pc_relax(const pc_exec *exec, const pc_float_step *step, pc_scalar *re
   relaxing job = {exec,
                   bounds,
                   step,
-                  flags_of(bounds, step->op),
+                  open_flags_of(bounds, step->op),
                   step->kind == PC_OP_FMA ? x[0] * x[1] : x[0],
                   step->kind == PC_OP_FMA    ? x[2]
                   : step->kind == PC_OP_SUBF ? -x[1]
@@ -396,7 +424,7 @@ static bool are_fixed(const pc_sum_bounds *bounds, const pc_float_steps *steps) 
 
 bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps) {
   pc_sum_bounds *bounds = exec->options->bounds;
-  if (!bounds || bounds->math & PC_MATH_FLUSH || flags_of(bounds, steps->op) ||
+  if (!bounds || bounds->math & PC_MATH_FLUSH || open_flags_of(bounds, steps->op) ||
       !are_fixed(bounds, steps))
     return false;
   if (bounds->mode == PC_NEAREST)

@@ -34,6 +34,10 @@ typedef struct pc_float_steps {
 // further op. False, with nothing done, if it is not.
 bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps);
 
+// Whether a later op of its block divides this sum, and has flags that let a kernel divide or scale
+// each term instead.
+bool pc_sum_is_divided(const pc_op *sum);
+
 // The multiply whose result `value` is, if it has lost something in this run; or null.
 const pc_op *pc_rounded_product(const pc_sum_bounds *bounds, const pc_value *value);
 

@@ -46,6 +46,10 @@ static bool match_reduction(const pc_op *op, int operand, reduction *found) {
     found->is_subtracted[found->term_count] = subtracts;
     value = pc_result(user);
   }
+  // Partial sums may be kept in the type that the terms come in.
+  const pc_op *cast = found->term_count == 1 ? pc_defined_by(found->terms[0], PC_OP_EXTF) : NULL;
+  if (cast)
+    found->tallies.rule.factors[0].dtype = pc_operand_type(cast, 0)->dtype;
   return found->term_count > 0 && pc_count_uses(op, yielded) == 1;
 }
 
@@ -86,6 +90,8 @@ pc_status pc_open_reductions(const pc_exec *exec, const pc_op *op, const int64_t
       return PC_OUT_OF_MEMORY(exec->diag);
     reduction *kept = &reductions->items[reductions->count++];
     *kept = found;
+    kept->tallies.rule.is_divided =
+        exec->options->bounds && found.tallies.combiner == PC_OP_ADDF && pc_sum_is_divided(op);
     kept->output = tensors[i];
     kept->map = loops->maps[i];
     PC_TRY(pc_open_tallies(exec, &kept->tallies, tensors[i]));

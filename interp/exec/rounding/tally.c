@@ -138,6 +138,8 @@ pc_status pc_bound_tallies(const pc_exec *exec, const pc_op *op, pc_tallies *tal
                      pc_tensor_get(results, pc_view_offset(view, position)).is_undefined;
   }
   PC_TRY(pc_note_sum(exec, op, all_are_exact, &must_push));
+  if (tallies->rule.is_divided)
+    PC_TRY(pc_note_divided_sum(exec, op, &must_push));
   if (!bounds || !must_push || (!adds && bounds->mode == PC_MARK_ZEROS))
     return PC_OK;
   index = 0;
