@@ -5,12 +5,17 @@
 #include "fuzz/campaign/worker.h"
 #include "interp/base/parallel.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum {
   FIRST_BATCH = 32,
-  PROGRESS_NANOSECONDS = 100000000,
+  TICKS_A_SECOND = 10,
+  // Past its time, a campaign waits this long for an answer, or a multiple of the slowest so far.
+  LEAST_TICKS_OF_GRACE = 5 * TICKS_A_SECOND,
+  GRACE_FACTOR = 4,
   SECONDS_BETWEEN_CHECKPOINTS = 1,
   CHECKPOINT_TIME_FACTOR = 10
 };
@@ -46,10 +51,24 @@ static void fail(pc_campaign_state *shared, pc_status status, const pc_diag *dia
   }
 }
 
+// With the lock held. It follows any other reason for which the campaign ends.
+static void report_cut_off(pc_worker *worker) {
+  pc_campaign_state *shared = worker->shared;
+  pc_diag reason;
+  fail(shared, PC_FAIL(&reason, PC_SYSTEM, "the time was up"), &reason);
+  reason = *shared->diag;
+  pc_diag_set(shared->diag, "%.900s; %s %" PRId64 " was cut off, %.1f s into a run", reason.message,
+              worker->campaign->subject.kind == PC_SUBJECT_OPT ? "the batch from case" : "case",
+              pc_case_at(worker->campaign, worker->batch.first + worker->done),
+              (double)atomic_load(&worker->silence) / TICKS_A_SECOND);
+}
+
 // Hands in the batch, and claims another. False if there is none to run.
 static bool turn_over(pc_worker *worker, pc_status status) {
   pc_campaign_state *shared = worker->shared;
   pthread_mutex_lock(&shared->lock);
+  if (status != PC_OK && worker->batch.count > 0 && atomic_load(&worker->is_abandoned))
+    report_cut_off(worker);
   fail(shared, status, &worker->diag);
   pc_tally_move(&shared->record->counts, &shared->hits, &worker->tally);
   worker->batch =
@@ -66,6 +85,7 @@ static void leave(pc_worker *worker) {
   pthread_mutex_lock(&shared->lock);
   bool has_failed = shared->status != PC_OK;
   pthread_mutex_unlock(&shared->lock);
+  pc_worker_show_life(worker);
   pc_status status = has_failed ? PC_OK : pc_check_health(&worker->health, &worker->diag);
   pc_release_health(&worker->health);
   pthread_mutex_lock(&shared->lock);
@@ -80,10 +100,10 @@ static void *work(void *context) {
   const pc_subject_options *subject = &worker->campaign->subject;
   pc_parallel_opt_out();
   // The first worker's subject is open already.
-  pc_status status = worker == worker->shared->workers
-                         ? PC_OK
-                         : pc_open_subject(subject, &worker->shared->is_abandoned, &worker->subject,
-                                           &worker->diag);
+  pc_status status =
+      worker == worker->shared->workers
+          ? PC_OK
+          : pc_open_subject(subject, &worker->is_abandoned, &worker->subject, &worker->diag);
   worker->health =
       (pc_health){&worker->subject, &worker->shared->recipe, .seed = worker->campaign->seed};
   while (turn_over(worker, status))
@@ -104,48 +124,61 @@ pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag) {
   return is_kept && shared->campaign->out ? pc_save_record(shared->campaign, record, diag) : PC_OK;
 }
 
+void pc_worker_show_life(pc_worker *worker) {
+  int ticks = atomic_exchange(&worker->silence, 0);
+  // A run that took about the whole timeout was a hang.
+  if (ticks > atomic_load(&worker->longest_run) &&
+      ticks + 2 < 0.9 * worker->campaign->subject.seconds * TICKS_A_SECOND)
+    atomic_store(&worker->longest_run, ticks);
+}
+
+// Time is counted in ticks, so that a suspended job does not wake up to a hang.
+static void watch_workers(pc_campaign_state *shared, bool is_interrupted, bool is_late) {
+  int grace = LEAST_TICKS_OF_GRACE;
+  PC_FOR_EACH (worker, shared->workers, shared->campaign->jobs)
+    grace = (int)pc_max(grace, (int64_t)GRACE_FACTOR * atomic_load(&worker->longest_run));
+  PC_FOR_EACH (worker, shared->workers, shared->campaign->jobs) {
+    int silence = atomic_fetch_add(&worker->silence, 1) + 1;
+    if (is_interrupted || (is_late && silence >= grace))
+      atomic_store(&worker->is_abandoned, true);
+  }
+}
+
+// With the lock held. False if a worker ended before it.
+static bool await_tick(pc_campaign_state *shared) {
+  enum { NANOSECONDS = 1000000000, TICK = NANOSECONDS / TICKS_A_SECOND };
+  struct timespec until;
+  clock_gettime(CLOCK_MONOTONIC, &until);
+  until.tv_sec += (until.tv_nsec + TICK) / NANOSECONDS;
+  until.tv_nsec = (until.tv_nsec + TICK) % NANOSECONDS;
+  return pthread_cond_clockwait(&shared->has_ended, &shared->lock, CLOCK_MONOTONIC, &until) ==
+         ETIMEDOUT;
+}
+
 // With the lock held.
 static void watch(pc_campaign_state *shared) {
   const pc_campaign *campaign = shared->campaign;
   pc_diag reason;
   for (double saved = pc_seconds_now(); shared->running > 0;) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (until.tv_nsec + PROGRESS_NANOSECONDS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + PROGRESS_NANOSECONDS) % 1000000000;
-    pthread_cond_clockwait(&shared->has_ended, &shared->lock, CLOCK_MONOTONIC, &until);
+    bool has_ticked = await_tick(shared), is_interrupted = atomic_load(campaign->interrupt);
     double now = pc_seconds_now();
-    campaign->progress(&shared->record->counts, now - shared->started);
-    if (atomic_load(campaign->interrupt)) {
+    bool is_late =
+        shared->is_prepared && campaign->seconds > 0 && now - shared->started >= campaign->seconds;
+    if (is_interrupted)
       fail(shared, PC_FAIL(&reason, PC_SYSTEM, "interrupted before the run was complete"), &reason);
-      atomic_store(&shared->is_abandoned, true);
-    }
-    if (campaign->seconds > 0 && now - shared->started >= campaign->seconds)
+    if (is_late)
       atomic_store(&shared->should_stop, true);
+    if (has_ticked)
+      watch_workers(shared, is_interrupted, is_late);
+    if (!shared->is_prepared)
+      continue;
+    campaign->progress(&shared->record->counts, now - shared->started);
     if (now - saved >= SECONDS_BETWEEN_CHECKPOINTS) {
       fail(shared, pc_checkpoint(shared, &reason), &reason);
       // A record with very many refusals is written less often.
       saved = now + CHECKPOINT_TIME_FACTOR * (pc_seconds_now() - now);
     }
   }
-}
-
-static void run_threads(pc_campaign_state *shared) {
-  int jobs = shared->campaign->jobs;
-  pthread_mutex_lock(&shared->lock);
-  for (pc_worker *worker = shared->workers; shared->running < jobs; worker++, shared->running++)
-    if (pthread_create(&worker->thread, NULL, work, worker) != 0)
-      break;
-  int started = shared->running;
-  pc_diag reason;
-  if (started < jobs)
-    fail(shared,
-         PC_FAIL(&reason, PC_SYSTEM, "only %d of %d threads could be started", started, jobs),
-         &reason);
-  watch(shared);
-  pthread_mutex_unlock(&shared->lock);
-  for (int i = 0; i < started; i++)
-    pthread_join(shared->workers[i].thread, NULL);
 }
 
 // A shard keeps every representative, since which of them are entries shows only in the whole.
@@ -179,12 +212,9 @@ static pc_status make_room(pc_batches *pending, int jobs, pc_diag *diag) {
 
 static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   const pc_campaign *campaign = shared->campaign;
-  for (int i = 0; i < campaign->jobs; i++)
-    shared->workers[i] =
-        (pc_worker){campaign, shared,
-                    .batch_size = pc_runs_whole_programs(campaign->subject.kind) ? 1 : FIRST_BATCH};
-  PC_TRY(
-      pc_open_subject(&campaign->subject, &shared->is_abandoned, &shared->workers->subject, diag));
+  PC_TRY(pc_open_subject(&campaign->subject, &shared->workers->is_abandoned,
+                         &shared->workers->subject, diag));
+  pc_worker_show_life(shared->workers);
   PC_TRY(pc_suit_recipe(&shared->workers->subject, &shared->recipe, diag));
   PC_TRY(
       pc_open_record(campaign, &shared->workers->subject, &shared->recipe, &shared->record, diag));
@@ -201,6 +231,56 @@ static pc_status prepare(pc_campaign_state *shared, pc_diag *diag) {
   return pc_checkpoint(shared, diag);
 }
 
+// The first worker's thread. It prepares the campaign, since that runs the subject too and so must
+// be watched, and then starts the others.
+static void *lead(void *context) {
+  pc_campaign_state *shared = context;
+  pc_worker *first = shared->workers;
+  int jobs = shared->campaign->jobs, started = 1;
+  pc_status status = prepare(shared, &first->diag);
+  pthread_mutex_lock(&shared->lock);
+  shared->is_prepared = status == PC_OK;
+  for (; status == PC_OK && started < jobs; started++) {
+    atomic_store(&first[started].silence, 0);
+    if (pthread_create(&first[started].thread, NULL, work, &first[started]) != 0) {
+      status =
+          PC_FAIL(&first->diag, PC_SYSTEM, "only %d of %d threads could be started", started, jobs);
+      break;
+    }
+  }
+  shared->running = started;
+  fail(shared, status, &first->diag);
+  pthread_mutex_unlock(&shared->lock);
+  if (shared->is_prepared) {
+    work(first);
+  } else {
+    pc_close_subject(&first->subject);
+    leave(first);
+  }
+  for (int i = 1; i < started; i++)
+    pthread_join(first[i].thread, NULL);
+  return NULL;
+}
+
+static void run_threads(pc_campaign_state *shared) {
+  const pc_campaign *campaign = shared->campaign;
+  PC_FOR_EACH (worker, shared->workers, campaign->jobs)
+    *worker =
+        (pc_worker){campaign, shared,
+                    .batch_size = pc_runs_whole_programs(campaign->subject.kind) ? 1 : FIRST_BATCH};
+  pthread_t first;
+  shared->running = 1;
+  if (pthread_create(&first, NULL, lead, shared) != 0) {
+    shared->status =
+        PC_FAIL(shared->diag, PC_SYSTEM, "only 0 of %d threads could be started", campaign->jobs);
+    return;
+  }
+  pthread_mutex_lock(&shared->lock);
+  watch(shared);
+  pthread_mutex_unlock(&shared->lock);
+  pthread_join(first, NULL);
+}
+
 pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_diag *diag) {
   pc_campaign_state shared = {campaign,
                               campaign->recipe,
@@ -208,16 +288,17 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_di
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .has_ended = PTHREAD_COND_INITIALIZER,
                               .diag = diag};
-  shared.status = shared.workers ? prepare(&shared, diag) : PC_OUT_OF_MEMORY(diag);
-  *record = shared.status == PC_OK ? shared.record : NULL;
-  if (*record) {
-    run_threads(&shared);
+  *record = NULL;
+  if (!shared.workers)
+    return PC_OUT_OF_MEMORY(diag);
+  run_threads(&shared);
+  if (shared.is_prepared)
     conclude(&shared);
-  } else {
+  if (shared.is_prepared ||
+      (atomic_load(campaign->interrupt) && shared.record && shared.record->options))
+    *record = shared.record;
+  else
     pc_free_records(shared.record);
-  }
-  if (shared.workers)
-    pc_close_subject(&shared.workers->subject);
   free(shared.workers);
   return shared.status;
 }

@@ -46,6 +46,10 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   finding->form = json_string_value(pc_hold_json(finding, describe_form(trial)));
   finding->needs =
       (pc_needs){pc_needs_of(&trial->classes, trial->passes.count > 0), .is_listed = true};
+  if (trial->failed_reruns < trial->reruns) {
+    finding->runs = 1 + trial->reruns;
+    finding->failed_runs = 1 + trial->failed_reruns;
+  }
   finding->program = pc_hold_text(finding, subject->program);
   finding->replay_pattern = pc_hold_text(finding, subject->replay);
   if (!trial->passes.count) {
@@ -77,6 +81,12 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     free(text);
   }
   return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+}
+
+void pc_note_lone_failure(pc_finding *finding, const pc_subject *subject) {
+  finding->note = "it did not fail again when it was run alone, so it is not shrunk";
+  finding->runs = 1 + pc_usual_reruns(subject->kind);
+  finding->failed_runs = 1;
 }
 
 typedef struct replay {
@@ -253,6 +263,10 @@ void pc_print_finding(const pc_finding *finding, FILE *stream) {
     fputc('\n', stream);
   }
   print_field("passes with --math=", finding->fitting_math, stream);
+  if (finding->runs)
+    fprintf(stream,
+            "intermittent: it failed in %" PRId64 " of %" PRId64 " runs, so a replay may pass\n",
+            finding->failed_runs, finding->runs);
   print_field("note:", finding->note, stream);
   print_field("passes:", finding->passes, stream);
   print_field("saved:", finding->folder, stream);

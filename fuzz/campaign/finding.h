@@ -33,6 +33,7 @@ typedef struct pc_finding {
   const char *changes;         // What a compiler did to the ops.
   struct pc_finding *original; // What it was shrunk from, or null.
   const char *note;            // Why it is not shrunk.
+  int64_t runs, failed_runs;   // Of the saved case, if it fails in only some runs; else 0.
 
   // What failed, unless padcheck's own `passes` did.
   const char *program, *backend, *opt_command, *exec_command, *compile_command;
@@ -77,6 +78,8 @@ json_t *pc_need_names(const pc_needs *needs);
 // memory.
 pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,
                               const pc_trial *trial, const pc_trial *original, pc_diag *diag);
+// For a failure that did not come back when shrinking began.
+void pc_note_lone_failure(pc_finding *finding, const pc_subject *subject);
 // Sets the folder, and the replay commands that go with it.
 pc_status pc_place_finding(pc_finding *finding, const char *folder, pc_diag *diag);
 // Writes the folder `stem`, whole or not at all, and places the finding there. A folder that is

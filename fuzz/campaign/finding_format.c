@@ -99,6 +99,8 @@ static const pc_field fields[] = {
     FIELD("had", had, needs_codec, PC_IF_SET),
     FIELD("likeness", likeness, pc_text_codec, PC_IF_SET),
     FIELD("note", note, pc_text_codec, PC_IF_SET),
+    FIELD("runs", runs, pc_integer_codec, PC_IF_SET),
+    FIELD("failed_runs", failed_runs, pc_integer_codec, PC_IF_SET),
     FIELD("format", format, pc_integer_codec, PC_IF_SET),
     FIELD("kind", failure, failure_codec, PC_IF_SET),
     FIELD("placement", placement, pc_integer_codec, PC_ALWAYS),

@@ -133,8 +133,11 @@ static pc_status replay(const pc_finding *finding, const pc_subject_options *opt
 pc_status pc_replay_known(pc_known *known, const pc_subject_options *options,
                           const pc_subject *subject, pc_diag *diag) {
   for (const pc_finding *finding = known->findings; finding; finding = finding->next) {
-    const char *state;
-    pc_status status = replay(finding, options, subject, &state, diag);
+    const char *state = fails_no_more;
+    pc_status status = PC_OK;
+    int tries = finding->runs ? 4 * pc_usual_reruns(options->kind) : 1;
+    while (tries-- > 0 && status == PC_OK && state == fails_no_more)
+      status = replay(finding, options, subject, &state, diag);
     if (status != PC_OK) {
       pc_diag_prefix(diag, "cannot replay the known finding %s", finding->folder);
       return status == PC_SYSTEM ? status : PC_INVALID;

@@ -105,6 +105,7 @@ static pc_status run_group(pc_worker *worker, group cases, int *failures) {
   if (cases.count == 0 || has_enough_failures(worker) ||
       (*failures > 0 && pc_worker_should_stop(worker)))
     return PC_OK;
+  pc_worker_show_life(worker);
   if (cases.count == 1) {
     PC_TRY(pc_trial_test(&(*cases.entries)->trial, &worker->subject, NULL, &worker->diag));
     PC_TRY(pc_note_case(&worker->health, (*cases.entries)->index, &(*cases.entries)->trial,

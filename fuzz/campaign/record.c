@@ -124,7 +124,9 @@ static pc_status resume(const pc_campaign *campaign, const pc_subject *subject,
   pc_status status = pc_load_record(path.text, &earlier, diag);
   if (status != PC_OK)
     pc_diag_prefix(diag, "cannot resume (--fresh starts over)");
-  bool was_interrupted = status == PC_OK && earlier->state == PC_RUNNING;
+  // With its time used up, a run would end before it came to the case that was cut off.
+  bool was_interrupted = status == PC_OK && earlier->state == PC_RUNNING &&
+                         !(campaign->seconds > 0 && earlier->seconds >= campaign->seconds);
   pc_path change = {""};
   if (was_interrupted) {
     set_build(&campaign->subject, *record);

@@ -10,12 +10,11 @@
 
 enum { GRACE_SECONDS = 5 };
 
-static bool is_abandoned(const pc_worker *worker) {
-  return atomic_load(&worker->shared->is_abandoned);
-}
+static bool is_abandoned(const pc_worker *worker) { return atomic_load(&worker->is_abandoned); }
 
 static bool must_stop_shrinking(void *context) {
-  const pc_worker *worker = context;
+  pc_worker *worker = context;
+  pc_worker_show_life(worker);
   double limit = worker->campaign->seconds;
   // Under --known, a case that is half shrunk would count as new.
   return is_abandoned(worker) ||
@@ -26,6 +25,7 @@ static bool must_stop_shrinking(void *context) {
 static pc_status shrink(pc_worker *worker, const pc_trial *failed, int most_runs,
                         pc_trial **smallest) {
   const pc_campaign *campaign = worker->campaign;
+  pc_worker_show_life(worker);
   pc_shrink job = {&worker->subject, most_runs, must_stop_shrinking, worker,
                    .avoided = &campaign->recipe.avoided};
   return campaign->known && most_runs > 0
@@ -129,8 +129,10 @@ static pc_status investigate(pc_worker *worker, pc_finding *finding, const pc_tr
         is_hang ? shrink_hang(worker, trial, &smallest) : shrink(worker, trial, runs, &smallest);
   if (status == PC_OK && is_abandoned(worker))
     status = PC_FAIL(&worker->diag, PC_SYSTEM, "interrupted");
+  if (is_abandoned(worker))
+    finding->note = "shrinking it was cut off";
   if (status == PC_OK && !smallest && (!is_hang || worker->subject.backend))
-    finding->note = "it did not fail again when it was run alone, so it is not shrunk";
+    pc_note_lone_failure(finding, &worker->subject);
   bool is_shrunk = smallest && runs > 0;
   status =
       keep(worker, finding, smallest ? smallest : trial, is_shrunk ? trial : NULL, status, group);

@@ -42,6 +42,7 @@ pc_status pc_run_single_batch(pc_worker *worker) {
   for (; worker->done < worker->batch.count && !pc_worker_should_stop(worker); worker->done++) {
     int64_t index = pc_case_at(worker->campaign, worker->batch.first + worker->done);
     pc_trial trial;
+    pc_worker_show_life(worker);
     pc_status status = run_case(worker, index, &trial);
     pc_trial_release(&trial);
     if (status != PC_OK) {

@@ -17,6 +17,9 @@ typedef struct pc_worker {
   int done;       // How many of its cases the tally has.
   int batch_size; // How many to claim next.
   bool has_split; // A module of this batch had to be taken apart.
+  // In the watcher's ticks: the time since it began a run of the subject, and the longest run.
+  atomic_int silence, longest_run;
+  atomic_bool is_abandoned; // The run of the subject that is under way is to be cut off.
   pc_tally tally;
   pc_diag diag;
 } pc_worker;
@@ -26,12 +29,13 @@ typedef struct pc_campaign_state {
   pc_recipe recipe;
   pc_worker *workers;
   double started; // Put back by the time of the runs that this one resumes.
-  atomic_bool should_stop, is_abandoned;
+  atomic_bool should_stop;
   atomic_llong failures;
 
   pthread_mutex_t lock; // Guards the rest.
   pthread_cond_t has_ended;
   int running;
+  bool is_prepared; // Until then, only the first worker may use the record.
   // Its pending batches are one for each worker, then those of an earlier run that are unclaimed.
   pc_record *record;
   pc_hits hits; // Since the last checkpoint.
@@ -42,6 +46,10 @@ typedef struct pc_campaign_state {
 static inline bool pc_worker_should_stop(const pc_worker *worker) {
   return atomic_load(&worker->shared->should_stop);
 }
+
+// Call it before each case, module or draft, so that the watcher can tell a hang from a lot of
+// work.
+void pc_worker_show_life(pc_worker *worker);
 
 // Brings the record up to date and writes it, if it is to be kept. With the lock held.
 pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag);

@@ -1,5 +1,6 @@
 #include "fuzz/runner/solve.h"
 
+#include "check/explain/node.h"
 #include "check/problem/space.h"
 #include "interp/exec/descriptor.h"
 
@@ -12,13 +13,20 @@ pc_status pc_require_space(const pc_backend *backend, pc_diag *diag) {
                  backend->name ? backend->name : "the backend");
 }
 
-// Poison is nearly 0 as a float, so it would hide a kernel that adds to its output. A kernel may
-// get only one run, so the first has the byte that shows most.
+// Poison is nearly 0 as a float, so it would hide a kernel that adds to its output. A modest number
+// lets a report name that mistake, and only a NaN shows a product with 0. A kernel may get just one
+// run, so they take turns from size to size, and the smallest problem starts with the number.
+static uint64_t choose_old_byte(const pc_problem *problem, pc_dtype dtype, int run) {
+  int64_t turn = run + problem->batch - 1;
+  for (int axis = 0; axis < problem->spatial_dims; axis++)
+    turn += problem->size[axis] - 1;
+  if (problem->op == PC_MAX_POOL)
+    return PC_HUGE_BYTE;
+  return turn % 2 == 0 ? PC_MODEST_BYTE : pc_dtype_is_float(dtype) ? PC_NAN_BYTE : PC_POISON_BYTE;
+}
+
 void pc_dirty_output(const pc_problem *problem, const pc_view *output, int run) {
-  bool is_huge = (problem->op == PC_MAX_POOL) == (run == 0);
-  uint64_t byte = is_huge                            ? PC_HUGE_BYTE
-                  : pc_dtype_is_float(output->dtype) ? PC_NAN_BYTE
-                                                     : PC_POISON_BYTE;
+  uint64_t byte = choose_old_byte(problem, output->dtype, run);
   uint64_t bits = 0x0101010101010101 * byte;
   pc_view splat = pc_view_splat(output, &bits);
   pc_view_copy(output, &splat, NULL);

@@ -17,7 +17,8 @@ typedef struct pc_trial {
   pc_verdict verdict;
   bool explains; // Whether wrong values fill `explanation`.
   pc_explanation explanation;
-  pc_cause larger_cause; // Of a shrunk case: the last that was named on the way; or zeroed.
+  pc_cause larger_cause;     // Of a shrunk case: the last that was named on the way; or zeroed.
+  int reruns, failed_reruns; // Of a shrunk case: how often it was run again, and failed.
   pc_classes classes;
   int redraws; // How many cases the backend declined before this one.
 

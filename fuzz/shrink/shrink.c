@@ -15,6 +15,10 @@ int pc_usual_shrink_runs(pc_subject_kind kind) {
   return kind == PC_SUBJECT_OPT ? 150 : pc_runs_whole_programs(kind) ? 40 : 3000;
 }
 
+int pc_usual_reruns(pc_subject_kind kind) {
+  return kind == PC_SUBJECT_BACKEND || kind == PC_SUBJECT_CALLBACK ? 32 : 3;
+}
+
 void pc_trial_free(pc_trial *trial) {
   if (trial)
     pc_trial_release(trial);
@@ -104,6 +108,22 @@ static pc_status note_case(pc_shrinker *shrinker, const pc_case *made, bool *is_
   return PC_OK;
 }
 
+static bool has_passed(const pc_trial *trial) {
+  return trial->outcome == PC_JUDGED && !trial->verdict.failure;
+}
+
+// padcheck's own passes give the same result every time.
+static pc_status test_draft(pc_shrinker *shrinker, pc_trial *trial) {
+  const pc_pass_list *passes = &shrinker->draft.passes;
+  for (int tries = 1;; tries++) {
+    PC_TRY(pc_trial_test(trial, shrinker->shrink->subject, passes, shrinker->diag));
+    if (tries >= shrinker->tries || passes->count || !has_passed(trial))
+      return PC_OK;
+    free(trial->subject_text);
+    trial->subject_text = NULL;
+  }
+}
+
 // A draft that is no valid program is simply no failure.
 static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
   pc_diag ignored;
@@ -119,8 +139,7 @@ static pc_status run_draft(pc_shrinker *shrinker, pc_trial *trial) {
                                   &trial->reference, &ignored) != PC_OK)
     return PC_OK;
   shrinker->runs++;
-  pc_status status =
-      pc_trial_test(trial, shrinker->shrink->subject, &shrinker->draft.passes, shrinker->diag);
+  pc_status status = test_draft(shrinker, trial);
   if (status != PC_OK)
     trial->verdict.failure = PC_NO_FAILURE;
   return status == PC_UNSUPPORTED ? PC_OK : status;
@@ -242,6 +261,37 @@ static void try_small_forms(pc_shrinker *shrinker, const pc_function *function) 
   }
 }
 
+// Whether the best fails in only some runs. Each run of a hang would take the whole time limit.
+static bool is_intermittent(pc_shrinker *shrinker) {
+  const pc_shrink *shrink = shrinker->shrink;
+  pc_trial *trial = shrinker->trial;
+  if (trial->passes.count || trial->verdict.failure == PC_HANG)
+    return false;
+  while (trial->reruns < pc_usual_reruns(shrink->subject->kind) && shrinker->status == PC_OK &&
+         !(shrink->should_stop && shrink->should_stop(shrink->context))) {
+    pc_verdict verdict;
+    pc_status status = pc_judge(&trial->reference, shrink->subject, NULL, &verdict, shrinker->diag);
+    // A verdict may rest on the explanation, which is not made here.
+    if (status == PC_UNSUPPORTED || status == PC_LIMIT)
+      break;
+    shrinker->status = status;
+    trial->reruns += status == PC_OK;
+    trial->failed_reruns += status == PC_OK && verdict.failure;
+  }
+  return trial->failed_reruns < trial->reruns;
+}
+
+// A draft of a failure that comes and goes gets enough runs that it is seldom turned down by
+// chance.
+static void search_again(pc_shrinker *shrinker) {
+  const pc_trial *trial = shrinker->trial;
+  shrinker->tries = (int)pc_min(3 * trial->reruns / pc_max(trial->failed_reruns, 1), trial->reruns);
+  shrinker->remembered = 0;
+  memset(shrinker->hashes, 0, sizeof shrinker->hashes);
+  search(shrinker);
+  is_intermittent(shrinker);
+}
+
 static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   const pc_case *original = &failed->generated;
   shrinker->signature = pc_failure_signature(shrinker->shrink->subject->kind, failed);
@@ -249,8 +299,10 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   if (original->spec) {
     pc_spec_copy(&shrinker->best.spec, original->spec);
     pc_copy_best(shrinker);
+    shrinker->tries = pc_usual_reruns(shrinker->shrink->subject->kind);
     if (!pc_try_candidate(shrinker) || shrinker->shrink->most_runs == 0)
       return shrinker->status;
+    shrinker->tries = 1;
   } else {
     PC_TRY(
         pc_spec_lift(original->function, &original->inputs, &shrinker->best.spec, shrinker->diag));
@@ -265,6 +317,8 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   choose_data(shrinker, original->function);
   if (shrinker->trial)
     search(shrinker);
+  if (shrinker->trial && shrinker->shrink->most_runs > 0 && is_intermittent(shrinker))
+    search_again(shrinker);
   return shrinker->status;
 }
 

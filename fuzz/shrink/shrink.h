@@ -17,6 +17,8 @@ typedef struct pc_shrink {
 
 // What the subject's speed allows.
 int pc_usual_shrink_runs(pc_subject_kind kind);
+// How often a case is run to tell whether it fails only sometimes.
+int pc_usual_reruns(pc_subject_kind kind);
 
 // `*smallest` gets a new trial that failed as `failed` did, with its explanation; or null if the
 // failure did not come back. It borrows from `failed`, whose case need not have a spec.

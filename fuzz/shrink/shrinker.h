@@ -28,6 +28,7 @@ typedef struct pc_shrinker {
   pc_causes possible_causes; // Those that fitted every telling case so far.
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
+  int tries;      // How many runs it gets to fail in.
   pc_status status;
   pc_diag *diag;
   int remembered;

@@ -52,7 +52,9 @@ Test(solve, placed_views_have_gaps_but_keep_their_layout) {
 
 Test(solve, the_old_output_must_not_matter) {
   write_problem("conv2d dtype=bf16 " LAYER);
-  CHECK_CONTAINS(diff(1, "adds", "").out, "nan");
-  CHECK_CONTAINS(diff(1, "beta", "").out, "nan");
-  CHECK_CONTAINS(diff(1, "maximum", "").out, "in the second of two runs");
+  diff(1, "adds", "");
+  CHECK_CONTAINS(diff(1, "beta", "").out, "in the second of two runs");
+  // Which run gets the NaNs depends on the size.
+  write_problem("conv2d dtype=bf16 size=2x1 window=1");
+  CHECK(!strstr(diff(1, "beta", "").out, "in the second of two runs"));
 }

@@ -17,3 +17,22 @@ Test(stale_memory, the_second_run_is_judged_too) {
   CHECK_CONTAINS(json_text_field(finding, "detail"), "in the second of two runs: 1 of 1 elements");
   shell(1, text_of("MOOD=second %s", json_text_field(finding, "replay")));
 }
+
+Test(stale_memory, a_failure_in_some_runs_is_shrunk_and_labelled) {
+  json_t *finding = first_finding(fuzz_summing("sometimes", "--cases=40 --out=known"));
+  int64_t failed = json_integer_field(finding, "failed_runs");
+  CHECK_EQUAL(json_integer_field(finding, "runs"), 33);
+  CHECK(failed > 2 && failed < 20);
+  // It needs two filters.
+  CHECK_EQUAL(json_integer_field(finding, "elements"), 2);
+  CHECK_CONTAINS(shell(1, "padcheck report known").out, "intermittent: it failed in ");
+  CHECK_CONTAINS(shell(0, fuzz_summing("sometimes", "--cases=1 --known=known")).out, "still fails");
+  CHECK(!json_object_get(first_finding(fuzz_summing("second", "--cases=5")), "runs"));
+}
+
+Test(stale_memory, a_failure_that_never_comes_back_is_still_saved) {
+  json_t *finding = first_finding(fuzz_summing("once", "--cases=40"));
+  CHECK_EQUAL(json_integer_field(finding, "failed_runs"), 1);
+  CHECK_CONTAINS(json_text_field(finding, "note"), "did not fail again");
+  CHECK(file_exists(text_of("%s/input0.npy", json_text_field(finding, "folder"))));
+}

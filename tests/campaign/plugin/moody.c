@@ -7,6 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static void hang(void) {
+  fclose(fopen("hanging", "w"));
+  for (;;)
+    pause();
+}
+
 static void misbehave(const pc_pad_desc *op) {
   volatile uint32_t *source = op->source.data, *result = op->result.data;
   if (is("abort")) {
@@ -15,8 +21,8 @@ static void misbehave(const pc_pad_desc *op) {
   }
   if (is("exit"))
     _exit(0);
-  while (is("hang"))
-    pause();
+  if (is("hang"))
+    hang();
   if (is("overread"))
     (void)source[pc_view_count(&op->source)];
   if (is("underread"))
@@ -33,6 +39,8 @@ static pc_status pad(void *state, const pc_pad_desc *op, pc_diag *diag) {
   bool has_cause = op->low[last] > 0;
   if (has_cause)
     misbehave(op);
+  if (is("stall") && pc_view_count(&op->result) < 3)
+    hang();
   if (is("slow"))
     usleep(300);
   if (has_cause && (is("decline") || is("complain"))) {

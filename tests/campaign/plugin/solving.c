@@ -29,10 +29,8 @@ static pc_status solve(void *state, const pc_problem_desc *op, pc_diag *diag) {
   float old = widen(*first);
   pc_status status = example_plugin(diag)->solve(state, &changed, diag);
   float value = widen(*first);
-  value = is("adds")                     ? value + old
-          : is("beta")                   ? value + 0 * old
-          : is("maximum") && old > value ? old
-                                         : value;
+  if (is("adds") || is("beta"))
+    value += (is("adds") ? 1.0F : 0.0F) * old;
   memcpy(first, (char *)&value + sizeof *first, sizeof *first);
   return status;
 }
