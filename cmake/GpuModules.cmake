@@ -5,7 +5,7 @@ option(PADCHECK_CUDA "Build the cuda backend if nvcc is found" ON)
 set(PADCHECK_HIP_COMPILER "" CACHE STRING "The clang++ for the hip backend; by default the newest")
 set(PADCHECK_HIP_TARGETS "" CACHE STRING
     "AMD processors to compile for; by default the usual ones that the compiler knows")
-set(PADCHECK_CUDA_TARGETS "sm_90;compute_80" CACHE STRING
+set(PADCHECK_CUDA_TARGETS "sm_90a;compute_80" CACHE STRING
     "NVIDIA processors to compile for; compute_NN is PTX, which any later card can run")
 
 # The kernels need neither HIP's device headers nor its device libraries. Every ROCm loads code

@@ -1,4 +1,7 @@
-add_executable(padcheck_gpu_bench cases.c main.c measure.c rig.c sample.c scan_plan.c)
+add_executable(padcheck_gpu_bench cases.c count.c main.c measure.c requests.c rig.c sample.c
+               scan_plan.c traced_kernels.c)
+# Requests are told apart by their chains of return addresses.
+set_source_files_properties(requests.c traced_kernels.c PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(padcheck_gpu_bench PRIVATE padcheck_gpu)
 
 foreach(vendor IN LISTS PADCHECK_GPU_VENDORS)

@@ -46,6 +46,12 @@ const bench_case bench_cases[] = {
     {IMAGES(CONV, NHWC, F16, 64, 3, 224, 3), WINDOW(7, 2), .filters = 64},
     {IMAGES(CONV, NHWC_HWCF, F16, 128, 128, 28, 1), WINDOW(3, 1), .filters = 128},
     {IMAGES(CONV, NCHW, F16, 128, 128, 28, 1), WINDOW(3, 1), .filters = 128},
+    {IMAGES(CONV, NHWC, F16, 128, 64, 56, 1), WINDOW(3, 1), .filters = 64, .rounds = true},
+    {IMAGES(CONV, NHWC, F16, 128, 128, 56, 1), WINDOW(3, 2), .filters = 128, .rounds = true},
+    {IMAGES(CONV, NHWC, BF16, 256, 640, 8, 1), WINDOW(3, 1), .filters = 640, .rounds = true},
+    {IMAGES(CONV, NHWC, F16, 64, 3, 224, 3), WINDOW(7, 2), .filters = 64, .rounds = true},
+    {IMAGES(CONV, NHWC_HWCF, F16, 128, 128, 28, 1), WINDOW(3, 1), .filters = 128, .rounds = true},
+    {IMAGES(CONV, NCHW, F16, 128, 128, 28, 1), WINDOW(3, 1), .filters = 128, .rounds = true},
 };
 const size_t bench_case_count = sizeof bench_cases / sizeof *bench_cases;
 
@@ -71,7 +77,10 @@ void bench_name_case(const bench_case *item, char *name, size_t capacity) {
     snprintf(filters, sizeof filters, " f%" PRId64, item->filters);
   snprintf(name, capacity, "%s %s %s n%" PRId64 " c%" PRId64 " hw%" PRId64 " p%" PRId64 "%s%s%s",
            op, bench_layout_names[item->layout], dtype, item->batch, item->channels, item->size,
-           item->pad, window, filters, item->m_multiple ? " padded M" : "");
+           item->pad, window, filters,
+           item->m_multiple ? " padded M"
+           : item->rounds   ? " rounded"
+                            : "");
 }
 
 uint32_t bench_encode(pc_dtype dtype, int value) {
@@ -162,6 +171,7 @@ static pc_transfer_desc describe_transfer(const bench_case *item) {
 static pc_conv_desc describe_conv(const bench_case *item) {
   const char *order = is_channels_last(item) ? "034512" : "012345";
   int64_t n = item->batch, c = item->channels, f = item->filters, size = output_size(item);
+  pc_dtype sum = item->dtype == PC_I8 ? PC_I32 : PC_F32;
   return (pc_conv_desc){
       .input = dense(item->dtype, order, (int64_t[]){n, 1, c, 1, item->size, item->size}),
       .filter = dense(item->dtype,
@@ -169,8 +179,7 @@ static pc_conv_desc describe_conv(const bench_case *item) {
                       : is_channels_last(item)        ? "013452"
                                                       : order,
                       (int64_t[]){1, f, c, 1, item->window, item->window}),
-      .output =
-          dense(item->dtype == PC_I8 ? PC_I32 : PC_F32, order, (int64_t[]){n, 1, f, 1, size, size}),
+      .output = dense(item->rounds ? item->dtype : sum, order, (int64_t[]){n, 1, f, 1, size, size}),
       .strides = {1, item->stride, item->stride},
       .dilations = {1, 1, 1},
       .pad_low = {0, item->pad, item->pad}};
@@ -214,11 +223,12 @@ pc_view *bench_tensor(bench_problem *problem, gpu_tensor tensor) {
   }
 }
 
-pc_status bench_plan(const bench_problem *problem, gpu_architecture architecture, gpu_plan *plan,
+pc_status bench_plan(const bench_problem *problem, bench_target target, gpu_plan *plan,
                      pc_diag *diag) {
   switch (problem->op) {
   case BENCH_IM2COL:
-    return gpu_plan_im2col(&problem->im2col, plan, diag);
+    return (target.is_experimental ? gpu_plan_im2col_by_rows : gpu_plan_im2col)(&problem->im2col,
+                                                                                plan, diag);
   case BENCH_PAD:
     return gpu_plan_pad(&problem->pad, plan, diag);
   case BENCH_READ:
@@ -226,6 +236,16 @@ pc_status bench_plan(const bench_problem *problem, gpu_architecture architecture
   case BENCH_WRITE:
     return gpu_plan_transfer_write(&problem->transfer, plan, diag);
   default:
-    return gpu_plan_conv(&problem->conv, architecture, plan, diag);
+    return (pc_dtype_size(problem->conv.output.dtype) == 2 ? gpu_plan_rounded_conv : gpu_plan_conv)(
+        &problem->conv,
+        target.is_experimental && target.has_wgmma ? GPU_HOPPER : target.architecture, plan, diag);
   }
+}
+
+bool bench_is_experiment(const bench_case *item, bench_target target) {
+  bench_problem problem = bench_describe(item);
+  gpu_plan plan;
+  target.is_experimental = true;
+  return bench_plan(&problem, target, &plan, &(pc_diag){0}) == PC_OK &&
+         plan.launches[0].kernel >= GPU_FIRST_EXPERIMENTAL_KERNEL;
 }

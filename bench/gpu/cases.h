@@ -17,6 +17,7 @@ typedef struct bench_case {
   bench_layout layout;
   pc_dtype dtype;
   bool masked;
+  bool rounds; // A convolution overwrites an output of its operands' type.
   int64_t batch, channels, size;
   int64_t pad; // On each side of an image. A transfer starts this far into each row.
   int64_t window, stride, filters;
@@ -46,8 +47,17 @@ bench_problem bench_describe(const bench_case *item);
 // Null for a tensor that the op does not have.
 pc_view *bench_tensor(bench_problem *problem, gpu_tensor tensor);
 
-pc_status bench_plan(const bench_problem *problem, gpu_architecture architecture, gpu_plan *plan,
+// What plans are made for.
+typedef struct bench_target {
+  gpu_architecture architecture;
+  bool has_wgmma, is_experimental;
+} bench_target;
+
+pc_status bench_plan(const bench_problem *problem, bench_target target, gpu_plan *plan,
                      pc_diag *diag);
+
+// Whether the case takes a kernel that only an experimental target has.
+bool bench_is_experiment(const bench_case *item, bench_target target);
 
 // The pad that takes a padded im2col's result from the same im2col without output padding.
 bench_problem bench_describe_output_pad(const bench_problem *bare, const bench_problem *padded);

@@ -1,4 +1,6 @@
-// Prints the GPU kernels' times as a Markdown table. Exits 1 if a result is wrong, 2 on an error.
+// Prints the GPU kernels' times, or with no GPU their counts, as a Markdown table. Exits 1 if a
+// result is wrong, 2 on an error.
+#include "bench/gpu/count.h"
 #include "bench/gpu/measure.h"
 #include "interp/base/diag.h"
 
@@ -11,14 +13,16 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: padcheck_gpu_bench [--backend=cuda|hip] [--only=TEXT] [--save=FOLDER] [--which]\n"
+    "usage: padcheck_gpu_bench [--backend=NAME] [--only=TEXT] [--save=FOLDER] [--which] [--count]\n"
+    "  NAME     cuda or hip; with +experimental after it, times those kernels against the default\n"
+    "  --count  count memory requests on a simulated sm_90, which needs no GPU\n"
     "  --only   run the cases whose name has TEXT\n"
     "  --save   leave each case's data and time in FOLDER, for peers.py\n"
     "  --which  print the backend that has a GPU, and stop\n";
 
 typedef struct options {
   const char *backend, *only, *save;
-  bool which;
+  bool which, count;
 } options;
 
 typedef struct row {
@@ -49,10 +53,10 @@ static pc_status save_row(const char *folder, size_t number, const row *line, do
            "{\"name\": \"%s\", \"op\": \"%s\", \"layout\": \"%s\", \"dtype\": \"%s\", "
            "\"batch\": %" PRId64 ", \"channels\": %" PRId64 ", \"size\": %" PRId64
            ", \"pad\": %" PRId64 ", \"window\": %" PRId64 ", \"stride\": %" PRId64
-           ", \"m_multiple\": %" PRId64 ", \"seconds\": %g}\n",
+           ", \"m_multiple\": %" PRId64 ", \"rounds\": %s, \"seconds\": %g}\n",
            line->name, bench_op_names[item->op], bench_layout_names[item->layout],
            bench_dtype_name(item->dtype), item->batch, item->channels, item->size, item->pad,
-           item->window, item->stride, item->m_multiple, seconds);
+           item->window, item->stride, item->m_multiple, item->rounds ? "true" : "false", seconds);
   PC_TRY(save_file(folder, number, "json", text, strlen(text), diag));
   PC_TRY(save_file(folder, number, "source", sample->tensors[GPU_SOURCE], sample->sizes[GPU_SOURCE],
                    diag));
@@ -108,7 +112,9 @@ static pc_status run_cases(bench_rig *rig, const options *chosen, pc_diag *diag)
   for (size_t i = 0; i < bench_case_count; i++) {
     rows[count].item = &bench_cases[i];
     bench_name_case(&bench_cases[i], rows[count].name, sizeof rows[count].name);
-    count += strstr(rows[count].name, chosen->only) != NULL;
+    bool suits = rig->target.is_experimental ? bench_is_experiment(&bench_cases[i], rig->target)
+                                             : !bench_cases[i].rounds;
+    count += suits && strstr(rows[count].name, chosen->only) != NULL;
   }
 #ifdef _OPENMP
 #pragma omp parallel for schedule(dynamic)
@@ -127,11 +133,14 @@ static pc_status run_cases(bench_rig *rig, const options *chosen, pc_diag *diag)
 }
 
 static pc_status run(const options *chosen, pc_diag *diag) {
+  if (chosen->count)
+    return bench_print_counts(chosen->only, diag);
   pc_backend backend;
   PC_TRY(pc_backend_open(chosen->backend, &backend, diag));
-  const char *name = backend.name;
+  char name[64];
+  snprintf(name, sizeof name, "%s", backend.name);
   pc_backend_close(&backend);
-  if (strcmp(name, "sim") == 0)
+  if (strncmp(name, "sim", strlen("sim")) == 0)
     return PC_FAIL(diag, PC_SYSTEM, "this needs a GPU, and neither cuda nor hip has one");
   if (chosen->which) {
     puts(name);
@@ -146,16 +155,15 @@ static pc_status run(const options *chosen, pc_diag *diag) {
 }
 
 int main(int argc, char **argv) {
-  static const struct option known[] = {{"backend", required_argument, NULL, 'b'},
-                                        {"only", required_argument, NULL, 'o'},
-                                        {"save", required_argument, NULL, 's'},
-                                        {"which", no_argument, NULL, 'w'},
-                                        {0}};
+  static const struct option known[] = {
+      {"backend", required_argument, NULL, 'b'}, {"only", required_argument, NULL, 'o'},
+      {"save", required_argument, NULL, 's'},    {"which", no_argument, NULL, 'w'},
+      {"count", no_argument, NULL, 'c'},         {0}};
   options chosen = {.only = ""};
   int letter;
   while ((letter = getopt_long(argc, argv, "", known, NULL)) != -1 && letter != '?') {
-    if (letter == 'w')
-      chosen.which = true;
+    if (letter == 'w' || letter == 'c')
+      *(letter == 'w' ? &chosen.which : &chosen.count) = true;
     else
       *(letter == 'b' ? &chosen.backend : letter == 'o' ? &chosen.only : &chosen.save) = optarg;
   }

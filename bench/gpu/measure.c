@@ -8,10 +8,11 @@ typedef struct trial {
   bench_rig *rig;
   const bench_case *item;
   const bench_sample *sample;
+  bench_target target;
   bench_problem problem; // On the device.
   bench_path path;
   // What the path's plans borrow if the op is a convolution.
-  pc_conv_desc packed;
+  bench_problem packed;
   gpu_packing packings[GPU_MOST_PACKINGS];
   pc_diag *diag;
 } trial;
@@ -32,15 +33,15 @@ static gpu_plan *next_plan(trial *run) { return &run->path.steps[run->path.count
 
 static pc_status add_step(trial *run, const bench_problem *problem) {
   if (problem->op != BENCH_CONV)
-    return bench_plan(problem, run->rig->architecture, next_plan(run), run->diag);
-  run->packed = problem->conv;
-  int count = gpu_pack_conv(&run->packed, run->packings);
+    return bench_plan(problem, run->target, next_plan(run), run->diag);
+  run->packed = *problem;
+  int count = gpu_pack_conv(&run->packed.conv, run->packings);
   for (gpu_packing *packing = run->packings; packing < run->packings + count; packing++) {
     PC_TRY(bench_place(run->rig, packing->operand, run->diag));
     packing->copy.vector.data = packing->operand->data;
     PC_TRY(gpu_plan_transfer_read(&packing->copy, next_plan(run), run->diag));
   }
-  return gpu_plan_conv(&run->packed, run->rig->architecture, next_plan(run), run->diag);
+  return bench_plan(&run->packed, run->target, next_plan(run), run->diag);
 }
 
 // Pads the input, runs the op without any padding, and pads the result if the case does.
@@ -86,10 +87,19 @@ static pc_status time_borders(trial *run, bench_result *result) {
   return check_and_time(run, &interior, &result->baseline_seconds);
 }
 
+static pc_status time_default_path(trial *run, bench_result *result) {
+  result->baseline = run->item->rounds ? "without wgmma" : "the default kernel";
+  result->own_seconds = result->seconds;
+  run->target.is_experimental = false;
+  run->path.count = 0;
+  PC_TRY(add_step(run, &run->problem));
+  return check_and_time(run, NULL, &result->baseline_seconds);
+}
+
 pc_status bench_measure(bench_rig *rig, const bench_case *item, const bench_sample *sample,
                         bench_result *result, pc_diag *diag) {
   *result = (bench_result){0};
-  trial run = {rig, item, sample, bench_describe(item), .diag = diag};
+  trial run = {rig, item, sample, rig->target, bench_describe(item), .diag = diag};
   rig->pool_used = 0;
   for (gpu_tensor t = GPU_SOURCE; t < GPU_TENSOR_COUNT; t++) {
     pc_view *view = bench_tensor(&run.problem, t);
@@ -107,6 +117,9 @@ pc_status bench_measure(bench_rig *rig, const bench_case *item, const bench_samp
     result->operations = 2 * (double)(output->shape[0] * output->strides[0]) *
                          (double)(item->channels * item->window * item->window);
   }
+  if (rig->target.is_experimental)
+    return item->op != BENCH_CONV || rig->target.has_wgmma ? time_default_path(&run, result)
+                                                           : PC_OK;
   if (item->op == BENCH_CONV || item->m_multiple)
     return time_explicit_padding(&run, result);
   // With thin slabs the interior's launch writes part of the border, which cannot be timed alone.

@@ -35,6 +35,7 @@ class Case:
     window: int
     stride: int
     m_multiple: int
+    rounds: bool
     seconds: float
 
     @property
@@ -114,11 +115,12 @@ def find_ways(case: Case) -> Ways:
 
 
 def agrees(case: Case, result: Tensor) -> bool:
-    dtype = torch.float32 if case.op == "conv" else result.dtype
+    dtype = torch.float32 if case.op == "conv" and not case.rounds else result.dtype
     expected = case.repeat(case.load(".result", dtype).view(-1, *result.shape[1:]))
     if case.op != "conv":
         return bool(torch.equal(result, expected))
     # padcheck's sums are exact. The library rounds to the operands' type, and may use transforms.
+    expected = expected.float()
     tolerance = max(torch.finfo(result.dtype).eps, 1e-4) * float(expected.abs().max())
     return float((result.float() - expected).abs().max()) <= tolerance
 

@@ -21,11 +21,14 @@ static pc_status check(const bench_rig *rig, int error, pc_diag *diag) {
 
 pc_status bench_open_rig(const char *backend, bench_rig *rig, pc_diag *diag) {
   *rig = (bench_rig){0};
-  char scan_module[32];
-  snprintf(scan_module, sizeof scan_module, "scan_%s", backend);
-  PC_TRY(gpu_find_device(backend, &rig->driver, diag));
+  char module[24], scan_module[32];
+  snprintf(module, sizeof module, "%.*s", (int)strcspn(backend, "+"), backend);
+  snprintf(scan_module, sizeof scan_module, "scan_%s", module);
+  PC_TRY(gpu_find_device(module, &rig->driver, diag));
   PC_TRY(gpu_load_driver(scan_module, &rig->scan_driver, diag));
-  PC_TRY(gpu_prepare_card(rig->driver, &rig->card, &rig->architecture, diag));
+  PC_TRY(gpu_prepare_card(rig->driver, &rig->card, &rig->target.architecture, diag));
+  rig->target.has_wgmma = rig->card.has_wgmma;
+  rig->target.is_experimental = strstr(backend, GPU_EXPERIMENTAL) != NULL;
   int error = rig->driver->create_stream(&rig->stream);
   return check(rig, error ? error : rig->driver->allocate((void **)&rig->pool, POOL_BYTES), diag);
 }

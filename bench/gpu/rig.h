@@ -2,17 +2,19 @@
 #ifndef PADCHECK_BENCH_GPU_RIG_H
 #define PADCHECK_BENCH_GPU_RIG_H
 
+#include "bench/gpu/cases.h"
 #include "gpu/runtime/driver.h"
 
 typedef struct bench_rig {
   const gpu_driver *driver, *scan_driver;
   void *stream;
   gpu_card card;
-  gpu_architecture architecture;
+  bench_target target;
   char *pool; // One allocation, handed out in order.
   uint64_t pool_used;
 } bench_rig;
 
+// `backend` may end in GPU_EXPERIMENTAL.
 pc_status bench_open_rig(const char *backend, bench_rig *rig, pc_diag *diag);
 void bench_close_rig(bench_rig *rig);
 

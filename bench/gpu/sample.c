@@ -30,22 +30,24 @@ static pc_status simulate(const bench_problem *problem, pc_diag *diag) {
   pc_backend sim;
   PC_TRY(pc_backend_open("sim", &sim, diag));
   gpu_executor *executor = sim.state;
-  pc_status status = bench_plan(problem, executor->architecture, &executor->plan, diag);
+  pc_status status = bench_plan(problem, (bench_target){.architecture = executor->architecture},
+                                &executor->plan, diag);
   if (status == PC_OK)
     status = executor->run(executor, &executor->plan, diag);
   pc_backend_close(&sim);
   return status;
 }
 
-pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_diag *diag) {
+pc_status bench_fill_sample(const bench_case *item, int64_t images, bench_sample *sample,
+                            bench_problem *problem, pc_diag *diag) {
   *sample = (bench_sample){0};
   bench_case small = *item;
-  small.batch = BENCH_SAMPLE_IMAGES;
-  bench_problem problem = bench_describe(&small);
+  small.batch = images;
+  *problem = bench_describe(&small);
   bool is_conv = item->op == BENCH_CONV;
   unsigned short seed[3] = {1, 2, 3};
   for (gpu_tensor t = GPU_SOURCE; t < GPU_TENSOR_COUNT; t++) {
-    pc_view *view = bench_tensor(&problem, t);
+    pc_view *view = bench_tensor(problem, t);
     if (!view)
       continue;
     sample->sizes[t] = gpu_dense_bytes(view);
@@ -53,7 +55,7 @@ pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_dia
     if (!view->data)
       return PC_OUT_OF_MEMORY(diag);
     if (t == GPU_TARGET)
-      memset(view->data, is_conv ? 0 : POISON, sample->sizes[t]);
+      memset(view->data, is_conv && !item->rounds ? 0 : POISON, sample->sizes[t]);
     else if (view->dtype == PC_I1)
       fill_mask(view, seed);
     else // Small enough for every type to hold them, and for sums to be exact in any order.
@@ -62,8 +64,14 @@ pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_dia
   sample->result = malloc(sample->sizes[GPU_TARGET]);
   if (!sample->result)
     return PC_OUT_OF_MEMORY(diag);
-  bench_tensor(&problem, GPU_TARGET)->data =
+  bench_tensor(problem, GPU_TARGET)->data =
       memcpy(sample->result, sample->tensors[GPU_TARGET], sample->sizes[GPU_TARGET]);
+  return PC_OK;
+}
+
+pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_diag *diag) {
+  bench_problem problem;
+  PC_TRY(bench_fill_sample(item, BENCH_SAMPLE_IMAGES, sample, &problem, diag));
   return simulate(&problem, diag);
 }
 

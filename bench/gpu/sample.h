@@ -14,7 +14,11 @@ typedef struct bench_sample {
   void *result;
 } bench_sample;
 
-// The sample is to be freed also after a failure.
+// Gives the case's op on `images` images, whose tensors are the sample's. The target is `result`.
+pc_status bench_fill_sample(const bench_case *item, int64_t images, bench_sample *sample,
+                            bench_problem *problem, pc_diag *diag);
+
+// Also runs the op. The sample is to be freed also after a failure.
 pc_status bench_make_sample(const bench_case *item, bench_sample *sample, pc_diag *diag);
 void bench_free_sample(bench_sample *sample);
 

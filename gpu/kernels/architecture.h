@@ -11,6 +11,7 @@ typedef enum gpu_architecture {
   GPU_RDNA3,  // WMMA, whose operands both halves of a wave hold.
   GPU_RDNA4,  // WMMA, with half of the depth in each half.
   GPU_SCALAR, // No matrix instructions.
+  GPU_HOPPER, // Experimental: as GPU_AMPERE, but large convolutions take the kernels with wgmma.
 } gpu_architecture;
 
 // X(name, architecture). Any other AMD processor gets GPU_SCALAR.

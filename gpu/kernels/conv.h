@@ -17,6 +17,10 @@ typedef enum gpu_number { GPU_F32, GPU_F16, GPU_BF16, GPU_I8 } gpu_number;
 #define GPU_PATCH 16
 #define GPU_LARGE_PATCHES 4
 
+// With wgmma a block is one warpgroup, whose tile has this many rows, and as many columns or half.
+#define GPU_WARPGROUP 128U
+#define GPU_WGMMA_TILE 128U
+
 // How an operand reaches the stage: as whole chunks, or element by element with neighbouring
 // threads on neighbouring depths or lines (rows or columns), whichever is denser in memory.
 typedef enum gpu_feed { GPU_FEED_CHUNKS, GPU_FEED_ALONG_DEPTH, GPU_FEED_ALONG_LINES } gpu_feed;
@@ -36,7 +40,7 @@ typedef struct gpu_conv {
   bool is_streamed; // Both operands come as chunks, and any padding is zero.
   uint32_t first_column_slot;
   uint32_t stage_offset, step_bytes, last_stage; // The ring of staged steps.
-  bool has_target_chunks; // Every four columns are an aligned chunk of the target.
+  bool has_target_chunks;                        // A row of the target is made of aligned chunks.
   uint64_t pad;
   gpu_space space;
 } gpu_conv;

@@ -6,6 +6,7 @@
 #include "gpu/kernels/architecture.h"
 #include "gpu/kernels/conv.h"
 #include "gpu/kernels/copy.h"
+#include "gpu/kernels/rows.h"
 #include "padcheck/backend.h"
 
 // X(name, parameter type). A line here declares the kernel and enters it in every runtime.
@@ -26,10 +27,21 @@
   X(conv_large_f32, gpu_conv)                                                                      \
   X(conv_large_f16, gpu_conv)                                                                      \
   X(conv_large_bf16, gpu_conv)                                                                     \
-  X(conv_large_i8, gpu_conv)
+  X(conv_large_i8, gpu_conv)                                                                       \
+  X(conv_rounded_f16, gpu_conv)                                                                    \
+  X(conv_rounded_bf16, gpu_conv)                                                                   \
+  X(conv_wgmma_f16, gpu_conv)                                                                      \
+  X(conv_wgmma_bf16, gpu_conv)                                                                     \
+  X(conv_wgmma_i8, gpu_conv)                                                                       \
+  X(conv_wgmma_rounded_f16, gpu_conv)                                                              \
+  X(conv_wgmma_rounded_bf16, gpu_conv)                                                             \
+  X(im2col_rows_1, gpu_rows)                                                                       \
+  X(im2col_rows_2, gpu_rows)                                                                       \
+  X(im2col_rows_4, gpu_rows)
 
 #define GPU_KERNEL_ID(name, type) GPU_ID_##name,
 typedef enum gpu_kernel_id { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel_id;
+#define GPU_FIRST_EXPERIMENTAL_KERNEL GPU_ID_conv_rounded_f16
 
 // Limits that every supported GPU accepts. HIP counts a grid's width in threads, in 32 bits.
 #define GPU_MAX_GRID_X (UINT32_MAX / GPU_MAX_THREADS)
@@ -43,6 +55,7 @@ typedef struct gpu_launch {
   union {
     gpu_copy copy;
     gpu_conv conv;
+    gpu_rows rows;
   } parameters;
 } gpu_launch;
 
@@ -74,11 +87,18 @@ void gpu_begin_plan(gpu_plan *plan, const pc_view *source, const pc_view *target
 pc_status gpu_set_grid(gpu_launch *launch, uint64_t blocks, pc_diag *diag);
 
 pc_status gpu_plan_im2col(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *diag);
+// Experimental. The same, but with the input tile in shared memory where the op allows and the
+// usual kernel would gather by element.
+pc_status gpu_plan_im2col_by_rows(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_pad(const pc_pad_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_read(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_transfer_write(const pc_transfer_desc *op, gpu_plan *plan, pc_diag *diag);
 pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, gpu_plan *plan,
                         pc_diag *diag);
+// Experimental. The output has the operands' type, f16 or bf16, and is overwritten with the sums,
+// each rounded once.
+pc_status gpu_plan_rounded_conv(const pc_conv_desc *op, gpu_architecture architecture,
+                                gpu_plan *plan, pc_diag *diag);
 
 // A transfer_read that gives an operand of a convolution dense, innermost channels, so that it is
 // fetched in chunks instead of gathered.

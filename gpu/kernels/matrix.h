@@ -4,33 +4,52 @@
 #define PADCHECK_GPU_KERNELS_MATRIX_H
 
 #include "gpu/kernels/matrix_instructions.h"
+#include "gpu/kernels/rounding.h"
+#include "gpu/kernels/wgmma.h"
 
-// A warp's share of the tile is `patches` squared patches. Of each patch a thread has `rows` rows,
-// and in each of them `fours` runs of four columns. The matrix instruction decides which.
+// A warp's share of the tile is `patches` by `column_patches` patches, and square but for wgmma. Of
+// each patch a thread has `rows` rows, and in each of them `fours` runs of four columns. The matrix
+// instruction decides which.
 typedef struct gpu_warp_shape {
   gpu_number number;
   gpu_architecture unit; // Whose instructions multiply; GPU_SCALAR for none.
-  uint32_t lanes, patches, rows, fours;
+  uint32_t lanes, patches, column_patches, rows, fours;
+  bool rounds; // The sums start at zero, and are stored in the operands' type.
 } gpu_warp_shape;
 
-#ifdef __CUDACC__
+// Bounds the loops over a thread's runs of four, at this many for each of GPU_LARGE_PATCHES.
+#if defined(__CUDACC__) && !defined(GPU_WGMMA_KERNELS)
 #define GPU_MOST_FOURS 1
 #else
 #define GPU_MOST_FOURS 2
 #endif
 
 GPU_FUNCTION bool gpu_is_amd_unit(gpu_architecture unit) {
-  return unit != GPU_AMPERE && unit != GPU_SCALAR;
+  return unit != GPU_AMPERE && unit != GPU_HOPPER && unit != GPU_SCALAR;
 }
 
 GPU_FUNCTION gpu_warp_shape gpu_find_shape(gpu_architecture architecture, gpu_number number,
-                                           uint32_t patches) {
+                                           uint32_t patches, bool rounds) {
   uint32_t lanes = GPU_MATRIX_WARP(architecture);
   // Only CDNA's units take all the bits of f32 operands.
   gpu_architecture unit = number == GPU_F32 && lanes == GPU_WARP ? GPU_SCALAR : architecture;
   bool is_amd = gpu_is_amd_unit(unit);
+  gpu_warp_shape shape = {number,
+                          unit,
+                          lanes,
+                          patches,
+                          patches,
+                          is_amd ? 1U : 2U,
+                          is_amd && lanes == GPU_WARP ? 2U : 1U,
+                          rounds};
+  return shape;
+}
+
+// A warp has one patch's rows of each instruction, and all the columns.
+GPU_FUNCTION gpu_warp_shape gpu_wgmma_shape(gpu_number number, uint32_t columns, bool rounds) {
   gpu_warp_shape shape = {
-      number, unit, lanes, patches, is_amd ? 1U : 2U, is_amd && lanes == GPU_WARP ? 2U : 1U};
+      number, GPU_HOPPER, GPU_WARP, GPU_WGMMA_TILE / GPU_WGMMA_ROWS, columns / GPU_PATCH,
+      2,      1,          rounds};
   return shape;
 }
 
@@ -43,7 +62,15 @@ typedef struct gpu_sums {
 GPU_FUNCTION uint32_t *gpu_sum(gpu_warp_shape shape, gpu_sums *sums, uint32_t r, uint32_t c) {
   if (gpu_is_amd_unit(shape.unit))
     return &sums->patch[r][c / (4 * shape.fours)][c % (4 * shape.fours)];
-  return &sums->patch[r / 2][c / 4][c / 2 % 2 * 4 + r % 2 * 2 + c % 2];
+  uint32_t in_patch = c / 2 % 2 * 4 + r % 2 * 2 + c % 2;
+  if (shape.unit == GPU_HOPPER)
+    return &sums->patch[r / 2 * 2 + c / 16][c / 4 % 4][in_patch];
+  return &sums->patch[r / 2][c / 4][in_patch];
+}
+
+// The sums of the r-th wgmma down the tile, which take up to two rows of `patch`.
+GPU_FUNCTION uint32_t *gpu_wgmma_sums(gpu_sums *sums, uint32_t r) {
+  return (uint32_t *)sums + r * (sizeof *sums / sizeof(uint32_t) / 2);
 }
 
 // For a warp whose share starts at `start`: a thread's r-th row, and the first column of its p-th
@@ -52,6 +79,8 @@ GPU_FUNCTION uint32_t gpu_row_of_sum(gpu_thread *thread, gpu_warp_shape shape, u
                                      uint32_t r) {
   if (gpu_is_amd_unit(shape.unit))
     return start + r * GPU_PATCH + gpu_thread_index(thread) % 16;
+  if (shape.unit == GPU_HOPPER)
+    start += r / 2 * (GPU_WGMMA_ROWS - GPU_PATCH);
   return start + r * 8 + gpu_thread_index(thread) % GPU_WARP / 4;
 }
 
@@ -70,7 +99,15 @@ GPU_FUNCTION uint32_t gpu_column_of_line(gpu_warp_shape shape, uint32_t line) {
   return gpu_is_amd_unit(shape.unit) ? line : (line & ~14U) | (line & 6) << 1 | (line & 8) >> 2;
 }
 
-// Chunks are swizzled so that the same chunk of eight neighbouring lines covers every bank.
+// Rounded sums are stored eight at a time, so a thread's runs in two patches become neighbours.
+GPU_FUNCTION uint32_t gpu_paired_column(gpu_warp_shape shape, uint32_t column) {
+  if (!shape.rounds || shape.fours == 2)
+    return column;
+  return (column & ~28U) | (column & 12) << 1 | (column & 16) >> 2;
+}
+
+// Chunks are swizzled so that the same chunk of eight neighbouring lines covers every bank. This is
+// also wgmma's 64-byte swizzle.
 GPU_FUNCTION uint32_t gpu_staged_chunk(uint32_t line, uint32_t chunk) {
   return line * GPU_STEP_BYTES + (chunk ^ (line / 2 % 4)) * GPU_CHUNK;
 }
@@ -83,31 +120,6 @@ typedef struct gpu_reading {
 // The same line's chunk with a number that differs in the bits `chunks`.
 GPU_FUNCTION uint32_t gpu_other_chunk(uint32_t offset, uint32_t chunks) {
   return offset ^ chunks * GPU_CHUNK;
-}
-
-GPU_FUNCTION float gpu_as_float(uint32_t bits) {
-  float value;
-  __builtin_memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-GPU_FUNCTION uint32_t gpu_as_bits(float value) {
-  uint32_t bits;
-  __builtin_memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-// Widens the 16-bit float in the low half of `bits`.
-GPU_FUNCTION float gpu_widen(gpu_number number, uint32_t bits) {
-  if (number == GPU_BF16)
-    return gpu_as_float(bits << 16);
-#ifdef __HIP__
-  return __builtin_bit_cast(_Float16, (uint16_t)bits);
-#else
-  uint32_t magnitude = gpu_as_bits(gpu_as_float((bits & 0x7fff) << 13) * 0x1p112F);
-  uint32_t not_finite = (bits & 0x7c00) == 0x7c00 ? 0x7f800000 : 0;
-  return gpu_as_float((bits & 0x8000) << 16 | magnitude | not_finite);
-#endif
 }
 
 GPU_FUNCTION uint32_t gpu_add_byte_products(uint32_t sum, uint32_t x, uint32_t y) {
@@ -176,6 +188,24 @@ GPU_FUNCTION void gpu_multiply_on_nvidia(gpu_thread *thread, gpu_warp_shape shap
                 &b[c / 2].word[c % 2 ? 2 : 0]);
     }
   }
+}
+
+// Only starts the product.
+GPU_FUNCTION void gpu_multiply_by_wgmma(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
+                                        gpu_sums *sums) {
+  uint32_t columns = shape.column_patches * GPU_PATCH;
+  uint64_t input = gpu_wgmma_descriptor(stage);
+  uint64_t filter = gpu_wgmma_descriptor(stage + GPU_WGMMA_TILE * GPU_STEP_BYTES);
+  GPU_FOR (r, shape.patches, 2)
+    gpu_pin_sums(gpu_wgmma_sums(sums, r), columns);
+  gpu_begin_wgmma_group();
+  GPU_UNROLL
+  for (uint32_t chunk = 0; chunk < GPU_STEP_BYTES / GPU_CHUNK; chunk += 2) {
+    GPU_FOR (r, shape.patches, 2)
+      gpu_wgmma(thread, shape.number, columns, gpu_wgmma_sums(sums, r),
+                input + r * GPU_WGMMA_ROWS * GPU_STEP_BYTES / GPU_CHUNK + chunk, filter + chunk);
+  }
+  gpu_end_wgmma_group();
 }
 
 // One lane's part of a line, for one or more of AMD's instructions.
@@ -251,15 +281,25 @@ GPU_FUNCTION gpu_reading gpu_find_reading(gpu_thread *thread, gpu_warp_shape sha
   return from;
 }
 
-// Adds the products of the step at `stage`.
+// Adds the products of the step at `stage`. The sums are ready after gpu_await_sums().
 GPU_FUNCTION void gpu_multiply(gpu_thread *thread, gpu_warp_shape shape, uint32_t stage,
                                gpu_reading from, gpu_sums *sums) {
   if (shape.unit == GPU_SCALAR)
     gpu_multiply_by_thread(thread, shape, stage, from, sums);
   else if (shape.unit == GPU_AMPERE)
     gpu_multiply_on_nvidia(thread, shape, stage, from, sums);
+  else if (shape.unit == GPU_HOPPER)
+    gpu_multiply_by_wgmma(thread, shape, stage, sums);
   else
     gpu_multiply_on_amd(thread, shape, stage, from, sums);
+}
+
+GPU_FUNCTION void gpu_await_sums(gpu_thread *thread, gpu_warp_shape shape, gpu_sums *sums) {
+  if (shape.unit != GPU_HOPPER)
+    return;
+  gpu_await_wgmma(thread);
+  GPU_FOR (r, shape.patches, 2)
+    gpu_pin_sums(gpu_wgmma_sums(sums, r), shape.column_patches * GPU_PATCH);
 }
 
 #endif

@@ -19,7 +19,7 @@ sim_warp_body sim_exchange_rows, sim_multiply;
 // Each lane names one row of four 8-row matrices, and gets its share of each.
 GPU_FUNCTION gpu_chunk gpu_load_matrices(gpu_thread *thread, uint32_t stage) {
   gpu_chunk row = gpu_stage_load(thread, stage, GPU_CHUNK);
-  sim_warp_instruction(thread, sim_exchange_rows, &row);
+  sim_warp_instruction(thread, GPU_WARP, sim_exchange_rows, &row);
   return row;
 }
 
@@ -27,7 +27,8 @@ GPU_FUNCTION gpu_chunk gpu_load_matrices(gpu_thread *thread, uint32_t stage) {
 // NOLINTNEXTLINE(readability-non-const-parameter): the warp's last lane writes `sum`.
 GPU_FUNCTION void gpu_mma(gpu_thread *thread, gpu_number number, uint32_t *sum, const uint32_t *a,
                           const uint32_t *b) {
-  sim_warp_instruction(thread, sim_multiply, &(sim_mma_registers){number, sum, {a, b}});
+  sim_warp_instruction(thread, thread->lanes, sim_multiply,
+                       &(sim_mma_registers){number, sum, {a, b}});
 }
 
 #elif GPU_HAS_PTX

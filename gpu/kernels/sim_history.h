@@ -22,8 +22,9 @@ typedef sim_stamp sim_stamps __attribute__((vector_size(SIM_STAMP_LANES * sizeof
 // chunk of shared memory, and has that chunk's number. Once a launch has touched part of a chunk,
 // each byte of the stage has a record instead, whose number is the byte's offset.
 typedef struct sim_history {
-  sim_stamp turn;  // The running thread's stamp.
-  sim_stamp round; // Thread 0's in this round, which is the lowest.
+  sim_stamp turn;   // The running thread's stamp.
+  sim_stamp round;  // Thread 0's in this round, which is the lowest.
+  sim_stamp fenced; // wgmma sees the writes whose stamps are below this.
   bool is_by_byte;
   sim_stamp written[GPU_MAX_SHARED_BYTES], read[GPU_MAX_SHARED_BYTES];
 } sim_history;

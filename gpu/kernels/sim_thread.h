@@ -26,6 +26,21 @@ typedef struct sim_fetches {
   uint32_t stage[SIM_MAX_FETCHES];
 } sim_fetches;
 
+#define SIM_MAX_WGMMAS 8
+
+typedef struct sim_wgmma {
+  gpu_number number;
+  uint32_t columns;
+  uint64_t descriptors[2];
+  uint32_t *sums;
+} sim_wgmma;
+
+// Those that a thread has started and not waited for.
+typedef struct sim_wgmmas {
+  uint32_t count;
+  sim_wgmma started[SIM_MAX_WGMMAS];
+} sim_wgmmas;
+
 typedef struct gpu_thread gpu_thread;
 
 // Gets what each lane of a warp gave to sim_warp_instruction().
@@ -41,11 +56,13 @@ struct gpu_thread {
   // The instruction at which the first lanes of a warp wait for the rest.
   sim_warp_body *warp_body;
   uint32_t lanes, waiting_lanes;
-  void *registers[GPU_MATRIX_WARP(GPU_CDNA2)];
+  void *registers[GPU_WARPGROUP];
+  uint32_t threads_with_wgmmas;
   // What each thread keeps while the others have their turns.
   int barrier_lines[GPU_MAX_THREADS]; // 0 once a thread has finished.
   sim_fiber host, fibers[GPU_MAX_THREADS];
   sim_fetches fetches[GPU_MAX_THREADS];
+  sim_wgmmas wgmmas[GPU_MAX_THREADS];
   gpu_pair shared[GPU_MAX_SHARED_BYTES / sizeof(gpu_pair)];
   sim_history history;
 };
@@ -78,9 +95,10 @@ GPU_FUNCTION void sim_barrier(gpu_thread *thread, int line) {
   sim_give_turn(thread, thread->index + 1);
 }
 
-// Runs `body` once, when every lane of the warp has called this. It is no barrier.
-GPU_FUNCTION void sim_warp_instruction(gpu_thread *thread, sim_warp_body *body, void *registers) {
-  uint32_t lanes = thread->lanes, lane = thread->index & (lanes - 1), first = thread->index - lane;
+// Runs `body` once, when all of `lanes` neighbouring threads have called this. It is no barrier.
+GPU_FUNCTION void sim_warp_instruction(gpu_thread *thread, uint32_t lanes, sim_warp_body *body,
+                                       void *registers) {
+  uint32_t lane = thread->index & (lanes - 1), first = thread->index - lane;
   if (lane != thread->waiting_lanes || (lane && body != thread->warp_body) ||
       first + lanes > thread->count)
     sim_fault_divergence(thread);

@@ -68,7 +68,8 @@ typedef struct gpu_thread {
   uint32_t grid_x; // AMD's gridDim costs a division.
 } gpu_thread;
 
-extern __shared__ gpu_pair gpu_shared[];
+// wgmma swizzles by address, in a pattern that repeats this often.
+extern __shared__ __attribute__((aligned(512))) gpu_pair gpu_shared[];
 
 GPU_FUNCTION gpu_architecture gpu_architecture_of(gpu_thread *) {
   return gpu_compiled_architecture;
@@ -81,9 +82,9 @@ GPU_FUNCTION uint32_t gpu_block_index(gpu_thread *thread) {
 }
 
 // Returns `value`, in a way that stops NVIDIA's assembler from working it out again at every use.
-// The whole warp must call this together.
+// The whole warp must call this together. The kernels with wgmma have no register to spare.
 GPU_FUNCTION uint32_t gpu_keep(uint32_t value) {
-#if defined(__CUDA_ARCH__) && !GPU_HIP
+#if defined(__CUDA_ARCH__) && !GPU_HIP && !defined(GPU_WGMMA_KERNELS)
   value = __shfl_sync(~0U, value, threadIdx.x % GPU_WARP);
 #endif
   return value;

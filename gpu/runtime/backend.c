@@ -5,6 +5,7 @@
 #include "interp/base/checked.h"
 #include "interp/base/diag.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,12 +17,13 @@
   }
 
 ENTRY_POINT(im2col, pc_im2col_desc)
+ENTRY_POINT(im2col_by_rows, pc_im2col_desc)
 ENTRY_POINT(pad, pc_pad_desc)
 ENTRY_POINT(transfer_read, pc_transfer_desc)
 ENTRY_POINT(transfer_write, pc_transfer_desc)
 
 static pc_status run_conv(gpu_executor *executor, const pc_conv_desc *op, pc_diag *diag) {
-  PC_TRY(gpu_plan_conv(op, executor->architecture, &executor->plan, diag));
+  PC_TRY(gpu_plan_conv(op, gpu_planned_architecture(executor), &executor->plan, diag));
   return executor->run(executor, &executor->plan, diag);
 }
 
@@ -42,12 +44,15 @@ static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc
   return status;
 }
 
-// The last runs the HIP branches of the source on an NVIDIA card, and is never the default.
-static const char *const gpus[] = {"cuda", "hip", "hip_on_cuda"};
+// Only the first two can be the default. hip_on_cuda runs the HIP branches of the source on an
+// NVIDIA card.
+static const char *const gpus[] = {"cuda", "hip", "hip_on_cuda", "cuda" GPU_EXPERIMENTAL,
+                                   "hip" GPU_EXPERIMENTAL};
+enum { DEFAULT_GPUS = 2 };
 
 const char *gpu_card_backend(const char *name) {
   const gpu_driver *driver;
-  for (int i = 0; i < PC_COUNT_OF(gpus) - !name; i++)
+  for (int i = 0; i < (name ? PC_COUNT_OF(gpus) : DEFAULT_GPUS); i++)
     if (name ? strcmp(name, gpus[i]) == 0
              : gpu_find_device(gpus[i], &driver, &(pc_diag){0}) == PC_OK)
       return gpus[i];
@@ -63,6 +68,24 @@ static pc_status open_executor(const char *name, pc_backend *backend, pc_diag *d
   return gpu_open_driver(driver, backend, diag);
 }
 
+static bool is_experimental(const char *name) {
+  const char *suffix = name ? strchr(name, '+') : NULL;
+  return suffix && strcmp(suffix, GPU_EXPERIMENTAL) == 0 &&
+         (gpu_card_backend(name) || strncmp(name, "sim", strlen("sim")) == 0);
+}
+
+static pc_status open_experimental(const char *name, pc_backend *backend, pc_diag *diag) {
+  char plain[sizeof((gpu_executor *)NULL)->name];
+  snprintf(plain, sizeof plain, "%.*s", (int)strcspn(name, "+"), name);
+  PC_TRY(open_executor(plain, backend, diag));
+  gpu_executor *executor = backend->state;
+  executor->is_experimental = true;
+  snprintf(executor->name, sizeof executor->name, "%s", name);
+  backend->name = executor->name;
+  backend->im2col = run_im2col_by_rows;
+  return PC_OK;
+}
+
 pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) {
   *backend = (pc_backend){0};
   if (gpu_names_plugin(name))
@@ -73,7 +96,7 @@ pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) 
                        .transfer_read = run_transfer_read,
                        .transfer_write = run_transfer_write,
                        .conv = pack_and_run_conv};
-  PC_TRY(open_executor(name, &opened, diag));
+  PC_TRY((is_experimental(name) ? open_experimental : open_executor)(name, &opened, diag));
   *backend = opened;
   return PC_OK;
 }

@@ -150,6 +150,7 @@ pc_status gpu_prepare_card(const gpu_driver *driver, gpu_card *card, gpu_archite
                    "CMake option -D%s=%.*s, or use --backend=sim",
                    driver->targets, card->name, length, card->processor, driver->targets_option,
                    length, card->processor);
+  card->has_wgmma = strncmp(target, "sm_90a", strlen("sm_90a")) == 0;
   // Plans for NVIDIA are the same with and without matrix instructions.
   *architecture = GPU_SCALAR;
 #define MATCH(name, its_architecture)                                                              \
@@ -173,6 +174,7 @@ pc_status gpu_open_driver(const gpu_driver *driver, pc_backend *backend, pc_diag
   const char *exact = getenv("PADCHECK_EXACT_ALLOCATIONS");
   self->is_exact = exact && strcmp(exact, "1") == 0;
   self->executor.run = run;
+  self->executor.has_wgmma = self->card.has_wgmma;
   self->driver = driver;
   backend->device = self->card.name;
   backend->state = self;

@@ -8,6 +8,7 @@
 typedef struct gpu_card {
   char name[256];
   char processor[256]; // "sm_90", "gfx942:sramecc+:xnack-"
+  bool has_wgmma;      // In the module's code for it. gpu_prepare_card() sets this.
 } gpu_card;
 
 typedef struct gpu_driver {

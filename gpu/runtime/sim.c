@@ -28,10 +28,11 @@ pc_status sim_run_plan(gpu_executor *executor, const gpu_plan *plan, const sim_k
   return sim_check_all_written(&tensors[GPU_TARGET], diag);
 }
 
-static pc_status run(gpu_executor *executor, const gpu_plan *plan, pc_diag *diag) {
 #define ENTRY(name, type) {#name, gpu_##name},
-  static const sim_kernel kernels[] = {GPU_KERNELS(ENTRY)};
-  return sim_run_plan(executor, plan, kernels, diag);
+const sim_kernel *const sim_own_kernels = (const sim_kernel[]){GPU_KERNELS(ENTRY)};
+
+static pc_status run(gpu_executor *executor, const gpu_plan *plan, pc_diag *diag) {
+  return sim_run_plan(executor, plan, sim_own_kernels, diag);
 }
 
 static void report_traffic(void *state, pc_traffic *traffic) {
@@ -52,7 +53,7 @@ pc_status gpu_open_sim(const char *name, pc_backend *backend, pc_diag *diag) {
     gpu_architecture architecture;
   } models[] = {{"sim", "a GPU simulated on the CPU", GPU_AMPERE},
 #define MODEL(name, architecture) {"sim:" name, name " simulated on the CPU", architecture},
-                MODEL("sm_80", GPU_AMPERE) GPU_AMD_PROCESSORS(MODEL)};
+                MODEL("sm_80", GPU_AMPERE) MODEL("sm_90", GPU_HOPPER) GPU_AMD_PROCESSORS(MODEL)};
   int model = 0;
   while (model < PC_COUNT_OF(models) && strcmp(name, models[model].name) != 0)
     model++;
@@ -60,13 +61,15 @@ pc_status gpu_open_sim(const char *name, pc_backend *backend, pc_diag *diag) {
   if (model == PC_COUNT_OF(models))
     return PC_FAIL(diag, PC_INVALID,
                    "unknown backend '%.100s': expected sim, hip, cuda, the path of a plugin, or "
-                   "'sim:' and one of sm_80" GPU_AMD_PROCESSORS(LISTED),
+                   "'sim:' and one of sm_80, sm_90" GPU_AMD_PROCESSORS(LISTED),
                    name);
   sim *self = calloc(1, sizeof *self);
   if (!self)
     return PC_OUT_OF_MEMORY(diag);
   self->executor.run = run;
-  self->executor.architecture = self->grid.thread.architecture = models[model].architecture;
+  self->executor.has_wgmma = models[model].architecture == GPU_HOPPER;
+  self->executor.architecture = self->grid.thread.architecture =
+      self->executor.has_wgmma ? GPU_AMPERE : models[model].architecture;
   backend->name = models[model].name;
   backend->device = models[model].device;
   backend->state = self;

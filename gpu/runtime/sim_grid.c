@@ -81,16 +81,17 @@ static void forget_records(sim_history *history, uint32_t begin, uint32_t end) {
 }
 
 static void begin_round(gpu_thread *thread) {
-  enum { OLD = SIM_NEVER + 2, ROUND = 2 * GPU_MAX_THREADS };
+  enum { FENCED = SIM_NEVER + 2, UNFENCED = FENCED + 2, ROUND = 2 * GPU_MAX_THREADS };
   sim_history *history = &thread->history;
   if (history->round >= SIM_IN_FLIGHT - 2 * ROUND) {
-    // Out of stamps. All earlier rounds may as well be one.
-    history->round = OLD;
+    // Out of stamps. All earlier rounds may as well be two.
+    history->round = UNFENCED;
     for (uint32_t i = 0; i < thread->shared_bytes; i++) {
       history->read[i] = SIM_NEVER;
       if (history->written[i] != SIM_NEVER && history->written[i] != SIM_IN_FLIGHT)
-        history->written[i] = OLD;
+        history->written[i] = history->written[i] < history->fenced ? FENCED : UNFENCED;
     }
+    history->fenced = UNFENCED;
   }
   history->turn = history->round = (sim_stamp)(history->round + 2 * (int)thread->count);
   thread->index = 0;
@@ -110,16 +111,31 @@ static pc_status check_same_barrier(const sim_grid *grid, pc_diag *diag) {
                  grid->kernel.name, grid->thread.block, waiting, lines[waiting], other - waiting);
 }
 
+// A card allows one at a barrier, but races with it are found only within a round.
+static pc_status check_no_wgmma(const sim_grid *grid, pc_diag *diag) {
+  const gpu_thread *thread = &grid->thread;
+  if (thread->threads_with_wgmmas == 0)
+    return PC_OK;
+  uint32_t index = 0;
+  while (thread->wgmmas[index].count == 0)
+    index++;
+  return PC_FAIL(diag, PC_WRONG,
+                 "kernel %s, block %" PRIu32 ", thread %" PRIu32
+                 ": a wgmma is in flight at a barrier or at the end",
+                 grid->kernel.name, thread->block, index);
+}
+
 static pc_status run_block(sim_grid *grid, pc_diag *diag) {
   gpu_thread *thread = &grid->thread;
   forget_records(&thread->history, 0, shared_chunks(thread));
   if (thread->history.is_by_byte)
     forget_records(&thread->history, thread->table_slots * GPU_CHUNK, thread->shared_bytes);
-  thread->history.round = SIM_NEVER;
+  thread->history.round = thread->history.fenced = SIM_NEVER;
   do {
     begin_round(thread);
     sim_fiber_switch(&thread->host, &thread->fibers[0]);
     PC_TRY(grid->has_fault ? PC_WRONG : check_same_barrier(grid, diag));
+    PC_TRY(check_no_wgmma(grid, diag));
   } while (thread->barrier_lines[0] != 0);
   return PC_OK;
 }
@@ -140,7 +156,7 @@ pc_status sim_run_grid(sim_grid *grid, sim_kernel kernel, const gpu_launch *laun
   grid->diag = diag;
   grid->has_fault = false;
   thread->lanes = GPU_MATRIX_WARP(thread->architecture);
-  thread->waiting_lanes = 0;
+  thread->waiting_lanes = thread->threads_with_wgmmas = 0;
   PC_TRY(check_limit(grid, "blocks along x", launch->grid_x, 1, GPU_MAX_GRID_X));
   PC_TRY(check_limit(grid, "blocks along y", launch->grid_y, 1, GPU_MAX_GRID_Y));
   PC_TRY(check_limit(grid, "threads a block", launch->threads, 1, GPU_MAX_THREADS));
@@ -148,6 +164,7 @@ pc_status sim_run_grid(sim_grid *grid, sim_kernel kernel, const gpu_launch *laun
 
   for (; grid->ready_fibers < launch->threads; grid->ready_fibers++) {
     thread->fetches[grid->ready_fibers] = (sim_fetches){0};
+    thread->wgmmas[grid->ready_fibers].count = 0;
     if (!sim_fiber_reset(&thread->fibers[grid->ready_fibers], grid->ready_fibers, serve, grid))
       return PC_OUT_OF_MEMORY(diag);
   }

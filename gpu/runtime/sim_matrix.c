@@ -1,7 +1,7 @@
 // The layouts follow NVIDIA's PTX manual and AMD's matrix instruction calculator.
 #include "gpu/runtime/sim_matrix.h"
 
-#include "gpu/kernels/matrix.h"
+#include "gpu/kernels/matrix_instructions.h"
 #include "gpu/runtime/sim_grid.h"
 
 enum { M = GPU_PATCH };
@@ -156,8 +156,7 @@ void sim_multiply(gpu_thread *thread, void *const *registers) {
     uint32_t *sum = ((const sim_mma_registers *)registers[lane])->sum;
     for (uint32_t element = 0, count = instruction->elements[SIM_D]; element < count; element++) {
       float product = products[layout->sums[element * lanes + lane]];
-      sum[element] = number == GPU_I8 ? sum[element] + (uint32_t)(int32_t)product
-                                      : gpu_as_bits(gpu_as_float(sum[element]) + product);
+      sum[element] = sim_add_product(number, sum[element], product);
     }
   }
 }

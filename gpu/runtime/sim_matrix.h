@@ -3,7 +3,7 @@
 #define PADCHECK_GPU_RUNTIME_SIM_MATRIX_H
 
 #include "gpu/kernels/architecture.h"
-#include "gpu/kernels/conv.h"
+#include "gpu/kernels/rounding.h"
 
 // D[m][n] += the sum over k of A[m][k] * B[k][n], where M is 16.
 typedef enum sim_operand { SIM_A, SIM_B, SIM_D } sim_operand;
@@ -24,6 +24,16 @@ typedef struct sim_position {
 
 sim_position sim_position_of(const sim_instruction *instruction, sim_operand operand, uint32_t lane,
                              uint32_t element);
+
+// Of wgmma: where a thread of the warpgroup has an element of D, and the shared address of a byte
+// of depth in a row of A or a column of B. The descriptor must have a swizzle.
+sim_position sim_wgmma_position(uint32_t thread, uint32_t element);
+uint32_t sim_wgmma_address(uint64_t descriptor, uint32_t line, uint32_t byte);
+
+static inline uint32_t sim_add_product(gpu_number number, uint32_t sum, float product) {
+  return number == GPU_I8 ? sum + (uint32_t)(int32_t)product
+                          : gpu_as_bits(gpu_as_float(sum) + product);
+}
 
 #define SIM_MOST_K 32
 

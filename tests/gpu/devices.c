@@ -127,12 +127,14 @@ Test(device, exact_allocations_end_with_the_tensor) {
   CHECK_EQUAL(mock.last_size, 3 + 5);
 }
 
+static gpu_card prepared;
+
 static pc_status prepare_for(const char *targets, const char *processor,
                              gpu_architecture *architecture) {
   gpu_driver driver = {
       .targets = targets, .targets_option = "TARGETS", .identify = identify, .prepare = prepare};
   snprintf(mock.card.processor, sizeof mock.card.processor, "%s", processor);
-  return gpu_prepare_card(&driver, &(gpu_card){0}, architecture, &diag);
+  return gpu_prepare_card(&driver, &prepared, architecture, &diag);
 }
 
 Test(device, a_card_without_code_is_refused_before_the_kernels_are_touched) {
@@ -163,5 +165,15 @@ Test(device, plans_get_the_cards_wave_size) {
     gpu_architecture architecture;
     CHECK_OK(prepare_for(fits[i].targets, fits[i].processor, &architecture));
     CHECK_EQUAL(GPU_MATRIX_WARP(architecture), fits[i].lanes);
+  }
+}
+
+Test(device, wgmma_needs_both_the_card_and_code_for_it) {
+  static const char *const builds[][2] = {
+      {"sm_90a compute_80", "sm_90"}, {"sm_90a compute_80", "sm_100"}, {"sm_90", "sm_90"}};
+  for (int i = 0; i < PC_COUNT_OF(builds); i++) {
+    gpu_architecture architecture;
+    CHECK_OK(prepare_for(builds[i][0], builds[i][1], &architecture));
+    CHECK_EQUAL(prepared.has_wgmma, i == 0);
   }
 }

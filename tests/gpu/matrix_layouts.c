@@ -41,3 +41,24 @@ Test(matrix_layouts, agree_on_every_instruction_that_the_kernels_use) {
     }
   }
 }
+
+// CUTLASS gives D as ((4, 8, 4), (2, 2, n / 8)) with the strides ((128, 1, 16), (64, 8, 512)), into
+// m + 64 * n.
+Test(matrix_layouts, wgmma_has_the_sums_where_cutlass_does) {
+  for (uint32_t t = 0; t < GPU_WARPGROUP; t++) {
+    for (uint32_t v = 0; v < 64; v++) {
+      sim_position at = sim_wgmma_position(t, v);
+      CHECK_EQUAL(at.outer + 64 * at.inner,
+                  t % 4 * 128 + t / 4 % 8 + t / 32 * 16 + v % 2 * 64 + v / 2 % 2 * 8 + v / 4 * 512);
+    }
+  }
+}
+
+Test(matrix_layouts, wgmma_swizzles_by_address) {
+  uint64_t at_1024 = 64, by_64 = UINT64_C(2) << 62 | UINT64_C(32) << 32 | at_1024;
+  uint64_t by_128 = UINT64_C(1) << 62 | UINT64_C(64) << 32 | at_1024;
+  CHECK_EQUAL(sim_wgmma_address(by_64, 1, 16), 1024 + 64 + 16);
+  CHECK_EQUAL(sim_wgmma_address(by_64, 2, 16), 1024 + 128);
+  CHECK_EQUAL(sim_wgmma_address(by_64 + 2, 15, 3), 1024 + 512 + 448 + 16 + 3);
+  CHECK_EQUAL(sim_wgmma_address(by_128, 13, 16), 1024 + 1024 + 640 + 64);
+}

@@ -1,4 +1,5 @@
 // Each of the simulator's faults, on a kernel that is wrong in just that way.
+#include "gpu/kernels/wgmma.h"
 #include "gpu/runtime/executor.h"
 #include "gpu/runtime/sim_grid.h"
 #include "tests/gpu/support.h"
@@ -250,4 +251,35 @@ Test(faults, fetch_not_waited_for) {
   CHECK_OK(run(word_plan(), use_older_batch));
   EXPECT_FAULT(use_latest_batch, "a fetch that no thread has waited for");
   EXPECT_FAULT(abandon_fetch, "ends with a fetch in flight");
+}
+
+// Multiplies 64 lines of ones by themselves. The last thread then stores `overwritten` bytes.
+static void multiply_ones(gpu_thread *thread, uint32_t overwritten) {
+  const gpu_chunk ones = {{0x1010101, 0x1010101, 0x1010101, 0x1010101}};
+  uint32_t sums[32] = {0}, index = gpu_thread_index(thread);
+  gpu_stage_store(thread, index * 32, GPU_CHUNK, ones);
+  gpu_stage_store(thread, index * 32 + GPU_CHUNK, GPU_CHUNK, ones);
+  gpu_wgmma_barrier(thread);
+  for (int round = 0; round < 200; round++) // Enough for the stamps to start again.
+    gpu_barrier(thread);
+  gpu_wgmma(thread, GPU_I8, 64, sums, gpu_wgmma_descriptor(0), gpu_wgmma_descriptor(0));
+  uint32_t early = sums[31];
+  if (overwritten && index == GPU_WARPGROUP - 1)
+    gpu_stage_store(thread, 0, overwritten, ones);
+  gpu_await_wgmma(thread);
+  if (index < 2)
+    gpu_store(thread, (uint64_t)index * 8, 8, (gpu_chunk){{early, sums[31]}});
+}
+
+KERNEL(wait_for_wgmma) { multiply_ones(thread, 0); }
+KERNEL(overwrite_wgmma_operand) { multiply_ones(thread, 4); }
+
+Test(faults, wgmma_is_in_flight_until_it_is_waited_for) {
+  gpu_plan *plan = word_plan();
+  plan->launches[0] =
+      (gpu_launch){.grid_x = 1, .grid_y = 1, .threads = GPU_WARPGROUP, .stage_bytes = 4096};
+  CHECK_OK(run(plan, wait_for_wgmma));
+  CHECK(memcmp(target, (int32_t[]){0, 32, 0, 32}, 4 * sizeof *target) == 0);
+  CHECK_FAILS(run(plan, overwrite_wgmma_operand), PC_WRONG,
+              "at byte 0 of shared memory is by wgmma");
 }

@@ -6,15 +6,19 @@
 #include "gpu/kernels/view.h"
 #include "interp/base/diag.h"
 
-static pc_status find_number(const pc_conv_desc *op, gpu_number *number, pc_diag *diag) {
+static pc_status find_number(const pc_conv_desc *op, bool rounds, gpu_number *number,
+                             pc_diag *diag) {
   static const pc_dtype operands[] = {
       [GPU_F32] = PC_F32, [GPU_F16] = PC_F16, [GPU_BF16] = PC_BF16, [GPU_I8] = PC_I8};
-  for (*number = GPU_F32; *number <= GPU_I8; ++*number)
-    if (op->input.dtype == operands[*number] && op->filter.dtype == op->input.dtype &&
-        op->output.dtype == (*number == GPU_I8 ? PC_I32 : PC_F32))
+  for (*number = GPU_F32; *number <= GPU_I8; ++*number) {
+    pc_dtype operand = operands[*number], sum = *number == GPU_I8 ? PC_I32 : PC_F32;
+    if (op->input.dtype == operand && op->filter.dtype == operand &&
+        op->output.dtype == (rounds ? operand : sum) && (!rounds || pc_dtype_size(operand) == 2))
       return PC_OK;
-  return PC_FAIL(diag, PC_UNSUPPORTED,
-                 "the GPU convolution takes f32, f16 or bf16 into f32, or i8 into i32");
+  }
+  return PC_FAIL(diag, PC_UNSUPPORTED, "the GPU convolution %s",
+                 rounds ? "rounds only f16 and bf16, to their own type"
+                        : "takes f32, f16 or bf16 into f32, or i8 into i32");
 }
 
 // How many of `count` positions, `step` apart, start before `end`. The rest read only padding, and
@@ -126,25 +130,47 @@ static void choose_feeds(const pc_conv_desc *op, gpu_conv *conv) {
   conv->is_streamed = all_chunks && conv->pad == 0;
   conv->depth_shift = all_chunks ? gpu_log2_up(GPU_CHUNK / width) : 0;
 
-  uint64_t offsets =
-      (uintptr_t)op->output.data | conv->group_step.target | conv->columns * sizeof(float);
+  uint64_t offsets = (uintptr_t)op->output.data | conv->group_step.target |
+                     conv->columns * pc_dtype_size(op->output.dtype);
   for (int a = first_row_axis; a < space->axis_count; a++)
     offsets |= space->axes[a].target;
   conv->has_target_chunks = op->output.strides[CHANNEL] == 1 && offsets % GPU_CHUNK == 0;
 }
 
-static void choose_tile(gpu_launch *launch, gpu_number number, uint32_t warp) {
+static void choose_warpgroup_tile(gpu_launch *launch, gpu_number number, bool rounds) {
+  gpu_conv *conv = &launch->parameters.conv;
+  launch->kernel =
+      (rounds ? GPU_ID_conv_wgmma_rounded_f16 : GPU_ID_conv_wgmma_f16) + number - GPU_F16;
+  conv->warp_columns_shift = 0;
+  conv->rows.tile = GPU_WGMMA_TILE;
+  conv->columns_tile = conv->columns > GPU_WGMMA_TILE / 2 ? GPU_WGMMA_TILE : GPU_WGMMA_TILE / 2;
+  launch->threads = GPU_WARPGROUP;
+}
+
+static void choose_tile(gpu_launch *launch, gpu_architecture architecture, gpu_number number,
+                        bool rounds) {
   gpu_conv *conv = &launch->parameters.conv;
   // The large kernels do not test bounds. They have one or two warps along each side.
   uint32_t large = GPU_LARGE_PATCHES * GPU_PATCH;
-  bool is_large = gpu_fills_large_tiles((double)conv->rows.count, (double)conv->columns) &&
-                  conv->space.bound_count == 0;
-  launch->kernel = (is_large ? GPU_ID_conv_large_f32 : GPU_ID_conv_small_f32) + number;
+  bool fills_large = gpu_fills_large_tiles((double)conv->rows.count, (double)conv->columns) &&
+                     conv->space.bound_count == 0;
+  if (fills_large && architecture == GPU_HOPPER && number != GPU_F32) {
+    choose_warpgroup_tile(launch, number, rounds);
+    return;
+  }
+  bool is_large = fills_large || rounds;
+  launch->kernel = number + (rounds     ? GPU_ID_conv_rounded_f16 - GPU_F16
+                             : is_large ? GPU_ID_conv_large_f32
+                                        : GPU_ID_conv_small_f32);
   uint32_t warp_rows_shift = is_large && conv->rows.count > large;
   conv->warp_columns_shift = is_large && conv->columns > large;
   conv->rows.tile = (is_large ? large : GPU_PATCH) << warp_rows_shift;
   conv->columns_tile = (is_large ? large : GPU_PATCH) << conv->warp_columns_shift;
-  launch->threads = warp << (warp_rows_shift + conv->warp_columns_shift);
+  launch->threads = GPU_MATRIX_WARP(architecture) << (warp_rows_shift + conv->warp_columns_shift);
+}
+
+static void lay_out_shared_memory(gpu_launch *launch) {
+  gpu_conv *conv = &launch->parameters.conv;
   conv->lines_at_once_shift = gpu_log2_up(launch->threads / (GPU_STEP_BYTES / GPU_CHUNK));
   conv->depth.tile = GPU_MAX(launch->threads, GPU_STEP_BYTES);
 
@@ -156,10 +182,10 @@ static void choose_tile(gpu_launch *launch, gpu_number number, uint32_t warp) {
   launch->stage_bytes = GPU_STEPS_STAGED * conv->step_bytes;
 }
 
-pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, gpu_plan *plan,
-                        pc_diag *diag) {
+static pc_status plan_conv(const pc_conv_desc *op, gpu_architecture architecture, bool rounds,
+                           gpu_plan *plan, pc_diag *diag) {
   gpu_number number;
-  PC_TRY(find_number(op, &number, diag));
+  PC_TRY(find_number(op, rounds, &number, diag));
   gpu_begin_plan(plan, &op->input, &op->output, &op->filter);
   if (gpu_is_empty(&op->output))
     return PC_OK;
@@ -167,12 +193,25 @@ pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, g
   gpu_launch *launch = &plan->launches[plan->launch_count++];
   gpu_conv *conv = &launch->parameters.conv;
   describe_space(op, conv);
+  if (rounds && conv->space.bound_count != 0)
+    return PC_FAIL(diag, PC_UNSUPPORTED, "the padding is too large for the rounding convolution");
   conv->pad = gpu_repeat_bits(op->pad_bits, pc_dtype_size(op->input.dtype));
   choose_feeds(op, conv);
-  choose_tile(launch, number, GPU_MATRIX_WARP(architecture));
+  choose_tile(launch, architecture, number, rounds);
+  lay_out_shared_memory(launch);
   conv->column_tiles = gpu_make_divider(gpu_divide_up(conv->columns, conv->columns_tile));
   conv->row_tiles = gpu_make_divider(gpu_divide_up(conv->rows.count, conv->rows.tile));
   conv->tile_count =
       conv->column_tiles.value * conv->row_tiles.value * (uint64_t)op->output.shape[GROUP];
   return gpu_set_grid(launch, conv->tile_count, diag);
+}
+
+pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, gpu_plan *plan,
+                        pc_diag *diag) {
+  return plan_conv(op, architecture, false, plan, diag);
+}
+
+pc_status gpu_plan_rounded_conv(const pc_conv_desc *op, gpu_architecture architecture,
+                                gpu_plan *plan, pc_diag *diag) {
+  return plan_conv(op, architecture, true, plan, diag);
 }

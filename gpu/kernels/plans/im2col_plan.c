@@ -1,15 +1,11 @@
 // im2col as one masked copy: no padded input, and one mask from input and output padding together.
+#include "gpu/kernels/plans/im2col_plan.h"
+
 #include "gpu/kernels/plans/copy_plan.h"
 
 // Fills in, for each entry of `output_sizes`, the step that its coordinate makes in the input.
-static void find_steps(const pc_im2col_desc *op, gpu_space *space, gpu_digit *steps) {
+static void find_steps(const pc_im2col_desc *op, const gpu_digit *unit, gpu_digit *steps) {
   const pc_view *input = &op->input;
-  gpu_digit unit[PC_MAX_RANK];
-  for (int d = 0; d < input->rank; d++)
-    unit[d] =
-        gpu_add_source_dim(space, gpu_byte_stride(input, d), input->shape[d], -op->input_pad_low[d],
-                           op->input_pad_low[d], op->input_pad_high[d]);
-
   bool is_batch[PC_MAX_RANK] = {0}, is_window[PC_MAX_RANK] = {0};
   for (int i = 0; i < op->batch_count; i++) {
     is_batch[op->batch_pos[i]] = true;
@@ -56,14 +52,24 @@ static void add_result_dim(const pc_im2col_desc *op, int dim, const gpu_digit *s
   gpu_limit_axis(axis, op->output_pad_low[dim], extent - op->output_pad_high[dim]);
 }
 
-pc_status gpu_plan_im2col(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *diag) {
-  gpu_begin_plan(plan, &op->input, &op->output, NULL);
-  gpu_space *space = gpu_begin_copy(plan);
+void gpu_add_im2col_axes(const pc_im2col_desc *op, const gpu_digit *unit, gpu_space *space) {
   gpu_digit steps[2 * PC_MAX_RANK] = {0};
-  find_steps(op, space, steps);
+  find_steps(op, unit, steps);
   for (int dim = 0; dim < op->output.rank; dim++)
     add_result_dim(op, dim, steps, space);
   if (gpu_is_empty(&op->input))
     gpu_pad_everything(space);
+}
+
+pc_status gpu_plan_im2col(const pc_im2col_desc *op, gpu_plan *plan, pc_diag *diag) {
+  const pc_view *input = &op->input;
+  gpu_begin_plan(plan, input, &op->output, NULL);
+  gpu_space *space = gpu_begin_copy(plan);
+  gpu_digit unit[PC_MAX_RANK];
+  for (int d = 0; d < input->rank; d++)
+    unit[d] =
+        gpu_add_source_dim(space, gpu_byte_stride(input, d), input->shape[d], -op->input_pad_low[d],
+                           op->input_pad_low[d], op->input_pad_high[d]);
+  gpu_add_im2col_axes(op, unit, space);
   return gpu_end_copy(plan, op->pad_bits, GPU_UNMASKED, diag);
 }

@@ -22,6 +22,11 @@ static uint64_t add_guard_field(gpu_space *space, int bits, uint64_t start, int6
   return (uint64_t)slope << shift;
 }
 
+gpu_digit gpu_add_bound(gpu_space *space, uint64_t stride, int64_t extent, int64_t origin) {
+  space->bounds[space->bound_count] = (gpu_bound){(uint64_t)origin, (uint64_t)extent};
+  return (gpu_digit){.source = stride, .coordinate = 1, .bound = space->bound_count++};
+}
+
 gpu_digit gpu_add_source_dim(gpu_space *space, uint64_t stride, int64_t extent, int64_t origin,
                              int64_t below, int64_t above) {
   gpu_digit step = gpu_plain_step(stride);
@@ -31,12 +36,8 @@ gpu_digit gpu_add_source_dim(gpu_space *space, uint64_t stride, int64_t extent, 
     return step;
   uint64_t reach = (uint64_t)extent + (uint64_t)GPU_MAX(below, 0) + (uint64_t)GPU_MAX(above, 0);
   int bits = (int)gpu_log2_up(reach) + 1;
-  if (space->guard_bits + sides * bits > 64) {
-    step.bound = space->bound_count++;
-    step.coordinate = 1;
-    space->bounds[step.bound] = (gpu_bound){(uint64_t)origin, (uint64_t)extent};
-    return step;
-  }
+  if (space->guard_bits + sides * bits > 64)
+    return gpu_add_bound(space, stride, extent, origin);
   if (below > 0)
     step.guard += add_guard_field(space, bits, (uint64_t)(-1 - origin), -1);
   if (above > 0)

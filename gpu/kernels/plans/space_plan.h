@@ -11,6 +11,9 @@ void gpu_begin_space(gpu_space *space);
 gpu_digit gpu_add_source_dim(gpu_space *space, uint64_t stride, int64_t extent, int64_t origin,
                              int64_t below, int64_t above);
 
+// Keeps a dim's whole coordinate, which starts at `origin`, and returns a unit step along it.
+gpu_digit gpu_add_bound(gpu_space *space, uint64_t stride, int64_t extent, int64_t origin);
+
 // A step that needs no padding test.
 static inline gpu_digit gpu_plain_step(uint64_t stride) {
   return (gpu_digit){.source = stride, .bound = GPU_NO_BOUND};

@@ -7,7 +7,9 @@
 
 static const char *describe(int error) { return error ? "error" : "no error"; }
 static int count_devices(int *count) { return *count = 1, 0; }
-static int identify(gpu_card *card) { return *card = (gpu_card){"Mock", "gfx942"}, 0; }
+static int identify(gpu_card *card) {
+  return *card = (gpu_card){.name = "Mock", .processor = "gfx942"}, 0;
+}
 static int prepare(void) { return 0; }
 static int create_stream(void **stream) { return *stream = NULL, 0; }
 static int allocate(void **memory, size_t size) { return !(*memory = malloc(size)); }
