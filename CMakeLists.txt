@@ -4,6 +4,7 @@ project(padcheck VERSION 0.3.0 LANGUAGES C
 
 option(PADCHECK_INSTALL "Give padcheck install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PADCHECK_TESTS "Build the Criterion tests" OFF)
+option(PADCHECK_PYTHON "Build the Python package" ${PADCHECK_TESTS})
 option(PADCHECK_BENCH "Build the benchmarks" OFF)
 option(PADCHECK_WERROR "Treat warnings as errors" OFF)
 option(PADCHECK_SANITIZE "Build with ASan and UBSan" OFF)
@@ -38,6 +39,9 @@ add_subdirectory(fuzz)
 add_subdirectory(golden)
 add_subdirectory(cli)
 include(cmake/Library.cmake)
+if(PADCHECK_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(PADCHECK_INSTALL)
   include(cmake/Install.cmake)

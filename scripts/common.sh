@@ -4,17 +4,20 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/build-peers
+# With relative paths, a copy of the checkout gets the objects of build/ from ccache.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-/}
 
 # shellcheck disable=SC2034 # The scripts that source this file read these.
 {
   build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config libjansson-dev uthash-dev
     libboost-context-dev nettle-dev libmxml-dev libpng-dev libminizip-dev)
-  test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev)
+  test_packages=(libcriterion-dev clang libclang-rt-14-dev libomp-14-dev python3-dev ccache)
   peer_packages=(python3-venv mlir-22-tools)
   lint_packages=(clang-format clang-tidy shellcheck python3-venv)
   hip_packages=(clang-22 clang-tools-22 lld-22 hipcc libamdhip64-dev rocm-device-libs)
   peer_pins=(iree-base-compiler==3.14.0 iree-base-runtime==3.14.0)
-  python_pins=(numpy==2.4.6 ruff==0.17.8 mypy==2.5.0)
+  python_pins=(numpy==2.4.6 ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 cloudpickle==3.1.3
+    ml_dtypes==0.7.0)
   sanitized=(-DCMAKE_BUILD_TYPE=Debug "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1" -DPADCHECK_WERROR=ON
     -DPADCHECK_SANITIZE=ON -DPADCHECK_HIP=OFF -DPADCHECK_CUDA=OFF)
 }
@@ -41,6 +44,7 @@ is_present() {
   libcriterion-dev) pkg-config --exists criterion 2>/dev/null ;;
   libomp-14-dev) clang_links -fopenmp ;;
   libclang-rt-14-dev) clang_links -fsanitize=address ;;
+  python3-dev) python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ;;
   python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
   clang-tools-22 | lld-22 | libamdhip64-dev | rocm-device-libs)
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
@@ -89,6 +93,18 @@ install_python_tools() {
   say "Installing ${missing[*]} into $venv"
   [[ -x $venv/bin/pip ]] || python3 -m venv "$venv" >&2 || return
   "$venv/bin/pip" install --quiet --disable-pip-version-check "${missing[@]}" </dev/null >&2
+}
+
+# commit_copy FOLDER makes a new repository of the checkout, which may be shallow or detached, or
+# have changes.
+commit_copy() {
+  mkdir "$1"
+  tar -c -C "$root" --exclude='./build*' --exclude=./.git --exclude-tag-all=CMakeCache.txt . |
+    tar -x --no-same-owner -C "$1"
+  export GIT_CONFIG_GLOBAL=/dev/null
+  git -C "$1" init --quiet --initial-branch=main
+  git -C "$1" add --all
+  git -C "$1" -c user.name=check -c user.email= commit --quiet --message=Copy
 }
 
 # configure TREE [CMAKE_OPTION]... A tree that exists keeps its generator and its compiler.

@@ -2,6 +2,7 @@
 #ifndef PADCHECK_CHECK_H
 #define PADCHECK_CHECK_H
 
+#include "padcheck/problem.h"
 #include "padcheck/subject.h"
 
 PC_BEGIN_API
@@ -65,6 +66,25 @@ typedef struct pc_diff_options {
 // Holds `subject` against `function`, as `padcheck diff` does, up to the first failure.
 pc_status pc_diff(const pc_function *function, const pc_subject *subject,
                   const pc_diff_options *options, pc_report *report, pc_diag *diag);
+
+// ---- Problems
+
+// Here a problem's views may have any strides, whatever its layouts say.
+
+// pc_check_and_explain() for the result in `op->output`. A result of another type or shape is
+// PC_WRONG, and such an input is PC_INVALID.
+pc_status pc_check_problem(const pc_problem_desc *op, const pc_check_options *options,
+                           pc_report *report, pc_diag *diag);
+// The right result for `op`'s inputs, with its dims in the logical order. `ranges` may be null.
+// Else it gets two tensors of f64: the least and the greatest value that passes for each element,
+// where -0 is below 0. Both are NaN where only a NaN passes. The caller releases all three.
+pc_status pc_run_problem(const pc_problem_desc *op, unsigned math, pc_tensor *result,
+                         pc_tensor *ranges, pc_diag *diag);
+// Whether the text is that of a space.
+pc_status pc_check_space(const char *text, pc_diag *diag);
+// Copies between views of one type and shape that do not overlap; any others are PC_INVALID. The
+// source's strides may be negative, and its data need not be aligned.
+pc_status pc_copy_elements(const pc_view *target, const pc_view *source, pc_diag *diag);
 
 PC_END_API
 
