@@ -31,27 +31,6 @@ typedef struct pc_gather {
   int64_t origin[PC_MAX_RANK]; // The source coordinate when every delinearized index is 0.
 } pc_gather;
 
-// Steps count elements.
-typedef struct pc_loop {
-  int64_t count, target_step, source_step;
-} pc_loop;
-
-// Planes of rows of one run: `length` adjacent result elements. They are padding, and then all that
-// concerns the source is 0; or else source elements that lie `step` apart, which is 1 or 2.
-typedef struct pc_runs {
-  bool is_padding;
-  int64_t target, source; // Where the first run starts.
-  int64_t length, step;
-  pc_loop rows, planes;
-} pc_runs;
-
-// May be called on several threads at once.
-typedef void pc_run_consumer(void *context, const pc_runs *runs);
-
-// Covers each result element exactly once. The source's data is not used.
-void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
-                    void *context);
-
 // The gather that gives a box of this one's result.
 pc_gather pc_gather_part(const pc_gather *gather, const int64_t *start, const int64_t *shape);
 

@@ -2,14 +2,8 @@
 #ifndef PADCHECK_TESTS_CONTRACTIONS_PROBLEMS_H
 #define PADCHECK_TESTS_CONTRACTIONS_PROBLEMS_H
 
-#include "interp/fast/instruction_set.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/programs.h"
-
-// Runs the statement with each instruction set that this processor has, and ends on the best.
-#define FOR_EACH_INSTRUCTION_SET()                                                                 \
-  for (int set_place = 0;                                                                          \
-       pc_use_kernels(pc_runnable_kernels(set_place)), pc_runnable_kernels(set_place);             \
-       set_place++)
 
 enum { BATCH, GROUP, FEATURE, ROW, COLUMN, CHANNEL, WINDOW_ROW, WINDOW_COLUMN, LOOPS };
 

@@ -1,6 +1,7 @@
 // Arithmetic on many elements at once against each op's plain definition.
 #include "check/inputs/fill.h"
 #include "interp/exec/rounding/bound.h"
+#include "tests/support/instruction_sets.h"
 #include "tests/support/programs.h"
 
 SUITE(bulk);
@@ -75,6 +76,7 @@ static void check_program(const char *text) {
 }
 
 static void check_tensor_ops(const char *dtype, int count, const char *ops) {
+  FOR_EACH_INSTRUCTION_SET()
   check_program(text_of("!t = tensor<%dx%s>\n!flags = tensor<%dxi1>\n"
                         "func.func @main(%%a: !t, %%b: !t) -> !t {\n  %s\n  return %%r : !t\n}",
                         count, dtype, count, ops));

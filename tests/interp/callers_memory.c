@@ -3,6 +3,7 @@
 #include "interp/exec/run.h"
 #include "interp/tensor/lazy.h"
 #include "tests/interp/definitions.h"
+#include "tests/support/instruction_sets.h"
 
 enum { MOST_ELEMENTS_TRIED = 400 };
 
@@ -68,6 +69,30 @@ static int check_defined_result(pc_random *random, const pc_function *function,
   return tries;
 }
 
+static _Atomic int64_t tiles_moved[3];
+static int watched_place;
+
+static void count_tiles(pc_gather_operands *data, const pc_tile_row *tiles) {
+  tiles_moved[watched_place] += tiles->row.count;
+  pc_runnable_kernels(watched_place)->move_tiles(data, tiles);
+}
+
+// Shuffles are made to seem cheap, so that they are used wherever they can be.
+static void watch_tiles(int place) {
+  static pc_kernels watched;
+  watched = *pc_runnable_kernels(watched_place = place);
+  watched.move_tiles = count_tiles;
+  watched.shuffle_cost = 1;
+  pc_use_kernels(&watched);
+}
+
+int64_t fewest_tiles_moved(void) {
+  int64_t fewest = INT64_MAX;
+  for (int place = 0; pc_runnable_kernels(place); place++)
+    fewest = pc_min(fewest, tiles_moved[place]);
+  return fewest;
+}
+
 int check_callers_memory(pc_random *random, const char *text, const pc_tensors *inputs) {
   for (int i = 0; i < inputs->count; i++)
     if (pc_tensor_may_be_undefined(&inputs->items[i]))
@@ -77,8 +102,12 @@ int check_callers_memory(pc_random *random, const char *text, const pc_tensors *
   pc_tensors outputs;
   int tries = 0;
   if (pc_run_into(function, NULL, inputs, &outputs, NULL, &diag) == PC_OK &&
-      pc_tensor_count(outputs.items) > 0)
-    tries = check_defined_result(random, function, inputs, outputs.items);
+      pc_tensor_count(outputs.items) > 0) {
+    FOR_EACH_INSTRUCTION_SET() {
+      watch_tiles(set_place);
+      tries = check_defined_result(random, function, inputs, outputs.items);
+    }
+  }
   pc_tensors_release(&outputs);
   pc_program_free(program);
   return tries;

@@ -245,6 +245,21 @@ Test(fast_im2col, results_of_several_blocks_may_be_any_tile) {
   }
 }
 
+Test(fast_im2col, short_runs_that_recur_are_shuffled) {
+  outcomes seen = {0};
+  for (uint64_t i = 0; seen.defined < 60; i++) {
+    pc_random random = pc_random_for(8, i);
+    pc_dtype dtype = draw_dtype(&random);
+    int64_t length = pc_between(&random, 5, 30), stride = pc_between(&random, 1, 3);
+    pc_im2col_desc op = i % 2 ? draw_op(&random, dtype, 30000, (int64_t)(i % 4))
+                              : sliding_op(dtype, 9000 / length, 3, length, stride, i % 4 > 0);
+    if (pc_view_count(&op.output) >= 15000 && pc_view_count(&op.output) < 60000)
+      check_op(&random, &op, &seen);
+    CHECK_EQUAL(seen.undefined, 0);
+  }
+  CHECK(fewest_tiles_moved() > 10000);
+}
+
 Test(fast_im2col, steps_and_pads_near_the_index_limit_do_not_overflow) {
   pc_random random = pc_random_for(7, 0);
   outcomes seen = {0};

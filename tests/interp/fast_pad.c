@@ -62,6 +62,22 @@ Test(fast_pad, every_element_is_the_one_that_the_definition_names) {
   CHECK(wrong_candidates_tried > 10000);
 }
 
+Test(fast_pad, short_rows_that_recur_are_shuffled) {
+  outcomes seen = {0};
+  for (uint64_t i = 0; i < 40; i++) {
+    pc_random random = pc_random_for(3, i);
+    pc_pad_desc op = {.source = {.dtype = draw_dtype(&random), .rank = 4}};
+    for (int d = 3; d >= 0; d--) {
+      op.source.shape[d] =
+          d ? pc_between(&random, 2, 12) : 2 + 20000 / pc_shape_count(op.source.shape + 1, 3);
+      op.low[d] = pc_chance(&random, 50) ? pc_between(&random, -1, 2) : 0;
+      op.high[d] = pc_chance(&random, 50) ? pc_between(&random, 0, 2) : 0;
+    }
+    check_op(&random, &op, &seen);
+  }
+  CHECK(fewest_tiles_moved() > 10000);
+}
+
 Test(fast_pad, a_result_larger_than_the_caches_is_streamed_at_any_alignment) {
   enum { ROWS = 1300, COLUMNS = 20011 };
   pc_pad_desc op = {{.dtype = PC_I8, .rank = 2, .shape = {ROWS, COLUMNS}}, .high = {0, 2}};

@@ -63,4 +63,13 @@ SPECIALIZED vector add_pairs(vector sum, vector a, vector b) {
   return sum + (vector)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
+enum { WINDOW_BYTES = 16, SHUFFLE_COST = 2 };
+
+SPECIALIZED vector pick_bytes(vector kept, const void *window, vector picks, bool moves_bytes) {
+  (void)moves_bytes;
+  __m256i source = _mm256_broadcastsi128_si256(_mm_loadu_si128(window));
+  return (vector)_mm256_blendv_epi8(_mm256_shuffle_epi8(source, (__m256i)picks), (__m256i)kept,
+                                    (__m256i)picks);
+}
+
 #endif

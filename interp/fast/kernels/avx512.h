@@ -75,4 +75,22 @@ SPECIALIZED vector add_quads(vector sum, vector a, vector b) {
   return sum;
 }
 
+enum { WINDOW_BYTES = 64, SHUFFLE_COST = 4 };
+
+// Without VBMI only pairs cross the vector. A byte then comes with its pair, and is taken from
+// that.
+SPECIALIZED vector pick_bytes(vector kept, const void *window, vector picks, bool moves_bytes) {
+  __m512i source = _mm512_loadu_si512(window), places = (__m512i)picks;
+  __asm__("" : "+v"(source)); // Or gcc loads it twice.
+  __m512i picked = _mm512_permutexvar_epi16(_mm512_srli_epi16(places, 1), source);
+  if (moves_bytes) {
+    __m512i odd = _mm512_permutexvar_epi16(_mm512_srli_epi16(places, 9), source);
+    __m512i pairs = _mm512_set4_epi32(0x0E0E0C0C, 0x0A0A0808, 0x06060404, 0x02020000);
+    __m512i halves = pairs | (places & _mm512_set1_epi8(1));
+    picked = _mm512_mask_shuffle_epi8(_mm512_shuffle_epi8(picked, halves), 0xAAAAAAAAAAAAAAAA, odd,
+                                      halves);
+  }
+  return (vector)_mm512_mask_blend_epi8(_mm512_movepi8_mask(places), picked, (__m512i)kept);
+}
+
 #endif

@@ -3,6 +3,7 @@
 #ifndef PADCHECK_INTERP_FAST_KERNELS_KERNELS_H
 #define PADCHECK_INTERP_FAST_KERNELS_KERNELS_H
 
+#include "interp/fast/kernels/gather.h"
 #include "interp/tensor/view.h"
 
 // With constant arguments, each use becomes a loop of its own.
@@ -121,6 +122,7 @@ typedef struct pc_kernels {
   int vector_bytes, strip_vectors;
   size_t narrowest_factor; // The bytes of the least integers that it multiplies faster than f32.
   bool has_masks;          // Whether part of a vector is as quick to move as all of it.
+  int window_bytes, shuffle_cost; // What one shuffle picks from, and about its cycles.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
 #define KERNEL(result, name, parameters) result(*name) parameters;
 #include "interp/fast/kernels/kernels.def"

@@ -62,4 +62,15 @@ SPECIALIZED vector smaller_unsigned(vector a, vector b) { return choose(a < b, a
 SPECIALIZED floats add_floats(floats sum, floats a, floats b) { return sum + a * b; }
 SPECIALIZED doubles add_doubles(doubles sum, doubles a, doubles b) { return sum + a * b; }
 
+enum { WINDOW_BYTES = 16, SHUFFLE_COST = 24 };
+
+SPECIALIZED vector pick_bytes(vector kept, const void *window, vector picks, bool moves_bytes) {
+  (void)moves_bytes;
+  bytes_of_vector picked = (bytes_of_vector)kept, places = (bytes_of_vector)picks;
+  for (int i = 0; i < VECTOR_BYTES; i++)
+    if (places[i] >= 0)
+      picked[i] = ((const int8_t *)window)[places[i]];
+  return (vector)picked;
+}
+
 #endif

@@ -30,13 +30,20 @@ SPECIALIZED vector load(const void *source) {
 }
 SPECIALIZED void store(void *target, vector value) { memcpy(target, &value, sizeof value); }
 
+SPECIALIZED bool has_bits(vector value) {
+  uint32_t any = 0;
+  UNROLLED (lane, LANES)
+    any |= value[lane];
+  return any;
+}
+
 // `mask` is the result of a comparison.
 SPECIALIZED vector choose(ints mask, vector a, vector b) {
   return (a & (vector)mask) | (b & ~(vector)mask);
 }
 
 // Each of these defines:
-//   STRIP_VECTORS, NARROWEST_FACTOR, HAS_MASKS   as in pc_kernels
+//   STRIP_VECTORS, NARROWEST_FACTOR, HAS_MASKS, WINDOW_BYTES, SHUFFLE_COST   as in pc_kernels
 //   EACH_FLOAT, EACH_DOUBLE          a list with a macro's value for each lane
 //   load_part, store_part            the first bytes of a vector; a load's others are 0
 //   widen, narrow                    between i32 lanes and i8 or i16 at the start of a vector
@@ -45,6 +52,9 @@ SPECIALIZED vector choose(ints mask, vector a, vector b) {
 //   add_floats, add_doubles          sum + a * b, fused where that can be done
 //   add_pairs, add_quads             the same for words, as far as NARROWEST_FACTOR goes; the
 //                                    bytes of `a` are unsigned
+//   pick_bytes                       `kept`, with each byte whose pick is not PC_KEEP taken from
+//   that
+//                                    place in `window`. Unless `moves_bytes`, they go in pairs
 #if VECTOR_BYTES == 64
 #include "interp/fast/kernels/avx512.h"
 #elif VECTOR_BYTES == 32

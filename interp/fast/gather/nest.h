@@ -3,6 +3,7 @@
 #define PADCHECK_INTERP_FAST_GATHER_NEST_H
 
 #include "interp/fast/gather.h"
+#include "interp/fast/kernels/kernels.h"
 
 enum { PC_MAX_WAITING_BOXES = 64 };
 
@@ -14,6 +15,9 @@ typedef struct pc_box {
   bool is_padding;
   pc_range ranges[PC_MAX_DELINEARIZED]; // One for each loop; none is empty.
 } pc_box;
+
+// May be called on several threads at once.
+typedef void pc_run_consumer(void *context, const pc_runs *runs);
 
 typedef struct pc_nest {
   pc_run_consumer *consume;

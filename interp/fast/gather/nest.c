@@ -1,6 +1,6 @@
 // Turns boxes into runs. The boxes of a nest interleave in the result, so a large one is walked in
 // blocks that fit the cache, each of which gets its part of every box.
-#include "interp/fast/gather_nest.h"
+#include "interp/fast/gather/nest.h"
 
 #include "interp/base/parallel.h"
 

@@ -1,43 +1,29 @@
 // The two consumers of runs. Both take a run as a few moves of a fixed width, the last of which may
 // overlap the one before; a move either stores its bytes or compares them. None reaches outside the
 // run, in the result or in the source.
-#include "interp/fast/gather.h"
-#include "interp/fast/vectorized.h"
+#include "interp/fast/kernels/vector.h"
 
-#include <stdatomic.h>
-
+// Moves of a whole cache line are no quicker, since the first and last of a run straddle two.
 enum {
   NARROW = 16,
-  WIDE = 32,
-  TWO_WIDE = 64,
+  WIDE = VECTOR_BYTES < 32 ? VECTOR_BYTES : 32,
+  TWO_WIDE = 2 * WIDE,
   BYTES_WORTH_A_CALL = 2048,
   BYTES_WORTH_STREAMING = 16 << 10,
-  BYTES_WORTH_PREFETCHING = 1 << 20,
-  LARGER_THAN_CACHES = 24 << 20
 };
 
 typedef uint64_t wide __attribute__((vector_size(WIDE)));
 typedef uint32_t wide_32 __attribute__((vector_size(WIDE)));
-typedef uint64_t narrow __attribute__((vector_size(NARROW)));
+typedef uint64_t narrow_64 __attribute__((vector_size(NARROW)));
 typedef uint32_t narrow_32 __attribute__((vector_size(NARROW)));
 typedef uint16_t narrow_16 __attribute__((vector_size(NARROW)));
 typedef uint8_t narrow_8 __attribute__((vector_size(NARROW)));
-
-typedef struct operands {
-  char *target;
-  const char *source;
-  int64_t size;
-  uint64_t padding[WIDE / 8];
-  int64_t prefetch_distance;
-  bool streams;
-  atomic_bool differs;
-} operands;
 
 // When comparing, the bits that have differed so far.
 typedef struct mover {
   bool compares, streams;
   uint64_t word;
-  narrow narrow;
+  narrow_64 narrow;
   wide wide;
 } mover;
 
@@ -57,7 +43,7 @@ SPECIALIZED void move(mover *state, char *target, const void *source, int64_t wi
   if (width == WIDE)
     MOVE_AS(wide, wide);
   else if (width == NARROW)
-    MOVE_AS(narrow, narrow);
+    MOVE_AS(narrow_64, narrow);
   else if (width == 8)
     MOVE_AS(uint64_t, word);
   else if (width == 4)
@@ -70,28 +56,32 @@ SPECIALIZED void move(mover *state, char *target, const void *source, int64_t wi
 
 // The second load starts one element early, so that it ends with the last element that is wanted.
 SPECIALIZED void move_alternate(mover *state, char *target, const char *source, int64_t size) {
-  narrow low, high, picked;
+  narrow_64 low, high, picked;
   memcpy(&low, source, NARROW);
   memcpy(&high, source + NARROW - size, NARROW);
   if (size == 1)
-    picked = (narrow)__builtin_shufflevector((narrow_8)low, (narrow_8)high, 0, 2, 4, 6, 8, 10, 12,
-                                             14, 17, 19, 21, 23, 25, 27, 29, 31);
+    picked = (narrow_64)__builtin_shufflevector((narrow_8)low, (narrow_8)high, 0, 2, 4, 6, 8, 10,
+                                                12, 14, 17, 19, 21, 23, 25, 27, 29, 31);
   else if (size == 2)
-    picked =
-        (narrow)__builtin_shufflevector((narrow_16)low, (narrow_16)high, 0, 2, 4, 6, 9, 11, 13, 15);
+    picked = (narrow_64)__builtin_shufflevector((narrow_16)low, (narrow_16)high, 0, 2, 4, 6, 9, 11,
+                                                13, 15);
   else if (size == 4)
-    picked = (narrow)__builtin_shufflevector((narrow_32)low, (narrow_32)high, 0, 2, 5, 7);
+    picked = (narrow_64)__builtin_shufflevector((narrow_32)low, (narrow_32)high, 0, 2, 5, 7);
   else
     picked = __builtin_shufflevector(low, high, 0, 3);
   move(state, target, &picked, NARROW);
 }
 
-// The same for twice as much, which only 4-byte elements can do in few instructions.
+// The same for WIDE bytes, which only 4-byte elements can do in few instructions.
 SPECIALIZED void move_alternate_words(mover *state, char *target, const char *source) {
   wide_32 low, high;
   memcpy(&low, source, WIDE);
   memcpy(&high, source + WIDE - 4, WIDE);
+#if VECTOR_BYTES >= 32
   wide_32 picked = __builtin_shufflevector(low, high, 0, 2, 4, 6, 9, 11, 13, 15);
+#else
+  wide_32 picked = __builtin_shufflevector(low, high, 0, 2, 5, 7);
+#endif
   move(state, target, &picked, WIDE);
 }
 
@@ -159,8 +149,8 @@ SPECIALIZED void move_run(mover *state, char *target, const char *source, int64_
   }
 }
 
-SPECIALIZED void move_rows(mover *state, const operands *data, const pc_runs *runs, method how,
-                           int64_t width) {
+SPECIALIZED void move_rows(mover *state, const pc_gather_operands *data, const pc_runs *runs,
+                           method how, int64_t width) {
   // Copies, since a store could otherwise have changed any of these.
   const int64_t size = data->size, bytes = runs->length * size, last = (bytes - width) * runs->step;
   const int64_t ahead = data->prefetch_distance;
@@ -182,7 +172,7 @@ SPECIALIZED void move_rows(mover *state, const operands *data, const pc_runs *ru
   }
 }
 
-SPECIALIZED void move_short_rows(mover *state, const operands *data, const pc_runs *runs,
+SPECIALIZED void move_short_rows(mover *state, const pc_gather_operands *data, const pc_runs *runs,
                                  int64_t width) {
   if (runs->length * data->size == width)
     move_rows(state, data, runs, ONE_MOVE, width);
@@ -190,15 +180,15 @@ SPECIALIZED void move_short_rows(mover *state, const operands *data, const pc_ru
     move_rows(state, data, runs, TWO_MOVES, width);
 }
 
-SPECIALIZED void move_alternate_rows(mover *state, const operands *data, const pc_runs *runs,
-                                     int64_t size) {
+SPECIALIZED void move_alternate_rows(mover *state, const pc_gather_operands *data,
+                                     const pc_runs *runs, int64_t size) {
   if (runs->length * size < NARROW)
     move_rows(state, data, runs, SHORT_ALTERNATE, size);
   else
     move_rows(state, data, runs, LONG_ALTERNATE, size);
 }
 
-SPECIALIZED void move_runs(mover *state, const operands *data, const pc_runs *runs) {
+SPECIALIZED void move_runs(mover *state, const pc_gather_operands *data, const pc_runs *runs) {
   int64_t size = data->size, bytes = runs->length * size;
   if (runs->step == 2) {
     if (size == 1)
@@ -230,44 +220,19 @@ SPECIALIZED void move_runs(mover *state, const operands *data, const pc_runs *ru
   }
 }
 
-FOR_EACH_ISA static void store_runs(void *context, const pc_runs *runs) {
-  const operands *data = context;
+void OWN(store_runs)(void *operands, const pc_runs *runs) {
+  const pc_gather_operands *data = operands;
   move_runs(&(mover){.streams = data->streams}, data, runs);
 }
 
-FOR_EACH_ISA static void compare_runs(void *context, const pc_runs *runs) {
-  operands *data = context;
+void OWN(compare_runs)(void *operands, const pc_runs *runs) {
+  pc_gather_operands *data = operands;
   if (atomic_load_explicit(&data->differs, memory_order_relaxed))
     return;
   mover state = {.compares = true};
   move_runs(&state, data, runs);
-  if (state.word | state.narrow[0] | state.narrow[1] | state.wide[0] | state.wide[1] |
-      state.wide[2] | state.wide[3])
+  for (int i = 0; i < WIDE / 8; i++)
+    state.word |= state.wide[i] | state.narrow[i % 2];
+  if (state.word)
     atomic_store_explicit(&data->differs, true, memory_order_relaxed);
-}
-
-// Returns whether a difference was found.
-static bool move_all(const pc_gather *gather, const pc_view *target, const pc_view *source,
-                     uint64_t padding, pc_run_consumer *consume) {
-  size_t size = pc_dtype_size(target->dtype);
-  operands data = {.target = target->data, .source = source->data, .size = (int64_t)size};
-  data.prefetch_distance =
-      pc_view_count(target) * data.size > BYTES_WORTH_PREFETCHING ? PC_BLOCK_BYTES : 0;
-  // Where the source too is far larger than the caches, reading the result's lines in only to
-  // overwrite them takes a third of the memory's bandwidth.
-  data.streams =
-      pc_min(pc_view_count(target), pc_view_count(source)) * data.size > LARGER_THAN_CACHES;
-  pc_copy_run(data.padding, 1, &padding, 0, WIDE / data.size, size);
-  pc_gather_runs(gather, source, consume, &data);
-  return atomic_load(&data.differs);
-}
-
-void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_view *source,
-                     uint64_t padding) {
-  move_all(gather, target, source, padding, store_runs);
-}
-
-bool pc_gather_matches(const pc_gather *gather, const pc_view *candidate, const pc_view *source,
-                       uint64_t padding) {
-  return !move_all(gather, candidate, source, padding, compare_runs);
 }

@@ -1,47 +1,25 @@
 // Cuts a gather into boxes. Output padding comes off first. What is left is cut where a
 // delinearized index wraps, which gives loop nests with a loop for each delinearized index; and
 // each nest is cut where it leaves the source.
-#include "interp/fast/gather_nest.h"
+#include "interp/fast/gather/cutter.h"
 
-typedef struct cutter {
-  const pc_gather *gather;
-  const pc_view *source;
-  int64_t result_strides[PC_MAX_RANK];
-  pc_range index_values[PC_MAX_DELINEARIZED];
+#include "interp/fast/instruction_set.h"
 
-  // How the nest in hand moves along each source dim: from `start`, by up to two of its loops.
-  struct reach {
-    int64_t start, steps[2];
-    int loop_count, loops[2];
-  } reaches[PC_MAX_RANK];
-  pc_box box;
-  pc_nest nest;
-} cutter;
+enum { BYTES_WORTH_PREFETCHING = 1 << 20, LARGER_THAN_CACHES = 24 << 20 };
 
-// The turns of a loop at which `start + turn * step` lies in [0, extent). If none, begin == end.
-static inline pc_range turns_inside(int64_t start, int64_t step, int64_t count, int64_t extent) {
-  int64_t last = start + (count - 1) * step;
-  if (last < 0 || start >= extent)
-    return (pc_range){0, 0};
-  if (step == 1)
-    return (pc_range){pc_max(-start, 0), pc_min(extent - start, count)};
-  return (pc_range){start < 0 ? pc_ceil_div(-start, step) : 0,
-                    last < extent ? count : pc_ceil_div(extent - start, step)};
-}
-
-static void add_box(cutter *cut, bool is_padding) {
+static void add_box(pc_cutter *cut, bool is_padding) {
   cut->box.is_padding = is_padding;
   pc_nest_add(&cut->nest, &cut->box);
 }
 
-static void cut_at_edges(cutter *cut, int dim);
+static void cut_at_edges(pc_cutter *cut, int dim);
 
 // Cuts the box by the inner of the dim's loops, whose first turn is at `start`.
-static void cut_inner_loop(cutter *cut, int dim, int64_t start) {
-  const struct reach *reach = &cut->reaches[dim];
+static void cut_inner_loop(pc_cutter *cut, int dim, int64_t start) {
+  const pc_reach *reach = &cut->reaches[dim];
   int inner = reach->loop_count - 1;
   pc_range *range = &cut->box.ranges[reach->loops[inner]], all = *range,
-           inside = turns_inside(start, reach->steps[inner], all.end, cut->source->shape[dim]);
+           inside = pc_turns_inside(start, reach->steps[inner], all.end, cut->source->shape[dim]);
   // The source goes first, since it then walks the block's memory in order.
   if (inside.begin < inside.end) {
     *range = inside;
@@ -59,8 +37,8 @@ static void cut_inner_loop(cutter *cut, int dim, int64_t start) {
 }
 
 // Turns of the outer loop stay together while the inner one is wholly inside or wholly outside.
-static void cut_outer_loop(cutter *cut, int dim) {
-  const struct reach *reach = &cut->reaches[dim];
+static void cut_outer_loop(pc_cutter *cut, int dim) {
+  const pc_reach *reach = &cut->reaches[dim];
   pc_range *range = &cut->box.ranges[reach->loops[0]], all = *range;
   int64_t extent = cut->source->shape[dim], step = reach->steps[0];
   int64_t width = (cut->box.ranges[reach->loops[1]].end - 1) * reach->steps[1];
@@ -79,9 +57,9 @@ static void cut_outer_loop(cutter *cut, int dim) {
 }
 
 // The box lies inside the source in the dims before `dim`.
-static void cut_at_edges(cutter *cut, int dim) {
+static void cut_at_edges(pc_cutter *cut, int dim) {
   for (; dim < cut->source->rank; dim++) {
-    const struct reach *reach = &cut->reaches[dim];
+    const pc_reach *reach = &cut->reaches[dim];
     int64_t last = reach->start;
     for (int i = 0; i < reach->loop_count; i++)
       last += (cut->nest.loops[reach->loops[i]].count - 1) * reach->steps[i];
@@ -98,9 +76,9 @@ static void cut_at_edges(cutter *cut, int dim) {
   add_box(cut, false);
 }
 
-static void add_loop(cutter *cut, const pc_delinearized_index *part, pc_range values,
+static void add_loop(pc_cutter *cut, const pc_delinearized_index *part, pc_range values,
                      int64_t target_step) {
-  struct reach *reach = &cut->reaches[part->source_dim];
+  pc_reach *reach = &cut->reaches[part->source_dim];
   reach->start += values.begin * part->step;
   if (values.end - values.begin == 1)
     return;
@@ -108,19 +86,19 @@ static void add_loop(cutter *cut, const pc_delinearized_index *part, pc_range va
     reach->steps[reach->loop_count] = part->step;
     reach->loops[reach->loop_count++] = cut->nest.rank;
   }
+  cut->loop_indices[cut->nest.rank] = (int)(part - cut->gather->indices);
   cut->nest.loops[cut->nest.rank++] =
       (pc_loop){values.end - values.begin, target_step,
                 pc_wrapping_step(0, part->step, cut->source->strides[part->source_dim])};
 }
 
-// The nest in which each delinearized index takes its `index_values`.
-static void walk_nest(cutter *cut) {
+void pc_set_up_nest(pc_cutter *cut) {
   const pc_gather *gather = cut->gather;
   pc_nest *nest = &cut->nest;
   nest->rank = 0;
   nest->target = nest->source = 0;
   for (int d = 0; d < cut->source->rank; d++)
-    cut->reaches[d] = (struct reach){.start = gather->origin[d]};
+    cut->reaches[d] = (pc_reach){.start = gather->origin[d]};
   for (int a = 0; a < gather->rank; a++) {
     int first = gather->dims[a].first_index, end = first + gather->dims[a].index_count;
     int64_t index = 0, places[PC_MAX_DELINEARIZED];
@@ -135,14 +113,23 @@ static void walk_nest(cutter *cut) {
   }
   for (int d = 0; d < cut->source->rank; d++)
     nest->source = pc_wrapping_step(nest->source, cut->reaches[d].start, cut->source->strides[d]);
-  pc_nest_start(nest, &cut->box);
+}
+
+void pc_cut_into_runs(pc_cutter *cut) {
+  pc_nest_start(&cut->nest, &cut->box);
   cut_at_edges(cut, 0);
-  pc_nest_flush(nest);
+  pc_nest_flush(&cut->nest);
+}
+
+void pc_move_nest(pc_cutter *cut) {
+  pc_set_up_nest(cut);
+  if (!pc_try_tiles(cut))
+    pc_cut_into_runs(cut);
 }
 
 // Gives the dim's delinearized indices the largest box of values that starts at `index` and has at
 // most `most` indices. Returns how many it has.
-static int64_t take_index_values(cutter *cut, const pc_gather_dim *axis, int64_t index,
+static int64_t take_index_values(pc_cutter *cut, const pc_gather_dim *axis, int64_t index,
                                  int64_t most) {
   int64_t taken = 1;
   bool is_growing = true;
@@ -161,9 +148,9 @@ static int64_t take_index_values(cutter *cut, const pc_gather_dim *axis, int64_t
   return taken;
 }
 
-static void cut_at_wraps(cutter *cut, int dim) {
+static void cut_at_wraps(pc_cutter *cut, int dim) {
   if (dim == cut->gather->rank) {
-    walk_nest(cut);
+    pc_move_nest(cut);
     return;
   }
   const pc_gather_dim *axis = &cut->gather->dims[dim];
@@ -174,7 +161,7 @@ static void cut_at_wraps(cutter *cut, int dim) {
 }
 
 // The positions `slab` of `dim`, within the unpadded part of the dims before it.
-static void pad_slab(cutter *cut, int dim, pc_range slab) {
+static void pad_slab(pc_cutter *cut, int dim, pc_range slab) {
   const pc_gather *gather = cut->gather;
   pc_nest *nest = &cut->nest;
   if (slab.begin == slab.end)
@@ -193,30 +180,58 @@ static void pad_slab(cutter *cut, int dim, pc_range slab) {
   pc_nest_flush(nest);
 }
 
-void pc_gather_runs(const pc_gather *gather, const pc_view *source, pc_run_consumer *consume,
-                    void *context) {
-  cutter cut; // Too large to clear for each small tile.
-  cut.gather = gather;
-  cut.source = source;
-  cut.nest.consume = consume;
-  cut.nest.context = context;
-  cut.nest.element_size = (int64_t)pc_dtype_size(source->dtype);
-  int64_t count = 1;
-  for (int a = gather->rank - 1; a >= 0; count *= gather->shape[a--])
-    cut.result_strides[a] = count;
-  if (count == 0)
-    return;
-
+static void cut_gather(pc_cutter *cut) {
+  const pc_gather *gather = cut->gather;
   for (int a = 0; a < gather->rank; a++) {
     const pc_gather_dim *axis = &gather->dims[a];
-    pad_slab(&cut, a, (pc_range){0, axis->begin});
-    pad_slab(&cut, a, (pc_range){pc_max(axis->begin, axis->end), gather->shape[a]});
+    pad_slab(cut, a, (pc_range){0, axis->begin});
+    pad_slab(cut, a, (pc_range){pc_max(axis->begin, axis->end), gather->shape[a]});
     // With no element to read, nothing has bounded the delinearized indices; so no delinearized
     // index may be computed.
     if (axis->begin >= axis->end)
       return;
   }
-  cut_at_wraps(&cut, 0);
+  cut_at_wraps(cut, 0);
+}
+
+// Returns whether a difference was found.
+static bool move_all(const pc_gather *gather, const pc_view *target, const pc_view *source,
+                     uint64_t padding, bool compares) {
+  pc_cutter cut; // Too large to clear for each small tile.
+  int64_t count = 1, size = (int64_t)pc_dtype_size(source->dtype);
+  for (int a = gather->rank - 1; a >= 0; count *= gather->shape[a--])
+    cut.result_strides[a] = count;
+  if (count == 0)
+    return false;
+  pc_gather_operands data = {target->data, source->data, size, .compares = compares};
+  data.prefetch_distance = count * size > BYTES_WORTH_PREFETCHING ? PC_BLOCK_BYTES : 0;
+  // Where the source too is far larger than the caches, reading the result's lines in only to
+  // overwrite them takes a third of the memory's bandwidth.
+  data.streams = pc_min(count, pc_view_count(source)) * size > LARGER_THAN_CACHES;
+  padding &= UINT64_MAX >> (64 - 8 * size);
+  for (int64_t bytes = size; bytes < 8; bytes *= 2)
+    padding |= padding << 8 * bytes;
+  for (int i = 0; i < PC_COUNT_OF(data.padding); i++)
+    data.padding[i] = padding;
+
+  cut.gather = gather;
+  cut.source = source;
+  cut.kernels = pc_kernels_in_use();
+  cut.nest.context = cut.operands = &data;
+  cut.nest.consume = compares ? cut.kernels->compare_runs : cut.kernels->store_runs;
+  cut.nest.element_size = size;
+  cut_gather(&cut);
+  return atomic_load(&data.differs);
+}
+
+void pc_gather_write(const pc_gather *gather, const pc_view *target, const pc_view *source,
+                     uint64_t padding) {
+  move_all(gather, target, source, padding, false);
+}
+
+bool pc_gather_matches(const pc_gather *gather, const pc_view *candidate, const pc_view *source,
+                       uint64_t padding) {
+  return !move_all(gather, candidate, source, padding, true);
 }
 
 pc_gather pc_gather_part(const pc_gather *gather, const int64_t *start, const int64_t *shape) {
