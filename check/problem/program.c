@@ -2,6 +2,7 @@
 
 #include "check/problem/text.h"
 #include "interp/base/file.h"
+#include "interp/ir/ir.h"
 #include "interp/text/printer.h"
 
 #include <inttypes.h>
@@ -36,32 +37,40 @@ static void write_main(const void *problem, FILE *stream) {
   pc_write_problem(problem, "main", stream);
 }
 
-typedef struct labelling {
+pc_function *pc_add_problem(pc_program *program, const pc_problem *problem) {
+  pc_arena *arena = &program->arena;
+  pc_diag *diag = pc_arena_diag(arena);
+  char *text = NULL;
+  pc_status status = pc_capture(write_main, problem, &text, diag);
+  if (status == PC_OK)
+    status = pc_program_parse_into(&(pc_source){"the problem's MLIR", text, .length = strlen(text)},
+                                   program, diag);
+  free(text);
+  if (status == PC_OK)
+    status = pc_program_function(program, NULL, &(const pc_function *){NULL}, diag);
+  if (status != PC_OK)
+    pc_arena_give_up(arena, status);
+  pc_function *function = program->functions[0];
+  const char *comment = program->source.text + strlen("// ");
+  size_t length = strcspn(comment, "\n");
+  function->comment = memcpy(pc_arena_allocate(arena, length + 1, 1), comment, length);
+  function->problem = memcpy(pc_arena_allocate(arena, 1, sizeof *problem), problem, sizeof *problem);
+  return function;
+}
+
+typedef struct adding {
   pc_program *program;
   const pc_problem *problem;
-} labelling;
+} adding;
 
-static void label(void *context) {
-  const labelling *job = context;
-  pc_function *function = job->program->functions[0];
-  const char *text = job->program->source.text + strlen("// ");
-  size_t length = strcspn(text, "\n");
-  function->comment = memcpy(pc_arena_allocate(&job->program->arena, length + 1, 1), text, length);
-  function->problem = memcpy(pc_arena_allocate(&job->program->arena, 1, sizeof *job->problem),
-                             job->problem, sizeof *job->problem);
+static void add(void *context) {
+  const adding *job = context;
+  pc_add_problem(job->program, job->problem);
 }
 
 pc_status pc_problem_program(const pc_problem *problem, pc_program **program, pc_diag *diag) {
-  char *text;
-  *program = NULL;
-  PC_TRY(pc_capture(write_main, problem, &text, diag));
-  pc_status status = pc_program_parse("the problem's MLIR", text, strlen(text), program, diag);
-  free(text);
-  PC_TRY(status);
-  const pc_function *function;
-  status = pc_program_function(*program, NULL, &function, diag);
-  if (status == PC_OK)
-    status = pc_arena_guard(&(*program)->arena, label, &(labelling){*program, problem}, diag);
+  PC_TRY(pc_program_create(program, diag));
+  pc_status status = pc_arena_guard(&(*program)->arena, add, &(adding){*program, problem}, diag);
   if (status != PC_OK) {
     pc_program_free(*program);
     *program = NULL;

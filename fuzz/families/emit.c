@@ -27,20 +27,24 @@ static void fill(pc_emitter *emitter, const pc_view *view) {
   }
 }
 
-pc_value *pc_emitter_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dtype,
-                              const pc_numbers *shape, const pc_view **data) {
+const pc_view *pc_emitter_input(pc_emitter *emitter, pc_dtype dtype, int rank, const int64_t *shape) {
   pc_tensors *inputs = emitter->inputs;
   pc_diag *diag = pc_arena_diag(emitter->arena);
   pc_status status = pc_tensors_grow(inputs, inputs->count + 1, diag);
   if (status == PC_OK)
-    status =
-        pc_tensor_create(dtype, shape->count, shape->at, &inputs->items[inputs->count - 1], diag);
+    status = pc_tensor_create(dtype, rank, shape, &inputs->items[inputs->count - 1], diag);
   if (status != PC_OK)
     pc_arena_give_up(emitter->arena, status);
+  return &inputs->items[inputs->count - 1].view;
+}
+
+pc_value *pc_emitter_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dtype,
+                              const pc_numbers *shape, const pc_view **data) {
+  const pc_view *input = pc_emitter_input(emitter, dtype, shape->count, shape->at);
   if (data)
-    *data = &inputs->items[inputs->count - 1].view;
+    *data = input;
   else
-    fill(emitter, &inputs->items[inputs->count - 1].view);
+    fill(emitter, input);
 
   int64_t declared[PC_MAX_RANK];
   for (int d = 0; d < shape->count; d++)

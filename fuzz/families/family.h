@@ -11,7 +11,9 @@
   FAMILY(IM2COL, im2col)                                                                           \
   FAMILY(PAD, pad)                                                                                 \
   FAMILY(TRANSFER, transfer)                                                                       \
-  FAMILY(CONV, conv)
+  FAMILY(CONV, conv)                                                                               \
+  FAMILY(POOL, pool)                                                                               \
+  FAMILY(COL2IM, col2im)
 
 typedef enum pc_family {
 #define FAMILY(id, name) PC_FAMILY_##id,
@@ -49,12 +51,14 @@ typedef struct pc_lifter pc_lifter;       // ir.h
 typedef struct pc_drafts pc_drafts;       // moves.h
 typedef struct pc_knobs pc_knobs;         // moves.h
 
+typedef struct pc_ranges pc_ranges;       // ranges.h
+
 // Up to a null.
 typedef struct pc_number_lists {
   pc_numbers *items[8];
 } pc_number_lists;
 
-// The fields from `draw` to `nodes` are required.
+// The fields from `draw` to `nodes` are required, but of a step that is a problem only a few.
 struct pc_family_table {
   pc_family id;
   const char *name;
@@ -62,6 +66,7 @@ struct pc_family_table {
   int weight;       // Its share of the cases.
   // Its ops also go beside those of other families, and then the case is not about them.
   bool is_auxiliary;
+  bool is_problem;          // Its step is a whole case: see problem/problem.h.
   bool is_iree_only;        // Upstream's tools cannot read its ops.
   bool has_rewrites;        // gpu/lower has passes for its ops.
   bool absorbs_pad;         // Its descriptor takes in a tensor.pad before the op.
@@ -79,6 +84,7 @@ struct pc_family_table {
   bool (*lift)(pc_lifter *lifter, const pc_op *op);
   // The numbers that the shrinker is to make plainer.
   void (*list_knobs)(pc_knobs *knobs, const pc_step *step);
+  void (*note_ranges)(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges);
   // Adds the op's edges beyond `traits`, and gives those traits that cannot change its result.
   uint64_t (*classify)(const pc_descriptor *op, uint64_t traits, pc_classes *classes);
   // How its ops are traced and mutated in a report; see check/explain/node.h.

@@ -87,14 +87,23 @@ static pc_family draw_family(pc_random *random, unsigned allowed) {
   return (pc_family)family;
 }
 
+unsigned pc_drawn_families(const pc_recipe *recipe) {
+  unsigned possible = recipe->problem_families;
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    possible |= pc_families[family]->draw ? 1U << family : 0;
+  return recipe->families & possible;
+}
+
 pc_family pc_draw_focus(pc_generator *generator) {
   pc_family family;
   if (draw_long_focus(generator, &family))
     return family;
-  family = draw_family(generator->random, generator->recipe->families);
+  family = draw_family(generator->random, pc_drawn_families(generator->recipe));
+  generator->focus = PC_TRAIT_COUNT;
+  if (generator->recipe->problem_families >> family & 1)
+    return family;
   pc_entry entry = (pc_entry)__builtin_ctz(pc_families[family]->entries);
   int ticket = pc_below(generator->random, 4);
-  generator->focus = PC_TRAIT_COUNT;
   if (ticket == 1)
     aim_at_fast_paths(generator);
   for (int attempt = ticket >= 2 ? 8 : 0; attempt > 0; attempt--) {

@@ -1,5 +1,5 @@
 #include "fuzz/families/avoid.h"
-#include "fuzz/families/generator.h"
+#include "fuzz/families/problem/problem.h"
 
 enum { MOST_DRAWS = 2000 };
 
@@ -40,19 +40,69 @@ pc_status pc_parse_families(const char *list, unsigned *chosen, pc_diag *diag) {
   return PC_OK;
 }
 
+// Those whose own kind of case the backend has kernels for.
+static unsigned families_run_by(const pc_backend *backend, const pc_recipe *recipe) {
+  unsigned families = 0;
+  for (int family = 0; family < PC_FAMILY_COUNT; family++) {
+    const pc_family_table *table = pc_families[family];
+    if (backend ? table->entries & ~recipe->missing_entries &&
+                      (!table->dtypes || table->dtypes(recipe))
+                : table->draw != NULL)
+      families |= 1U << family;
+  }
+  return families;
+}
+
 pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag) {
-  recipe->support = backend->support;
-  recipe->missing_entries = ~pc_entries_of(backend) & ((1U << PC_ENTRY_COUNT) - 1);
-  if (recipe->support.dtypes && !(recipe->support.dtypes & (PC_BIT(PC_DTYPE_COUNT) - 1)))
-    return PC_FAIL(diag, PC_INVALID, "%s supports no element type", backend->name);
-  for (int family = 0; family < PC_FAMILY_COUNT; family++)
-    if (!(pc_families[family]->entries & ~recipe->missing_entries) ||
-        (pc_families[family]->dtypes && !pc_families[family]->dtypes(recipe)))
-      recipe->families &= ~(1U << family);
+  if (backend) {
+    recipe->support = backend->support;
+    recipe->missing_entries = ~pc_entries_of(backend) & ((1U << PC_ENTRY_solve) - 1);
+    if (recipe->support.dtypes && !(recipe->support.dtypes & (PC_BIT(PC_DTYPE_COUNT) - 1)))
+      return PC_FAIL(diag, PC_INVALID, "%s supports no element type", backend->name);
+  }
+  PC_TRY(pc_choose_space(recipe, backend, diag));
+  unsigned plain = families_run_by(backend, recipe), problems = pc_families_in(recipe->space);
+  problems &= backend && !backend->solve ? plain : PC_ALL_FAMILIES;
+  plain = recipe->space_text ? 0 : plain;
+  recipe->problem_families = problems & ~plain;
+  recipe->families &= plain | problems;
   if (!recipe->families)
-    return PC_FAIL(diag, PC_UNSUPPORTED,
-                   "%s has no kernel for the ops and types that are generated", backend->name);
+    return PC_FAIL(diag, PC_UNSUPPORTED, "%s has no kernel for the ops and types that are generated",
+                   backend ? backend->name : "the space");
   return PC_OK;
+}
+
+// Null if the case is to be of its family's own kind. Most kernels are 2-D.
+static const pc_clause *draw_clause(pc_generator *generator, pc_family family) {
+  const pc_recipe *recipe = generator->recipe;
+  if (!(pc_families_in(recipe->space) >> family & 1) ||
+      !(recipe->problem_families >> family & 1 ||
+        (generator->focus != PC_LONG_DIMS &&
+         pc_chance(generator->random, recipe->most_work ? 12 : 35))))
+    return NULL;
+  for (;;) {
+    const pc_clause *clause =
+        &recipe->space->clauses[pc_below(generator->random, recipe->space->count)];
+    if (pc_family_of_operator(clause->op) == family &&
+        (clause->spatial_dims == 2 || pc_chance(generator->random, 40)))
+      return clause;
+  }
+}
+
+// Sets the generator's problem, if the case is to have one.
+static void draw_problem(pc_generator *generator, pc_family family, pc_problem *problem) {
+  const pc_recipe *recipe = generator->recipe;
+  if (!(generator->clause = draw_clause(generator, family)))
+    return;
+  pc_problem_request request = {
+      recipe->most_work, .is_large = !(recipe->problem_families >> family & 1),
+      .long_extent = generator->focus == PC_LONG_DIMS ? generator->long_extent : 0,
+      .long_dim = generator->long_dim};
+  pc_status status = pc_draw_problem(generator->random, generator->clause, &request, problem,
+                                     pc_arena_diag(generator->arena));
+  if (status != PC_OK)
+    pc_arena_give_up(generator->arena, status);
+  generator->problem = problem;
 }
 
 static void draw_spec(pc_generator *generator, pc_family family) {
@@ -62,6 +112,12 @@ static void draw_spec(pc_generator *generator, pc_family family) {
   pc_random *random = generator->random;
   const pc_recipe *recipe = generator->recipe;
   pc_case_spec *spec = generator->spec;
+  if (generator->problem && !recipe->takes_only_sizes) {
+    pc_draw_problem_case(generator);
+    return;
+  }
+  if (generator->problem)
+    generator->focus = PC_TRAIT_COUNT;
   memset(spec, 0, offsetof(pc_case_spec, steps));
   generator->dynamic_percent = PC_PICK(random, dynamic_percents);
   generator->budget = recipe->elements                     ? recipe->elements
@@ -85,22 +141,33 @@ typedef struct making {
   const pc_case_spec *spec;
 } making;
 
+static void draw_case(const making *job) {
+  pc_generator *generator = job->generator;
+  pc_case *made = job->made;
+  pc_problem problem;
+  generator->arena = &made->program->arena;
+  made->family = generator->problem ? pc_family_of_operator(generator->problem->op)
+                                    : pc_draw_focus(generator);
+  if (!generator->problem)
+    draw_problem(generator, made->family, &problem);
+  draw_spec(generator, made->family);
+  generator->problem = NULL;
+  if (!pc_infer_shapes(generator->spec))
+    pc_arena_give_up(generator->arena,
+                     PC_FAIL(pc_arena_diag(generator->arena), PC_INVALID, "its shapes do not fit"));
+}
+
 static void make_case(void *context) {
   const making *job = context;
   pc_case *made = job->made;
-  pc_arena *arena = &made->program->arena;
-  if (job->generator) {
-    job->generator->arena = arena;
-    made->family = pc_draw_focus(job->generator);
-    draw_spec(job->generator, made->family);
-    if (!pc_infer_shapes(job->generator->spec))
-      pc_arena_give_up(arena, PC_FAIL(pc_arena_diag(arena), PC_INVALID, "its shapes do not fit"));
-  }
-  pc_case_spec *kept = pc_arena_allocate(arena, 1, pc_spec_bytes(job->spec));
+  if (job->generator)
+    draw_case(job);
+  pc_case_spec *kept = pc_arena_allocate(&made->program->arena, 1, pc_spec_bytes(job->spec));
   pc_spec_copy(kept, job->spec);
   made->spec = kept;
   made->placement = job->spec->placement;
-  made->function = pc_spec_emit(job->spec, made->program, &made->inputs);
+  made->function = pc_problem_in(kept) ? pc_emit_problem(kept, made->program, &made->inputs)
+                                       : pc_spec_emit(kept, made->program, &made->inputs);
 }
 
 static pc_status make(making *job, pc_diag *diag) {
@@ -111,8 +178,8 @@ static pc_status make(making *job, pc_diag *diag) {
 pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
                       pc_diag *diag) {
   *generated = (pc_case){0};
-  if (!(recipe->families & PC_ALL_FAMILIES))
-    return PC_FAIL(diag, PC_INVALID, "no ops are chosen");
+  if (!pc_drawn_families(recipe))
+    return PC_FAIL(diag, PC_INVALID, "no ops are chosen that can be generated here");
   pc_case_spec spec;
   for (int draws = 0; draws < MOST_DRAWS; draws++) {
     bool is_avoided;
@@ -124,6 +191,14 @@ pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *gener
   }
   return PC_FAIL(diag, PC_UNSUPPORTED, "--avoid leaves no case: each of %d had such a feature",
                  MOST_DRAWS);
+}
+
+pc_status pc_case_of_problem(pc_random *random, const pc_recipe *recipe, const pc_problem *problem,
+                             const pc_clause *clause, pc_case *made, pc_diag *diag) {
+  *made = (pc_case){0};
+  pc_case_spec spec;
+  pc_generator generator = {random, recipe, .spec = &spec, .problem = problem, .clause = clause};
+  return make(&(making){made, &generator, &spec}, diag);
 }
 
 pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag) {

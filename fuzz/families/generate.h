@@ -2,6 +2,7 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_GENERATE_H
 #define PADCHECK_FUZZ_FAMILIES_GENERATE_H
 
+#include "check/problem/space.h"
 #include "fuzz/families/family.h"
 
 // "im2col"
@@ -27,9 +28,18 @@ struct pc_recipe {
   bool favours_matrix_units; // Most contractions are static, wide and deep, and start from zero.
   bool keeps_sums_exact;     // No sum rounds or is a NaN, so that right results have the same bits.
   pc_classes avoided;        // No case has any of these: see avoid.h.
+
+  const char *space_text; // As --space takes it, or null.
+  // The rest is set by pc_fit_recipe().
+  pc_space *space;           // Its problems; or null.
+  unsigned problem_families; // Those that have no cases but problems.
+  bool takes_only_sizes;     // A problem only gives its sizes to a case of its family's own kind.
+  int64_t most_work;         // Of a problem; or 0 for the usual limit.
+  struct pc_learning *learning; // See fuzz/runner/learn.h; may be null.
 };
 
-// Narrows the recipe to what the backend supports. An error if that is nothing.
+// Gives the recipe its space, and narrows it to what the backend supports, unless that is null. An
+// error if nothing is left. Whatever the status, free the space afterwards.
 pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag);
 
 typedef struct pc_case {
@@ -41,9 +51,12 @@ typedef struct pc_case {
   const pc_case_spec *spec; // Only its steps in use are there: see pc_spec_copy().
 } pc_case;
 
-// For both of these, release the case afterwards, whatever the status.
+// For all of these, release the case afterwards, whatever the status.
 pc_status pc_generate(pc_random *random, const pc_recipe *recipe, pc_case *generated,
                       pc_diag *diag);
+// The same, but the problem is given. The case borrows nothing.
+pc_status pc_case_of_problem(pc_random *random, const pc_recipe *recipe, const pc_problem *problem,
+                             const pc_clause *clause, pc_case *made, pc_diag *diag);
 // The spec's shapes are inferred. The case borrows what the spec does.
 pc_status pc_case_from_spec(const pc_case_spec *spec, pc_case *made, pc_diag *diag);
 void pc_case_release(pc_case *generated);

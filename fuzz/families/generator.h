@@ -20,7 +20,12 @@ struct pc_generator {
   int64_t quantum;      // What rows, tiles and vectors are mostly multiples of; or 0.
   pc_long_dim long_dim; // If the focus is PC_LONG_DIMS,
   int64_t long_extent;  // and about 2^16, which is a grid's limit.
+  const pc_problem *problem; // What the case is, or takes its sizes from; or null.
+  const pc_clause *clause;   // Of that problem.
 };
+
+// Those of the recipe's families that it can have cases of.
+unsigned pc_drawn_families(const pc_recipe *recipe);
 
 // Chooses the case's family, and what it is about.
 pc_family pc_draw_focus(pc_generator *generator);

@@ -1,5 +1,7 @@
 // The walk over a function, and its operands and scalars.
+#include "check/problem/program.h"
 #include "fuzz/families/ir.h"
+#include "fuzz/families/problem/problem.h"
 
 pc_step *pc_lift_fail(pc_lifter *lifter, const char *obstacle) {
   lifter->obstacle = lifter->obstacle ? lifter->obstacle : obstacle;
@@ -119,6 +121,11 @@ static void lift_op(pc_lifter *lifter, const pc_op *op) {
 
 pc_status pc_spec_lift(const pc_function *function, const pc_tensors *inputs, pc_case_spec *spec,
                        pc_diag *diag) {
+  pc_problem problem;
+  if (pc_find_problem(function, &problem)) {
+    pc_set_problem(spec, &problem, NULL);
+    return PC_OK;
+  }
   memset(spec, 0, offsetof(pc_case_spec, steps));
   pc_lifter lifter = {function, inputs, spec, {0}, NULL};
   PC_FOR_EACH_OP (op, function->body)

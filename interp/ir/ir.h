@@ -212,6 +212,8 @@ pc_op *pc_walk_on(const pc_op *op, const pc_block *root);
 
 // pc_program_parse() for a source that may have `lines`, which must outlive the program.
 pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag);
+// The same into a program that is still empty.
+pc_status pc_program_parse_into(const pc_source *source, pc_program *program, pc_diag *diag);
 
 // PC_UNSUPPORTED, with the reason, if the function cannot be used.
 pc_status pc_function_check_usable(const pc_function *function, pc_diag *diag);

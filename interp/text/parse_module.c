@@ -264,14 +264,18 @@ static void parse_file(void *context) {
   pc_retype_entry_points(parser->program);
 }
 
+pc_status pc_program_parse_into(const pc_source *source, pc_program *program, pc_diag *diag) {
+  module_parser reader = {{.program = program, .arena = &program->arena}, .source = source};
+  return pc_arena_guard(&program->arena, parse_file, &reader, diag);
+}
+
 pc_status pc_program_parse_source(const pc_source *source, pc_program **program, pc_diag *diag) {
   *program = NULL;
   if (source->length > MAX_PROGRAM_BYTES)
     return PC_FAIL(diag, PC_LIMIT, "%s is larger than the limit of %zu bytes", source->name,
                    MAX_PROGRAM_BYTES);
   PC_TRY(pc_program_create(program, diag));
-  module_parser reader = {{.program = *program, .arena = &(*program)->arena}, .source = source};
-  pc_status status = pc_arena_guard(&(*program)->arena, parse_file, &reader, diag);
+  pc_status status = pc_program_parse_into(source, *program, diag);
   if (status != PC_OK) {
     pc_program_free(*program);
     *program = NULL;

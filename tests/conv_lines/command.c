@@ -53,7 +53,8 @@ Test(conv, has_the_drivers_defaults) {
 
 static const char *directions_of(const char *line) {
   write_file("line", line);
-  return shell(0, "padcheck conv - < line | sed -n 's|^// \\([a-z_]*\\):.*|\\1|p' | xargs").out;
+  return shell(0, "padcheck conv - < line | "
+                  "sed -n '/^.. problem:/ { s/.*direction=\\([a-z_]*\\).*/\\1/; s/.*problem.*/forward/; p }' | xargs").out;
 }
 
 Test(conv, reads_directions_as_each_driver_does) {
@@ -148,7 +149,7 @@ Test(conv, refuses_what_it_cannot_mean) {
       {"conv -g 2", "2 groups (-g) must divide both the 3 input channels"},
       {"conv -W 2", "the output would be empty in W"},
       {"conv -m trans -H 2147483647 -u 2147483647 -y 2147483647 -l 2147483647", "too large in H"},
-      {"conv -n 2147483647 -c 2147483647 -H 2147483647", "its MLIR"},
+      {"conv -n 2147483647 -c 2147483647 -H 2147483647", "2^62 elements or more"},
       {"conv -I NCHH", "--in_layout of a 2-D convolution needs the letters NCHW"},
       {"conv -_ 2 -O NDHWC", "--out_layout of a 2-D"},
       {"conv -I NDHWC -f NHWC", "--fil_layout of a 3-D"},

@@ -161,12 +161,24 @@ static int add_image(pc_generator *generator, const pc_contraction_spec *op, pc_
     spatial |= isupper((unsigned char)op->layout[d]) ? 1U << d : 0;
   bool wants_padding =
       generator->focus >= PC_NONZERO_PADDING && generator->focus <= PC_WIDE_PADDING;
-  if (!spatial || !(wants_padding || pc_chance(generator->random, 60)))
+  if (!generator->problem && (!spatial || !(wants_padding || pc_chance(generator->random, 60))))
     return pc_add_input(generator, dtype, &shape);
   uint64_t bits =
       pc_scalar_from_int(dtype, pc_draw_trait(generator, PC_NONZERO_PADDING, 50) ? -3 : 0);
-  return pc_add_padded_input(generator, dtype, &shape, spatial,
-                             (pc_pad_value){bits, pc_draw_scalar_form(generator)});
+  pc_pad_value value = {bits, pc_draw_scalar_form(generator)};
+  if (!generator->problem)
+    return pc_add_padded_input(generator, dtype, &shape, spatial, value);
+  int64_t low[PC_MAX_RANK] = {0}, high[PC_MAX_RANK] = {0};
+  for (int axis = 0; spatial; axis++, spatial &= spatial - 1) {
+    int d = __builtin_ctz(spatial);
+    low[d] = generator->problem->padding[axis];
+    high[d] = generator->problem->padding_high[axis];
+    shape.at[d] = generator->problem->size[axis];
+  }
+  int input = pc_add_input(generator, dtype, &shape);
+  return pc_sum_of(low, shape.count) + pc_sum_of(high, shape.count)
+             ? pc_add_pad(generator, input, low, high, value)
+             : input;
 }
 
 // Most cases get exact data, on which every product counts.
@@ -184,29 +196,40 @@ static void draw_data(const pc_generator *generator) {
   spec->turn = pc_chance(random, 15) ? 2 : pc_below(random, 2);
 }
 
-void pc_draw_conv(pc_generator *generator) {
+static void draw_contraction(pc_generator *generator, pc_dtype dtype, pc_contraction_spec *op) {
   static const int64_t depths[] = {4, 12, 30, 80};
   pc_random *random = generator->random;
+  bool is_for_units = generator->recipe->favours_matrix_units;
+  bool is_wide = !generator->recipe->elements && generator->focus == PC_TRAIT_COUNT &&
+                 (is_for_units ? pc_chance(random, 60) : pc_draw_corner(generator, 6));
+  draw_layout(generator, is_wide, op);
+  draw_extents(generator, op, strrchr(op->layout, ' ') + 1, dtype,
+               pc_max(generator->budget / 4, 8));
+  if (is_wide)
+    widen(generator, op);
+  int64_t depth = depths[pc_below(
+      random, generator->recipe->audience == PC_FOR_KERNELS || is_for_units ? 4 : 2)];
+  draw_extents(generator, op, strchr(op->layout, ' ') + 1, dtype, is_for_units ? 4 * depth : depth);
+  draw_windows(generator, op);
+  make_extreme(generator, op);
+  // MLIR's verifier refuses a window over a static extent of 0.
+  if (pc_numbers_find(&op->extents, 0) >= 0)
+    generator->dynamic_percent = 100;
+}
+
+void pc_draw_conv(pc_generator *generator) {
+  pc_random *random = generator->random;
   pc_case_spec *spec = generator->spec;
-  pc_dtype dtype = (pc_dtype)pc_pick_bit(random, pc_conv_dtypes(generator->recipe));
+  const pc_problem *problem = generator->problem;
+  pc_dtype dtype =
+      problem ? problem->dtype : (pc_dtype)pc_pick_bit(random, pc_conv_dtypes(generator->recipe));
   bool is_for_units = generator->recipe->favours_matrix_units;
   generator->dynamic_percent *= pc_chance(random, is_for_units ? 15 : 50);
   pc_contraction_spec op = {0};
-  bool is_wide = !generator->recipe->elements && generator->focus == PC_TRAIT_COUNT &&
-                 (is_for_units ? pc_chance(random, 60) : pc_draw_corner(generator, 6));
-  draw_layout(generator, is_wide, &op);
-  draw_extents(generator, &op, strrchr(op.layout, ' ') + 1, dtype,
-               pc_max(generator->budget / 4, 8));
-  if (is_wide)
-    widen(generator, &op);
-  int64_t depth = depths[pc_below(
-      random, generator->recipe->audience == PC_FOR_KERNELS || is_for_units ? 4 : 2)];
-  draw_extents(generator, &op, strchr(op.layout, ' ') + 1, dtype, is_for_units ? 4 * depth : depth);
-  draw_windows(generator, &op);
-  make_extreme(generator, &op);
-  // MLIR's verifier refuses a window over a static extent of 0.
-  if (pc_numbers_find(&op.extents, 0) >= 0)
-    generator->dynamic_percent = 100;
+  if (problem)
+    op = pc_contraction_of_problem(problem, pc_draw_trait(generator, PC_PERMUTED_K, 25));
+  else
+    draw_contraction(generator, dtype, &op);
 
   // The sum of the products' magnitudes stays below 2^24, so f32 holds every partial sum.
   bool is_deep = generator->focus == PC_LONG_DIMS || generator->focus == PC_MANY_TAPS;

@@ -2,6 +2,9 @@
 #include "fuzz/families/conv/conv.h"
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
+#include "fuzz/families/pad/pad.h"
+#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/ranges.h"
 #include "interp/exec/rounding/bound.h"
 #include "interp/ir/structured.h"
 
@@ -23,6 +26,53 @@ pc_numbers pc_contraction_shape(const pc_contraction_spec *op, int operand) {
     pc_numbers_append(&shape, extent, PC_STATIC);
   }
   return shape;
+}
+
+pc_op_kind pc_contraction_named(const char *layout) {
+  for (pc_op_kind kind = 0; kind < PC_OP_KIND_COUNT; kind++)
+    if (pc_op_is(kind, PC_CONTRACTION) && strcmp(pc_named_op_layout(kind), layout) == 0)
+      return kind;
+  return PC_OP_GENERIC;
+}
+
+static void append_letter(pc_contraction_spec *op, char letter, int64_t extent) {
+  op->letters[op->extents.count] = letter;
+  pc_numbers_append(&op->extents, extent, PC_STATIC);
+  pc_numbers_append(&op->strides, 1, PC_STATIC);
+  pc_numbers_append(&op->dilations, 1, PC_STATIC);
+  pc_numbers_append(&op->slack, 0, PC_STATIC);
+}
+
+pc_contraction_spec pc_contraction_of_problem(const pc_problem *problem, bool has_filters_last) {
+  pc_contraction_spec op = {0};
+  const char *taps = pc_logical_letters(problem->spatial_dims) + 2,
+             *positions = &"dhw"[PC_MAX_SPATIAL - problem->spatial_dims],
+             *group = problem->groups > 1 ? "g" : "";
+  if (problem->layout[1] == 'C')
+    snprintf(op.layout, sizeof op.layout, "n%sc%s %sfc%s n%sf%s", group, taps, group, taps, group,
+             positions);
+  else if (has_filters_last)
+    snprintf(op.layout, sizeof op.layout, "n%s%sc %sc%sf n%s%sf", taps, group, taps, group,
+             positions, group);
+  else
+    snprintf(op.layout, sizeof op.layout, "n%s%sc %sf%sc n%s%sf", taps, group, group, taps,
+             positions, group);
+  op.kind = pc_contraction_named(op.layout);
+  append_letter(&op, 'n', problem->batch);
+  append_letter(&op, 'c', problem->channels_per_group);
+  append_letter(&op, 'f', problem->filters_per_group);
+  if (*group)
+    append_letter(&op, 'g', problem->groups);
+  for (int axis = 0; axis < problem->spatial_dims; axis++) {
+    append_letter(&op, positions[axis], problem->out_size[axis]);
+    append_letter(&op, taps[axis], problem->window[axis]);
+    int last = op.extents.count - 1;
+    op.strides.at[last] = problem->stride[axis];
+    op.dilations.at[last] = problem->dilation[axis];
+    op.slack.at[last] =
+        problem->size[axis] - pc_size_for_positions(problem, axis, problem->out_size[axis]);
+  }
+  return op;
 }
 
 static bool infer_contraction(pc_case_spec *spec, pc_step *step) {
@@ -69,10 +119,8 @@ static bool drop_axis(pc_case_spec *spec, int index, int place) {
   drop_letter(spec, index, (char)toupper(letter));
   if (op->kind == PC_OP_GENERIC)
     return true;
-  for (op->kind = 0; op->kind < PC_OP_KIND_COUNT; op->kind++)
-    if (pc_op_is(op->kind, PC_CONTRACTION) && strcmp(pc_named_op_layout(op->kind), op->layout) == 0)
-      return true;
-  return false;
+  op->kind = pc_contraction_named(op->layout);
+  return op->kind != PC_OP_GENERIC;
 }
 
 static void drop_axes(const pc_drafts *drafts, int index) {
@@ -128,6 +176,43 @@ static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_cl
   return traits & pc_unused_steps(positions, op->strides, taps, op->dilations, PC_CONV_SPATIAL);
 }
 
+static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges) {
+  const pc_contraction_spec *op = pc_contraction_of(step);
+  const char *filter = strchr(op->layout, ' ') + 1, *output = strrchr(op->layout, ' ');
+  const pc_step *image = &spec->steps[step->source];
+  pc_range_row *row = pc_family_ranges(ranges, PC_FAMILY_CONV);
+  int64_t products[PC_PARAMETER_COUNT];
+  for (pc_parameter id = 0; id < PC_PARAMETER_COUNT; id++)
+    products[id] = 1;
+  for (int i = 0; i < op->extents.count; i++) {
+    char letter = op->letters[i];
+    bool is_in_image = memchr(op->layout, letter, (size_t)(filter - op->layout)),
+         is_in_filter = memchr(filter, letter, (size_t)(output - filter));
+    pc_parameter role = !strchr(output, letter) ? PC_PARAM_DEPTH
+                        : !is_in_filter         ? PC_PARAM_POSITIONS
+                        : is_in_image           ? PC_PARAM_GROUPS
+                                                : PC_PARAM_FILTERS_PER_GROUP;
+    products[role] *= op->extents.at[i];
+    if (!isupper((unsigned char)letter)) {
+      products[PC_PARAM_CHANNELS_PER_GROUP] *= role == PC_PARAM_DEPTH ? op->extents.at[i] : 1;
+      products[PC_PARAM_BATCH] *= role == PC_PARAM_POSITIONS && is_in_image ? op->extents.at[i] : 1;
+      continue;
+    }
+    ptrdiff_t dim = strchr(op->layout, letter) - op->layout;
+    bool is_padded = image->family == &pc_pad_family;
+    pc_note_value(row, PC_PARAM_SIZE, (is_padded ? &spec->steps[image->source] : image)->shape.at[dim]);
+    pc_note_value(row, PC_PARAM_WINDOW, op->extents.at[i]);
+    pc_note_value(row, PC_PARAM_STRIDE, op->strides.at[i]);
+    pc_note_value(row, PC_PARAM_DILATION, op->dilations.at[i]);
+    pc_note_value(row, PC_PARAM_PADDING, is_padded ? pc_pad_of(image)->low.at[dim] : 0);
+    pc_note_value(row, PC_PARAM_PADDING_HIGH, is_padded ? pc_pad_of(image)->high.at[dim] : 0);
+  }
+  pc_note_value(row, PC_PARAM_DTYPE, image->dtype);
+  PC_FOR_EACH_PARAMETER (id, PC_PARAM(BATCH) | PC_PARAM(GROUPS) | PC_PARAM(CHANNELS_PER_GROUP) |
+                                 PC_PARAM(FILTERS_PER_GROUP) | PC_PARAM(POSITIONS) | PC_PARAM(DEPTH))
+    pc_note_value(row, id, products[id]);
+}
+
 const pc_family_table pc_conv_family = {
     .id = PC_FAMILY_CONV,
     .name = "conv",
@@ -148,6 +233,7 @@ const pc_family_table pc_conv_family = {
     .owns = owns,
     .lift = pc_contraction_from_ir,
     .list_knobs = list_knobs,
+    .note_ranges = note_ranges,
     .classify = classify,
     .nodes = &pc_conv_nodes,
     .dtypes = pc_conv_dtypes,

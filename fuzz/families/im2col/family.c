@@ -2,6 +2,7 @@
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/im2col/im2col.h"
 #include "fuzz/families/moves.h"
+#include "fuzz/families/ranges.h"
 #include "fuzz/families/pad/pad.h"
 
 // Item i of m_pos or k_pos takes its delinearized index from the i-th lowest dim of that list.
@@ -108,6 +109,26 @@ static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_cl
   return traits & moot;
 }
 
+static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges) {
+  const pc_im2col_spec *op = pc_im2col_of(step);
+  const int64_t *extents = spec->steps[step->source].shape.at;
+  pc_range_row *row = pc_family_ranges(ranges, PC_FAMILY_IM2COL);
+  pc_note_value(row, PC_PARAM_DTYPE, step->dtype);
+  for (int i = 0; i < op->batch_pos.count; i++)
+    pc_note_value(row, PC_PARAM_BATCH, extents[op->batch_pos.at[i]]);
+  for (int i = 0; i < op->k_pos.count; i++)
+    pc_note_value(row, PC_PARAM_IN_CHANNELS, extents[op->k_pos.at[i]]);
+  for (int i = 0; i < op->m_pos.count; i++) {
+    int dim = (int)op->m_pos.at[i];
+    pc_note_value(row, PC_PARAM_SIZE, extents[dim]);
+    pc_note_value(row, PC_PARAM_WINDOW, op->sizes.at[pc_inner_entry(op, dim)]);
+    pc_note_value(row, PC_PARAM_PADDING, op->input_low.at[dim]);
+    pc_note_value(row, PC_PARAM_PADDING_HIGH, op->input_high.at[dim]);
+  }
+  pc_note_values(row, PC_PARAM_STRIDE, &op->strides);
+  pc_note_values(row, PC_PARAM_DILATION, &op->dilations);
+}
+
 const pc_family_table pc_im2col_family = {
     .id = PC_FAMILY_IM2COL,
     .name = "im2col",
@@ -123,6 +144,7 @@ const pc_family_table pc_im2col_family = {
     .owns = owns,
     .lift = pc_im2col_from_ir,
     .list_knobs = list_knobs,
+    .note_ranges = note_ranges,
     .classify = classify,
     .nodes = &pc_im2col_nodes,
     .list_dynamic = list_dynamic,

@@ -1,6 +1,7 @@
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/ir.h"
 #include "fuzz/families/moves.h"
+#include "fuzz/families/ranges.h"
 #include "fuzz/families/pad/pad.h"
 
 int pc_add_pad(pc_generator *generator, int source, const int64_t *low, const int64_t *high,
@@ -159,6 +160,14 @@ static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_cl
   return 0;
 }
 
+static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges) {
+  pc_range_row *row = pc_family_ranges(ranges, PC_FAMILY_PAD);
+  pc_note_value(row, PC_PARAM_DTYPE, step->dtype);
+  pc_note_values(row, PC_PARAM_SIZE, &spec->steps[step->source].shape);
+  pc_note_values(row, PC_PARAM_PADDING, &pc_pad_of(step)->low);
+  pc_note_values(row, PC_PARAM_PADDING_HIGH, &pc_pad_of(step)->high);
+}
+
 const pc_family_table pc_pad_family = {
     .id = PC_FAMILY_PAD,
     .name = "pad",
@@ -173,6 +182,7 @@ const pc_family_table pc_pad_family = {
     .owns = owns,
     .lift = lift,
     .list_knobs = list_knobs,
+    .note_ranges = note_ranges,
     .classify = classify,
     .nodes = &pc_pad_nodes,
     .list_dynamic = list_amounts,

@@ -1,6 +1,7 @@
 // The table, the shapes and the shrink moves of transfers.
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
+#include "fuzz/families/ranges.h"
 #include "fuzz/families/transfer/transfer.h"
 
 void pc_set_transfer_direction(const pc_case_spec *spec, pc_step *step, bool is_read) {
@@ -153,6 +154,14 @@ static uint64_t classify(const pc_descriptor *descriptor, uint64_t traits, pc_cl
   return (repeats ? 0 : PC_BIT(PC_BROADCASTS)) | (pads ? 0 : PC_BIT(PC_NONZERO_PADDING));
 }
 
+static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges) {
+  (void)spec;
+  pc_range_row *row = pc_family_ranges(ranges, PC_FAMILY_TRANSFER);
+  pc_note_value(row, PC_PARAM_DTYPE, step->dtype);
+  pc_note_values(row, PC_PARAM_SIZE, &step->shape);
+  pc_note_values(row, PC_PARAM_LANES, &pc_transfer_of(step)->lanes);
+}
+
 const pc_family_table pc_transfer_family = {
     .id = PC_FAMILY_TRANSFER,
     .name = "transfer",
@@ -165,6 +174,7 @@ const pc_family_table pc_transfer_family = {
     .owns = owns,
     .lift = pc_transfer_from_ir,
     .list_knobs = list_knobs,
+    .note_ranges = note_ranges,
     .classify = classify,
     .nodes = &pc_transfer_nodes,
     .list_dynamic = list_dynamic,
