@@ -79,6 +79,7 @@ static pc_status plan(const pc_campaign_options *options, pc_campaign *campaign,
   campaign->is_fresh = !options->resumes;
   // The public headers are also C99 and C++, which lack C's atomic types.
   campaign->interrupt = options->interrupt ? (const atomic_bool *)options->interrupt : &never;
+  campaign->recipe.space_text = options->space;
   campaign->recipe.elements = options->elements;
   for (int i = 0; i < options->avoided_count; i++)
     PC_TRY(pc_add_avoided(options->avoided[i], &campaign->recipe.avoided, diag));

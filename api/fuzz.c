@@ -11,7 +11,7 @@
 
 static pc_status choose_recipe(const pc_subject *subject, const pc_fuzz_options *options,
                                pc_recipe *recipe, pc_diag *diag) {
-  *recipe = (pc_recipe){0};
+  *recipe = (pc_recipe){.space_text = options->space};
   PC_TRY(pc_parse_families(options->ops, &recipe->families, diag));
   return pc_suit_recipe(subject, recipe, diag);
 }
@@ -35,13 +35,15 @@ pc_status pc_generate_case(const pc_subject *subject, const pc_fuzz_options *opt
                            pc_case **generated, pc_diag *diag) {
   *generated = NULL;
   pc_recipe recipe;
-  PC_TRY(choose_recipe(subject, options, &recipe, diag));
-  pc_trial trial;
+  pc_trial trial = {0};
   pc_random random = pc_random_for(options->seed, (uint64_t)index);
-  pc_status status = pc_trial_begin(&trial, &random, &recipe, diag);
+  pc_status status = choose_recipe(subject, options, &recipe, diag);
+  if (status == PC_OK)
+    status = pc_trial_begin(&trial, &random, &recipe, diag);
   if (status == PC_OK)
     status = take_case(&trial, generated, diag);
   pc_trial_release(&trial);
+  pc_release_recipe(&recipe);
   return status;
 }
 
@@ -141,10 +143,12 @@ pc_status pc_fuzz_subject(const pc_subject *subject, const pc_fuzz_options *opti
                           pc_report *report, pc_diag *diag) {
   *report = (pc_report){0};
   pc_recipe recipe;
-  PC_TRY(choose_recipe(subject, options, &recipe, diag));
   pc_health health = {subject, &recipe, .seed = options->seed};
-  pc_status status = run_cases(&health, cases, report, diag);
+  pc_status status = choose_recipe(subject, options, &recipe, diag);
+  if (status == PC_OK)
+    status = run_cases(&health, cases, report, diag);
   pc_release_health(&health);
+  pc_release_recipe(&recipe);
   return status;
 }
 

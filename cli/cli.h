@@ -23,6 +23,7 @@ typedef enum cli_exit { EXIT_AGREES, EXIT_WRONG, EXIT_NOT_JUDGED, EXIT_UNDEFINED
   OPTION(CASES, "cases", "N")                                                                      \
   OPTION(TIME, "time", "SECONDS")                                                                  \
   OPTION(OPS, "ops", "LIST")                                                                       \
+  OPTION(SPACE, "space", "TEXT")                                                                   \
   OPTION(AVOID, "avoid", "FEATURE...")                                                             \
   OPTION(KNOWN, "known", "DIR")                                                                    \
   OPTION(ELEMENTS, "elements", "N")                                                                \

@@ -1,5 +1,6 @@
 // padcheck conv
 #include "check/problem/conv/driver_line.h"
+#include "check/problem/space.h"
 #include "cli/cli.h"
 #include "interp/base/file.h"
 
@@ -18,6 +19,14 @@ static void join_words(const void *context, FILE *stream) {
   }
 }
 
+static pc_status read_problem(const char *text, int64_t most_batch, pc_driver_line *line,
+                              pc_diag *diag) {
+  PC_TRY(pc_problem_parse(text, &line->problem, diag));
+  line->problem.batch = pc_min(line->problem.batch, most_batch);
+  line->directions = 1U << line->problem.direction;
+  return pc_problem_finish(&line->problem, diag);
+}
+
 static pc_status read_line(const cli_arguments *arguments, pc_driver_line *line, pc_diag *diag) {
   const cli_list *words = &arguments->files;
   int64_t most_batch = INT64_MAX;
@@ -30,7 +39,9 @@ static pc_status read_line(const cli_arguments *arguments, pc_driver_line *line,
     PC_TRY(pc_capture(join_words, words, &text, diag));
     length = strlen(text);
   }
-  pc_status status = pc_driver_line_parse((pc_span){text, length}, most_batch, line, diag);
+  pc_status status = pc_names_operator(text)
+                         ? read_problem(text, most_batch, line, diag)
+                         : pc_driver_line_parse((pc_span){text, length}, most_batch, line, diag);
   free(text);
   return status;
 }
@@ -66,7 +77,8 @@ const cli_command cli_conv = {
     "Print the convolution that an MIOpenDriver command line names, as MLIR.\n"
     "Forward takes (image, filter) and with -b 1 a bias, backward data (d_output, filter) and\n"
     "backward weights (d_output, image). The first direction that -F names is @main; any others\n"
-    "have their own names, such as @backward_data. A LINE of - is standard input.",
+    "have their own names, such as @backward_data. A LINE of - is standard input.\n"
+    "A problem, as a finding names it, will do too: 'max_pool2d size=8x8 window=2x2'.",
     "padcheck conv 'convfp16 -n 2 -c 3 -H 8 -W 8 -k 4 -y 3 -x 3 -p 1 -q 1 -F 1'",
     {{OPTION_BATCH, "cut a larger batch to N"}},
     .run = conv,

@@ -61,6 +61,7 @@ static pc_status read_campaign(const cli_arguments *arguments, pc_campaign *camp
   campaign->keeps_clean_record =
       cli_text(arguments, OPTION_OUT) || cli_text(arguments, OPTION_SHARD);
   campaign->is_fresh = cli_text(arguments, OPTION_FRESH) != NULL;
+  campaign->recipe.space_text = cli_text(arguments, OPTION_SPACE);
   const cli_list *avoided = &arguments->options[OPTION_AVOID];
   for (int i = 0; i < avoided->count; i++)
     PC_TRY(pc_add_avoided(avoided->items[i], &campaign->recipe.avoided, diag));
@@ -122,7 +123,9 @@ const cli_command cli_fuzz = {
      {OPTION_CASES, "how many, in all shards together (default 30000, or no limit with --time)"},
      {OPTION_TIME, "stop after this long"},
      {OPTION_MAX_FAILURES, "stop after this many cases have failed"},
-     {OPTION_OPS, "some of im2col,pad,transfer,conv (default all)"},
+     {OPTION_OPS, "some of im2col,pad,transfer,conv,pool,col2im (default: all that a\nbackend has "
+                  "kernels for; for a command, the first four)"},
+     {OPTION_SPACE, "only these problems: 'conv2d dtype=f16 in_channels=64n window=3'"},
      {OPTION_AVOID, "make no case that has this, as a finding names it: 'a mask'"},
      {OPTION_ELEMENTS, "about how many a result has (default: a mix of sizes)"},
      {OPTION_BACKEND,

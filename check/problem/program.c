@@ -54,7 +54,8 @@ pc_function *pc_add_problem(pc_program *program, const pc_problem *problem) {
   const char *comment = program->source.text + strlen("// ");
   size_t length = strcspn(comment, "\n");
   function->comment = memcpy(pc_arena_allocate(arena, length + 1, 1), comment, length);
-  function->problem = memcpy(pc_arena_allocate(arena, 1, sizeof *problem), problem, sizeof *problem);
+  function->problem =
+      memcpy(pc_arena_allocate(arena, 1, sizeof *problem), problem, sizeof *problem);
   return function;
 }
 

@@ -35,6 +35,9 @@ typedef struct pc_space {
   pc_clause clauses[];
 } pc_space;
 
+// Whether the first word is one, such as "conv2d".
+bool pc_names_operator(const char *text);
+
 // The caller frees `*space` with free().
 pc_status pc_parse_space(const char *text, pc_space **space, pc_diag *diag);
 // Keeps what `text` allows too. A clause there needs no operator, and then holds for all. An error

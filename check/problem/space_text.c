@@ -187,6 +187,11 @@ static pc_status read_operator(pc_span *words, pc_operator *op, int *spatial_dim
                  known.text, PC_SPAN_ARGS(word));
 }
 
+bool pc_names_operator(const char *text) {
+  return read_operator(&(pc_span){text, strlen(text)}, &(pc_operator){0}, &(int){0},
+                       &(pc_diag){0}) == PC_OK;
+}
+
 static void begin_clause(pc_clause *clause, pc_operator op, int spatial_dims) {
   memset(clause, 0, sizeof *clause);
   clause->op = op;

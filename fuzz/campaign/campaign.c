@@ -115,8 +115,7 @@ static void *work(void *context) {
 
 pc_status pc_checkpoint(pc_campaign_state *shared, pc_diag *diag) {
   pc_record *record = shared->record;
-  pc_classes scope = pc_classes_in_scope(&shared->recipe);
-  pc_name_hits(&record->counts, &shared->hits, &scope);
+  pc_name_hits(&record->counts, &shared->hits, &shared->recipe);
   record->seconds = pc_seconds_now() - shared->started;
   for (int i = 0; i < shared->campaign->jobs; i++)
     record->pending.items[i] = shared->workers[i].batch;
@@ -300,5 +299,6 @@ pc_status pc_run_campaign(const pc_campaign *campaign, pc_record **record, pc_di
   else
     pc_free_records(shared.record);
   free(shared.workers);
+  pc_release_recipe(&shared.recipe);
   return shared.status;
 }

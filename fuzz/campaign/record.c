@@ -35,6 +35,8 @@ static json_t *describe_campaign(const pc_campaign *campaign, unsigned math) {
   if (pc_next_class(&campaign->recipe.avoided, 0) < PC_CLASS_LIMIT)
     json_object_set_new(options, "avoid",
                         pc_need_names(&(pc_needs){.known = campaign->recipe.avoided}));
+  if (campaign->recipe.space_text)
+    json_object_set_new(options, "space", pc_json_text(campaign->recipe.space_text));
   if (campaign->known)
     json_object_set_new(options, "known", json_true());
   return options;

@@ -1,4 +1,6 @@
 #include "fuzz/campaign/reduce.h"
+#include "check/problem/program.h"
+#include "fuzz/families/problem/problem.h"
 
 #include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
@@ -40,6 +42,11 @@ static pc_status load_case(const char *folder, pc_case *loaded, pc_diag *diag) {
 
 // A pad beside another op is not what the case is about.
 static pc_status find_family(pc_case *loaded, pc_diag *diag) {
+  pc_problem problem;
+  if (pc_find_problem(loaded->function, &problem)) {
+    loaded->family = pc_family_of_operator(problem.op);
+    return PC_OK;
+  }
   pc_classes classes;
   PC_TRY(pc_classes_of(loaded->function, &loaded->inputs, &classes, diag));
   loaded->family = PC_FAMILY_PAD;

@@ -113,8 +113,13 @@ static void print_totals(const pc_summary *summary, FILE *stream) {
       break;
     }
   }
-  if (outcomes[PC_JUDGED])
+  if (json_object_size(counts->ranges))
+    pc_print_ranges(counts->ranges, fprintf(stream, "reached    "), stream);
+  if (outcomes[PC_JUDGED] && json_object_size(counts->classes))
     print_classes(counts->classes, stream);
+  json_object_foreach (counts->learned, name, count)
+    fprintf(stream, "learned    from what the kernel declined, for %lld cases:\n%13s%s\n",
+            json_integer_value(count), "", name);
   if (counts->redraws)
     fprintf(stream, "redrawn    %" PRId64 " times, since the backend declined the case\n",
             counts->redraws);

@@ -1,8 +1,15 @@
 #include "fuzz/campaign/tally.h"
 
 #include "fuzz/campaign/refusals.h"
+#include "fuzz/families/generator.h"
 
 enum { MAX_REASONS = 200 };
+
+static void count_named(json_t **table, const char *name, int64_t count) {
+  *table = *table ? *table : json_object();
+  if (!__builtin_add_overflow(count, pc_json_get_integer(*table, name), &count))
+    json_object_set_new(*table, name, json_integer(count));
+}
 
 void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
   pc_counts *counts = &tally->counts;
@@ -17,6 +24,10 @@ void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
   counts->elements += verdict->elements;
   counts->failures += verdict->failure != PC_NO_FAILURE;
   tally->hits.by_family[trial->generated.family]++;
+  if (trial->generated.spec)
+    pc_note_case_ranges(trial->generated.spec, &tally->hits.ranges);
+  if (trial->learned_space)
+    count_named(&counts->learned, trial->learned_space, 1);
   unsigned passes = 0;
   for (int i = 0; i < trial->passes.count && !verdict->failure; i++)
     passes |= 1U << trial->passes.items[i].pass;
@@ -24,12 +35,6 @@ void pc_tally_trial(pc_tally *tally, const pc_trial *trial) {
     tally->hits.by_pass[__builtin_ctz(passes)]++;
   PC_FOR_EACH_CLASS (id, &trial->classes)
     tally->hits.by_class[id]++;
-}
-
-static void count_named(json_t **table, const char *name, int64_t count) {
-  *table = *table ? *table : json_object();
-  if (!__builtin_add_overflow(count, pc_json_get_integer(*table, name), &count))
-    json_object_set_new(*table, name, json_integer(count));
 }
 
 static const char *without_place(const pc_diag *reason) {
@@ -72,19 +77,23 @@ static void fold_new_reasons(const json_t *known, json_t *reasons) {
 }
 
 void pc_tally_move(pc_counts *counts, pc_hits *hits, pc_tally *part) {
-  for (size_t i = 0; i < sizeof *hits / sizeof(int64_t); i++)
+  for (size_t i = 0; i < offsetof(pc_hits, ranges) / sizeof(int64_t); i++)
     ((int64_t *)hits)[i] += ((const int64_t *)&part->hits)[i];
+  pc_unite_ranges(&hits->ranges, &part->hits.ranges);
   fold_new_reasons(counts->reasons, part->counts.reasons);
   pc_add_counts(counts, &part->counts);
   pc_tally_clear(part);
 }
 
-void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope) {
+void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_recipe *recipe) {
+  pc_classes scope = pc_classes_in_scope(recipe);
+  pc_add_ranges_to_table(&hits->ranges, &counts->ranges);
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
-    count_named(&counts->families, pc_family_name(family), hits->by_family[family]);
+    if (pc_families[family]->draw || pc_drawn_families(recipe) >> family & 1)
+      count_named(&counts->families, pc_family_name(family), hits->by_family[family]);
   for (pc_pass pass = 0; pass < PC_PASS_COUNT; pass++)
     count_named(&counts->passes, pc_pass_name(pass), hits->by_pass[pass]);
-  PC_FOR_EACH_CLASS (id, scope)
+  PC_FOR_EACH_CLASS (id, &scope)
     count_named(&counts->classes, pc_name_class(id).text, hits->by_class[id]);
   memset(hits, 0, sizeof *hits);
 }
@@ -110,6 +119,7 @@ static pc_status read_widths(json_t *value, void *member, pc_diag *diag) {
 
 static const pc_codec table_codec = {write_table, read_table},
                       refusals_codec = {write_table, read_table},
+                      ranges_codec = {write_table, read_table},
                       widths_codec = {write_widths, read_widths};
 
 // A member is a table, or else one or more int64_t.
@@ -133,6 +143,8 @@ static const pc_field fields[] = {
     FIELD("reasons", reasons, table_codec, PC_REQUIRED),
     FIELD("refusals", refusals, refusals_codec, PC_ALWAYS),
     FIELD("groups", groups, table_codec, PC_REQUIRED),
+    FIELD("learned", learned, table_codec, PC_ALWAYS),
+    FIELD("ranges", ranges, ranges_codec, PC_ALWAYS),
 };
 static const pc_stored_format format = {fields, PC_COUNT_OF(fields), NULL};
 
@@ -160,6 +172,8 @@ void pc_add_counts(pc_counts *total, const pc_counts *part) {
       add_table(sum, *(json_t *const *)term);
     else if (field->codec == &refusals_codec)
       pc_merge_refusals(sum, *(json_t *const *)term);
+    else if (field->codec == &ranges_codec)
+      pc_unite_range_tables(sum, *(json_t *const *)term);
     else
       for (size_t i = 0; i < field->size / sizeof(int64_t); i++)
         ((uint64_t *)sum)[i] += ((const uint64_t *)term)[i];

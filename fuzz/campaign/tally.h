@@ -3,6 +3,7 @@
 #define PADCHECK_FUZZ_CAMPAIGN_TALLY_H
 
 #include "check/support/fields.h"
+#include "fuzz/families/ranges.h"
 #include "fuzz/runner/trial.h"
 
 // As a record and a summary have them. Zeroed, they are empty.
@@ -16,6 +17,8 @@ typedef struct pc_counts {
   json_t *reasons;  // Why a case or an op was not judged.
   json_t *refusals; // See refusals.h.
   json_t *groups;   // Failures, by pc_group_of().
+  json_t *learned;  // Cases, by the learned space that they are from.
+  json_t *ranges;   // See fuzz/families/ranges.h.
   json_t *others;   // The stored fields that this version does not know.
 } pc_counts;
 
@@ -24,6 +27,7 @@ typedef struct pc_hits {
   int64_t by_family[PC_FAMILY_COUNT];
   int64_t by_pass[PC_PASS_COUNT]; // Clean cases in which the pass rewrote something.
   int64_t by_class[PC_CLASS_LIMIT];
+  pc_ranges ranges;
 } pc_hits;
 
 // One worker's batch.
@@ -42,8 +46,9 @@ void pc_tally_group(pc_tally *tally, const char *group);
 void pc_tally_move(pc_counts *counts, pc_hits *hits, pc_tally *part);
 void pc_tally_clear(pc_tally *tally);
 
-// Empties `hits` into the tables. The classes in `scope` are listed even if no case reached them.
-void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_classes *scope);
+// Empties `hits` into the tables. The recipe's families and classes are listed even if no case
+// reached them.
+void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_recipe *recipe);
 void pc_add_counts(pc_counts *total, const pc_counts *part);
 void pc_release_counts(pc_counts *counts);
 

@@ -44,6 +44,14 @@ static const struct {
     {"a memref", PC_MEMREFS, PC_MEMREFS},
     {"vector.mask", PC_REGION_MASKS, PC_REGION_MASKS},
     {"a passthru", PC_PASSTHRUS, PC_PASSTHRUS},
+    {"a bias", PC_ADDS_BIAS, PC_ADDS_BIAS},
+    {"a ReLU", PC_RECTIFIES, PC_RECTIFIES},
+    {"a zero point", PC_HAS_ZERO_POINTS, PC_HAS_ZERO_POINTS},
+    {"ceil mode", PC_HAS_CEIL_MODE, PC_HAS_CEIL_MODE},
+    {"a layout other than channels first", PC_LACKS_CHANNELS_FIRST, PC_LACKS_CHANNELS_FIRST},
+    {"over 32 channels", PC_MANY_CHANNELS, PC_MANY_CHANNELS},
+    {"over 32 filters", PC_MANY_FILTERS, PC_MANY_FILTERS},
+    {"over 64 positions", PC_MANY_POSITIONS, PC_MANY_POSITIONS},
     {.name = "elements of 1 or 2 bytes"},
 };
 _Static_assert(PC_FIRST_NEED + PC_COUNT_OF(needs) == PC_EDGE_COUNT, "each need is an edge");

@@ -34,11 +34,20 @@ enum {
   PC_STARTS_INSIDE_A_WORD,
   PC_SOURCE_GAPS,
   PC_HUGE_OFFSETS,
+  // Only problems have these.
+  PC_ADDS_BIAS,
+  PC_RECTIFIES,
+  PC_HAS_ZERO_POINTS,
+  PC_HAS_CEIL_MODE,
+  PC_LACKS_CHANNELS_FIRST,
+  PC_MANY_CHANNELS,
+  PC_MANY_FILTERS,
+  PC_MANY_POSITIONS,
   PC_FIRST_ELEMENT_SIZE, // 1, 2, 4 and 8 bytes.
   // Needs: what a bug may depend on. The first is that there is such an op at all.
   PC_ANY_OP = PC_FIRST_ELEMENT_SIZE + 4,
   PC_FIRST_NEED,
-  PC_EDGE_COUNT = PC_FIRST_NEED + 28,
+  PC_EDGE_COUNT = PC_FIRST_NEED + 36,
 };
 
 // A class's scope is a pc_entry or this. An op's traits are those that can change its right result.

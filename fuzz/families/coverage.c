@@ -1,5 +1,6 @@
 #include "fuzz/families/coverage.h"
 
+#include "check/problem/program.h"
 #include "interp/exec/run.h"
 
 // With what cannot occur without the traits that are lacking.
@@ -26,10 +27,13 @@ pc_classes pc_classes_in_scope(const pc_recipe *recipe) {
   lacks |= has_narrow_type ? 0 : PC_BIT(PC_SPLIT_WORDS);
   unsigned entries = 0;
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
-    entries |= recipe->families >> family & 1 ? pc_families[family]->entries : 0;
+    if ((recipe->families & ~recipe->problem_families) >> family & 1)
+      entries |= pc_families[family]->entries;
+  // What problems reach is told by the ranges of their parameters.
+  if (!entries)
+    return scope;
   // A backend sees only descriptors.
-  bool has_features =
-      !(recipe->missing_entries & ~(1U << PC_ENTRY_solve)) && !lacks && !recipe->support.dtypes;
+  bool has_features = !recipe->missing_entries && !lacks && !recipe->support.dtypes;
   for (int id = 0; id < PC_CLASS_LIMIT; id++) {
     int edge = pc_class_edge(id);
     if (pc_is_listed_class(id) && pc_class_applies(id, entries & ~recipe->missing_entries) &&
@@ -129,7 +133,27 @@ static void add_op_features(const pc_op *op, pc_classes *classes) {
   pc_add_edge_if(classes, PC_PROGRAM, PC_SHARED_VALUES, uses > 1);
 }
 
+static void add_problem_features(const pc_problem *problem, pc_classes *classes) {
+  const char *first = pc_logical_letters(problem->spatial_dims);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_ADDS_BIAS, problem->bias);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_RECTIFIES, problem->relu);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_HAS_ZERO_POINTS,
+                 problem->image_zero_point || problem->filter_zero_point);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_HAS_CEIL_MODE, problem->ceil_mode);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_LACKS_CHANNELS_FIRST,
+                 strcmp(problem->layout, first) != 0 ||
+                     strcmp(problem->filter_layout, first) != 0 ||
+                     strcmp(problem->output_layout, first) != 0);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_MANY_CHANNELS, problem->in_channels > 32);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_MANY_FILTERS,
+                 pc_is_convolution(problem->op) && problem->out_channels > 32);
+  pc_add_edge_if(classes, PC_PROGRAM, PC_MANY_POSITIONS, problem->positions > 64);
+}
+
 void pc_add_features(const pc_function *function, pc_classes *classes) {
+  pc_problem problem;
+  if (pc_find_problem(function, &problem))
+    add_problem_features(&problem, classes);
   for (int i = 0; i < function->body->arguments.count; i++) {
     const pc_type *type = function->body->arguments.items[i]->type;
     pc_add_edge_if(classes, PC_PROGRAM, PC_DYNAMIC_SHAPES,

@@ -27,7 +27,8 @@ static void fill(pc_emitter *emitter, const pc_view *view) {
   }
 }
 
-const pc_view *pc_emitter_input(pc_emitter *emitter, pc_dtype dtype, int rank, const int64_t *shape) {
+const pc_view *pc_emitter_input(pc_emitter *emitter, pc_dtype dtype, int rank,
+                                const int64_t *shape) {
   pc_tensors *inputs = emitter->inputs;
   pc_diag *diag = pc_arena_diag(emitter->arena);
   pc_status status = pc_tensors_grow(inputs, inputs->count + 1, diag);

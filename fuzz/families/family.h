@@ -51,7 +51,7 @@ typedef struct pc_lifter pc_lifter;       // ir.h
 typedef struct pc_drafts pc_drafts;       // moves.h
 typedef struct pc_knobs pc_knobs;         // moves.h
 
-typedef struct pc_ranges pc_ranges;       // ranges.h
+typedef struct pc_ranges pc_ranges; // ranges.h
 
 // Up to a null.
 typedef struct pc_number_lists {

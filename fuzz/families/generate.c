@@ -45,9 +45,9 @@ static unsigned families_run_by(const pc_backend *backend, const pc_recipe *reci
   unsigned families = 0;
   for (int family = 0; family < PC_FAMILY_COUNT; family++) {
     const pc_family_table *table = pc_families[family];
-    if (backend ? table->entries & ~recipe->missing_entries &&
-                      (!table->dtypes || table->dtypes(recipe))
-                : table->draw != NULL)
+    if (backend
+            ? table->entries & ~recipe->missing_entries && (!table->dtypes || table->dtypes(recipe))
+            : table->draw != NULL)
       families |= 1U << family;
   }
   return families;
@@ -67,7 +67,8 @@ pc_status pc_fit_recipe(pc_recipe *recipe, const pc_backend *backend, pc_diag *d
   recipe->problem_families = problems & ~plain;
   recipe->families &= plain | problems;
   if (!recipe->families)
-    return PC_FAIL(diag, PC_UNSUPPORTED, "%s has no kernel for the ops and types that are generated",
+    return PC_FAIL(diag, PC_UNSUPPORTED,
+                   "%s has no kernel for the ops and types that are generated",
                    backend ? backend->name : "the space");
   return PC_OK;
 }
@@ -146,12 +147,13 @@ static void draw_case(const making *job) {
   pc_case *made = job->made;
   pc_problem problem;
   generator->arena = &made->program->arena;
-  made->family = generator->problem ? pc_family_of_operator(generator->problem->op)
-                                    : pc_draw_focus(generator);
+  made->family =
+      generator->problem ? pc_family_of_operator(generator->problem->op) : pc_draw_focus(generator);
   if (!generator->problem)
     draw_problem(generator, made->family, &problem);
   draw_spec(generator, made->family);
   generator->problem = NULL;
+  generator->spec->has_long_dim = generator->focus == PC_LONG_DIMS;
   if (!pc_infer_shapes(generator->spec))
     pc_arena_give_up(generator->arena,
                      PC_FAIL(pc_arena_diag(generator->arena), PC_INVALID, "its shapes do not fit"));

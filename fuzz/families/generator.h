@@ -13,13 +13,13 @@ struct pc_generator {
   const pc_recipe *recipe;
   pc_arena *arena;
   pc_case_spec *spec;
-  pc_trait focus;       // PC_TRAIT_COUNT for none.
-  int dynamic_percent;  // How much of this case is left to run time.
-  int64_t budget;       // About how many elements a result may have.
-  uint64_t avoided;     // Traits that this case goes without, as if the backend lacked them.
-  int64_t quantum;      // What rows, tiles and vectors are mostly multiples of; or 0.
-  pc_long_dim long_dim; // If the focus is PC_LONG_DIMS,
-  int64_t long_extent;  // and about 2^16, which is a grid's limit.
+  pc_trait focus;            // PC_TRAIT_COUNT for none.
+  int dynamic_percent;       // How much of this case is left to run time.
+  int64_t budget;            // About how many elements a result may have.
+  uint64_t avoided;          // Traits that this case goes without, as if the backend lacked them.
+  int64_t quantum;           // What rows, tiles and vectors are mostly multiples of; or 0.
+  pc_long_dim long_dim;      // If the focus is PC_LONG_DIMS,
+  int64_t long_extent;       // and about 2^16, which is a grid's limit.
   const pc_problem *problem; // What the case is, or takes its sizes from; or null.
   const pc_clause *clause;   // Of that problem.
 };

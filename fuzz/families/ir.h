@@ -18,7 +18,8 @@ struct pc_emitter {
 };
 
 // Appends an input, whose elements the caller writes.
-const pc_view *pc_emitter_input(pc_emitter *emitter, pc_dtype dtype, int rank, const int64_t *shape);
+const pc_view *pc_emitter_input(pc_emitter *emitter, pc_dtype dtype, int rank,
+                                const int64_t *shape);
 // A filled argument. `*data`, unless `data` is null, gets its elements.
 pc_value *pc_emitter_argument(pc_emitter *emitter, pc_type_kind kind, pc_dtype dtype,
                               const pc_numbers *shape, const pc_view **data);

@@ -2,7 +2,7 @@
 
 #include "check/problem/text.h"
 
-enum { LINE_WIDTH = 100 };
+enum { LINE_WIDTH = 100, MOST_WORDS_SHOWN = 6 };
 
 static const char *const layout_names[] = {"channels_first", "channels_last", "others"};
 
@@ -29,10 +29,10 @@ static void widen(pc_range_row *row, int column, struct pc_range added) {
 
 void pc_note_value(pc_range_row *row, int column, int64_t value) {
   bool is_layout = !has_numbers(column) && pc_parameters[column].kind == PC_KIND_LAYOUT;
-  widen(row, column,
-        (struct pc_range){value, value,
-                          has_numbers(column) ? 0
-                                              : PC_BIT(is_layout ? layout_class(value) : value)});
+  widen(
+      row, column,
+      (struct pc_range){value, value,
+                        has_numbers(column) ? 0 : PC_BIT(is_layout ? layout_class(value) : value)});
 }
 
 void pc_note_values(pc_range_row *row, int column, const pc_numbers *values) {
@@ -41,6 +41,9 @@ void pc_note_values(pc_range_row *row, int column, const pc_numbers *values) {
 }
 
 void pc_note_case_ranges(const pc_case_spec *spec, pc_ranges *ranges) {
+  // Its other dims are 1, so it would make the range look wider than the sizes that were tried.
+  if (spec->has_long_dim)
+    return;
   bool has_main_op = false;
   for (int i = spec->count - 1; i >= 0; i--)
     has_main_op |= spec->steps[i].family && !spec->steps[i].family->is_auxiliary;
@@ -62,9 +65,10 @@ static json_t *range_json(int column, const struct pc_range *range) {
   json_t *words = json_array();
   for (uint64_t left = range->words; left; left &= left - 1)
     pc_json_append(
-        &words, json_string(pc_parameters[column].kind == PC_KIND_LAYOUT
-                                ? layout_names[__builtin_ctzll(left)]
-                                : pc_format_value((pc_parameter)column, __builtin_ctzll(left)).text));
+        &words,
+        json_string(pc_parameters[column].kind == PC_KIND_LAYOUT
+                        ? layout_names[__builtin_ctzll(left)]
+                        : pc_format_value((pc_parameter)column, __builtin_ctzll(left)).text));
   return words;
 }
 
@@ -144,6 +148,10 @@ static pc_problem_text format_range(const char *name, const json_t *range) {
     pc_append_words(&text, "%lld", (long long)end_of(range, 0));
   if (is_numeric && end_of(range, 1) != end_of(range, 0))
     pc_append_words(&text, "..%lld", (long long)end_of(range, 1));
+  if (json_array_size(range) > MOST_WORDS_SHOWN) {
+    pc_append_words(&text, "(%zu values)", json_array_size(range));
+    return text;
+  }
   for (size_t i = 0; !is_numeric && json_is_string(json_array_get(range, i)); i++)
     pc_append_words(&text, "%s%s", i ? "," : "", json_string_value(json_array_get(range, i)));
   return text;

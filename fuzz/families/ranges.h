@@ -26,8 +26,8 @@ static inline pc_range_row *pc_family_ranges(pc_ranges *ranges, pc_family family
   return &ranges->rows[family];
 }
 static inline pc_range_row *pc_problem_ranges(pc_ranges *ranges, const pc_problem *problem) {
-  return &ranges->rows[PC_FAMILY_COUNT + (int)problem->op * PC_MAX_SPATIAL +
-                       problem->spatial_dims - 1];
+  return &ranges->rows[PC_FAMILY_COUNT + (int)problem->op * PC_MAX_SPATIAL + problem->spatial_dims -
+                       1];
 }
 
 void pc_note_value(pc_range_row *row, int column, int64_t value);

@@ -58,6 +58,7 @@ typedef struct pc_case_spec {
   int edge_percent;   // How many elements are then made zeros, infinities, NaNs and the like.
   uint64_t placement; // See fuzz/runner/placement.h.
   bool passes_vectors_as_tensors; // Vectors enter and leave the function as tensors.
+  bool has_long_dim;              // It was drawn to have one of about 2^16.
   int count;
   pc_step steps[PC_MAX_STEPS];
 } pc_case_spec;

@@ -79,7 +79,8 @@ static pc_status ask(learner *state, const pc_problem *problem, bool *is_taken) 
 
 static pc_status draw(learner *state, bool is_layer, pc_problem *problem) {
   static const int64_t multiples[] = {1, 4, 8, 16, 32, 32, 64, 64, 96, 128, 128, 256, 384};
-  pc_problem_request request = {SMALL_WORK, is_layer ? PC_PICK(&state->random, multiples) : 0};
+  pc_problem_request request = {SMALL_WORK, .layer_multiple =
+                                                is_layer ? PC_PICK(&state->random, multiples) : 0};
   if (pc_draw_problem(&state->random, state->clause, &request, problem, state->diag) == PC_OK)
     return PC_OK;
   request.layer_multiple = 0;

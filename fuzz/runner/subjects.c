@@ -6,6 +6,7 @@
 #include "check/problem/program.h"
 #include "fuzz/runner/backend_thread.h"
 #include "fuzz/runner/isolate.h"
+#include "fuzz/runner/learn.h"
 #include "fuzz/runner/placement.h"
 #include "fuzz/runner/solve.h"
 #include "gpu/runtime/plugin.h"
@@ -105,5 +106,15 @@ pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *
   recipe->audience = subject->backend                  ? PC_FOR_KERNELS
                      : subject->kind == PC_SUBJECT_OPT ? PC_FOR_PASSES
                                                        : PC_FOR_RUNTIMES;
-  return subject->backend ? pc_fit_recipe(recipe, subject->backend, diag) : PC_OK;
+  PC_TRY(pc_fit_recipe(recipe, subject->backend, diag));
+  if (subject->backend && recipe->space && !(recipe->learning = pc_new_learning()))
+    return PC_OUT_OF_MEMORY(diag);
+  return PC_OK;
+}
+
+void pc_release_recipe(pc_recipe *recipe) {
+  pc_free_learning(recipe->learning);
+  free(recipe->space);
+  recipe->learning = NULL;
+  recipe->space = NULL;
 }

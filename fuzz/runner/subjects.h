@@ -35,7 +35,9 @@ static inline bool pc_runs_whole_programs(pc_subject_kind kind) {
   return kind == PC_SUBJECT_EXEC || kind == PC_SUBJECT_COMPILE;
 }
 
-// Sets the recipe's audience, and narrows it to what the subject takes.
+// Sets the recipe's audience, and narrows it to what the subject takes. Release it afterwards,
+// whatever the status.
 pc_status pc_suit_recipe(const pc_subject *subject, pc_recipe *recipe, pc_diag *diag);
+void pc_release_recipe(pc_recipe *recipe);
 
 #endif

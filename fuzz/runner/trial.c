@@ -2,13 +2,15 @@
 
 #include "check/diff/examine.h"
 #include "check/diff/opt.h"
+#include "fuzz/families/problem/problem.h"
 #include "fuzz/runner/isolate.h"
+#include "fuzz/runner/learn.h"
 #include "fuzz/runner/staging.h"
 #include "interp/verify/verifier.h"
 
 #include <stdlib.h>
 
-enum { MAX_ELEMENTS_TO_REWRITE = 4000, MAX_REDRAWS = 40 };
+enum { MAX_ELEMENTS_TO_REWRITE = 4000, MAX_REDRAWS = 40, REFUSALS_BEFORE_LEARNING = 4 };
 
 void pc_trial_release(pc_trial *trial) {
   free(trial->subject_text);
@@ -146,14 +148,23 @@ pc_status pc_trial_draw(pc_trial *trial, const pc_subject *subject, const pc_rec
   pc_random random = pc_random_for(seed, (uint64_t)index);
   // A command is too slow to ask again.
   bool is_cheap = subject->backend || subject->kind == PC_SUBJECT_CALLBACK;
-  for (int redraws = 0;; redraws++) {
-    PC_TRY(pc_trial_begin(trial, &random, recipe, diag));
+  const pc_learned *learned = NULL;
+  for (int redraws = 0, refused_problems = 0;; redraws++) {
+    // A case's first draws never rest on what was learned, so all that the kernel takes can come.
+    if (!learned && recipe->learning && refused_problems == REFUSALS_BEFORE_LEARNING) {
+      *trial = (pc_trial){0};
+      PC_TRY(pc_learn_space(subject, recipe, seed, &learned, diag));
+    }
+    bool is_learned = learned && learned->recipe.space;
+    PC_TRY(pc_trial_begin(trial, &random, is_learned ? &learned->recipe : recipe, diag));
+    trial->learned_space = is_learned ? learned->text : NULL;
     trial->redraws = redraws;
     PC_TRY(pc_trial_test(trial, subject, NULL, diag));
     if (trial->outcome == PC_REFUSED && redraws == 0 && first_refusal)
       *first_refusal = trial->verdict.detail;
     if (trial->outcome != PC_REFUSED || !is_cheap || redraws == MAX_REDRAWS)
       break;
+    refused_problems += (int)(pc_families_in(recipe->space) >> trial->generated.family & 1);
     pc_trial_release(trial);
   }
   bool is_clean = trial->outcome == PC_JUDGED && !trial->verdict.failure;

@@ -20,7 +20,8 @@ typedef struct pc_trial {
   pc_cause larger_cause;     // Of a shrunk case: the last that was named on the way; or zeroed.
   int reruns, failed_reruns; // Of a shrunk case: how often it was run again, and failed.
   pc_classes classes;
-  int redraws; // How many cases the backend declined before this one.
+  int redraws;               // How many cases the backend declined before this one.
+  const char *learned_space; // If the case is from one; it lives as long as the recipe.
 
   pc_pass_list passes; // Those that rewrote something. None if the kernels failed.
   pc_program *rewritten;

@@ -1,5 +1,8 @@
 // The search, and the test of one candidate.
+#include "check/problem/program.h"
+#include "check/problem/text.h"
 #include "fuzz/families/avoid.h"
+#include "fuzz/families/problem/problem.h"
 #include "fuzz/runner/subjects.h"
 #include "fuzz/shrink/shrinker.h"
 #include "interp/ir/structured.h"
@@ -47,6 +50,15 @@ pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *tri
   snprintf(signature.text, sizeof signature.text, "%s%s%s", pc_failure_name(failure),
            passes->count ? " after " : "",
            passes->count ? pc_pass_name(passes->items[passes->count - 1].pass) : "");
+  pc_problem problem;
+  size_t used = strlen(signature.text);
+  // Each operator, direction and mode has a kernel of its own.
+  if (trial->generated.function && pc_find_problem(trial->generated.function, &problem))
+    snprintf(
+        signature.text + used, sizeof signature.text - used, " in %s %s",
+        pc_format_operator(problem.op, problem.spatial_dims).text,
+        pc_format_parameter(&problem, problem.op == PC_PAD ? PC_PARAM_MODE : PC_PARAM_DIRECTION)
+            .text);
   if (failure == PC_INVALID_OUTPUT || (failure == PC_CRASH && kind != PC_SUBJECT_BACKEND))
     pc_add_plain_words(&signature, trial->verdict.detail.message);
   return signature;
@@ -216,9 +228,24 @@ static void choose_data_for_sums(pc_shrinker *shrinker) {
   shrinker->data_tries = SEEDS_FOR_DATA;
 }
 
+// Only an operator's own styles have one right result.
+static void choose_data_for_problem(pc_shrinker *shrinker, const pc_operator_table *table) {
+  shrinker->data_tries = SEEDS_FOR_DATA;
+  if (try_data(shrinker, *table->styles, 3, 0))
+    return;
+  for (int i = 0; i < 3 * table->style_count && !shrinker->trial; i++) {
+    shrinker->best.spec.turn = i % 3;
+    try_data(shrinker, table->styles[i / 3], 127, 0);
+  }
+}
+
 // The plainest data that shows the failure. A lifted spec has none yet.
 static void choose_data(pc_shrinker *shrinker, const pc_function *function) {
   const pc_case_spec *best = &shrinker->best.spec;
+  if (pc_problem_in(best)) {
+    choose_data_for_problem(shrinker, pc_operators[pc_problem_in(best)->problem.op]);
+    return;
+  }
   bool sums = false;
   PC_FOR_EACH_OP (op, function->body)
     sums |= op->structured && op->structured->is_multiply_add;

@@ -22,8 +22,9 @@ pc_status pc_fuzz(const pc_backend *backend, uint64_t seed, int64_t cases, pc_fu
                   pc_diag *diag);
 
 typedef struct pc_fuzz_options {
-  const char *ops; // Some of "im2col,pad,transfer,conv"; null for all.
+  const char *ops; // Some of "im2col,pad,transfer,conv,pool,col2im"; null for the usual ones.
   uint64_t seed;
+  const char *space; // As --space takes it; may be null.
 } pc_fuzz_options;
 
 // The same for any subject. Only a failure has a text, and JSON: that of a finding.json.
@@ -50,7 +51,7 @@ typedef struct pc_campaign_options {
   int jobs;              // Threads that make and judge cases; 0 for one.
   int shard, shard_count;
   unsigned math; // As pc_math bits.
-  const char *ops;
+  const char *ops, *space;
   const char *const *avoided;
   int avoided_count;
   int64_t elements; // About how many a result has; 0 for a mix of sizes.

@@ -166,7 +166,7 @@ Test(subjects, a_backend_that_ran_nothing_has_not_passed) {
 
 Test(subjects, a_generated_case_is_read_and_shrunk) {
   pc_subject flawed = {"flawed", &(int){4}, .run = fail_when_large};
-  pc_fuzz_options options = {"pad", 5};
+  pc_fuzz_options options = {"pad", .seed = 5};
   int failures = 0;
   for (int64_t index = 0; index < 6; index++) {
     pc_case *generated, *smallest;
@@ -224,7 +224,7 @@ static pc_status wear_out(const pc_subject *self, const pc_request *request, pc_
 Test(subjects, fuzzing_does_not_pass_a_subject_that_stops_working_or_refuses_most) {
   int runs_left = 19;
   pc_subject subject = {"worn", &runs_left, .run = wear_out};
-  pc_fuzz_options options = {"pad", 1};
+  pc_fuzz_options options = {"pad", .seed = 1};
   pc_report report;
   CHECK_FAILS(pc_fuzz_subject(&subject, &options, 20, &report, &diag), PC_SYSTEM,
               "stopped working");

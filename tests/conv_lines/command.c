@@ -54,7 +54,9 @@ Test(conv, has_the_drivers_defaults) {
 static const char *directions_of(const char *line) {
   write_file("line", line);
   return shell(0, "padcheck conv - < line | "
-                  "sed -n '/^.. problem:/ { s/.*direction=\\([a-z_]*\\).*/\\1/; s/.*problem.*/forward/; p }' | xargs").out;
+                  "sed -n '/^.. problem:/ { s/.*direction=\\([a-z_]*\\).*/\\1/; "
+                  "s/.*problem.*/forward/; p }' | xargs")
+      .out;
 }
 
 Test(conv, reads_directions_as_each_driver_does) {

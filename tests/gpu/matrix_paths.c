@@ -61,7 +61,7 @@ static pc_status fuzz(const char *name, fault which, int64_t cases) {
   pc_subject subject = pc_backend_subject(&sim, NULL);
   pc_report report;
   pc_status status =
-      pc_fuzz_subject(&subject, &(pc_fuzz_options){"conv", 5}, cases, &report, &diag);
+      pc_fuzz_subject(&subject, &(pc_fuzz_options){"conv", .seed = 5}, cases, &report, &diag);
   CHECK(status != PC_OK || report.cases == cases);
   pc_report_release(&report);
   close_sim();

@@ -73,7 +73,8 @@ static pc_status fuzz(const char *ops, enum fault which, int64_t cases) {
   experimental_launches = 0;
   pc_subject subject = pc_backend_subject(&sim, NULL);
   pc_report report;
-  pc_status status = pc_fuzz_subject(&subject, &(pc_fuzz_options){ops, 5}, cases, &report, &diag);
+  pc_status status =
+      pc_fuzz_subject(&subject, &(pc_fuzz_options){ops, .seed = 5}, cases, &report, &diag);
   pc_report_release(&report);
   close_sim();
   CHECK(experimental_launches > 0);
@@ -101,7 +102,8 @@ Test(planted_experiments, none_runs_without_the_suffix) {
   ((gpu_executor *)sim.state)->run = run_faulty;
   pc_subject subject = pc_backend_subject(&sim, NULL);
   pc_report report;
-  CHECK_OK(pc_fuzz_subject(&subject, &(pc_fuzz_options){"im2col,conv", 5}, 800, &report, &diag));
+  CHECK_OK(
+      pc_fuzz_subject(&subject, &(pc_fuzz_options){"im2col,conv", .seed = 5}, 800, &report, &diag));
   pc_report_release(&report);
   close_sim();
   CHECK_EQUAL(experimental_launches, 0);

@@ -200,7 +200,8 @@ static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges
     }
     ptrdiff_t dim = strchr(op->layout, letter) - op->layout;
     bool is_padded = image->family == &pc_pad_family;
-    pc_note_value(row, PC_PARAM_SIZE, (is_padded ? &spec->steps[image->source] : image)->shape.at[dim]);
+    pc_note_value(row, PC_PARAM_SIZE,
+                  (is_padded ? &spec->steps[image->source] : image)->shape.at[dim]);
     pc_note_value(row, PC_PARAM_WINDOW, op->extents.at[i]);
     pc_note_value(row, PC_PARAM_STRIDE, op->strides.at[i]);
     pc_note_value(row, PC_PARAM_DILATION, op->dilations.at[i]);
@@ -209,7 +210,8 @@ static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges
   }
   pc_note_value(row, PC_PARAM_DTYPE, image->dtype);
   PC_FOR_EACH_PARAMETER (id, PC_PARAM(BATCH) | PC_PARAM(GROUPS) | PC_PARAM(CHANNELS_PER_GROUP) |
-                                 PC_PARAM(FILTERS_PER_GROUP) | PC_PARAM(POSITIONS) | PC_PARAM(DEPTH))
+                                 PC_PARAM(FILTERS_PER_GROUP) | PC_PARAM(POSITIONS) |
+                                 PC_PARAM(DEPTH))
     pc_note_value(row, id, products[id]);
 }
 

@@ -2,8 +2,8 @@
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/im2col/im2col.h"
 #include "fuzz/families/moves.h"
-#include "fuzz/families/ranges.h"
 #include "fuzz/families/pad/pad.h"
+#include "fuzz/families/ranges.h"
 
 // Item i of m_pos or k_pos takes its delinearized index from the i-th lowest dim of that list.
 int pc_inner_entry(const pc_im2col_spec *op, int dim) {

@@ -1,8 +1,8 @@
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/ir.h"
 #include "fuzz/families/moves.h"
-#include "fuzz/families/ranges.h"
 #include "fuzz/families/pad/pad.h"
+#include "fuzz/families/ranges.h"
 
 int pc_add_pad(pc_generator *generator, int source, const int64_t *low, const int64_t *high,
                pc_pad_value value) {

@@ -46,13 +46,15 @@ int64_t pc_problem_work(const pc_problem *problem) {
   }
   // Only a convolution's terms are multiplied in tiles.
   int64_t cost = pc_is_convolution(problem->op) && problem->filters_per_group > 1 ? 1 : 8;
-  return pc_saturate_index(work + cost * (__int128)pc_saturate_index(count * table->count_terms(problem)));
+  return pc_saturate_index(work +
+                           cost * (__int128)pc_saturate_index(count * table->count_terms(problem)));
 }
 
 static bool is_minimal(const drawing *state, quantity which) { return state->minimal >> which & 1; }
 
 static int64_t draw_small(const drawing *state, quantity which) {
-  static const int64_t counts[] = {1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 8, 9, 12, 15, 16, 17, 24, 31, 32, 33};
+  static const int64_t counts[] = {1, 1, 2,  2,  3,  3,  4,  5,  6,  7, 8,
+                                   8, 9, 12, 15, 16, 17, 24, 31, 32, 33};
   return state->large[which]        ? state->large[which]
          : is_minimal(state, which) ? 1 + pc_chance(state->random, 30)
                                     : PC_PICK(state->random, counts);
@@ -174,10 +176,10 @@ static bool draw_count(const drawing *state, pc_parameter per_group, pc_paramete
                        int64_t groups, int64_t wanted, int64_t *count) {
   pc_constraint allowed = *state->clause->constraints[per_group];
   int64_t multiple = state->request->layer_multiple;
-  if (groups && (!pc_constrain_factor(&allowed, state->clause->constraints[total], groups) ||
-                 (multiple && !pc_constrain_factor(
-                                  &allowed, &(pc_constraint){1, INT32_MAX, .multiple = multiple},
-                                  groups))))
+  if (groups &&
+      (!pc_constrain_factor(&allowed, state->clause->constraints[total], groups) ||
+       (multiple && !pc_constrain_factor(
+                        &allowed, &(pc_constraint){1, INT32_MAX, .multiple = multiple}, groups))))
     return false;
   *count = draw_allowed(state, per_group, &allowed, wanted);
   return true;
@@ -303,12 +305,12 @@ static bool draw_numbers(const drawing *state, pc_diag *reason) {
 }
 
 static void choose_large(drawing *state) {
-  static const quantity quantities[] = {CHANNELS, CHANNELS,  CHANNELS,  FILTERS,   FILTERS, FILTERS,
-                                        FILTERS,  POSITIONS, POSITIONS, POSITIONS, POSITIONS, DEPTH,
-                                        DEPTH,    BATCH,     GROUPS,    WIDTH,     HEIGHT};
-  static const int64_t limits[] = {[CHANNELS] = 4096, [FILTERS] = 4096, [POSITIONS] = 16384,
-                                   [DEPTH] = 9216,    [BATCH] = 512,    [GROUPS] = 1024,
-                                   [WIDTH] = 2048,    [HEIGHT] = 512};
+  static const quantity quantities[] = {
+      CHANNELS,  CHANNELS,  CHANNELS, FILTERS, FILTERS, FILTERS, FILTERS, POSITIONS, POSITIONS,
+      POSITIONS, POSITIONS, DEPTH,    DEPTH,   BATCH,   GROUPS,  WIDTH,   HEIGHT};
+  static const int64_t limits[] = {
+      [CHANNELS] = 4096, [FILTERS] = 4096, [POSITIONS] = 16384, [DEPTH] = 9216,
+      [BATCH] = 512,     [GROUPS] = 1024,  [WIDTH] = 2048,      [HEIGHT] = 512};
   static const int64_t budgets[] = {2, 2, 2, 2, 2, 2, 8, 8, 8, 30, 30, 100};
   pc_random *random = state->random;
   for (int count = (int)pc_between(random, 1, 5); count > 0; count--) {

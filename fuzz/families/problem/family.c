@@ -27,8 +27,10 @@ static bool owns(const pc_op *op) {
 static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges *ranges) {
   (void)spec;
   const pc_problem *problem = &pc_problem_of(step)->problem;
+  const pc_clause *clause = pc_problem_of(step)->clause;
   pc_range_row *row = pc_problem_ranges(ranges, problem);
-  PC_FOR_EACH_PARAMETER (id, pc_parameters_in_use(problem))
+  uint64_t implied = clause ? PC_FOLLOWERS & ~clause->named : 0;
+  PC_FOR_EACH_PARAMETER (id, pc_parameters_in_use(problem) & ~implied)
     for (int axis = 0; axis < pc_axis_count(id, problem->spatial_dims); axis++)
       pc_note_value(row, id, pc_get_parameter(problem, id, axis));
 }

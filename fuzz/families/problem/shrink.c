@@ -58,7 +58,8 @@ static bool try_smaller(const pc_drafts *drafts, pc_parameter id, int axis) {
   pc_parameter total = id == PC_PARAM_CHANNELS_PER_GROUP  ? PC_PARAM_IN_CHANNELS
                        : id == PC_PARAM_FILTERS_PER_GROUP ? PC_PARAM_OUT_CHANNELS
                                                           : id;
-  const pc_constraint *allowed = best->clause ? &best->clause->constraints[total][pc_max(axis, 0)] : NULL;
+  const pc_constraint *allowed =
+      best->clause ? &best->clause->constraints[total][pc_max(axis, 0)] : NULL;
   if (allowed) {
     step = allowed->multiple;
     for (int i = 0; i < allowed->choice_count; i++)
@@ -78,7 +79,8 @@ static bool try_smaller(const pc_drafts *drafts, pc_parameter id, int axis) {
 
 // The direction is part of how a case fails, so it stays.
 static void simplify_words(const pc_drafts *drafts) {
-  PC_FOR_EACH_PARAMETER (id, pc_parameters_in_use(&best_of(drafts)->problem) & ~PC_PARAM(DIRECTION)) {
+  PC_FOR_EACH_PARAMETER (id,
+                         pc_parameters_in_use(&best_of(drafts)->problem) & ~PC_PARAM(DIRECTION)) {
     const pc_problem *best = &best_of(drafts)->problem;
     int64_t plain = pc_implied_value(best, id, 0);
     if (!pc_is_numeric(id) && pc_get_parameter(best, id, 0) != plain)
@@ -119,12 +121,21 @@ static void flatten_depth(const pc_drafts *drafts) {
 
 void pc_shrink_problem(const pc_drafts *drafts, int index) {
   // What makes a run cheaper comes first.
-  static const pc_parameter numbers[] = {
-      PC_PARAM_BATCH,          PC_PARAM_GROUPS,           PC_PARAM_FILTERS_PER_GROUP,
-      PC_PARAM_CHANNELS_PER_GROUP, PC_PARAM_OUT_SIZE,     PC_PARAM_SIZE,
-      PC_PARAM_DILATION,       PC_PARAM_STRIDE,           PC_PARAM_OUTPUT_PADDING,
-      PC_PARAM_PADDING,        PC_PARAM_PADDING_HIGH,     PC_PARAM_WINDOW,
-      PC_PARAM_IMAGE_ZERO_POINT, PC_PARAM_FILTER_ZERO_POINT, PC_PARAM_PAD_VALUE};
+  static const pc_parameter numbers[] = {PC_PARAM_BATCH,
+                                         PC_PARAM_GROUPS,
+                                         PC_PARAM_FILTERS_PER_GROUP,
+                                         PC_PARAM_CHANNELS_PER_GROUP,
+                                         PC_PARAM_OUT_SIZE,
+                                         PC_PARAM_SIZE,
+                                         PC_PARAM_DILATION,
+                                         PC_PARAM_STRIDE,
+                                         PC_PARAM_OUTPUT_PADDING,
+                                         PC_PARAM_PADDING,
+                                         PC_PARAM_PADDING_HIGH,
+                                         PC_PARAM_WINDOW,
+                                         PC_PARAM_IMAGE_ZERO_POINT,
+                                         PC_PARAM_FILTER_ZERO_POINT,
+                                         PC_PARAM_PAD_VALUE};
   (void)index;
   for (int i = 0; i < PC_COUNT_OF(numbers); i++) {
     const pc_problem *best = &best_of(drafts)->problem;

@@ -25,7 +25,7 @@ int64_t pc_draw_value_like(pc_random *random, const pc_constraint *constraint, i
     return least + multiple * (wanted == 1 ? 0 : pc_min(PC_PICK(random, counts), steps));
   // One over a tile becomes one step over it, and one under becomes one step under.
   int64_t rest = pc_floor_mod(wanted, multiple);
-  bool goes_up = rest == 1 && multiple > 2 ? true
+  bool goes_up = rest == 1 && multiple > 2              ? true
                  : rest == multiple - 1 && multiple > 2 ? false
                                                         : pc_chance(random, 50);
   return wanted - rest + (goes_up ? multiple : 0);
@@ -42,7 +42,8 @@ int64_t pc_draw_tiled_extent(pc_random *random, const pc_clause *clause, int64_t
   int64_t most = pc_max(limit / tile, 1);
   int64_t count = pc_min((int64_t)pow((double)most + 1, pc_below(random, 256) / 256.0), most);
   static const int64_t offsets[] = {-1, 0, 0, 1, 1};
-  int64_t offset = pc_chance(random, 35) ? pc_between(random, 0, tile - 1) : PC_PICK(random, offsets);
+  int64_t offset =
+      pc_chance(random, 35) ? pc_between(random, 0, tile - 1) : PC_PICK(random, offsets);
   return pc_max(count * tile + offset, 1);
 }
 
