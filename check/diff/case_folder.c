@@ -1,9 +1,13 @@
 #include "check/diff/case_folder.h"
 
+#include "check/problem/program.h"
+#include "check/problem/text.h"
 #include "interp/base/file.h"
 #include "interp/ir/ir.h"
+#include "interp/tensor/tensor_file.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 // `list` has room for all of the program's functions.
 static void add_callees(const pc_block *block, pc_program *list, const pc_function *main_function) {
@@ -64,6 +68,31 @@ pc_status pc_write_function(const char *folder, const char *name, const pc_funct
   pc_status status = pc_write_text(folder, name, text, diag);
   free(text);
   return status;
+}
+
+pc_status pc_write_problem_json(const char *folder, const pc_function *function, pc_diag *diag) {
+  pc_problem problem;
+  if (!pc_find_problem(function, &problem))
+    return PC_OK;
+  json_t *object = pc_problem_object(&problem);
+  pc_status status = pc_json_save(pc_path_format("%s/problem.json", folder).text, object, diag);
+  json_decref(object);
+  return status;
+}
+
+static bool exists(const char *stem, const char *extension) {
+  return access(pc_path_format("%s.%s", stem, extension).text, F_OK) == 0;
+}
+
+bool pc_has_actual(const char *stem) { return exists(stem, "npy") || exists(stem, "bin"); }
+
+pc_status pc_load_actual(const char *stem, const pc_view *like, pc_tensor *actual, pc_diag *diag) {
+  pc_status status =
+      !exists(stem, "npy") && exists(stem, "bin")
+          ? pc_raw_load(pc_path_format("%s.bin", stem).text, like, actual, diag)
+          : pc_npy_load(pc_path_format("%s.npy", stem).text, like->dtype, actual, diag);
+  // That there is no room for a file says nothing against it.
+  return status == PC_OK || status == PC_LIMIT ? status : PC_WRONG;
 }
 
 pc_status pc_write_tensors(const char *folder, const char *stem, const pc_tensors *tensors,

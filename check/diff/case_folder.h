@@ -16,6 +16,12 @@ bool pc_prints_the_same(const pc_function *first, const pc_function *second);
 // Writes pc_case_text().
 pc_status pc_write_function(const char *folder, const char *name, const pc_function *function,
                             pc_diag *diag);
+// Writes problem.json, if the function is a problem's.
+pc_status pc_write_problem_json(const char *folder, const pc_function *function, pc_diag *diag);
+// Whether a command has left STEM.npy or the raw STEM.bin.
+bool pc_has_actual(const char *stem);
+// Reads it. One that is missing or malformed is PC_WRONG.
+pc_status pc_load_actual(const char *stem, const pc_view *like, pc_tensor *actual, pc_diag *diag);
 // Writes STEM0.npy, STEM1.npy...
 pc_status pc_write_tensors(const char *folder, const char *stem, const pc_tensors *tensors,
                            pc_diag *diag);

@@ -1,29 +1,21 @@
 #include "check/diff/exec.h"
 
 #include "check/diff/case_folder.h"
+#include "check/diff/op_files.h"
+#include "check/problem/program.h"
 #include "check/support/tool_failure.h"
 #include "interp/base/file.h"
-#include "interp/tensor/tensor_file.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-static pc_status load_actual(const char *folder, int index, const pc_view *like, pc_tensor *actual,
-                             pc_diag *diag) {
-  pc_path npy = pc_path_format("%s/actual%d.npy", folder, index),
-          raw = pc_path_format("%s/actual%d.bin", folder, index);
-  return access(npy.text, F_OK) != 0 && access(raw.text, F_OK) == 0
-             ? pc_raw_load(raw.text, like, actual, diag)
-             : pc_npy_load(npy.text, like->dtype, actual, diag);
-}
-
 static pc_status load_outputs(const char *folder, pc_response *response, pc_diag *diag) {
   for (int i = 0; i < response->output_count; i++) {
     pc_view like = response->outputs[i].view;
-    pc_status status = load_actual(folder, i, &like, &response->outputs[i], diag);
-    // That there is no room for a file says nothing against it.
-    response->is_invalid = status != PC_OK && status != PC_LIMIT;
-    PC_TRY(response->is_invalid ? PC_WRONG : status);
+    pc_status status = pc_load_actual(pc_path_format("%s/actual%d", folder, i).text, &like,
+                                      &response->outputs[i], diag);
+    response->is_invalid = status == PC_WRONG;
+    PC_TRY(status);
   }
   return PC_OK;
 }
@@ -62,7 +54,20 @@ static pc_status run_in(const char *folder, const pc_command *command, pc_respon
   response->is_invalid = status == PC_WRONG;
   pc_command_result_release(&result);
   free(text);
-  return status == PC_OK ? load_outputs(folder, response, diag) : status;
+  return status;
+}
+
+static pc_status run_case(const char *folder, const pc_command *command, const pc_request *request,
+                          pc_op_files *ops, pc_response *response, pc_diag *diag) {
+  PC_TRY(write_case(folder, request, response, diag));
+  pc_problem problem;
+  PC_TRY(pc_find_problem(request->function, &problem)
+             ? pc_write_problem_json(folder, request->function, diag)
+             : pc_write_op_files(folder, request, ops, diag));
+  PC_TRY(run_in(folder, command, response, diag));
+  return pc_has_op_results(ops) && !pc_has_actual(pc_path_format("%s/actual0", folder).text)
+             ? pc_run_with_op_results(ops, request, response, diag)
+             : load_outputs(folder, response, diag);
 }
 
 static pc_status run(const pc_subject *self, const pc_request *request, pc_response *response,
@@ -72,9 +77,9 @@ static pc_status run(const pc_subject *self, const pc_request *request, pc_respo
       pc_path_format("%s/padcheck-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
   if (!mkdtemp(folder.text))
     return pc_file_error(diag, "make the folder", folder.text);
-  pc_status status = write_case(folder.text, request, response, diag);
-  if (status == PC_OK)
-    status = run_in(folder.text, self->state, response, diag);
+  pc_op_files ops = {0};
+  pc_status status = run_case(folder.text, self->state, request, &ops, response, diag);
+  pc_release_op_files(&ops);
   pc_remove_folder(folder.text);
   return status;
 }

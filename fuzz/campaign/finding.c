@@ -172,6 +172,7 @@ pc_status pc_place_finding(pc_finding *finding, const char *folder, pc_diag *dia
 static pc_status write_trial(const char *folder, const pc_trial *trial, pc_diag *diag) {
   PC_TRY(pc_make_folders(folder, diag));
   PC_TRY(pc_write_function(folder, "case.mlir", trial->generated.function, diag));
+  PC_TRY(pc_write_problem_json(folder, trial->generated.function, diag));
   PC_TRY(pc_write_tensors(folder, "input", &trial->generated.inputs, diag));
   PC_TRY(pc_write_tensors(folder, "expected", &trial->reference.outputs, diag));
   return trial->subject_text ? pc_write_text(folder, "after.mlir", trial->subject_text, diag)

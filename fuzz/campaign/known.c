@@ -160,7 +160,7 @@ void pc_merge_replays(pc_known *known, json_t *replays) {
 }
 
 static bool can_excuse(const pc_known *known, const pc_finding *entry, const pc_finding *finding) {
-  return subject_kind_of(entry) == subject_kind_of(finding) && finding->failure != PC_HANG &&
+  return subject_kind_of(entry) == subject_kind_of(finding) &&
          (is_in_state(known, entry, still_fails) || is_in_state(known, entry, not_replayed));
 }
 

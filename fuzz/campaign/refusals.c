@@ -103,6 +103,7 @@ static pc_status write_case(const char *folder, const pc_trial *trial, const cha
                             pc_diag *diag) {
   PC_TRY(pc_make_folders(folder, diag));
   PC_TRY(pc_write_function(folder, "case.mlir", trial->generated.function, diag));
+  PC_TRY(pc_write_problem_json(folder, trial->generated.function, diag));
   PC_TRY(pc_write_tensors(folder, "input", &trial->generated.inputs, diag));
   PC_TRY(pc_write_tensors(folder, "expected", &trial->reference.outputs, diag));
   return pc_write_text(folder, "reason.txt", pc_path_format("%s\n", reason ? reason : "").text,

@@ -53,6 +53,42 @@ Test(known, a_finding_that_fails_no_more_or_otherwise_says_so) {
              "fails in another way");
 }
 
+Test(known, a_finding_whose_own_case_passes_excuses_nothing) {
+  learn("zero");
+  shell(0, "sed -i 's/constant .* : f32/constant 0.0 : f32/' known/*/case.mlir");
+  json_t *summary = shell_json(1, fuzz("zero", "--known=known"));
+  CHECK_TEXT(first_replay(summary), "no longer fails");
+  CHECK_EQUAL(json_integer_field(summary, "known_failures"), 0);
+}
+
+// A report replays nothing, so it may get findings that the campaign never saw.
+Test(known, a_finding_that_was_not_replayed_excuses_its_own_kind_of_subject) {
+  learn("zero");
+  shell(0, "mkdir none later && mv known later");
+  shell(1, fuzz("zero", "--known=none --out=run"));
+  CHECK_CONTAINS(shell(0, "padcheck report run --known=later").out, "not replayed; it accounts");
+  shell(0, "sed -i 's/\"backend\":/\"exec\":/' later/known/*/finding.json");
+  shell(1, "padcheck report run --known=later");
+}
+
+Test(known, a_hang_is_never_known) {
+  const char *command = fuzz("hang", "--timeout=0.3 --max-failures=1 --jobs=1 --known=known");
+  shell(0, "mkdir known");
+  shell(1, command);
+  shell(0, "mv padcheck-findings/seed-* known");
+  CHECK_EQUAL(json_integer_field(shell_json(1, command), "known_failures"), 0);
+}
+
+// These go wrong in the same elements as the known bug.
+Test(known, another_wrong_pad_value_is_red) {
+  learn("zero");
+  static const char *const moods[] = {"negate", "clamp", "zero,negate", "zero,clamp"};
+  for (int i = 0; i < PC_COUNT_OF(moods); i++) {
+    json_t *summary = shell_json(1, fuzz(moods[i], text_of("--known=known --out=%d", i)));
+    CHECK_THAT(json_array_size(json_object_get(summary, "findings")) > 0, "%s", moods[i]);
+  }
+}
+
 Test(known, faults_with_the_same_needs_differ_by_their_messages) {
   learn("scribble");
   shell(0, fuzz("scribble", "--known=known"));

@@ -58,3 +58,10 @@ Test(solve, the_old_output_must_not_matter) {
   write_problem("conv2d dtype=bf16 size=2x1 window=1");
   CHECK(!strstr(diff(1, "beta", "").out, "in the second of two runs"));
 }
+
+Test(solve, the_example_passes_and_a_finding_has_its_problem) {
+  shell(0, "padcheck fuzz --backend='" LIBRARY_FOLDER "/conv_bf16.so' --cases=60 --elements=200");
+  json_t *finding = first_finding("MOOD=adds padcheck fuzz --backend='" LIBRARY_FOLDER
+                                  "/solving.so' --elements=20 --max-failures=1 --json");
+  shell(0, text_of("grep -q in_channels %s/problem.json", json_text_field(finding, "folder")));
+}

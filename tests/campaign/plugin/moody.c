@@ -33,6 +33,19 @@ static void misbehave(const pc_pad_desc *op) {
     source[0] = 0;
 }
 
+// Beside "zero", the other two go wrong only where padding is 3 or more deep.
+static uint64_t padding(const pc_pad_desc *op, int64_t *at) {
+  bool is_deep = false;
+  for (int d = 0; d < op->source.rank; d++) {
+    int64_t nearest = at[d] < 0 ? 0 : at[d] < op->source.shape[d] ? at[d] : op->source.shape[d] - 1;
+    is_deep |= llabs(at[d] - nearest) >= 3;
+    at[d] = nearest;
+  }
+  if (is("zero") && !(is_deep && (is("negate") || is("clamp"))))
+    return 0;
+  return is("clamp") ? pc_view_load(&op->source, at) : op->pad_bits ^ (is("negate") ? 1U << 31 : 0);
+}
+
 static pc_status pad(void *state, const pc_pad_desc *op, pc_diag *diag) {
   (void)state;
   int last = op->source.rank - 1;
@@ -55,9 +68,7 @@ static pc_status pad(void *state, const pc_pad_desc *op, pc_diag *diag) {
       at[d] = position[d] - op->low[d];
       is_inside &= at[d] >= 0 && at[d] < op->source.shape[d];
     }
-    *result++ = (uint32_t)(is_inside    ? pc_view_load(&op->source, at)
-                           : is("zero") ? 0
-                                        : op->pad_bits);
+    *result++ = (uint32_t)(is_inside ? pc_view_load(&op->source, at) : padding(op, at));
   }
   if (is("crop") && (op->low[0] < 0 || op->high[0] < 0))
     result[-1] ^= 1;
