@@ -115,6 +115,8 @@ struct pc_family_table {
 PC_FAMILIES(FAMILY)
 #undef FAMILY
 extern const pc_family_table *const pc_families[PC_FAMILY_COUNT];
+// One class for the problems of all families.
+extern const struct pc_node_class pc_problem_nodes;
 
 // For pc_explanation.node_classes.
 const struct pc_node_class *pc_family_nodes(int family);

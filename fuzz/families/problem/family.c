@@ -37,7 +37,7 @@ static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges
 
 #define PROBLEM_STEPS(family)                                                                      \
   .id = PC_FAMILY_##family, .is_problem = true, .infer_shapes = infer_shapes, .owns = owns,        \
-  .list_knobs = list_knobs, .note_ranges = note_ranges, .nodes = &pc_conv_nodes,                   \
+  .list_knobs = list_knobs, .note_ranges = note_ranges, .nodes = &pc_problem_nodes,                \
   .moves[PC_SIMPLIFY] = pc_shrink_problem
 
 const pc_family_table pc_pool_family = {PROBLEM_STEPS(POOL), .name = "pool", .weight = 3};
