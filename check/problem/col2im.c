@@ -86,8 +86,13 @@ static void fit_data(const pc_problem *problem, int turn, unsigned math, pc_fill
   (void)turn;
   (void)math;
   filler->singled = 1;
-  pc_fit_filler(filler, pc_min(count_terms(problem), INT32_MAX), 1,
+  pc_fit_filler(filler, pc_min(problem->depth / problem->in_channels, INT32_MAX), 1,
                 pc_dtype_precision(problem->dtype));
+  // With that many taps, only the zeros among them keep a sum exact.
+  if (filler->style == PC_FILL_SMALL && filler->terms >= (int64_t)1 << filler->precision) {
+    filler->style = PC_FILL_SPECIAL;
+    filler->singled = 0;
+  }
 }
 
 const pc_operator_table pc_col2im_operator = {

@@ -108,8 +108,11 @@ pc_status pc_run_point(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
 static pc_status run_points(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest) {
   int64_t point[PC_MAX_MAP_SIZE] = {0};
   __attribute__((cleanup(pc_close_reductions))) pc_reductions reductions = {0};
-  PC_TRY(pc_open_reductions(exec, op, nest->counts, nest->tensors, &reductions));
   bool is_done = false;
+  PC_TRY(pc_try_reduction(exec, op, nest, &is_done));
+  if (is_done)
+    return PC_OK;
+  PC_TRY(pc_open_reductions(exec, op, nest->counts, nest->tensors, &reductions));
   if (reductions.count == 0 && !reductions.regrouping)
     PC_TRY(pc_try_body_in_bulk(exec, op, nest, &is_done));
   if (is_done)

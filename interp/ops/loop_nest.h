@@ -38,6 +38,10 @@ bool pc_view_of_extracts(const pc_exec *exec, const pc_block *body, const pc_loo
 pc_status pc_try_quantized_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
                                        bool *is_done);
 
+// The same for a body that only adds an element to the output's, or keeps an extreme
+// (bulk/reduction.c).
+pc_status pc_try_reduction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, bool *is_done);
+
 // For a multiply-add of tensors whose maps are linear (contraction.c). The first adds into the
 // nest's output. The second starts from the op's output operand, and gives the op its result.
 pc_status pc_contract(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest);

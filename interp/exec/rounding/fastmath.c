@@ -431,3 +431,20 @@ bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps) {
     note_usable_math(bounds, steps->op->kind);
   return true;
 }
+
+bool pc_note_fixed_combiner(const pc_exec *exec, const pc_op *op) {
+  pc_sum_bounds *bounds = exec->options->bounds;
+  bool adds = op->kind == PC_OP_ADDF;
+  if ((bounds ? flags_of(bounds, op) : op->flags) & ~(adds ? 0 : (unsigned)PC_FLAG_NSZ))
+    return false;
+  if (!bounds)
+    return true;
+  if (bounds->math & PC_MATH_FLUSH ||
+      (adds && bounds->has_sums && adds_to_sum(op, pc_result(op)->type->dtype)))
+    return false;
+  if (bounds->mode == PC_NEAREST) {
+    note_usable_math(bounds, op->kind);
+    bounds->has_free_zeros |= op->flags != 0;
+  }
+  return true;
+}

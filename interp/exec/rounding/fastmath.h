@@ -34,6 +34,10 @@ typedef struct pc_float_steps {
 // further op. False, with nothing done, if it is not.
 bool pc_note_fixed_results(const pc_exec *exec, const pc_float_steps *steps);
 
+// The same for the addf, maximumf or minimumf of a reduction, whatever its data. If it has `nsz`,
+// the caller marks the zeros.
+bool pc_note_fixed_combiner(const pc_exec *exec, const pc_op *op);
+
 // Whether a later op of its block divides this sum, and has flags that let a kernel divide or scale
 // each term instead.
 bool pc_sum_is_divided(const pc_op *sum);

@@ -116,6 +116,8 @@ void pc_tally_point(const pc_exec *exec, pc_reductions *reductions, const int64_
   }
 }
 
+pc_tallies *pc_first_tallies(pc_reductions *reductions) { return &reductions->items->tallies; }
+
 pc_status pc_bound_reductions(const pc_exec *exec, pc_reductions *reductions) {
   const pc_sum_bounds *bounds = exec->options->bounds;
   for (int r = 0; r < reductions->count; r++) {

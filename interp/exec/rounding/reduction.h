@@ -18,6 +18,8 @@ pc_status pc_open_reductions(const pc_exec *exec, const pc_op *op, const int64_t
                              const pc_tensor *const *tensors, pc_reductions *reductions);
 // After the body has run at `point`.
 void pc_tally_point(const pc_exec *exec, pc_reductions *reductions, const int64_t *point);
+// For a caller that adds the terms of the first one itself.
+pc_tallies *pc_first_tallies(pc_reductions *reductions);
 // After the last point.
 pc_status pc_bound_reductions(const pc_exec *exec, pc_reductions *reductions);
 // All of that for an op with no points. Split into partial sums, it would still add a +0.

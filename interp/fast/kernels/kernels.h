@@ -4,6 +4,7 @@
 #define PADCHECK_INTERP_FAST_KERNELS_KERNELS_H
 
 #include "interp/fast/kernels/gather.h"
+#include "interp/fast/kernels/reduce.h"
 #include "interp/tensor/view.h"
 
 // With constant arguments, each use becomes a loop of its own.
