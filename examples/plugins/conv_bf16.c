@@ -2,7 +2,7 @@
 // problems it takes, and it is given no others.
 //
 //   cc -O2 -shared -fPIC -Iinclude examples/plugins/conv_bf16.c -o conv_bf16.so
-//   padcheck fuzz --backend=./conv_bf16.so
+//   padcheck fuzz --backend=./conv_bf16.so --time=10
 #include "padcheck/backend.h"
 
 #include <math.h>

@@ -48,7 +48,7 @@ static pc_status map_slots(pc_diag *diag) {
 }
 
 // Fresh pages are zero, which hides a kernel that reads its scratch memory before it writes it.
-__attribute__((noinline)) static void dirty_memory(int byte) {
+__attribute__((noinline, no_sanitize_address)) static void dirty_memory(int byte) {
   // malloc() fills with the complement of the low byte, but a value of 0 turns that off.
   mallopt(M_PERTURB, 0x100 | (~byte & 0xFF));
   char stack[DIRTY_STACK_BYTES];
