@@ -17,12 +17,17 @@ void require(pc_status status, const pc_diag *diag) {
 void open_lab(lab *bench) {
   pc_diag diag;
   bench->recipe.families = PC_ALL_FAMILIES;
+  pc_backend sim;
+  require(pc_backend_open("sim", &sim, &diag), &diag);
+  require(pc_fit_recipe(&bench->recipe, &sim, &diag), &diag);
+  pc_backend_close(&sim);
   require(open_scout(&bench->scout_kernels, &diag), &diag);
   bench->scout = pc_backend_subject(&bench->scout_kernels, NULL);
   bench->scout.tries_rewrites = true;
 }
 
 void close_lab(lab *bench) {
+  pc_release_recipe(&bench->recipe);
   pc_backend_close(&bench->scout_kernels);
   for (fault_id id = 0; id < FAULT_COUNT; id++)
     pc_close_subject(&bench->subjects[id]);

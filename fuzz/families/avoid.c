@@ -15,7 +15,7 @@ static bool is_need(int id) {
 }
 
 pc_status pc_add_avoided(const char *name, pc_classes *avoided, pc_diag *diag) {
-  char needs[700] = "";
+  char needs[840] = "";
   for (int id = 0; id < PC_CLASS_LIMIT; id++) {
     if (!is_need(id) && !(pc_is_listed_class(id) && pc_class_applies(id, ~0U)))
       continue;

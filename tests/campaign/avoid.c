@@ -35,7 +35,7 @@ Test(avoid, a_backend_never_gets_the_class) {
 
 Test(avoid, mistakes_are_errors) {
   CHECK_CONTAINS(shell(2, "padcheck fuzz --avoid=masks").err,
-                 "a passthru, elements of 1 or 2 bytes, or");
+                 "over 64 positions, elements of 1 or 2 bytes, or");
   CHECK_CONTAINS(shell(2, fuzz_moody("", "--jobs=1 --avoid=pad")).err, "leaves no case");
   shell(0, fuzz_moody("", "--cases=9 --shard=0/2 --out=a"));
   shell(0, fuzz_moody("", "--cases=9 --shard=1/2 --out=b --avoid='rank 0'"));

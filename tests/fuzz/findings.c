@@ -18,7 +18,13 @@ static void check_folder(const json_t *finding, unsigned families) {
   pc_case generated;
   pc_random random = pc_random_for((uint64_t)json_integer_field(finding, "seed"),
                                    (uint64_t)json_integer_field(finding, "case"));
-  CHECK_OK(pc_generate(&random, &(pc_recipe){.families = families}, &generated, &diag));
+  pc_backend sim;
+  pc_recipe recipe = {.families = families};
+  CHECK_OK(pc_backend_open("sim", &sim, &diag));
+  CHECK_OK(pc_fit_recipe(&recipe, &sim, &diag));
+  CHECK_OK(pc_generate(&random, &recipe, &generated, &diag));
+  free(recipe.space);
+  pc_backend_close(&sim);
   pc_program *program = parse_program(file_text(text_of("%s/case.mlir", folder)));
   CHECK_TEXT(program_text(program, PC_GENERIC_SYNTAX),
              program_text(generated.program, PC_GENERIC_SYNTAX));

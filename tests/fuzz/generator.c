@@ -203,7 +203,8 @@ Test(generator, libfuzzers_bytes_steer_it_and_any_bytes_give_a_valid_case) {
     pc_tensors_release(&outputs);
     pc_case_release(&generated);
   }
-  CHECK(!memchr(was_seen, false, sizeof was_seen));
+  for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
+    CHECK_EQUAL(was_seen[family], pc_families[family]->draw != NULL);
 }
 
 // Which dims of the outputs and filters were long, as a bit for each.

@@ -109,7 +109,7 @@ Test(text, deep_nesting_meets_a_limit_and_not_the_end_of_the_stack) {
 
 Test(text, a_program_that_is_cut_short_is_never_accepted) {
   for (int i = 0; i < 8; i++) {
-    pc_case generated = generate_case(2, i, 1U << i % PC_FAMILY_COUNT, PC_FOR_PASSES);
+    pc_case generated = generate_case(2, i, 1U << i % (PC_FAMILY_CONV + 1), PC_FOR_PASSES);
     const char *text =
         program_text(generated.program, i < 4 ? PC_CUSTOM_SYNTAX : PC_GENERIC_SYNTAX);
     test_subject = text;

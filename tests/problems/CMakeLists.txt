@@ -1,0 +1,1 @@
+padcheck_add_suite(problems padcheck_test_support)
