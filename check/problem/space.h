@@ -27,7 +27,7 @@ typedef struct pc_clause {
   uint64_t square;          // These are the same on every axis.
   int tile_count;
   int64_t tiles[PC_MOST_TILES];
-  bool has_strided_views;
+  bool has_strided_views, has_finite_data;
 } pc_clause;
 
 typedef struct pc_space {

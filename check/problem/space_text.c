@@ -143,6 +143,14 @@ static pc_status read_tiles(pc_clause *clause, pc_span text, pc_diag *diag) {
   return PC_OK;
 }
 
+static pc_status read_switch(pc_span name, pc_span text, bool *is_on, pc_diag *diag) {
+  *is_on = pc_span_is(text, "true");
+  if (*is_on || pc_span_is(text, "false"))
+    return PC_OK;
+  return PC_FAIL(diag, PC_INVALID, "%.*s takes false, true; not '%.*s'", PC_SPAN_ARGS(name),
+                 PC_SPAN_ARGS(text));
+}
+
 // Words for the `skipped` parameters are left out.
 static pc_status read_words(pc_clause *clause, pc_span words, uint64_t skipped, pc_diag *diag) {
   for (pc_span word; take_word(&words, &word);) {
@@ -156,10 +164,9 @@ static pc_status read_words(pc_clause *clause, pc_span words, uint64_t skipped, 
     } else if (pc_span_is(name, "tiles")) {
       PC_TRY(read_tiles(clause, word, diag));
     } else if (pc_span_is(name, "strided_views")) {
-      clause->has_strided_views = pc_span_is(word, "true");
-      if (!clause->has_strided_views && !pc_span_is(word, "false"))
-        return PC_FAIL(diag, PC_INVALID, "strided_views takes false, true; not '%.*s'",
-                       PC_SPAN_ARGS(word));
+      PC_TRY(read_switch(name, word, &clause->has_strided_views, diag));
+    } else if (pc_span_is(name, "finite_data")) {
+      PC_TRY(read_switch(name, word, &clause->has_finite_data, diag));
     } else {
       PC_TRY(find_parameter(clause, name, &id, diag));
       if (!(skipped >> id & 1))
@@ -276,6 +283,7 @@ static pc_status narrow(const pc_space *whole, pc_span words, pc_space **left, p
       continue;
     clause->named = each->named | (clause->named & ~PC_FOLLOWERS);
     clause->has_strided_views &= each->has_strided_views;
+    clause->has_finite_data |= each->has_finite_data;
     (*left)->count++;
     fits = true;
   }

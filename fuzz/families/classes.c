@@ -120,7 +120,7 @@ pc_class_name pc_name_class(int id) {
 pc_classes pc_needs_of(const pc_classes *reached, bool is_rewrite) {
   pc_classes set = {0};
   // Earlier passes make ops of their own, so a rewrite's bug does not depend on the case's.
-  for (int entry = 0; entry < PC_ENTRY_COUNT && !is_rewrite; entry++)
+  for (int entry = 0; entry < PC_ENTRY_solve && !is_rewrite; entry++)
     pc_add_edge_if(&set, entry, PC_ANY_OP, pc_has_edge(reached, entry, PC_ANY_OP));
   pc_add_edge_if(&set, PC_PROGRAM, PC_FIRST_NEED, is_rewrite);
   for (int i = 1; i < PC_COUNT_OF(needs) - 1; i++)

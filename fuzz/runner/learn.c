@@ -1,8 +1,8 @@
 #include "fuzz/runner/learn.h"
 
 #include "check/problem/text.h"
+#include "fuzz/families/coverage.h"
 #include "fuzz/families/problem/evidence.h"
-#include "fuzz/runner/trial.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -13,8 +13,8 @@ enum {
   STEPS = 2500,
   POOL = 32,
   MOST_HANGS = 2,
-  SMALL_WORK = 30000,
-  MOST_WORK = 20000000
+  SMALL_WORK = 10000,
+  MOST_GROWTH = 300
 };
 
 struct pc_learning {
@@ -51,39 +51,58 @@ typedef struct learner {
   pc_random random;
   pc_evidence evidence;
   pc_problem pool[POOL];
-  int accepted, hangs;
+  int pooled, accepted, hangs;
+  int64_t least_work; // Of those that were accepted.
   pc_diag *diag;
 } learner;
 
-// A failure is no refusal. Finding it is left to the campaign.
+// Nothing is judged. A failure is no refusal, and finding it is left to the campaign.
+static pc_status run(learner *state, const pc_case *made, bool *is_taken) {
+  pc_classes classes = {0};
+  pc_classifier classifier;
+  pc_subject observed =
+      pc_backend_subject(pc_classify(&classifier, state->subject->backend, &classes), NULL);
+  pc_tensor output = {0};
+  pc_request request = {made->function, made->inputs.items, .input_count = made->inputs.count};
+  pc_status status =
+      observed.run(&observed, &request, &(pc_response){&output, .output_count = 1}, state->diag);
+  pc_tensor_release(&output);
+  *is_taken =
+      pc_entries_reached(&classes) & (pc_families[made->family]->entries | 1U << PC_ENTRY_solve);
+  state->hangs += status == PC_HUNG;
+  return status == PC_SYSTEM || status == PC_INVALID ? status : PC_OK;
+}
+
+// Steps start from cheap problems.
+static void remember(learner *state, const pc_problem *problem) {
+  int64_t work = pc_problem_work(problem);
+  pc_note_accepted(&state->evidence, problem);
+  state->least_work = state->accepted++ ? pc_min(state->least_work, work) : work;
+  if (work / 8 <= pc_max(state->least_work, SMALL_WORK))
+    state->pool[state->pooled < POOL ? state->pooled++ : pc_below(&state->random, POOL)] = *problem;
+}
+
 static pc_status ask(learner *state, const pc_problem *problem, bool *is_taken) {
-  pc_trial trial = {0};
-  pc_status status = pc_case_of_problem(&state->random, state->recipe, problem, state->clause,
-                                        &trial.generated, state->diag);
+  pc_case made;
+  *is_taken = false;
+  pc_status status =
+      pc_case_of_problem(&state->random, state->recipe, problem, state->clause, &made, state->diag);
   if (status == PC_OK)
-    status = pc_run_reference(trial.generated.function, &trial.generated.inputs, &trial.reference,
-                              state->diag);
-  if (status == PC_OK)
-    status = pc_trial_test(&trial, state->subject, NULL, state->diag);
-  *is_taken = status == PC_OK && trial.outcome != PC_REFUSED;
-  state->hangs += trial.verdict.failure == PC_HANG;
-  pc_trial_release(&trial);
-  if (*is_taken) {
-    pc_note_accepted(&state->evidence, problem);
-    int place = state->accepted < POOL ? state->accepted : pc_below(&state->random, POOL);
-    state->pool[place] = *problem;
-    state->accepted++;
-  }
-  return status == PC_LIMIT ? PC_OK : status;
+    status = run(state, &made, is_taken);
+  pc_case_release(&made);
+  if (*is_taken)
+    remember(state, problem);
+  return status;
 }
 
 static pc_status draw(learner *state, bool is_layer, pc_problem *problem) {
   static const int64_t multiples[] = {1, 4, 8, 16, 32, 32, 64, 64, 96, 128, 128, 256, 384};
-  pc_problem_request request = {SMALL_WORK, .layer_multiple =
-                                                is_layer ? PC_PICK(&state->random, multiples) : 0};
+  pc_problem_request request = {is_layer ? 0 : SMALL_WORK,
+                                .layer_multiple =
+                                    is_layer ? PC_PICK(&state->random, multiples) : 0};
   if (pc_draw_problem(&state->random, state->clause, &request, problem, state->diag) == PC_OK)
     return PC_OK;
-  request.layer_multiple = 0;
+  request = (pc_problem_request){.most_work = SMALL_WORK};
   return pc_draw_problem(&state->random, state->clause, &request, problem, state->diag);
 }
 
@@ -104,7 +123,7 @@ static int64_t draw_neighbour(pc_random *random, int64_t value) {
 // Changes one parameter of a problem that was taken. A refusal is then for that one's sake.
 static pc_status try_step(learner *state) {
   pc_random *random = &state->random;
-  pc_problem problem = state->pool[pc_below(random, (int)pc_min(state->accepted, POOL))], donor;
+  pc_problem problem = state->pool[pc_below(random, state->pooled)], donor;
   uint64_t free_parameters = pc_parameters_in_use(&problem) & (PC_BIT(PC_FIRST_DERIVED) - 1) &
                              (~PC_FOLLOWERS | state->clause->named);
   pc_parameter id = (pc_parameter)pc_pick_bit(random, free_parameters);
@@ -113,11 +132,17 @@ static pc_status try_step(learner *state) {
   int64_t value = pc_is_numeric(id) && pc_chance(random, 60)
                       ? draw_neighbour(random, pc_get_parameter(&problem, id, axis))
                       : pc_get_parameter(&donor, id, axis);
+  // Other groups divide the same channels, or else the refusal might be for those.
+  if (id == PC_PARAM_GROUPS) {
+    value = pc_gcd(pc_max(value, 1), pc_gcd(problem.in_channels, problem.out_channels));
+    problem.channels_per_group = problem.in_channels / value;
+    problem.filters_per_group = problem.out_channels / value;
+  }
   bool is_taken;
   if (value == pc_get_parameter(&problem, id, axis) ||
       !pc_edit_problem(&problem, state->clause, id, pc_chance(random, 60) ? -1 : axis, value,
                        id != PC_PARAM_SIZE && pc_chance(random, 50)) ||
-      pc_problem_work(&problem) > MOST_WORK)
+      pc_problem_work(&problem) / MOST_GROWTH > pc_max(state->least_work, SMALL_WORK))
     return PC_OK;
   PC_TRY(ask(state, &problem, &is_taken));
   if (!is_taken)
@@ -171,7 +196,9 @@ static pc_status learn(const pc_subject *subject, const pc_recipe *recipe, uint6
   pc_space *space = calloc(1, sizeof *space + (size_t)recipe->space->count * sizeof(pc_clause));
   pc_status status = state && space ? PC_OK : PC_OUT_OF_MEMORY(diag);
   if (status == PC_OK) {
-    *state = (learner){subject, recipe, .diag = diag};
+    pc_recipe cheap = *recipe;
+    cheap.keeps_sums_exact = true;
+    *state = (learner){subject, &cheap, .diag = diag};
     status = learn_clauses(state, seed, space, &text);
   }
   free(state);

@@ -13,7 +13,8 @@ static const pc_problem *draw_many(const char *text) {
   CHECK_OK(pc_parse_space(text, &space, &diag));
   for (int i = 0; i < DRAWS; i++) {
     pc_random random = pc_random_for(1, (uint64_t)i);
-    CHECK_OK(pc_draw_problem(&random, space->clauses, &(pc_problem_request){0}, &problems[i], &diag));
+    CHECK_OK(
+        pc_draw_problem(&random, space->clauses, &(pc_problem_request){0}, &problems[i], &diag));
     CHECK_OK(pc_require_in_space(text, &problems[i], &diag));
   }
   free(space);
@@ -60,7 +61,8 @@ Test(drawing, what_is_declared_is_built_and_not_searched_for) {
 }
 
 Test(drawing, each_type_and_direction_gets_its_share) {
-  const pc_problem *all = draw_many("conv_transpose2d dtype=any direction=any output_dtype=f32,f64,i32");
+  const pc_problem *all =
+      draw_many("conv_transpose2d dtype=any direction=any output_dtype=f32,f64,i32");
   for (pc_direction direction = 0; direction < PC_DIRECTION_COUNT; direction++)
     CHECK_SOME(all, 50, p->direction == direction && p->dtype == PC_I8);
 }

@@ -1,6 +1,7 @@
 // Fuzzing kernels that solve problems: right ones, wrong ones, and ones that only decline.
 #include "fuzz/families/problem/problem.h"
 #include "fuzz/shrink/shrink.h"
+#include "interp/base/parallel.h"
 #include "tests/problems/naive.h"
 #include "tests/support/check.h"
 
@@ -8,7 +9,7 @@ SUITE(kernels);
 
 typedef struct kernel {
   const char *space;
-  bool (*takes)(const pc_problem *p);  // May be null.
+  bool (*takes)(const pc_problem *p);    // May be null.
   bool (*is_wrong)(const pc_problem *p); // Then it writes nothing. May be null.
   pc_backend table;
   pc_subject subject;
@@ -28,6 +29,7 @@ static pc_status solve(void *state, const pc_problem_desc *op, pc_diag *reason) 
 static void open_kernel(kernel *self, int64_t elements) {
   self->table = (pc_backend){PC_BACKEND_VERSION, "naive", .state = self, .solve = solve,
                              .space = self->space};
+  pc_parallel_opt_out();
   self->subject = pc_backend_subject(&self->table, NULL);
   self->recipe = (pc_recipe){PC_ALL_FAMILIES, .elements = elements};
   CHECK_OK(pc_suit_recipe(&self->subject, &self->recipe, &diag));
@@ -66,7 +68,8 @@ static const char *shrunk_problem(kernel *self) {
     pc_trial_release(&trial);
     draw(self, index, &trial);
   }
-  CHECK_OK(pc_shrink_trial(&(pc_shrink){&self->subject, .most_runs = 1000}, &trial, &smallest, &diag));
+  CHECK_OK(
+      pc_shrink_trial(&(pc_shrink){&self->subject, .most_runs = 1000}, &trial, &smallest, &diag));
   const char *text = text_of("%s", pc_format_problem(smallest->generated.function->problem).text);
   pc_trial_free(smallest);
   pc_trial_release(&trial);
@@ -80,11 +83,13 @@ static bool has_ragged_second_tile(const pc_problem *p) {
 
 Test(kernels, a_failure_shrinks_to_what_it_needs_within_the_space) {
   kernel wrong = {"conv2d dtype=f32,f16 bias=any relu=any", .is_wrong = has_ragged_second_tile};
-  CHECK_TEXT(shrunk_problem(&wrong),
-             "conv2d dtype=f32 batch=1 in_channels=1 out_channels=65 size=1x1 window=1x1 bias=true");
+  CHECK_TEXT(
+      shrunk_problem(&wrong),
+      "conv2d dtype=f32 batch=1 in_channels=1 out_channels=65 size=1x1 window=1x1 bias=true");
   wrong.space = "conv2d dtype=f16 bias=any in_channels=3n out_channels=24n window=3 groups=1";
-  CHECK_TEXT(shrunk_problem(&wrong),
-             "conv2d dtype=f16 batch=1 in_channels=3 out_channels=72 size=3x3 window=3x3 bias=true");
+  CHECK_TEXT(
+      shrunk_problem(&wrong),
+      "conv2d dtype=f16 batch=1 in_channels=3 out_channels=72 size=3x3 window=3x3 bias=true");
 }
 
 static bool is_3x3_of_64(const pc_problem *p) {

@@ -3,7 +3,6 @@
 #include "interp/tensor/view.h"
 #include "tests/support/check.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { IMAGE, FILTER, OUTPUT };
@@ -21,8 +20,8 @@ static int64_t index_in(const pc_view *view, const int64_t *position) {
   return index;
 }
 
-// Each product joins an element of the image, one of the filter and one of the output. The direction
-// only says which of the three is summed into.
+// Each product joins an element of the image, one of the filter and one of the output. The
+// direction only says which of the three is summed into.
 static void add_products(const pc_problem_desc *op, double *sums) {
   const pc_problem *p = &op->problem;
   const pc_view *a = &op->inputs[0], *b = &op->inputs[1];
@@ -34,12 +33,14 @@ static void add_products(const pc_problem_desc *op, double *sums) {
                              narrow[2], p->window[0], p->window[1], p->window[2]}};
   PC_FOR_EACH_POSITION (i, &loops) {
     int64_t c = i[1] / p->filters_per_group * p->channels_per_group + i[2];
-    int64_t at[3][5] = {{i[0], c},
-                        {is_transposed ? c : i[1], is_transposed ? i[1] % p->filters_per_group : i[2]},
-                        {i[0], i[1]}};
+    int64_t at[3][5] = {
+        {i[0], c},
+        {is_transposed ? c : i[1], is_transposed ? i[1] % p->filters_per_group : i[2]},
+        {i[0], i[1]}};
     bool is_inside = true;
     for (int axis = 0; axis < PC_MAX_SPATIAL; axis++) {
-      int64_t place = i[3 + axis] * p->stride[axis] + i[6 + axis] * p->dilation[axis] - p->padding[axis];
+      int64_t place =
+          i[3 + axis] * p->stride[axis] + i[6 + axis] * p->dilation[axis] - p->padding[axis];
       is_inside &= place >= 0 && place < wide[axis];
       at[is_transposed ? OUTPUT : IMAGE][2 + axis] = place;
       at[is_transposed ? IMAGE : OUTPUT][2 + axis] = i[3 + axis];
@@ -48,8 +49,9 @@ static void add_products(const pc_problem_desc *op, double *sums) {
     if (!is_inside)
       continue;
     if (p->direction == PC_FORWARD)
-      sums[index_in(&op->output, at[OUTPUT])] += (load(a, at[IMAGE]) - (double)p->image_zero_point) *
-                                                 (load(b, at[FILTER]) - (double)p->filter_zero_point);
+      sums[index_in(&op->output, at[OUTPUT])] +=
+          (load(a, at[IMAGE]) - (double)p->image_zero_point) *
+          (load(b, at[FILTER]) - (double)p->filter_zero_point);
     else if (p->direction == PC_BACKWARD_DATA)
       sums[index_in(&op->output, at[IMAGE])] += load(a, at[OUTPUT]) * load(b, at[FILTER]);
     else
@@ -69,7 +71,7 @@ void convolve_naively(const pc_problem_desc *op) {
   }
   PC_FOR_EACH_POSITION (i, output) {
     double sum = sums[index_in(output, i)] + (op->problem.bias ? load(&op->inputs[2], &i[1]) : 0);
-    sum = op->problem.relu ? fmax(sum, 0) : sum;
+    sum = op->problem.relu && sum < 0 ? 0 : sum;
     pc_store_bits(output->data, pc_dtype_size(output->dtype), pc_view_offset(output, i),
                   pc_dtype_is_float(output->dtype) ? pc_float_encode(output->dtype, sum)
                                                    : (uint64_t)(int64_t)sum);

@@ -18,8 +18,8 @@ static pc_problem problem_of(const char *text) {
 static pc_problem draw_from(const pc_space *space, int index) {
   pc_random random = pc_random_for(3, (uint64_t)index);
   pc_problem problem;
-  CHECK_OK(pc_draw_problem(&random, &space->clauses[index % space->count],
-                           &(pc_problem_request){0}, &problem, &diag));
+  CHECK_OK(pc_draw_problem(&random, &space->clauses[index % space->count], &(pc_problem_request){0},
+                           &problem, &diag));
   test_subject = text_of("%s", pc_format_problem(&problem).text);
   return problem;
 }
@@ -31,8 +31,9 @@ static const pc_space *space_of(const char *text) {
 }
 
 Test(text, a_problem_has_its_sizes_and_tensors) {
-  pc_problem problem = problem_of("conv2d dtype=i8 layout=NHWC batch=2 in_channels=6 out_channels=4 "
-                                  "groups=2 size=9x8 window=3x2 stride=2 padding=1 padding_high=1x0");
+  pc_problem problem =
+      problem_of("conv2d dtype=i8 layout=NHWC batch=2 in_channels=6 out_channels=4 "
+                 "groups=2 size=9x8 window=3x2 stride=2 padding=1 padding_high=1x0");
   CHECK_TEXT(pc_format_parameter(&problem, PC_PARAM_OUT_SIZE).text, "5x4");
   CHECK_EQUAL(problem.positions, 40);
   CHECK_EQUAL(problem.depth, 18);
@@ -55,14 +56,16 @@ Test(text, what_is_printed_reads_back) {
 }
 
 Test(text, a_driver_line_names_the_same_problem) {
-#define ANY " dtype=f32,f16,bf16,i8 direction=forward,backward_data,backward_weights bias=any layout=any"
+#define ANY                                                                                        \
+  " dtype=f32,f16,bf16,i8 direction=forward,backward_data,backward_weights bias=any layout=any"
   const pc_space *space =
       space_of("conv2d output_layout=any" ANY "; conv3d" ANY "; conv_transpose2d" ANY);
   for (int index = 0; index < 300; index++) {
     pc_problem problem = draw_from(space, index);
     pc_problem_text text = pc_format_driver_line(&problem);
     pc_driver_line line;
-    CHECK_OK(pc_driver_line_parse((pc_span){text.text, strlen(text.text)}, INT64_MAX, &line, &diag));
+    CHECK_OK(
+        pc_driver_line_parse((pc_span){text.text, strlen(text.text)}, INT64_MAX, &line, &diag));
     CHECK_EQUAL(line.directions, 1 << problem.direction);
     line.problem.direction = problem.direction;
     CHECK_TEXT(pc_format_problem(&line.problem).text, test_subject);
@@ -101,13 +104,15 @@ Test(text, mistakes_name_their_cause) {
       {"conv2d dtype=i8 output_dtype=f32", "gives i32, not f32"},
   };
   for (int i = 0; i < PC_COUNT_OF(problems); i++)
-    CHECK_FAILS(pc_problem_parse(problems[i][0], &(pc_problem){0}, &diag), PC_INVALID, problems[i][1]);
+    CHECK_FAILS(pc_problem_parse(problems[i][0], &(pc_problem){0}, &diag), PC_INVALID,
+                problems[i][1]);
 }
 
 Test(text, a_space_keeps_out_what_it_does_not_name) {
-  static const char *const outside[] = {"dtype=f16",    "bias=true",   "direction=backward_data",
-                                        "layout=CNHW",  "window=3x1",  "filter_layout=NHWC",
-                                        "padding_high=1", "in_channels=12", "stride=3"};
+  static const char *const outside[] = {
+      "dtype=f16",      "bias=true",      "direction=backward_data",
+      "layout=CNHW",    "window=3x1",     "filter_layout=NHWC",
+      "padding_high=1", "in_channels=12", "stride=3"};
   const char *space = "max_pool1d; conv2d in_channels=1,8 stride=..2 square=window";
   pc_problem inside = problem_of("conv2d size=5 window=3 in_channels=8");
   CHECK_OK(pc_require_in_space(space, &inside, &diag));
@@ -119,7 +124,8 @@ Test(text, a_space_keeps_out_what_it_does_not_name) {
 
 Test(text, narrowing_never_widens) {
   pc_space *space;
-  CHECK_OK(pc_parse_space("conv2d dtype=f16,f32 in_channels=8n; max_pool2d dtype=f16", &space, &diag));
+  CHECK_OK(
+      pc_parse_space("conv2d dtype=f16,f32 in_channels=8n; max_pool2d dtype=f16", &space, &diag));
   CHECK_FAILS(pc_narrow_space(&space, "conv2d bias=true", &diag), PC_INVALID, "leaves no value");
   CHECK_FAILS(pc_narrow_space(&space, "conv3d", &diag), PC_INVALID, "takes no conv3d");
   CHECK_OK(pc_narrow_space(&space, "dtype=f32 in_channels=3n padding_high=any", &diag));

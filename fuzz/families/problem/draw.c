@@ -34,6 +34,7 @@ typedef struct drawing {
   bool is_layer;                 // Square, and padded and strided as in common networks.
   bool is_pointwise;
   int64_t budget;
+  int64_t least_work; // That the clause allows, if a draw has shown it to be over a budget; or 0.
 } drawing;
 
 int64_t pc_problem_work(const pc_problem *problem) {
@@ -64,10 +65,13 @@ static int64_t draw_small(const drawing *state, quantity which) {
 static int64_t draw_allowed(const drawing *state, pc_parameter id, const pc_constraint *constraint,
                             int64_t wanted) {
   pc_random *random = state->random;
+  int64_t steps = (constraint->most - constraint->least) / constraint->multiple;
   bool is_bounded = constraint->most <= pc_parameters[id].most - constraint->multiple;
-  if (!state->minimal && constraint->choice_count > 1 && pc_chance(random, 30))
+  if (state->minimal || !(is_bounded || constraint->choice_count) || !pc_chance(random, 25))
+    return pc_draw_value_like(random, constraint, wanted);
+  if (constraint->choice_count)
     return constraint->choices[pc_below(random, constraint->choice_count)];
-  if (!state->minimal && pc_chance(random, 4) && is_bounded && !constraint->choice_count)
+  if (steps < 32 || pc_chance(random, 20))
     wanted = constraint->most + 1;
   return pc_draw_value_like(random, constraint, wanted);
 }
@@ -334,14 +338,22 @@ static void choose_goals(drawing *state) {
     state->large[long_quantities[request->long_dim]] = request->long_extent;
     state->minimal = PC_BIT(QUANTITY_COUNT) - 1;
     state->budget = 1000 * request->long_extent;
+  } else if (request->layer_multiple) {
+    state->minimal = (PC_BIT(QUANTITY_COUNT) - 1) & ~PC_BIT(WINDOW) & pc_random_bits(random);
+    state->minimal |= PC_BIT(CHANNELS) | PC_BIT(FILTERS);
+    state->large[WIDTH] = state->large[HEIGHT] = PC_BIT(pc_below(random, 4));
+    state->budget = INT64_MAX;
   } else if (is_large) {
     choose_large(state);
   }
+  state->budget =
+      pc_max(state->budget, pc_saturate_index((__int128)state->least_work * (is_large ? 32 : 6)));
   if (request->most_work)
     state->budget = pc_min(state->budget, request->most_work);
 }
 
-static void economize(drawing *state) {
+// False if nothing is left to make smaller.
+static bool economize(drawing *state) {
   uint64_t large = 0;
   for (quantity which = 0; which < QUANTITY_COUNT; which++)
     large |= state->large[which] ? PC_BIT(which) : 0;
@@ -353,6 +365,7 @@ static void economize(drawing *state) {
     // Whole tiles go, so that the remainder stays.
     *extent = *extent < 64 ? 0 : *extent - (int64_t)PC_BIT(62 - __builtin_clzll((uint64_t)*extent));
   }
+  return others || large;
 }
 
 pc_status pc_draw_problem(pc_random *random, const pc_clause *clause,
@@ -378,7 +391,13 @@ pc_status pc_draw_problem(pc_random *random, const pc_clause *clause,
     }
     if (work <= state.budget || ++valid == ATTEMPTS_TO_FIT)
       return PC_OK;
-    economize(&state);
+    // A kernel that takes only large problems is not to get only the smallest of them.
+    if (!economize(&state) && !state.least_work && !request->most_work) {
+      state.least_work = least_work;
+      least_work = INT64_MAX;
+      valid = 0;
+      choose_goals(&state);
+    }
   }
   if (least_work < INT64_MAX)
     return PC_OK;
