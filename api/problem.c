@@ -38,7 +38,8 @@ pc_status pc_check_space(const char *text, pc_diag *diag) {
 typedef struct call {
   pc_program *program;
   const pc_function *function;
-  pc_problem_tensors tensors;
+  pc_problem problem;
+  pc_problem_tensors tensors; // They point into the problem.
   pc_tensor inputs[PC_MAX_PROBLEM_INPUTS];
 } call;
 
@@ -51,11 +52,11 @@ static pc_status require_type(const char *name, const pc_view *given, const pc_v
 }
 
 static pc_status prepare_call(const pc_problem_desc *op, call *made, pc_diag *diag) {
-  *made = (call){0};
-  pc_problem problem = op->problem;
-  PC_TRY(pc_problem_finish(&problem, diag));
-  made->tensors = pc_operators[problem.op]->list_tensors(&problem);
-  pc_problem_desc wanted = pc_describe_problem(&problem);
+  *made = (call){.problem = op->problem};
+  pc_problem *problem = &made->problem;
+  PC_TRY(pc_problem_finish(problem, diag));
+  made->tensors = pc_operators[problem->op]->list_tensors(problem);
+  pc_problem_desc wanted = pc_describe_problem(problem);
   if (op->input_count != wanted.input_count)
     return PC_FAIL(diag, PC_INVALID, "the problem has %d inputs, not %d", wanted.input_count,
                    op->input_count);
@@ -64,7 +65,7 @@ static pc_status prepare_call(const pc_problem_desc *op, call *made, pc_diag *di
     PC_TRY(require_type(tensor->name, &op->inputs[i], &wanted.inputs[i], PC_INVALID, diag));
     made->inputs[i].view = pc_in_memory_order(tensor, &op->inputs[i]);
   }
-  PC_TRY(pc_problem_program(&problem, &made->program, diag));
+  PC_TRY(pc_problem_program(problem, &made->program, diag));
   return pc_program_function(made->program, NULL, &made->function, diag);
 }
 

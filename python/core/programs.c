@@ -61,22 +61,14 @@ static bool open_call(const char *label, const char *text, const char *name, PyO
   return !inputs || read_tensors(inputs, self);
 }
 
-// An output may share memory with an input, which the caller may change or free.
-static PyObject *copy_output(const pc_tensor *output, int index) {
-  pc_diag diag = {0};
+static PyObject *take_output(pc_tensor *output, int index) {
   int64_t undefined = pc_tensor_count_undefined(output, NULL);
-  if (undefined) {
-    snprintf(diag.message, sizeof diag.message, "output %d has %lld undefined elements", index,
-             (long long)undefined);
-    return core_raise(PC_UNDEFINED, &diag);
-  }
-  const pc_view *view = &output->view;
-  pc_tensor copy;
-  pc_status status = pc_tensor_create(view->dtype, view->rank, view->shape, &copy, &diag);
-  if (status != PC_OK)
-    return core_raise(status, &diag);
-  pc_copy_elements(&copy.view, view, &diag);
-  return core_take_tensor(&copy);
+  if (!undefined)
+    return core_take_tensor(output);
+  pc_diag diag = {0};
+  snprintf(diag.message, sizeof diag.message, "output %d has %lld undefined elements", index,
+           (long long)undefined);
+  return core_raise(PC_UNDEFINED, &diag);
 }
 
 static PyObject *run_call(const call *self) {
@@ -91,7 +83,7 @@ static PyObject *run_call(const call *self) {
   PyEval_RestoreThread(state);
   PyObject *results = status == PC_OK ? PyTuple_New(count) : core_raise(status, &diag);
   for (int i = 0; i < count; i++) {
-    PyObject *array = results ? copy_output(&outputs[i], i) : NULL;
+    PyObject *array = results ? take_output(&outputs[i], i) : NULL;
     if (!array || PyTuple_SetItem(results, i, array) != 0)
       Py_CLEAR(results);
     pc_tensor_release(&outputs[i]);

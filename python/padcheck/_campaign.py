@@ -18,7 +18,7 @@ from ._arguments import PathLike, Words, math_text, path_text
 from ._errors import CannotJudge, InvalidInput, error_for, translated
 from ._kernel import Function, Kernel, takes_output
 from ._libraries import Like, library
-from ._problem import Problem
+from ._problem import problem
 from ._reports import Finding, Report, Verdict, verdict_of
 from ._settings import current_settings
 from ._spaces import Space
@@ -58,8 +58,8 @@ def _finish_finding(data: dict[str, Any], kernel: Kernel) -> Finding:
     folder = Path(data["folder"]) if data.get("folder") else None
     if folder:
         write_script(folder / _SCRIPT, kernel, data)
-    problem = Problem(data["problem"]) if "problem" in data else None
-    return Finding(data["kind"], data["detail"], problem, folder, folder and folder / _SCRIPT, data)
+    script = folder and folder / _SCRIPT
+    return Finding(data["kind"], data["detail"], problem(data["problem"]), folder, script, data)
 
 
 def fuzz(
@@ -150,7 +150,10 @@ def replay(
 ) -> Verdict:
     """Runs the kernel, on this thread, on the case in a finding's folder. True if it passes."""
     saved = json.loads(Path(finding, "finding.json").read_text())
-    described = _describe_kernel(kernel, "", like, device, 0)
+    if "problem" not in saved:
+        raise InvalidInput(f"the finding in {finding} is not about a problem")
+    space = saved["problem"] + (" strided_views=true" if saved["placement"] else "")
+    described = _describe_kernel(kernel, space, like, device, 0)
     with translated():
         return verdict_of(*_core.replay(os.fspath(finding), described, saved.get("math")))
 

@@ -41,6 +41,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.modules: dict[str, str] = {}
 
     def reducer_override(self, value: object) -> Any:
+        # Some of PyTorch's modules are objects of classes of their own.
+        if isinstance(value, ModuleType) and type(value) is not ModuleType:
+            for name, each in list(sys.modules.items()):
+                if each is value:
+                    return importlib.import_module, (name,)
         if not isinstance(value, FunctionType | type) or value.__module__ == "__main__":
             return super().reducer_override(value)
         module = sys.modules.get(value.__module__)

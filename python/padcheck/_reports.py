@@ -16,7 +16,7 @@ class Finding:
 
     kind: str  # "wrong value", "kernel fault", "crash" or "hang".
     detail: str
-    problem: Problem | None
+    problem: Problem
     folder: Path | None
     script: Path | None
     data: dict[str, Any] = field(repr=False)  # Its finding.json.

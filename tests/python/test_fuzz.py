@@ -24,7 +24,7 @@ def test_a_right_kernel_passes_and_leaves_no_files() -> None:
 def test_a_wrong_value_is_shrunk_replayed_and_then_known() -> None:
     finding = only_finding(drops_ninth_channel)
     assert finding.kind == "wrong value"
-    assert finding.problem and finding.problem.channels_per_group >= 9
+    assert finding.problem.channels_per_group >= 9
     assert finding.folder
     assert not pc.replay(finding.folder, drops_ninth_channel)
     assert pc.replay(finding.folder, conv)

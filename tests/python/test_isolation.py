@@ -28,7 +28,7 @@ def test_a_closure_runs_elsewhere_and_may_keep_its_inputs() -> None:
 def test_a_crash_is_shrunk_and_reproduced() -> None:
     finding = only_finding(crashes_on_stride, isolate=True)
     assert finding.kind == "crash" and "SIGABRT" in finding.detail
-    assert finding.problem and finding.problem.stride == (2, 1)
+    assert finding.problem.stride == (2, 1)
     assert reproduce(finding).returncode == -6
 
 
