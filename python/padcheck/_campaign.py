@@ -8,6 +8,7 @@ import shlex
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +16,7 @@ from typing import Any
 
 from . import _core
 from ._arguments import PathLike, Words, math_text, path_text
-from ._errors import CannotJudge, InvalidInput, error_for, translated
+from ._errors import CannotJudge, Error, InvalidInput, error_for, translated
 from ._kernel import Function, Kernel, takes_output
 from ._libraries import Like, library
 from ._problem import problem
@@ -56,9 +57,16 @@ def _finish_finding(data: dict[str, Any], kernel: Kernel) -> Finding:
     from ._script import write_script
 
     folder = Path(data["folder"]) if data.get("folder") else None
-    if folder:
-        write_script(folder / _SCRIPT, kernel, data)
-    script = folder and folder / _SCRIPT
+    script = None
+    try:
+        if folder:
+            write_script(folder / _SCRIPT, kernel, data)
+            script = folder / _SCRIPT
+        if folder and "original" in data:
+            write_script(folder / "original" / _SCRIPT, kernel, data | data["original"])
+    except (Error, OSError) as error:
+        # The finding stands without it.
+        warnings.warn(f"a script for {folder} could not be written: {error}", stacklevel=4)
     return Finding(data["kind"], data["detail"], problem(data["problem"]), folder, script, data)
 
 

@@ -4,7 +4,6 @@ import dataclasses
 import io
 import json
 import os
-import pprint
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from ._errors import translated
 from ._kernel import Kernel
 from ._libraries import to_numpy
 from ._problem import Problem
-from ._source import Source, Unwritable
+from ._source import Source
 
 _VALUES = "values.npz"
 
@@ -134,7 +133,8 @@ def _define_kernel(kernel: Kernel) -> Source:
     source = Source(reserved)
     try:
         source.define("kernel", kernel.function)
-    except Unwritable as reason:
+    # Looking into a user's objects may raise anything.
+    except Exception as reason:  # noqa: BLE001
         source = Source(reserved)
         plea = f"Put your kernel into this script. It could not be copied: {reason}."
         source.statements.append(f"def kernel(p, *inputs):\n    raise SystemExit({plea!r})")
@@ -201,13 +201,14 @@ def _spell_script(
         modules.add("ml_dtypes")
     imports = dict.fromkeys([*(f"import {name}" for name in sorted(modules)), *source.imports])
     folders = [f"sys.path.insert(0, {folder!r})" for folder in dict.fromkeys(source.folders)]
+    fields = "".join(f"{name}={value!r},\n" for name, value in vars(p).items())
     heading = f"{p}\n{finding['kind']}: {finding['detail']}"
     parts = [
         "\n".join(f"# {line}" for line in heading.splitlines()),
         "\n".join(["import sys", *folders] if folders else []),
         "\n".join(imports),
         f"values_path = pathlib.Path(__file__).with_name({_VALUES!r})",
-        f"problem = types.SimpleNamespace(**{pprint.pformat(vars(p), sort_dicts=False)})",
+        f"problem = types.SimpleNamespace(\n{_indent(fields)})",
         *source.statements,
         memory,
         _spell_check(kernel, operands, dtype),

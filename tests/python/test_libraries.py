@@ -83,7 +83,7 @@ def test_jax(jax: Any) -> None:
         ).astype(image.dtype)
 
     space = small(dtype="bf16", dilation=1, groups=1)
-    report = pc.fuzz(space, kernel, like="jax", device="cpu", cases=10)
+    report = pc.fuzz(space, kernel, like="jax", device="cpu", cases=10, math="flush")
     assert not report.findings, report
     finding = only_finding(
         lambda p, x, w: x, small(batch=1, in_channels=1, out_channels=2), like="jax"
