@@ -159,9 +159,14 @@ pc_status pc_replay_finding(const char *folder, const pc_subject *subject, pc_re
   *report = (pc_report){0};
   pc_finding *saved;
   pc_trial trial = {0};
-  pc_status status = pc_load_finding(pc_path_format("%s/finding.json", folder).text, &saved, diag);
-  if (status == PC_OK)
-    status = pc_test_saved_case(folder, (uint64_t)saved->placement, subject, NULL, &trial, diag);
+  // The case that a finding was shrunk from is described in the finding's own file.
+  bool is_original = strcmp(basename(folder), "original") == 0;
+  pc_status status = pc_load_finding(
+      pc_path_format("%s/%sfinding.json", folder, is_original ? "../" : "").text, &saved, diag);
+  if (status == PC_OK) {
+    const pc_finding *own = is_original && saved->original ? saved->original : saved;
+    status = pc_test_saved_case(folder, (uint64_t)own->placement, subject, NULL, &trial, diag);
+  }
   if (status == PC_OK)
     status = report_replay(subject, &trial, report, diag);
   pc_trial_release(&trial);

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import os
+import shlex
 import sys
 import threading
 from pathlib import Path
@@ -107,6 +108,8 @@ def test_a_kernel_that_cannot_be_copied_is_asked_for() -> None:
 def test_the_replay_command_is_the_script() -> None:
     finding = only_finding(helper, out="a folder")
     assert finding.data["replay"].endswith(f" '{finding.folder}'/reproduce.py")
+    original = shlex.split(finding.data["original"]["replay"])[1]
+    assert "elements are wrong" in python(original).stderr
 
 
 TESTS = """
