@@ -21,10 +21,10 @@ typedef struct pc_tiles {
 } pc_tiles;
 
 // The elements that a mutation is confined to. They include all that are wrong.
-typedef struct pc_scope {
+typedef struct pc_confinement {
   const pc_tiles *tiles[2]; // Each may be null.
   bool is_only_wrong;
-} pc_scope;
+} pc_confinement;
 
 typedef struct pc_output {
   const pc_reference *reference;
@@ -36,7 +36,7 @@ typedef struct pc_output {
   uint64_t *is_wrong;                      // A bit for each element.
   pc_index_set wrong_indices[PC_MAX_RANK]; // These two are set by pc_explain_indices().
   pc_tiles tiles[2];
-  pc_scope scope;
+  pc_confinement scope;
 } pc_output;
 
 typedef struct pc_analysis {

@@ -20,7 +20,6 @@ typedef struct search {
   int variant;
   char text[PC_EDIT_TEXT_SIZE];
   const char *scope_text;                       // Null while mutations are to give every element.
-  bool is_worth_confining;                      // Some mutation gave the wrong probes.
   void **saved;                                 // Each node as it is written.
   const pc_mutation *matched[PC_MAX_NODES + 1]; // The last that fitted each node, and all at once.
   const pc_node *exact; // A copy of the last mutated node that gave every element.
@@ -28,6 +27,18 @@ typedef struct search {
   bool has_exact;     // Some candidate leaves no element unknown.
   bool is_convincing; // Of the last candidate.
 } search;
+
+bool pc_has_cause_id(const pc_cause_ids *ids, const char *id) {
+  for (int i = 0; i < ids->count; i++)
+    if (strcmp(ids->items[i], id) == 0)
+      return true;
+  return false;
+}
+
+static void add_id(pc_cause_ids *ids, const char *id) {
+  if (ids->count < PC_MOST_CAUSE_IDS && !pc_has_cause_id(ids, id))
+    ids->items[ids->count++] = id;
+}
 
 // No fault in a few lanes gives a mutated sum, so sums need not be wrong in many.
 static bool is_convincing(const search *state, const pc_fit *fit) {
@@ -112,7 +123,7 @@ static void add_candidate(const search *state, const pc_node *node, int dim, int
   if (state->causes->count++ >= PC_MOST_CANDIDATES)
     return;
   pc_cause *cause = &state->causes->candidates[state->causes->count - 1];
-  *cause = (pc_cause){state->mutation, state->mutation->id, .unpredicted = unknown};
+  *cause = (pc_cause){state->mutation->id, .unpredicted = unknown};
   cause->op = node ? node->op_name : NULL;
   cause->dim = state->form->scope == PC_WHOLE_OP ? ALL_DIMS : dim;
   cause->is_math = state->mutation->is_math;
@@ -142,7 +153,8 @@ static bool try_mutation(search *state, int begin, int end, int dim) {
               fits_everywhere(state, only, &fit);
   for (int i = begin; i < end; i++)
     memcpy(nodes[i], state->saved[i], nodes[i]->class->size);
-  state->is_worth_confining |= fit.gives_wrong_probes;
+  if (fit.gives_wrong_probes && state->analysis->graph.is_problem)
+    add_id(&state->causes->possible, state->mutation->id);
   // A mutation that leaves elements unknown yields to one that gives them too.
   if (!fits || 2 * fit.unknown_wrong > state->wrong_count || (fit.unknown && state->has_exact))
     return false;
@@ -226,7 +238,7 @@ static void try_tables(search *state) {
 // A tiled kernel may make its mistake only in some tiles. The widest scope comes first.
 static void try_scopes(search *state, pc_output *output) {
   const pc_tiles *rows = &output->tiles[PC_GEMM_ROWS], *columns = &output->tiles[PC_GEMM_COLUMNS];
-  const pc_scope scopes[] = {
+  const pc_confinement scopes[] = {
       {{columns}, false}, {{rows}, false}, {{columns, rows}, false}, {.is_only_wrong = true}};
   for (int i = 0; i < PC_COUNT_OF(scopes) && !state->causes->count; i++) {
     const pc_tiles *first = scopes[i].tiles[0], *second = scopes[i].tiles[1];
@@ -240,28 +252,35 @@ static void try_scopes(search *state, pc_output *output) {
     memset(state->matched, 0, sizeof state->matched);
     try_tables(state);
   }
-  output->scope = (pc_scope){0};
+  output->scope = (pc_confinement){0};
 }
 
 void pc_find_causes(pc_analysis *analysis, pc_causes *causes) {
   search state = {.analysis = analysis, .causes = causes};
+  bool can_predict = true;
   for (int i = 0; i < analysis->output_count; i++) {
     const pc_output *output = &analysis->outputs[i];
-    if (output->root ? output->root->cost > COSTLIEST_ELEMENT : output->wrong_count > 0)
-      return;
+    can_predict &= output->root ? output->root->cost <= COSTLIEST_ELEMENT : !output->wrong_count;
     state.wrong_count += output->wrong_count;
   }
+  bool has_several = causes->is_telling = state.wrong_count >= ENOUGH_VALUES;
+  if (!can_predict)
+    return;
   state.saved = PC_NEW(&analysis->arena, void *, analysis->graph.count + 1);
   for (int i = 0; i < analysis->graph.count; i++)
     state.saved[i] = copy_node(&state, analysis->graph.nodes[i]);
   state.probes = pc_choose_probes(analysis);
   try_tables(&state);
-  if (state.is_worth_confining && analysis->output_count == 1 && !is_in_doubt(&state) &&
-      *analysis->outputs->shaping->letters.by_dim)
+  if (causes->possible.count > 0 && !is_in_doubt(&state))
     try_scopes(&state, analysis->outputs);
 
   causes->is_named = causes->count == 1 && state.is_convincing;
   // Data on which so much fits tells nothing.
-  if (causes->count > PC_MOST_CANDIDATES)
-    causes->count = 0;
+  bool is_crowded = causes->count > PC_MOST_CANDIDATES;
+  causes->count = is_crowded ? 0 : causes->count;
+  for (int i = 0; i < causes->count; i++)
+    add_id(&causes->possible, causes->candidates[i].id);
+  // A problem has so many mutations that on a few elements one may fit, and hide that of a tile.
+  causes->is_telling =
+      analysis->graph.is_problem ? !is_crowded && has_several : causes->count > 0 || has_several;
 }

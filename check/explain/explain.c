@@ -26,11 +26,16 @@ static void name_problem(pc_analysis *analysis, const pc_problem *problem) {
     pc_report_set(analysis, analysis->report, "driver_line", json_string(line.text));
 }
 
+static void build_graph(void *context) {
+  pc_analysis *analysis = context;
+  pc_graph_build(&analysis->graph, analysis->reference->function, analysis->reference->inputs);
+}
+
 static void explain(void *context) {
   pc_analysis *analysis = context;
   const pc_reference *reference = analysis->reference;
   analysis->graph = (pc_graph){&analysis->arena, .classes = analysis->explanation->node_classes};
-  pc_graph_build(&analysis->graph, reference->function, reference->inputs);
+  build_graph(analysis);
 
   if (analysis->graph.has_problem)
     name_problem(analysis, &analysis->graph.problem);
@@ -79,4 +84,15 @@ pc_status pc_explain(const pc_reference *reference, const pc_tensors *actual,
   else
     json_decref(report);
   return status;
+}
+
+bool pc_put_as_problem(const pc_function *function, const pc_tensors *inputs,
+                       pc_node_classes *classes, pc_problem *problem) {
+  pc_analysis analysis = {.reference = &(pc_reference){.function = function, .inputs = inputs}};
+  analysis.graph = (pc_graph){&analysis.arena, .classes = classes};
+  pc_status status = pc_arena_guard(&analysis.arena, build_graph, &analysis, &(pc_diag){0});
+  *problem = analysis.graph.problem;
+  pc_graph_release(&analysis.graph);
+  pc_arena_free(&analysis.arena);
+  return status == PC_OK && analysis.graph.has_problem;
 }

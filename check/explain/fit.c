@@ -10,7 +10,7 @@ enum { MOST_PROBES = 24 };
 
 typedef enum outcome { DIFFERS, FITS, UNKNOWN } outcome;
 
-static bool is_in_scope(const pc_scope *scope, const int64_t *position) {
+static bool is_in_scope(const pc_confinement *scope, const int64_t *position) {
   for (int i = 0; i < 2; i++)
     if (scope->tiles[i] &&
         !pc_has_bit(scope->tiles[i]->bits, pc_index_along(&scope->tiles[i]->axis, position)))

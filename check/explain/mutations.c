@@ -50,6 +50,9 @@ static bool swap_steps(const pc_edit *edit) {
 }
 
 static bool swap_stride_and_dilation(const pc_edit *edit) {
+  // With one tap, that is only another way to get the stride wrong.
+  if (edit->graph->is_problem && edit->node->windows[edit->dim].taps == 1)
+    return false;
   return pc_swap_parameters(step_in(edit->node, edit->dim, STRIDE),
                             step_in(edit->node, edit->dim, DILATION));
 }

@@ -16,17 +16,20 @@ typedef struct printer {
 // A report is plain ASCII, so anything else in one is kept from the terminal.
 static char printable(char c) { return (char)(c >= ' ' && c <= '~' ? c : '?'); }
 
-static void print_field(const printer *out, const char *before, const json_t *object,
-                        const char *name) {
-  const char *text = pc_json_get_text(object, name);
-  for (fputs(text ? before : "", out->stream); text && *text; text++)
-    fputc(printable(*text), out->stream);
+static void print_text(const char *before, const char *text, FILE *stream) {
+  for (fputs(text ? before : "", stream); text && *text; text++)
+    fputc(printable(*text), stream);
 }
 
-static void print_line(const printer *out, const char *before, const json_t *object,
-                       const char *name) {
-  print_field(out, before, object, name);
-  fputs(pc_json_get_text(object, name) ? "\n" : "", out->stream);
+static void print_field(const printer *out, const char *before, const json_t *object,
+                        const char *name) {
+  print_text(before, pc_json_get_text(object, name), out->stream);
+}
+
+void pc_print_problem(const char *problem, const char *driver_line, FILE *stream) {
+  print_text("problem: ", problem, stream);
+  print_text("\n         ", problem ? driver_line : NULL, stream);
+  fputs(problem ? "\n" : "", stream);
 }
 
 static void print_output(const printer *out, const json_t *object, const char *after) {
@@ -89,7 +92,7 @@ static void print_causes(const printer *out, const json_t *report) {
   }
   fputs(count == 0 ? "no cause is named: no simple change to one op explains the output\n"
         : count == 1
-            ? "no cause is named: this change fits, but the case is too small to rule out chance:\n"
+            ? "no cause is named: this change fits, but this case cannot rule out others:\n"
             : "no cause is named: these changes all fit, and this case cannot tell them "
               "apart:\n",
         out->stream);
@@ -159,8 +162,8 @@ void pc_print_explanation(const json_t *report, FILE *stream) {
   const char *no_colour = getenv("NO_COLOR");
   printer out = {stream, isatty(fileno(stream)) && !(no_colour && *no_colour),
                  json_array_size(json_object_get(report, "mismatches_by_output")) > 1};
-  print_line(&out, "problem: ", report, "problem");
-  print_line(&out, "         ", report, "driver_line");
+  pc_print_problem(pc_json_get_text(report, "problem"), pc_json_get_text(report, "driver_line"),
+                   stream);
   print_patterns(&out, json_object_get(report, "pattern"));
   print_examples(&out, json_object_get(report, "examples"));
   print_map(&out, report);

@@ -2,6 +2,7 @@
 
 #include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"
+#include "check/problem/program.h"
 #include "fuzz/campaign/issue.h"
 #include "fuzz/campaign/symptoms.h"
 #include "fuzz/shrink/shrink.h"
@@ -12,7 +13,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static void name_problem(pc_finding *finding, const pc_trial *trial) {
+  pc_problem problem;
+  if (!pc_put_as_problem(trial->generated.function, &trial->generated.inputs, pc_family_nodes,
+                         &problem))
+    return;
+  pc_problem_text line = pc_format_driver_line(&problem);
+  finding->problem = pc_hold_text(finding, pc_format_problem(&problem).text);
+  finding->driver_line = pc_hold_text(finding, *line.text ? line.text : NULL);
+}
+
 static void describe_trial(pc_finding *finding, const pc_trial *trial) {
+  name_problem(finding, trial);
   finding->failure = trial->verdict.failure;
   finding->placement = trial->passes.count ? 0 : (int64_t)trial->generated.placement;
   finding->detail = pc_hold_text(finding, trial->verdict.detail.message);
@@ -43,9 +55,10 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
   describe_trial(finding, trial);
   if (original)
     describe_trial(finding->original, original);
-  finding->form = json_string_value(pc_hold_json(finding, describe_form(trial)));
+  const pc_trial *smallest = trial->smallest ? trial->smallest : trial;
+  finding->form = json_string_value(pc_hold_json(finding, describe_form(smallest)));
   finding->needs =
-      (pc_needs){pc_needs_of(&trial->classes, trial->passes.count > 0), .is_listed = true};
+      (pc_needs){pc_needs_of(&smallest->classes, trial->passes.count > 0), .is_listed = true};
   if (trial->failed_reruns < trial->reruns) {
     finding->runs = 1 + trial->reruns;
     finding->failed_runs = 1 + trial->failed_reruns;
@@ -67,17 +80,17 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     finding->fitting_math = pc_hold_text(finding, pc_format_math(trial->verdict.fitting_math).text);
   if (trial->explanation.report)
     finding->explanation = pc_hold_json(finding, json_incref(trial->explanation.report));
-  if (trial->larger_cause.mutation)
-    finding->larger_cause = pc_hold_json(finding, pc_cause_json(&trial->larger_cause));
+  if (trial->smallest)
+    finding->smallest = pc_hold_json(finding, pc_trial_symptoms(trial->smallest));
   if (!finding->signature)
     finding->signature = pc_hold_text(finding, pc_failure_signature(subject->kind, trial).text);
   if (original && (original->explanation.report || finding->failure != PC_WRONG_VALUE))
-    finding->lasting = pc_hold_json(finding, pc_lasting_symptoms(trial, original));
-  if (finding->opt_command && trial->subject_text) {
+    finding->lasting = pc_hold_json(finding, pc_lasting_symptoms(smallest, original));
+  if (finding->opt_command && smallest->subject_text) {
     char *text;
-    PC_TRY(pc_case_text(trial->generated.function, &text, diag));
+    PC_TRY(pc_case_text(smallest->generated.function, &text, diag));
     finding->changes =
-        json_string_value(pc_hold_json(finding, pc_op_changes(text, trial->subject_text)));
+        json_string_value(pc_hold_json(finding, pc_op_changes(text, smallest->subject_text)));
     free(text);
   }
   return finding->lacks_memory ? PC_OUT_OF_MEMORY(diag) : PC_OK;
@@ -249,6 +262,8 @@ static void print_field(const char *label, const char *text, FILE *stream) {
 void pc_print_finding(const pc_finding *finding, FILE *stream) {
   fprintf(stream, "%s: %s\n", finding->failure ? pc_failure_name(finding->failure) : "a failure",
           finding->detail ? finding->detail : "");
+  if (!finding->explanation)
+    pc_print_problem(finding->problem, finding->driver_line, stream);
   pc_print_explanation(finding->explanation, stream);
   print_field("likely cause, as a larger form of the case shows: ",
               pc_json_get_text(finding->larger_cause, "text"), stream);
@@ -278,7 +293,8 @@ void pc_print_failure(const pc_subject_options *subject, const pc_trial *trial,
                       const pc_trial *original, FILE *stream) {
   pc_diag ignored;
   pc_finding *finding = pc_new_finding();
-  pc_function_print(trial->generated.function, PC_CUSTOM_SYNTAX, stream);
+  if (!pc_find_problem(trial->generated.function, &(pc_problem){0}))
+    pc_function_print(trial->generated.function, PC_CUSTOM_SYNTAX, stream);
   if (pc_describe_finding(finding, subject, trial, original, &ignored) == PC_OK)
     pc_print_finding(finding, stream);
   pc_free_findings(finding);

@@ -28,7 +28,10 @@ typedef struct pc_finding {
   const char *detail, *passes;
   const char *form; // Its ops and their spelling. Compilers treat each by code of its own.
   pc_needs needs;
-  json_t *explanation, *larger_cause;
+  const char *problem, *driver_line; // If it is a problem, or can be put as one.
+  json_t *explanation;
+  json_t *larger_cause;        // Only in findings of version 0.2, which were shrunk past it.
+  json_t *smallest;            // The symptoms of a smaller form that fails, but names no cause.
   json_t *lasting;             // Its lasting symptoms: see symptoms.h.
   const char *changes;         // What a compiler did to the ops.
   struct pc_finding *original; // What it was shrunk from, or null.
@@ -89,7 +92,7 @@ pc_status pc_save_finding(pc_finding *finding, const pc_trial *trial, const pc_t
                           const char *stem, const char *mark, pc_diag *diag);
 // The failure, its explanation, and where it is saved.
 void pc_print_finding(const pc_finding *finding, FILE *stream);
-// The program, and then the same for a failure that is not saved.
+// The program, unless it is a problem, and then the same for a failure that is not saved.
 void pc_print_failure(const pc_subject_options *subject, const pc_trial *trial,
                       const pc_trial *original, FILE *stream);
 

@@ -1,6 +1,7 @@
 // Whatever a user or a tool wrote goes into a code block, where Markdown leaves it alone.
 #include "fuzz/campaign/issue.h"
 
+#include "check/problem/program.h"
 #include "check/support/paths.h"
 #include "interp/base/file.h"
 #include "interp/tensor/scalar.h"
@@ -156,19 +157,36 @@ static void add_commands(issue *report) {
               "sh", print_iree_command, &trial->generated);
 }
 
+static void print_problem(const void *context, FILE *stream) {
+  const pc_finding *finding = context;
+  fprintf(stream, "%s\n%s", finding->problem, finding->driver_line ? finding->driver_line : "");
+}
+
+// A kernel's author has no use for the MLIR of a problem. A compiler's has.
+static void add_case(issue *report) {
+  const pc_finding *finding = report->finding;
+  const pc_function *function = report->trial->generated.function;
+  bool is_problem = finding->problem && pc_find_problem(function, &(pc_problem){0});
+  const char *title = is_problem ? finding->problem : finding->form;
+  fprintf(report->stream, "# %.*s: %s\n", (int)strcspn(title, is_problem ? " " : ""), title,
+          pc_failure_name(finding->failure));
+  if (finding->problem && !finding->explanation)
+    add_block(report, "The problem:", "text", print_problem, finding);
+  char *program;
+  if ((is_problem && !report->command) || report->status != PC_OK ||
+      (report->status = pc_case_text(function, &program, report->diag)) != PC_OK)
+    return;
+  print_block("The program, `case.mlir`:", "mlir", program, report->stream);
+  free(program);
+}
+
 static void print_issue(const void *context, FILE *stream) {
   issue *report = (issue *)context;
   const pc_finding *finding = report->finding;
-  char *program;
   report->stream = stream;
-  if ((report->status = pc_case_text(report->trial->generated.function, &program, report->diag)) !=
-      PC_OK)
-    return;
-  fprintf(stream, "# %s: %s\n", finding->form, pc_failure_name(finding->failure));
-  print_block("The program, `case.mlir`:", "mlir", program, stream);
-  free(program);
-  add_block(report, "Its inputs, and the right outputs:", "text", print_values, report->trial);
+  add_case(report);
   add_block(report, "What goes wrong:", "text", print_failure, finding);
+  add_block(report, "Its inputs, and the right outputs:", "text", print_values, report->trial);
   add_commands(report);
   add_block(report, "Versions:", "text", print_versions, report);
 }

@@ -64,7 +64,7 @@ static json_t *list_symptoms(pc_failure failure, const char *detail, const json_
   return json_pack("{soso}", "causes", causes, "regions", regions);
 }
 
-static json_t *symptoms_of_trial(const pc_trial *trial) {
+json_t *pc_trial_symptoms(const pc_trial *trial) {
   return list_symptoms(trial->verdict.failure, trial->verdict.detail.message,
                        trial->explanation.report);
 }
@@ -73,11 +73,15 @@ static json_t *symptoms_of(const pc_finding *finding) {
   return list_symptoms(finding->failure, finding->detail, finding->explanation);
 }
 
+static json_t *smallest_symptoms_of(const pc_finding *finding) {
+  return finding->smallest ? json_incref(finding->smallest) : symptoms_of(finding);
+}
+
 static json_t *causes_in(const json_t *symptoms) { return json_object_get(symptoms, "causes"); }
 static json_t *regions_in(const json_t *symptoms) { return json_object_get(symptoms, "regions"); }
 
 json_t *pc_lasting_symptoms(const pc_trial *trial, const pc_trial *original) {
-  json_t *small = symptoms_of_trial(trial), *large = symptoms_of_trial(original), *lasting = NULL;
+  json_t *small = pc_trial_symptoms(trial), *large = pc_trial_symptoms(original), *lasting = NULL;
   if (small && large)
     lasting = json_pack("{soso}", "causes",
                         list_shared(causes_in(pc_tells_causes(original) ? large : small),
@@ -140,7 +144,7 @@ static bool has_a_cause_of(const json_t *symptoms, const json_t *lasting) {
 }
 
 bool pc_may_show(const pc_trial *trial, const json_t *lasting) {
-  json_t *own = symptoms_of_trial(trial);
+  json_t *own = pc_trial_symptoms(trial);
   bool may = is_part_of(regions_in(lasting), regions_in(own)) &&
              (has_a_cause_of(own, lasting) || !pc_tells_causes(trial));
   json_decref(own);
@@ -151,11 +155,12 @@ static bool is_same_text(const char *a, const char *b) {
   return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-bool pc_fail_alike(const pc_finding *finding, const pc_finding *known) {
+static bool fail_alike(const pc_finding *finding, const pc_finding *known,
+                       json_t *(*list)(const pc_finding *)) {
   if (!is_same_text(finding->signature, known->signature) ||
       !is_same_text(finding->fitting_math, known->fitting_math))
     return false;
-  json_t *a = symptoms_of(finding), *b = symptoms_of(known);
+  json_t *a = list(finding), *b = list(known);
   bool are_alike = a && b && is_part_of(regions_in(a), regions_in(b)) &&
                    is_part_of(regions_in(b), regions_in(a)) && has_a_cause_of(a, b) &&
                    has_a_cause_of(b, a);
@@ -164,11 +169,16 @@ bool pc_fail_alike(const pc_finding *finding, const pc_finding *known) {
   return are_alike;
 }
 
+bool pc_fail_alike(const pc_finding *finding, const pc_finding *known) {
+  return fail_alike(finding, known, symptoms_of);
+}
+
 bool pc_shrink_alike(const pc_finding *finding, const pc_finding *known) {
   return finding->original && !finding->needs.foreign && !known->needs.foreign &&
          memcmp(&finding->needs.known, &known->needs.known, sizeof(pc_classes)) == 0 &&
          is_same_text(finding->form, known->form) &&
-         is_same_text(finding->changes, known->changes) && pc_fail_alike(finding, known);
+         is_same_text(finding->changes, known->changes) &&
+         fail_alike(finding, known, smallest_symptoms_of);
 }
 
 bool pc_has_same_cause(const pc_finding *finding, const pc_finding *known) {
@@ -182,7 +192,7 @@ pc_checksum pc_likeness(const pc_finding *finding) {
     return pc_checksum_of_text("not shrunk");
   json_t *all =
       json_pack("[s? s? s? O? o o]", finding->form, finding->changes, finding->fitting_math,
-                finding->lasting, pc_need_names(&finding->needs), symptoms_of(finding));
+                finding->lasting, pc_need_names(&finding->needs), smallest_symptoms_of(finding));
   char *text = json_dumps(all, 0);
   pc_checksum sum = text ? pc_checksum_of_text(text) : (pc_checksum){""};
   free(text);

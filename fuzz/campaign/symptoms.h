@@ -10,7 +10,8 @@
 #include "check/support/checksum.h"
 #include "fuzz/campaign/finding.h"
 
-// These three are null if there is no memory.
+// These four are null if there is no memory.
+json_t *pc_trial_symptoms(const pc_trial *trial);
 json_t *pc_lasting_symptoms(const pc_trial *trial, const pc_trial *original);
 // The same, as far as a finding that did not store them tells.
 json_t *pc_recall_lasting_symptoms(const pc_finding *finding);
@@ -19,7 +20,8 @@ json_t *pc_op_changes(const char *before, const char *after);
 
 // Whether the trial has all these lasting symptoms, or is too small to tell.
 bool pc_may_show(const pc_trial *trial, const json_t *lasting);
-// These two look at the shrunk cases alone: at how they fail; and also at what they are.
+// These two look at the shrunk cases alone: at how the saved ones fail; and at how the smallest
+// ones do, and what they are.
 bool pc_fail_alike(const pc_finding *finding, const pc_finding *known);
 bool pc_shrink_alike(const pc_finding *finding, const pc_finding *known);
 bool pc_has_same_cause(const pc_finding *finding, const pc_finding *known);

@@ -17,7 +17,9 @@ typedef struct pc_trial {
   pc_verdict verdict;
   bool explains; // Whether wrong values fill `explanation`.
   pc_explanation explanation;
-  pc_cause larger_cause;     // Of a shrunk case: the last that was named on the way; or zeroed.
+  // Of a shrunk case that is kept large enough to show its cause: the smallest form that fails, by
+  // which it is compared with other findings. Else null.
+  struct pc_trial *smallest;
   int reruns, failed_reruns; // Of a shrunk case: how often it was run again, and failed.
   pc_classes classes;
   int redraws;               // How many cases the backend declined before this one.
@@ -28,10 +30,11 @@ typedef struct pc_trial {
   char *subject_text; // What a rewrite or a command made of the case, if it can be shown.
 } pc_trial;
 
-// The cause named on this case or on a larger form of it. Zeroed if there is none.
+// Zeroed if none is named.
 static inline const pc_cause *pc_trial_cause(const pc_trial *trial) {
+  static const pc_cause none;
   const pc_causes *causes = &trial->explanation.causes;
-  return causes->is_named ? causes->candidates : &trial->larger_cause;
+  return causes->is_named ? causes->candidates : &none;
 }
 
 // Release a trial whatever the status. A zeroed one may be released.

@@ -1,6 +1,5 @@
 // The search, and the test of one candidate.
 #include "check/problem/program.h"
-#include "check/problem/text.h"
 #include "fuzz/families/avoid.h"
 #include "fuzz/families/problem/problem.h"
 #include "fuzz/runner/subjects.h"
@@ -23,8 +22,10 @@ int pc_usual_reruns(pc_subject_kind kind) {
 }
 
 void pc_trial_free(pc_trial *trial) {
-  if (trial)
-    pc_trial_release(trial);
+  if (!trial)
+    return;
+  pc_trial_free(trial->smallest);
+  pc_trial_release(trial);
   free(trial);
 }
 
@@ -56,7 +57,7 @@ pc_signature_text pc_failure_signature(pc_subject_kind kind, const pc_trial *tri
   if (trial->generated.function && pc_find_problem(trial->generated.function, &problem))
     snprintf(
         signature.text + used, sizeof signature.text - used, " in %s %s",
-        pc_format_operator(problem.op, problem.spatial_dims).text,
+        pc_operators[problem.op]->name,
         pc_format_parameter(&problem, problem.op == PC_PAD ? PC_PARAM_MODE : PC_PARAM_DIRECTION)
             .text);
   if (failure == PC_INVALID_OUTPUT || (failure == PC_CRASH && kind != PC_SUBJECT_BACKEND))
@@ -87,6 +88,10 @@ static pc_bulk bulk_of(const pc_case_spec *spec) {
     bulk.made += step->is_vector ? lanes : step->family ? count : 0;
   }
   return bulk;
+}
+
+static pc_bulk room_after(pc_bulk best, double most) {
+  return (pc_bulk){fmin(2 * best.all + FREE_ELEMENTS, most), fmax(best.made, FREE_RESULTS)};
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t length) {
@@ -171,15 +176,14 @@ static bool try_once(pc_shrinker *shrinker) {
   if (!trial || !trial->verdict.failure ||
       strcmp(pc_failure_signature(shrink->subject->kind, trial).text, shrinker->signature.text) !=
           0 ||
+      pc_loses_cause(shrinker, trial) ||
       (shrink->rejects && shrink->rejects(shrink->rejects_context, trial))) {
     pc_trial_free(trial);
     return false;
   }
   pc_weigh_causes(shrinker, trial);
-  pc_bulk bulk = bulk_of(&shrinker->draft.spec);
-  shrinker->room = (pc_bulk){fmin(2 * bulk.all + FREE_ELEMENTS, shrinker->room.all),
-                             fmax(bulk.made, FREE_RESULTS)};
-  pc_trial_free(shrinker->trial);
+  shrinker->room = room_after(bulk_of(&shrinker->draft.spec), shrinker->room.all);
+  pc_retire_best(shrinker, trial);
   shrinker->trial = trial;
   shrinker->best.passes = trial->passes;
   pc_spec_copy(&shrinker->best.spec, &shrinker->draft.spec);
@@ -319,6 +323,16 @@ static void search_again(pc_shrinker *shrinker) {
   is_intermittent(shrinker);
 }
 
+// A case that is too small to name its cause gives way to the smallest that does.
+static void show_cause(pc_shrinker *shrinker) {
+  shrinker->room = (pc_bulk){INFINITY, INFINITY};
+  if (!pc_find_larger_form(shrinker))
+    return;
+  shrinker->room = room_after(bulk_of(&shrinker->best.spec), INFINITY);
+  search(shrinker);
+  shrinker->trial->smallest = shrinker->smallest;
+}
+
 static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   const pc_case *original = &failed->generated;
   shrinker->signature = pc_failure_signature(shrinker->shrink->subject->kind, failed);
@@ -346,6 +360,8 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
     search(shrinker);
   if (shrinker->trial && shrinker->shrink->most_runs > 0 && is_intermittent(shrinker))
     search_again(shrinker);
+  else if (shrinker->trial && shrinker->shrink->most_runs > 0)
+    show_cause(shrinker);
   return shrinker->status;
 }
 
@@ -360,6 +376,7 @@ pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_tr
   shrinker->room = (pc_bulk){INFINITY, INFINITY};
   pc_status status = start(shrinker, failed);
   *smallest = shrinker->trial;
+  pc_trial_free(shrinker->named);
   free(shrinker);
   return status;
 }

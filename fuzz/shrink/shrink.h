@@ -1,4 +1,4 @@
-// Making a failing case smaller for as long as it fails in the same way.
+// Making a failing case smaller for as long as it fails in the same way, and shows its cause.
 #ifndef PADCHECK_FUZZ_SHRINK_SHRINK_H
 #define PADCHECK_FUZZ_SHRINK_SHRINK_H
 

@@ -25,7 +25,12 @@ typedef struct pc_shrinker {
   // What a draft may have. Less padding means more input, and less cropping more result.
   pc_bulk room;
   bool has_telling_case;
-  pc_causes possible_causes; // Those that fitted every telling case so far.
+  pc_cause_ids possible_causes; // Those that no telling case has ruled out.
+  // The last best that named its cause, if the best does not.
+  pc_trial *named;
+  pc_candidate named_draft;
+  bool wants_cause;   // Only a draft that names it will do.
+  pc_trial *smallest; // The best before that was asked, once there is another.
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
   int tries;      // How many runs it gets to fail in.
@@ -40,8 +45,15 @@ pc_case_spec *pc_copy_best(pc_shrinker *shrinker);
 // True if the draft fails as the best does, and so has become the best.
 bool pc_try_candidate(pc_shrinker *shrinker);
 
-// causes.c: for a trial that is about to become the best.
+// causes.c. The first two are for a trial that is about to become the best; the second frees the
+// best's own trial, or keeps it as `named`.
 void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial);
+void pc_retire_best(pc_shrinker *shrinker, const pc_trial *next);
+// If the best names no cause, makes a larger form of it the best, which does. False if there is
+// none.
+bool pc_find_larger_form(pc_shrinker *shrinker);
+// From then on, whether a draft names no cause, or another one.
+bool pc_loses_cause(const pc_shrinker *shrinker, const pc_trial *draft);
 
 // Makes each step's own moves of this stage.
 void pc_make_family_moves(pc_shrinker *shrinker, pc_shrink_stage stage);

@@ -7,8 +7,10 @@ static json_t *check_reduced(const char *command, const char *folder) {
   const char *listing = text_of("find '%s' -type f | sort | xargs -d '\\n' cat | cksum", folder),
              *before = shell(0, listing).out;
   json_t *finding = shell_json(1, text_of("%s '%s' --json", command, folder));
-  CHECK(json_integer_field(finding, "elements") <= 8);
-  CHECK(json_integer_field(json_object_get(finding, "original"), "elements") > 8);
+  // One that shows its cause needs a dozen wrong elements, and some right ones.
+  int64_t most = json_object_get(finding, "smallest") ? 32 : 8;
+  CHECK(json_integer_field(finding, "elements") <= most);
+  CHECK(json_integer_field(json_object_get(finding, "original"), "elements") > most);
   CHECK_TEXT(json_text_field(finding, "folder"), text_of("%s-reduced", folder));
   CHECK_TEXT(shell(0, listing).out, before);
   return finding;

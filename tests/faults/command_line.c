@@ -65,7 +65,7 @@ static void check_reduced(const char *id, int64_t at_least) {
       1, text_of(FAULTS_VARIABLE "=%s padcheck reduce set/*/ --backend='" PLANTED_PLUGIN "' --json",
                  id));
   CHECK(json_integer_field(json_object_get(reduced, "original"), "elements") >= at_least);
-  CHECK(json_integer_field(reduced, "elements") <= 4);
+  CHECK(json_integer_field(reduced, "elements") <= (json_object_get(reduced, "smallest") ? 16 : 4));
 }
 
 Test(planted, a_large_im2col_is_reduced) {

@@ -28,6 +28,7 @@ typedef struct pc_conv_factor {
   bool is_unsigned;
   int kept_bits; // Of each significand; or 0 for all.
   pc_cut cut;
+  double smallest; // What is smaller than this is read as 0.
 } pc_conv_factor;
 
 // Ways to number the terms of a sum, or sets of them.
@@ -77,6 +78,7 @@ typedef struct pc_conv_problem_node {
   double pad_value;
   bool multiplies_padding;        // By 0, after reading what the bounds mutations say.
   bool keeps_remainders;          // Of the division by the stride.
+  bool splits_steps_wrongly;      // By the extent of H, not that of W.
   unsigned flipped;               // A bit for each dim.
   int64_t unreached[PC_MAX_RANK]; // How many sums at the end of each dim are not made.
   pc_group_start group_start;
@@ -87,7 +89,7 @@ typedef struct pc_conv_problem_node {
   pc_term_order chunk_order;
   int64_t chunk;
   double start, bias_weight, added_last;
-  bool has_early_relu, rounds_before_bias;
+  bool has_early_relu, rounds_before_bias, passes_f32;
   pc_cut rounding;
 } pc_conv_problem_node;
 

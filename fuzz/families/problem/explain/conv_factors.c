@@ -98,6 +98,8 @@ static bool load_run(const pc_conv_factor *factor, const run *at, double *values
     values[i] -= factor->zero_point;
   for (int64_t i = 0; factor->kept_bits && i < count; i++)
     values[i] = pc_cut_to_bits(values[i], factor->kept_bits, factor->cut);
+  for (int64_t i = 0; factor->smallest != 0 && i < count; i++)
+    values[i] = fabs(values[i]) < factor->smallest ? 0 : values[i];
   fill(values + count, at->count - count, 0);
   return count == at->count;
 }
@@ -199,6 +201,10 @@ bool pc_gather_factors(const pc_conv_problem_node *conv, int factor, const int64
   bool is_known = true;
   for (run at = {.step = 1}; count > 0; count -= at.count, values += at.count) {
     at.count = pc_min(count, conv->outer_count - outer);
+    if (conv->splits_steps_wrongly && factor == PC_ROW_FACTOR) {
+      steps[0] = step / conv->steps[0];
+      steps[1] = step % conv->steps[0];
+    }
     is_known &= factor == PC_ROW_FACTOR
                     ? gather_row(conv, position, group, outer, steps, &at, values)
                     : gather_column(conv, column, outer, steps, &at, values);

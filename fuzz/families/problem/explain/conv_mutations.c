@@ -6,7 +6,7 @@
 
 // A sum in chunks has no GEMM, and so is checked only on results up to this much work.
 enum { MOST_CHUNKED_WORK = 1 << 29 };
-enum { MOST_BIASES = 16, TILE_SIZES = 6, CHUNK_SIZES = 12, MOST_SPLITS = 8 };
+enum { MOST_PARTS = 16, TILE_SIZES = 6, CHUNK_SIZES = 12, MOST_SPLITS = 8 };
 enum { BOTH_FACTORS = 2 };
 
 static pc_conv_problem_node *edited(const pc_edit *edit) {
@@ -39,6 +39,11 @@ static bool flip_filter(const pc_edit *edit) {
   edited(edit)->flipped |= (unsigned)has_order << edit->dim;
   return has_order && (edited(edit)->gives != PC_GIVES_WIDE ||
                        pc_word_edit(edit, "filter not flipped (or flipped once too often)"));
+}
+
+static bool swap_window_extents(const pc_edit *edit) {
+  return edited(edit)->splits_steps_wrongly =
+             problem_of(edit)->spatial_dims == 2 && edited(edit)->gives < PC_GIVES_FILTER;
 }
 
 static bool keep_remainders(const pc_edit *edit) {
@@ -135,7 +140,10 @@ static bool sum_in_chunks(const pc_edit *edit) {
 static bool add_old_contents(const pc_edit *edit) {
   pc_dtype dtype = edit->node->type.dtype;
   edited(edit)->start = pc_number_of(dtype, pc_repeat_byte(dtype, edit->amount));
-  return pc_word_edit(edit, "the sum is added to what the result held, which it must overwrite");
+  return pc_word_edit(
+      edit, pc_absorbs_sums(edit)
+                ? "what the result held, which is huge or NaN, is added to, or multiplied by 0"
+                : "the sum is added to what the result held, which it must overwrite");
 }
 
 static bool add_old_contents_last(const pc_edit *edit) {
@@ -225,6 +233,14 @@ static bool lose_product_of_zero_points(const pc_edit *edit) {
                                       conv->factors[1].zero_point);
 }
 
+// As if each part of a split sum had the whole depth.
+static bool repeat_product_of_zero_points(const pc_edit *edit) {
+  bool differs = lose_product_of_zero_points(edit);
+  edited(edit)->start *= -1 - edit->variant;
+  return differs && pc_word_edit(edit, "the product of the zero points is counted %d times",
+                                 2 + edit->variant);
+}
+
 static bool extend_unsigned(const pc_edit *edit) {
   for (int i = 0; i < 2; i++)
     edited(edit)->factors[i].is_unsigned = is_for(edit, i);
@@ -236,6 +252,17 @@ static bool extend_unsigned(const pc_edit *edit) {
 static bool round_otherwise(const pc_edit *edit) {
   edited(edit)->rounding = (pc_cut)edit->amount;
   return pc_dtype_bits(edit->node->type.dtype) == 16;
+}
+
+static bool pass_through_f32(const pc_edit *edit) {
+  return edited(edit)->passes_f32 = edit->node->type.dtype == PC_I32;
+}
+
+static bool flush_operands(const pc_edit *edit) {
+  pc_dtype dtype = problem_of(edit)->dtype;
+  for (int i = 0; i < 2 && pc_dtype_is_float(dtype); i++)
+    edited(edit)->factors[i].smallest = pc_smallest_normal(dtype);
+  return pc_dtype_is_float(dtype);
 }
 
 #define CUT(bits, cut) ((bits)*4 + (cut))
@@ -263,6 +290,8 @@ const pc_mutation pc_conv_problem_mutations[] = {
     BY_DIM("dilation_off_by_one", pc_has_two_taps, move_dilation, 1, "dilation too large by one"),
     BY_DIM(NULL, NULL, move_dilation, -1, "dilation too small by one"),
     BY_DIM("filter_flipped", pc_has_two_taps, flip_filter, 0, "filter flipped"),
+    PLAIN("taps_misnumbered", swap_window_extents, 0,
+          "a tap's number is split by the window's height, not its width"),
     PLAIN("stride_remainder_ignored", keep_remainders, 0,
           "taps that fall between strides are not skipped"),
     PC_MUTATION("output_padding_ignored", BLANKS, NULL, 0, ONE_DIM_OR_ALL, ignore_output_padding, 0,
@@ -280,13 +309,14 @@ const pc_mutation pc_conv_problem_mutations[] = {
     OR(misplace_groups, PC_INTERLEAVED, "the groups' channels are read as interleaved"),
     PC_SEARCH("input_layout", misread_layout, PC_ROW_FACTOR, PC_LAYOUT_MISTAKES),
     PC_SEARCH(NULL, misread_layout, PC_COLUMN_FACTOR, PC_LAYOUT_MISTAKES),
-    PC_SEARCH("weights_from_elsewhere", read_other_column, 0, PC_INDEX_MISTAKES),
+    PC_SEARCH("taken_from_elsewhere", read_other_column, 0, PC_INDEX_MISTAKES),
 
     PLAIN("sum_missing", leave_out_sum, 0, "the sum is missing, so that only the bias is left"),
     PC_SEARCH("sum_cut_short", pc_weigh_terms, 0, PC_TERM_VARIANTS),
     PC_SEARCH("terms_counted_twice", pc_weigh_terms, 2, PC_TERM_VARIANTS),
     PC_SEARCH("sum_runs_over", run_past_end, 0, TILE_SIZES),
-    PLAIN("result_accumulated", add_old_contents, PC_POISON_BYTE, ""),
+    PC_MUTATION("result_accumulated", VALUES, pc_absorbs_sums, 0, WHOLE_OP, add_old_contents,
+                PC_POISON_BYTE, ""),
     OR(add_old_contents, PC_MODEST_BYTE, ""),
     OR(add_old_contents, PC_HUGE_BYTE, ""),
     OR(add_old_contents, PC_NAN_BYTE, ""),
@@ -295,7 +325,7 @@ const pc_mutation pc_conv_problem_mutations[] = {
 
     PLAIN("bias_missing", weigh_bias, 0, "bias missing"),
     PLAIN("bias_repeated", weigh_bias, 2, "bias added twice"),
-    PC_SEARCH(NULL, repeat_bias, 0, MOST_BIASES - 2),
+    PC_SEARCH(NULL, repeat_bias, 0, MOST_PARTS - 2),
     PC_SEARCH("bias_from_elsewhere", read_other_bias, 0, PC_INDEX_MISTAKES),
     PLAIN("relu_missing", set_relu, false, "ReLU missing"),
     PC_MUTATION("relu_unwanted", BLANKS, NULL, 0, WHOLE_OP, set_relu, true,
@@ -310,7 +340,9 @@ const pc_mutation pc_conv_problem_mutations[] = {
     OR(ignore_zero_points, PC_ROW_FACTOR, "the image's zero point not subtracted"),
     OR(ignore_zero_points, PC_COLUMN_FACTOR, "the filter's zero point ignored"),
     OR(ignore_zero_points_in_padding_too, BOTH_FACTORS, "both zero points ignored"),
-    OR(lose_product_of_zero_points, 0, "the product of the zero points is missing from the sum"),
+    PLAIN("zero_point_product", lose_product_of_zero_points, 0,
+          "the product of the zero points is missing from the sum"),
+    PC_SEARCH(NULL, repeat_product_of_zero_points, 0, MOST_PARTS - 1),
     PLAIN("zero_point_added", add_zero_points, PC_ROW_FACTOR,
           "the image's zero point added, not subtracted"),
     OR(add_zero_points, PC_COLUMN_FACTOR, "the filter's zero point added, not subtracted"),
@@ -331,6 +363,9 @@ const pc_mutation pc_conv_problem_mutations[] = {
     {"partial_sums_rounded", NULL, PC_BY_VALUES, 0, PC_WHOLE_OP, PC_ROUNDS_SUM, sum_in_chunks, "",
      CHUNK_VARIANTS, true},
     PC_SEARCH(NULL, sum_in_chunks, PC_ROUNDS_CHUNK, CHUNK_VARIANTS),
+    PLAIN("integers_through_f32", pass_through_f32, 0, "the integer result passes through f32"),
+    {"subnormals_flushed", NULL, PC_BY_BLANKS, 0, PC_WHOLE_OP, 0, flush_operands,
+     "subnormal operands read as 0", 0, true},
     MATH("operands_cut", 24, PC_TIES_TO_EVEN, "operands rounded to f32"),
     MATH(NULL, 11, PC_TIES_TO_EVEN, "operands rounded to TF32, or f16"),
     MATH(NULL, 11, PC_TIES_AWAY, "operands rounded to TF32"),

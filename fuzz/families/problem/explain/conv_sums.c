@@ -38,7 +38,7 @@ static double relu(double value) { return value < 0 ? 0 : value; }
 static uint64_t encode(const pc_conv_problem_node *conv, double value) {
   pc_dtype dtype = conv->base.node.type.dtype;
   if (!pc_dtype_is_float(dtype))
-    return pc_truncate(dtype, (uint64_t)(int64_t)value);
+    return pc_truncate(dtype, (uint64_t)(int64_t)(conv->passes_f32 ? (float)value : value));
   value = dtype == PC_F64 ? value : (float)value;
   if (conv->rounding != PC_TIES_TO_EVEN) {
     // A subnormal result has fewer bits.

@@ -1,7 +1,8 @@
-// Taking one index for another, and one layout for another.
+// What the mutations of several operators share.
 #include "fuzz/families/problem/explain/problem_node.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { LARGEST_TILE = 1024 };
@@ -69,4 +70,12 @@ bool pc_mistake_layout(const pc_edit *edit, const char *what, const pc_node *ten
     letters[count] = tensor->letters.logical[d];
   }
   return differs && pc_word_edit(edit, "%s as %s", what, letters);
+}
+
+bool pc_absorbs_sums(const pc_edit *edit) {
+  pc_dtype dtype = edit->node->type.dtype;
+  if (!pc_dtype_is_float(dtype))
+    return false;
+  double old = pc_float_decode(dtype, pc_repeat_byte(dtype, edit->amount));
+  return !(fabs(old) < ldexp(1, pc_dtype_precision(dtype)));
 }

@@ -32,7 +32,7 @@ void pc_name_dims(pc_node *node, const char *leading, const char *spatial);
 // Adds the node that stores the operator's result, and gives that.
 pc_node *pc_add_result_node(pc_graph *graph, const pc_node *op);
 
-// ---- mistakes.c: searches that several mutations make
+// ---- mistakes.c
 
 // Index i is mistaken for (i % modulus ^ toggle) + shift. A modulus of 0 is none.
 typedef struct pc_index_mistake {
@@ -53,5 +53,9 @@ enum { PC_LAYOUT_MISTAKES = 6 };
 // Gives a view of the tensor the strides of the edit's variant, and words it as "`what` as NHWC".
 // False if they are the same.
 bool pc_mistake_layout(const pc_edit *edit, const char *what, const pc_node *tensor, pc_view *view);
+
+// The ambiguity guard of a mutation whose amount is the byte that the result was filled with:
+// whether that makes a number so large, or a NaN, that all arithmetic on it gives the same.
+bool pc_absorbs_sums(const pc_edit *edit);
 
 #endif

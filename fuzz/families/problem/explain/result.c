@@ -2,8 +2,6 @@
 #include "check/problem/operator.h"
 #include "fuzz/families/problem/explain/problem_node.h"
 
-#include <math.h>
-
 typedef struct result_node {
   pc_node node;
   int order[PC_MAX_RANK]; // The logical dim at each place in memory.
@@ -60,20 +58,11 @@ static bool fill(const pc_edit *edit) {
   return edited(edit)->is_filled = true;
 }
 
-// Any arithmetic on the old contents leaves such a value as it is.
-static bool absorbs_sums(const pc_edit *edit) {
-  pc_dtype dtype = edit->node->type.dtype;
-  if (!pc_dtype_is_float(dtype))
-    return false;
-  double old = pc_float_decode(dtype, pc_repeat_byte(dtype, edit->amount));
-  return !(fabs(old) < ldexp(1, pc_dtype_precision(dtype)));
-}
-
 static bool leave_unwritten(const pc_edit *edit) {
-  return fill(edit) &&
-         pc_word_edit(edit, "the result is not written%s",
-                      absorbs_sums(edit) ? " (or what it held, which is huge or NaN, goes into it)"
-                                         : "");
+  return fill(edit) && pc_word_edit(edit, "the result is not written%s",
+                                    pc_absorbs_sums(edit)
+                                        ? " (or what it held, which is huge or NaN, goes into it)"
+                                        : "");
 }
 
 static bool store_in_other_layout(const pc_edit *edit) {
@@ -91,15 +80,15 @@ static bool take_from_elsewhere(const pc_edit *edit) {
 }
 
 static const pc_mutation mutations[] = {
-    PC_MUTATION("not_written", POISON, absorbs_sums, 0, WHOLE_OP, leave_unwritten, PC_POISON_BYTE,
-                ""),
+    PC_MUTATION("not_written", POISON, pc_absorbs_sums, 0, WHOLE_OP, leave_unwritten,
+                PC_POISON_BYTE, ""),
     PC_OTHER_FORM(0, WHOLE_OP, leave_unwritten, PC_MODEST_BYTE, ""),
     PC_OTHER_FORM(0, WHOLE_OP, leave_unwritten, PC_HUGE_BYTE, ""),
     PC_OTHER_FORM(0, WHOLE_OP, leave_unwritten, PC_NAN_BYTE, ""),
     PC_MUTATION("left_at_zero", BLANKS, NULL, 0, WHOLE_OP, fill, 0,
                 "the result is set to 0, or is not written in zeroed memory"),
     PC_SEARCH("result_layout", store_in_other_layout, 0, PC_LAYOUT_MISTAKES),
-    PC_SEARCH("result_from_elsewhere", take_from_elsewhere, PC_GEMM_COLUMNS, PC_INDEX_MISTAKES),
+    PC_SEARCH("taken_from_elsewhere", take_from_elsewhere, PC_GEMM_COLUMNS, PC_INDEX_MISTAKES),
     PC_SEARCH(NULL, take_from_elsewhere, PC_GEMM_ROWS, PC_INDEX_MISTAKES),
     {0},
 };
