@@ -13,7 +13,7 @@ enum {
   STEPS = 2500,
   POOL = 32,
   MOST_HANGS = 2,
-  SMALL_WORK = 10000,
+  SMALL_WORK = 40000,
   MOST_GROWTH = 300
 };
 

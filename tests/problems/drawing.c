@@ -41,7 +41,7 @@ Test(drawing, sizes_lie_around_real_tiles_several_at_once) {
   CHECK_SOME(all, 20, p->depth > 1024 && p->filters_per_group > 64);
   CHECK_SOME(all, 10, p->depth > 128 && p->filters_per_group > 128 && p->positions > 128);
   CHECK_SOME(all, 10, p->groups > 64 && p->channels_per_group == 1);
-  CHECK_SOME(all, DRAWS * 9 / 10, pc_problem_work(p) <= 10000000);
+  CHECK_SOME(all, DRAWS * 9 / 10, pc_problem_work(p) <= 20000000);
 }
 
 Test(drawing, what_is_declared_is_built_and_not_searched_for) {

@@ -7,7 +7,9 @@
 #include "fuzz/families/problem/problem.h"
 #include "interp/tensor/view.h"
 
-enum { MOST_ATTEMPTS = 4000, ATTEMPTS_TO_FIT = 60, WORK_OF_AN_ELEMENT = 20, SMALL_WORK = 400000 };
+enum { MOST_ATTEMPTS = 4000, ATTEMPTS_TO_FIT = 60, WORK_OF_AN_ELEMENT = 100, SMALL_WORK = 600000 };
+
+enum { LEAST_LARGE_WORK = 2000000, MOST_WORK = 243 * LEAST_LARGE_WORK };
 
 typedef enum quantity {
   CHANNELS,
@@ -315,13 +317,15 @@ static void choose_large(drawing *state) {
   static const int64_t limits[] = {
       [CHANNELS] = 4096, [FILTERS] = 4096, [POSITIONS] = 16384, [DEPTH] = 9216,
       [BATCH] = 512,     [GROUPS] = 1024,  [WIDTH] = 2048,      [HEIGHT] = 512};
-  static const int64_t budgets[] = {2, 2, 2, 2, 2, 2, 8, 8, 8, 30, 30, 100};
   pc_random *random = state->random;
   for (int count = (int)pc_between(random, 1, 5); count > 0; count--) {
     quantity which = PC_PICK(random, quantities);
     state->large[which] = pc_draw_tiled_extent(random, state->clause, limits[which]);
   }
-  state->budget = 1000000 * (pc_chance(random, 1) ? 600 : PC_PICK(random, budgets));
+  // A budget that is three times as large comes less than half as often, so each takes a like share
+  // of the time.
+  for (state->budget = LEAST_LARGE_WORK; state->budget < MOST_WORK && pc_chance(random, 40);)
+    state->budget *= 3;
 }
 
 static void choose_goals(drawing *state) {
@@ -337,7 +341,7 @@ static void choose_goals(drawing *state) {
   if (request->long_extent) {
     state->large[long_quantities[request->long_dim]] = request->long_extent;
     state->minimal = PC_BIT(QUANTITY_COUNT) - 1;
-    state->budget = 1000 * request->long_extent;
+    state->budget = 2000 * request->long_extent;
   } else if (request->layer_multiple) {
     state->minimal = (PC_BIT(QUANTITY_COUNT) - 1) & ~PC_BIT(WINDOW) & pc_random_bits(random);
     state->minimal |= PC_BIT(CHANNELS) | PC_BIT(FILTERS);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // A simulated kernel takes hundreds of times as long as a real one.
-enum { MOST_SIMULATED_WORK = 600000, WORK_OF_A_RESULT = 100 };
+enum { MOST_SIMULATED_WORK = 1500000, WORK_OF_A_RESULT = 400 };
 
 unsigned pc_families_in(const pc_space *space) {
   unsigned families = 0;
