@@ -100,6 +100,9 @@ pc_status gpu_plan_conv(const pc_conv_desc *op, gpu_architecture architecture, g
 pc_status gpu_plan_rounded_conv(const pc_conv_desc *op, gpu_architecture architecture,
                                 gpu_plan *plan, pc_diag *diag);
 
+// For a problem with no bias, ReLU or zero points.
+pc_conv_desc gpu_describe_forward_conv(const pc_problem_desc *op);
+
 // A transfer_read that gives an operand of a convolution dense, innermost channels, so that it is
 // fetched in chunks instead of gathered.
 typedef struct gpu_packing {

@@ -22,12 +22,10 @@ ENTRY_POINT(pad, pc_pad_desc)
 ENTRY_POINT(transfer_read, pc_transfer_desc)
 ENTRY_POINT(transfer_write, pc_transfer_desc)
 
-static pc_status run_conv(gpu_executor *executor, const pc_conv_desc *op, pc_diag *diag) {
-  PC_TRY(gpu_plan_conv(op, gpu_planned_architecture(executor), &executor->plan, diag));
-  return executor->run(executor, &executor->plan, diag);
-}
+typedef pc_status conv_planner(const pc_conv_desc *, gpu_architecture, gpu_plan *, pc_diag *);
 
-static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc_diag *diag) {
+static pc_status pack_and_run(gpu_executor *executor, conv_planner *planner,
+                              const pc_conv_desc *original, pc_diag *diag) {
   pc_conv_desc op = *original;
   gpu_packing packings[GPU_MOST_PACKINGS];
   int count = gpu_pack_conv(&op, packings);
@@ -35,13 +33,37 @@ static pc_status pack_and_run_conv(void *state, const pc_conv_desc *original, pc
   for (gpu_packing *packing = packings; status == PC_OK && packing < packings + count; packing++) {
     void *memory = aligned_alloc(GPU_CHUNK, gpu_dense_bytes(packing->operand));
     packing->operand->data = packing->copy.vector.data = memory;
-    status = memory ? run_transfer_read(state, &packing->copy, diag) : PC_OUT_OF_MEMORY(diag);
+    status = memory ? run_transfer_read(executor, &packing->copy, diag) : PC_OUT_OF_MEMORY(diag);
   }
   if (status == PC_OK)
-    status = run_conv(state, &op, diag);
+    status = planner(&op, gpu_planned_architecture(executor), &executor->plan, diag);
+  if (status == PC_OK)
+    status = executor->run(executor, &executor->plan, diag);
   for (int i = 0; i < count; i++)
     free(packings[i].operand->data);
   return status;
+}
+
+static pc_status run_conv(void *state, const pc_conv_desc *op, pc_diag *diag) {
+  return pack_and_run(state, gpu_plan_conv, op, diag);
+}
+
+#define ANY_FORM " padding_high=any filter_layout=any output_layout=any strided_views=true"
+static const char experimental_space[] =
+    "conv1d dtype=f16,bf16" ANY_FORM "; conv2d dtype=f16,bf16" ANY_FORM
+    "; conv3d dtype=f16,bf16" ANY_FORM "; conv2d dtype=f32,i8" ANY_FORM
+    "; conv2d dtype=f16,bf16 output_dtype=f32" ANY_FORM;
+
+static pc_status solve_conv(void *state, const pc_problem_desc *op, pc_diag *diag) {
+  pc_conv_desc conv = gpu_describe_forward_conv(op);
+  if (pc_dtype_size(conv.output.dtype) == sizeof(uint16_t))
+    return pack_and_run(state, gpu_plan_rounded_conv, &conv, diag);
+  // The other kernels add to their output.
+  gpu_footprint output = gpu_footprint_of(&conv.output);
+  gpu_run_cursor run = {0};
+  for (bool more = output.span != 0; more; more = gpu_next_run(&output, &run))
+    memset((char *)conv.output.data + run.offset, 0, output.run);
+  return run_conv(state, &conv, diag);
 }
 
 // Only the first two can be the default. hip_on_cuda runs the HIP branches of the source on an
@@ -83,6 +105,8 @@ static pc_status open_experimental(const char *name, pc_backend *backend, pc_dia
   snprintf(executor->name, sizeof executor->name, "%s", name);
   backend->name = executor->name;
   backend->im2col = run_im2col_by_rows;
+  backend->solve = solve_conv;
+  backend->space = experimental_space;
   return PC_OK;
 }
 
@@ -95,7 +119,7 @@ pc_status pc_backend_open(const char *name, pc_backend *backend, pc_diag *diag) 
                        .pad = run_pad,
                        .transfer_read = run_transfer_read,
                        .transfer_write = run_transfer_write,
-                       .conv = pack_and_run_conv};
+                       .conv = run_conv};
   PC_TRY((is_experimental(name) ? open_experimental : open_executor)(name, &opened, diag));
   *backend = opened;
   return PC_OK;

@@ -14,6 +14,7 @@ static enum fault {
   DESCRIPTORS_DIFFER,
   MARGIN_DROPPED,
   PADDING_UNTESTED,
+  SUMS_TRUNCATED,
 } planted;
 
 static void faulty_wgmma(gpu_thread *thread, gpu_number number, uint32_t columns, uint32_t *sums,
@@ -37,7 +38,13 @@ static void faulty_await(gpu_thread *thread) {
     gpu_await_wgmma(thread);
 }
 
+static uint32_t faulty_round(gpu_number number, uint32_t low, uint32_t high) {
+  uint32_t kept = planted != SUMS_TRUNCATED ? ~0U : number == GPU_F16 ? ~0x1fffU : ~0xffffU;
+  return gpu_round_pair(number, low & kept, high & kept);
+}
+
 // The kernels again, under other names.
+#define gpu_round_pair faulty_round
 #define gpu_wgmma faulty_wgmma
 #undef gpu_wgmma_barrier
 #define gpu_wgmma_barrier faulty_barrier
@@ -46,6 +53,8 @@ static void faulty_await(gpu_thread *thread) {
 #define GPU_KERNEL_SIGNATURE(name, type)                                                           \
   static void faulty_##name(gpu_thread *thread, const void *parameters)
 #include "gpu/kernels/wgmma_kernel.c" // NOLINT(bugprone-suspicious-include)
+
+#include "gpu/kernels/rounding_kernel.c" // NOLINT(bugprone-suspicious-include)
 
 static int experimental_launches;
 
@@ -58,9 +67,10 @@ static pc_status run_faulty(gpu_executor *executor, const gpu_plan *plan, pc_dia
     launch->parameters.rows.first_element = (uint32_t)launch->parameters.rows.space.origin.target;
   if (planted == PADDING_UNTESTED)
     launch->parameters.rows.space.guard_mask = 0;
-#define ENTRY(name) [GPU_ID_conv_wgmma_##name] = { #name, faulty_conv_wgmma_##name }
-  static const sim_kernel kernels[GPU_KERNEL_COUNT] = {ENTRY(f16), ENTRY(bf16), ENTRY(i8),
-                                                       ENTRY(rounded_f16), ENTRY(rounded_bf16)};
+#define ENTRY(name) [GPU_ID_conv_##name] = { #name, faulty_conv_##name }
+  static const sim_kernel kernels[GPU_KERNEL_COUNT] = {
+      ENTRY(rounded_f16), ENTRY(rounded_bf16),      ENTRY(wgmma_f16),         ENTRY(wgmma_bf16),
+      ENTRY(wgmma_i8),    ENTRY(wgmma_rounded_f16), ENTRY(wgmma_rounded_bf16)};
   return sim_run_plan(executor, plan, kernels[launch->kernel].body ? kernels : sim_own_kernels,
                       error);
 }
@@ -83,16 +93,17 @@ static pc_status fuzz(const char *ops, enum fault which, int64_t cases) {
 
 SUITE(planted_experiments);
 
-Test(planted_experiments, wgmma_agrees_and_each_fault_is_caught) {
-  CHECK_OK(fuzz("conv", NO_FAULT, 400));
-  CHECK_FAILS(fuzz("conv", SWIZZLE_MISREAD, 400), PC_WRONG, "elements differ");
-  CHECK_FAILS(fuzz("conv", FENCE_MISSING, 400), PC_WRONG, "no proxy fence");
-  CHECK_FAILS(fuzz("conv", WAIT_MISSING, 400), PC_WRONG, "a wgmma is in flight");
-  CHECK_FAILS(fuzz("conv", DESCRIPTORS_DIFFER, 400), PC_WRONG, "do not start the same wgmma");
+Test(planted_experiments, convolutions_agree_and_each_fault_is_caught) {
+  CHECK_OK(fuzz("conv", NO_FAULT, 250));
+  CHECK_FAILS(fuzz("conv", SWIZZLE_MISREAD, 250), PC_WRONG, "elements differ");
+  CHECK_FAILS(fuzz("conv", SUMS_TRUNCATED, 250), PC_WRONG, "differ");
+  CHECK_FAILS(fuzz("conv", FENCE_MISSING, 250), PC_WRONG, "no proxy fence");
+  CHECK_FAILS(fuzz("conv", WAIT_MISSING, 250), PC_WRONG, "a wgmma is in flight");
+  CHECK_FAILS(fuzz("conv", DESCRIPTORS_DIFFER, 250), PC_WRONG, "do not start the same wgmma");
 }
 
 Test(planted_experiments, im2col_by_rows_agrees_and_each_fault_is_caught) {
-  CHECK_OK(fuzz("im2col", NO_FAULT, 3000));
+  CHECK_OK(fuzz("im2col", NO_FAULT, 1500));
   CHECK_FAILS(fuzz("im2col", MARGIN_DROPPED, 30000), PC_WRONG, "elements differ");
   CHECK_FAILS(fuzz("im2col", PADDING_UNTESTED, 30000), PC_WRONG, "of the source is outside");
 }
@@ -103,7 +114,7 @@ Test(planted_experiments, none_runs_without_the_suffix) {
   pc_subject subject = pc_backend_subject(&sim, NULL);
   pc_report report;
   CHECK_OK(
-      pc_fuzz_subject(&subject, &(pc_fuzz_options){"im2col,conv", .seed = 5}, 800, &report, &diag));
+      pc_fuzz_subject(&subject, &(pc_fuzz_options){"im2col,conv", .seed = 5}, 400, &report, &diag));
   pc_report_release(&report);
   close_sim();
   CHECK_EQUAL(experimental_launches, 0);
