@@ -5,7 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/build-peers
 # With relative paths, a copy of the checkout gets the objects of build/ from ccache.
-export CCACHE_BASEDIR=${CCACHE_BASEDIR:-/}
+export CCACHE_BASEDIR=$root
 
 # shellcheck disable=SC2034 # The scripts that source this file read these.
 {
