@@ -26,6 +26,8 @@ ROWS = {
     "fuzz": "fuzzing.fuzz",
     "convolve": "convolutions.reference",
     "check-conv": "convolutions.check",
+    "directions": "directions.directions",
+    "check-data": "directions.kinds_of_data",
 }
 
 

@@ -1,6 +1,7 @@
 #include "check/compare/outputs.h"
 
 #include "check/compare/tolerance.h"
+#include "interp/fast/convert.h"
 #include "interp/fast/vectorized.h"
 
 #include <inttypes.h>
@@ -135,7 +136,12 @@ static pc_status settle_element(const pc_reference *reference, int output, int64
   PC_TRY(pc_prepare_tolerance(reference, PC_SURVEY, diag));
   bool is_sign =
       differ_in_sign_alone(reference, dtype_of(reference, output), want.bits, actual.bits);
-  const pc_tolerance_part parts[] = {is_sign ? PC_FREE_ZEROS : PC_SURVEY, PC_LIKELY_RANGES,
+  // No likely range holds a NaN.
+  pc_dtype dtype = dtype_of(reference, output);
+  bool are_nans =
+      pc_is_nan(dtype, want.bits) && !actual.is_undefined && pc_is_nan(dtype, actual.bits);
+  const pc_tolerance_part parts[] = {is_sign ? PC_FREE_ZEROS : PC_SURVEY,
+                                     are_nans ? PC_WORST_RANGES : PC_LIKELY_RANGES,
                                      PC_WORST_RANGES};
   for (int i = !is_sign; i < PC_COUNT_OF(parts); i++) {
     PC_TRY(pc_prepare_tolerance(reference, parts[i], diag));
@@ -241,6 +247,51 @@ static pc_status compare_range(const pc_reference *reference, int output, const 
   return PC_OK;
 }
 
+// What compare_range() does, for up to 64 defined elements that have the reference's bits or are
+// other finite numbers in their likely ranges. False, with nothing counted, if one is neither.
+static bool try_within_rounding(const pc_reference *reference, int output, const pc_tensor *actual,
+                                int64_t first, int64_t count, pc_verdict *verdict) {
+  enum { WANT, GOT, ONE_END, OTHER_END, TENSORS };
+  const pc_tolerance *tolerance = reference->tolerance;
+  const pc_tensors *runs = &tolerance->runs[PC_LIKELY_LOW];
+  pc_dtype dtype = dtype_of(reference, output);
+  if (!(tolerance->ready & PC_LIKELY_RANGES) || !runs[0].count || !runs[1].count ||
+      !pc_dtype_is_float(dtype) || tolerance->trends[output] == PC_INDEPENDENT ||
+      tolerance->trends[output] == PC_NOT_MONOTONE)
+    return false;
+  const pc_tensor *tensors[] = {&reference->outputs.items[output], actual, &runs[0].items[output],
+                                &runs[1].items[output]};
+  double values[TENSORS][64], error = 0, widest = 0;
+  for (int i = 0; i < TENSORS; i++) {
+    if (pc_tensor_may_be_undefined(tensors[i]))
+      return false;
+    pc_convert(values[i], PC_F64,
+               (char *)tensors[i]->view.data + (size_t)first * pc_dtype_size(dtype), dtype, count);
+  }
+  int64_t within = 0, same = 0;
+  for (int64_t i = 0; i < count; i++) {
+    double want = values[WANT][i], got = values[GOT][i];
+    double a = values[ONE_END][i], b = values[OTHER_END][i];
+    double low = a < b ? a : b, high = a > b ? a : b;
+    // The first test fails for a NaN or an infinity, and where a difference could overflow.
+    bool is_within =
+        (fabs(a) + fabs(b) + fabs(want) < 0x1p1000) & (got >= low) & (got <= high) & (got != want);
+    within += is_within;
+    same += (got == want) & (!signbit(got) == !signbit(want));
+    double off = fabs(got - want) * is_within;
+    double wide = (high - want > want - low ? high - want : want - low) * is_within;
+    error = off > error ? off : error;
+    widest = wide > widest ? wide : widest;
+  }
+  if (within + same < count)
+    return false;
+  double scale = tolerance->scales[output];
+  verdict->elements += count;
+  verdict->within_bound += within;
+  pc_widen(&verdict->width, (pc_tolerance_width){error, widest, scale > 0 ? widest / scale : 0});
+  return true;
+}
+
 // For defined elements. After the first mismatch, most others need only be counted.
 static pc_status compare_stretch(const pc_reference *reference, int output, const pc_tensor *actual,
                                  int64_t begin, int64_t end, pc_verdict *verdict, pc_diag *reason) {
@@ -248,6 +299,8 @@ static pc_status compare_stretch(const pc_reference *reference, int output, cons
     count = pc_min(64, end - begin);
     uint64_t undecided;
     uint64_t plain = pc_plain_mismatches(reference, output, actual, begin, count, &undecided);
+    if (undecided && try_within_rounding(reference, output, actual, begin, count, verdict))
+      continue;
     if (undecided || (plain && !verdict->mismatches)) {
       PC_TRY(compare_range(reference, output, actual, begin, begin + count, verdict, reason));
     } else {

@@ -4,6 +4,7 @@
 #include "check/compare/tolerance.h"
 
 #include "check/support/random.h"
+#include "interp/fast/convert.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ static pc_status rerun(const pc_reference *reference, const pc_run_options *opti
 static pc_status rerun_in(const pc_reference *reference, pc_bound_mode mode, pc_diag *diag) {
   pc_tolerance *tolerance = reference->tolerance;
   tolerance->bounds.mode = mode;
+  tolerance->bounds.kept.is_due = true;
   return rerun(reference, &(pc_run_options){.bounds = &tolerance->bounds}, &tolerance->runs[mode],
                diag);
 }
@@ -79,15 +81,29 @@ static pc_status take_in_sample(const pc_tolerance *tolerance, int output, pc_di
 
 // Of its finite elements.
 static double root_mean_square(const pc_tensor *tensor) {
+  enum { STRETCH = 1024 };
+  const pc_view *view = &tensor->view;
+  bool may_be_undefined = pc_tensor_may_be_undefined(tensor);
+  double values[STRETCH];
   long double squares = 0;
   int64_t finite = 0;
-  for (int64_t i = 0, count = pc_tensor_count(tensor); i < count; i++) {
-    pc_scalar element = pc_tensor_get(tensor, i);
-    long double value = pc_number_of(tensor->view.dtype, element.bits);
-    if (!element.is_undefined && isfinite(value)) {
-      squares += value * value;
-      finite++;
+  for (int64_t first = 0, count = pc_view_count(view); first < count; first += STRETCH) {
+    int64_t length = pc_min(STRETCH, count - first);
+    pc_convert(values, PC_F64, (char *)view->data + (size_t)first * pc_dtype_size(view->dtype),
+               view->dtype, length);
+    for (int64_t i = 0; may_be_undefined && i < length; i++)
+      values[i] = pc_tensor_get(tensor, first + i).is_undefined ? NAN : values[i];
+    // Only the squares of an f64 need more than a double.
+    double small_squares = 0;
+    for (int64_t i = 0; i < length; i++) {
+      double size = fabs(values[i]);
+      finite += size < INFINITY;
+      if ((size == 0) | ((size > 0x1p-400) & (size < 0x1p400)))
+        small_squares += size * size;
+      else if (size < INFINITY)
+        squares += (long double)size * size;
     }
+    squares += small_squares;
   }
   return finite ? (double)sqrtl(squares / (long double)finite) : 0;
 }

@@ -12,16 +12,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-// What is added up beside the terms of a sum that is pushed: see pc_sum_terms.
-enum { SIZES, NORMAL_SIZES, SQUARES, MEASURES };
-
 // One thread's memory.
 typedef struct workspace {
   pc_side rows[PC_CONTRACTION_OPERANDS], columns[PC_CONTRACTION_OPERANDS], depth[PC_START];
   char *data[PC_CONTRACTION_OPERANDS]; // At the tile's batch.
   bool is_by_columns;                  // Whether the tile's lines are its columns.
   void *factors[PC_START], *tile;
-  double *starts, *measures[MEASURES]; // Tiles too, for pushing sums.
+  double *starts, *measures[PC_MEASURES]; // Tiles too, for pushing sums. The first is `tile`.
   double *flushed;
   bool flushes; // Whether factors are flushed as they are gathered.
   uint8_t *flags;
@@ -51,19 +48,19 @@ static int tile_count(const workspace *space) {
 }
 
 static bool is_wanted(const pc_sum_rule *rule, int measure) {
-  return rule && (measure == SIZES || (measure == NORMAL_SIZES && rule->flushes) ||
-                  (measure == SQUARES && pc_wants_likely_case(rule->bounds)));
+  return rule && pc_wants_measure(rule, measure);
 }
 
 // Turns an operand's factors into those of the next measure.
 static void remeasure(const pc_contraction *sums, int operand, int measure, double *values,
                       int count) {
   double least = pc_smallest_normal(sums->rule->factors[operand].dtype);
-  for (int i = 0; i < count; i++)
-    values[i] = measure == SIZES     ? fabs(values[i])
-                : measure == SQUARES ? values[i] * values[i]
-                : values[i] < least  ? 0
-                                     : values[i];
+  for (int i = 0; measure == PC_SIZES && i < count; i++)
+    values[i] = fabs(values[i]);
+  for (int i = 0; measure == PC_NORMAL_SIZES && i < count; i++)
+    values[i] = values[i] < least ? 0 : values[i];
+  for (int i = 0; measure == PC_SQUARES && i < count; i++)
+    values[i] *= values[i];
 }
 
 static void flush_factors(const pc_contraction *sums, int operand, double *values, int count) {
@@ -130,7 +127,7 @@ static void add_product(const pc_contraction_plan *whole, workspace *space, cons
   gather_factor(whole, space, PC_LEFT, at);
   gather_factor(whole, space, PC_RIGHT, at);
   multiply(space, space->tile, at[PC_DEPTH] > 0 || !whole->sums->starts_at_zero);
-  for (int i = 0; i < MEASURES; i++) {
+  for (int i = PC_SIZES; i < PC_MEASURES; i++) {
     if (!is_wanted(whole->sums->rule, i))
       continue;
     for (int operand = 0; operand < PC_START; operand++)
@@ -167,7 +164,7 @@ static void add_by_terms(const pc_contraction_plan *whole, workspace *space, con
       pc_convert(left.data, sums->accumulator, tile.data, PC_F64, tile_count(space));
       pc_convert(tile.data, PC_F64, left.data, sums->accumulator, tile_count(space));
     }
-    for (int i = 0; i < MEASURES; i++) {
+    for (int i = PC_SIZES; i < PC_MEASURES; i++) {
       if (!is_wanted(sums->rule, i))
         continue;
       pc_panel measured = tile_panel(whole, space, PC_SUM, space->measures[i]);
@@ -189,31 +186,42 @@ static void start_tile(const pc_contraction_plan *whole, workspace *space) {
     memset(space->tile, 0, bytes);
   if (sums->rule) {
     memcpy(space->starts, space->tile, bytes);
-    for (int i = 0; i < MEASURES; i++)
-      memset(space->measures[i], 0, bytes);
+    for (int i = PC_SIZES; i < PC_MEASURES; i++)
+      if (is_wanted(sums->rule, i) && !sums->has_measures)
+        memset(space->measures[i], 0, bytes);
+  }
+}
+
+// The tile's first element in what is laid out as the sums are.
+static int64_t place_of_tile(const pc_contraction *sums, const workspace *space) {
+  return (space->data[PC_SUM] - (char *)sums->data[PC_SUM]) /
+         (int64_t)pc_dtype_size(sums->dtypes[PC_SUM]);
+}
+
+static void exchange_measures(const pc_contraction_plan *whole, workspace *space) {
+  const pc_contraction *sums = whole->sums;
+  for (int i = 0; i < PC_MEASURES; i++) {
+    if (!sums->measures[i])
+      continue;
+    pc_panel panel = tile_panel(whole, space, PC_SUM, space->measures[i]);
+    double *kept = sums->measures[i] + place_of_tile(sums, space);
+    if (sums->has_measures)
+      pc_gather_panel(&panel, kept, PC_F64);
+    else
+      pc_scatter_panel(&panel, PC_F64, kept, PC_F64);
   }
 }
 
 static void push_tile(const pc_contraction_plan *whole, workspace *space) {
   const pc_contraction *sums = whole->sums;
-  double *values = space->tile;
+  exchange_measures(whole, space);
   pc_panel flags = tile_panel(whole, space, PC_SUM, space->flags);
   flags.dtype = PC_I1;
-  uint8_t *first_flag = NULL;
-  if (sums->flags) {
-    first_flag = sums->flags + (space->data[PC_SUM] - (char *)sums->data[PC_SUM]) /
-                                   (int64_t)pc_dtype_size(sums->dtypes[PC_SUM]);
+  uint8_t *first_flag = sums->flags ? sums->flags + place_of_tile(sums, space) : NULL;
+  if (first_flag)
     pc_gather_panel(&flags, first_flag, PC_I1);
-  }
-  for (int i = 0; i < tile_count(space); i++) {
-    pc_scalar pushed = pc_push_sum(
-        sums->rule, &(pc_sum_terms){values[i], space->starts[i], space->measures[SIZES][i],
-                                    space->measures[SQUARES][i], space->measures[NORMAL_SIZES][i],
-                                    sums->rule->flushes ? space->flushed[i] : values[i]});
-    values[i] = pc_float_decode(sums->accumulator, pushed.bits);
-    if (pushed.is_undefined)
-      space->flags[i] = true;
-  }
+  pc_push_sums(sums->rule, &(pc_many_sums){tile_count(space), space->measures, space->starts,
+                                           space->flushed, space->flags});
   if (first_flag)
     pc_scatter_panel(&flags, PC_I1, first_flag, PC_I1);
 }
@@ -224,7 +232,7 @@ static void finish_tile(const pc_contraction_plan *whole, workspace *space) {
     push_tile(whole, space);
   // Which of several NaNs comes out of a sum is up to the compiler.
   double *values = space->tile;
-  for (int i = 0; sums->has_nonfinite && i < tile_count(space); i++)
+  for (int i = 0, count = sums->has_nonfinite ? tile_count(space) : 0; i < count; i++)
     values[i] = isnan(values[i]) ? NAN : values[i];
   pc_panel panel = tile_panel(whole, space, PC_SUM, space->tile);
   if (!sums->differs)
@@ -253,6 +261,8 @@ static void orient_tile(const pc_contraction_plan *whole, workspace *space) {
 
 static void add_depth(const pc_contraction_plan *whole, workspace *space, int64_t *at) {
   start_tile(whole, space);
+  if (whole->sums->has_measures)
+    return;
   for (at[PC_DEPTH] = 0; at[PC_DEPTH] < whole->blocks[PC_DEPTH]; at[PC_DEPTH]++) {
     list_depth(whole, space, at[PC_DEPTH]);
     (whole->is_product ? add_product : add_by_terms)(whole, space, at);
@@ -284,7 +294,7 @@ static void make_tile(const pc_contraction_plan *whole, workspace *space, int64_
 }
 
 static void make_tiles(const void *context, int64_t begin, int64_t end) {
-  enum { ALIGNMENT = 64, PANELS = 6 + MEASURES };
+  enum { ALIGNMENT = 64, PANELS = 5 + PC_MEASURES };
   const pc_contraction_plan *whole = context;
   const int64_t *sizes = whole->sizes, tile = sizes[PC_ROWS] * sizes[PC_COLUMNS];
   const int64_t pushed = whole->sums->rule ? tile : 0;
@@ -317,8 +327,8 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   space->starts = panels[3];
   space->flags = panels[4];
   space->flushed = panels[5];
-  for (int i = 0; i < MEASURES; i++)
-    space->measures[i] = panels[6 + i];
+  for (int i = 0; i < PC_MEASURES; i++)
+    space->measures[i] = i == PC_TOTALS ? space->tile : panels[5 + i];
   const atomic_bool *differs = whole->sums->differs;
   for (int64_t task = begin; task < end && !(differs && atomic_load(differs)); task++)
     make_tile(whole, space, task);

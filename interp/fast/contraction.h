@@ -31,6 +31,10 @@ typedef struct pc_contraction {
   // With PC_DOUBLES: pushes each sum, and sets its flag if that makes it undefined. May be null.
   const pc_sum_rule *rule;
   uint8_t *flags;
+  // With a rule: null, or memory for a measure that is laid out as the sums are. They are read if
+  // `has_measures`, and else written.
+  double *measures[PC_MEASURES];
+  bool has_measures;
   // If this is not null the sums are only compared with what is there, until one differs.
   atomic_bool *differs;
 } pc_contraction;

@@ -39,8 +39,9 @@ static void cut(pc_contraction_plan *whole, int role, int64_t most) {
 static void cut_for_products(pc_contraction_plan *whole) {
   enum { SIDE = 256, TILES_WANTED = 4, MANY_TILES = 32, PRODUCTS_WORTH_A_TILE = 1 << 20 };
   int64_t *sizes = whole->sizes, room = PANEL_BYTES / (int64_t)pc_dtype_size(whole->factor_dtype);
-  cut(whole, PC_ROWS, SIDE);
-  cut(whole, PC_COLUMNS, SIDE);
+  // A sum that is pushed has several tiles.
+  cut(whole, PC_ROWS, whole->sums->rule ? SIDE / 2 : SIDE);
+  cut(whole, PC_COLUMNS, whole->sums->rule ? SIDE / 2 : SIDE);
   // A deep sum with a small result still has to keep several threads busy.
   for (int64_t wanted = 2; wanted <= TILES_WANTED; wanted *= 2) {
     int longer = sizes[PC_ROWS] >= sizes[PC_COLUMNS] ? PC_ROWS : PC_COLUMNS;

@@ -47,10 +47,10 @@ void pc_merge_measures(pc_measure *whole, pc_measure part) {
   whole->has_nonfinite |= part.has_nonfinite;
 }
 
-enum { STRETCH = 2048, MOST_SHARES = 64 };
+enum { STRETCH = 4096, SHORT_STRETCH = 64, MOST_SHARES = 64 };
 
 static pc_measure measure_plainly(const void *data, pc_dtype dtype, int64_t count) {
-  double values[STRETCH];
+  double values[SHORT_STRETCH];
   pc_convert(values, PC_F64, data, dtype, count);
   pc_measure measure = {.quantum = INFINITY};
   for (int64_t i = 0; i < count; i++)
@@ -61,9 +61,18 @@ static pc_measure measure_plainly(const void *data, pc_dtype dtype, int64_t coun
   return measure;
 }
 
-static pc_measure measure_stretch(const void *data, pc_dtype dtype, int64_t count) {
+// Elements that are not finite are mostly few, so halving finds long stretches without them.
+static pc_measure measure_stretch(const char *data, pc_dtype dtype, int64_t count) {
   pc_measure measure = pc_kernels_in_use()->measure(data, dtype, count);
-  return measure.has_nonfinite ? measure_plainly(data, dtype, count) : measure;
+  if (!measure.has_nonfinite)
+    return measure;
+  if (count <= SHORT_STRETCH)
+    return measure_plainly(data, dtype, count);
+  int64_t half = count / 2;
+  measure = measure_stretch(data, dtype, half);
+  pc_merge_measures(
+      &measure, measure_stretch(data + (size_t)half * pc_dtype_size(dtype), dtype, count - half));
+  return measure;
 }
 
 typedef struct survey {

@@ -10,6 +10,7 @@
 #include "interp/ops/plain.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct contraction {
   pc_exec *exec;
@@ -25,7 +26,8 @@ typedef struct contraction {
   bool is_exact;
   int padded; // Which input is still to be padded, as `pad` says; or -1.
   pc_pad_desc pad;
-  bool has_candidate; // Whether the result holds a candidate that is still to be confirmed.
+  bool has_candidate;  // Whether the result holds a candidate that is still to be confirmed.
+  pc_kept_terms *kept; // If this is the contraction that they are for.
 } contraction;
 
 static bool is_splat(const pc_view *view) {
@@ -188,11 +190,21 @@ static void measure_factor(const contraction *job, int input, pc_factor *factor)
     int64_t length = pc_min(CHUNK, count - first);
     pc_convert(values, PC_F64, (char *)view->data + (size_t)first * pc_dtype_size(view->dtype),
                view->dtype, length);
-    for (int64_t i = 0; i < length; i++)
-      pc_add_to_factor(factor, values[i]);
+    pc_add_to_factor(factor, values, length);
   }
   if (input == job->padded)
-    pc_add_to_factor(factor, pc_float_decode(view->dtype, job->pad.pad_bits));
+    pc_add_to_factor(factor, &(double){pc_float_decode(view->dtype, job->pad.pad_bits)}, 1);
+}
+
+// Before the run counts this sum. A run that marks zeros may have marked some before it.
+static pc_kept_terms *find_kept_terms(const contraction *job) {
+  const pc_exec *exec = job->exec;
+  pc_sum_bounds *bounds = exec->options->bounds;
+  bool is_first = bounds->kept.op == job->op && !job->is_exact && bounds->kept.is_due;
+  return is_first && bounds->mode != PC_NEAREST && bounds->mode != PC_MARK_ZEROS &&
+                 job->op->results.count && !exec->options->plain
+             ? &bounds->kept
+             : NULL;
 }
 
 // For floats. Gives the sums a rule if this run is to push them.
@@ -210,12 +222,15 @@ static pc_status bound_sums(contraction *job) {
                           job->size,
                           .has_nonfinite = sums->has_nonfinite,
                           .factor_count = 2};
+    job->kept = find_kept_terms(job);
     // The reference's own run of exact sums must not pay for another look at the data.
     bool measures = bounds->math || bounds->mode != PC_NEAREST;
     for (int i = 0; i < PC_START; i++) {
       rule->has_windows |= !pc_map_as_dims(job->nest.structured->maps[i], dims);
       rule->factors[i].dtype = job->nest.tensors[i]->view.dtype;
-      if (measures)
+      if (job->kept && job->kept->measures[PC_TOTALS])
+        rule->factors[i] = job->kept->factors[i];
+      else if (measures)
         measure_factor(job, i, &rule->factors[i]);
     }
     pc_note_sum_rule(rule);
@@ -344,6 +359,9 @@ static pc_status add_slab(contraction *job, int64_t first, const pc_view *image,
     pc_view flags = pc_tensor_undefined_view(result);
     sums->flags = slab_of(&flags, first).data;
   }
+  for (int i = 0; job->kept && i < PC_MEASURES; i++)
+    if (pc_wants_measure(sums->rule, i))
+      sums->measures[i] = job->kept->measures[i] + (first ? first * result->view.strides[0] : 0);
   return pc_run_contraction(sums, diag);
 }
 
@@ -366,7 +384,28 @@ static pc_status add_slabs(contraction *job, pc_tensor *result) {
   return PC_OK;
 }
 
+// Finds the measures that the run wants, or makes room for them.
+static pc_status open_kept_terms(contraction *job, int64_t count) {
+  enum { MOST_KEPT = 1 << 21 };
+  pc_kept_terms *kept = job->kept;
+  if (!kept || count > MOST_KEPT || job->rule.flushes || job->sums.rounds_each_term) {
+    job->kept = NULL;
+    return PC_OK;
+  }
+  job->sums.has_measures = true;
+  memcpy(kept->factors, job->rule.factors, sizeof kept->factors);
+  for (int i = 0; i < PC_MEASURES; i++) {
+    if (kept->measures[i] || !pc_wants_measure(&job->rule, i))
+      continue;
+    job->sums.has_measures = false;
+    if (!(kept->measures[i] = malloc((size_t)count * sizeof(double))))
+      return PC_OUT_OF_MEMORY(job->exec->diag);
+  }
+  return PC_OK;
+}
+
 static pc_status add_quickly(contraction *job, bool has_flags, pc_tensor *result) {
+  PC_TRY(open_kept_terms(job, pc_tensor_count(result)));
   if (has_flags)
     PC_TRY(pc_tensor_track_undefined(result, job->exec->diag));
   if (job->has_undefined_terms)
@@ -403,6 +442,8 @@ static pc_status contract(contraction *job, pc_tensor *result) {
 static pc_status run(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest, pc_tensor *output) {
   contraction job = {exec, op, .nest = *nest, .padded = -1};
   pc_status status = contract(&job, output);
+  if (status != PC_OK && job.kept)
+    job.kept->op = NULL;
   for (int i = 0; i < PC_SUM; i++)
     pc_tensor_release(&job.copies[i]);
   return status;

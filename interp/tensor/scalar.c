@@ -74,7 +74,8 @@ double pc_smallest_normal(pc_dtype dtype) {
 double pc_narrow_float_decode(pc_dtype dtype, uint64_t bits) {
   const struct format *format = &formats[dtype];
   uint64_t magnitude = bits & (sign_bit(format) - 1), hidden = (uint64_t)1 << format->fraction_bits;
-  double sign = bits & sign_bit(format) ? -1 : 1;
+  // A branch on the sign would cost more than all the rest.
+  double sign = 1 - 2 * (int)((bits & sign_bit(format)) != 0);
   if (format->specials == NAN_FOR_MINUS0 && bits == sign_bit(format))
     return NAN;
   if (magnitude >= end_of_finite(format))

@@ -1,5 +1,5 @@
 // Judging sums that round: what passes, what fails, and what cannot be judged.
-#include "check/compare/judge.h"
+#include "check/compare/tolerance.h"
 #include "tests/support/programs.h"
 
 #include <math.h>
@@ -61,6 +61,42 @@ Test(bounds, each_element_has_its_own_bound) {
   CHECK_EQUAL(JUDGE(bare_sums(), ROUNDING, "2xf32=16777216 6.0000005"), FAILS);
   CHECK_EQUAL(verdict.first[0], 1);
   CHECK_EQUAL(verdict.mismatches, 1);
+}
+
+// Long outputs are judged many elements at a time, which must count and refuse as one does.
+Test(bounds, a_long_output_gets_the_verdict_of_its_elements) {
+  enum { COUNT = 300 };
+  pc_program *program = parse_program(
+      "!a = tensor<300x4xf32>\n!b = tensor<4xf32>\n!c = tensor<300xf32>\n"
+      "func.func @main(%a: !a, %b: !b, %c: !c) -> !c {\n"
+      "  %r = linalg.matvec ins(%a, %b : !a, !b) outs(%c : !c) -> !c\n  return %r : !c\n}");
+  pc_tensors inputs = parse_inputs(main_function(program),
+                                   (const char *[]){"300x4xf32=0.1", "4xf32=0.7", "300xf32=0"});
+  for (int i = 0; i < 4 * COUNT; i++)
+    ((float *)inputs.items[0].view.data)[i] *= (float)(1 + i / 4);
+  pc_reference reference = {0};
+  CHECK_OK(pc_run_reference(main_function(program), &inputs, &reference, &diag));
+  pc_tensors actual = run_function(main_function(program), NULL, &inputs, NULL);
+  float *sums = actual.items[0].view.data, right = sums[COUNT - 2];
+  for (int i = 0; i < COUNT; i += 2)
+    sums[i] = nextafterf(sums[i], i % 4 ? INFINITY : 0);
+  CHECK_OK(pc_judge_outputs(&reference, &actual, &verdict, &diag));
+  CHECK(!verdict.failure && verdict.elements == COUNT && verdict.within_bound == COUNT / 2);
+  CHECK(verdict.width.error == sums[COUNT - 2] - right);
+  pc_allowed last = pc_likely_range(&reference, 0, COUNT - 2);
+  double low = pc_float_decode(PC_F32, last.low), high = pc_float_decode(PC_F32, last.high);
+  CHECK(verdict.width.widest == fmax(high - right, right - low));
+  const float others[] = {(float)low, (float)high, nextafterf((float)low, 0),
+                          nextafterf((float)high, INFINITY), NAN};
+  for (int i = 0; i < PC_COUNT_OF(others); i++) {
+    sums[COUNT - 2] = others[i];
+    (void)pc_judge_outputs(&reference, &actual, &verdict, &diag);
+    CHECK_EQUAL(verdict.mismatches + verdict.unjudged, i >= 2);
+  }
+  pc_reference_release(&reference);
+  pc_tensors_release(&actual);
+  pc_tensors_release(&inputs);
+  pc_program_free(program);
 }
 
 Test(bounds, only_the_worst_case_explains_it_so_it_is_not_judged) {

@@ -1,6 +1,7 @@
 // Every fast way to a sum against plain loops, on convolutions that take several tiles.
 #include "check/compare/judge.h"
 #include "interp/base/parallel.h"
+#include "interp/exec/rounding/bound.h"
 #include "tests/contractions/problems.h"
 
 #include <math.h>
@@ -135,6 +136,75 @@ Test(tiles, the_bits_do_not_depend_on_the_threads) {
     pc_tensors_release(&alone);
     pc_tensors_release(&shared[i]);
     tear_down(&convs[i]);
+  }
+}
+
+// Runs the program in each mode, as the tolerance does, by the fast way and by the plain one.
+static void check_pushed_runs(const pc_function *function, const pc_tensors *inputs, bool keeps) {
+  static const pc_bound_mode modes[] = {PC_NEAREST,    PC_HIGHEST, PC_LIKELY_LOW,  PC_LIKELY_HIGH,
+                                        PC_MARK_ZEROS, PC_LOWEST,  PC_MARK_INEXACT};
+  pc_sum_bounds bounds[2] = {0};
+  for (int i = 0; i < PC_COUNT_OF(modes); i++) {
+    pc_tensors outputs[2] = {0};
+    for (int way = 0; way < 2; way++) {
+      bounds[way].mode = modes[i];
+      bounds[way].kept.is_due = true;
+      CHECK_OK(pc_tensors_grow(&outputs[way], 1, &diag));
+      CHECK_OK(pc_run_with(function, NULL, inputs->items, inputs->count,
+                           &(pc_run_options){.bounds = &bounds[way], .plain = way},
+                           outputs[way].items, NULL, &diag));
+    }
+    check_same_tensors(&outputs[0], &outputs[1]);
+    pc_tensors_release(&outputs[0]);
+    pc_tensors_release(&outputs[1]);
+  }
+  CHECK_EQUAL(bounds[0].kept.measures[PC_SQUARES] != NULL, keeps);
+  pc_sum_bounds_release(&bounds[0]);
+  pc_sum_bounds_release(&bounds[1]);
+}
+
+// Doubles hold these sums and their squares exactly, and floats do not.
+Test(tiles, kept_terms_give_each_run_the_plain_results) {
+  for (int i = 0; i < 13; i++) {
+    pc_random random = pc_random_for(16, (uint64_t)i);
+    problem conv = draw_problem(&random, 16 << i);
+    // The last is padded in two slabs.
+    if (i == 12)
+      conv = (problem){{3, 1, 5, 9, 9, 2, 2, 3},
+                       40,
+                       1,
+                       1,
+                       {{0, 3, 4, 1, 2}, {0, 3, 4, 1, 2}, {0, 1, 2, 3, 4}},
+                       .fills = true};
+    conv.given = conv.sum = PC_F32;
+    conv.result = i % 2 ? PC_BF16 : PC_F32;
+    conv.counts[CHANNEL] = pc_clamp(conv.counts[CHANNEL], 2, 400);
+    conv.magnitude = 1 << 10;
+    conv.scale = 1;
+    set_up(&conv, &random);
+    ((float *)conv.inputs.items[0].view.data)[0] = i % 3 ? 0x1p-6F : NAN;
+    ((float *)conv.inputs.items[1].view.data)[0] = 1023;
+    pc_use_kernels(pc_runnable_kernels(i % 4));
+    check_pushed_runs(main_function(conv.program), &conv.inputs, true);
+    tear_down(&conv);
+  }
+}
+
+Test(tiles, terms_are_kept_only_where_no_result_before_them_is_pushed) {
+  const char *text =
+      "!t = tensor<1x1xf32>\nfunc.func @main(%a: !t, %b: !t) -> !t {\n"
+      "  %zero = arith.constant 0 : index\n  %one = arith.constant 1 : index\n"
+      "  %two = arith.constant 2 : index\n  %first = arith.divf %a, %b FLAGS : !t\n"
+      "  %r = scf.for %i = %zero to %two step %one iter_args(%x = %first) -> !t {\n"
+      "    %y = linalg.matmul ins(%x, %b : !t, !t) outs(%a : !t) -> !t\n    scf.yield %y : !t\n"
+      "  }\n  return %r : !t\n}";
+  for (int is_loose = 0; is_loose < 2; is_loose++) {
+    pc_program *program = parse_program(replaced(text, "FLAGS", is_loose ? "fastmath<afn>" : ""));
+    pc_tensors inputs =
+        parse_inputs(main_function(program), (const char *[]){"1x1xf32=0.7", "1x1xf32=1.3"});
+    check_pushed_runs(main_function(program), &inputs, !is_loose);
+    pc_tensors_release(&inputs);
+    pc_program_free(program);
   }
 }
 

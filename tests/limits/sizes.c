@@ -151,14 +151,16 @@ Test(sizes, the_tightest_cgroup_above_the_process_counts) {
   CHECK_EQUAL(pc_memory_of_cgroups("absent", "fs"), INT64_MAX);
 }
 
-// Threads and the simulator's stacks each run out somewhere along the way.
+// Tensors, threads and the simulator's stacks each run out somewhere along the way.
 Test(sizes, under_any_cap_on_address_space_a_run_is_right_or_refused) {
   if (IS_SANITIZED)
     cr_skip_test("a sanitizer cannot start under ulimit -v");
   write_file("product.mlir",
-             "!t = tensor<512x512xf64>\nfunc.func @main(%a: !t, %c: !t) -> !t {\n"
-             "  %0 = linalg.matmul ins(%a, %a : !t, !t) outs(%c : !t) -> !t\n  return %0 : !t\n}");
-  const char *commands[] = {"padcheck diff product.mlir product.mlir --input=512x512xf64=0.1",
+             "!a = tensor<1024x16xf64>\n!b = tensor<16x1024xf64>\n!c = tensor<1024x1024xf64>\n"
+             "func.func @main(%a: !a, %b: !b, %c: !c) -> !c {\n"
+             "  %0 = linalg.matmul ins(%a, %b : !a, !b) outs(%c : !c) -> !c\n  return %0 : !c\n}");
+  const char *commands[] = {"padcheck diff product.mlir product.mlir --input=1024x16xf64=0.1 "
+                            "--input=16x1024xf64=0.1 --input=1024x1024xf64=0",
                             "padcheck diff \"$EXAMPLES/padded-conv.mlir\" --backend=sim"};
   for (int i = 0; i < PC_COUNT_OF(commands); i++) {
     int refused = 0, agreed = 0;

@@ -5,8 +5,6 @@
 
 // The bits of a double's fraction that TF32 lacks.
 #define BELOW_TF32 (PC_BIT(42) - 1)
-// No error that is larger than this share of a sum's scale counts as mere rounding.
-#define WIDEST_LIKELY 0.125
 
 static int place_in(const pc_op_set *set, const pc_op *op) {
   int low = 0;
@@ -43,14 +41,9 @@ void pc_sum_bounds_release(pc_sum_bounds *bounds) {
   free(bounds->rounded_products.items);
   free(bounds->divided_sums.items);
   bounds->inexact = bounds->rounded_products = bounds->divided_sums = (pc_op_set){0};
-}
-
-// The value picks the end, so that the choice does not depend on the threads.
-bool pc_wants_low_end(const pc_sum_bounds *bounds, double value) {
-  if (bounds->mode != PC_SAMPLED)
-    return bounds->mode == PC_LOWEST || bounds->mode == PC_LIKELY_LOW;
-  uint64_t bits = (pc_float_encode(PC_F64, value) ^ bounds->seed) * 0x9E3779B97F4A7C15;
-  return ((bits ^ bits >> 32) * (bounds->seed | 1)) >> 63;
+  for (int i = 0; i < PC_MEASURES; i++)
+    free(bounds->kept.measures[i]);
+  bounds->kept = (pc_kept_terms){0};
 }
 
 static double rounded(pc_dtype dtype, double value) {
@@ -66,15 +59,26 @@ bool pc_every_order_is_exact(pc_dtype dtype, double size, double quantum) {
                        rounded(dtype, quantum) == quantum);
 }
 
-void pc_add_to_factor(pc_factor *factor, double value) {
-  double size = fabs(value);
-  factor->count++;
-  if (size == 0 || !isfinite(size))
-    return;
-  factor->least = factor->least == 0 || size < factor->least ? size : factor->least;
-  factor->largest = size > factor->largest ? size : factor->largest;
-  factor->squares += size * size;
-  factor->fraction_bits |= pc_float_encode(PC_F64, size);
+// Sizes are ordered as their bits are, and a zero's bits less 1 come last.
+void pc_add_to_factor(pc_factor *factor, const double *values, int64_t count) {
+  const uint64_t infinity = pc_float_encode(PC_F64, INFINITY);
+  uint64_t below_least = pc_float_encode(PC_F64, factor->least) - 1, fraction_bits = 0;
+  double largest = factor->largest, squares = factor->squares;
+  for (int64_t i = 0; i < count; i++) {
+    uint64_t bits = pc_float_encode(PC_F64, values[i]) & INT64_MAX;
+    bits = bits < infinity ? bits : 0;
+    double size = pc_float_decode(PC_F64, bits);
+    below_least = bits - 1 < below_least ? bits - 1 : below_least;
+    largest = size > largest ? size : largest;
+    squares += size * size;
+    fraction_bits |= bits;
+  }
+  *factor = (pc_factor){factor->dtype,
+                        pc_float_decode(PC_F64, below_least + 1),
+                        largest,
+                        squares,
+                        factor->count + (double)count,
+                        factor->fraction_bits | fraction_bits};
 }
 
 double pc_emulate(pc_emulation emulation, pc_dtype dtype, double factor) {
@@ -138,9 +142,13 @@ pc_status pc_note_sum(const pc_exec *exec, const pc_op *op, bool is_exact, bool 
   pc_sum_bounds *bounds = exec->options->bounds;
   exec->report->inexact_sums += !is_exact;
   *must_push = bounds && (is_exact ? bounds->mode == PC_MARK_ZEROS : bounds->mode != PC_NEAREST);
+  if (bounds && !is_exact)
+    bounds->kept.is_due = false;
   if (!bounds || bounds->mode != PC_NEAREST)
     return PC_OK;
   bounds->has_sums = bounds->has_free_zeros = true;
+  if (!is_exact && bounds->inexact.count == 0)
+    bounds->kept.op = op;
   return is_exact ? PC_OK : pc_op_set_add(&bounds->inexact, op, exec->diag);
 }
 
@@ -151,120 +159,4 @@ pc_status pc_note_divided_sum(const pc_exec *exec, const pc_op *op, bool *must_p
     return PC_OK;
   PC_TRY(pc_op_set_add(&bounds->divided_sums, op, exec->diag));
   return pc_op_set_add(&bounds->inexact, op, exec->diag);
-}
-
-// Adding a zero loses nothing, so only the other terms count. The roundings of a division, which
-// may go by a reciprocal for each axis, count as two more.
-static double count_terms(const pc_sum_rule *rule, double sizes) {
-  double most = rule->least_product > 0 ? sizes / rule->least_product * (1 + 0x1p-20) : INFINITY;
-  return fmin((double)rule->terms, floor(most)) + (rule->is_divided ? 2 : 0);
-}
-
-// What flushing each product and partial sum could lose.
-static double underflow_of(const pc_sum_rule *rule, double count) {
-  double tiniest = rule->partial_dtype == rule->dtype ? 0 : pc_float_decode(rule->partial_dtype, 1);
-  return (2 * count + 1) * (pc_smallest_normal(rule->dtype) + tiniest);
-}
-
-static double worst_error(const pc_sum_rule *rule, double count, double size) {
-  // A whole unit in the last place, for truncation; and the reference's own rounding.
-  double unit = ldexp(1, 1 - pc_dtype_precision(rule->partial_dtype)) + 0x1p-51;
-  double growth = expm1((count + 1) * unit + rule->cut_factors * 0x1p-10);
-  return growth * size + underflow_of(rule, count) * (1 + growth);
-}
-
-static double likely_error(const pc_sum_rule *rule, double count, const pc_sum_terms *terms) {
-  double unit = ldexp(1, -pc_dtype_precision(rule->partial_dtype)), sum = fabs(terms->sum);
-  double size = fabs(terms->start) + terms->sizes;
-  // The squares of doubles can overflow or vanish.
-  double norm =
-      fmax(fmin(sqrt(terms->squares + terms->start * terms->start), size), size / sqrt(count + 1));
-  double units = 3 * sqrt(count + 1) + (rule->truncates ? count / 8 : 0) +
-                 (rule->drifts ? count / 2 : 0) + (rule->dtype == PC_F64 ? 3 * sqrt(count) : 0);
-  // Terms that are small beside the sum so far are rounded away more often than not.
-  double absorbed = count * unit * count * unit * sum * (sum / size);
-  double cut = rule->cut_factors * 0x1p-10 * (rule->drifts ? size : 1.75 * norm + 0.625 * sum);
-  return fmin(units * unit * (norm + sum) + absorbed + cut + underflow_of(rule, count),
-              fmax(WIDEST_LIKELY * (norm + sum), underflow_of(rule, 0) * (size < 0x1p-100)));
-}
-
-// A transform mixes each output with its neighbours' terms, and scales them on the way.
-static double transform_error(const pc_sum_rule *rule, double sum) {
-  double units = 1024 + 32 * sqrt((double)rule->terms);
-  double share = fmin(ldexp(units, -pc_dtype_precision(rule->partial_dtype)), WIDEST_LIKELY / 2);
-  return rule->transform_size > 0 ? share * (rule->transform_size + fabs(sum)) : 0;
-}
-
-static bool finite_terms_can_overflow(const pc_sum_rule *rule) {
-  return pc_overflows(rule->partial_dtype,
-                      rule->finite_size +
-                          worst_error(rule, (double)rule->terms, rule->finite_size));
-}
-
-// A transform spreads them, and a flushed factor turns an infinity into NaN.
-static bool nonfinite_terms_wander(const pc_sum_rule *rule) {
-  return rule->has_nonfinite && (rule->transform_size > 0 || rule->flushes);
-}
-
-bool pc_sum_rule_marks(const pc_sum_rule *rule) {
-  return rule->bounds->mode >= PC_MARK_INEXACT || nonfinite_terms_wander(rule) ||
-         finite_terms_can_overflow(rule);
-}
-
-static const pc_scalar undefined = {.is_undefined = true};
-
-// Terms that are not finite decide the sum, unless the others can overflow against them.
-static pc_scalar push_nonfinite(const pc_sum_rule *rule, const pc_sum_terms *terms) {
-  pc_scalar nearest = {.bits = pc_float_encode(rule->dtype, terms->sum)};
-  if (nonfinite_terms_wander(rule) ||
-      (finite_terms_can_overflow(rule) &&
-       (!isnan(terms->start + terms->sizes) || rule->dtype == PC_F64) && !isnan(terms->start)))
-    return undefined;
-  if (!pc_is_nan(rule->dtype, nearest.bits))
-    return nearest;
-  atomic_store(&rule->bounds->has_nans, true);
-  return rule->bounds->mode == PC_MARK_INEXACT ? undefined : nearest;
-}
-
-static bool is_exact(const pc_sum_rule *rule, const pc_sum_terms *terms) {
-  double quantum = fmin(rule->quantum, pc_quantum_of(terms->start));
-  if (rule->transform_size > 0 || rule->flushes)
-    return false;
-  if (terms->sizes == 0 && rule->partial_dtype == rule->dtype)
-    return true;
-  return !rule->cut_factors && !rule->is_divided &&
-         pc_every_order_is_exact(rule->partial_dtype, fabs(terms->start) + terms->sizes, quantum);
-}
-
-pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms) {
-  const pc_sum_bounds *bounds = rule->bounds;
-  double sum = terms->sum, size = fabs(terms->start) + terms->sizes;
-  pc_scalar nearest = {.bits = pc_float_encode(rule->dtype, sum)};
-  if (bounds->mode == PC_MARK_ZEROS)
-    return size == 0 || (sum == 0 && rule->flags & PC_FLAG_NSZ) ? undefined : nearest;
-  if (!isfinite(size))
-    return push_nonfinite(rule, terms);
-  if (is_exact(rule, terms) || (size == 0 && rule->transform_size == 0))
-    return nearest;
-  if (bounds->mode == PC_MARK_INEXACT ||
-      (pc_wants_worst_case(bounds) && rule->has_nonfinite && rule->transform_size > 0))
-    return undefined;
-
-  double count = count_terms(rule, terms->sizes), error = worst_error(rule, count, size);
-  bool is_low = pc_wants_low_end(bounds, sum);
-  if (pc_wants_worst_case(bounds)) {
-    // The positive terms alone, and the negative ones, make the largest partial sums.
-    bool can_rise = pc_overflows(rule->partial_dtype, size / 2 + sum / 2 + error);
-    bool can_fall = pc_overflows(rule->partial_dtype, size / 2 - sum / 2 + error);
-    if (rule->is_divided ? can_rise || can_fall : can_rise && can_fall)
-      return undefined;
-    error = (is_low ? can_fall : can_rise) ? INFINITY : error + 4 * transform_error(rule, sum);
-    error += rule->flushes ? terms->sizes - terms->normal_sizes : 0;
-  } else {
-    error =
-        (size > 0 ? fmin(error, likely_error(rule, count, terms)) : 0) + transform_error(rule, sum);
-    // A real kernel flushes all such factors, or none.
-    sum = rule->flushes ? (is_low ? fmin : fmax)(sum, terms->normal_sum) : sum;
-  }
-  return (pc_scalar){.bits = pc_float_encode(rule->dtype, is_low ? sum - error : sum + error)};
 }

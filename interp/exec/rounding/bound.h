@@ -39,6 +39,25 @@ typedef struct pc_op_set {
 bool pc_op_set_has(const pc_op_set *set, const pc_op *op);
 pc_status pc_op_set_add(pc_op_set *set, const pc_op *op, pc_diag *diag);
 
+// What is known of all the finite, nonzero values of one factor of an op.
+typedef struct pc_factor {
+  pc_dtype dtype;                        // As it is stored.
+  double least, largest, squares, count; // The count includes zeros.
+  uint64_t fraction_bits;                // Of each as a double, or-ed together.
+} pc_factor;
+
+// What is added up for a sum that is pushed: see pc_sum_terms.
+enum { PC_TOTALS, PC_SIZES, PC_NORMAL_SIZES, PC_SQUARES, PC_MEASURES };
+
+// Until a run meets a result that is not fixed, it does just what the reference did. So if that
+// result is a contraction's, its terms are the same in every run, and are added up only once.
+typedef struct pc_kept_terms {
+  const pc_op *op;
+  bool is_due; // Set before a run, and cleared by its first sum that is not exact.
+  pc_factor factors[2];
+  double *measures[PC_MEASURES]; // Laid out as the op's result is; null if not yet made.
+} pc_kept_terms;
+
 // What the runs for one set of inputs share. It starts zeroed but for `math` and `emulation`.
 typedef struct pc_sum_bounds {
   unsigned math; // Of pc_math.
@@ -63,6 +82,7 @@ typedef struct pc_sum_bounds {
   const pc_function *counted; // A function,
   int regrouping_ops;         // and how many of its ops may be regrouped.
   atomic_bool has_nans;
+  pc_kept_terms kept; // PC_NEAREST sets only its op.
 } pc_sum_bounds;
 
 void pc_sum_bounds_release(pc_sum_bounds *bounds);
@@ -73,8 +93,14 @@ static inline bool pc_wants_likely_case(const pc_sum_bounds *bounds) {
 static inline bool pc_wants_worst_case(const pc_sum_bounds *bounds) {
   return bounds->mode == PC_LOWEST || bounds->mode == PC_HIGHEST;
 }
-// Which end of the range about `value` the run wants.
-bool pc_wants_low_end(const pc_sum_bounds *bounds, double value);
+// Which end of the range about `value` the run wants. The value picks a sample's end, so that the
+// choice does not depend on the threads.
+static inline bool pc_wants_low_end(const pc_sum_bounds *bounds, double value) {
+  if (bounds->mode != PC_SAMPLED)
+    return bounds->mode == PC_LOWEST || bounds->mode == PC_LIKELY_LOW;
+  uint64_t bits = (pc_float_encode(PC_F64, value) ^ bounds->seed) * 0x9E3779B97F4A7C15;
+  return ((bits ^ bits >> 32) * (bounds->seed | 1)) >> 63;
+}
 
 // What partial sums of such factors are rounded to, under these pc_math bits.
 static inline pc_dtype pc_partial_sum_dtype(unsigned math, pc_dtype factor, pc_dtype accumulator) {
@@ -87,14 +113,7 @@ bool pc_every_order_is_exact(pc_dtype dtype, double size, double quantum);
 // Whether a value of this size is too large for the type.
 bool pc_overflows(pc_dtype dtype, double size);
 
-// What is known of all the finite, nonzero values of one factor of an op.
-typedef struct pc_factor {
-  pc_dtype dtype;                        // As it is stored.
-  double least, largest, squares, count; // The count includes zeros.
-  uint64_t fraction_bits;                // Of each as a double, or-ed together.
-} pc_factor;
-
-void pc_add_to_factor(pc_factor *factor, double value);
+void pc_add_to_factor(pc_factor *factor, const double *values, int64_t count);
 double pc_emulate(pc_emulation emulation, pc_dtype dtype, double factor);
 
 // What the sums of one op have in common. The caller sets the first group.
@@ -148,7 +167,19 @@ static inline void pc_add_term(pc_sum_terms *terms, double term, bool is_normal)
 
 // Whether pc_push_sum() can give an undefined element.
 bool pc_sum_rule_marks(const pc_sum_rule *rule);
-// Safe in several threads.
+// These are safe in several threads.
 pc_scalar pc_push_sum(const pc_sum_rule *rule, const pc_sum_terms *terms);
+
+// Many sums, with an array for each field of pc_sum_terms. Those that the run does not want are
+// not read.
+typedef struct pc_many_sums {
+  int count;
+  double *const *measures; // Each total is replaced with what is pushed,
+  const double *starts, *normal_sums;
+  uint8_t *flags; // and its flag is set if that is undefined.
+} pc_many_sums;
+
+bool pc_wants_measure(const pc_sum_rule *rule, int measure);
+void pc_push_sums(const pc_sum_rule *rule, const pc_many_sums *sums);
 
 #endif

@@ -62,7 +62,7 @@ void pc_tally_term(pc_tallies *tallies, int64_t index, const double *factors) {
     if (!rule->bounds)
       continue;
     is_normal &= fabs(factors[i]) >= pc_smallest_normal(rule->factors[i].dtype);
-    pc_add_to_factor(&rule->factors[i], factors[i]);
+    pc_add_to_factor(&rule->factors[i], &factors[i], 1);
   }
   total->count++;
   if (tallies->combiner == PC_OP_MULF) {

@@ -1,6 +1,7 @@
 // An elementwise op on many defined elements at once.
 #include "interp/ops/arith.h"
 #include "interp/exec/rounding/fastmath.h"
+#include "interp/fast/convert.h"
 #include "interp/fast/float_arith.h"
 
 // With a constant size, so that each loop is compiled for its element type.
@@ -34,11 +35,25 @@ void pc_select_in_bulk(size_t size, const uint8_t *conditions, const void *yes, 
   FOR_EACH_SIZE(size, choose, conditions, yes, no, results, count);
 }
 
+// Whether pc_convert() gives just what the cast does. A NaN's bits are left to the plain way.
+static bool is_conversion(const pc_arith *arith, const void *elements, int count) {
+  if (arith->kind == PC_OP_EXTSI)
+    return arith->from != PC_I1 && arith->to <= PC_I32;
+  return (arith->kind == PC_OP_EXTF || arith->kind == PC_OP_TRUNCF) && !arith->flags &&
+         (arith->from == PC_F32 || arith->to == PC_F32) &&
+         pc_dtype_size(arith->from) + pc_dtype_size(arith->to) == 6 &&
+         !pc_measure_elements(elements, arith->from, count).has_nonfinite;
+}
+
 // Returns how many results are NaN, or -1 if the op has to go element by element.
 static int compute(const pc_op *op, const pc_arith *arith, const void *left, const void *right,
                    void *results, int count) {
   if (arith->from == PC_F32 && arith->kind == PC_OP_CMPF) {
     pc_float_compare(arith->predicate, left, right, results, count);
+    return 0;
+  }
+  if (is_conversion(arith, left, count)) {
+    pc_convert(results, arith->to, left, arith->from, count);
     return 0;
   }
   int nans = arith->from == PC_F32 ? pc_float_arith(arith->kind, left, right, results, count) : -1;
