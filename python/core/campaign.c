@@ -73,23 +73,24 @@ static PyObject *run_campaign(pc_campaign_options *options, PyObject *kernel, bo
 
 PyObject *core_fuzz(PyObject *module, PyObject *arguments, PyObject *keywords) {
   (void)module;
-  static char *names[] = {"kernel",       "name",    "host_command", "seed", "cases", "seconds",
-                          "max_failures", "timeout", "jobs",         "math", "out",   "known",
-                          "junit",        "replay",  "takes_ctrl_c", NULL};
+  static char *names[] = {"kernel",       "name",    "host_command", "seed",     "cases", "seconds",
+                          "max_failures", "timeout", "jobs",         "math",     "out",   "known",
+                          "junit",        "replay",  "takes_ctrl_c", "elements", NULL};
   pc_campaign_options options = {0};
   PyObject *kernel, *host_command;
-  long long seed, cases, most_failures;
+  long long seed, cases, most_failures, elements;
   const char *math, *words[CORE_MOST_WORDS + 1] = {0};
   int takes_ctrl_c;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "$OsO!LLdLdizzzzzp:fuzz", names, &kernel,
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "$OsO!LLdLdizzzzzpL:fuzz", names, &kernel,
                                    &options.name, &PyTuple_Type, &host_command, &seed, &cases,
                                    &options.seconds, &most_failures, &options.timeout,
                                    &options.jobs, &math, &options.out, &options.known,
-                                   &options.junit, &options.replay, &takes_ctrl_c) ||
+                                   &options.junit, &options.replay, &takes_ctrl_c, &elements) ||
       !core_read_words(host_command, words))
     return NULL;
   options.seed = (uint64_t)seed;
   options.cases = cases;
+  options.elements = elements;
   options.most_failures = most_failures;
   pc_diag diag;
   pc_status status = pc_math_bits(math, &options.math, &diag);

@@ -85,6 +85,7 @@ def fuzz(
     time: float | None = None,
     seed: int = 1,
     max_failures: int | None = None,
+    elements: int | None = None,
     math: Words = None,
     overread: int = 0,
     isolate: bool = False,
@@ -102,6 +103,7 @@ def fuzz(
 
     like: whose arrays the kernel gets. device: where they lie, such as "cuda".
     cases, time: when to stop; by default after 2,000 cases. max_failures stops it too.
+    elements: keeps cases small, for a slow kernel: to about 100 times as many multiply-adds.
     math: what the kernel may do beyond summing in any order, such as "tf32".
     overread: how many bytes past an input it may read.
     isolate: run it in a process of its own, so that a crash or a hang is a finding like any other.
@@ -112,7 +114,14 @@ def fuzz(
     __tracebackhide__ = True
     if not isinstance(space, Space | str):
         raise TypeError(f"a space comes first, such as Conv2d(); not {space!r}")
-    _require_positive(cases=cases, time=time, max_failures=max_failures, timeout=timeout, jobs=jobs)
+    _require_positive(
+        cases=cases,
+        time=time,
+        max_failures=max_failures,
+        elements=elements,
+        timeout=timeout,
+        jobs=jobs,
+    )
     if not 0 <= seed < 1 << 63:
         raise InvalidInput(f"a seed cannot be negative or have 64 bits, as {seed} does")
     if not 0 <= overread < 1 << 16:
@@ -140,6 +149,7 @@ def fuzz(
             junit=path_text(junit),
             replay=f"{shlex.quote(os.path.basename(sys.executable))} {{}}/{_SCRIPT}",
             takes_ctrl_c=_takes_ctrl_c(),
+            elements=elements or 0,
         )
     report = None
     if text and data:

@@ -198,3 +198,14 @@ def test_a_report_has_no_truth_value() -> None:
 def test_bad_options_are_refused(options: dict[str, Any], message: str) -> None:
     with pytest.raises(pc.InvalidInput, match=message):
         pc.fuzz(small(), conv, **options)
+
+
+def test_elements_keeps_cases_small() -> None:
+    products = []
+
+    def counting(p: pc.Problem, *inputs: Any) -> Any:
+        products.append(p.positions * p.out_channels * p.depth)
+        return conv(p, *inputs)
+
+    assert not pc.fuzz(pc.Conv2d(), counting, cases=40, elements=100).findings
+    assert 1000 < max(products) <= 100 * 100
