@@ -38,8 +38,11 @@ Test(drawing, sizes_lie_around_real_tiles_several_at_once) {
   }
   CHECK_SOME(all, 10, p->in_channels > 2000);
   CHECK_SOME(all, 10, p->out_channels > 2000);
-  CHECK_SOME(all, 20, p->depth > 1024 && p->filters_per_group > 64);
+  CHECK_SOME(all, 10, p->depth > 1024 && p->filters_per_group > 64);
   CHECK_SOME(all, 10, p->depth > 128 && p->filters_per_group > 128 && p->positions > 128);
+  CHECK_SOME(all, 5,
+             p->depth >= 576 && p->window[1] == 3 && p->filters_per_group >= 64 &&
+                 p->positions >= 196);
   CHECK_SOME(all, 10, p->groups > 64 && p->channels_per_group == 1);
   CHECK_SOME(all, DRAWS * 9 / 10, pc_problem_work(p) <= 20000000);
 }
@@ -50,9 +53,10 @@ Test(drawing, what_is_declared_is_built_and_not_searched_for) {
   CHECK_SOME(all, 100, p->stride[0] > 1 && p->padding[1] > 0);
   all = draw_many("conv2d channels_per_group=1 filters_per_group=1 in_channels=8n");
   CHECK_SOME(all, 20, p->groups > 100);
-  all = draw_many("conv2d window=3,13 stride=1..9 square=stride out_size=4nx7 in_channels=96");
+  all = draw_many("conv2d window=3,13 stride=1..9 square=stride out_size=4nx7");
   CHECK_SOME(all, 50, p->window[0] == 13);
   CHECK_SOME(all, 10, p->stride[1] == 9);
+  all = draw_many("conv2d in_channels=96");
   CHECK_SOME(all, 50, p->groups > 1);
   all = draw_many("conv2d tiles=80 groups=1");
   CHECK_SOME(all, 30, p->out_channels > 80 && p->out_channels % 80 == 1);

@@ -9,6 +9,7 @@
 
 enum { MOST_ATTEMPTS = 4000, ATTEMPTS_TO_FIT = 60, WORK_OF_AN_ELEMENT = 100, SMALL_WORK = 600000 };
 
+enum { MOST_REACHED_BOUND = 1 << 17 };
 enum { LEAST_LARGE_WORK = 2000000, MOST_WORK = 243 * LEAST_LARGE_WORK };
 
 typedef enum quantity {
@@ -68,8 +69,9 @@ static int64_t draw_allowed(const drawing *state, pc_parameter id, const pc_cons
                             int64_t wanted) {
   pc_random *random = state->random;
   int64_t steps = (constraint->most - constraint->least) / constraint->multiple;
-  bool is_bounded = constraint->most <= pc_parameters[id].most - constraint->multiple;
-  if (state->minimal || !(is_bounded || constraint->choice_count) || !pc_chance(random, 25))
+  bool is_bounded = constraint->most < pc_min(pc_parameters[id].most, MOST_REACHED_BOUND);
+  if (is_minimal(state, WINDOW) || !(is_bounded || constraint->choice_count) ||
+      !pc_chance(random, 25))
     return pc_draw_value_like(random, constraint, wanted);
   if (constraint->choice_count)
     return constraint->choices[pc_below(random, constraint->choice_count)];
@@ -322,10 +324,24 @@ static void choose_large(drawing *state) {
     quantity which = PC_PICK(random, quantities);
     state->large[which] = pc_draw_tiled_extent(random, state->clause, limits[which]);
   }
-  // A budget that is three times as large comes less than half as often, so each takes a like share
-  // of the time.
-  for (state->budget = LEAST_LARGE_WORK; state->budget < MOST_WORK && pc_chance(random, 40);)
+  // Ever larger budgets come ever less often, and mostly where several quantities need them.
+  int count = 0;
+  for (quantity which = 0; which < QUANTITY_COUNT; which++)
+    count += state->large[which] > 0;
+  for (state->budget = LEAST_LARGE_WORK;
+       state->budget < MOST_WORK && pc_chance(random, count == 1 ? 20 : 52);)
     state->budget *= 3;
+}
+
+// As in the later stages of a network, with whole tiles in every dim.
+static void choose_network_sizes(drawing *state) {
+  static const int64_t channels[] = {32, 64, 64, 64, 96, 128, 128, 256, 512},
+                       sizes[] = {7, 8, 14, 14, 16, 28};
+  pc_random *random = state->random;
+  state->large[CHANNELS] = PC_PICK(random, channels);
+  state->large[FILTERS] = PC_PICK(random, channels);
+  state->large[WIDTH] = state->large[HEIGHT] = PC_PICK(random, sizes);
+  state->budget = 27 * (int64_t)LEAST_LARGE_WORK;
 }
 
 static void choose_goals(drawing *state) {
@@ -346,7 +362,9 @@ static void choose_goals(drawing *state) {
     state->minimal = (PC_BIT(QUANTITY_COUNT) - 1) & ~PC_BIT(WINDOW) & pc_random_bits(random);
     state->minimal |= PC_BIT(CHANNELS) | PC_BIT(FILTERS);
     state->large[WIDTH] = state->large[HEIGHT] = PC_BIT(pc_below(random, 4));
-    state->budget = INT64_MAX;
+    state->budget = MOST_WORK;
+  } else if (is_large && state->is_layer && pc_chance(random, 14)) {
+    choose_network_sizes(state);
   } else if (is_large) {
     choose_large(state);
   }

@@ -52,22 +52,27 @@ void pc_note_accepted(pc_evidence *evidence, const pc_problem *problem) {
 void pc_note_refused(pc_evidence *evidence, const pc_problem *problem, pc_parameter id) {
   for (int axis = 0; axis < pc_axis_count(id, problem->spatial_dims); axis++) {
     struct pc_values_seen *seen = &evidence->of[id][axis];
-    seen->refused[seen->refusal_count++ % PC_MOST_REFUSALS] = pc_get_parameter(problem, id, axis);
+    int place = seen->refusal_count++ % PC_MOST_REFUSALS;
+    seen->refused[place] = pc_get_parameter(problem, id, axis);
+    seen->was_oblong[place] = is_oblong(problem, id);
   }
   evidence->refused_oblong |= is_oblong(problem, id) ? PC_BIT(id) : 0;
   evidence->refused_own |= has_own_value(problem, id) ? PC_BIT(id) : 0;
 }
 
 // Adds the rule if it explains refusals that are still unexplained.
-static void adopt(const struct pc_values_seen *seen, pc_constraint rule, pc_constraint *found) {
+static void adopt(const struct pc_values_seen *seen, bool is_square, pc_constraint rule,
+                  pc_constraint *found) {
   int explained = 0;
   for (int i = 0; i < pc_min(seen->refusal_count, PC_MOST_REFUSALS); i++)
-    explained += pc_satisfies(found, seen->refused[i]) && !pc_satisfies(&rule, seen->refused[i]);
+    explained += !(is_square && seen->was_oblong[i]) && pc_satisfies(found, seen->refused[i]) &&
+                 !pc_satisfies(&rule, seen->refused[i]);
   if (explained >= TELLING_REFUSALS)
     pc_intersect_constraints(found, &rule);
 }
 
-static pc_constraint constraint_for(const struct pc_values_seen *seen, pc_parameter id) {
+static pc_constraint constraint_for(const struct pc_values_seen *seen, pc_parameter id,
+                                    bool is_square) {
   const pc_constraint *hull = &seen->accepted;
   const pc_constraint any = {pc_parameters[id].least, pc_parameters[id].most, .multiple = 1};
   pc_constraint found = any, listed = *hull;
@@ -75,11 +80,12 @@ static pc_constraint constraint_for(const struct pc_values_seen *seen, pc_parame
   if (!hull->choice_count)
     return any;
   if (!seen->has_many) {
-    adopt(seen, listed, &found);
+    adopt(seen, is_square, listed, &found);
   } else if (pc_is_numeric(id)) {
-    adopt(seen, (pc_constraint){any.least, any.most, .multiple = hull->multiple}, &found);
-    adopt(seen, (pc_constraint){hull->least, any.most, .multiple = 1}, &found);
-    adopt(seen, (pc_constraint){any.least, hull->most, .multiple = 1}, &found);
+    adopt(seen, is_square, (pc_constraint){any.least, any.most, .multiple = hull->multiple},
+          &found);
+    adopt(seen, is_square, (pc_constraint){hull->least, any.most, .multiple = 1}, &found);
+    adopt(seen, is_square, (pc_constraint){any.least, hull->most, .multiple = 1}, &found);
   }
   return found;
 }
@@ -89,14 +95,15 @@ void pc_narrow_to_evidence(const pc_evidence *evidence, pc_clause *clause, pc_pr
   clause->named &= ~implied;
   PC_FOR_EACH_PARAMETER (id, (PC_BIT(PC_FIRST_DERIVED) - 1) & ~implied) {
     pc_constraint found[PC_MAX_SPATIAL] = {0};
-    bool is_single = true;
+    bool is_single = true,
+         is_square = (evidence->refused_oblong & ~evidence->took_oblong) >> id & 1;
     for (int axis = 0; axis < pc_axis_count(id, clause->spatial_dims); axis++) {
-      found[axis] = constraint_for(&evidence->of[id][axis], id);
+      found[axis] = constraint_for(&evidence->of[id][axis], id, is_square);
       pc_intersect_constraints(&clause->constraints[id][axis], &found[axis]);
       is_single &= found[axis].choice_count == 1;
     }
     pc_append_constraint(words, id, clause->spatial_dims, found);
-    if ((evidence->refused_oblong & ~evidence->took_oblong) >> id & 1 && !is_single) {
+    if (is_square && !is_single) {
       clause->square |= PC_BIT(id);
       pc_append_words(words, " square=%s", pc_parameters[id].name);
     }

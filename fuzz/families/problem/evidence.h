@@ -13,6 +13,7 @@ typedef struct pc_evidence {
     bool has_many;
     int refusal_count;
     int64_t refused[PC_MOST_REFUSALS];
+    bool was_oblong[PC_MOST_REFUSALS];
   } of[PC_FIRST_DERIVED][PC_MAX_SPATIAL];
   // Sets of parameters that were taken, and declined, with axes that differ; and with a value other
   // than the implied one.
