@@ -1,5 +1,6 @@
 #include "check/explain/fit.h"
 
+#include "check/compare/tolerance.h"
 #include "check/explain/blocks.h"
 #include "interp/fast/vectorized.h"
 
@@ -38,8 +39,9 @@ static outcome compare(const pc_output *output, const pc_cursor *at) {
        pc_element_agrees(output->reference, output->number, at->index, predicted.value)))
     return DIFFERS;
   double a = pc_float_decode(dtype, predicted.value.bits), b = pc_float_decode(dtype, actual.bits);
-  bool is_near =
-      output->reference->report.inexact_sums && isfinite(a) && fabs(a - b) <= predicted.tolerance;
+  bool rounds = output->reference->report.inexact_sums ||
+                output->reference->tolerance->bounds.divided_sums.count;
+  bool is_near = rounds && isfinite(a) && fabs(a - b) <= predicted.tolerance;
   // Of a wrong element's error, it must leave less than half.
   double want = pc_float_decode(dtype, pc_tensor_get(output->expected, at->index).bits);
   is_near &= !is_wrong || !(2 * fabs(a - b) > fabs(want - b));

@@ -59,6 +59,11 @@ static bool swap_stride_and_dilation(const pc_edit *edit) {
 
 // ---- Padding
 
+// The windows of col2im lie in its result, which has more dims than its source.
+static bool has_dim(const pc_node *node, int dim) {
+  return dim < node->source->type.rank || (dim < PC_MAX_RANK && node->windows[dim].stride);
+}
+
 static bool swap_sides(const pc_edit *edit) {
   return pc_swap_parameters(&edit->node->low[edit->dim], &edit->node->high[edit->dim]);
 }
@@ -75,13 +80,13 @@ static bool ignore_low(const pc_edit *edit) { return set_low(edit, 0); }
 static bool move_low(const pc_edit *edit) {
   int64_t low = edit->node->low[edit->dim];
   bool is_padded = low || edit->node->high[edit->dim];
-  return edit->dim < edit->node->source->type.rank && (is_padded || !edit->is_for_all_dims) &&
+  return has_dim(edit->node, edit->dim) && (is_padded || !edit->is_for_all_dims) &&
          set_low(edit, low + edit->amount);
 }
 
 static bool swap_low_pads(const pc_edit *edit) {
   int64_t *low = edit->node->low + edit->dim;
-  return edit->dim + 1 < edit->node->source->type.rank && pc_swap_parameters(low, low + 1);
+  return has_dim(edit->node, edit->dim + 1) && pc_swap_parameters(low, low + 1);
 }
 
 static bool pad_with_zero(const pc_edit *edit) {

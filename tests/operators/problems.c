@@ -1,5 +1,9 @@
 #include "tests/operators/problems.h"
 
+#include "check/diff/examine.h"
+#include "check/explain/node.h"
+#include "fuzz/families/family.h"
+
 static int64_t draw_layout(pc_random *random, int spatial_dims) {
   int order[2 + PC_MAX_SPATIAL];
   char letters[sizeof(int64_t)] = "";
@@ -70,21 +74,25 @@ pc_tensors fill_input(const pc_problem *problem, pc_fill_style style, unsigned m
 }
 
 pc_verdict judge_naive_loops(const pc_problem *problem, const pc_tensors *inputs, variant kind,
-                             unsigned math) {
+                             unsigned math, pc_causes *causes) {
   pc_tensors actual = create_tensor(problem, 1);
   pc_problem_desc desc = pc_describe_problem(problem);
   desc.inputs[0].data = inputs->items->view.data;
   desc.output.data = actual.items->view.data;
+  memset(desc.output.data, PC_MODEST_BYTE,
+         (size_t)pc_tensors_count(&actual) * pc_dtype_size(problem->dtype));
   naive_solve(&desc, kind);
 
   pc_program *program;
-  pc_reference reference = {.math = math};
+  pc_explanation explanation = {.node_classes = pc_family_nodes};
   pc_verdict verdict;
   CHECK_OK(pc_problem_program(problem, &program, &diag));
   CHECK_OK(
-      pc_judge_candidate(main_function(program), inputs, &actual, &reference, &verdict, &diag));
+      pc_examine_candidate(main_function(program), inputs, &actual, math, &explanation, &verdict, &diag));
   CHECK_EQUAL(verdict.elements, pc_tensors_count(&actual));
-  pc_reference_release(&reference);
+  if (causes)
+    *causes = explanation.causes;
+  json_decref(explanation.report);
   pc_tensors_release(&actual);
   pc_program_free(program);
   return verdict;

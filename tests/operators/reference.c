@@ -12,7 +12,7 @@ static int64_t check_agreement(pc_operator op, variant kind, int count) {
     pc_problem problem = draw_problem(&random, op);
     pc_fill_style style = table->styles[i % table->style_count];
     pc_tensors inputs = fill_input(&problem, style, 0, (uint64_t)i);
-    pc_verdict verdict = judge_naive_loops(&problem, &inputs, kind, 0);
+    pc_verdict verdict = judge_naive_loops(&problem, &inputs, kind, 0, NULL);
     CHECK_THAT(!verdict.failure, "on %s: %s", pc_fill_style_name(style), verdict.detail.message);
     rounded_elements += verdict.within_bound;
     pc_tensors_release(&inputs);
@@ -45,7 +45,7 @@ Test(reference, pad_is_exact) { CHECK_EQUAL(check_agreement(PC_PAD, plain_loops,
 static pc_verdict judge(const char *text, pc_fill_style style, variant kind, unsigned math) {
   pc_problem problem = parse_problem(text);
   pc_tensors inputs = fill_input(&problem, style, 0, 1);
-  pc_verdict verdict = judge_naive_loops(&problem, &inputs, kind, math);
+  pc_verdict verdict = judge_naive_loops(&problem, &inputs, kind, math, NULL);
   pc_tensors_release(&inputs);
   return verdict;
 }

@@ -10,13 +10,24 @@
 
 typedef enum variant {
   plain_loops,
-#define RIGHT(name, space) name,
+#define RIGHT(name, ...) name,
 #define FAULT RIGHT
 #include "tests/operators/kernels/variants.def"
 #undef RIGHT
 #undef FAULT
   VARIANT_COUNT
 } variant;
+
+static const struct variant_row {
+  const char *name, *space, *cause;
+} variants[VARIANT_COUNT] = {
+    {.name = "plain_loops"},
+#define RIGHT(name, space) {#name, space, NULL},
+#define FAULT(name, space, cause) {#name, space, cause},
+#include "tests/operators/kernels/variants.def"
+#undef RIGHT
+#undef FAULT
+};
 
 void naive_pool(const pc_problem_desc *desc, variant kind);
 void naive_col2im(const pc_problem_desc *desc, variant kind);

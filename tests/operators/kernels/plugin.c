@@ -8,16 +8,7 @@
 
 #define ANY " dtype=any layout=any padding_high=any;"
 #define EACH_RANK(op) op "1d" ANY op "2d" ANY op "3d" ANY
-
-static const struct {
-  const char *name, *space;
-} variants[VARIANT_COUNT] = {
-    {"plain_loops",
-     EACH_RANK("max_pool") EACH_RANK("avg_pool") EACH_RANK("col2im") EACH_RANK("pad")},
-#define RIGHT(name, space) {#name, space},
-#define FAULT RIGHT
-#include "tests/operators/kernels/variants.def"
-};
+#define EVERYTHING EACH_RANK("max_pool") EACH_RANK("avg_pool") EACH_RANK("col2im") EACH_RANK("pad")
 
 static variant chosen;
 
@@ -35,7 +26,7 @@ const pc_backend *pc_plugin(pc_diag *diag) {
                              .solve = solve};
   const char *name = getenv("OPERATOR_VARIANT");
   for (chosen = plain_loops; chosen < VARIANT_COUNT; chosen++) {
-    table.space = variants[chosen].space;
+    table.space = chosen == plain_loops ? EVERYTHING : variants[chosen].space;
     if (!name || !strcmp(name, variants[chosen].name))
       return &table;
   }

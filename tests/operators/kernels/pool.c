@@ -5,8 +5,8 @@
 enum { CHANNEL_TILE = 64 };
 
 static int64_t start_of(const pc_problem *problem, variant kind, const place *out, int axis) {
-  int mirrored = axis < problem->spatial_dims ? problem->spatial_dims - 1 - axis : axis;
-  int64_t stride = problem->stride[kind == pool_swaps_strides ? mirrored : axis];
+  bool swaps = kind == pool_swaps_strides && problem->spatial_dims > 1 && axis < 2;
+  int64_t stride = problem->stride[swaps ? 1 - axis : axis];
   return out->at[axis] * stride -
          (kind == pool_swaps_paddings ? problem->padding_high : problem->padding)[axis];
 }
@@ -20,13 +20,17 @@ static place tap_of(const pc_problem *problem, variant kind, const place *out, c
     if (kind == max_clamps_dilated_start && start < 0 && in.at[axis] >= 0)
       in.at[axis] -= in.at[axis] % dilation;
   }
-  int last = problem->spatial_dims - 1;
-  if (kind == max_reads_next_row && last > 0 &&
-      in.at[last] >= problem->size[last] + problem->padding_high[last]) {
-    in.at[last] -= problem->size[last];
-    in.at[last - 1]++;
-  }
   return in;
+}
+
+// Whether a tap is past the end of a row, but of no other dim, and still in the image's memory.
+static bool runs_into_next_row(const pc_problem_desc *desc, place in) {
+  const pc_problem *problem = &desc->problem;
+  int last = problem->spatial_dims - 1;
+  int64_t count = problem->batch * problem->in_channels * problem->size[0] * problem->size[1] *
+                  problem->size[2];
+  return in.at[last] >= problem->size[last] && offset_of(desc->inputs, &in) < count &&
+         clamp_to_image(&in, problem) == 1;
 }
 
 static bool replaces(pc_dtype dtype, variant kind, uint64_t bits, uint64_t best) {
@@ -53,7 +57,7 @@ static uint64_t maximum(const pc_problem_desc *desc, variant kind, const place *
   int64_t tap[PC_MAX_SPATIAL] = {0};
   do {
     place in = tap_of(problem, kind, out, tap);
-    bool is_padding = clamp_to_image(&in, problem);
+    bool is_padding = !(kind == max_reads_next_row && runs_into_next_row(desc, in)) && clamp_to_image(&in, problem);
     uint64_t bits = is_padding ? 0 : read_bits(desc->inputs, &in);
     if ((!is_padding || kind == max_pads_with_zero) && replaces(dtype, kind, bits, best))
       best = bits;
@@ -90,7 +94,7 @@ static uint64_t average(const pc_problem_desc *desc, variant kind, const place *
     sum = rounded(kind == avg_sums_in_16_bits ? problem->dtype : wide, sum);
   } while (advance(tap, problem->window));
 
-  if (kind == avg_by_reciprocal || kind == avg_has_f16_reciprocal)
+  if (kind == avg_by_reciprocal || kind == avg_has_f16_reciprocal || kind == avg_counts_padding)
     sum *= reciprocal;
   else if (kind == avg_by_reciprocal_per_axis)
     for (int axis = 0; axis < PC_MAX_SPATIAL; axis++)

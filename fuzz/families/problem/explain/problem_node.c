@@ -6,6 +6,10 @@
 static const pc_node_class *const operators[PC_OPERATOR_COUNT] = {
     [PC_CONV] = &pc_conv_problem_nodes,
     [PC_CONV_TRANSPOSE] = &pc_conv_problem_nodes,
+    [PC_MAX_POOL] = &pc_pool_problem_nodes,
+    [PC_AVG_POOL] = &pc_pool_problem_nodes,
+    [PC_COL2IM] = &pc_col2im_problem_nodes,
+    [PC_PAD] = &pc_pad_problem_nodes,
 };
 
 void pc_name_dims(pc_node *node, const char *leading, const char *spatial) {
@@ -59,8 +63,7 @@ void *pc_add_problem_node(pc_graph *graph, const pc_node_class *class, int sourc
 }
 
 static pc_node *build_problem(pc_graph *graph) {
-  const pc_node_class *class = operators[graph->problem.op];
-  return class ? pc_add_result_node(graph, class->build_problem(graph)) : NULL;
+  return pc_add_result_node(graph, operators[graph->problem.op]->build_problem(graph));
 }
 
 static bool matches(const pc_op *op) {

@@ -16,7 +16,8 @@ typedef struct pc_problem_node {
 } pc_problem_node;
 
 // Each has a `build_problem`, and a line in problem_node.c.
-extern const pc_node_class pc_conv_problem_nodes;
+extern const pc_node_class pc_conv_problem_nodes, pc_pool_problem_nodes, pc_col2im_problem_nodes,
+    pc_pad_problem_nodes;
 
 // For `build_problem`: adds the node, and gives the class's own struct. Input `source` is the one
 // that is padded, or that the windows lie in. The node's windows and padding are set, and its dims
