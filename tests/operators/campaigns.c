@@ -22,7 +22,8 @@ Test(campaigns, faults_are_caught_and_shrunk) {
     if (!variants[kind].cause)
       continue;
     shell(1, fuzz(kind, 1000));
-    json_t *finding = json_loads(shell(0, text_of("cat %s/*/finding.json", variants[kind].name)).out, 0, NULL);
+    json_t *finding =
+        json_loads(shell(0, text_of("cat %s/*/finding.json", variants[kind].name)).out, 0, NULL);
     // A signalling NaN is rare among random bits, and the data is drawn anew for each size.
     int64_t most = kind == pad_goes_through_f64 ? 1000 : 150;
     int64_t elements = json_integer_field(finding, "elements");

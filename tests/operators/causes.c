@@ -15,8 +15,10 @@ static const struct {
 } triggers[VARIANT_COUNT] = {
     [pool_ignores_ceil_mode] = {"max_pool2d " OVERHANG, PC_FILL_FINITE_BITS},
     [pool_swaps_strides] = {"avg_pool2d count_include_pad=true " WINDOWS, PC_FILL_SMALL},
-    [pool_swaps_paddings] = {"max_pool2d " IMAGE "window=5x5 padding=1x4 padding_high=3x2", PC_FILL_FINITE_BITS},
-    [pool_drops_channel_tail] = {"max_pool2d in_channels=70 size=3x3 window=2", PC_FILL_FINITE_BITS},
+    [pool_swaps_paddings] = {"max_pool2d " IMAGE "window=5x5 padding=1x4 padding_high=3x2",
+                             PC_FILL_FINITE_BITS},
+    [pool_drops_channel_tail] = {"max_pool2d in_channels=70 size=3x3 window=2",
+                                 PC_FILL_FINITE_BITS},
     [max_starts_from_zero] = {"max_pool2d " IMAGE "window=1x2 padding=0x1", PC_FILL_SMALL},
     [max_pads_with_zero] = {"max_pool2d " WINDOWS, PC_FILL_NEGATIVE},
     [max_starts_from_finite] = {"max_pool2d " WINDOWS, PC_FILL_LOWEST},
@@ -31,7 +33,8 @@ static const struct {
     [avg_counts_overhang] = {"avg_pool2d count_include_pad=true " OVERHANG, PC_FILL_SMALL},
     [avg_sums_in_16_bits] = {"avg_pool2d dtype=bf16 " WINDOWS, PC_FILL_PRECISE},
     [avg_has_f16_reciprocal] = {"avg_pool2d " WINDOWS, PC_FILL_SMALL},
-    [avg_masks_by_multiplying] = {"avg_pool2d batch=40 size=9x9 window=3 padding=1", PC_FILL_SPECIAL},
+    [avg_masks_by_multiplying] = {"avg_pool2d batch=40 size=9x9 window=3 padding=1",
+                                  PC_FILL_SPECIAL},
     [col2im_overwrites] = {"col2im2d " WINDOWS, PC_FILL_SMALL},
     [col2im_skips_zeroing] = {"col2im2d " WINDOWS, PC_FILL_SMALL},
     [col2im_has_channels_inside] = {"col2im2d " WINDOWS, PC_FILL_SMALL},
@@ -72,7 +75,8 @@ Test(causes, are_never_wrong) {
       pc_random random = pc_random_for(kind, (uint64_t)i);
       pc_problem problem = draw_problem(&random, parse_problem(triggers[kind].problem).op);
       const pc_operator_table *table = pc_operators[problem.op];
-      const char *cause = cause_of(&problem, table->styles[i % table->style_count], kind, (uint64_t)i);
+      const char *cause =
+          cause_of(&problem, table->styles[i % table->style_count], kind, (uint64_t)i);
       CHECK_THAT(!cause || !strcmp(cause, variants[kind].cause), "%s is taken for %s",
                  variants[kind].name, cause);
       named += cause != NULL;

@@ -87,8 +87,8 @@ pc_verdict judge_naive_loops(const pc_problem *problem, const pc_tensors *inputs
   pc_explanation explanation = {.node_classes = pc_family_nodes};
   pc_verdict verdict;
   CHECK_OK(pc_problem_program(problem, &program, &diag));
-  CHECK_OK(
-      pc_examine_candidate(main_function(program), inputs, &actual, math, &explanation, &verdict, &diag));
+  CHECK_OK(pc_examine_candidate(main_function(program), inputs, &actual, math, &explanation,
+                                &verdict, &diag));
   CHECK_EQUAL(verdict.elements, pc_tensors_count(&actual));
   if (causes)
     *causes = explanation.causes;

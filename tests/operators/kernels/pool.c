@@ -57,7 +57,8 @@ static uint64_t maximum(const pc_problem_desc *desc, variant kind, const place *
   int64_t tap[PC_MAX_SPATIAL] = {0};
   do {
     place in = tap_of(problem, kind, out, tap);
-    bool is_padding = !(kind == max_reads_next_row && runs_into_next_row(desc, in)) && clamp_to_image(&in, problem);
+    bool is_padding = !(kind == max_reads_next_row && runs_into_next_row(desc, in)) &&
+                      clamp_to_image(&in, problem);
     uint64_t bits = is_padding ? 0 : read_bits(desc->inputs, &in);
     if ((!is_padding || kind == max_pads_with_zero) && replaces(dtype, kind, bits, best))
       best = bits;

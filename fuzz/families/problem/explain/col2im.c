@@ -24,7 +24,8 @@ static int64_t window_at(const col2im_node *op, int axis, int64_t coordinate, in
           window = first / problem->stride[axis];
   if (first < 0)
     return op->truncates && window == 0 ? 0 : -1;
-  return window < problem->out_size[axis] && (op->keeps_remainders || first % problem->stride[axis] == 0)
+  return window < problem->out_size[axis] &&
+                 (op->keeps_remainders || first % problem->stride[axis] == 0)
              ? window
              : -1;
 }
@@ -49,8 +50,9 @@ static bool read_term(const col2im_node *op, const int64_t *position, const int6
     if ((window[axis] = window_at(op, axis, position[2 + axis], tap[axis])) < 0)
       return false;
   int64_t row = flatten(tap, problem->window, axes, op->misreadings & TAPS_TRANSPOSED);
-  row = op->misreadings & CHANNELS_INSIDE ? row * problem->in_channels + position[1]
-                                          : position[1] * (problem->depth / problem->in_channels) + row;
+  row = op->misreadings & CHANNELS_INSIDE
+            ? row * problem->in_channels + position[1]
+            : position[1] * (problem->depth / problem->in_channels) + row;
   int64_t column = flatten(window, problem->out_size, axes, op->misreadings & WINDOWS_TRANSPOSED);
   int64_t flat = op->misreadings & WINDOWS_OUTSIDE ? column * problem->depth + row
                                                    : row * columns->shape[2] + column;
@@ -74,7 +76,8 @@ static pc_prediction predict(const pc_node *node, const int64_t *position) {
   sum /= op->overlaps == AVERAGES ? fmax(count, 1) : 1;
   // Never 0, which would ask for the sign of a zero and the bits of a NaN.
   return (pc_prediction){.value.bits = pc_float_encode(problem->dtype, sum),
-                         .tolerance = DBL_MIN + ldexp(2 * sizes, -pc_dtype_precision(problem->dtype))};
+                         .tolerance =
+                             DBL_MIN + ldexp(2 * sizes, -pc_dtype_precision(problem->dtype))};
 }
 
 // What lands in the padding is dropped, so the image has no border.
@@ -126,7 +129,8 @@ static const pc_mutation mutations[] = {
     OR(misread, TAPS_TRANSPOSED, "the taps are read with the first axis running fastest"),
     OR(misread, WINDOWS_TRANSPOSED, "the windows are read with the first axis running fastest"),
     OR(misread, WINDOWS_OUTSIDE, "the columns are read as [N, windows, C * taps]"),
-    OR(misread, WINDOWS_OUTSIDE | CHANNELS_INSIDE, "the columns are read as [N, windows, taps * C]"),
+    OR(misread, WINDOWS_OUTSIDE | CHANNELS_INSIDE,
+       "the columns are read as [N, windows, taps * C]"),
     WHOLE("stride_remainder_kept", keep_remainders, 0,
           "a tap that falls between two strides is taken from the window before it"),
     WHOLE("division_truncated", truncate_start, 0,
@@ -147,8 +151,9 @@ static pc_node *build_problem(pc_graph *graph) {
 }
 
 static const char *say_formula(pc_analysis *analysis, const pc_node *node) {
-  return pc_say(analysis, "a sum over the windows of %s that cover it",
-                pc_format_parameter(&((const col2im_node *)node)->base.problem, PC_PARAM_WINDOW).text);
+  return pc_say(
+      analysis, "a sum over the windows of %s that cover it",
+      pc_format_parameter(&((const col2im_node *)node)->base.problem, PC_PARAM_WINDOW).text);
 }
 
 const pc_node_class pc_col2im_problem_nodes = {

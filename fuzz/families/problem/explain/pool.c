@@ -29,7 +29,8 @@ static int64_t first_tap(const pc_node *node, const int64_t *position, int dim) 
 }
 
 static int64_t last_tap(const pc_node *node, const int64_t *position, int dim) {
-  return first_tap(node, position, dim) + (node->windows[dim].taps - 1) * *node->windows[dim].dilation;
+  return first_tap(node, position, dim) +
+         (node->windows[dim].taps - 1) * *node->windows[dim].dilation;
 }
 
 static bool hangs_over(const pc_node *node, const int64_t *position) {
@@ -41,8 +42,9 @@ static bool hangs_over(const pc_node *node, const int64_t *position) {
 
 static void step_back(const pc_node *node, const int64_t *position, pc_trace_step *step) {
   for (int d = 2; d < node->type.rank; d++)
-    step->sides |= (first_tap(node, position, d) < 0 ? PC_LOW_SIDE(d) : 0) |
-                   (last_tap(node, position, d) >= node->source->type.shape[d] ? PC_HIGH_SIDE(d) : 0);
+    step->sides |=
+        (first_tap(node, position, d) < 0 ? PC_LOW_SIDE(d) : 0) |
+        (last_tap(node, position, d) >= node->source->type.shape[d] ? PC_HIGH_SIDE(d) : 0);
   step->region = step->sides ? PC_REGION_BORDER : PC_REGION_INTERIOR;
 }
 
@@ -176,9 +178,9 @@ static bool start_from(const pc_edit *edit) {
   if (!is_maximum(edit) || (edit->amount != FROM_ZERO && !has_floats(edit)))
     return false;
   if (edit->amount != FROM_ZERO)
-    edited(edit)->start = pc_float_encode(dtype, edit->amount == FROM_LOWEST_FINITE
-                                                     ? -pc_largest_finite(dtype)
-                                                     : pc_smallest_normal(dtype));
+    edited(edit)->start =
+        pc_float_encode(dtype, edit->amount == FROM_LOWEST_FINITE ? -pc_largest_finite(dtype)
+                                                                  : pc_smallest_normal(dtype));
   return edited(edit)->has_start = true;
 }
 
@@ -218,7 +220,8 @@ static bool multiply_padding(const pc_edit *edit) {
 }
 
 static bool round_sums(const pc_edit *edit) {
-  return edited(edit)->rounds_sums = !is_maximum(edit) && pc_dtype_size(edit->node->type.dtype) == 2;
+  return edited(edit)->rounds_sums =
+             !is_maximum(edit) && pc_dtype_size(edit->node->type.dtype) == 2;
 }
 
 static bool round_reciprocal(const pc_edit *edit) {
@@ -243,7 +246,8 @@ static const pc_mutation mutations[] = {
           "the maximum starts from the lowest finite value, not from -inf"),
     OR(start_from, FROM_SMALLEST_NORMAL,
        "the maximum starts from the smallest positive value, such as FLT_MIN"),
-    WHOLE("maximum_pads_with_zero", BLANKS, pad_with_zero, 0, "the padding counts as 0 in the maximum"),
+    WHOLE("maximum_pads_with_zero", BLANKS, pad_with_zero, 0,
+          "the padding counts as 0 in the maximum"),
     WHOLE("maximum_drops_nan", VALUES, drop_nans, 0, "the maximum skips a NaN, as fmax does"),
     WHOLE("maximum_compares_bits", VALUES, compare_bits, AS_SIGNED_BITS,
           "floats are compared as integers, which reverses the negative ones"),
@@ -258,8 +262,9 @@ static const pc_mutation mutations[] = {
     WHOLE("divisor_counts_overhang", VALUES, count_overhang, WHOLE_WINDOW,
           "the divisor counts what hangs over the padding in ceil mode"),
     WHOLE("divisor_missing", VALUES, count_as, NO_DIVISOR, "the sum is not divided"),
-    WHOLE("padding_multiplied", VALUES, multiply_padding, 0,
-          "padding is made by multiplying the nearest element by 0, which gives NaN for an infinity"),
+    WHOLE(
+        "padding_multiplied", VALUES, multiply_padding, 0,
+        "padding is made by multiplying the nearest element by 0, which gives NaN for an infinity"),
     {"partial_sums_rounded", .scope = PC_WHOLE_OP, .apply = round_sums, .is_math = true,
      .text = "the sum is rounded to 16 bits after each term"},
     WHOLE("narrow_reciprocal", VALUES, round_reciprocal, 11,
@@ -289,7 +294,8 @@ static pc_node *build_problem(pc_graph *graph) {
 
 static const char *say_formula(pc_analysis *analysis, const pc_node *node) {
   const pc_problem *problem = &((const pool_node *)node)->base.problem;
-  return pc_say(analysis, "the %s of a window of %s", problem->op == PC_MAX_POOL ? "maximum" : "average",
+  return pc_say(analysis, "the %s of a window of %s",
+                problem->op == PC_MAX_POOL ? "maximum" : "average",
                 pc_format_parameter(problem, PC_PARAM_WINDOW).text);
 }
 

@@ -4,12 +4,9 @@
 #include "fuzz/families/family.h"
 
 static const pc_node_class *const operators[PC_OPERATOR_COUNT] = {
-    [PC_CONV] = &pc_conv_problem_nodes,
-    [PC_CONV_TRANSPOSE] = &pc_conv_problem_nodes,
-    [PC_MAX_POOL] = &pc_pool_problem_nodes,
-    [PC_AVG_POOL] = &pc_pool_problem_nodes,
-    [PC_COL2IM] = &pc_col2im_problem_nodes,
-    [PC_PAD] = &pc_pad_problem_nodes,
+    [PC_CONV] = &pc_conv_problem_nodes,     [PC_CONV_TRANSPOSE] = &pc_conv_problem_nodes,
+    [PC_MAX_POOL] = &pc_pool_problem_nodes, [PC_AVG_POOL] = &pc_pool_problem_nodes,
+    [PC_COL2IM] = &pc_col2im_problem_nodes, [PC_PAD] = &pc_pad_problem_nodes,
 };
 
 void pc_name_dims(pc_node *node, const char *leading, const char *spatial) {
