@@ -155,3 +155,30 @@ Test(text, a_file_that_was_edited_is_no_longer_its_problem) {
   CHECK(!is_problem(replaced(text, "padding=1 padding_high=0", "padding_high=1")));
   pc_program_free(program);
 }
+
+Test(text, a_damaged_space_is_refused_or_gives_its_own_problems) {
+  static const char whole[] =
+      "conv2d dtype=f16,i8 in_channels=8n window=1x3..7 stride=..2 square=dilation tiles=48;"
+      "conv_transpose1d size=9..99 groups=2,3 output_padding=1; avg_pool3d padding=1; pad2d "
+      "mode=any";
+  static const char *const pieces[] = {"",  "x",  ",",   "..", "n",          "=",
+                                       ";", "-1", "any", "0",  "2147483647", "99999999999"};
+  int drawn = 0;
+  for (uint64_t seed = 0; seed < 600; seed++) {
+    pc_random random = pc_random_for(9, seed);
+    int at = pc_below(&random, sizeof whole - 2), cut = pc_below(&random, 3);
+    test_subject = text_of("%.*s%s%s", at, whole, PC_PICK(&random, pieces), whole + at + cut);
+    pc_space *space;
+    if (pc_parse_space(test_subject, &space, &diag) != PC_OK)
+      continue;
+    PC_FOR_EACH (clause, space->clauses, space->count) {
+      pc_problem problem;
+      if (pc_draw_problem(&random, clause, &(pc_problem_request){0}, &problem, &diag) == PC_OK) {
+        CHECK_OK(pc_require_in_space(test_subject, &problem, &diag));
+        drawn++;
+      }
+    }
+    free(space);
+  }
+  CHECK(drawn > 100);
+}
