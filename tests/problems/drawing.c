@@ -58,6 +58,8 @@ Test(drawing, what_is_declared_is_built_and_not_searched_for) {
   CHECK_SOME(all, 10, p->stride[1] == 9);
   all = draw_many("conv2d in_channels=96");
   CHECK_SOME(all, 50, p->groups > 1);
+  all = draw_many("conv2d depth=1000..1100 positions=128n");
+  CHECK_SOME(all, DRAWS * 9 / 10, pc_problem_work(p) < 200000000);
   all = draw_many("conv2d tiles=80 groups=1");
   CHECK_SOME(all, 30, p->out_channels > 80 && p->out_channels % 80 == 1);
   all = draw_many("conv2d batch=32 size=224 in_channels=3 out_channels=64 window=7 groups=1");
@@ -77,4 +79,8 @@ Test(drawing, a_space_without_problems_is_an_error) {
   CHECK_FAILS(pc_draw_problem(&(pc_random){0}, ((pc_space *)keep(space))->clauses,
                               &(pc_problem_request){0}, &(pc_problem){0}, &diag),
               PC_UNSUPPORTED, "the output would be empty");
+  CHECK_OK(pc_parse_space("conv3d batch=100000 size=1000", &space, &diag));
+  CHECK_FAILS(pc_draw_problem(&(pc_random){0}, ((pc_space *)keep(space))->clauses,
+                              &(pc_problem_request){0}, &(pc_problem){0}, &diag),
+              PC_LIMIT, "over 2^40 multiply-adds");
 }
