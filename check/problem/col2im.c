@@ -13,8 +13,8 @@ static pc_problem_tensors list_tensors(const pc_problem *problem) {
   return (pc_problem_tensors){
       1,
       {{"columns",
-        problem->dtype,
         NULL,
+        problem->dtype,
         3,
         {problem->batch, problem->depth, problem->positions / problem->batch}},
        pc_spatial_tensor(problem, "image", problem->dtype, problem->layout, problem->batch,

@@ -9,8 +9,8 @@
 
 typedef struct pc_problem_tensor {
   const char *name;
-  pc_dtype dtype;
   const char *layout; // Null for a tensor that lies in its logical order.
+  pc_dtype dtype;
   int rank;
   int64_t shape[2 + PC_MAX_SPATIAL]; // In the logical order.
 } pc_problem_tensor;

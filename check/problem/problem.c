@@ -106,8 +106,8 @@ pc_problem_tensor pc_spatial_tensor(const pc_problem *problem, const char *name,
                                     const char *layout, int64_t first, int64_t second,
                                     const int64_t *extents) {
   return (pc_problem_tensor){name,
-                             dtype,
                              layout,
+                             dtype,
                              2 + problem->spatial_dims,
                              {first, second, extents[0], extents[1], extents[2]}};
 }

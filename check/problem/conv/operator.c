@@ -51,7 +51,7 @@ static pc_problem_tensors list_tensors(const pc_problem *problem) {
                         problem->window),
       pc_spatial_tensor(problem, NULL, problem->dtype, problem->output_layout, problem->batch,
                         problem->out_channels, problem->out_size),
-      {NULL, problem->output_dtype, NULL, 1, {problem->out_channels}}};
+      {NULL, NULL, problem->output_dtype, 1, {problem->out_channels}}};
   pc_conv_signature signature = pc_conv_signature_of(problem);
   pc_problem_tensors tensors = {.input_count = signature.input_count};
   for (int i = 0; i <= signature.input_count; i++) {

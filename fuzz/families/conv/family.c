@@ -212,7 +212,7 @@ static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges
   PC_FOR_EACH_PARAMETER (id, PC_PARAM(BATCH) | PC_PARAM(GROUPS) | PC_PARAM(CHANNELS_PER_GROUP) |
                                  PC_PARAM(FILTERS_PER_GROUP) | PC_PARAM(POSITIONS) |
                                  PC_PARAM(DEPTH))
-    pc_note_value(row, id, products[id]);
+    pc_note_value(row, (int)id, products[id]);
 }
 
 const pc_family_table pc_conv_family = {

@@ -32,7 +32,7 @@ static void note_ranges(const pc_case_spec *spec, const pc_step *step, pc_ranges
   uint64_t implied = clause ? PC_FOLLOWERS & ~clause->named : 0;
   PC_FOR_EACH_PARAMETER (id, pc_parameters_in_use(problem) & ~implied)
     for (int axis = 0; axis < pc_axis_count(id, problem->spatial_dims); axis++)
-      pc_note_value(row, id, pc_get_parameter(problem, id, axis));
+      pc_note_value(row, (int)id, pc_get_parameter(problem, id, axis));
 }
 
 #define PROBLEM_STEPS(family)                                                                      \
