@@ -53,11 +53,6 @@ def _takes_ctrl_c() -> bool:
     return is_main and signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
 
 
-def _problem_of(data: dict[str, Any]) -> Any:
-    text = data.get("problem") or data.get("explanation", {}).get("problem")
-    return text and problem(text)
-
-
 def _finish_finding(data: dict[str, Any], kernel: Kernel) -> Finding:
     from ._script import write_script
 
@@ -72,7 +67,7 @@ def _finish_finding(data: dict[str, Any], kernel: Kernel) -> Finding:
     except (Error, OSError) as error:
         # The finding stands without it.
         warnings.warn(f"a script for {folder} could not be written: {error}", stacklevel=4)
-    return Finding(data["kind"], data["detail"], _problem_of(data), folder, script, data)
+    return Finding(data["kind"], data["detail"], problem(data["problem"]), folder, script, data)
 
 
 def fuzz(
@@ -151,6 +146,7 @@ def fuzz(
             takes_ctrl_c=_takes_ctrl_c(),
             elements=elements or 0,
         )
+    described.cancel()
     report = None
     if text and data:
         summary = json.loads(data)

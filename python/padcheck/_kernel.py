@@ -1,8 +1,10 @@
 """A user's function, as the C API calls it."""
 
+import ctypes
 import functools
 import inspect
 import json
+import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -80,6 +82,7 @@ class Kernel:
     takes_output: bool = False
     overread: int = 0
     _contexts: tuple[Setting, ...] = field(init=False)
+    _busy_thread: int | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self._contexts = tuple(each for each in self.settings if each.kind == "context")
@@ -93,10 +96,20 @@ class Kernel:
         return f"{self.like} on {self.device}" if self.device else self.like
 
     def __call__(self, fields: str, *operands: _core.Array) -> Answer:
-        if self._contexts:
-            with entered(self._contexts):
-                return self._answer(fields, operands)
-        return self._answer(fields, operands)
+        self._busy_thread = threading.get_ident()
+        try:
+            if self._contexts:
+                with entered(self._contexts):
+                    return self._answer(fields, operands)
+            return self._answer(fields, operands)
+        finally:
+            self._busy_thread = None
+
+    def cancel(self) -> None:
+        """Ends a call that was left behind, as soon as that runs Python code."""
+        if thread := self._busy_thread:
+            raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            raise_in(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
     def _answer(self, fields: str, operands: tuple[_core.Array, ...]) -> Answer:
         parameters = json.loads(fields)

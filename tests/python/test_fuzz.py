@@ -1,6 +1,7 @@
 """Campaigns in this process."""
 
 import gc
+import itertools
 import threading
 from pathlib import Path
 from typing import Any
@@ -154,7 +155,7 @@ def test_a_kernel_may_decline_some_problems() -> None:
     assert "no groups" in report.text
 
 
-@pytest.mark.parametrize("calls", [0, 1, 5])
+@pytest.mark.parametrize("calls", [0, 3])
 def test_declining_nearly_everything_is_no_pass(calls: int) -> None:
     allowed = iter(range(calls))
 
@@ -162,19 +163,35 @@ def test_declining_nearly_everything_is_no_pass(calls: int) -> None:
         return NotImplemented if next(allowed, None) is None else conv(p, image, filter)
 
     with pytest.raises(pc.CannotJudge) as raised:
-        pc.fuzz(small(), kernel, cases=20)
+        pc.fuzz(small(in_channels=[1, 2], size=3), kernel, cases=8)
     assert raised.value.report is not None
 
 
 def test_a_hang_is_a_finding_and_ends_the_run() -> None:
-    finding = only_finding(hangs_on_stride, small(stride=2), timeout=0.3, max_failures=None)
+    has_ended = threading.Event()
+
+    def kernel(p: Any, image: Any, filter: Any) -> Any:
+        try:
+            hangs_on_stride(p, image, filter)
+        finally:
+            has_ended.set()
+
+    finding = only_finding(kernel, small(stride=2), timeout=0.3, max_failures=None)
+    assert has_ended.wait(60)
     assert finding.kind == "hang"
     assert finding.script and finding.script.exists()
 
 
 def test_a_hang_when_the_time_is_up_is_no_pass() -> None:
+    calls = itertools.count()
+
+    def kernel(p: Any, image: Any, filter: Any) -> Any:
+        if next(calls) == 3:
+            threading.Event().wait()
+        return conv(p, image, filter)
+
     with pytest.raises(pc.CannotJudge, match="cases  "):
-        pc.fuzz(small(stride=2), hangs_on_stride, time=0.2, timeout=1000)
+        pc.fuzz(small(), kernel, time=1, timeout=1000)
 
 
 def test_a_report_has_no_truth_value() -> None:

@@ -1,6 +1,8 @@
 """PyTorch and JAX. CuPy, and a device, have stand-ins, since the tests need no GPU."""
 
+import runpy
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
@@ -34,6 +36,11 @@ def test_torch(torch: Any, device: str | None) -> None:
     finding = only_finding(clears_input, space, like="torch", device=device)
     assert "changed its input `image`" in finding.detail
     assert "changed an input" in reproduce(finding).stderr
+
+
+def test_the_check_for_a_gpu_runs_without_one(torch: Any, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(sys, "argv", ["on_device.py", "cpu"])
+    runpy.run_path(str(Path(__file__).with_name("on_device.py")))
 
 
 def test_torch_out_and_gradients(torch: Any) -> None:

@@ -92,9 +92,9 @@ def test_a_changed_input_is_reproduced() -> None:
 
 def test_rounding_passes_but_too_much_of_it_does_not() -> None:
     def kernel(p: Any, image: Any, filter: Any) -> Any:
-        precise = image.astype("f2").astype("f4") if BUG else image
-        fits = abs(image).max() < 1000 and abs(image).min() > 0.001
-        return kernels.conv(p, precise if fits else image, filter)
+        if BUG and abs(image).max() < 1000 and abs(image).min() > 0.001:
+            image = image.astype("f2").astype("f4")
+        return kernels.conv(p, image, filter)
 
     check_script(only_finding(kernel))
 
