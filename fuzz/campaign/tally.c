@@ -89,7 +89,8 @@ void pc_name_hits(pc_counts *counts, pc_hits *hits, const pc_recipe *recipe) {
   pc_classes scope = pc_classes_in_scope(recipe);
   pc_add_ranges_to_table(&hits->ranges, &counts->ranges);
   for (pc_family family = 0; family < PC_FAMILY_COUNT; family++)
-    if (pc_families[family]->draw || pc_drawn_families(recipe) >> family & 1)
+    if ((pc_families[family]->draw && !recipe->problem_families) ||
+        pc_drawn_families(recipe) >> family & 1)
       count_named(&counts->families, pc_family_name(family), hits->by_family[family]);
   for (pc_pass pass = 0; pass < PC_PASS_COUNT; pass++)
     count_named(&counts->passes, pc_pass_name(pass), hits->by_pass[pass]);

@@ -9,6 +9,7 @@
 
 enum { MOST_ATTEMPTS = 4000, ATTEMPTS_TO_FIT = 60, WORK_OF_AN_ELEMENT = 100, SMALL_WORK = 600000 };
 
+enum { MOST_GROUPED_CHANNELS = 8192 };
 enum { LEAST_LARGE_WORK = 2000000, MOST_WORK = 243 * LEAST_LARGE_WORK };
 
 #define MOST_DECLARED_WORK ((int64_t)1 << 40)
@@ -126,6 +127,11 @@ pc_status pc_draw_problem(pc_random *random, const pc_clause *clause,
       continue;
     }
     failures = 0;
+    // Many groups of many channels would be like no real layer.
+    bool is_too_wide = drawn.groups > 1 && !request->long_extent &&
+                       pc_max(drawn.in_channels, drawn.out_channels) > MOST_GROUPED_CHANNELS;
+    if (is_too_wide && economize(&state))
+      continue;
     int64_t work = pc_problem_work(&drawn);
     if (work < least_work) {
       least_work = work;
