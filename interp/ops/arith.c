@@ -1,5 +1,6 @@
 #include "interp/ops/arith.h"
 
+#include "interp/fast/instruction_set.h"
 #include "interp/ir/predicates.h"
 #include "interp/ops/math/math.h"
 
@@ -229,7 +230,7 @@ static bool apply_any(const pc_arith *arith, const uint64_t *left, const uint64_
 #define ON_INDICES(FORM, op, flags, properties) \
   FORM(op, I32, I32, flags, properties) FORM(op, INDEX, INDEX, flags, properties)
 #define COMMON_FORMS(FORM) \
-  ON_INDICES(FORM, ADDI, 0, 0) ON_INDICES(FORM, ADDI, PC_FLAG_NSW, 0) \
+  ON_INDICES(FORM, ADDI, 0, 0) FORM(ADDI, I32, I32, PC_FLAG_NSW, 0) \
   ON_INDICES(FORM, SUBI, 0, 0) ON_INDICES(FORM, SUBI, PC_FLAG_NSW, 0) \
   ON_INDICES(FORM, MULI, 0, 0) ON_INDICES(FORM, MULI, PC_FLAG_NSW, 0) \
   ON_INDICES(FORM, MINSI, 0, 0) ON_INDICES(FORM, MAXSI, 0, 0) ON_INDICES(FORM, MINUI, 0, 0) \
@@ -237,7 +238,7 @@ static bool apply_any(const pc_arith *arith, const uint64_t *left, const uint64_
   FORM(FLOORDIVSI, INDEX, INDEX, 0, PC_DIVIDES) FORM(ANDI, I1, I1, 0, 0) \
   FORM(CMPI, I32, I1, 0, 0) FORM(CMPI, INDEX, I1, 0, 0) \
   FORM(INDEX_CASTUI, I32, INDEX, 0, PC_CAST) FORM(INDEX_CAST, I32, INDEX, 0, PC_CAST) \
-  FORM(EXTSI, I8, I32, 0, PC_CAST) FORM(EXTF, F16, F32, 0, PC_CAST) FORM(EXTF, BF16, F32, 0, PC_CAST) \
+  FORM(EXTSI, I8, I32, 0, PC_CAST) FORM(EXTF, BF16, F32, 0, PC_CAST) \
   FORM(ADDF, F32, F32, 0, 0) FORM(MULF, F32, F32, 0, 0)
 // clang-format on
 
@@ -251,11 +252,26 @@ static bool apply_any(const pc_arith *arith, const uint64_t *left, const uint64_
 COMMON_FORMS(FORM)
 #undef FORM
 
+// Two more, whose definitions no compiler turns into vectors.
+static bool add_indices(const pc_arith *arith, const uint64_t *left, const uint64_t *right,
+                        uint64_t *results, int count) {
+  (void)arith;
+  return pc_kernels_in_use()->add_indices(left, right, results, count);
+}
+
+static bool extend_halves(const pc_arith *arith, const uint64_t *left, const uint64_t *right,
+                          uint64_t *results, int count) {
+  return pc_kernels_in_use()->extend_halves(left, results, count) ||
+         apply_any(arith, left, right, results, count);
+}
+
 pc_arith_loop *pc_arith_loop_for(const pc_arith *arith) {
   static const struct {
     pc_arith form;
     pc_arith_loop *loop;
   } rows[] = {
+      {{PC_OP_ADDI, PC_INDEX, PC_INDEX, 0, PC_FLAG_NSW}, add_indices},
+      {{PC_OP_EXTF, PC_F16, PC_F32, 0, 0}, extend_halves},
 #define FORM(op, from, to, flags, properties)                                                      \
   {{PC_OP_##op, PC_##from, PC_##to, 0, flags}, apply_##op##_##from##_##flags},
       COMMON_FORMS(FORM)

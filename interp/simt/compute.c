@@ -1,5 +1,6 @@
 // Registers, and the instructions that work on each lane alone. What all lanes have in common is
 // computed once.
+#include "interp/fast/instruction_set.h"
 #include "interp/simt/batch.h"
 
 #include <math.h>
@@ -185,15 +186,18 @@ pc_status pc_do_linear(pc_thread_batch *batch, const pc_instruction *instruction
     return PC_OK;
   }
   pc_register *target = pc_begin_write(batch, instruction->out.items[0]);
-  uint64_t *restrict sums = target->bits;
+  const pc_kernels *kernels = pc_kernels_in_use();
   bool is_started = false;
   for (int i = 0; i < instruction->in.count; i++) {
     const uint64_t *terms = pc_input(batch, instruction, i)->bits;
     uint64_t factor = (uint64_t)instruction->factors[i];
     if (pc_input(batch, instruction, i)->is_uniform)
       continue;
-    PC_FOR_EACH_LANE (lane, batch)
-      sums[lane] = (is_started ? sums[lane] : common) + terms[lane] * factor;
+    PC_FOR_EACH_RUN (run, batch) {
+      uint64_t *sums = target->bits + run->begin;
+      kernels->add_scaled(sums, is_started ? sums : NULL, common, terms + run->begin, factor,
+                          run->end - run->begin);
+    }
     is_started = true;
   }
   if (has_undefined)

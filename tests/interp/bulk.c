@@ -1,6 +1,7 @@
 // Arithmetic on many elements at once against each op's plain definition.
 #include "check/inputs/fill.h"
 #include "interp/exec/rounding/bound.h"
+#include "interp/ops/arith.h"
 #include "tests/support/instruction_sets.h"
 #include "tests/support/programs.h"
 
@@ -247,4 +248,38 @@ Test(bulk, contractions_with_zero_points_agree) {
                 "func.func @main(%a: !a, %b: !b, %za: i32, %zb: i32, %c: !c) -> !c {\n"
                 "  %r = linalg.conv_2d_nhwc_hwcf_q ins(%a, %b, %za, %zb : !a, !b, i32, i32)\n"
                 "      outs(%c : !c) -> !c\n  return %r : !c\n}");
+}
+
+// The loop must give the definition's results, unless one of those is unusual.
+static void check_loop(pc_arith arith, const uint64_t *left, const uint64_t *right, int count) {
+  uint64_t results[64];
+  bool is_done = pc_arith_loop_for(&arith)(&arith, left, right, results, count), is_usual = true;
+  for (int i = 0; i < count; i++) {
+    pc_scalar result;
+    pc_arith_apply(&arith, (pc_scalar){.bits = left[i]}, (pc_scalar){.bits = right[i]}, &result);
+    is_usual &= !result.is_undefined && !pc_is_nan(arith.to, result.bits);
+    CHECK(!is_done || results[i] == result.bits);
+  }
+  CHECK_EQUAL(is_done, is_usual);
+}
+
+Test(bulk, the_loops_of_threads_agree) {
+  FOR_EACH_INSTRUCTION_SET() {
+    pc_random random = pc_random_for(6, 0);
+    for (uint64_t first = 0; first <= UINT16_MAX; first += 32) {
+      uint64_t halves[32], a[32], b[32], sums[32];
+      int count = 1 + pc_below(&random, 32);
+      for (int i = 0; i < 32; i++) {
+        halves[i] = first + (uint64_t)i;
+        a[i] = (uint64_t)((int64_t)pc_random_bits(&random) >> pc_below(&random, 4));
+        b[i] = (uint64_t)((int64_t)pc_random_bits(&random) >> pc_below(&random, 4));
+      }
+      check_loop((pc_arith){PC_OP_EXTF, PC_F16, .to = PC_F32}, halves, halves, 32);
+      check_loop((pc_arith){PC_OP_ADDI, PC_INDEX, PC_INDEX, .flags = PC_FLAG_NSW}, a, b, count);
+      pc_kernels_in_use()->add_scaled(sums, NULL, first, a, b[0], count);
+      pc_kernels_in_use()->add_scaled(sums, sums, first, b, a[0], count);
+      for (int i = 0; i < count; i++)
+        CHECK(sums[i] == first + a[i] * b[0] + b[i] * a[0]);
+    }
+  }
 }
