@@ -137,15 +137,26 @@ typedef struct copy_plan {
   int64_t shape[PC_MAX_RANK], strides[PC_MAX_RANK][SIDES];
 } copy_plan;
 
+// The first lane from `begin` whose flag is not `flag`; or `length`.
+static int64_t skip_lanes(const char *mask, int64_t step, int64_t begin, int64_t length, bool flag) {
+  const uint64_t alike = flag * (UINT64_MAX / UINT8_MAX);
+  for (uint64_t word; step == 1 && begin + 8 <= length; begin += 8) {
+    memcpy(&word, mask + begin, sizeof word);
+    if (word != alike)
+      break;
+  }
+  while (begin < length && (mask[begin * step] != 0) == flag)
+    begin++;
+  return begin;
+}
+
 // Masks are mostly one stretch of set lanes, so each stretch is copied as a run.
 static void copy_masked_run(char *target, const char *source, const char *mask, const int64_t *step,
                             int64_t length, int64_t size) {
-  for (int64_t begin = 0, end = 0; begin < length; begin = ++end) {
-    while (end < length && mask[end * step[MASK]])
-      end++;
-    if (begin < end)
-      pc_copy_run(target + begin * step[TARGET] * size, step[TARGET],
-                  source + begin * step[SOURCE] * size, step[SOURCE], end - begin, (size_t)size);
+  for (int64_t begin, end = 0; (begin = skip_lanes(mask, step[MASK], end, length, false)) < length;) {
+    end = skip_lanes(mask, step[MASK], begin, length, true);
+    pc_copy_run(target + begin * step[TARGET] * size, step[TARGET],
+                source + begin * step[SOURCE] * size, step[SOURCE], end - begin, (size_t)size);
   }
 }
 
@@ -159,18 +170,40 @@ static inline void copy_row(const copy_plan *plan, const int64_t *at, int64_t le
     pc_copy_run(target, step[TARGET], source, step[SOURCE], length, plan->size);
 }
 
+// Rows that are too short to be worth starting go by columns, a few cache lines at a time.
+static void copy_adjacent_rows(const copy_plan *plan, int64_t *at, int64_t rows) {
+  enum { SHORT_ROW = 8, ROWS_AT_ONCE = 128 };
+  const int64_t *down = plan->strides[plan->rank - 2], *along = plan->strides[plan->rank - 1];
+  int64_t length = plan->shape[plan->rank - 1], size = (int64_t)plan->size;
+  bool by_columns = length < SHORT_ROW && rows > 2 * length && !plan->data[MASK];
+  for (int64_t count; rows > 0; rows -= count) {
+    count = by_columns ? pc_min(rows, ROWS_AT_ONCE) : 1;
+    if (!by_columns)
+      copy_row(plan, at, length);
+    for (int64_t i = 0; by_columns && i < length; i++)
+      pc_copy_run(plan->data[TARGET] + (at[TARGET] + i * along[TARGET]) * size, down[TARGET],
+                  plan->data[SOURCE] + (at[SOURCE] + i * along[SOURCE]) * size, down[SOURCE], count,
+                  plan->size);
+    for (int side = 0; side < SIDES; side++)
+      at[side] += count * down[side];
+  }
+}
+
 static void copy_rows(const void *context, int64_t begin, int64_t end) {
   const copy_plan *plan = context;
   int outer = plan->rank - 1;
   int64_t position[PC_MAX_RANK] = {0};
   if (begin > 0)
     pc_position_at(begin, plan->shape, outer, position);
-  for (int64_t row = begin; row < end; row++, pc_next_position(position, plan->shape, outer)) {
-    int64_t at[SIDES] = {0};
+  while (begin < end) {
+    int64_t at[SIDES] = {0}, rows = pc_min(plan->shape[outer - 1] - position[outer - 1], end - begin);
     for (int d = 0; d < outer; d++)
       for (int side = 0; side < SIDES; side++)
         at[side] += position[d] * plan->strides[d][side];
-    copy_row(plan, at, plan->shape[outer]);
+    copy_adjacent_rows(plan, at, rows);
+    begin += rows;
+    position[outer - 1] = 0;
+    pc_next_position(position, plan->shape, outer - 1);
   }
 }
 
@@ -179,6 +212,20 @@ static void copy_part_of_only_row(const void *context, int64_t begin, int64_t en
   const int64_t *step = plan->strides[0];
   copy_row(plan, (int64_t[]){begin * step[TARGET], begin * step[SOURCE], begin * step[MASK]},
            end - begin);
+}
+
+// Those of more than one element, in the order of the target's memory. Returns how many.
+static int order_dims(const pc_view *target, int *order) {
+  int count = 0;
+  for (int d = 0; d < target->rank; d++) {
+    if (target->shape[d] == 1)
+      continue;
+    int place = count++;
+    for (; place > 0 && target->strides[order[place - 1]] < target->strides[d]; place--)
+      order[place] = order[place - 1];
+    order[place] = d;
+  }
+  return count;
 }
 
 void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *mask) {
@@ -191,10 +238,10 @@ void pc_view_copy(const pc_view *target, const pc_view *source, const pc_view *m
   plan.data[MASK] = mask ? mask->data : NULL;
   plan.size = pc_dtype_size(target->dtype);
   plan.rank = 0;
-  for (int d = 0; d < target->rank; d++) {
+  int order[PC_MAX_RANK];
+  for (int i = 0, dims = order_dims(target, order); i < dims; i++) {
+    int d = order[i];
     int64_t extent = target->shape[d];
-    if (extent == 1)
-      continue;
     int64_t strides[SIDES] = {target->strides[d], source->strides[d], mask ? mask->strides[d] : 0};
     bool joins = plan.rank > 0;
     for (int side = 0; side < SIDES && joins; side++)

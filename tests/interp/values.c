@@ -170,3 +170,40 @@ Test(values, a_save_that_fails_leaves_the_old_file) {
   CHECK_TEXT(file_text("x.npy"), "old");
   pc_tensor_release(&tensor);
 }
+
+// With its dims in any order in memory, and perhaps with gaps.
+static pc_view draw_layout(pc_random *random, pc_view view, void *data) {
+  int order[PC_MAX_RANK];
+  pc_shuffled(random, order, view.rank);
+  view.data = data;
+  for (int64_t i = 0, stride = 1; i < view.rank; i++) {
+    view.strides[order[i]] = stride += pc_chance(random, 20);
+    stride *= view.shape[order[i]];
+  }
+  return view;
+}
+
+Test(values, a_copy_between_views_moves_each_masked_element_and_no_other) {
+  enum { ROOM = 1 << 14 };
+  static uint16_t source[ROOM], target[ROOM], expected[ROOM];
+  static uint8_t flags[ROOM];
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    pc_random random = pc_random_for(9, seed);
+    pc_view like = {.dtype = PC_I16, .rank = 3};
+    for (int d = 0, longest = pc_below(&random, 3); d < 3; d++)
+      like.shape[d] = pc_between(&random, 1, d == longest ? 200 : 5);
+    pc_view from = draw_layout(&random, like, source), to = draw_layout(&random, like, target),
+            mask = draw_layout(&random, like, flags);
+    mask.dtype = PC_I1;
+    for (int i = 0; i < ROOM; i++) {
+      source[i] = (uint16_t)(i + 1);
+      target[i] = expected[i] = 0;
+      flags[i] = (uint8_t)(i == 0 || flags[i - 1] != pc_chance(&random, 5));
+    }
+    PC_FOR_EACH_POSITION (position, &like)
+      if (seed % 2 || pc_view_load(&mask, position))
+        expected[pc_view_offset(&to, position)] = (uint16_t)pc_view_load(&from, position);
+    pc_view_copy(&to, &from, seed % 2 ? NULL : &mask);
+    CHECK(memcmp(target, expected, sizeof target) == 0);
+  }
+}
