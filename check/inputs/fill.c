@@ -135,15 +135,29 @@ static void fill_from_drawn(const void *context, int64_t begin, int64_t end) {
 }
 
 static void fill_ramp(const pc_filler *filler, const pc_view *view) {
-  int64_t index = 0;
-  double most = pc_dtype_is_float(view->dtype) ? pc_largest_finite(view->dtype) : 0x1p62;
-  PC_FOR_EACH_POSITION (position, view) {
-    int64_t height = 0;
-    for (int d = 0; d < view->rank; d++)
-      height += filler->style == PC_FILL_RISING ? position[d] : view->shape[d] - 1 - position[d];
-    pc_store_bits(
-        view->data, pc_dtype_size(view->dtype), index++,
-        pc_scalar_from_int(view->dtype, pc_min(1 + height / 2, (int64_t)fmin(most, 0x1p62))));
+  pc_dtype dtype = view->dtype;
+  size_t size = pc_dtype_size(dtype);
+  int64_t most = (int64_t)fmin(pc_dtype_is_float(dtype) ? pc_largest_finite(dtype) : 0x1p62, 0x1p62);
+  bool rises = filler->style == PC_FILL_RISING;
+  if (pc_view_count(view) == 0)
+    return;
+  pc_view rows = *view;
+  int64_t length = rows.rank > 0 ? rows.shape[--rows.rank] : 1;
+  char *row = view->data;
+  PC_FOR_EACH_POSITION (position, &rows) {
+    int64_t start = 0, known = 0;
+    for (int d = 0; d < rows.rank; d++)
+      start += rises ? position[d] : rows.shape[d] - 1 - position[d];
+    // The row before is this one, moved by a place.
+    if (rows.rank > 0 && position[rows.rank - 1] > 0) {
+      known = length - 1;
+      memcpy(row, row - (size_t)known * size, (size_t)known * size);
+    }
+    for (int64_t i = known; i < length; i++) {
+      int64_t height = start + (rises ? i : length - 1 - i);
+      pc_store_bits(row, size, i, pc_scalar_from_int(dtype, pc_min(1 + height / 2, most)));
+    }
+    row += (size_t)length * size;
   }
 }
 

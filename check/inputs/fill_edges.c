@@ -6,12 +6,17 @@ enum { MOST_OUTLIERS = 1 << 16 };
 
 // Takes a number below `count` out of `*bits`.
 static int64_t take(uint64_t *bits, int64_t count) {
-  unsigned __int128 scaled = (unsigned __int128)*bits * (uint64_t)count;
-  *bits = (uint64_t)scaled;
-  return (int64_t)(scaled >> 64);
+  unsigned __int128 product = (unsigned __int128)*bits * (uint64_t)count;
+  *bits = (uint64_t)product;
+  return (int64_t)(product >> 64);
 }
 
-static double take_sign(uint64_t *bits) { return take(bits, 2) ? -1 : 1; }
+// ldexp() for the exponents of normal doubles, without a call.
+static double scaled(double value, int exponent) {
+  return value * (pc_double_bits){.bits = (uint64_t)(exponent + 1023) << 52}.value;
+}
+
+static double take_sign(uint64_t *bits) { return (double)(1 - 2 * take(bits, 2)); }
 
 static double take_small(const pc_filler *filler, uint64_t *bits, int64_t most) {
   double sign = take_sign(bits);
@@ -36,12 +41,12 @@ static uint64_t extreme_integer(pc_dtype dtype, uint64_t bits) {
 // Where a float type's range begins or ends, a tie in its rounding, or the end of an integer type.
 static double take_landmark(pc_dtype dtype, uint64_t *bits) {
   pc_dtype other = take(bits, 2) ? dtype : (pc_dtype)(PC_F16 + take(bits, PC_F8E3M4 - PC_F16 + 1));
-  double largest = pc_largest_finite(other), half_ulp = ldexp(1, -pc_dtype_precision(other));
+  double largest = pc_largest_finite(other), half_ulp = scaled(1, -pc_dtype_precision(other));
   switch (take(bits, 7)) {
   case 0:
     return largest;
   case 1:
-    return largest + ldexp(half_ulp, ilogb(largest));
+    return largest + scaled(half_ulp, ilogb(largest));
   case 2:
     return pc_smallest_normal(other);
   case 3:
@@ -51,7 +56,7 @@ static double take_landmark(pc_dtype dtype, uint64_t *bits) {
   case 5:
     return 0.5 * (double)take(bits, 6);
   default:
-    return ldexp(1, (int)((8 << take(bits, 4)) - take(bits, 2)));
+    return scaled(1, (int)((8 << take(bits, 4)) - take(bits, 2)));
   }
 }
 
@@ -78,7 +83,7 @@ static double precise(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
   }
   // With no sum to keep exact, sizes vary too, so that additions round.
   int exponent = filler->precision ? 0 : (int)take(&bits, 4) - 2;
-  return ldexp(sign * (1 + ldexp((double)(fraction | !!filler->precision), 1 - precision)),
+  return scaled(sign * (1 + scaled((double)(fraction | !!filler->precision), 1 - precision)),
                exponent);
 }
 
@@ -91,7 +96,7 @@ static double subnormal(const pc_filler *filler, pc_dtype dtype, uint64_t bits) 
   if (is_singled(filler))
     return small * pc_float_decode(dtype, 1);
   int exponent = (int)pc_min(pc_max(HUGE_EXPONENT, precision), ilogb(pc_largest_finite(dtype)) - 5);
-  return take(&bits, 2) ? ldexp(small, exponent) : 0;
+  return take(&bits, 2) ? scaled(small, exponent) : 0;
 }
 
 static double small_or_zero(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
@@ -104,7 +109,7 @@ static double small_or_zero(const pc_filler *filler, pc_dtype dtype, uint64_t bi
 static double take_tie(pc_dtype narrow, uint64_t *bits) {
   int precision = pc_dtype_precision(narrow);
   int64_t least = (int64_t)1 << (precision - 1);
-  return ldexp((double)(least + take(bits, least)) + 0.5, 1 - precision + (int)take(bits, 3));
+  return scaled((double)(least + take(bits, least)) + 0.5, 1 - precision + (int)take(bits, 3));
 }
 
 static uint64_t near_constant(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
@@ -113,7 +118,7 @@ static uint64_t near_constant(const pc_filler *filler, pc_dtype dtype, uint64_t 
   long double value = take(&bits, 4) ? 1 : -1;
   if (filler->narrowed && (!filler->constant_count || take(&bits, 2))) {
     pc_dtype narrow = (pc_dtype)pc_pick_bit(&(pc_random){.state = bits}, filler->narrowed);
-    value *= ldexp(take_tie(narrow, &bits), is_float ? 0 : pc_dtype_precision(narrow));
+    value *= scaled(take_tie(narrow, &bits), is_float ? 0 : pc_dtype_precision(narrow));
   } else if (filler->constant_count) {
     const struct pc_constant *constant = &filler->constants[take(&bits, filler->constant_count)];
     value *= pc_dtype_is_float(constant->dtype)
@@ -155,7 +160,7 @@ uint64_t pc_edge_element(const pc_filler *filler, pc_dtype dtype, uint64_t bits)
   // It has no sign, no zero and no mantissa.
   if (dtype == PC_F8E8M0FNU)
     return style == PC_FILL_EXTREMES ? (uint64_t)take(&bits, 255)
-                                     : pc_float_encode(dtype, ldexp(1, (int)take(&bits, 3) - 1));
+                                     : pc_float_encode(dtype, scaled(1, (int)take(&bits, 3) - 1));
   if (style == PC_FILL_EXTREMES)
     return extreme_float(dtype, bits);
   return pc_float_encode(dtype, style == PC_FILL_PRECISE     ? precise(filler, dtype, bits)
