@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_FILE_BYTES = 1 << 28, CASES_FOR_OPEN_SIZES = 8, SPARE_RUNS = 100 };
+enum { MAX_FILE_BYTES = 1 << 28, CASES_FOR_OPEN_SIZES = 8, SPARE_RUNS = 100, LARGE_ELEMENTS = 1 << 18 };
 
 typedef struct source_file {
   pc_set_writer *writer;
@@ -43,9 +43,8 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
   const pc_golden_request *request = cases->writer->request;
   pc_data_kinds kinds;
   pc_plan_data(function, 0, &kinds);
-  cases->wanted =
-      request->cases ? request->cases
-                     : pc_max(kinds.count, pc_count_open_choices(given) ? CASES_FOR_OPEN_SIZES : 1);
+  if (cases->wanted == 0)
+    cases->wanted = pc_max(kinds.count, pc_count_open_choices(given) ? CASES_FOR_OPEN_SIZES : 1);
   pc_sweep sweep = {.reference = function,
                     .given = given,
                     .seed = request->seed,
@@ -59,9 +58,10 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
   return cases->stored == cases->wanted ? PC_OK : status;
 }
 
-// The results come from the very text that is stored.
+// The results come from the very text that is stored. With `wanted` 0, there is a case for each kind
+// of data.
 static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft,
-                           const pc_function *written, pc_diag *diag) {
+                           const pc_function *written, int64_t wanted, pc_diag *diag) {
   const pc_golden_request *request = writer->request;
   pc_program *program;
   const pc_function *function;
@@ -72,7 +72,7 @@ static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft,
   if (status == PC_OK)
     status = pc_read_given_inputs(function, request->inputs, request->input_count, &given, diag);
   if (status == PC_OK)
-    status = sweep_inputs(function, &given, &(collector){writer, draft, written, 0, 0}, diag);
+    status = sweep_inputs(function, &given, &(collector){writer, draft, written, wanted, 0}, diag);
   pc_tensors_release(&given);
   pc_program_free(program);
   return status;
@@ -90,7 +90,7 @@ static pc_status add_function(const source_file *file, const pc_function *functi
       is_main ? file->stem : pc_path_format("%s-%.100s", file->stem.text, function->name);
   pc_status status = add_cases(
       file->writer, &(pc_golden_draft){name.text, source, printed ? printed : file->text.start, 0},
-      function, diag);
+      function, file->writer->request->cases, diag);
   free(printed);
   return status;
 }
@@ -124,13 +124,13 @@ static pc_status add_mlir(const source_file *file, pc_diag *diag) {
   return status;
 }
 
-static pc_status add_direction(const source_file *file, pc_driver_line line, int number,
-                               pc_direction direction, pc_diag *diag) {
-  const char *what = pc_direction_name(direction);
-  pc_path name = pc_path_format("%.70s-%d-%s", file->stem.text, number, what),
-          source = pc_path_format("%s:%d %s", file->name, number, what);
+// `suffix` ends the names of its cases.
+static pc_status add_convolution(const source_file *file, pc_driver_line line, int number,
+                                 const char *suffix, int64_t wanted, pc_diag *diag) {
+  const char *what = pc_direction_name((pc_direction)__builtin_ctz(line.directions));
+  pc_path name = pc_path_format("%.70s-%d-%s%s", file->stem.text, number, what, suffix),
+          source = pc_path_format("%s:%d %s%s", file->name, number, what, suffix);
   char *mlir;
-  line.directions = 1U << direction;
   PC_TRY(pc_driver_line_mlir(&line, &mlir, diag));
   pc_checksum checksum = pc_checksum_of_text(mlir);
   const char *earlier = pc_json_get_text(file->seen, checksum.text);
@@ -142,10 +142,26 @@ static pc_status add_direction(const source_file *file, pc_driver_line line, int
     status = PC_OUT_OF_MEMORY(diag);
   } else {
     status =
-        add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, NULL, diag);
+        add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, NULL, wanted, diag);
   }
   free(mlir);
   return status;
+}
+
+// The later kinds of data show faults in arithmetic, for which one image will do. That keeps a large
+// line from taking eight times the room.
+static pc_status add_direction(const source_file *file, pc_driver_line line, int number,
+                               pc_direction direction, pc_diag *diag) {
+  int64_t cases = file->writer->request->cases;
+  line.directions = 1U << direction;
+  pc_problem_desc tensors = pc_describe_problem(&line.problem);
+  if (cases || line.problem.batch == 1 ||
+      pc_view_count(&tensors.inputs[0]) + pc_view_count(&tensors.output) < LARGE_ELEMENTS)
+    return add_convolution(file, line, number, "", cases, diag);
+  PC_TRY(add_convolution(file, line, number, "", 1, diag));
+  line.problem.batch = 1;
+  PC_TRY(pc_problem_finish(&line.problem, diag));
+  return add_convolution(file, line, number, "-n1", 0, diag);
 }
 
 // Without `stores` it only looks for a malformed line, which is then found before any long run.

@@ -95,6 +95,17 @@ Test(make, takes_a_file_of_driver_lines) {
   CHECK(!file_exists("other"));
 }
 
+Test(make, a_large_line_gets_most_kinds_of_data_on_one_image) {
+  write_file("net.txt", "convfp16 -n 256 -c 2 -k 2 -H 16 -W 16 -y 1 -x 1 -F 1\n");
+  shell(0, "padcheck golden make set net.txt");
+  CHECK_CONTAINS(case_names("set"), "net-1-forward net-1-forward-n1 net-1-forward-n1-2 ");
+  CHECK_CONTAINS(case_names("set"), " net-1-forward-n1-8");
+  json_t *manifest = manifest_of("set");
+  CHECK_TEXT(json_dumped_field(case_at(manifest, 0), "outputs"), "[\"256x2x16x16xf16\"]");
+  CHECK_TEXT(json_dumped_field(case_at(manifest, 8), "outputs"), "[\"1x2x16x16xf16\"]");
+  shell(0, "padcheck golden check set --backend=interp");
+}
+
 Test(make, keeps_long_sums_exact_and_finite) {
   write_file("lines", "conv -n 1 -c 1 -k 1 -H 700 -W 700 -y 1 -x 1 -F 4\n"
                       "convfp16 -n 1 -c 1000 -k 8 -H 6 -W 6 -y 4 -x 4 -F 1\n");
