@@ -9,7 +9,12 @@
 
 #include <stdlib.h>
 
-enum { MAX_FILE_BYTES = 1 << 28, CASES_FOR_OPEN_SIZES = 8, SPARE_RUNS = 100, LARGE_ELEMENTS = 1 << 18 };
+enum {
+  MAX_FILE_BYTES = 1 << 28,
+  CASES_FOR_OPEN_SIZES = 8,
+  SPARE_RUNS = 100,
+  LARGE_ELEMENTS = 1 << 18
+};
 
 typedef struct source_file {
   pc_set_writer *writer;
@@ -58,8 +63,8 @@ static pc_status sweep_inputs(const pc_function *function, const pc_given_inputs
   return cases->stored == cases->wanted ? PC_OK : status;
 }
 
-// The results come from the very text that is stored. With `wanted` 0, there is a case for each kind
-// of data.
+// The results come from the very text that is stored. With `wanted` 0, there is a case for each
+// kind of data.
 static pc_status add_cases(pc_set_writer *writer, const pc_golden_draft *draft,
                            const pc_function *written, int64_t wanted, pc_diag *diag) {
   const pc_golden_request *request = writer->request;
@@ -141,15 +146,15 @@ static pc_status add_convolution(const source_file *file, pc_driver_line line, i
   } else if (json_object_set_new(file->seen, checksum.text, pc_json_text(source.text)) != 0) {
     status = PC_OUT_OF_MEMORY(diag);
   } else {
-    status =
-        add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, NULL, wanted, diag);
+    status = add_cases(file->writer, &(pc_golden_draft){name.text, source.text, mlir, 0}, NULL,
+                       wanted, diag);
   }
   free(mlir);
   return status;
 }
 
-// The later kinds of data show faults in arithmetic, for which one image will do. That keeps a large
-// line from taking eight times the room.
+// The later kinds of data show faults in arithmetic, for which one image will do. That keeps a
+// large line from taking eight times the room.
 static pc_status add_direction(const source_file *file, pc_driver_line line, int number,
                                pc_direction direction, pc_diag *diag) {
   int64_t cases = file->writer->request->cases;

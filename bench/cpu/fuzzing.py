@@ -42,17 +42,13 @@ def python_case(draw: random.Random, counting: Array, largest: int) -> int:
     batch, channel, row, column = padded.strides
     steps = (batch, channel, row * gap, column * gap, row * stride, column * stride)
     expected = as_strided(padded, (n, c, kh, kw, oh, ow), steps)
-    actual = torch.nn.functional.unfold(
-        torch.from_numpy(image), (kh, kw), gap, (top, left), stride
-    )
+    actual = torch.nn.functional.unfold(torch.from_numpy(image), (kh, kw), gap, (top, left), stride)
     if actual.numpy().tobytes() != expected.tobytes():
         raise BenchError(f"NumPy and PyTorch disagree on the image {shape}")
     return expected.size
 
 
-def padcheck_turn(
-    settings: Settings, backend: str, seed: int, option: int
-) -> tuple[float, float]:
+def padcheck_turn(settings: Settings, backend: str, seed: int, option: int) -> tuple[float, float]:
     """The seconds and the compared elements of a mean case."""
     fixed = (
         "--ops=im2col",
@@ -73,9 +69,7 @@ def race_fuzzers(settings: Settings, backend: str, largest: int) -> Case:
 
     def python_turn() -> tuple[float, float]:
         draw, start = random.Random(seed), perf_counter()
-        elements = sum(
-            python_case(draw, counting, largest) for _ in range(CASES_A_TURN)
-        )
+        elements = sum(python_case(draw, counting, largest) for _ in range(CASES_A_TURN))
         return (perf_counter() - start) / CASES_A_TURN, elements / CASES_A_TURN
 
     # Padding makes cases larger than --elements says, so it is raised from below until they match.
@@ -84,8 +78,7 @@ def race_fuzzers(settings: Settings, backend: str, largest: int) -> Case:
     while (our_size := padcheck_turn(settings, backend, seed, option)[1]) < size:
         option = math.ceil(option * 1.02 * size / our_size)
     turns = [
-        (padcheck_turn(settings, backend, seed, option)[0], python_turn()[0])
-        for _ in range(ROUNDS)
+        (padcheck_turn(settings, backend, seed, option)[0], python_turn()[0]) for _ in range(ROUNDS)
     ]
     ours, theirs = map(min, zip(*turns))
     name = f"{size:,.0f} elements a case; padcheck's have {our_size:,.0f}"
@@ -93,7 +86,7 @@ def race_fuzzers(settings: Settings, backend: str, largest: int) -> Case:
 
 
 def fuzz_row(
-    settings: Settings, work: str, backend: str, target: float | None
+    settings: Settings, work: str, backend: str, targets: tuple[float, float]
 ) -> list[Row]:
     if not settings.wants(work):
         return []
@@ -101,7 +94,10 @@ def fuzz_row(
     torch.set_num_threads(1)
     cases = [race_fuzzers(settings, backend, largest) for largest in (6, 27)]
     torch.set_num_threads(threads)
-    return [compared(work, "cases/s", target, cases)]
+    return [
+        compared(f"{work}, {case.name.split(' a case')[0]}", "cases/s", target, [case])
+        for case, target in zip(cases, targets)
+    ]
 
 
 def fuzz(settings: Settings) -> list[Row]:
@@ -109,12 +105,8 @@ def fuzz(settings: Settings) -> list[Row]:
         ROOT / "examples/plugins/im2col_f16.c",
         settings.scratch / "im2col_f16.so",
     )
-    run_command(
-        ("cc", "-O2", "-shared", "-fPIC", f"-I{ROOT / 'include'}", source, "-o", plugin)
-    )
+    run_command(("cc", "-O2", "-shared", "-fPIC", f"-I{ROOT / 'include'}", source, "-o", plugin))
     return [
-        *fuzz_row(settings, "fuzz im2col on `sim`, one core", "sim", 3),
-        *fuzz_row(
-            settings, "fuzz im2col on the example plugin, one job", str(plugin), None
-        ),
+        *fuzz_row(settings, "fuzz im2col on `sim`, one core", "sim", (2, 1)),
+        *fuzz_row(settings, "fuzz im2col on the example plugin, one job", str(plugin), (2, 1)),
     ]

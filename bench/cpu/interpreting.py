@@ -10,8 +10,8 @@ from gathers import Gather, Im2col, Pad, tensor_type
 from library import Array, BenchError
 from movement import square
 from settings import Settings
-from table import Case, Row, compared, duration, figure, markdown
-from timing import PADCHECK, Call, race, run_command
+from table import Case, Row, Timing, compared, duration, figure, timed
+from timing import PADCHECK, Call, least_time, race, run_command
 
 BOUNDARIES = "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
 LOWER_TO_LLVM = (
@@ -148,7 +148,7 @@ def race_lowering(settings: Settings, lowering: Lowering) -> tuple[Case, Case]:
 def interpret(settings: Settings) -> list[Row]:
     raced = [race_lowering(settings, small) for small in SMALL if settings.wants(small.name)]
     return [
-        compared(f"interpret small lowered programs, {how}", "M elements/s", 100, cases)
+        compared(f"interpret lowered programs, {how}", "M elements/s", 100, cases)
         for how, cases in zip(("C API", "command line"), zip(*raced))
     ]
 
@@ -161,14 +161,14 @@ def crossover(settings: Settings) -> list[Row]:
     if not cases:
         return []
     row = compared("where compiling overtakes interpreting", "M elements/s", None, cases)
-    last = cases[-1]
+    last, row.worst = cases[-1], ""
     if last.ratio >= 1 or len(cases) == 1:
-        row.result = f"{figure(last.ratio)}x at {figure(last.amount)} M elements"
+        row.mean = f"{figure(last.ratio)}x at {figure(last.amount)} M elements"
     else:
         # Both times are linear in the work.
         lead, lag = (c.seconds[c.best_peer] - c.seconds[PADCHECK] for c in cases[-2:])
         amount = cases[-2].amount + (last.amount - cases[-2].amount) * lead / (lead - lag)
-        row.result = f"at about {amount:.2g} M elements, in vectors of 16"
+        row.mean = f"at {amount:.2g} M elements"
     return [row]
 
 
@@ -176,15 +176,10 @@ def start(settings: Settings) -> list[Row]:
     name = "padcheck run examples/im2col.mlir"
     if not settings.wants(name):
         return []
-    example = Path(__file__).parents[2] / "examples/im2col.mlir"
+    example = settings.examples / "im2col.mlir"
     command = (settings.program, "run", example, "--input=1x3x3x1xf32=1 2 3 4 5 6 7 8 9")
     if not run_command(command).startswith("1x6x6xf32=[[-1 -1 1 2 -1 -1]"):
         raise BenchError(f"{name} prints the wrong result")
-    contenders = {PADCHECK: lambda: run_command(command), "true": lambda: run_command(["true"])}
-    seconds = race(contenders, settings.seconds)
-    lines = [(f"`{name}`", duration(seconds[PADCHECK])), ("`true`", duration(seconds["true"]))]
-    is_met, details = seconds[PADCHECK] < START_SECONDS, markdown(("command", "time"), lines)
-    target = f"under {duration(START_SECONDS)}"
-    return [
-        Row("start and run a tiny program", duration(seconds[PADCHECK]), target, is_met, details)
-    ]
+    seconds = least_time(lambda: run_command(command), settings.seconds)
+    note = f"`true` takes {duration(least_time(lambda: run_command(['true']), settings.seconds))}"
+    return [timed("start and run a tiny program", START_SECONDS, [Timing(name, seconds, note)])]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -48,6 +49,8 @@ BUILT_IN: list[Gather] = [
     Pad("NCHW", "f16", (32, 256, 14, 14), (0, 0, 1, 1), (0, 0, 1, 1)),
 ]
 ON_FILES = [BUILT_IN[2], BUILT_IN[11], BUILT_IN[18]]
+TO_CHECK_IN_FILES = [*ON_FILES[1:], Im2col(square("NHWC", "f32", n=25, c=64, hw=56, k=3, p=1))]
+SMALL_AND_LARGE = [BUILT_IN[0], BUILT_IN[2], BUILT_IN[22]]
 
 
 def result_bytes(gather: Gather) -> int:
@@ -99,7 +102,7 @@ def evaluate_case(settings: Settings, gather: Gather) -> Case:
 
 def evaluate(settings: Settings) -> list[Row]:
     cases = [evaluate_case(settings, gather) for gather in gathers(settings)]
-    return [compared("evaluate im2col and pad", "GB/s", 2.5, cases)] if cases else []
+    return [compared("evaluate im2col and pad", "GB/s", 3, cases)] if cases else []
 
 
 def numpy_comparer(pairs: Sequence[Copy]) -> Callable[[], bool]:
@@ -126,9 +129,10 @@ def then(first: Call, second: Callable[[], bool]) -> Callable[[], bool]:
     return call
 
 
-def checkers(gather: Gather, source: Array, claim: Array) -> dict[str, Callable[[], bool]]:
+def checkers(
+    gather: Gather, source: Array, claim: Array, reference: Array
+) -> dict[str, Callable[[], bool]]:
     """Each peer compares the claim with views of the source, or makes a reference to compare."""
-    reference = np.empty_like(claim)
     words = as_words(claim, reference)
     plans: dict[str, Plan] = gather.plans(bits(source), bits(claim))
     found = {}
@@ -149,7 +153,7 @@ def check_case(settings: Settings, gather: Gather) -> Case:
     evaluators(gather, source, claim).popitem()[1]()
     with settings.library.parse(gather.text) as program:
         contenders = {PADCHECK: program.checker([source], [claim])}
-        contenders |= checkers(gather, source, claim)
+        contenders |= checkers(gather, source, claim, np.empty_like(claim))
         elements, wrong = bits(claim).reshape(-1), settings.random.integers(claim.size)
         for is_right in (False, True):
             elements[wrong] ^= 1
@@ -161,7 +165,7 @@ def check_case(settings: Settings, gather: Gather) -> Case:
 
 def check(settings: Settings) -> list[Row]:
     cases = [check_case(settings, gather) for gather in gathers(settings)]
-    return [compared("check an im2col or pad result", "GB/s", 5, cases)] if cases else []
+    return [compared("check im2col and pad", "GB/s", 5, cases)] if cases else []
 
 
 def file_case(settings: Settings, gather: Gather) -> Case:
@@ -175,18 +179,22 @@ def file_case(settings: Settings, gather: Gather) -> Case:
 
     def peer(name: str) -> Call:
         def call() -> None:
-            theirs.unlink(missing_ok=True)
             evaluators(gather, np.load(given, mmap_mode="c"), result)[name]()
             np.save(theirs, result)
 
         return call
 
     def command() -> None:
-        ours.unlink(missing_ok=True)
         run_command((settings.program, "run", program, f"--input=@{given}", f"--output=@{ours}"))
 
+    def remove() -> None:
+        ours.unlink(missing_ok=True)
+        theirs.unlink(missing_ok=True)
+
     peers = {name: peer(name) for name in evaluators(gather, np.load(given), result)}
-    seconds = race({PADCHECK: command} | peers, settings.seconds)
+    seconds = race({PADCHECK: command} | peers, settings.seconds, before=remove)
+    command()
+    peers.popitem()[1]()
     if not np.array_equal(bits(np.load(ours)), bits(np.load(theirs))):
         raise BenchError(f"{gather.name}: the files differ")
     return Case(gather.name, result.nbytes / 1e9, seconds)
@@ -194,4 +202,26 @@ def file_case(settings: Settings, gather: Gather) -> Case:
 
 def files(settings: Settings) -> list[Row]:
     cases = [file_case(settings, gather) for gather in ON_FILES if settings.wants(gather.name)]
-    return [compared("`padcheck run`, file to file", "GB/s", None, cases)] if cases else []
+    return [compared("`padcheck run`, file to file", "GB/s", 1.2, cases)] if cases else []
+
+
+def check_file_case(settings: Settings, gather: Gather) -> Case:
+    """The peers are already running, and have both files mapped."""
+    program, given, actual = (settings.scratch / n for n in ("case.mlir", "in.npy", "actual.npy"))
+    source = random_source(gather, settings.random)
+    reference = np.empty(gather.result_shape, source.dtype)
+    evaluators(gather, source, reference).popitem()[1]()
+    program.write_text(gather.text)
+    np.save(given, source)
+    np.save(actual, reference)
+    peers = checkers(gather, np.load(given, "c"), np.load(actual, "c"), reference)
+    if not all(peer() for peer in peers.values()):
+        raise BenchError(f"{gather.name}: a peer refuses the right result")
+    command = (settings.program, "check", program, f"--input=@{given}", f"--actual=@{actual}")
+    seconds = race({PADCHECK: partial(run_command, command)} | peers, settings.seconds)
+    return Case(gather.name, reference.nbytes / 1e9, seconds)
+
+
+def check_files(settings: Settings) -> list[Row]:
+    cases = [check_file_case(settings, g) for g in TO_CHECK_IN_FILES if settings.wants(g.name)]
+    return [compared("`padcheck check`, from files", "GB/s", 3, cases)] if cases else []

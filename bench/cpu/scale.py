@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass, replace
+from statistics import geometric_mean
 from time import perf_counter
 from typing import Any
 
@@ -82,7 +83,7 @@ class Files:
 
 
 HEADER = ("case", "time", "MB of input and output", "peak MB")
-MEMORY_TARGET = "memory within the files, 10% and 16 MB"
+MEMORY_TARGET = "the files' memory, 10% and 16 MB"
 
 
 def growth(settings: Settings) -> list[Row]:
@@ -100,11 +101,12 @@ def growth(settings: Settings) -> list[Row]:
         growths += [10 * tenfold / usual for usual, tenfold in seconds.values()]
     if not lines:
         return []
-    result = f"{figure(min(growths))} to {figure(max(growths))} times the time"
-    result += f"; memory {'within' if fits else 'over'} the limit"
-    target = f"at most {MOST_GROWTH} times; {MEMORY_TARGET}"
+    mean, worst = (f"{figure(each(growths))} times" for each in (geometric_mean, max))
+    target = f"{MOST_GROWTH} times; {MEMORY_TARGET}"
     is_met = fits and max(growths) <= MOST_GROWTH
-    return [Row("ten times the size", result, target, is_met, markdown(HEADER, lines))]
+    return [
+        Row("time for ten times the size", mean, worst, target, is_met, markdown(HEADER, lines))
+    ]
 
 
 def huge(settings: Settings) -> list[Row]:
@@ -123,7 +125,6 @@ def huge(settings: Settings) -> list[Row]:
         files.line(f"check {HUGE.name}", right),
         files.line(f"the same with element {index:,} wrong", wrong),
     ]
-    result = f"{duration(right.seconds)}; one wrong element located in {duration(wrong.seconds)}"
-    target = f"{MEMORY_TARGET} when right"
+    times = (duration(right.seconds), f"{duration(wrong.seconds)} if one is wrong")
     work = f"check {count:,} elements"
-    return [Row(work, result, target, files.fits(right), markdown(HEADER, lines))]
+    return [Row(work, *times, MEMORY_TARGET, files.fits(right), markdown(HEADER, lines))]

@@ -11,12 +11,21 @@ from shapes import Conv
 @dataclass
 class Settings:
     library: Library
-    program: Path  # The padcheck command.
+    build: Path  # The build tree.
+    threads: int
     scratch: Path  # A folder that is removed afterwards.
     seconds: float  # For the race of one case.
     random: np.random.Generator
     drawn: list[Conv]  # From --lines; or empty.
     only: str  # From --cases.
+
+    @property
+    def program(self) -> Path:
+        return self.build / "bin/padcheck"
+
+    @property
+    def examples(self) -> Path:
+        return Path(__file__).parents[2] / "examples"
 
     def wants(self, case: str) -> bool:
         return self.only in case

@@ -25,11 +25,21 @@ class Case:
 
 
 @dataclass
+class Timing:
+    """A case that has no peer."""
+
+    name: str
+    seconds: float
+    note: str
+
+
+@dataclass
 class Row:
     """One line of the summary, and the table behind it."""
 
     work: str
-    result: str
+    mean: str
+    worst: str
     target: str
     is_met: bool | None  # None where there is no target.
     details: str
@@ -66,14 +76,29 @@ def compared(work: str, unit: str, target: float | None, cases: Sequence[Case]) 
     ]
     return Row(
         work,
-        f"{figure(mean)}x; worst {figure(worst.ratio)}x ({worst.name})",
-        "none" if target is None else f"{target:g}x, none slower",
+        f"{figure(mean)}x",
+        f"{figure(worst.ratio)}x",
+        "" if target is None else f"{target:g}x",
         None if target is None else mean >= target and worst.ratio >= 1,
         markdown(("case", "time", unit, "best peer", f"its {unit}", "ratio"), lines),
     )
 
 
+def timed(work: str, most_seconds: float | None, timings: Sequence[Timing]) -> Row:
+    """A row that is met if no case takes longer than `most_seconds`."""
+    seconds = [timing.seconds for timing in timings]
+    lines = [(timing.name, duration(timing.seconds), timing.note) for timing in timings]
+    return Row(
+        work,
+        duration(geometric_mean(seconds)),
+        duration(max(seconds)),
+        "" if most_seconds is None else duration(most_seconds),
+        None if most_seconds is None else max(seconds) <= most_seconds,
+        markdown(("case", "time", "note"), lines),
+    )
+
+
 def summary(rows: Iterable[Row]) -> str:
     verdicts = {True: "met", False: "missed", None: ""}
-    lines = [(row.work, row.result, row.target, verdicts[row.is_met]) for row in rows]
-    return markdown(("work", "result", "target", "verdict"), lines)
+    lines = [(row.work, row.mean, row.worst, row.target, verdicts[row.is_met]) for row in rows]
+    return markdown(("work", "mean", "worst", "target", "verdict"), lines)

@@ -9,7 +9,6 @@ from settings import Settings
 from table import Case, Row, compared
 from timing import PADCHECK, race, run_command
 
-EXAMPLE = Path(__file__).parents[2] / "examples/tiled_matmul.mlir"
 SIZE = 128
 # The same kernel as the example.
 KERNEL = f"""
@@ -46,7 +45,13 @@ def matmul(settings: Settings) -> list[Row]:
         + f"<size={a.nbytes} float fill=0 dump>\n"
     )
     ours: tuple[str | Path, ...] = (
-        *("env", "OMP_NUM_THREADS=1", settings.program, "run", EXAMPLE),
+        *(
+            "env",
+            "OMP_NUM_THREADS=1",
+            settings.program,
+            "run",
+            settings.examples / "tiled_matmul.mlir",
+        ),
         *(f"--input=@{scratch}/{operand}.npy" for operand in "aba"),
         *(f"--output=@{scratch}/out{i}.npy" for i in range(3)),
     )

@@ -137,7 +137,8 @@ static void fill_from_drawn(const void *context, int64_t begin, int64_t end) {
 static void fill_ramp(const pc_filler *filler, const pc_view *view) {
   pc_dtype dtype = view->dtype;
   size_t size = pc_dtype_size(dtype);
-  int64_t most = (int64_t)fmin(pc_dtype_is_float(dtype) ? pc_largest_finite(dtype) : 0x1p62, 0x1p62);
+  int64_t most =
+      (int64_t)fmin(pc_dtype_is_float(dtype) ? pc_largest_finite(dtype) : 0x1p62, 0x1p62);
   bool rises = filler->style == PC_FILL_RISING;
   if (pc_view_count(view) == 0)
     return;

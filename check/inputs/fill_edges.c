@@ -84,7 +84,7 @@ static double precise(const pc_filler *filler, pc_dtype dtype, uint64_t bits) {
   // With no sum to keep exact, sizes vary too, so that additions round.
   int exponent = filler->precision ? 0 : (int)take(&bits, 4) - 2;
   return scaled(sign * (1 + scaled((double)(fraction | !!filler->precision), 1 - precision)),
-               exponent);
+                exponent);
 }
 
 // The huge ones make the products normal numbers, which nothing may flush. Half are 0, so that an

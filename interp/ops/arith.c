@@ -269,12 +269,11 @@ pc_arith_loop *pc_arith_loop_for(const pc_arith *arith) {
   static const struct {
     pc_arith form;
     pc_arith_loop *loop;
-  } rows[] = {
-      {{PC_OP_ADDI, PC_INDEX, PC_INDEX, 0, PC_FLAG_NSW}, add_indices},
-      {{PC_OP_EXTF, PC_F16, PC_F32, 0, 0}, extend_halves},
+  } rows[] = {{{PC_OP_ADDI, PC_INDEX, PC_INDEX, 0, PC_FLAG_NSW}, add_indices},
+              {{PC_OP_EXTF, PC_F16, PC_F32, 0, 0}, extend_halves},
 #define FORM(op, from, to, flags, properties)                                                      \
   {{PC_OP_##op, PC_##from, PC_##to, 0, flags}, apply_##op##_##from##_##flags},
-      COMMON_FORMS(FORM)
+              COMMON_FORMS(FORM)
 #undef FORM
   };
   for (int i = 0; i < PC_COUNT_OF(rows); i++) {

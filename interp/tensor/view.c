@@ -138,7 +138,8 @@ typedef struct copy_plan {
 } copy_plan;
 
 // The first lane from `begin` whose flag is not `flag`; or `length`.
-static int64_t skip_lanes(const char *mask, int64_t step, int64_t begin, int64_t length, bool flag) {
+static int64_t skip_lanes(const char *mask, int64_t step, int64_t begin, int64_t length,
+                          bool flag) {
   const uint64_t alike = flag * (UINT64_MAX / UINT8_MAX);
   for (uint64_t word; step == 1 && begin + 8 <= length; begin += 8) {
     memcpy(&word, mask + begin, sizeof word);
@@ -153,7 +154,8 @@ static int64_t skip_lanes(const char *mask, int64_t step, int64_t begin, int64_t
 // Masks are mostly one stretch of set lanes, so each stretch is copied as a run.
 static void copy_masked_run(char *target, const char *source, const char *mask, const int64_t *step,
                             int64_t length, int64_t size) {
-  for (int64_t begin, end = 0; (begin = skip_lanes(mask, step[MASK], end, length, false)) < length;) {
+  for (int64_t begin, end = 0;
+       (begin = skip_lanes(mask, step[MASK], end, length, false)) < length;) {
     end = skip_lanes(mask, step[MASK], begin, length, true);
     pc_copy_run(target + begin * step[TARGET] * size, step[TARGET],
                 source + begin * step[SOURCE] * size, step[SOURCE], end - begin, (size_t)size);
@@ -196,7 +198,8 @@ static void copy_rows(const void *context, int64_t begin, int64_t end) {
   if (begin > 0)
     pc_position_at(begin, plan->shape, outer, position);
   while (begin < end) {
-    int64_t at[SIDES] = {0}, rows = pc_min(plan->shape[outer - 1] - position[outer - 1], end - begin);
+    int64_t at[SIDES] = {0},
+            rows = pc_min(plan->shape[outer - 1] - position[outer - 1], end - begin);
     for (int d = 0; d < outer; d++)
       for (int side = 0; side < SIDES; side++)
         at[side] += position[d] * plan->strides[d][side];

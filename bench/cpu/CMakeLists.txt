@@ -1,0 +1,2 @@
+add_library(padcheck_bench_fill MODULE fill.c)
+target_link_libraries(padcheck_bench_fill PRIVATE padcheck_check)
