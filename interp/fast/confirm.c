@@ -6,7 +6,7 @@
 #include <math.h>
 
 // One position, or one sum, costs about as much alone as this many do in a tile.
-enum { COST_OF_A_REPAIR = 32, COST_OF_ONE_SUM = 200 };
+enum { COST_OF_A_REPAIR = 32, COST_OF_ONE_SUM = 400, COST_OF_ONE_SUM_OF_INTEGERS = 2000 };
 
 typedef struct confirmation {
   pc_freivalds check;
@@ -74,7 +74,8 @@ static bool allow_for_rounding(confirmation *job, int64_t count, double largest,
   int64_t step = count / SAMPLES | 1, found = 0;
   for (int64_t i = 0; i < count; i += step)
     found += may_be_rounded(job, sums->data[PC_SUM], i);
-  return found * step * COST_OF_ONE_SUM <= count;
+  return found * step * (sums->integer_bytes ? COST_OF_ONE_SUM_OF_INTEGERS : COST_OF_ONE_SUM) <=
+         count;
 }
 
 // Makes each of the position's sums that may have been rounded. If it rounds to the candidate, its
@@ -119,6 +120,7 @@ static pc_status settle_all_rounding(confirmation *job, int64_t count, pc_diag *
     job->candidate_offsets[point] =
         ((char *)sums_at(sums, weights, point).data[PC_SUM] - (char *)sums->data[PC_SUM]) /
         (int64_t)pc_dtype_size(sums->dtypes[PC_SUM]);
+  pc_finish_pads(sums);
   pc_parallel_for(job->check.residues.round_step, 8 * count, settle_positions, job);
   return PC_OK;
 }

@@ -7,6 +7,7 @@
 #include "interp/fast/convert.h"
 #include "interp/fast/direct_conv.h"
 #include "interp/fast/factor.h"
+#include "interp/fast/groups.h"
 #include "interp/fast/instruction_set.h"
 
 #include <math.h>
@@ -335,10 +336,13 @@ static void make_tiles(const void *context, int64_t begin, int64_t end) {
   free(space);
 }
 
-pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag) {
-  pc_direct_plan direct;
-  if (pc_plan_direct_conv(sums, &direct))
-    return pc_run_direct_conv(&direct, diag);
+void pc_finish_pads(const pc_contraction *sums) {
+  pc_finish_pad(sums->pads[PC_LEFT]);
+  pc_finish_pad(sums->pads[PC_RIGHT]);
+}
+
+static pc_status run_by_tiles(const pc_contraction *sums, pc_diag *diag) {
+  pc_finish_pads(sums);
   atomic_bool is_out_of_memory = false;
   pc_contraction_plan whole;
   pc_plan_contraction(sums, &whole);
@@ -350,4 +354,15 @@ pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag) {
       (whole.is_product ? rows * columns / 8 + 4 * (rows + columns) : 4 * rows * columns);
   pc_parallel_for(pc_shape_count(whole.blocks, PC_DEPTH), cost, make_tiles, &whole);
   return atomic_load(&is_out_of_memory) ? PC_OUT_OF_MEMORY(diag) : PC_OK;
+}
+
+pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag) {
+  pc_contraction merged;
+  PC_SCOPED pc_tensor filter = {0};
+  PC_TRY(pc_merge_groups(sums, &merged, &filter, diag));
+  if (filter.storage)
+    return run_by_tiles(&merged, diag);
+  pc_direct_plan direct;
+  return pc_plan_direct_conv(sums, &direct) ? pc_run_direct_conv(&direct, diag)
+                                            : run_by_tiles(sums, diag);
 }

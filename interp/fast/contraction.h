@@ -4,6 +4,7 @@
 
 #include "interp/exec/rounding/bound.h"
 #include "interp/fast/kernels/kernels.h"
+#include "interp/fast/pending_pad.h"
 #include "interp/ir/affine.h"
 
 enum { PC_LEFT, PC_RIGHT, PC_START, PC_SUM, PC_CONTRACTION_OPERANDS };
@@ -35,6 +36,7 @@ typedef struct pc_contraction {
   // `has_measures`, and else written.
   double *measures[PC_MEASURES];
   bool has_measures;
+  pc_pending_pad *pads[PC_START]; // The pad whose result a factor lies in; or null.
   // If this is not null the sums are only compared with what is there, until one differs.
   atomic_bool *differs;
 } pc_contraction;
@@ -42,6 +44,8 @@ typedef struct pc_contraction {
 int pc_role_of(const pc_contraction_loop *loop);
 // The points of each role's loops.
 void pc_count_roles(const pc_contraction *sums, int64_t *counts);
+
+void pc_finish_pads(const pc_contraction *sums);
 
 // Which way the work is split depends on the loops alone, so the bits do not depend on the threads.
 pc_status pc_run_contraction(const pc_contraction *sums, pc_diag *diag);

@@ -7,10 +7,12 @@
 #include <math.h>
 
 void pc_convert(void *target, pc_dtype to, const void *source, pc_dtype from, int64_t count) {
-  if (to == from)
-    memcpy(target, source, (size_t)count * pc_dtype_size(to));
-  if (to == from || pc_kernels_in_use()->convert(target, to, source, from, count))
+  if (pc_kernels_in_use()->convert(target, to, source, from, count))
     return;
+  if (to == from) {
+    memcpy(target, source, (size_t)count * pc_dtype_size(to));
+    return;
+  }
   if (from == PC_F64 && to == PC_I32) {
     for (int64_t i = 0; i < count; i++)
       ((uint32_t *)target)[i] = (uint32_t)(int64_t)((const double *)source)[i];

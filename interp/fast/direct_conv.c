@@ -13,6 +13,7 @@ enum { SLACK_BYTES = 2 * PC_WIDEST_VECTOR };
 typedef struct direct_job {
   const pc_direct_plan *plan;
   const char *packed;
+  const pc_pad_desc *pad;       // If the left factor is padded as it is converted.
   int rank, order[PC_MAX_RANK]; // The loops that move the sum, as a tile has them.
   int64_t tile_blocks[PC_DIRECT_MOST_LOOPS], depth_blocks[PC_DIRECT_MOST_LOOPS];
   atomic_bool *is_out_of_memory;
@@ -67,9 +68,13 @@ static pc_view dense_like(pc_view view, void *data) {
   return view;
 }
 
-static void start_tile(const direct_job *job, const workspace *space) {
+static void start_tile(const direct_job *job, workspace *space) {
   const pc_direct_plan *plan = job->plan;
   int64_t count = space->tile_count;
+  space->box.overwrites =
+      plan->sums.starts_at_zero && pc_kernels_in_use()->has_masks && plan->lanes != PC_LANES_ADD_UP;
+  if (space->box.overwrites)
+    return;
   if (plan->sums.starts_at_zero) {
     memset(space->box.tile, 0, (size_t)count * pc_dtype_size(plan->dtype));
     return;
@@ -79,6 +84,27 @@ static void start_tile(const direct_job *job, const workspace *space) {
   pc_convert(space->box.tile, plan->dtype, dense.data, dense.dtype, count);
 }
 
+// `spare` has room for the view's elements.
+static bool view_matches(pc_view view, const char *dense, void *spare) {
+  enum { LONG_RUN = 64 };
+  int64_t run = 1, size = (int64_t)pc_dtype_size(view.dtype), position[PC_MAX_RANK] = {0};
+  int outer = view.rank;
+  while (outer > 0 && (view.strides[outer - 1] == run || view.shape[outer - 1] == 1))
+    run *= view.shape[--outer];
+  if (run * size < LONG_RUN) {
+    pc_view copy = dense_like(view, spare);
+    pc_view_copy(&copy, &view, NULL);
+    return memcmp(spare, dense, (size_t)(pc_view_count(&view) * size)) == 0;
+  }
+  do {
+    if (memcmp((char *)view.data + pc_view_offset(&view, position) * size, dense,
+               (size_t)(run * size)) != 0)
+      return false;
+    dense += run * size;
+  } while (pc_next_position(position, view.shape, outer));
+  return true;
+}
+
 static void finish_tile(const direct_job *job, const workspace *space) {
   const pc_contraction *sums = &job->plan->sums;
   pc_view target = tile_in(job, space, PC_SUM);
@@ -86,28 +112,28 @@ static void finish_tile(const direct_job *job, const workspace *space) {
   pc_view made = dense_like(target, pc_convert_via(space->spare[0], space->spare[1], target.dtype,
                                                    sums->accumulator, space->box.tile,
                                                    job->plan->dtype, count));
-  if (!sums->differs) {
+  if (!sums->differs)
     pc_view_copy(&target, &made, NULL);
-    return;
-  }
-  pc_view candidate =
-      dense_like(target, made.data == space->box.tile ? space->spare[0] : space->box.tile);
-  pc_view_copy(&candidate, &target, NULL);
-  if (memcmp(candidate.data, made.data, (size_t)count * pc_dtype_size(made.dtype)) != 0)
+  else if (!view_matches(target, made.data,
+                         made.data == space->box.tile ? space->spare[0] : space->box.tile))
     atomic_store(sums->differs, true);
 }
 
-static void stage_runs(const pc_direct_plan *plan, const workspace *space, int loop, char *target,
+static void stage_runs(const direct_job *job, const workspace *space, int loop, char *target,
                        const char *source, int64_t length) {
+  const pc_direct_plan *plan = job->plan;
   pc_dtype dtype = plan->sums.dtypes[PC_LEFT];
   if (loop == plan->first_near) {
-    pc_convert(target, plan->dtype, source, dtype, length);
+    if (job->pad)
+      pc_convert_padded(target, plan->dtype, job->pad, source, length);
+    else
+      pc_convert(target, plan->dtype, source, dtype, length);
     return;
   }
   int64_t target_step = plan->loops[loop].staged_step * (int64_t)pc_dtype_size(plan->dtype);
   int64_t source_step = plan->loops[loop].steps[PC_LEFT] * (int64_t)pc_dtype_size(dtype);
   for (int64_t i = 0; i < space->sizes[loop]; i++)
-    stage_runs(plan, space, loop + 1, target + i * target_step, source + i * source_step, length);
+    stage_runs(job, space, loop + 1, target + i * target_step, source + i * source_step, length);
 }
 
 static void list_entries(const pc_direct_plan *plan, workspace *space, int role) {
@@ -151,9 +177,10 @@ static void add_box(const direct_job *job, workspace *space) {
     length += i < plan->first_near ? 0 : (space->sizes[i] - 1) * plan->loops[i].staged_step;
     packed += space->first[i] * plan->loops[i].packed_step;
   }
-  stage_runs(plan, space, 0, space->box.left, box_in(plan, space, PC_LEFT), length);
+  stage_runs(job, space, 0, space->box.left, box_in(plan, space, PC_LEFT), length);
   space->box.right = job->packed + (size_t)packed * pc_dtype_size(plan->dtype);
   pc_kernels_in_use()->add_direct_box(&space->box);
+  space->box.overwrites = false;
 }
 
 static void make_tile(const direct_job *job, workspace *space, const int64_t *block) {
@@ -247,10 +274,18 @@ static int64_t place_in_tile(const pc_direct_plan *plan, int loop) {
 
 pc_status pc_run_direct_conv(const pc_direct_plan *plan, pc_diag *diag) {
   atomic_bool is_out_of_memory = false;
+  pc_pending_pad *pad = plan->sums.pads[PC_LEFT];
+  int64_t run = 1;
+  for (int i = plan->first_near; i < plan->loop_count; i++)
+    run += (plan->loops[i].size - 1) * plan->loops[i].staged_step;
+  if (pad && !pc_pad_suits_reading(pad, run))
+    pc_finish_pad(pad);
+  pc_finish_pad(plan->sums.pads[PC_RIGHT]);
   char *packed = pack_right(plan);
   if (!packed)
     return PC_OUT_OF_MEMORY(diag);
-  direct_job job = {plan, packed, .is_out_of_memory = &is_out_of_memory};
+  direct_job job = {plan, packed, pad && pad->write ? &pad->desc : NULL,
+                    .is_out_of_memory = &is_out_of_memory};
   int64_t products = 1;
   for (int i = 0; i < plan->loop_count; i++) {
     const pc_direct_loop *loop = &plan->loops[i];

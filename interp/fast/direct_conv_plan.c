@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { FEWEST_PRODUCTS = 1 << 15, MOST_COLUMNS = 8, MOST_PACKED = 1 << 18 };
-enum { FEW_STAGED_BYTES = 24 << 10, MOST_STAGED_BYTES = 256 << 10, MOST_ENTRIES = 32 << 10 };
+enum { NEAR_BYTES = 40 << 10, MOST_STAGED_BYTES = 256 << 10, MOST_ENTRIES = 32 << 10 };
 // Converting this many elements that are not needed costs as much as starting a new run.
 enum { GAP_WORTH_CROSSING = 32 };
 
@@ -18,6 +18,7 @@ static void swap_factors(pc_contraction *sums) {
     int other = PC_LEFT + PC_RIGHT - factor;
     sums->data[factor] = old.data[other];
     sums->dtypes[factor] = old.dtypes[other];
+    sums->pads[factor] = old.pads[other];
     for (int i = 0; i < sums->loop_count; i++)
       sums->loops[i].steps[factor] = old.loops[i].steps[other];
   }
@@ -147,12 +148,15 @@ static estimate estimate_boxes(pc_direct_plan *plan) {
   points[plan->loops[plan->lane_loop].role] /= lanes;
   double rows = PC_DIRECT_ROWS * ceil(points[PC_ROWS] / PC_DIRECT_ROWS);
   double vectors = points[PC_BATCH] * rows * points[PC_COLUMNS];
-  double box = 200 + 40 * runs + 0.4 * staged + vectors * (0.6 * points[PC_DEPTH] + 8);
+  // A box and its tile may fit the nearest cache.
+  bool is_near = (staged + tile) * (double)pc_dtype_size(plan->dtype) <= NEAR_BYTES;
+  double box = 300 + 40 * runs + (is_near ? 0.15 : 0.4) * staged +
+               vectors * ((is_near ? 0.6 : 0.9) * points[PC_DEPTH] + 8);
   // Few tiles share badly among threads.
   return (estimate){(boxes * box + 400 * tiles) * (1 + 1 / tiles),
                     bytes <= MOST_STAGED_BYTES && tile <= MOST_ENTRIES &&
                         points[PC_DEPTH] <= MOST_ENTRIES,
-                    bytes <= FEW_STAGED_BYTES};
+                    is_near};
 }
 
 // Halves whichever loop costs least to halve, again and again, and keeps the best that it passes.

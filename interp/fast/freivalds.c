@@ -36,7 +36,8 @@ bool pc_choose_freivalds_weights(pc_freivalds *check, double quanta) {
 }
 
 static pc_freivalds_array operand_array(const pc_contraction *sums, int operand) {
-  pc_freivalds_array view = {sums->data[operand], sums->dtypes[operand], {0}, 0};
+  pc_freivalds_array view = {sums->data[operand], sums->dtypes[operand],
+                             .pad = operand < PC_START ? sums->pads[operand] : NULL};
   for (int i = 0; i < sums->loop_count; i++)
     view.steps[i] = sums->loops[i].steps[operand];
   return view;
@@ -83,9 +84,12 @@ static pc_status draw_weights(const pc_freivalds *check, const pc_tensor *weight
 static pc_status multiply(const pc_freivalds *check, const bool *has_loop,
                           const pc_freivalds_array *left, const pc_freivalds_array *right,
                           bool adds, const pc_freivalds_array *sum, pc_diag *diag) {
-  pc_contraction sums = {PC_DOUBLES, .data = {left->data, right->data, sum->data, sum->data},
-                         .dtypes = {left->dtype, PC_F64, PC_F64, PC_F64}, .accumulator = PC_F64,
-                         .starts_at_zero = !adds};
+  pc_contraction sums = {PC_DOUBLES,
+                         .data = {left->data, right->data, sum->data, sum->data},
+                         .dtypes = {left->dtype, PC_F64, PC_F64, PC_F64},
+                         .accumulator = PC_F64,
+                         .starts_at_zero = !adds,
+                         .pads = {left->pad}};
   for (int i = 0; i < check->sums->loop_count; i++)
     if (has_loop[i])
       sums.loops[sums.loop_count++] =

@@ -12,6 +12,7 @@ typedef struct pc_freivalds_array {
   void *data;
   pc_dtype dtype;
   int64_t steps[PC_MAX_MAP_SIZE], round_step; // In the loops of the whole sum, and between rounds.
+  pc_pending_pad *pad;
 } pc_freivalds_array;
 
 typedef struct pc_freivalds {

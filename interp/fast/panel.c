@@ -113,6 +113,24 @@ void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) 
                   panel->data, panel->dtype);
 }
 
+void pc_gather_view(void *dense, const pc_view *source) {
+  pc_axis axes[2] = {{.count = 1}, {.count = 1}}; // The outer dims, and the inner ones.
+  for (int d = 0; d < source->rank; d++) {
+    pc_axis *axis = &axes[pc_shape_count(source->shape + d, source->rank - d) <= PC_LONGEST_SIDE];
+    axis->count *= source->shape[d];
+    if (source->shape[d] > 1)
+      axis->loops[axis->loop_count++] =
+          (pc_contraction_loop){source->shape[d], {source->strides[d]}};
+  }
+  pc_side outer, inner;
+  pc_list_side(&axes[1], 0, 0, axes[1].count, &inner);
+  for (int64_t first = 0; first < axes[0].count; first += PC_LONGEST_SIDE) {
+    pc_list_side(&axes[0], 0, first, pc_min(PC_LONGEST_SIDE, axes[0].count - first), &outer);
+    char *part = (char *)dense + (size_t)(first * inner.count) * pc_dtype_size(source->dtype);
+    pc_gather_panel(&(pc_panel){part, source->dtype, &outer, &inner}, source->data, source->dtype);
+  }
+}
+
 static bool deliver(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype,
                     bool writes) {
   const pc_kernels *kernels = pc_kernels_in_use();

@@ -32,6 +32,8 @@ typedef struct pc_panel {
 
 void pc_gather_lines(const pc_lines *lines, void *dense, pc_dtype dtype);
 void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype);
+// Copies a view whose runs may be short into dense memory.
+void pc_gather_view(void *dense, const pc_view *source);
 // Each element is first rounded to `via`.
 void pc_scatter_panel(const pc_panel *panel, pc_dtype via, void *target, pc_dtype dtype);
 // Whether `target` holds just what that would write.

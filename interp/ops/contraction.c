@@ -373,15 +373,19 @@ static pc_status add_slabs(contraction *job, pc_tensor *result) {
   PC_SCOPED pc_tensor slab = {0};
   PC_TRY(pc_tensor_create_like(&like, &slab, job->exec->diag));
   int64_t *count = &job->nest.counts[job->nest.structured->maps[PC_START]->results[0]->value];
-  pc_pad_desc *pad = &job->pad;
-  for (int64_t first = 0; first < batch; first += *count) {
+  pc_pending_pad pending = {.desc = job->pad};
+  pc_pad_desc *pad = &pending.desc;
+  pc_status status = PC_OK;
+  job->sums.pads[job->padded] = &pending;
+  for (int64_t first = 0; status == PC_OK && first < batch; first += *count) {
     pad->source = slab_of(&whole, first);
     pad->result = slab.view;
     pad->source.shape[0] = pad->result.shape[0] = *count = pc_min(like.shape[0], batch - first);
-    pc_pad_write(pad);
-    PC_TRY(add_slab(job, first, &pad->result, result));
+    pending.write = pc_pad_write;
+    status = add_slab(job, first, &pad->result, result);
   }
-  return PC_OK;
+  job->sums.pads[job->padded] = NULL;
+  return status;
 }
 
 // Finds the measures that the run wants, or makes room for them.

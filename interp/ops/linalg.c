@@ -142,10 +142,8 @@ static pc_status try_copy(pc_exec *exec, const pc_block *body, const pc_loop_nes
   for (int d = 0; d < structured->loop_count; d++)
     if (dims[d] < 0)
       return PC_OK;
-  if (body->first != body->last) {
-    *is_done = pc_view_of_extracts(exec, body, nest, &source) && source.storage != target.storage;
-    return *is_done ? pc_tensor_copy(&target, &source, NULL, exec->diag) : PC_OK;
-  }
+  if (body->first != body->last)
+    return pc_try_copying_extracts(exec, body, &target, is_done);
 
   const pc_value *value = pc_operand(body->last, 0);
   for (int i = 0; i < structured->operand_count; i++) {

@@ -29,10 +29,10 @@ pc_status pc_run_point(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
 pc_status pc_try_body_in_bulk(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,
                               bool *is_done);
 
-// For a body that yields a tensor.extract (bulk/linear_extract.c): the element at each point, with
-// a dim for each loop. False unless the indices are linear in the loops, and in bounds.
-bool pc_view_of_extracts(const pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
-                         pc_tensor *elements);
+// For a body that yields a tensor.extract (bulk/linear_extract.c), and its output with a dim for
+// each loop. Leaves `*is_done` false unless the indices are linear in the loops, and in bounds.
+pc_status pc_try_copying_extracts(const pc_exec *exec, const pc_block *body,
+                                  const pc_tensor *target, bool *is_done);
 // Gives its result to an op that multiplies and adds after it has subtracted zero points
 // (bulk/zero_points.c). Leaves `*is_done` false for any other.
 pc_status pc_try_quantized_contraction(pc_exec *exec, const pc_op *op, const pc_loop_nest *nest,

@@ -101,14 +101,15 @@ Test(candidates, freivalds_finds_the_same_among_rounded_sums) {
     memcpy(conv.counts, (int64_t[LOOPS]){2, 1 + i % 2, 24, 9, 11, 16, 3, 3}, sizeof conv.counts);
     conv.given = conv.result = PC_BF16;
     conv.sum = PC_F32;
-    conv.magnitude = 4; // Sums spread by 80, so about 1 in 700 is past 256.
+    conv.magnitude = 4; // Sums spread by 80 quanta, so about 1 in 700 is past 256.
+    conv.scale = 0.5;   // Integers would be multiplied out sooner than settled one by one.
     set_up(&conv, &random);
     pc_tensors right = plain_sums(&conv, false), candidate = {0};
     CHECK_OK(pc_tensors_grow(&candidate, 1, &diag));
     CHECK(check_candidate(&conv, &right, &right));
     int large = 0;
     for (int64_t k = 0; k < pc_tensor_count(right.items) && large < 8; k++) {
-      if (fabs(pc_float_decode(PC_BF16, pc_tensor_get(right.items, k).bits)) < 256)
+      if (fabs(pc_float_decode(PC_BF16, pc_tensor_get(right.items, k).bits)) < 64)
         continue;
       CHECK_OK(pc_tensor_clone(right.items, candidate.items, &diag));
       if (large++ % 2)

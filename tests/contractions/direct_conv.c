@@ -2,6 +2,7 @@
 // to spare.
 #include "interp/fast/direct_conv.h"
 #include "interp/fast/convert.h"
+#include "interp/ops/origin.h"
 #include "tests/contractions/problems.h"
 
 #include <stdlib.h>
@@ -150,4 +151,39 @@ static void check_every_kind_of_lanes(void) {
 Test(direct_conv, every_kind_of_lanes_agrees_with_plain_loops) {
   FOR_EACH_INSTRUCTION_SET()
   check_every_kind_of_lanes();
+}
+
+Test(direct_conv, any_stretch_of_a_pending_pad_reads_as_its_definition) {
+  enum { RANK = 4, MOST = 9 * 9 * 9 * 9 };
+  static int16_t given[MOST], unwritten[MOST];
+  static double read[MOST + 1];
+  for (int i = 0; i < MOST; i++)
+    given[i] = (int16_t)(i + 1);
+  for (int i = 0; i < 300; i++) {
+    pc_random random = pc_random_for(18, (uint64_t)i);
+    pc_pad_desc pad = {.source = {.data = given, .dtype = PC_I16, .rank = RANK},
+                       .result = {.data = unwritten, .dtype = PC_I16, .rank = RANK},
+                       .pad_bits = i % 2 ? 0 : 0xFFFF};
+    for (int d = 0; d < RANK; d++) {
+      bool is_padded = pc_chance(&random, 50);
+      pad.source.shape[d] = pc_between(&random, 3, 5);
+      pad.low[d] = is_padded ? pc_between(&random, -1, 2) : 0;
+      pad.high[d] = is_padded ? pc_between(&random, -1, 2) : 0;
+      pad.result.shape[d] = pad.low[d] + pad.source.shape[d] + pad.high[d];
+    }
+    pc_view_set_dense_strides(&pad.source);
+    pc_view_set_dense_strides(&pad.result);
+    int64_t first = pc_between(&random, 0, pc_view_count(&pad.result) - 1), position[PC_MAX_RANK];
+    int64_t count = pc_between(&random, 1, pc_view_count(&pad.result) - first);
+    read[count] = 0.5;
+    pc_convert_padded(read, PC_F64, &pad, unwritten + first, count);
+    CHECK(read[count] == 0.5);
+    for (int64_t k = 0; k < count; k++) {
+      pc_position_at(first + k, pad.result.shape, RANK, position);
+      pc_origin origin = pc_pad_origin(&pad, position);
+      CHECK_EQUAL(read[k], (int16_t)(origin.kind == PC_FROM_SOURCE
+                                         ? pc_view_load(&pad.source, origin.coordinate)
+                                         : pad.pad_bits));
+    }
+  }
 }

@@ -67,6 +67,27 @@ Test(tiles, integers_at_the_limits_of_narrow_arithmetic) {
   }
 }
 
+// Groups of a few channels are merged, and a depthwise image with long rows is padded box by box.
+Test(tiles, small_groups_side_by_side) {
+  for (int i = 0; i < 60; i++) {
+    pc_random random = pc_random_for(17, (uint64_t)i);
+    problem conv = draw_problem(&random, 1);
+    for (int operand = 0; operand < 3; operand++)
+      memcpy(conv.orders[operand], (int[]){0, 3, 4, 1, 2}, sizeof conv.orders[0]);
+    if (i % 3)
+      pc_shuffled(&random, conv.orders[1], 5);
+    int64_t most = i % 2 ? 9 : 1;
+    const int64_t least[] = {1, i % 2 ? 2 : 24, 1, 8, 8, 1},
+                  highest[] = {2, i % 2 ? 12 : 40, most, 11, 14, most};
+    for (int loop = 0; loop < WINDOW_ROW; loop++)
+      conv.counts[loop] = pc_between(&random, least[loop], highest[loop]);
+    conv.counts[WINDOW_ROW] = 3;
+    conv.pad = i % 5 % 3;
+    set_up(&conv, &random);
+    check_against_plain_loops(&conv);
+  }
+}
+
 Test(tiles, a_sum_of_negative_zeros_keeps_its_sign) {
   for (int i = 0; i < 30; i++) {
     pc_random random = pc_random_for(15, (uint64_t)i);

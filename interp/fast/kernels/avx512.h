@@ -54,6 +54,12 @@ SPECIALIZED vector narrow_f16(floats wide) {
       _mm512_maskz_cvtps_ph(0xFFFF, wide, _MM_FROUND_TO_NEAREST_INT));
 }
 
+// The first `count` lanes, backwards.
+SPECIALIZED vector reversed(vector lanes, int count) {
+  ints places = count - 1 - (ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return (vector)_mm512_permutexvar_epi32((__m512i)places, (__m512i)lanes);
+}
+
 SPECIALIZED ints larger(ints a, ints b) { return (ints)_mm512_max_epi32((__m512i)a, (__m512i)b); }
 SPECIALIZED ints smaller(ints a, ints b) { return (ints)_mm512_min_epi32((__m512i)a, (__m512i)b); }
 SPECIALIZED vector smaller_unsigned(vector a, vector b) {

@@ -107,6 +107,7 @@ bool OWN(convert)(void *target, pc_dtype to, const void *source, pc_dtype from, 
   return true;
     GATHERED_PAIRS(PAIR)
     SCATTERED_PAIRS(PAIR)
+    PAIR(F32, F32) // Into the cache, this is quicker than memcpy().
 #undef PAIR
   default:
     return false;

@@ -1,5 +1,16 @@
 // The products of one box of a direct convolution.
+#include "interp/base/checked.h"
 #include "interp/fast/kernels/vector.h"
+
+// As many as there are registers for.
+enum { ROWS = VECTOR_BYTES == 64 ? PC_DIRECT_ROWS : PC_DIRECT_ROWS / 2 };
+
+// Or gcc loads it again for each use.
+#if VECTOR_BYTES > 16
+#define KEEP_IN_REGISTER(value) __asm__("" : "+v"(value))
+#else
+#define KEEP_IN_REGISTER(value) (void)(value)
+#endif
 
 #define PLACE(i, count) (i)
 
@@ -17,7 +28,11 @@ SPECIALIZED vector load_right(const char *at, pc_direct_lanes lanes, int64_t siz
 }
 
 // Lanes past the first `count` add +0, which changes nothing: no element of a tile is -0.
-SPECIALIZED void add_lanes(char *at, vector sums, int32_t count, int64_t size) {
+SPECIALIZED void add_lanes(char *at, vector sums, int32_t count, bool overwrites, int64_t size) {
+  if (HAS_MASKS && overwrites) {
+    store_part(at, sums, pc_clamp(count * size, 0, VECTOR_BYTES));
+    return;
+  }
   ints is_kept = (ints){EACH_FLOAT(PLACE)} < count * (int32_t)(size / 4);
   store(at, add(load(at), sums & (vector)is_kept, size));
 }
@@ -27,13 +42,13 @@ SPECIALIZED void add_totals(char *tile, vector *sums, const pc_direct_entry *row
                             int64_t size) {
   const int lanes = VECTOR_BYTES / (int)size;
   UNROLLED (round, __builtin_ctz((unsigned)lanes)) {
-    int count = PC_DIRECT_ROWS >> round;
+    int count = ROWS >> round;
     UNROLLED (i, count > 1 ? count / 2 : 1) {
       vector a = sums[2 * (size_t)i], b = sums[2 * i + (count > 1)];
       sums[i] = add(even_lanes(a, b, size), odd_lanes(a, b, size), size);
     }
   }
-  UNROLLED (row, PC_DIRECT_ROWS) {
+  UNROLLED (row, ROWS) {
     if (rows[row].lane >= lane_end)
       return;
     if (size == 8)
@@ -47,21 +62,22 @@ SPECIALIZED void add_totals(char *tile, vector *sums, const pc_direct_entry *row
 #define DEFINE_MULTIPLY(type)                                                                      \
   SPECIALIZED void multiply_##type(const pc_direct_box *box, const char **left,                    \
                                    const char **right, int column_count, pc_direct_lanes lanes,    \
-                                   int64_t size, vector(*totals)[PC_DIRECT_ROWS]) {                \
-    type sums[PC_DIRECT_COLUMNS][PC_DIRECT_ROWS] = {0};                                            \
+                                   int64_t size, vector(*totals)[ROWS]) {                          \
+    type sums[PC_DIRECT_COLUMNS][ROWS] = {0};                                                      \
     vector factors[PC_DIRECT_COLUMNS], value;                                                      \
     const pc_direct_entry *term = box->entries[PC_DEPTH], *end = term + box->counts[PC_DEPTH];     \
     do {                                                                                           \
       UNROLLED (column, column_count)                                                              \
         factors[column] = load_right(right[column] + term->right * size, lanes, size);             \
-      UNROLLED (row, PC_DIRECT_ROWS) {                                                             \
+      UNROLLED (row, ROWS) {                                                                       \
         value = load_left(left[row] + term->left * size, lanes, size);                             \
+        KEEP_IN_REGISTER(value);                                                                   \
         UNROLLED (column, column_count)                                                            \
           sums[column][row] = add_##type(sums[column][row], (type)value, (type)factors[column]);   \
       }                                                                                            \
     } while (++term < end);                                                                        \
     UNROLLED (column, column_count)                                                                \
-      UNROLLED (row, PC_DIRECT_ROWS)                                                               \
+      UNROLLED (row, ROWS)                                                                         \
         totals[column][row] = (vector)sums[column][row];                                           \
   }
 DEFINE_MULTIPLY(doubles)
@@ -70,9 +86,9 @@ DEFINE_MULTIPLY(floats)
 SPECIALIZED void add_block(const pc_direct_box *box, pc_direct_entry batch,
                            const pc_direct_entry *rows, const pc_direct_entry *columns,
                            int column_count, pc_direct_lanes lanes, int64_t size) {
-  const char *left[PC_DIRECT_ROWS], *right[PC_DIRECT_COLUMNS];
-  vector sums[PC_DIRECT_COLUMNS][PC_DIRECT_ROWS];
-  UNROLLED (row, PC_DIRECT_ROWS)
+  const char *left[ROWS], *right[PC_DIRECT_COLUMNS];
+  vector sums[PC_DIRECT_COLUMNS][ROWS];
+  UNROLLED (row, ROWS)
     left[row] = (const char *)box->left + (batch.left + rows[row].left) * size;
   UNROLLED (column, column_count)
     right[column] = (const char *)box->right + (batch.right + columns[column].right) * size;
@@ -86,24 +102,30 @@ SPECIALIZED void add_block(const pc_direct_box *box, pc_direct_entry batch,
       add_totals(tile, sums[column], rows, box->lane_end, size);
       continue;
     }
-    UNROLLED (row, PC_DIRECT_ROWS)
+    UNROLLED (row, ROWS)
       add_lanes(tile + rows[row].tile * size, sums[column][row],
-                box->lane_end - batch.lane - rows[row].lane, size);
+                box->lane_end - batch.lane - rows[row].lane, box->overwrites, size);
   }
 }
 
+SPECIALIZED void add_rows(const pc_direct_box *box, int batch, int row, pc_direct_lanes lanes,
+                          int64_t size) {
+  const pc_direct_entry *rows = box->entries[PC_ROWS] + row, *columns = box->entries[PC_COLUMNS];
+  int left = box->counts[PC_COLUMNS];
+  for (; left >= PC_DIRECT_COLUMNS; left -= PC_DIRECT_COLUMNS, columns += PC_DIRECT_COLUMNS)
+    add_block(box, box->entries[PC_BATCH][batch], rows, columns, PC_DIRECT_COLUMNS, lanes, size);
+  for (; left > 0; left--, columns++)
+    add_block(box, box->entries[PC_BATCH][batch], rows, columns, 1, lanes, size);
+}
+
+// The inner loop is the one that goes on in memory.
 SPECIALIZED void add_blocks(pc_direct_box box, pc_direct_lanes lanes, int64_t size) {
-  for (int batch = 0; batch < box.counts[PC_BATCH]; batch++) {
-    for (int row = 0; row < box.counts[PC_ROWS]; row += PC_DIRECT_ROWS) {
-      const pc_direct_entry *rows = box.entries[PC_ROWS] + row, *columns = box.entries[PC_COLUMNS];
-      int left = box.counts[PC_COLUMNS];
-      for (; left >= PC_DIRECT_COLUMNS; left -= PC_DIRECT_COLUMNS, columns += PC_DIRECT_COLUMNS)
-        add_block(&box, box.entries[PC_BATCH][batch], rows, columns, PC_DIRECT_COLUMNS, lanes,
-                  size);
-      for (; left > 0; left--, columns++)
-        add_block(&box, box.entries[PC_BATCH][batch], rows, columns, 1, lanes, size);
-    }
-  }
+  const int batches = box.counts[PC_BATCH], blocks = (box.counts[PC_ROWS] + ROWS - 1) / ROWS;
+  const bool is_by_batch = lanes == PC_LANES_PAIR;
+  for (int outer = 0; outer < (is_by_batch ? blocks : batches); outer++)
+    for (int inner = 0; inner < (is_by_batch ? batches : blocks); inner++)
+      add_rows(&box, is_by_batch ? inner : outer, (is_by_batch ? outer : inner) * ROWS, lanes,
+               size);
 }
 
 SPECIALIZED void add_blocks_of(const pc_direct_box *box, pc_direct_lanes lanes, int64_t size) {

@@ -90,8 +90,8 @@ typedef struct pc_term {
 // the columns.
 enum { PC_BATCH, PC_ROWS, PC_COLUMNS, PC_DEPTH, PC_ROLES };
 
-// The kernel makes the sums of this many rows and columns at once.
-enum { PC_DIRECT_ROWS = 4, PC_DIRECT_COLUMNS = 2 };
+// The kernel makes the sums of up to this many rows and columns at once.
+enum { PC_DIRECT_ROWS = 8, PC_DIRECT_COLUMNS = 2 };
 
 typedef enum pc_direct_lanes {
   PC_LANES_SHARE,     // Each lane is a sum, and all take one element of the right factor.
@@ -116,6 +116,7 @@ typedef struct pc_direct_box {
   pc_direct_entry *entries[PC_ROLES];
   int counts[PC_ROLES];
   int32_t lane_end;
+  bool overwrites; // Whether the sums replace the tile. Only with masks, and lanes that are sums.
 } pc_direct_box;
 
 typedef struct pc_kernels {

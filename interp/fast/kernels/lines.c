@@ -63,6 +63,20 @@ SPECIALIZED void gather_every_other(char *target, const char *source, int64_t co
   }
 }
 
+SPECIALIZED void gather_backwards(char *target, const char *source, int64_t count, int64_t size) {
+#if VECTOR_BYTES == 64
+  for (; size <= 4 && count > 0; count -= LANES) {
+    int64_t taken = count < LANES ? count : LANES;
+    vector lanes = load_part(source - (taken - 1) * size, taken * size);
+    lanes = reversed(size < 4 ? (vector)widen(lanes, size) : lanes, (int)taken);
+    store_part(target, size < 4 ? narrow((ints)lanes, size) : lanes, taken * size);
+    source -= taken * size;
+    target += taken * size;
+  }
+#endif
+  move_spaced(target, 1, source, -1, count, size);
+}
+
 SPECIALIZED vector take_run(char *near, char *far, int64_t step, int64_t count, action what,
                             int64_t size) {
   vector difference = {0};
@@ -78,6 +92,8 @@ SPECIALIZED vector take_run(char *near, char *far, int64_t step, int64_t count, 
     move_spaced(far, step, near, 1, count, size);
   else if (step == 0)
     move_spaced(near, 1, far, 0, count, size);
+  else if (step == -1)
+    gather_backwards(near, far, count, size);
   else if (step == 2)
     gather_every_other(near, far, count, size);
   else
@@ -116,9 +132,5 @@ void OWN(move_lines)(const pc_lines *lines, void *dense, bool scatters) {
 }
 
 bool OWN(lines_match)(const pc_lines *lines, const void *dense) {
-  vector difference = take_lines(lines, (char *)dense, COMPARE);
-  uint32_t any = 0;
-  UNROLLED (i, LANES)
-    any |= difference[i];
-  return !any;
+  return !has_bits(take_lines(lines, (char *)dense, COMPARE));
 }

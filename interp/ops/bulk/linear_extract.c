@@ -1,5 +1,6 @@
 // A body that only extracts an element at linear functions of the loops, as the flip of a filter
 // does, reads a strided view of that tensor.
+#include "interp/fast/panel.h"
 #include "interp/ops/loop_nest.h"
 
 #include <stdlib.h>
@@ -67,12 +68,13 @@ static bool has_only_index_arithmetic(const pc_block *body, const pc_op *extract
   return true;
 }
 
-bool pc_view_of_extracts(const pc_exec *exec, const pc_block *body, const pc_loop_nest *nest,
-                         pc_tensor *elements) {
+static bool view_extracts(const pc_exec *exec, const pc_block *body, const pc_view *loop_view,
+                          pc_tensor *elements) {
   const pc_op *extract = pc_defined_by(pc_operand(body->last, 0), PC_OP_EXTRACT);
-  int loops = nest->structured->loop_count, budget = MOST_OPS;
+  const int64_t *counts = loop_view->shape;
+  int loops = loop_view->rank, budget = MOST_OPS;
   if (!extract || extract->parent != body || exec->observer || exec->state->faults ||
-      loops > PC_MAX_RANK || !has_only_index_arithmetic(body, extract))
+      !has_only_index_arithmetic(body, extract))
     return false;
   const pc_tensor *source = pc_tensor_operand(exec, extract, 0);
   int64_t offset = 0, strides[PC_MAX_RANK] = {0};
@@ -83,17 +85,32 @@ bool pc_view_of_extracts(const pc_exec *exec, const pc_block *body, const pc_loo
     double lowest = (double)index.constant, highest = lowest;
     for (int loop = 0; loop < loops; loop++)
       *(index.factors[loop] < 0 ? &lowest : &highest) +=
-          (double)index.factors[loop] * (double)(nest->counts[loop] - 1);
+          (double)index.factors[loop] * (double)(counts[loop] - 1);
     // The plain way reports an index that is out of bounds.
     if (lowest < 0 || highest >= (double)source->view.shape[d])
       return false;
     offset += index.constant * source->view.strides[d];
     for (int loop = 0; loop < loops; loop++)
-      strides[loop] += nest->counts[loop] > 1 ? index.factors[loop] * source->view.strides[d] : 0;
+      strides[loop] += counts[loop] > 1 ? index.factors[loop] * source->view.strides[d] : 0;
   }
   *elements = *PC_ELEMENT_AT(source, offset);
   elements->view.rank = loops;
-  memcpy(elements->view.shape, nest->counts, sizeof elements->view.shape);
+  memcpy(elements->view.shape, counts, sizeof elements->view.shape);
   memcpy(elements->view.strides, strides, sizeof strides);
   return true;
+}
+
+pc_status pc_try_copying_extracts(const pc_exec *exec, const pc_block *body,
+                                  const pc_tensor *target, bool *is_done) {
+  enum { SHORT_RUN = 16 };
+  pc_tensor source;
+  const pc_view *view = &target->view;
+  *is_done = view_extracts(exec, body, view, &source) && source.storage != target->storage;
+  if (!*is_done)
+    return PC_OK;
+  if (view->rank == 0 || view->shape[view->rank - 1] > SHORT_RUN || !pc_view_is_dense(view) ||
+      pc_tensor_may_be_undefined(&source))
+    return pc_tensor_copy(target, &source, NULL, exec->diag);
+  pc_gather_view(view->data, &source.view);
+  return pc_tensor_copy_undefined(target, &source, NULL, exec->diag);
 }
