@@ -6,8 +6,8 @@ enum { FEW_ELEMENTS = 4 };
 
 static void report(pc_analysis *analysis, const pc_output *output, const pc_index_set *set,
                    pc_phrase said, const char *field, int number) {
-  pc_report_set(analysis, pc_report_indices(analysis, output, set, said), field,
-                json_integer(number));
+  json_t *pattern = pc_report_indices(analysis, output, set, said);
+  pc_report_set(analysis, pattern, field, json_integer(number));
 }
 
 // For a dim that joins several coordinates: each of them alone.
@@ -81,7 +81,8 @@ void pc_explain_indices(pc_analysis *analysis, pc_output *output) {
     is_all_told &= told >> d & 1 || report_dim(analysis, output, d);
   if (box == flat.count && is_all_told && view->rank > 1)
     pc_add_pattern(analysis, output, "whole_box", "every element at those indices is wrong");
-  if (box == flat.count || flat.count <= FEW_ELEMENTS || told)
+  bool is_told_by_dims = analysis->graph.is_problem && is_all_told && box < output->count;
+  if (box == flat.count || flat.count <= FEW_ELEMENTS || told || is_told_by_dims)
     return;
   pc_phrase said = pc_describe_indices(analysis, &flat, "the flattened output");
   if (said.id)

@@ -11,6 +11,7 @@ enum {
   PANEL_HEIGHT = 384,
   SMALLEST_CELL = 3,
   LARGEST_CELL = 48,
+  FEW_CELLS = 16,
   CLOSE_COLUMNS = 8,
   CLOSE_ROWS = 10,
   CLOSE_CELL_HEIGHT = 24,
@@ -155,6 +156,10 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
   int rows = grid->axes[PC_DOWN].cells, columns = grid->axes[PC_ACROSS].cells;
   int width = (int)pc_min(PANEL_WIDTH / columns, LARGEST_CELL),
       height = (int)pc_min(PANEL_HEIGHT / rows, tallest_cell);
+  int marked = 0;
+  for (int i = 0; i < rows * columns; i++)
+    marked += grid->cells[i].is_wrong;
+  bool is_hard_to_see = (width < 8 || height < 8) && marked <= FEW_CELLS;
   state->y += LINE / 2;
   write_lines(state, pc_say(state->analysis, "%s%s", title,
                             pc_say_grid(state->analysis, state->output, grid)));
@@ -165,7 +170,7 @@ static void paint_grid(painter *state, const pc_grid *grid, const char *title, i
     for (int i = 0; i < rows * columns; i++)
       paint_cell(state, &grid->cells[i], panel,
                  (box){x + i % columns * width, y + i / columns * height, width, height});
-    if (panel != EXPECTED && (width < 8 || height < 8))
+    if (panel != EXPECTED && is_hard_to_see)
       pc_canvas_frame(&state->canvas, x + cell_of_first(grid, PC_ACROSS) * width - 7,
                       y + cell_of_first(grid, PC_DOWN) * height - 7, width + 14, height + 14, 2,
                       pc_marks->colour);

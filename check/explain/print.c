@@ -81,10 +81,17 @@ static void print_candidate(const printer *out, const json_t *candidate) {
   fputc('\n', out->stream);
 }
 
+// By another form of a fuzzer's case.
+static bool is_ruled_out(const json_t *candidate) {
+  return json_is_true(json_object_get(candidate, "ruled_out"));
+}
+
 static void print_causes(const printer *out, const json_t *report) {
   const json_t *cause = json_object_get(report, "cause"),
                *candidates = json_object_get(report, "candidates");
-  size_t count = json_array_size(candidates);
+  size_t count = 0;
+  for (size_t i = 0; i < json_array_size(candidates); i++)
+    count += !is_ruled_out(json_array_get(candidates, i));
   if (json_is_object(cause)) {
     fputs("likely cause, since this change reproduces the whole output:\n", out->stream);
     print_candidate(out, cause);
@@ -96,8 +103,9 @@ static void print_causes(const printer *out, const json_t *report) {
             : "no cause is named: these changes all fit, and this case cannot tell them "
               "apart:\n",
         out->stream);
-  for (size_t i = 0; i < count; i++)
-    print_candidate(out, json_array_get(candidates, i));
+  for (size_t i = 0; i < json_array_size(candidates); i++)
+    if (!is_ruled_out(json_array_get(candidates, i)))
+      print_candidate(out, json_array_get(candidates, i));
 }
 
 static void print_letter(const printer *out, char letter) {

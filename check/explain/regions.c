@@ -132,5 +132,7 @@ void pc_explain_regions(pc_analysis *analysis, const pc_output *output) {
   for (const tally *entry = all.tallies; entry < all.tallies + all.count; entry++)
     if ((is_plain(entry->region) ? entry->last_count : entry->count) == output->wrong_count)
       report_common(analysis, output, entry);
-  report_mixture(analysis, output, &all);
+  // That some windows take in padding and some do not is no news.
+  if (!output->shaping->gemm[PC_GEMM_ROWS].one || output->root->cost <= 2)
+    report_mixture(analysis, output, &all);
 }

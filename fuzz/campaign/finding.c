@@ -259,6 +259,23 @@ static void print_field(const char *label, const char *text, FILE *stream) {
     fprintf(stream, "%-8s%s\n", label, text);
 }
 
+static void print_shrinking(const pc_finding *finding, FILE *stream) {
+  int64_t before = finding->original->elements;
+  bool is_wider = finding->smallest && finding->elements > before;
+  fprintf(stream, "%s: from %" PRId64 " result elements to %" PRId64 "%s",
+          is_wider ? "widened" : "shrunk", before, finding->elements,
+          is_wider            ? " so that the cause shows"
+          : finding->smallest ? ", enough to show the cause"
+                              : "");
+  json_t *names = pc_need_names(&finding->needs);
+  for (size_t i = 0; i < json_array_size(names); i++) {
+    const char *name = json_string_value(json_array_get(names, i));
+    fprintf(stream, ", %s%s", i ? "" : "and still has ", name ? name : "?");
+  }
+  json_decref(names);
+  fputc('\n', stream);
+}
+
 void pc_print_finding(const pc_finding *finding, FILE *stream) {
   fprintf(stream, "%s: %s\n", finding->failure ? pc_failure_name(finding->failure) : "a failure",
           finding->detail ? finding->detail : "");
@@ -267,17 +284,8 @@ void pc_print_finding(const pc_finding *finding, FILE *stream) {
   pc_print_explanation(finding->explanation, stream);
   print_field("likely cause, as a larger form of the case shows: ",
               pc_json_get_text(finding->larger_cause, "text"), stream);
-  if (finding->original) {
-    fprintf(stream, "shrunk: from %" PRId64 " result elements to %" PRId64 ", and still has",
-            finding->original->elements, finding->elements);
-    json_t *names = pc_need_names(&finding->needs);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-      const char *name = json_string_value(json_array_get(names, i));
-      fprintf(stream, "%s %s", i ? "," : "", name ? name : "?");
-    }
-    json_decref(names);
-    fputc('\n', stream);
-  }
+  if (finding->original)
+    print_shrinking(finding, stream);
   print_field("passes with --math=", finding->fitting_math, stream);
   if (finding->runs)
     fprintf(stream,

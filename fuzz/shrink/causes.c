@@ -24,9 +24,14 @@ void pc_weigh_causes(pc_shrinker *shrinker, pc_trial *trial) {
     shrinker->possible_causes = possible;
     shrinker->has_telling_case = true;
   }
-  if (causes->is_named && !is_possible(shrinker, causes->candidates->id)) {
+  json_t *report = trial->explanation.report;
+  for (int i = 0; i < causes->count; i++) {
+    if (is_possible(shrinker, causes->candidates[i].id))
+      continue;
     causes->is_named = false;
-    json_object_set_new(trial->explanation.report, "cause", json_null());
+    json_object_set_new(report, "cause", json_null());
+    json_object_set_new(json_array_get(json_object_get(report, "candidates"), (size_t)i),
+                        "ruled_out", json_true());
   }
 }
 

@@ -159,6 +159,57 @@ Test(check, a_cause_is_found_through_casts_and_groups_on_data_whose_sums_round) 
                  "no simple change");
 }
 
+Test(check, a_linalg_convolution_is_named_as_a_problem_with_letters_for_its_dims) {
+  const char *program =
+      "func.func @main(%x: tensor<2x9x8x3xf32>, %w: tensor<3x3x3x5xf32>,\n"
+      "                %y: tensor<2x5x8x5xf32>) -> tensor<2x5x8x5xf32> {\n"
+      "  %zero = arith.constant 0.0 : f32\n"
+      "  %p = tensor.pad %x low[0, 1, 2, 0] high[0, 1, 0, 0] {\n"
+      "  ^bb0(%a: index, %b: index, %c: index, %d: index):\n"
+      "    tensor.yield %zero : f32\n"
+      "  } : tensor<2x9x8x3xf32> to tensor<2x11x10x3xf32>\n"
+      "  %0 = linalg.conv_2d_nhwc_hwcf {strides = dense<[2, 1]> : tensor<2xi64>}\n"
+      "      ins(%p, %w : tensor<2x11x10x3xf32>, tensor<3x3x3x5xf32>)\n"
+      "      outs(%y : tensor<2x5x8x5xf32>) -> tensor<2x5x8x5xf32>\n"
+      "  return %0 : tensor<2x5x8x5xf32>\n}\n";
+  write_file("a.mlir", program);
+  write_file("b.mlir", replaced(program, "dense<[2, 1]>", "dense<[1, 1]>"));
+  const char *out = shell(1, "padcheck diff a.mlir b.mlir").out;
+  CHECK_CONTAINS(out,
+                 "problem: conv2d dtype=f32 layout=NHWC filter_layout=HWCN batch=2 in_channels=3 "
+                 "out_channels=5 size=9x8 window=3x3 stride=2x1 padding=1x2 padding_high=1x0\n");
+  CHECK_CONTAINS(out, "[N=0, K=0, H=1, W=0]");
+  CHECK_CONTAINS(out, "convolution: stride ignored, in H");
+  // No problem pads with anything but 0.
+  write_file("a.mlir", replaced(program, "0.0", "1.0"));
+  CHECK(!strstr(shell(1, "padcheck diff a.mlir b.mlir").out, "problem:"));
+}
+
+// Most of a large im2col is checked against a mutation a block at a time.
+Test(check, any_one_element_of_a_large_result_rules_out_a_cause) {
+  const char *program = file_text(text_of("%s/debugging/im2col.mlir", getenv("EXAMPLES")));
+  program = replaced(replaced(program, "1x6x8x2x", "1x6x8x70x"), "1x48x18x", "1x48x630x");
+  write_file("a.mlir", program = replaced(program, "3, 3, 2]", "3, 3, 70]"));
+  write_file("b.mlir", replaced(replaced(program, "low = [0, 1, 1, 0]", "low = [0, 1, 2, 0]"),
+                                "high = [0, 1, 1, 0]", "high = [0, 1, 0, 0]"));
+  const char *check = "padcheck check a.mlir --input=@x.npy --actual=@out.bin";
+  shell(
+      0,
+      "cat > id.mlir <<'END'\nfunc.func @main(%x: tensor<1x6x8x70xf32>) -> tensor<1x6x8x70xf32> {\n"
+      "  return %x : tensor<1x6x8x70xf32>\n}\nEND\n"
+      "padcheck run id.mlir --input=1x6x8x70xf32 --output=@x.npy && "
+      "padcheck run b.mlir --input=@x.npy --output=@shifted.bin && cp shifted.bin out.bin");
+  CHECK_CONTAINS(shell(1, check).out, "im2col: low padding off by one, too large, in dim 2");
+  // In a block of copies, in one that ends a row, and in one with padding.
+  const int spoiled_at[] = {27 * 630 + 300, 27 * 630 + 629, 47 * 630 + 425};
+  for (int i = 0; i < PC_COUNT_OF(spoiled_at); i++) {
+    shell(0,
+          text_of("cp shifted.bin out.bin && printf abcd | dd of=out.bin bs=4 seek=%d conv=notrunc",
+                  spoiled_at[i]));
+    CHECK_CONTAINS(shell(1, check).out, "no simple change");
+  }
+}
+
 Test(check, a_write_to_a_memref_and_a_passthru_are_followed) {
   const char *program =
       "func.func @main(%m: memref<16xi32>, %old: vector<8xi32>) {\n"

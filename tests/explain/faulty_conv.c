@@ -111,8 +111,11 @@ static double finish(const kernel *job, const pc_problem_desc *desc, const int64
     value += pc_number_of(desc->output.dtype, pc_view_load(&desc->output, at));
   if (desc->problem.relu && fault == RELU_FIRST)
     value = fmax(value, 0);
-  bool lacks_bias = fault == BIAS_MISSING || (fault == FILTER_TAIL_WITHOUT_BIAS &&
-                                              is_in_tail(at[1], desc->output.shape[1], 16));
+  bool is_exception = at[0] == 1 && at[1] == 17 && at[2] == 3 && at[3] == 2;
+  bool tail_lacks_bias = fault == FILTER_TAIL_WITHOUT_BIAS ||
+                         (fault == FILTER_TAIL_WITHOUT_BIAS_BUT_ONCE && !is_exception);
+  bool lacks_bias =
+      fault == BIAS_MISSING || (tail_lacks_bias && is_in_tail(at[1], desc->output.shape[1], 16));
   if (desc->problem.bias && !lacks_bias)
     value += (1 + (fault == BIAS_TWICE)) *
              pc_number_of(desc->output.dtype, pc_view_load(&desc->inputs[2], &channel));

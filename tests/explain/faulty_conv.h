@@ -18,9 +18,10 @@ typedef enum conv_fault {
   LAST_TAP_DROPPED,
   SPLIT_CHUNK_TWICE,     // The second of three, with the channel running fastest.
   POSITION_TAIL_DROPPED, // After whole tiles of 16.
-  FILTER_TAIL_UNWRITTEN, // These three are about the filters after whole tiles of 16.
+  FILTER_TAIL_UNWRITTEN, // These four are about the filters after whole tiles of 16.
   FILTER_TAIL_FROM_FIRST_TILE,
   FILTER_TAIL_WITHOUT_BIAS,
+  FILTER_TAIL_WITHOUT_BIAS_BUT_ONCE,
   POSITION_TAIL_UNWRITTEN, // After whole tiles of 32.
   ACCUMULATES,
   BIAS_MISSING,

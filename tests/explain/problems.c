@@ -166,6 +166,20 @@ Test(problems, a_bad_tile_is_told_and_shown_in_the_authors_terms) {
   CHECK_CONTAINS(text, "map of output[N=0, K=0], H down, W across");
 }
 
+Test(problems, the_documented_example_is_what_is_printed) {
+  const char *problem =
+      "conv2d in_channels=8 out_channels=19 size=3x4 window=3x3 padding=1 bias=true";
+  const char *text = run(problem, FILTER_TAIL_WITHOUT_BIAS, false, 2).text;
+  CHECK_THAT(strstr(file_text(SOURCE_FOLDER "/docs/debugging.md"), text), "the docs lack\n%s",
+             text);
+}
+
+Test(problems, one_element_against_a_cause_rules_it_out) {
+  check_cause(TILED "bias=true", FILTER_TAIL_WITHOUT_BIAS, false, "bias_missing", "only in");
+  const char *text = run(TILED "bias=true", FILTER_TAIL_WITHOUT_BIAS_BUT_ONCE, false, 1).text;
+  CHECK_CONTAINS(text, "no simple change");
+}
+
 // Small problems are where chance would name a cause.
 Test(problems, a_fault_that_no_mutation_makes_gets_no_cause) {
   int failures = 0;

@@ -92,8 +92,7 @@ static bool mistake_column(const pc_edit *edit, const char *what, pc_index_mista
 static bool read_other_column(const pc_edit *edit) {
   pc_conv_problem_node *conv = edited(edit);
   return (problem_of(edit)->bias || problem_of(edit)->groups > 1) && conv->gives != PC_GIVES_BIAS &&
-         mistake_column(edit, conv->column_dim ? "the weights are those of" : "the sum reads",
-                        &conv->column_mistake);
+         mistake_column(edit, conv->column_dim ? "weights" : "operand", &conv->column_mistake);
 }
 
 // ---- Sums
@@ -166,8 +165,7 @@ static bool repeat_bias(const pc_edit *edit) {
 }
 
 static bool read_other_bias(const pc_edit *edit) {
-  return problem_of(edit)->bias &&
-         mistake_column(edit, "the bias is that of", &edited(edit)->bias_mistake);
+  return problem_of(edit)->bias && mistake_column(edit, "bias", &edited(edit)->bias_mistake);
 }
 
 static bool set_relu(const pc_edit *edit) {

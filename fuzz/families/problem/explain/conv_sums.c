@@ -81,7 +81,8 @@ static pc_prediction predict_from(const pc_conv_problem_node *conv, const int64_
                                   double sum, double squares) {
   pc_dtype dtype = conv->base.node.type.dtype;
   pc_prediction result = {{finish(conv, position, sum), false}, bias_index(conv, position) < 0, 0};
-  if (!pc_dtype_is_float(dtype))
+  // A 16-bit result seldom depends on the order, and one that does is worked out again.
+  if (!pc_dtype_is_float(dtype) || (conv->base.node.held.storage && pc_dtype_bits(dtype) == 16))
     return result;
   double value = pc_float_decode(dtype, result.value.bits),
          slack = pc_conv_slack(conv, fabs(sum) + fabs(pc_conv_biased(conv, position, 0)), squares);

@@ -27,16 +27,14 @@ bool pc_mistake_index(const pc_edit *edit, const char *what, const pc_gemm_axis 
     return false;
   const char *one = axis->one;
   if (edit->variant == 0)
-    return pc_word_edit(edit, "%s the first %s's %s in each %s", what, axis->whole, axis->many,
-                        axis->whole);
+    return pc_word_edit(edit, "each %s gets the %s of the first", axis->whole, what);
   if (mistake->modulus == 1)
-    return pc_word_edit(edit, "%s %s 0 in place of %s i", what, one, one);
-  return pc_word_edit(edit, "%s %s i %s %" PRId64 " in place of %s i", what, one,
-                      mistake->modulus     ? "mod"
-                      : mistake->toggle    ? "xor"
-                      : mistake->shift < 0 ? "-"
-                                           : "+",
-                      size, one);
+    return pc_word_edit(edit, "each %s gets the %s of %s 0", one, what, one);
+  const char *sign = mistake->modulus     ? "mod"
+                     : mistake->toggle    ? "xor"
+                     : mistake->shift < 0 ? "-"
+                                          : "+";
+  return pc_word_edit(edit, "%s i gets the %s of %s i %s %" PRId64, one, what, one, sign, size);
 }
 
 // A tile that would lie outside is taken from the other end, so that it is not simply unknown.

@@ -42,7 +42,7 @@ typedef struct pc_index_mistake {
 
 enum { PC_INDEX_MISTAKES = 4 + 4 * 9 };
 
-// Sets the edit's variant, and words it as "`what` filter i - 64 in place of filter i". False if it
+// Sets the edit's variant, and words it as "filter i gets the `what` of filter i - 64". False if it
 // does nothing along an axis of that extent.
 bool pc_mistake_index(const pc_edit *edit, const char *what, const pc_gemm_axis *axis,
                       int64_t extent, pc_index_mistake *mistake);

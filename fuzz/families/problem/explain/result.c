@@ -75,8 +75,8 @@ static bool take_from_elsewhere(const pc_edit *edit) {
   int which = edit->amount;
   return result->is_moved[which] =
              edit->node->gemm[which].one &&
-             pc_mistake_index(edit, "the result is that of", &edit->node->gemm[which],
-                              result->axes[which].extent, &result->moves[which]);
+             pc_mistake_index(edit, "result", &edit->node->gemm[which], result->axes[which].extent,
+                              &result->moves[which]);
 }
 
 static const pc_mutation mutations[] = {
