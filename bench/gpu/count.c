@@ -2,14 +2,13 @@
 
 #include "bench/gpu/requests.h"
 #include "bench/gpu/sample.h"
-#include "gpu/kernels/view.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #define IMAGES 2
-// Blocks are traced at a step that leaves about this many. It is a prime, so that it lines up with
-// no pattern of the tiles.
+// At least this many blocks are traced. The step between them is a prime, so that it lines up with
+// few patterns of the tiles.
 #define TRACED_BLOCKS 32
 
 static uint32_t choose_block_step(const gpu_plan *plan) {
@@ -40,29 +39,33 @@ static void print_row(const char *name, const gpu_plan *plan, const bench_counts
   printf("\n");
 }
 
-// Packing is a transfer_read, so a convolution is counted on operands that are already packed.
-static pc_status count_case(gpu_executor *sim, const bench_case *item, const char *name,
-                            bench_target target, pc_diag *diag) {
-  bench_sample sample;
-  bench_problem problem;
+static pc_status count_path(gpu_executor *sim, const bench_problem *problem, const char *name,
+                            bool is_experimental, pc_diag *diag) {
   bench_counts counts = {0};
-  pc_status status = bench_fill_sample(item, IMAGES, &sample, &problem, diag);
-  if (status == PC_OK && item->op == BENCH_CONV) {
+  PC_TRY(bench_plan(problem, (bench_target){GPU_AMPERE, true, is_experimental}, &sim->plan, diag));
+  PC_TRY(bench_count_plan(sim, &sim->plan, bench_traced_kernels, sim_own_kernels,
+                          choose_block_step(&sim->plan), &counts, diag));
+  print_row(name, &sim->plan, &counts);
+  return PC_OK;
+}
+
+static pc_status count_case(gpu_executor *sim, const bench_case *item, const char *name,
+                            bench_sample *sample, pc_diag *diag) {
+  bench_problem problem;
+  PC_TRY(bench_fill_sample(item, IMAGES, sample, &problem, diag));
+  if (item->op == BENCH_CONV) { // The random operands serve as packed ones too.
     gpu_packing packings[GPU_MOST_PACKINGS];
     for (int i = gpu_pack_conv(&problem.conv, packings); i-- > 0;)
       packings[i].operand->data = packings[i].copy.memory.data;
   }
-  if (status == PC_OK)
-    status = bench_plan(&problem, target, &sim->plan, diag);
-  if (status == PC_OK)
-    status = bench_count_plan(sim, &sim->plan, bench_traced_kernels, sim_own_kernels,
-                              choose_block_step(&sim->plan), &counts, diag);
-  if (status == PC_OK)
-    print_row(name, &sim->plan, &counts);
-  else
-    pc_diag_prefix(diag, "%s", name);
-  bench_free_sample(&sample);
-  return status;
+  PC_TRY(count_path(sim, &problem, name, false, diag));
+  if (!bench_is_experiment(item, (bench_target){GPU_AMPERE, true, true}))
+    return PC_OK;
+  bench_tensor(&problem, GPU_TARGET)->data = sample->tensors[GPU_TARGET];
+  PC_TRY(count_path(sim, &problem, name, true, diag));
+  if (memcmp(sample->result, sample->tensors[GPU_TARGET], sample->sizes[GPU_TARGET]) != 0)
+    return PC_FAIL(diag, PC_WRONG, "the experimental kernel gives another result");
+  return PC_OK;
 }
 
 pc_status bench_print_counts(const char *only, pc_diag *diag) {
@@ -76,7 +79,6 @@ pc_status bench_print_counts(const char *only, pc_diag *diag) {
   for (int column = 0; column < 2 + 3 * BENCH_ACCESS_KINDS; column++)
     printf(" --- |");
   printf("\n");
-  const bench_target usual = {GPU_AMPERE, true, false}, experimental = {GPU_AMPERE, true, true};
   pc_status status = PC_OK;
   bool has_case = false;
   for (size_t i = 0; status == PC_OK && i < bench_case_count; i++) {
@@ -85,9 +87,11 @@ pc_status bench_print_counts(const char *only, pc_diag *diag) {
     if (!strstr(name, only))
       continue;
     has_case = true;
-    status = count_case(sim.state, &bench_cases[i], name, usual, diag);
-    if (status == PC_OK && bench_is_experiment(&bench_cases[i], experimental))
-      status = count_case(sim.state, &bench_cases[i], name, experimental, diag);
+    bench_sample sample;
+    status = count_case(sim.state, &bench_cases[i], name, &sample, diag);
+    bench_free_sample(&sample);
+    if (status != PC_OK)
+      pc_diag_prefix(diag, "%s", name);
   }
   pc_backend_close(&sim);
   return has_case ? status : PC_FAIL(diag, PC_INVALID, "no case has '%s' in its name", only);
