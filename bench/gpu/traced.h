@@ -9,8 +9,9 @@
 #include "gpu/kernels/matrix_instructions.h"
 #include "gpu/kernels/wgmma.h"
 
-#define TRACE_STAGE(offset, width) (uint32_t) bench_trace(BENCH_SHARED, GPU_SOURCE, offset, width)
-#define TRACE_SLOT(slot) (TRACE_STAGE((uint64_t)(slot)*GPU_CHUNK, GPU_CHUNK) / GPU_CHUNK)
+#define TRACE_STAGE(offset, width)                                                                 \
+  (uint32_t) bench_trace(BENCH_SHARED, GPU_SOURCE, (uint32_t)(offset), width)
+#define TRACE_SLOT(slot) (TRACE_STAGE((slot)*GPU_CHUNK, GPU_CHUNK) / GPU_CHUNK)
 
 #define gpu_load(thread, tensor, offset, width)                                                    \
   gpu_load(thread, tensor, bench_trace(BENCH_LOAD, tensor, offset, width), width)

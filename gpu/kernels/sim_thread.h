@@ -146,7 +146,7 @@ GPU_FUNCTION char *sim_check_global(gpu_thread *thread, gpu_tensor which, uint64
   if (is_within && tensor->bytes)
     for (uint32_t i = 0; i < width; i += 8)
       closed |= sim_read_word(tensor->bytes + offset + i, width) ^ open;
-  if (!is_within || gpu_misalignment(thread, which, offset) % width != 0 || closed)
+  if (!is_within || (gpu_misalignment(thread, which, offset) & (width - 1)) != 0 || closed)
     sim_fault_global(thread, which, offset, width, writes);
   (writes ? thread->traffic.stored : thread->traffic.loaded)[__builtin_ctz(width)] += width;
   return tensor->data + offset;

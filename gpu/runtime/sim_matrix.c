@@ -96,7 +96,7 @@ static void widen_factor(gpu_thread *thread, const sim_instruction *instruction,
     uint32_t words[M * SIM_MOST_K / 4];
     uint16_t halves[M * SIM_MOST_K / 2];
     int8_t bytes[M * SIM_MOST_K];
-  } raw;
+  } raw = {{0}};
   uint32_t distinct = distinct_lanes(instruction),
            count = instruction->elements[operand] * distinct;
   uint32_t words = instruction->elements[operand] * width_of(instruction->number) / 4;

@@ -41,7 +41,7 @@ static struct {
   int launch_error, allocations, preparations;
   size_t last_size;
   uintptr_t target;
-} mock = {.card = {"Mock 1", "gfx942"}};
+} mock = {.card = {.name = "Mock 1", .processor = "gfx942"}};
 
 static const char *describe(int error) { return error ? "mock error" : "no error"; }
 static pc_status classify(int error) { return (pc_status)error; }
