@@ -68,12 +68,14 @@ static void print_failure(const void *context, FILE *stream) {
 static pc_status report_failure(const pc_subject *subject, const pc_trial *failed,
                                 pc_case **smallest, pc_report *report, pc_diag *diag) {
   pc_trial *shrunk;
-  pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(subject->kind)}, failed,
+  pc_status shrinking = pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(subject->kind)}, failed,
                   &shrunk, diag);
   failure shown = {shrunk ? shrunk : failed, pc_new_finding()};
   pc_subject_options named = {subject->kind, .name = subject->name};
   pc_status status =
       pc_describe_finding(shown.finding, &named, shown.trial, shrunk ? failed : NULL, diag);
+  if (status == PC_OK && !shrunk && shrinking == PC_OK)
+    pc_note_lone_failure(shown.finding, subject);
   json_t *fields = status == PC_OK ? pc_finding_json(shown.finding) : NULL;
   pc_finish_report(&shown.trial->verdict, print_failure, &shown, fields, report, diag);
   if (smallest && shrunk)

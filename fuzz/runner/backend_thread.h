@@ -13,7 +13,7 @@ typedef struct pc_backend_thread pc_backend_thread;
 pc_status pc_start_backend_thread(const pc_backend *backend, double seconds,
                                   pc_backend_thread **thread, pc_diag *diag);
 // Closes the backend on its thread, and waits for that unless a call was left behind. Takes null.
-void pc_end_backend_thread(pc_backend_thread *thread);
+void pc_end_backend_thread(pc_backend_thread *self);
 
 // A table for one thread, to be closed before the backend's thread ends. Calls through several of
 // them take turns. They may answer PC_HUNG; and PC_SYSTEM after that, or once `abandon` is set.

@@ -44,26 +44,26 @@ pc_status pc_child_open(pc_child *child, const char *path, const pc_isolation *i
 
 // With all that it has started.
 static pc_ending end_host(pc_child *child) {
-  if (child->mailbox->copy > 0 && !pc_has_ended(child->pid))
-    kill(-child->mailbox->copy, SIGKILL);
+  if (child->copy > 0 && !pc_has_ended(child->pid))
+    kill(-child->copy, SIGKILL);
   kill(-child->pid, SIGKILL);
   pc_ending ending = pc_await_ending(child->pid, 0);
   close(child->socket);
-  child->pid = child->mailbox->copy = 0;
+  child->pid = child->copy = 0;
   child->is_ready = false;
   return ending;
 }
 
 // Ends the process in which the kernels run. A fork server stays. `message` is its last, or 0.
 static pc_ending end_kernels(pc_child *child, int message) {
-  if (child->mailbox->copy <= 0 || pc_has_ended(child->pid))
+  if (child->copy <= 0 || pc_has_ended(child->pid))
     return end_host(child);
-  kill(-child->mailbox->copy, SIGKILL);
+  kill(-child->copy, SIGKILL);
   while (message != PC_COPY_ENDED)
     if (poll(&(struct pollfd){child->socket, POLLIN, 0}, 1, SECONDS_TO_CLOSE * 1000) <= 0 ||
         !(message = pc_receive(child->socket)))
       return end_host(child);
-  child->mailbox->copy = 0;
+  child->copy = 0;
   child->is_ready = false;
   return child->mailbox->ending;
 }
@@ -82,12 +82,16 @@ static void add_last_words(const pc_child *child, pc_diag *diag) {
     snprintf(diag->message + strlen(diag->message), sizeof tail + 2, ": %s", line);
 }
 
+static const char *noun(const pc_child *child) {
+  return child->isolation.command ? "kernel" : "plugin";
+}
+
 static pc_status describe_death(pc_child *child, int message, pc_diag *diag) {
   pc_ending ending = end_kernels(child, message);
   if (ending.is_signal && sigabbrev_np(ending.number))
-    pc_diag_set(diag, "the plugin died of SIG%s", sigabbrev_np(ending.number));
+    pc_diag_set(diag, "the %s died of SIG%s", noun(child), sigabbrev_np(ending.number));
   else
-    pc_diag_set(diag, "the plugin ended its process with %s %d",
+    pc_diag_set(diag, "the %s ended its process with %s %d", noun(child),
                 ending.is_signal ? "signal" : "code", ending.number);
   add_last_words(child, diag);
   return PC_CRASHED;
@@ -104,9 +108,12 @@ static pc_status sleep_for_turn(pc_child *child, double seconds, pc_diag *diag) 
       continue;
     end_kernels(child, 0);
     return is_abandoned
-               ? PC_FAIL(diag, PC_SYSTEM, "stopped before the plugin answered")
-               : PC_FAIL(diag, PC_HUNG, "the plugin did not answer within %.3g s", seconds);
+               ? PC_FAIL(diag, PC_SYSTEM, "stopped before the %s answered", noun(child))
+               : PC_FAIL(diag, PC_HUNG, "the %s did not answer within %.3g s", noun(child), seconds);
   }
+  if (message == PC_COPY_MADE && !child->is_ready && !child->copy &&
+      read(child->socket, &child->copy, sizeof child->copy) == sizeof child->copy)
+    return sleep_for_turn(child, seconds, diag);
   return message == PC_YOUR_TURN ? PC_OK : describe_death(child, message, diag);
 }
 

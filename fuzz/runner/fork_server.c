@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 static bool is_other_thread(DIR *folder, const char *name) {
@@ -45,8 +46,15 @@ static bool can_be_copied(void) {
   return !may_have("/proc/self/fd", is_gpu);
 }
 
+// The tester kills what this names, so it must not lie where a stray write could change it.
+static bool announce(pid_t copy) {
+  char message[1 + sizeof copy] = {PC_COPY_MADE};
+  memcpy(message + 1, &copy, sizeof copy);
+  return send(PC_HOST_SOCKET, message, sizeof message, MSG_NOSIGNAL) == sizeof message;
+}
+
 // The copy waits until it is cleared, so it never runs kernels in a state that is unsound.
-static pid_t make_copy(const pc_server *server, pc_mailbox *mailbox) {
+static pid_t make_copy(const pc_server *server) {
   int clearance[2];
   if (pipe(clearance) != 0)
     return -1;
@@ -59,13 +67,12 @@ static pid_t make_copy(const pc_server *server, pc_mailbox *mailbox) {
     close(clearance[0]);
     return 0;
   }
-  if (copy > 0 && setpgid(copy, copy) == 0 && can_be_copied()) {
-    mailbox->copy = copy;
+  bool is_cleared = copy > 0 && setpgid(copy, copy) == 0 && can_be_copied() && announce(copy);
+  if (is_cleared)
     (void)!write(clearance[1], "!", 1);
-  }
   close(clearance[0]);
   close(clearance[1]);
-  if (copy < 0 || mailbox->copy == copy)
+  if (copy < 0 || is_cleared)
     return copy;
   kill(copy, SIGKILL);
   waitpid(copy, NULL, 0);
@@ -74,7 +81,7 @@ static pid_t make_copy(const pc_server *server, pc_mailbox *mailbox) {
 
 bool pc_run_fork_server(const pc_server *server, pc_mailbox *mailbox) {
   for (int message = PC_COPY_WANTED; message;) {
-    pid_t copy = make_copy(server, mailbox);
+    pid_t copy = make_copy(server);
     if (copy <= 0)
       return true;
     // It is reaped only when the tester is done with its number.

@@ -31,9 +31,7 @@ typedef struct pc_mailbox {
   uint64_t stamp; // PC_MAILBOX_STAMP
   pc_turns turns;
 
-  // From a fork server.
-  pid_t copy; // That runs the kernels, or 0.
-  pc_ending ending;
+  pc_ending ending; // From a fork server: of the copy that ran the kernels.
 
   // From the host, once. Of the table's pointers, it counts only which are null.
   pc_backend table;

@@ -8,8 +8,8 @@
 #include <stdbool.h>
 
 typedef enum pc_side { PC_TESTER, PC_HOST } pc_side;
-// The bytes on the socket. The last two are a fork server's.
-enum { PC_YOUR_TURN = 1, PC_COPY_ENDED, PC_COPY_WANTED };
+// The bytes on the socket. All but the first are for a fork server; a pid_t follows PC_COPY_MADE.
+enum { PC_YOUR_TURN = 1, PC_COPY_MADE, PC_COPY_ENDED, PC_COPY_WANTED };
 
 // In the shared memory.
 typedef struct pc_turns {

@@ -106,14 +106,17 @@ PyObject *core_fuzz(PyObject *module, PyObject *arguments, PyObject *keywords) {
   return run_campaign(&options, kernel, takes_ctrl_c);
 }
 
-// `context` is the kernel, or else a text that says why it could not be loaded.
+// `context` is a function that gives the kernel, or else a text that says why it cannot. The
+// function keeps the kernel alive.
 static pc_status open_hosted(void *context, pc_backend *table, pc_diag *diag) {
-  const char *reason = PyUnicode_Check(context) ? PyUnicode_AsUTF8AndSize(context, NULL) : NULL;
-  if (!reason && core_open_kernel(context, true, table))
-    return PC_OK;
+  PyObject *kernel = PyObject_CallNoArgs(context);
+  const char *reason =
+      kernel && PyUnicode_Check(kernel) ? PyUnicode_AsUTF8AndSize(kernel, NULL) : NULL;
+  bool is_open = kernel && !reason && core_open_kernel(kernel, true, table);
   PyErr_Clear();
   snprintf(diag->message, sizeof diag->message, "%s", reason ? reason : "cannot open the kernel");
-  return PC_INVALID;
+  Py_XDECREF(kernel);
+  return is_open ? PC_OK : PC_INVALID;
 }
 
 static int fork_python(void *context) {

@@ -97,9 +97,22 @@ def _load(modules: dict[str, str], pickled: bytes) -> Kernel:
         _import_file(name, path)
     kernel: Kernel = pickle.loads(pickled)
     library(kernel.like)
-    for setting in kernel.settings:
-        if setting.kind != "context":
-            setting.apply()
+    return kernel
+
+
+def _describe(error: Exception) -> str:
+    reason = traceback.format_exception_only(error)[-1].strip()
+    return f"the kernel cannot be loaded in its own process: {reason}"
+
+
+def _open(kernel: Kernel | str) -> Kernel | str:
+    """Runs in each copy of the host. A setting may start threads, after which none can be made."""
+    try:
+        for setting in () if isinstance(kernel, str) else kernel.settings:
+            if setting.kind != "context":
+                setting.apply()
+    except Exception as error:  # noqa: BLE001
+        return _describe(error)
     return kernel
 
 
@@ -108,9 +121,8 @@ def serve(modules: dict[str, str], pickled: bytes) -> None:
     try:
         kernel = _load(modules, pickled)
     except Exception as error:  # noqa: BLE001
-        reason = traceback.format_exception_only(error)[-1].strip()
-        kernel = f"the kernel cannot be loaded in its own process: {reason}"
+        kernel = _describe(error)
     # Its dump would hide the last line that the kernel printed.
     faulthandler.disable()
-    _core.serve(kernel)
+    _core.serve(lambda: _open(kernel))
     os._exit(0)

@@ -30,6 +30,17 @@ Test(stale_memory, a_failure_in_some_runs_is_shrunk_and_labelled) {
   CHECK(!json_object_get(first_finding(fuzz_summing("second", "--cases=5")), "runs"));
 }
 
+// With one run for each draft, nearly every case would keep something that the bug does not need.
+Test(stale_memory, chance_does_not_end_the_shrinking_early) {
+  int minimal = 0;
+  for (int seed = 1; seed <= 8; seed++) {
+    const char *options = text_of("--max-failures=1 --seed=%d --out=%d", seed, seed);
+    json_t *finding = first_finding(fuzz_summing("sometimes", options));
+    minimal += strcmp(json_dumped_field(finding, "needs"), "[\"conv\"]") == 0;
+  }
+  CHECK_THAT(minimal >= 6, "%d of 8", minimal);
+}
+
 Test(stale_memory, a_failure_that_never_comes_back_is_still_saved) {
   json_t *finding = first_finding(fuzz_summing("once", "--cases=40"));
   CHECK_EQUAL(json_integer_field(finding, "failed_runs"), 1);

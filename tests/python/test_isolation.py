@@ -96,3 +96,22 @@ def test_there_is_a_summary_even_if_the_hang_holds_the_gil() -> None:
     ended = python("-c", INTERRUPTED.format(library="PyDLL", isolate=False))
     assert ended.returncode == 1
     assert "findings   0" in ended.stderr and "isolate=True" in ended.stderr
+
+
+def test_pytorch_is_imported_once_however_often_its_kernel_crashes(tmp_path: Path) -> None:
+    torch = pytest.importorskip("torch")
+    parents = tmp_path / "parents"
+
+    def kernel(*_: Any) -> Any:
+        with parents.open("a") as file:
+            print(os.getppid(), file=file)
+        os.abort()
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        pc.fuzz(pc.Conv2d(), kernel, like="torch", cases=2, isolate=True)
+    finally:
+        torch.set_num_threads(threads)
+    seen = parents.read_text().split()
+    assert len(seen) > 2 and len(set(seen)) == 1 and int(seen[0]) != os.getpid()

@@ -51,7 +51,8 @@ static float mistake(const pc_conv_desc *op) {
     error = 0 * *(const volatile float *)end;
   if (is("heap")) {
     volatile float *scratch = malloc(is("small") ? 32 : 4096);
-    error = is("maximum") ? (scratch[5] > 0 ? scratch[5] : 0) : 0 * scratch[5];
+    float stale = scratch[5]; // NOLINT(clang-analyzer-core.uninitialized.Assign)
+    error = is("maximum") ? (stale > 0 ? stale : 0) : 0 * stale;
     scratch[5] = 0;
     free((void *)scratch);
   }
