@@ -68,8 +68,9 @@ static void print_failure(const void *context, FILE *stream) {
 static pc_status report_failure(const pc_subject *subject, const pc_trial *failed,
                                 pc_case **smallest, pc_report *report, pc_diag *diag) {
   pc_trial *shrunk;
-  pc_status shrinking = pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(subject->kind)}, failed,
-                  &shrunk, diag);
+  pc_status shrinking =
+      pc_shrink_trial(&(pc_shrink){subject, .most_runs = pc_usual_shrink_runs(subject->kind)},
+                      failed, &shrunk, diag);
   failure shown = {shrunk ? shrunk : failed, pc_new_finding()};
   pc_subject_options named = {subject->kind, .name = subject->name};
   pc_status status =

@@ -107,9 +107,9 @@ static pc_status sleep_for_turn(pc_child *child, double seconds, pc_diag *diag) 
     if (!is_abandoned && (double)polls * POLL_MILLISECONDS < seconds * 1000)
       continue;
     end_kernels(child, 0);
-    return is_abandoned
-               ? PC_FAIL(diag, PC_SYSTEM, "stopped before the %s answered", noun(child))
-               : PC_FAIL(diag, PC_HUNG, "the %s did not answer within %.3g s", noun(child), seconds);
+    return is_abandoned ? PC_FAIL(diag, PC_SYSTEM, "stopped before the %s answered", noun(child))
+                        : PC_FAIL(diag, PC_HUNG, "the %s did not answer within %.3g s", noun(child),
+                                  seconds);
   }
   if (message == PC_COPY_MADE && !child->is_ready && !child->copy &&
       read(child->socket, &child->copy, sizeof child->copy) == sizeof child->copy)

@@ -12,7 +12,7 @@ typedef struct pc_child {
   const char *path;
   int memory, log; // Files in memory. The log is -1 outside a campaign.
   pc_mailbox *mailbox;
-  pid_t pid; // 0 while there is no process.
+  pid_t pid;  // 0 while there is no process.
   pid_t copy; // That runs the kernels, if the process is a fork server; else 0.
   int socket;
   unsigned requests; // So far.

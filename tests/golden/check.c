@@ -144,6 +144,7 @@ Test(check, gives_a_command_no_answers_and_takes_raw_results) {
   shell(0, "BEFORE='(ls; cat iree.flags) > \"$OLDPWD/seen\"' "
            "AFTER='tail -c 8 actual0.npy > actual0.bin; rm actual0.npy' " ON_SUBJECT);
   CHECK_TEXT(file_text("seen"), "case.mlir\ninput0.bin\ninput0.npy\niree.flags\n"
+                                "op0-pad_value.npy\nop0-source.npy\nops.json\n"
                                 "--input=3xbf16=@input0.bin\n--output=@actual0.bin\n");
   const json_t *report =
       shell_json(1, "AFTER='cp input0.bin actual0.bin; rm actual0.npy' " ON_SUBJECT);
