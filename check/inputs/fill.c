@@ -73,8 +73,11 @@ static uint64_t small_index(uint64_t bits, int magnitude) {
   return 2 * ((bits >> 32) * (uint64_t)magnitude >> 32) + (bits & 1);
 }
 
-static uint64_t small_value(pc_fill_style style, pc_dtype dtype, uint64_t index) {
+static uint64_t small_value(const pc_filler *filler, pc_dtype dtype, uint64_t index) {
+  pc_fill_style style = filler->style;
   int64_t size = 1 + (int64_t)(index / 2);
+  if (filler->keeps_to_largest)
+    size = filler->magnitude - (size - 1) / 4;
   bool is_negative = style == PC_FILL_SMALL ? index & 1 : style == PC_FILL_NEGATIVE;
   return pc_scalar_from_int(dtype, is_negative && dtype != PC_F8E8M0FNU ? -size : size);
 }
@@ -89,8 +92,7 @@ static void fill_small(const void *context, int64_t begin, int64_t end) {
   pc_random random = after_draws(job->filler->random, begin);
   for (int64_t i = begin; i < end; i++) {
     uint64_t index = small_index(pc_random_bits(&random), magnitude);
-    pc_store_bits(data, size, i,
-                  values ? values[index] : small_value(job->filler->style, dtype, index));
+    pc_store_bits(data, size, i, values ? values[index] : small_value(job->filler, dtype, index));
   }
   uint64_t sparsity = (uint64_t)job->filler->sparsity;
   // The first and the last terms of a sum are the ones that get lost, so they stay.
@@ -212,7 +214,7 @@ void pc_fill(pc_filler *filler, const pc_view *view) {
     int64_t listed = 2 * pc_max(filler->magnitude, 1);
     if (listed <= pc_min(PC_COUNT_OF(values), count)) {
       for (int64_t i = 0; i < listed; i++)
-        values[i] = small_value(filler->style, view->dtype, (uint64_t)i);
+        values[i] = small_value(filler, view->dtype, (uint64_t)i);
       job.small_values = values;
     }
     pc_parallel_for(count, cost, fill_small, &job);
@@ -256,6 +258,15 @@ void pc_fit_filler(pc_filler *filler, int64_t terms, int factors, int precision)
   filler->terms = pc_max(filler->terms, terms);
   if (!filler->precision || precision < filler->precision)
     filler->precision = precision;
+}
+
+void pc_fit_filler_to_i8(pc_filler *filler, int64_t terms, bool starts_from_zero) {
+  bool has_room = terms < INT32_MAX / (UINT8_MAX * UINT8_MAX);
+  if (filler->style == PC_FILL_PRECISE)
+    filler->style = has_room && starts_from_zero ? PC_FILL_EXTREMES : PC_FILL_SMALL;
+  else if (filler->style > PC_FILL_PRECISE)
+    filler->style = PC_FILL_NEGATIVE;
+  filler->keeps_to_largest = has_room && filler->style == PC_FILL_NEGATIVE;
 }
 
 bool pc_soften_filler(pc_filler *filler) {

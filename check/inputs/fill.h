@@ -39,7 +39,8 @@ enum { PC_SPECIAL_SCALARS = 13 };
 typedef struct pc_filler {
   pc_fill_style style;
   int magnitude;
-  int64_t counted; // Counting goes on from one tensor to the next.
+  bool keeps_to_largest; // Small integers lie in the top quarter of the magnitude.
+  int64_t counted;       // Counting goes on from one tensor to the next.
   pc_random random;
   int argument;     // Which one is filled next.
   uint64_t singled; // A bit for each argument, modulo 64.
@@ -65,6 +66,9 @@ const char *pc_fill_style_name(pc_fill_style style);
 // Makes small integers so small, and then so sparse, that a sum of `terms` products of `factors`
 // of them is exact in an accumulator of this precision.
 void pc_fit_filler(pc_filler *filler, int64_t terms, int factors, int precision);
+// For sums of i8 products, makes a style that is meant for floats one that tests integers: the ends
+// of the range, or products so large that a long sum has more bits than an f32. No sum overflows.
+void pc_fit_filler_to_i8(pc_filler *filler, int64_t terms, bool starts_from_zero);
 // Makes small integers smaller, for a sum that still rounds. False if it cannot, or if the style is
 // one that may round.
 bool pc_soften_filler(pc_filler *filler);

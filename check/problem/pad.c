@@ -90,15 +90,11 @@ static void fit_data(const pc_problem *problem, int turn, unsigned math, pc_fill
 }
 
 const pc_operator_table pc_pad_operator = {
-    "pad",
-    PC_COMMON_PARAMETERS | PC_PARAM(MODE) | PC_PARAM(PAD_VALUE),
+    "pad", PC_COMMON_PARAMETERS | PC_PARAM(MODE) | PC_PARAM(PAD_VALUE),
     PC_FLOAT_DTYPES | PC_INTEGER_DTYPES,
-    "dtype=f32 layout=channels_first,channels_last padding_high=any",
-    .unused = unused,
-    .infer = infer,
-    .list_tensors = pc_list_image_and_output,
-    .write_body = write_body,
+    "dtype=f32 layout=channels_first,channels_last padding_high=any", .unused = unused,
+    .infer = infer, .list_tensors = pc_list_image_and_output, .write_body = write_body,
     .count_terms = count_terms,
-    .styles = {PC_FILL_COUNTING, PC_FILL_FINITE_BITS, PC_FILL_ANY_BITS, PC_FILL_SPECIAL},
-    .style_count = 4,
-    .fit_data = fit_data};
+    // Frameworks need not keep the payload of a NaN.
+    .styles = {PC_FILL_COUNTING, PC_FILL_FINITE_BITS, PC_FILL_FINITE_BITS, PC_FILL_SPECIAL},
+    .style_count = 4, .fit_data = fit_data};

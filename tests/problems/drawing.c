@@ -43,6 +43,8 @@ Test(drawing, sizes_lie_around_real_tiles_several_at_once) {
   CHECK_SOME(all, 5,
              p->depth >= 576 && p->window[1] == 3 && p->filters_per_group >= 64 &&
                  p->positions >= 196);
+  CHECK_SOME(all, 10, p->depth >= 1024 && p->filters_per_group > 128 && p->positions > 64);
+  CHECK_SOME(all, 3, p->groups > 1 && p->filters_per_group % 32 == 0 && p->positions % 32 == 0);
   CHECK_SOME(all, 10, p->groups > 64 && p->channels_per_group == 1);
   CHECK_SOME(all, DRAWS, p->groups == 1 || p->in_channels <= 8192);
   CHECK_SOME(all, DRAWS * 9 / 10, pc_problem_work(p) <= 20000000);

@@ -99,11 +99,8 @@ static void fit_data(const pc_problem *problem, int turn, unsigned math, pc_fill
   // The bf16 dot products of x86 and Arm take subnormals as 0, whatever a kernel asks for.
   if (filler->style == PC_FILL_SUBNORMAL && problem->dtype == PC_BF16)
     filler->style = PC_FILL_PRECISE;
-  // No sum of integers may overflow, which a bias from the ends of its range would make it do.
-  if (problem->dtype == PC_I8 && filler->style >= PC_FILL_PRECISE) {
-    bool has_room = !problem->bias && count_terms(problem) < INT32_MAX / (255 * 255);
-    filler->style = has_room ? PC_FILL_EXTREMES : PC_FILL_SMALL;
-  }
+  if (problem->dtype == PC_I8)
+    pc_fit_filler_to_i8(filler, count_terms(problem), !problem->bias);
   filler->singled = PC_BIT(filler->style == PC_FILL_SPECIAL ? finite_turn(problem, turn) : turn);
   if (!pc_dtype_is_float(problem->dtype))
     return;

@@ -148,12 +148,15 @@ static void fit_data(const pc_case_spec *spec, const pc_step *step, pc_filler *f
   // A kernel may skip the padding, or multiply it by the filter. That must be finite for both.
   bool spares_filter = filler->style == PC_FILL_SPECIAL && image != step->source;
   filler->singled = PC_BIT(operands[spec->turn == 1 && spares_filter ? 0 : spec->turn]);
-  if (!pc_dtype_is_float(step->dtype))
-    return;
   int64_t terms = 1;
   for (int i = 0; i < op->extents.count; i++)
     if (!strchr(strrchr(op->layout, ' '), op->letters[i]))
       terms = pc_saturate_index((__int128)terms * op->extents.at[i]);
+  // Such a sum may wrap, so full-width data is of use too.
+  if (spec->steps[image].dtype == PC_I8 && filler->style != PC_FILL_PRECISE)
+    pc_fit_filler_to_i8(filler, terms, false);
+  if (!pc_dtype_is_float(step->dtype))
+    return;
   pc_dtype partial = pc_partial_sum_dtype(spec->math, spec->steps[image].dtype, step->dtype);
   pc_fit_filler(filler, pc_min(terms, INT32_MAX), 2, pc_dtype_precision(partial));
 }

@@ -52,6 +52,26 @@ static void choose_large(pc_drawing *state) {
     state->budget *= 3;
 }
 
+// A few tiles in each dim of the implicit GEMM. Kernels have fast paths for when all are whole.
+static void choose_gemm_sizes(pc_drawing *state) {
+  static const int64_t tiles[] = {32, 32, 64, 64, 128};
+  pc_random *random = state->random;
+  bool is_whole = pc_chance(random, 40), is_deep = pc_chance(random, is_whole ? 25 : 60);
+  const struct {
+    pc_quantity which;
+    int64_t least, limit;
+  } dims[] = {{is_deep ? PC_OF_DEPTH : PC_OF_CHANNELS, is_deep ? 1024 : 0, is_deep ? 1024 : 256},
+              {PC_OF_FILTERS, pc_chance(random, 50) ? 0 : 128, 256},
+              {PC_OF_POSITIONS, 0, 256}};
+  for (int i = 0; i < PC_COUNT_OF(dims); i++) {
+    int64_t extent = pc_draw_tiled_extent(random, state->clause, dims[i].limit);
+    int64_t tile = is_whole ? PC_PICK(random, tiles) : 1;
+    state->large[dims[i].which] = dims[i].least + pc_ceil_div(extent, tile) * tile;
+  }
+  state->large[PC_OF_GROUPS] = pc_chance(random, 25) ? pc_between(random, 2, 3) : 0;
+  state->budget = (is_deep ? 60 : 15) * (int64_t)LEAST_LARGE_WORK;
+}
+
 // As in the later stages of a network, with whole tiles in every dim.
 static void choose_network_sizes(pc_drawing *state) {
   static const int64_t channels[] = {32, 64, 64, 64, 96, 128, 128, 256, 512},
@@ -86,6 +106,8 @@ static void choose_goals(pc_drawing *state) {
     state->budget = MOST_WORK;
   } else if (is_large && state->is_layer && pc_chance(random, 14)) {
     choose_network_sizes(state);
+  } else if (is_large && pc_chance(random, 10)) {
+    choose_gemm_sizes(state);
   } else if (is_large) {
     choose_large(state);
   }
