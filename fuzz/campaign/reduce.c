@@ -1,6 +1,6 @@
 #include "fuzz/campaign/reduce.h"
 #include "check/problem/program.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 #include "check/compare/math_modes.h"
 #include "check/diff/case_folder.h"

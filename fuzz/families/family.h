@@ -66,7 +66,7 @@ struct pc_family_table {
   int weight;       // Its share of the cases.
   // Its ops also go beside those of other families, and then the case is not about them.
   bool is_auxiliary;
-  bool is_problem;          // Its step is a whole case: see problem/problem.h.
+  bool is_problem;          // Its step is a whole case: see problems.h.
   bool is_iree_only;        // Upstream's tools cannot read its ops.
   bool has_rewrites;        // gpu/lower has passes for its ops.
   bool absorbs_pad;         // Its descriptor takes in a tensor.pad before the op.

@@ -1,5 +1,5 @@
 #include "fuzz/families/avoid.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 enum { MOST_DRAWS = 2000 };
 

@@ -1,7 +1,7 @@
 // The walk over a function, and its operands and scalars.
 #include "check/problem/program.h"
 #include "fuzz/families/ir.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 pc_step *pc_lift_fail(pc_lifter *lifter, const char *obstacle) {
   lifter->obstacle = lifter->obstacle ? lifter->obstacle : obstacle;

@@ -2,7 +2,7 @@
 
 #include "check/diff/examine.h"
 #include "check/diff/opt.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/runner/isolate.h"
 #include "fuzz/runner/learn.h"
 #include "fuzz/runner/staging.h"

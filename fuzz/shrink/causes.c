@@ -1,7 +1,7 @@
 // Each failing case on the way is evidence. Some case may fit a cause by chance, so the cause must
 // fit the others too. A tiny one fits many causes, so the search ends on one that singles out its
 // own.
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/shrink/shrinker.h"
 
 enum { TELLING_MAGNITUDE = 31, LEAST_GROWTH = 3 };

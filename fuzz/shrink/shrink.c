@@ -1,7 +1,7 @@
 // The search, and the test of one candidate.
 #include "check/problem/program.h"
 #include "fuzz/families/avoid.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/runner/subjects.h"
 #include "fuzz/shrink/shrinker.h"
 #include "interp/ir/structured.h"

@@ -1,5 +1,5 @@
 // The problems that are drawn from a space.
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "tests/support/check.h"
 
 SUITE(drawing);

@@ -1,5 +1,5 @@
 // Fuzzing kernels that solve problems: right ones, wrong ones, and ones that only decline.
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/shrink/shrink.h"
 #include "interp/base/parallel.h"
 #include "tests/problems/naive.h"

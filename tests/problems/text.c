@@ -1,7 +1,7 @@
 // Problems and spaces as text.
 #include "check/problem/conv/driver_line.h"
 #include "check/problem/program.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "tests/support/programs.h"
 
 #include <stdlib.h>

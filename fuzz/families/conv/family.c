@@ -3,7 +3,7 @@
 #include "fuzz/families/coverage.h"
 #include "fuzz/families/moves.h"
 #include "fuzz/families/pad/pad.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/families/ranges.h"
 #include "interp/exec/rounding/bound.h"
 #include "interp/ir/structured.h"

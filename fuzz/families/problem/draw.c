@@ -15,6 +15,12 @@ enum { LEAST_LARGE_WORK = 2000000, MOST_WORK = 243 * LEAST_LARGE_WORK };
 #define MOST_DECLARED_WORK ((int64_t)1 << 40)
 
 int64_t pc_problem_work(const pc_problem *problem) {
+  // Frameworks compute the filter's gradient along with the bias's.
+  if (problem->direction == PC_BACKWARD_BIAS) {
+    pc_problem whole = *problem;
+    whole.direction = PC_BACKWARD_WEIGHTS;
+    return pc_problem_work(&whole);
+  }
   const pc_operator_table *table = pc_operators[problem->op];
   pc_problem_tensors tensors = table->list_tensors(problem);
   __int128 work = 0, count = 0;

@@ -2,7 +2,7 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_PROBLEM_DRAWING_H
 #define PADCHECK_FUZZ_FAMILIES_PROBLEM_DRAWING_H
 
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 typedef enum pc_quantity {
   PC_OF_CHANNELS,

@@ -1,5 +1,5 @@
 // Changing one parameter of a problem, and with it what must go along.
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 int64_t pc_size_for_positions(const pc_problem *problem, int axis, int64_t positions) {
   return pc_window_reach(positions, problem->stride[axis], problem->window[axis],

@@ -2,7 +2,7 @@
 #ifndef PADCHECK_FUZZ_FAMILIES_PROBLEM_EVIDENCE_H
 #define PADCHECK_FUZZ_FAMILIES_PROBLEM_EVIDENCE_H
 
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 enum { PC_MOST_REFUSALS = 96 };
 

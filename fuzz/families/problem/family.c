@@ -3,7 +3,7 @@
 #include "check/problem/program.h"
 #include "fuzz/families/ir.h"
 #include "fuzz/families/moves.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 #include "fuzz/families/ranges.h"
 
 static bool infer_shapes(pc_case_spec *spec, pc_step *step) {

@@ -1,6 +1,6 @@
 // The shrink moves of a problem. Drafts outside its clause are never run.
 #include "fuzz/families/moves.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Which problems a recipe has.
 #include "check/problem/text.h"
 #include "fuzz/families/conv/conv.h"
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 #include <stdlib.h>
 

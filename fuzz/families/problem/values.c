@@ -1,5 +1,5 @@
 // Drawing single numbers under a constraint.
-#include "fuzz/families/problem/problem.h"
+#include "fuzz/families/problems.h"
 
 #include <math.h>
 #include <stdlib.h>

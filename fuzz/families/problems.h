@@ -1,7 +1,7 @@
 // Cases that are problems (padcheck/problem.h). Such a case has one step. What is particular to an
 // operator is in its table, check/problem/operator.h.
-#ifndef PADCHECK_FUZZ_FAMILIES_PROBLEM_PROBLEM_H
-#define PADCHECK_FUZZ_FAMILIES_PROBLEM_PROBLEM_H
+#ifndef PADCHECK_FUZZ_FAMILIES_PROBLEMS_H
+#define PADCHECK_FUZZ_FAMILIES_PROBLEMS_H
 
 #include "check/problem/space.h"
 #include "fuzz/families/generator.h"
@@ -12,7 +12,7 @@ typedef struct pc_problem_spec {
 } pc_problem_spec;
 PC_DEFINE_OP_ACCESSOR(pc_problem_of, pc_problem_spec);
 
-// ---- family.c
+// ---- problem/family.c
 
 pc_family pc_family_of_operator(pc_operator op);
 // Null unless the case is a problem.
@@ -24,7 +24,7 @@ void pc_draw_problem_case(pc_generator *generator);
 // As pc_spec_emit(), for a spec that is a problem.
 pc_function *pc_emit_problem(const pc_case_spec *spec, pc_program *program, pc_tensors *inputs);
 
-// ---- draw.c
+// ---- problem/draw.c
 
 typedef struct pc_problem_request {
   int64_t most_work; // As pc_problem_work() counts it; 0 for the usual limit.
@@ -41,7 +41,7 @@ pc_status pc_draw_problem(pc_random *random, const pc_clause *clause,
 // About how many multiply-adds it costs to make the data, compute the result and compare it.
 int64_t pc_problem_work(const pc_problem *problem);
 
-// ---- values.c
+// ---- problem/values.c
 
 // `wanted` if it is allowed, and else a value as like it as is.
 int64_t pc_draw_value_like(pc_random *random, const pc_constraint *constraint, int64_t wanted);
@@ -50,7 +50,7 @@ int64_t pc_draw_tiled_extent(pc_random *random, const pc_clause *clause, int64_t
 // What a factor must be for `other` times it to satisfy `product`. False if nothing can.
 bool pc_constrain_factor(pc_constraint *factor, const pc_constraint *product, int64_t other);
 
-// ---- edit.c
+// ---- problem/edit.c
 
 // Gives a parameter that value on one axis, or with -1 on all, and finishes the problem. Followers
 // that the clause does not name follow. A count for each group changes the total. With
@@ -61,11 +61,11 @@ bool pc_edit_problem(pc_problem *problem, const pc_clause *clause, pc_parameter 
 // The size of image in which `positions` windows fit exactly. It may be below 1.
 int64_t pc_size_for_positions(const pc_problem *problem, int axis, int64_t positions);
 
-// ---- shrink.c
+// ---- problem/shrink.c
 
 void pc_shrink_problem(const pc_drafts *drafts, int index);
 
-// ---- spaces.c
+// ---- problem/spaces.c
 
 // Gives the recipe its space: the backend's, which may be null, narrowed by `recipe->space_text`.
 pc_status pc_choose_space(pc_recipe *recipe, const pc_backend *backend, pc_diag *diag);
