@@ -71,7 +71,7 @@ BUILT_IN = [
     Problem("max_pool", "NHWC", "f32", 1, 4, 8, 3, 2, 1),
     Problem("max_pool", "NHWC", "f32", 2, 64, 112, 3, 2, 1),
     Problem("max_pool", "NHWC", "bf16", 2, 256, 56, 2, 2),
-    Problem("max_pool", "NHWC", "i8", 2, 512, 20, 5, 1, 2),
+    Problem("max_pool", "NCHW", "i8", 2, 512, 20, 5, 1, 2),
     Problem("max_pool", "NCHW", "f32", 2, 64, 112, 3, 2, 1),
     Problem("max_pool", "NCHW", "f16", 2, 832, 7, 3, 1, 1),
     Problem("avg_pool", "NHWC", "f32", 1, 4, 8, 3, 1, 1),
