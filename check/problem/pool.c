@@ -148,8 +148,9 @@ static pc_named write_counts(const pc_problem *problem, FILE *stream, pc_dtype d
   }
   pc_named counts = pc_name_plane(problem, "counts", PC_OF_OUTPUT, dtype, problem->out_size);
   if (are_all_whole) {
-    fprintf(stream, "  %%counts = arith.constant dense<%" PRId64 ".0> : %s\n", count_terms(problem),
-            pc_named_type(&counts).text);
+    pc_problem_text taps = {""};
+    pc_append_words(&taps, "%" PRId64 ".0", count_terms(problem));
+    pc_write_filled(stream, &counts, "", taps.text);
     return counts;
   }
   pc_named ones = pc_name_plane(problem, "ones", PC_OF_IMAGE, dtype, counted);

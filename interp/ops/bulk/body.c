@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_VALUES = 64, FEWEST_POINTS = 1024, FEWEST_AT_ONCE = 16 };
+enum { MOST_VALUES = 64, FEWEST_POINTS = 128, FEWEST_AT_ONCE = 16 };
 
 // A value that the body has or uses, at each point of a block.
 typedef struct column {
