@@ -6,10 +6,12 @@ SCRATCH_SUITE(operators);
 static void check_all_judged(const char *op, const char *passes, int cases) {
   const char *space = "";
   for (int dims = 1; dims <= 3; dims++)
-    space = text_of("%s%s%dd dtype=any layout=any padding=0..4 padding_high=0..4;", space, op, dims);
+    space =
+        text_of("%s%s%dd dtype=any layout=any padding=0..4 padding_high=0..4;", space, op, dims);
   json_t *summary = shell_json(
-      0, text_of("padcheck fuzz --space='%s' --opt='mlir-opt-22 %s' --elements=20 --cases=%d --json",
-                 space, passes, cases));
+      0,
+      text_of("padcheck fuzz --space='%s' --opt='mlir-opt-22 %s' --elements=20 --cases=%d --json",
+              space, passes, cases));
   CHECK_EQUAL(json_integer_field(summary, "judged"), cases);
 }
 
@@ -20,7 +22,7 @@ Test(operators, keep_their_meaning_in_mlir) {
     check_all_judged(ops[i], "--canonicalize", 100);
     check_all_judged(ops[i],
                      "--convert-elementwise-to-linalg "
-"--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops",
- 40);
+                     "--one-shot-bufferize=bufferize-function-boundaries --convert-linalg-to-loops",
+                     40);
   }
 }
