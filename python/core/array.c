@@ -107,8 +107,8 @@ static PyObject *storage(PyObject *self, PyObject *unused) {
     return PyErr_Format(PyExc_ValueError, "only a kernel's operand knows its storage");
   int64_t size = (int64_t)pc_dtype_size(array->view.dtype);
   pc_view flat = {memory->begin, array->view.dtype, 1, {(int64_t)memory->bytes / size}, {1}};
-  return Py_BuildValue("(NL)", share(array, &flat),
-                       (long long)(((char *)array->view.data - memory->begin) / size));
+  long long offset = ((char *)array->view.data - memory->begin) / size;
+  return Py_BuildValue("(NL)", share(array, &flat), offset);
 }
 
 static PyObject *tuple_of(const int64_t *numbers, int count) {

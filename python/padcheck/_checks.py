@@ -33,6 +33,9 @@ def _measure_conv(
 ) -> dict[str, object]:
     """The parameters that the tensors of a convolution show."""
     direction = given.get("direction", "forward")
+    if direction == "backward_bias":
+        batch, filters, *size = inputs[0].shape
+        return {"batch": batch, "out_channels": filters, "size": tuple(size)}
     if direction not in _ROLES or len(inputs) < 2:
         return {}
     tensors = dict(zip(_ROLES[direction], [*inputs[:2], actual], strict=True))

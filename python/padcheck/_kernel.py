@@ -147,5 +147,5 @@ class Kernel:
             raise NotImplementedError
         try:
             return None if result is None else borrow(result)
-        except TypeError as error:
+        except (TypeError, NotImplementedError) as error:
             return f"the kernel's result cannot be used: {error}"

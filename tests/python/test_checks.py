@@ -59,6 +59,7 @@ def test_gradients_take_a_kernels_inputs() -> None:
         numpy.lib.stride_tricks.sliding_window_view(image, (3, 3), (2, 3)),
     )
     pc.assert_conv(d_filter, d_output, image, direction="backward_weights")
+    pc.assert_result(pc.Conv2d(direction="backward_bias"), d_output.sum((0, 2, 3)), d_output)
     d_image = pc.reference(pc.ConvTranspose2d(), d_output, filter)
     pc.assert_conv(d_image, d_output, filter, direction="backward_data")
     with pytest.raises(pc.Mismatch):

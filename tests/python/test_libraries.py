@@ -38,6 +38,11 @@ def test_torch(torch: Any, device: str | None) -> None:
     assert "changed an input" in reproduce(finding).stderr
 
 
+def test_a_result_without_data_is_no_refusal(torch: Any) -> None:
+    finding = only_finding(lambda p, x, w: x.to("meta"), like="torch", out=None)
+    assert "cannot be used" in finding.detail
+
+
 def test_the_check_for_a_gpu_runs_without_one(torch: Any, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setattr(sys, "argv", ["on_device.py", "cpu"])
     runpy.run_path(str(Path(__file__).with_name("on_device.py")))

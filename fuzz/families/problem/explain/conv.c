@@ -48,7 +48,7 @@ static void name_axes(pc_conv_problem_node *conv) {
   pc_gemm_axis *rows = &node->gemm[PC_GEMM_ROWS];
   *rows = conv->gives == PC_GIVES_BIAS ? (pc_gemm_axis){0}
                                        : (pc_gemm_axis){.one = "weight", .many = "weights"};
-  const char *logical = "NC", *spatial = "DHW" + PC_MAX_SPATIAL - conv->base.problem.spatial_dims;
+  const char *logical = "NC", *spatial = &"DHW"[PC_MAX_SPATIAL - conv->base.problem.spatial_dims];
   char *next = rows->letters;
   for (const char *in = conv->base.problem.filter_layout; rows->one && *in; in++)
     if (*in != logical[0])
