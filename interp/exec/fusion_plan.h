@@ -7,7 +7,7 @@
 #include "interp/exec/exec.h"
 
 enum { PC_SLAB_BYTES = 2 << 20 }; // How much of an image is padded at a time.
-enum { PC_ELEMENTS_WORTH_FUSING = 1 << 10 };
+enum { PC_ELEMENTS_WORTH_FUSING = 1 << 10, PC_BYTES_WORTH_PADDING_LATER = 32 << 10 };
 
 // Before a function runs, gives a handover to each value that one of its top-level ops need not
 // make.

@@ -369,7 +369,8 @@ static pc_status add_slabs(contraction *job, pc_tensor *result) {
   pc_view whole = job->pad.source, like = job->pad.result;
   int64_t batch = like.shape[0];
   int64_t bytes = pc_view_count(&like) / batch * (int64_t)pc_dtype_size(like.dtype);
-  like.shape[0] = pc_clamp(PC_SLAB_BYTES / bytes, 1, batch);
+  if (bytes * batch > 2 * (int64_t)PC_SLAB_BYTES)
+    like.shape[0] = pc_clamp(PC_SLAB_BYTES / bytes, 1, batch);
   PC_SCOPED pc_tensor slab = {0};
   PC_TRY(pc_tensor_create_like(&like, &slab, job->exec->diag));
   int64_t *count = &job->nest.counts[job->nest.structured->maps[PC_START]->results[0]->value];

@@ -171,7 +171,7 @@ pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *de
 // Whether the image is large, and can be padded a few of its batch at a time.
 static bool suits_slabs(const pc_pad_desc *desc, const pc_tensor *source, pc_scalar padding) {
   int64_t bytes = pc_tensor_count(source) * (int64_t)pc_dtype_size(source->view.dtype);
-  if (bytes <= 2 * (int64_t)PC_SLAB_BYTES || source->view.shape[0] < 2 || padding.is_undefined ||
+  if (bytes < PC_BYTES_WORTH_PADDING_LATER || padding.is_undefined ||
       pc_tensor_may_be_undefined(source))
     return false;
   for (int d = 0; d < source->view.rank; d++)

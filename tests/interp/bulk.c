@@ -107,6 +107,46 @@ Test(bulk, ops_on_tensors_agree) {
     check_tensor_ops(i % 2 ? "i8" : "i64", 150, text_of("%%r = %s : !t", integers[i]));
 }
 
+Test(bulk, narrow_integers_and_casts_agree) {
+  static const char *const ops[] = {"addi", "subi", "muli", "maxsi", "minsi"};
+  static const char *const types[] = {"i8", "i16", "i32"};
+  for (int i = 0; i < PC_COUNT_OF(ops) * PC_COUNT_OF(types); i++)
+    check_tensor_ops(types[i % 3], 150, text_of("%%r = arith.%s %%a, %%b : !t", ops[i / 3]));
+  static const char *const casts[][3] = {{"extsi", "i8", "i16"},   {"extsi", "i8", "i32"},
+                                         {"extsi", "i16", "i32"},  {"extf", "f16", "f32"},
+                                         {"extf", "bf16", "f32"},  {"truncf", "f32", "f16"},
+                                         {"truncf", "f32", "bf16"}};
+  for (int i = 0; i < PC_COUNT_OF(casts); i++)
+    check_program(text_of(
+        "!a = tensor<37x%s>\n!r = tensor<30x37x%s>\n"
+        "func.func @main(%%a: !a, %%r: !r) -> !r {\n"
+        "  %%0 = linalg.generic {iterator_types = [\"parallel\", \"parallel\"], indexing_maps =\n"
+        "      [affine_map<(i, j) -> (j)>, affine_map<(i, j) -> (i, j)>]}\n"
+        "      ins(%%a : !a) outs(%%r : !r) {\n  ^bb0(%%x: %s, %%o: %s):\n"
+        "    %%v = arith.%s %%x : %s to %s\n    linalg.yield %%v : %s\n  } -> !r\n"
+        "  return %%0 : !r\n}",
+        casts[i][1], casts[i][2], casts[i][1], casts[i][2], casts[i][0], casts[i][1], casts[i][2],
+        casts[i][2]));
+}
+
+Test(bulk, a_flipped_filter_agrees) {
+  static const char *const types[] = {"i8", "f16", "f32", "f64"};
+  for (int i = 0; i < 12; i++) {
+    int side = 2 + i / 4 * 2;
+    check_program(text_of(
+        "!t = tensor<37x%dx%dx%s>\nfunc.func @main(%%a: !t) -> !t {\n"
+        "  %%last = arith.constant %d : index\n  %%empty = tensor.empty() : !t\n"
+        "  %%r = linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, j, k)>],\n"
+        "      iterator_types = [\"parallel\", \"parallel\", \"parallel\"]} outs(%%empty : !t) {\n"
+        "  ^bb0(%%o: %s):\n %%i = linalg.index 0 : index\n"
+        " %%j = linalg.index 1 : index\n %%k = linalg.index 2 : index\n"
+        " %%y = arith.subi %%last, %%j : index\n %%x = arith.subi %%last, %%k : index\n"
+        " %%v = tensor.extract %%a[%%i, %%y, %%x] : !t\n linalg.yield %%v : %s\n"
+        "  } -> !t\n  return %%r : !t\n}",
+        side, side, types[i % 4], side - 1, types[i % 4], types[i % 4]));
+  }
+}
+
 Test(bulk, every_comparison_agrees) {
   static const char *const predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole",
                                            "one",   "ord", "ueq", "ugt", "uge", "ult",

@@ -5,6 +5,7 @@
 
 #include "interp/fast/kernels/gather.h"
 #include "interp/fast/kernels/reduce.h"
+#include "interp/ir/ir.h"
 #include "interp/tensor/view.h"
 
 // With constant arguments, each use becomes a loop of its own.

@@ -2,7 +2,7 @@
 #include "interp/ops/arith.h"
 #include "interp/exec/rounding/fastmath.h"
 #include "interp/fast/convert.h"
-#include "interp/fast/float_arith.h"
+#include "interp/fast/instruction_set.h"
 
 // With a constant size, so that each loop is compiled for its element type.
 #define FOR_EACH_SIZE(size, function, ...)                                                         \
@@ -49,14 +49,17 @@ static bool is_conversion(const pc_arith *arith, const void *elements, int count
 static int compute(const pc_op *op, const pc_arith *arith, const void *left, const void *right,
                    void *results, int count) {
   if (arith->from == PC_F32 && arith->kind == PC_OP_CMPF) {
-    pc_float_compare(arith->predicate, left, right, results, count);
+    pc_kernels_in_use()->float_compare(arith->predicate, left, right, results, count);
     return 0;
   }
+  if (!arith->flags &&
+      pc_kernels_in_use()->integer_arith(arith->kind, arith->from, left, right, results, count))
+    return 0;
   if (is_conversion(arith, left, count)) {
     pc_convert(results, arith->to, left, arith->from, count);
     return 0;
   }
-  int nans = arith->from == PC_F32 ? pc_float_arith(arith->kind, left, right, results, count) : -1;
+  int nans = arith->from == PC_F32 ? pc_kernels_in_use()->float_arith(arith->kind, left, right, results, count) : -1;
   if (nans >= 0)
     return nans;
   uint64_t a[PC_BULK], b[PC_BULK], bits[PC_BULK];
