@@ -16,8 +16,8 @@ static inline uint32_t is_below(float a, float b) {
   return (uint32_t)(a < b) | ((a == b) & ~bits_of(b) >> 31);
 }
 
-int OWN(float_arith)(pc_op_kind kind, const float *a, const float *b,
-                              float *restrict results, int count) {
+int OWN(float_arith)(pc_op_kind kind, const float *a, const float *b, float *restrict results,
+                     int count) {
   int nans = 0;
 #define APPLY(op, formula)                                                                         \
   case PC_OP_##op:                                                                                 \
@@ -42,8 +42,8 @@ int OWN(float_arith)(pc_op_kind kind, const float *a, const float *b,
 }
 
 #define DEFINE_INTEGER_ARITH(type)                                                                 \
-  static bool apply_to_##type(pc_op_kind kind, const type *a, const type *b, void *restrict results, \
-                              int count) {                                                         \
+  static bool apply_to_##type(pc_op_kind kind, const type *a, const type *b,                       \
+                              void *restrict results, int count) {                                 \
     switch (kind) {                                                                                \
       INTEGER_CASE(type, ADDI, (uint32_t)a[i] + (uint32_t)b[i]);                                   \
       INTEGER_CASE(type, SUBI, (uint32_t)a[i] - (uint32_t)b[i]);                                   \
@@ -72,8 +72,8 @@ bool OWN(integer_arith)(pc_op_kind kind, pc_dtype dtype, const void *a, const vo
 
 enum { EQUAL = 1, ABOVE = 2, BELOW = 4, UNORDERED = 8 };
 
-static void compare(int accepted, const float *a, const float *b,
-                                 uint8_t *restrict results, int count) {
+static void compare(int accepted, const float *a, const float *b, uint8_t *restrict results,
+                    int count) {
   for (int i = 0; i < count; i++) {
     int order = (a[i] == b[i]) * EQUAL | (a[i] > b[i]) * ABOVE | (a[i] < b[i]) * BELOW;
     results[i] = ((order | (order == 0) * UNORDERED) & accepted) != 0;
@@ -83,7 +83,7 @@ static void compare(int accepted, const float *a, const float *b,
 // The first eight predicates are numbered by the orders that they accept. The next six repeat them
 // from "equal" on, and accept a NaN too; the last two are "unordered" and "true".
 void OWN(float_compare)(int predicate, const float *left, const float *right, uint8_t *results,
-                      int count) {
+                        int count) {
   int accepted = predicate < 8     ? predicate
                  : predicate < 14  ? (predicate - 7) | UNORDERED
                  : predicate == 14 ? UNORDERED

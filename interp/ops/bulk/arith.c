@@ -59,7 +59,9 @@ static int compute(const pc_op *op, const pc_arith *arith, const void *left, con
     pc_convert(results, arith->to, left, arith->from, count);
     return 0;
   }
-  int nans = arith->from == PC_F32 ? pc_kernels_in_use()->float_arith(arith->kind, left, right, results, count) : -1;
+  int nans = arith->from == PC_F32
+                 ? pc_kernels_in_use()->float_arith(arith->kind, left, right, results, count)
+                 : -1;
   if (nans >= 0)
     return nans;
   uint64_t a[PC_BULK], b[PC_BULK], bits[PC_BULK];
