@@ -141,7 +141,10 @@ SPECIALIZED bool reduce_rows(pc_reduce_block block, ranking order, form kind, in
                             : reduce_lanes(&block, &order, kind, terms, step, results, left);
     }
   }
-  return memcmp(&nans, &(ints){0}, sizeof nans) != 0;
+  int32_t any = 0;
+  UNROLLED (lane, LANES)
+    any |= nans[lane];
+  return any != 0;
 }
 
 SPECIALIZED bool reduce_as(const pc_reduce_block *block, ranking order, form kind) {

@@ -55,7 +55,7 @@ static bool match_body(reduction *job) {
     job->input++;
   job->terms = job->loops->tensors[job->input];
   job->results = job->loops->tensors[output];
-  job->nest.combiner = (pc_combiner){.dtype = so_far->type->dtype, .term_dtype = term->type->dtype};
+  job->nest.combiner = (pc_combiner){.dtype = pc_result(step)->type->dtype, .term_dtype = term->type->dtype};
   return job->input < output && job->terms && job->results &&
          match_combiner(step, &job->nest.combiner);
 }
@@ -86,7 +86,7 @@ static bool assign_roles(reduction *job) {
 static bool match_loops(reduction *job) {
   const pc_structured *structured = job->loops->structured;
   const pc_view *terms = &job->terms->view, *results = &job->results->view;
-  pc_linear from, to;
+  pc_linear from = {0}, to = {0};
   // The plain way also checks the indices of the operands that it does not use.
   for (int i = 0; i < structured->operand_count; i++)
     if (job->loops->tensors[i] &&

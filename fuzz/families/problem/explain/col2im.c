@@ -56,7 +56,7 @@ static bool read_term(const col2im_node *op, const int64_t *position, const int6
   int64_t column = flatten(window, problem->out_size, axes, op->misreadings & WINDOWS_TRANSPOSED);
   int64_t flat = op->misreadings & WINDOWS_OUTSIDE ? column * problem->depth + row
                                                    : row * columns->shape[2] + column;
-  const int64_t at[] = {position[0], flat / columns->shape[2], flat % columns->shape[2]};
+  const int64_t at[PC_MAX_RANK] = {position[0], flat / columns->shape[2], flat % columns->shape[2]};
   *term = pc_float_decode(columns->dtype, pc_view_load(columns, at));
   return true;
 }
