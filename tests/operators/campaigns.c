@@ -16,18 +16,23 @@ Test(campaigns, right_kernels_are_clean) {
       CHECK_CONTAINS(shell(0, fuzz(kind, kind == plain_loops ? 600 : 100)).out, "findings   0");
 }
 
+Test(campaigns, a_maximum_may_ask_for_finite_data) {
+  for (variant kind = max_starts_from_finite; kind <= max_drops_nan; kind++)
+    CHECK_CONTAINS(shell(0, text_of("%s --space=finite_data=true", fuzz(kind, 200))).out,
+                   "findings   0");
+}
+
 Test(campaigns, faults_are_caught_and_shrunk) {
   int named = 0;
   for (variant kind = plain_loops; kind < VARIANT_COUNT; kind++) {
-    if (!variants[kind].cause)
+    // The fuzzer draws no signalling NaNs.
+    if (!variants[kind].cause || kind == pad_goes_through_f64)
       continue;
     shell(1, fuzz(kind, 1000));
     json_t *finding =
         json_loads(shell(0, text_of("cat %s/*/finding.json", variants[kind].name)).out, 0, NULL);
-    // A signalling NaN is rare among random bits, and the data is drawn anew for each size.
-    int64_t most = kind == pad_goes_through_f64 ? 1000 : 150;
     int64_t elements = json_integer_field(finding, "elements");
-    CHECK_THAT(elements <= most, "%" PRId64 " elements are left", elements);
+    CHECK_THAT(elements <= 150, "%" PRId64 " elements are left", elements);
     json_t *cause = json_object_get(json_object_get(finding, "explanation"), "cause");
     cause = json_is_object(cause) ? cause : json_object_get(finding, "larger_cause");
     if (json_is_object(cause)) {

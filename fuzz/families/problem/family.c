@@ -82,7 +82,7 @@ void pc_draw_problem_case(pc_generator *generator) {
   if (clause->has_strided_views && pc_chance(random, 50))
     spec->placement = (uint64_t)pc_between(random, 1, 9999);
   pc_fill_style style = table->styles[pc_below(random, table->style_count)];
-  if (clause->has_finite_data && style == PC_FILL_SPECIAL)
+  if (clause->has_finite_data && (style == PC_FILL_SPECIAL || style == PC_FILL_LOWEST))
     style = *table->styles;
   if (!recipe->keeps_sums_exact && pc_style_suits_math(style, spec->math))
     spec->filler.style = style;

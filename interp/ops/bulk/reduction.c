@@ -55,7 +55,8 @@ static bool match_body(reduction *job) {
     job->input++;
   job->terms = job->loops->tensors[job->input];
   job->results = job->loops->tensors[output];
-  job->nest.combiner = (pc_combiner){.dtype = pc_result(step)->type->dtype, .term_dtype = term->type->dtype};
+  job->nest.combiner =
+      (pc_combiner){.dtype = pc_result(step)->type->dtype, .term_dtype = term->type->dtype};
   return job->input < output && job->terms && job->results &&
          match_combiner(step, &job->nest.combiner);
 }
