@@ -30,7 +30,7 @@ bool pc_is_within_rounding(const pc_reference *reference, int output, int64_t in
                            pc_scalar actual) {
   pc_dtype dtype = dtype_of(reference, output);
   pc_allowed range = pc_likely_range(reference, output, index);
-  if (actual.is_undefined || !contains(range, dtype, actual.bits))
+  if (actual.is_undefined || !reference->tolerance->trends || !contains(range, dtype, actual.bits))
     return false;
   if (actual.bits == range.low || actual.bits == range.high)
     return true;

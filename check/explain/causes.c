@@ -216,7 +216,7 @@ static void try_table(search *state, const pc_node_class *owner) {
   const pc_mutation *row = owner ? owner->mutations : pc_shared_mutations;
   state->owner = owner;
   for (; row && row->apply && state->causes->count <= PC_MOST_CANDIDATES; row++) {
-    state->mutation = row->id ? row : state->mutation;
+    state->mutation = row->id || !state->mutation ? row : state->mutation;
     state->form = row;
     if (may_try(state))
       try_nodes(state);
@@ -271,7 +271,7 @@ void pc_find_causes(pc_analysis *analysis, pc_causes *causes) {
     state.saved[i] = copy_node(&state, analysis->graph.nodes[i]);
   state.probes = pc_choose_probes(analysis);
   try_tables(&state);
-  if (causes->possible.count > 0 && !is_in_doubt(&state))
+  if (analysis->outputs && causes->possible.count > 0 && !is_in_doubt(&state))
     try_scopes(&state, analysis->outputs);
 
   causes->is_named = causes->count == 1 && state.is_convincing;

@@ -54,7 +54,7 @@ static result run(const char *text, conv_fault fault, bool is_rough, uint64_t se
          (size_t)pc_view_count(&desc.output) * pc_dtype_size(desc.output.dtype));
   faulty_conv(fault, &desc);
 
-  result found = {.explanation = {pc_family_nodes}};
+  result found = {.explanation = {.node_classes = pc_family_nodes}};
   CHECK_OK(pc_examine_candidate(main_function(program), &inputs, &outputs, 0, &found.explanation,
                                 &found.verdict, &diag));
   char *printed;

@@ -43,7 +43,7 @@ static pc_prediction predict(const pc_node *node, const int64_t *position) {
   const result_node *result = (const result_node *)node;
   if (result->is_filled)
     return (pc_prediction){.value.bits = result->fill};
-  pc_trace_step step;
+  pc_trace_step step = {0};
   step_back(node, position, &step);
   return step.next.node ? pc_predict(step.next.node, step.next.position)
                         : (pc_prediction){.is_guess = true};
