@@ -207,7 +207,9 @@ static bool is_in_doubt(const search *state) {
 }
 
 static bool may_try(const search *state) {
-  if (state->analysis->outputs->scope.is_only_wrong)
+  // In the tiles of a few elements, something always fits.
+  bool has_few = state->scope_text && state->wrong_count < ENOUGH_ELEMENTS_FOR_SEARCH;
+  if (has_few || state->analysis->outputs->scope.is_only_wrong)
     return state->mutation->proof == PC_BY_POISON;
   return !state->form->variants || !is_in_doubt(state);
 }
