@@ -13,6 +13,12 @@ enum { STRIP_VECTORS = 4, HAS_MASKS = true };
 
 #define IS_CONSTANT(bytes, value) (__builtin_constant_p(bytes) && (bytes) == (value))
 
+// Masked moves are in assembly: clang 14 takes minutes to put a sanitizer's checks on their 64
+// lanes, and then crashes. The other instruction sets have the same accesses checked.
+typedef struct __attribute__((may_alias)) any_bytes {
+  char bytes[64];
+} any_bytes;
+
 SPECIALIZED __mmask64 first_bytes(int64_t bytes) { return _bzhi_u64(UINT64_MAX, (unsigned)bytes); }
 
 SPECIALIZED vector load_part(const void *source, int64_t bytes) {
@@ -20,8 +26,13 @@ SPECIALIZED vector load_part(const void *source, int64_t bytes) {
     return (vector)_mm512_zextsi128_si512(_mm_loadu_si128(source));
   if (IS_CONSTANT(bytes, 32))
     return (vector)_mm512_zextsi256_si512(_mm256_loadu_si256(source));
-  return IS_CONSTANT(bytes, 64) ? load(source)
-                                : (vector)_mm512_maskz_loadu_epi8(first_bytes(bytes), source);
+  if (IS_CONSTANT(bytes, 64))
+    return load(source);
+  vector value;
+  __asm__("vmovdqu8 %1, %0%{%2%}%{z%}"
+          : "=v"(value)
+          : "m"(*(const any_bytes *)source), "Yk"(first_bytes(bytes)));
+  return value;
 }
 
 SPECIALIZED void store_part(void *target, vector value, int64_t bytes) {
@@ -32,7 +43,9 @@ SPECIALIZED void store_part(void *target, vector value, int64_t bytes) {
   else if (IS_CONSTANT(bytes, 64))
     store(target, value);
   else
-    _mm512_mask_storeu_epi8(target, first_bytes(bytes), (__m512i)value);
+    __asm__("vmovdqu8 %1, %0%{%2%}"
+            : "+m"(*(any_bytes *)target)
+            : "v"(value), "Yk"(first_bytes(bytes)));
 }
 
 SPECIALIZED ints widen(vector packed, int64_t size) {
