@@ -68,7 +68,7 @@ def read_arguments() -> argparse.Namespace:
     add("--draw", type=positive, default=6, help="how many shapes to draw (default 6)")
     add("--seed", type=positive, default=random.randrange(1, 10**6), help="default: a new one")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)), help="default: all cores")
-    add("--seconds", type=float, default=0.5, help="time for each case (default 0.5)")
+    add("--seconds", type=float, default=0.3, help="time for each case (default 0.3)")
     add("--build", type=Path, default=Path(__file__).parents[2] / "build", help="the build tree")
     return parser.parse_args()
 

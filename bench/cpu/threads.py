@@ -7,7 +7,7 @@ import numpy as np
 from library import BenchError
 from settings import Settings
 from table import Case, Row, compared
-from timing import PADCHECK, race, run_command
+from timing import PADCHECK, least_time, run_command
 
 SIZE = 128
 # The same kernel as the example.
@@ -61,7 +61,8 @@ def matmul(settings: Settings) -> list[Row]:
         PADCHECK: lambda: run_command(ours),
         "Oclgrind": lambda: printed.append(run_command(theirs)),
     }
-    seconds = race(contenders, settings.seconds)
+    # Oclgrind takes seconds, so they do not take turns.
+    seconds = {who: least_time(call, settings.seconds) for who, call in contenders.items()}
     dumped = np.array(re.findall(r"c\[\d+\] = (\S+)", printed[-1]), np.float32)
     for result in (dumped, np.load(scratch / "out2.npy").reshape(-1)):
         if not np.array_equal(result, (a @ b).reshape(-1)):
