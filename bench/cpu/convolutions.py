@@ -45,9 +45,7 @@ BUILT_IN = [
 
 
 def name_of(conv: Conv) -> str:
-    return f"{conv.name} f{conv.filters}" + (
-        f" g{conv.groups}" if conv.groups > 1 else ""
-    )
+    return f"{conv.name} f{conv.filters}" + (f" g{conv.groups}" if conv.groups > 1 else "")
 
 
 def convs(settings: Settings, built_in: list[Conv]) -> Iterator[Conv]:
@@ -62,12 +60,8 @@ def magnitude_for(conv: Conv) -> int:
     return max([2, *(m for m in range(33) if (m + 1) * (2 * m + 1) <= room)])
 
 
-def in_order(
-    layout: str, batch: list[str], channels: list[str], spatial: list[str]
-) -> list[str]:
-    return (
-        batch + channels + spatial if layout == "NCHW" else batch + spatial + channels
-    )
+def in_order(layout: str, batch: list[str], channels: list[str], spatial: list[str]) -> list[str]:
+    return batch + channels + spatial if layout == "NCHW" else batch + spatial + channels
 
 
 def program_text(conv: Conv, image: Array, weights: Array, result: Array) -> str:
@@ -101,9 +95,7 @@ def program_text(conv: Conv, image: Array, weights: Array, result: Array) -> str
         ^bb0({", ".join(f"%i{d}: index" for d in range(5))}):
           tensor.yield %padding : {narrow}
         }} : {given} to {read}"""
-    casts = "".join(
-        f"%{x}_wide = arith.{extend} %{x} : {narrow} to {wide}\n" for x in "ab"
-    )
+    casts = "".join(f"%{x}_wide = arith.{extend} %{x} : {narrow} to {wide}\n" for x in "ab")
     return f"""
       func.func @main(%image: {given}, %filter: {filters}) -> {returned} {{
         %padding = arith.constant {zero} : {narrow}
@@ -147,8 +139,7 @@ class Problem:
     def draw(cls, conv: Conv, random: np.random.Generator, is_exact: bool) -> "Problem":
         def draw_tensor(*shape: int) -> torch.Tensor:
             values = (
-                random.integers(1, magnitude_for(conv) + 1, shape)
-                * random.choice((-1, 1), shape)
+                random.integers(1, magnitude_for(conv) + 1, shape) * random.choice((-1, 1), shape)
                 if is_exact
                 else random.normal(size=shape)
             )
@@ -172,9 +163,7 @@ class Problem:
     def expected(self) -> torch.Tensor:
         sums = self.peer(torch.float64, self.conv.layout)()
         result = (
-            sums.to(torch.int32)
-            if self.conv.dtype == "i8"
-            else sums.float().to(self.image.dtype)
+            sums.to(torch.int32) if self.conv.dtype == "i8" else sums.float().to(self.image.dtype)
         )
         return result.contiguous(memory_format=FORMATS[self.conv.layout])
 
@@ -200,13 +189,9 @@ def reference_case(settings: Settings, conv: Conv, is_exact: bool) -> Case:
         ours()
         # Two orders of a sum in f64 may round to neighbours.
         step = 0 if is_exact else torch.finfo(result.dtype).eps
-        if not torch.allclose(
-            result.double(), expected.double(), rtol=step, atol=step * 1e-4
-        ):
+        if not torch.allclose(result.double(), expected.double(), rtol=step, atol=step * 1e-4):
             raise BenchError(f"{name_of(conv)}: PyTorch and padcheck disagree")
-        peers = {
-            f"PyTorch f64 {name}": problem.peer(torch.float64, name) for name in FORMATS
-        }
+        peers = {f"PyTorch f64 {name}": problem.peer(torch.float64, name) for name in FORMATS}
         seconds = race({PADCHECK: ours} | peers, settings.seconds)
     return Case(name_of(conv), problem.gigaflop(result), seconds)
 
@@ -258,9 +243,7 @@ def check_case(settings: Settings, conv: Conv) -> Case:
     claim = problem.expected()
     *inputs, actual = arrays = problem.arrays(claim)
     with settings.library.parse(program_text(conv, *arrays)) as program:
-        contenders = {PADCHECK: program.checker(inputs, [actual])} | checkers(
-            problem, claim
-        )
+        contenders = {PADCHECK: program.checker(inputs, [actual])} | checkers(problem, claim)
         elements = claim.as_strided((claim.numel(),), (1,))
         wrong = int(settings.random.integers(claim.numel()))
         right = elements[wrong].item()
@@ -269,15 +252,9 @@ def check_case(settings: Settings, conv: Conv) -> Case:
             for name, check in contenders.items():
                 if check() != (value == right):
                     raise BenchError(f"{name_of(conv)}: {name} gives the wrong verdict")
-        return Case(
-            name_of(conv), problem.gigaflop(claim), race(contenders, settings.seconds)
-        )
+        return Case(name_of(conv), problem.gigaflop(claim), race(contenders, settings.seconds))
 
 
 def check(settings: Settings) -> list[Row]:
     cases = [check_case(settings, conv) for conv in convs(settings, BUILT_IN)]
-    return (
-        [compared("check a convolution on exact data", "GFLOP/s", 5, cases)]
-        if cases
-        else []
-    )
+    return [compared("check a convolution on exact data", "GFLOP/s", 5, cases)] if cases else []

@@ -13,7 +13,7 @@ from gathers import tensor_type
 from library import BenchError
 from settings import Settings
 from table import Case, Row, Timing, compared, timed
-from timing import PADCHECK, least_time, race, run_command
+from timing import PADCHECK, Call, least_time, race, run_command
 
 Form = Callable[..., torch.Tensor]
 
@@ -70,7 +70,7 @@ def diff_cases(settings: Settings, pair: Pair) -> tuple[Case, Case]:
     paths = [settings.scratch / name for name in ("before.mlir", "after.mlir")]
     for path, text in zip(paths, pair.texts):
         path.write_text(text)
-    command = (settings.program, "diff", *paths, "--seed=1", "--json")
+    command: list[str | Path] = [settings.program, "diff", *paths, "--seed=1", "--json"]
     answer = json.loads(run_command(command))
     inputs = [torch.empty(shape) for shape in pair.shapes]
 
@@ -85,7 +85,10 @@ def diff_cases(settings: Settings, pair: Pair) -> tuple[Case, Case]:
         if not padcheck.diff(*pair.texts):
             raise BenchError(f"{pair.name}: padcheck.diff finds a difference")
 
-    ours = {PADCHECK: partial(run_command, command), f"{PADCHECK} in Python": in_python}
+    ours: dict[str, Call] = {
+        PADCHECK: partial(run_command, command),
+        f"{PADCHECK} in Python": in_python,
+    }
     seconds = race(ours | {"PyTorch": peer}, settings.seconds)
     name, amount = f"{pair.name}, {answer['runs']} sets", answer["elements"] / 1e6
     command_case, python_case = (

@@ -49,15 +49,11 @@ def problem_text(conv: Conv, direction: str) -> str:
     return (
         f"{DIRECTIONS[direction]} dtype={conv.dtype} layout={conv.layout} batch={conv.batch} "
         f"in_channels={conv.channels} out_channels={conv.filters} groups={conv.groups} "
-        + " ".join(
-            f"{name}={height}x{width}" for name, (height, width) in pairs.items()
-        )
+        + " ".join(f"{name}={height}x{width}" for name, (height, width) in pairs.items())
     )
 
 
-def operation(
-    conv: Conv, direction: str
-) -> tuple[list[Shape], Callable[..., torch.Tensor]]:
+def operation(conv: Conv, direction: str) -> tuple[list[Shape], Callable[..., torch.Tensor]]:
     """The shapes of the inputs, in NCHW, and PyTorch's function of them."""
     geometry = {"stride": conv.stride, "padding": conv.pad, "dilation": conv.dilation}
     bind = partial(partial, **geometry, groups=conv.groups)
@@ -71,20 +67,14 @@ def operation(
         return [output, weights], lambda d_output, filters: to_image(filters, d_output)
     if direction == "backward weights":
         to_weights = bind(torch.nn.grad.conv2d_weight)
-        return [output, image], lambda d_output, given: to_weights(
-            given, weights, d_output
-        )
+        return [output, image], lambda d_output, given: to_weights(given, weights, d_output)
     forward = bind(torch.conv2d)
     if direction == "bias":
         return [image, weights, (conv.filters,)], forward
     if direction == "bias and ReLU":
-        return [image, weights, (conv.filters,)], lambda *inputs: forward(
-            *inputs
-        ).relu_()
+        return [image, weights, (conv.filters,)], lambda *inputs: forward(*inputs).relu_()
     if direction == "zero points":
-        return [image, weights], lambda x, w: forward(
-            x - IMAGE_ZERO_POINT, w - FILTER_ZERO_POINT
-        )
+        return [image, weights], lambda x, w: forward(x - IMAGE_ZERO_POINT, w - FILTER_ZERO_POINT)
     weights = (conv.channels, conv.filters // conv.groups, *conv.window)
     return [image, weights, (conv.filters,)], bind(torch.conv_transpose2d)
 
@@ -105,9 +95,7 @@ def data_of_kind(kind: str, conv: Conv, random: np.random.Generator) -> Draw:
             return sparse if index else signs * (1 + random.random(shape))
         if kind == "subnormal":
             least_normal = torch.finfo(TORCH_TYPES[conv.dtype]).smallest_normal
-            return (
-                sparse * 1024 if index else signs * random.random(shape) * least_normal
-            )
+            return sparse * 1024 if index else signs * random.random(shape) * least_normal
         if kind == "special values" and index == 0:
             odd = random.choice((math.inf, -math.inf, math.nan), shape)
             small = np.where(random.random(shape) < 0.1, signs * 0.0, small)
@@ -129,9 +117,7 @@ class Job:
         shapes, function = operation(conv, direction)
         draw = data_of_kind(kind, conv, settings.random)
         inputs = [
-            laid_out(
-                torch.from_numpy(draw(i, shape)), TORCH_TYPES[conv.dtype], conv.layout
-            )
+            laid_out(torch.from_numpy(draw(i, shape)), TORCH_TYPES[conv.dtype], conv.layout)
             for i, shape in enumerate(shapes)
         ]
         text = run_command([settings.program, "conv", problem_text(conv, direction)])
@@ -139,9 +125,7 @@ class Job:
 
     def peer(self, dtype: torch.dtype, layout: str) -> Callable[[], torch.Tensor]:
         """PyTorch gets its inputs in this type and layout for free."""
-        return partial(
-            self.function, *(laid_out(tensor, dtype, layout) for tensor in self.inputs)
-        )
+        return partial(self.function, *(laid_out(tensor, dtype, layout) for tensor in self.inputs))
 
     def result(self, dtype: torch.dtype) -> torch.Tensor:
         sums = self.peer(dtype, self.conv.layout)()
@@ -162,9 +146,7 @@ def laid_out(tensor: torch.Tensor, dtype: torch.dtype, layout: str) -> torch.Ten
     return torch.empty(tensor.shape, dtype=dtype, memory_format=order).copy_(tensor)
 
 
-def named(
-    settings: Settings, variants: tuple[str, ...]
-) -> Iterator[tuple[str, Conv, str]]:
+def named(settings: Settings, variants: tuple[str, ...]) -> Iterator[tuple[str, Conv, str]]:
     drawn = [conv for conv in convs(settings, []) if conv.dtype != "i8"]
     for variant, shape in itertools.product(variants, SHAPES + drawn):
         conv = replace(shape, dtype="i8") if variant == "zero points" else shape
@@ -177,28 +159,17 @@ def direction_case(settings: Settings, name: str, conv: Conv, direction: str) ->
     expected = job.result(torch.float64)
     result = torch.zeros_like(expected)
     with settings.library.parse(job.text) as program:
-        ours = program.runner(
-            [job.array(tensor) for tensor in job.inputs], [job.array(result)]
-        )
+        ours = program.runner([job.array(tensor) for tensor in job.inputs], [job.array(result)])
         ours()
         if not torch.equal(result, expected):
             raise BenchError(f"{name}: PyTorch and padcheck disagree")
-        peers = {
-            f"PyTorch f64 {layout}": job.peer(torch.float64, layout)
-            for layout in FORMATS
-        }
+        peers = {f"PyTorch f64 {layout}": job.peer(torch.float64, layout) for layout in FORMATS}
         return Case(name, 1, race({PADCHECK: ours} | peers, settings.seconds / 3))
 
 
 def directions(settings: Settings) -> list[Row]:
-    cases = [
-        direction_case(settings, *case) for case in named(settings, tuple(DIRECTIONS))
-    ]
-    return (
-        [compared("reference convolution, each direction", "runs/s", 1, cases)]
-        if cases
-        else []
-    )
+    cases = [direction_case(settings, *case) for case in named(settings, tuple(DIRECTIONS))]
+    return [compared("reference convolution, each direction", "runs/s", 1, cases)] if cases else []
 
 
 def data_case(settings: Settings, name: str, conv: Conv, kind: str) -> Case:
@@ -208,18 +179,12 @@ def data_case(settings: Settings, name: str, conv: Conv, kind: str) -> Case:
     floor = step * float(candidate.nan_to_num(0, 0, 0).abs().max())
 
     def is_close(reference: Callable[[], torch.Tensor]) -> bool:
-        return torch.allclose(
-            candidate.double(), reference(), step, floor, equal_nan=True
-        )
+        return bool(torch.allclose(candidate.double(), reference(), step, floor, equal_nan=True))
 
     with settings.library.parse(job.text) as program:
-        ours = program.checker(
-            [job.array(tensor) for tensor in job.inputs], [job.array(candidate)]
-        )
+        ours = program.checker([job.array(tensor) for tensor in job.inputs], [job.array(candidate)])
         contenders = {PADCHECK: ours} | {
-            f"PyTorch f64 {layout}, allclose": partial(
-                is_close, job.peer(torch.float64, layout)
-            )
+            f"PyTorch f64 {layout}, allclose": partial(is_close, job.peer(torch.float64, layout))
             for layout in FORMATS
         }
         for contender, check in contenders.items():
@@ -230,8 +195,4 @@ def data_case(settings: Settings, name: str, conv: Conv, kind: str) -> Case:
 
 def kinds_of_data(settings: Settings) -> list[Row]:
     cases = [data_case(settings, *case) for case in named(settings, KINDS)]
-    return (
-        [compared("check a convolution, each kind of data", "runs/s", 1, cases)]
-        if cases
-        else []
-    )
+    return [compared("check a convolution, each kind of data", "runs/s", 1, cases)] if cases else []

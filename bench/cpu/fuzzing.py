@@ -108,5 +108,5 @@ def fuzz(settings: Settings) -> list[Row]:
     run_command(("cc", "-O2", "-shared", "-fPIC", f"-I{ROOT / 'include'}", source, "-o", plugin))
     return [
         *fuzz_row(settings, "fuzz im2col on `sim`, one core", "sim", (2, 1)),
-        *fuzz_row(settings, "fuzz im2col on the example plugin, one job", str(plugin), (2, 1)),
+        *fuzz_row(settings, "fuzz im2col on the example plugin, one job", str(plugin), (1, 1)),
     ]

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import partial
+from pathlib import Path
 
 from settings import Settings
 from table import Row, Timing, figure, timed
@@ -22,7 +23,8 @@ def golden(settings: Settings) -> list[Row]:
         if not settings.wants(name):
             continue
         lines.write_text(line or "")
-        make = (settings.program, "golden", "make", folder, *([lines] if line else []))
+        make: list[str | Path] = [settings.program, "golden", "make", folder]
+        make += [lines] if line else []
         remove = partial(shutil.rmtree, folder, ignore_errors=True)
         seconds = least_time(partial(run_command, make), settings.seconds, before=remove)
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

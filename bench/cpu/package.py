@@ -1,6 +1,8 @@
 """The rows on the Python package. Each call parses its program and allocates its result."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import padcheck
@@ -11,7 +13,7 @@ from library import BenchError
 from movement import SMALL_AND_LARGE, evaluators, random_source
 from settings import Settings
 from table import Case, Row, compared
-from timing import PADCHECK, race
+from timing import PADCHECK, Call, race
 
 # Type, batch, channels, image size and filters, of a 3x3 convolution with padding.
 CONVS = [
@@ -42,7 +44,7 @@ def conv_case(settings: Settings, name: str, image: torch.Tensor, weights: torch
         return torch.conv2d(image.double(), weights.double(), padding=1).to(image.dtype)
 
     actual = torch.conv2d(image.float(), weights.float(), padding=1).to(image.dtype)
-    contenders = {
+    contenders: dict[str, Call] = {
         PADCHECK: partial(padcheck.assert_conv, actual, image, weights, padding=1),
         "PyTorch f64, assert_close": lambda: torch.testing.assert_close(
             actual, reference(), atol=1e-3, rtol=2 * torch.finfo(image.dtype).eps
@@ -54,7 +56,7 @@ def conv_case(settings: Settings, name: str, image: torch.Tensor, weights: torch
 
 
 def assert_conv(settings: Settings) -> list[Row]:
-    draws = {
+    draws: dict[str, Callable[..., Any]] = {
         "small integers": partial(settings.random.integers, -3, 4),
         "normal data": partial(settings.random.normal, 0, 1),
     }
@@ -75,7 +77,7 @@ def result_case(settings: Settings, problem: pooling.Problem) -> Case:
     source = pooling.draw_source(problem, settings.random)
     reference = problem.pytorch(source)
     actual = reference()
-    contenders = {
+    contenders: dict[str, Call] = {
         PADCHECK: partial(padcheck.assert_result, problem.text, actual, source),
         "PyTorch assert_close": lambda: torch.testing.assert_close(actual, reference()),
     }

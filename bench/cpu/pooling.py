@@ -42,11 +42,7 @@ class Problem:
 
     @property
     def text(self) -> str:
-        own = (
-            f"mode={self.mode}"
-            if self.mode
-            else f"window={self.window} stride={self.stride}"
-        )
+        own = f"mode={self.mode}" if self.mode else f"window={self.window} stride={self.stride}"
         return (
             f"{self.op}2d layout={self.layout} dtype={self.dtype} batch={self.batch} "
             f"in_channels={self.channels} size={self.size} padding={self.padding} {own}"
@@ -57,13 +53,9 @@ class Problem:
         if self.op == "pad":
             return partial(F.pad, source, [self.padding] * 4, self.mode)
         if self.op == "col2im":
-            return partial(
-                F.fold, source, self.size, self.window, 1, self.padding, self.stride
-            )
+            return partial(F.fold, source, self.size, self.window, 1, self.padding, self.stride)
         if self.op == "avg_pool":
-            return partial(
-                F.avg_pool2d, source, self.window, count_include_pad=False, **steps
-            )
+            return partial(F.avg_pool2d, source, self.window, count_include_pad=False, **steps)
         return partial(F.max_pool2d, source, self.window, **steps)
 
 
@@ -103,9 +95,7 @@ def draw_source(problem: Problem, random: np.random.Generator) -> torch.Tensor:
     """Small integers, on which every right kernel gives the same bits."""
     shape = [problem.batch, problem.channels, problem.size, problem.size]
     if problem.op == "col2im":
-        across = (
-            problem.size + 2 * problem.padding - problem.window
-        ) // problem.stride + 1
+        across = (problem.size + 2 * problem.padding - problem.window) // problem.stride + 1
         shape[1:] = [problem.channels * problem.window**2, across**2]
     source = torch.from_numpy(random.integers(-9, 10, shape)).to(TYPES[problem.dtype])
     is_last = problem.layout == "NHWC"
@@ -129,11 +119,5 @@ def evaluate_case(settings: Settings, problem: Problem) -> Case:
 
 
 def evaluate(settings: Settings) -> list[Row]:
-    cases = [
-        evaluate_case(settings, case) for case in BUILT_IN if settings.wants(case.name)
-    ]
-    return (
-        [compared("evaluate pooling, col2im and pad modes", "GB/s", 1, cases)]
-        if cases
-        else []
-    )
+    cases = [evaluate_case(settings, case) for case in BUILT_IN if settings.wants(case.name)]
+    return [compared("evaluate pooling, col2im and pad modes", "GB/s", 1, cases)] if cases else []

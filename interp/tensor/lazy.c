@@ -10,8 +10,8 @@ enum { PART_BYTES = 250 << 10 };
 bool pc_lazy_tensor_write(const pc_lazy_tensor *lazy, FILE *stream) {
   const pc_view *whole = &lazy->like;
   pc_view part = *whole;
-  int64_t parts[PC_MAX_RANK], room = PART_BYTES / (int64_t)pc_dtype_size(whole->dtype);
-  int64_t tile[PC_MAX_RANK], index[PC_MAX_RANK] = {0}, start[PC_MAX_RANK];
+  int64_t parts[PC_MAX_RANK] = {0}, room = PART_BYTES / (int64_t)pc_dtype_size(whole->dtype);
+  int64_t tile[PC_MAX_RANK] = {0}, index[PC_MAX_RANK] = {0}, start[PC_MAX_RANK];
   for (int d = whole->rank - 1; d >= 0; d--) {
     tile[d] = pc_clamp(room, 1, whole->shape[d]);
     parts[d] = pc_ceil_div(whole->shape[d], tile[d]);

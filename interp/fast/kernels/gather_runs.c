@@ -6,7 +6,7 @@
 // Moves of a whole cache line are no quicker, since the first and last of a run straddle two.
 enum {
   NARROW = 16,
-  WIDE = VECTOR_BYTES < 32 ? VECTOR_BYTES : 32,
+  WIDE = VECTOR_BYTES > NARROW ? 2 * NARROW : NARROW,
   TWO_WIDE = 2 * WIDE,
   BYTES_WORTH_A_CALL = 2048,
   BYTES_WORTH_STREAMING = 16 << 10,

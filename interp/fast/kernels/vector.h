@@ -9,6 +9,7 @@
 #define EXPANDED(name, set) JOINED(name, set)
 // The name of this instruction set's copy of a kernel.
 #define OWN(name) EXPANDED(name, PC_INSTRUCTION_SET)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration.
 #define KERNEL(result, name, parameters) result OWN(name) parameters;
 #include "interp/fast/kernels/kernels.def"
 #undef KERNEL
@@ -19,9 +20,10 @@ typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 enum { LANES = VECTOR_BYTES / 4 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared.
 #define UNROLLED(i, count)                                                                         \
   _Pragma("GCC unroll 16") for (int i = 0, i##_end = (int)(count); (i) < i##_end; (i)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SPECIALIZED vector load(const void *source) {
   vector value;

@@ -167,7 +167,7 @@ static bool open_streams(bulk_body *body) {
 // Reads the block's elements, or with `stored` writes those. Returns where they now lie.
 static const void *move_elements(const bulk_body *body, const stream *operand, const void *stored) {
   const pc_view *view = &operand->view;
-  int64_t position[PC_MAX_RANK], start = operand->offset.constant;
+  int64_t position[PC_MAX_RANK] = {0}, start = operand->offset.constant;
   int64_t size = (int64_t)pc_dtype_size(view->dtype);
   int last = view->rank - 1;
   for (int loop = 0; loop < body->nest->structured->loop_count; loop++)
@@ -242,14 +242,14 @@ static bool run_at_once(bulk_body *body) {
   for (int i = 0; i < structured->operand_count; i++)
     if (body->nest->tensors[i] && body->streams[i].column)
       body->streams[i].column->elements = move_elements(body, &body->streams[i], NULL);
+  const pc_values *yielded = &block->last->operands[0];
   const pc_run_report before = *body->exec->report;
-  for (const pc_op *op = block->first; op != block->last; op = op->next) {
+  for (const pc_op *op = block->first; op->next; op = op->next) {
     if (!run_op(body, op)) {
       *body->exec->report = before;
       return false;
     }
   }
-  const pc_values *yielded = &block->last->operands[0];
   for (int i = 0; i < yielded->count; i++)
     move_elements(body, &body->streams[structured->input_count + i],
                   column_of(body, yielded->items[i])->elements);
