@@ -38,7 +38,7 @@ static size_t pack(const pc_factor_block *block, const pc_strips *strips) {
   pc_side_offsets(across, offsets);
   int unit = by_depth ? lanes_of(strips->dtype) : pc_terms_in_a_word(strips->dtype);
   size_t pitch = (size_t)along->count * pc_dtype_size(strips->dtype);
-  int most = (int)pc_max((int)(GATHERED_BYTES / 2 / pitch) / unit * unit, unit);
+  int most = unit * (int)pc_max((int)(GATHERED_BYTES / 2 / pitch) / unit, 1);
   for (int first = 0; first < across->count; first += most) {
     int count = (int)pc_min(most, across->count - first);
     int filled = by_depth ? count : round_up(count, unit);

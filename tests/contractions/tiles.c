@@ -189,10 +189,10 @@ Test(tiles, kept_terms_give_each_run_the_plain_results) {
   for (int i = 0; i < 13; i++) {
     pc_random random = pc_random_for(16, (uint64_t)i);
     problem conv = draw_problem(&random, 16 << i);
-    // The last is padded in two slabs.
+    // The last is padded in three slabs.
     if (i == 12)
       conv = (problem){{3, 1, 5, 9, 9, 2, 2, 3},
-                       40,
+                       60,
                        1,
                        1,
                        {{0, 3, 4, 1, 2}, {0, 3, 4, 1, 2}, {0, 1, 2, 3, 4}},
