@@ -13,6 +13,7 @@ typedef struct pc_second_run {
   int64_t ops, op;  // How many ops of this case have run; and the first that differed, or 0.
   pc_tensor result; // Of that op.
   bool is_wanted;
+  bool is_skipped; // The next op is to run only once.
 } pc_second_run;
 
 void pc_response_release(pc_response *response);

@@ -37,6 +37,7 @@ typedef struct connection {
   pc_relay relay; // First, so that the table's state is the connection too.
   pc_backend_thread *thread;
   const atomic_bool *abandon;
+  call *spare; // The last, so that an op of the same size gets the same addresses. May be null.
 } connection;
 
 static void *serve(void *context) {
@@ -135,9 +136,14 @@ static pc_status await_answer(const connection *caller, call *asked, pc_diag *di
   }
 }
 
-static call *copy_call(pc_descriptor *op, size_t overread) {
-  pc_staging staging = pc_plan_staging(op, overread);
-  call *made = malloc(sizeof *made + staging.bytes);
+static call *copy_call(connection *caller, pc_descriptor *op) {
+  pc_staging staging = pc_plan_staging(op, caller->thread->backend.overread);
+  call *made = caller->spare;
+  caller->spare = NULL;
+  if (!made || made->staging.bytes != staging.bytes) {
+    free(made);
+    made = malloc(sizeof *made + staging.bytes);
+  }
   if (!made)
     return NULL;
   made->op = pc_op_in_block(&staging, op, made->memory);
@@ -155,9 +161,9 @@ static pc_status collect(call *answered, pc_descriptor *op, pc_diag *diag) {
 }
 
 static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
-  const connection *caller = state;
+  connection *caller = state;
   pc_backend_thread *self = caller->thread;
-  call *asked = copy_call(op, self->backend.overread);
+  call *asked = copy_call(caller, op);
   if (!asked)
     return PC_OUT_OF_MEMORY(diag);
   pthread_mutex_lock(&self->turn);
@@ -167,9 +173,13 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
   pthread_mutex_unlock(&self->turn);
   if (status != PC_OK)
     return status;
-  status = collect(asked, op, diag);
-  free(asked);
-  return status;
+  caller->spare = asked;
+  return collect(asked, op, diag);
+}
+
+static void disconnect(void *state) {
+  free(((connection *)state)->spare);
+  free(state);
 }
 
 pc_status pc_connect_to_backend_thread(pc_backend_thread *thread, const atomic_bool *abandon,
@@ -177,8 +187,8 @@ pc_status pc_connect_to_backend_thread(pc_backend_thread *thread, const atomic_b
   connection *caller = malloc(sizeof *caller);
   if (!caller)
     return PC_OUT_OF_MEMORY(diag);
-  *caller = (connection){{forward, caller}, thread, abandon};
+  *caller = (connection){{forward, caller}, thread, abandon, NULL};
   *table = pc_staging_relay(&caller->relay, &thread->backend);
-  table->close = free;
+  table->close = disconnect;
   return PC_OK;
 }

@@ -59,7 +59,7 @@ __attribute__((noinline, no_sanitize_address)) static void dirty_memory(int byte
 static pc_status serve(const pc_backend *plugin, pc_diag *diag) {
   if (slot_bytes != mailbox->slot_bytes)
     PC_TRY(map_slots(diag));
-  for (int round = 0; round < PC_ROUND_COUNT; round++) {
+  for (int round = 0; round < mailbox->round_count; round++) {
     pc_descriptor op = mailbox->op;
     pc_view_list parts = pc_descriptor_views(&op);
     for (int slot = 0; slot < parts.count; slot++)

@@ -40,6 +40,7 @@ typedef struct pc_mailbox {
 
   // A request.
   pc_descriptor op;
+  int round_count;
   size_t slot_bytes, offsets[PC_ROUND_COUNT][PC_SLOT_COUNT];
 
   // The answer.

@@ -109,7 +109,6 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
 }
 
 const pc_backend *pc_place(pc_placement *placement, const pc_backend *inner, uint64_t number) {
-  inner = pc_stage_views(&placement->stager, inner);
   if (number == 0 || !inner)
     return inner;
   placement->table = pc_relay_like(&placement->relay, inner);

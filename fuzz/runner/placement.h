@@ -5,14 +5,13 @@
 #define PADCHECK_FUZZ_RUNNER_PLACEMENT_H
 
 #include "check/support/random.h"
-#include "fuzz/runner/staging.h"
+#include "interp/exec/descriptor.h"
 
 typedef struct pc_placement {
   pc_backend table;
   pc_relay relay;
   const pc_backend *inner;
   pc_random random;
-  pc_stager stager;
 } pc_placement;
 
 // The backend to use for placement `number`, which fixes every choice. Number 0 gives

@@ -1,8 +1,8 @@
 // The backend that stands for an isolated plugin: it lays out each op's views, and collects.
 #include "check/compare/subject.h"
-#include "check/problem/operator.h"
 #include "check/support/command.h"
 #include "fuzz/runner/child.h"
+#include "fuzz/runner/decoy.h"
 #include "fuzz/runner/solve.h"
 #include "fuzz/runner/staging.h"
 #include "gpu/runtime/plugin.h"
@@ -147,12 +147,8 @@ static pc_status collect(proxy *self, pc_entry entry, const pc_view_list *parts,
                  (int)((uintptr_t)second.view.data % PC_VECTOR_BYTES));
 }
 
-static double time_limit(const proxy *self, const pc_descriptor *op, const pc_view_list *parts) {
-  double work = (double)pc_view_count(parts->views[0]), seconds = self->child.isolation.seconds;
-  if (op->entry == PC_ENTRY_solve)
-    work *= (double)pc_operators[op->solve.problem.op]->count_terms(&op->solve.problem);
-  if (op->entry == PC_ENTRY_conv)
-    work *= (double)pc_shape_count(parts->views[2]->shape + 2, parts->views[2]->rank - 2);
+static double time_limit(const proxy *self, pc_descriptor *op) {
+  double work = pc_count_work(op), seconds = self->child.isolation.seconds;
   if (self->has_hung)
     seconds = fmin(seconds, fmax(seconds / 100, 5 * self->slowest));
   return seconds * (1 + floor(work / WORK_OF_A_SMALL_OP));
@@ -181,15 +177,16 @@ static pc_status forward(void *state, pc_descriptor *op, pc_diag *diag) {
     pc_dirty_output(&op->solve.problem, &again.view, 1);
   }
   mailbox->op = *op;
+  mailbox->round_count = second->is_skipped ? 1 : PC_ROUND_COUNT;
   mailbox->slot_bytes = self->slot_bytes;
 
   double started = pc_seconds_now();
-  pc_status status = pc_child_ask(&self->child, time_limit(self, op, &parts), diag);
+  pc_status status = pc_child_ask(&self->child, time_limit(self, op), diag);
   self->has_hung |= status == PC_HUNG && self->child.isolation.is_campaign;
   // A plugin may decline the second round alone, for its alignment.
   if (status == PC_OK || (status == PC_UNSUPPORTED && mailbox->round == PC_AT_END)) {
     self->slowest = fmax(self->slowest, pc_seconds_now() - started);
-    return collect(self, op->entry, &parts, status == PC_OK, diag);
+    return collect(self, op->entry, &parts, status == PC_OK && !second->is_skipped, diag);
   }
   if (status == PC_CRASHED)
     return describe_crash(self, &parts, diag);

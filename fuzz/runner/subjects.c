@@ -5,10 +5,12 @@
 #include "check/diff/opt.h"
 #include "check/problem/program.h"
 #include "fuzz/runner/backend_thread.h"
+#include "fuzz/runner/decoy.h"
 #include "fuzz/runner/isolate.h"
 #include "fuzz/runner/learn.h"
 #include "fuzz/runner/placement.h"
 #include "fuzz/runner/solve.h"
+#include "fuzz/runner/staging.h"
 #include "gpu/runtime/plugin.h"
 
 #include <stdlib.h>
@@ -16,7 +18,12 @@
 static pc_status run_kernels(const pc_subject *self, const pc_request *request,
                              pc_response *response, pc_diag *diag) {
   pc_placement placement;
-  const pc_backend *backend = pc_place(&placement, self->backend, request->placement);
+  pc_stager stager;
+  pc_decoy decoy;
+  const pc_backend *backend = pc_stage_views(&stager, self->backend);
+  if (self->gets_decoys)
+    backend = pc_add_decoys(&decoy, backend, self->second_run);
+  backend = pc_place(&placement, backend, request->placement);
   pc_problem problem;
   if (backend->solve && (!self->state || self->state == request->function) &&
       pc_find_problem(request->function, &problem))
@@ -27,13 +34,11 @@ static pc_status run_kernels(const pc_subject *self, const pc_request *request,
 pc_subject pc_backend_subject(const pc_backend *backend, const pc_function *function) {
   if (!backend)
     return pc_function_subject(function);
-  return (pc_subject){backend->name,
-                      (void *)function,
-                      run_kernels,
-                      .kind = PC_SUBJECT_BACKEND,
-                      .backend = backend,
-                      .math = backend->math,
-                      .second_run = pc_second_run_of(backend)};
+  return (pc_subject){backend->name, (void *)function, run_kernels, .kind = PC_SUBJECT_BACKEND,
+                      .backend = backend, .math = backend->math,
+                      .second_run = pc_second_run_of(backend),
+                      // They would spoil the count of a simulator's traffic.
+                      .gets_decoys = !backend->traffic};
 }
 
 static void close_backend(pc_subject *self) {

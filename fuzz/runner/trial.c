@@ -3,7 +3,6 @@
 #include "check/diff/examine.h"
 #include "check/diff/opt.h"
 #include "fuzz/families/problems.h"
-#include "fuzz/runner/isolate.h"
 #include "fuzz/runner/learn.h"
 #include "fuzz/runner/staging.h"
 #include "interp/verify/verifier.h"
@@ -62,7 +61,9 @@ pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *
   pc_add_features(trial->generated.function, &trial->classes);
   pc_subject observed = pc_backend_subject(
       pc_classify(&classifier, pc_stage_views(&stager, backend), &trial->classes), NULL);
-  observed.second_run = pc_second_run_of(backend);
+  pc_subject plain = pc_backend_subject(backend, NULL);
+  observed.second_run = plain.second_run;
+  observed.gets_decoys = plain.gets_decoys;
   pc_verdict *verdict = &trial->verdict;
   PC_TRY(judge(trial, &observed, verdict, diag));
   if (trial->outcome != PC_JUDGED || pc_entries_reached(&trial->classes) >> PC_ENTRY_solve & 1)

@@ -69,7 +69,9 @@ struct pc_subject {
 
   unsigned math; // What it may do, as pc_math bits. Set it in a subject of any kind.
 
-  struct pc_second_run *second_run; // Leave it null.
+  // Leave these zero too.
+  struct pc_second_run *second_run;
+  bool gets_decoys;
 };
 
 // These two borrow their arguments and need no closing.

@@ -1,4 +1,5 @@
 // Kernels that read what they never wrote, or that fail in only some runs.
+#include "padcheck/fuzz.h"
 #include "tests/campaign/support.h"
 
 SCRATCH_SUITE(stale_memory);
@@ -46,4 +47,25 @@ Test(stale_memory, a_failure_that_never_comes_back_is_still_saved) {
   CHECK_EQUAL(json_integer_field(finding, "failed_runs"), 1);
   CHECK_CONTAINS(json_text_field(finding, "note"), "did not fail again");
   CHECK(file_exists(text_of("%s/input0.npy", json_text_field(finding, "folder"))));
+}
+
+Test(stale_memory, what_is_kept_from_an_earlier_call_shows_within_one_case) {
+  json_t *finding = first_finding(fuzz_summing("cached", "--cases=1"));
+  CHECK(json_integer_field(finding, "elements") == 1 && !json_object_get(finding, "runs"));
+  shell(1, text_of("MOOD=cached %s", json_text_field(finding, "replay")));
+
+  // In this process: on the calling thread, and on one of its own.
+  setenv("MOOD", "cached", true);
+  pc_backend table;
+  CHECK_OK(pc_backend_open(LIBRARY_FOLDER "/summing.so", &table, &diag));
+  pc_subject subject = pc_backend_subject(&table, NULL);
+  pc_report report;
+  CHECK_EQUAL(pc_fuzz_subject(&subject, &(pc_fuzz_options){.seed = 1}, 20, &report, &diag),
+              PC_WRONG);
+  CHECK(!strstr(report.text, "intermittent"));
+  pc_report_release(&report);
+  pc_campaign_options options = {.backend = &table, .cases = 1, .elements = 30};
+  CHECK_EQUAL(pc_fuzz_campaign(&options, &report, &diag), PC_WRONG);
+  CHECK(!strstr(report.text, "intermittent"));
+  pc_report_release(&report);
 }

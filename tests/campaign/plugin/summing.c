@@ -42,7 +42,8 @@ __attribute__((noinline)) static float leftover_on_stack(void) {
 // What it adds to the first result.
 static float mistake(const pc_conv_desc *op) {
   static unsigned calls;
-  calls++;
+  // The call with other data is not counted.
+  calls += *(const uint32_t *)op->filter.data != 0x3C3C3C3C;
   const volatile char *end = (char *)op->filter.data + span_of(&op->filter) * 4;
   float error = 0;
   if (is("peek"))
@@ -67,9 +68,22 @@ static float mistake(const pc_conv_desc *op) {
   return error;
 }
 
+// It packs the first weight again only if the filter has another address or size.
+static float stale_weight_error(const pc_view *filter) {
+  static pc_view packed;
+  static float weight;
+  if (packed.data != filter->data || pc_view_count(&packed) != pc_view_count(filter)) {
+    packed = *filter;
+    weight = *(const float *)filter->data;
+  }
+  return weight != *(const float *)filter->data ? 4096 : 0;
+}
+
 static pc_status conv(void *state, const pc_conv_desc *op, pc_diag *diag) {
   (void)state, (void)diag;
   float error = mistake(op), *output = op->output.data;
+  if (is("cached"))
+    error = stale_weight_error(&op->filter);
   bool cuts = is("cut");
   PC_FOR_EACH_POSITION (out, &op->output)
     output[pc_view_offset(&op->output, out)] = sum_at(op, out, cuts);
