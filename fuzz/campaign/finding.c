@@ -47,6 +47,12 @@ static json_t *describe_form(const pc_trial *trial) {
                       pc_has_edge(&trial->classes, PC_PROGRAM, PC_MEMREFS) ? " memref" : "");
 }
 
+pc_classes pc_needs_of_trial(const pc_trial *trial) {
+  pc_classes classes = trial->classes;
+  pc_add_data_features(trial->generated.function, &trial->generated.inputs, &classes);
+  return pc_needs_of(&classes, trial->passes.count > 0);
+}
+
 pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,
                               const pc_trial *trial, const pc_trial *original, pc_diag *diag) {
   if (!finding || (original && !(finding->original = pc_new_finding())))
@@ -57,8 +63,7 @@ pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *sub
     describe_trial(finding->original, original);
   const pc_trial *smallest = trial->smallest ? trial->smallest : trial;
   finding->form = json_string_value(pc_hold_json(finding, describe_form(smallest)));
-  finding->needs =
-      (pc_needs){pc_needs_of(&smallest->classes, trial->passes.count > 0), .is_listed = true};
+  finding->needs = (pc_needs){pc_needs_of_trial(smallest), .is_listed = true};
   if (trial->failed_reruns < trial->reruns) {
     finding->runs = 1 + trial->reruns;
     finding->failed_runs = 1 + trial->failed_reruns;

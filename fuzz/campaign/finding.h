@@ -77,6 +77,7 @@ json_t *pc_need_names(const pc_needs *needs);
 
 // ---- finding.c
 
+pc_classes pc_needs_of_trial(const pc_trial *trial);
 // `original` is the trial that `trial` was shrunk from, or null. A null `finding` is a lack of
 // memory.
 pc_status pc_describe_finding(pc_finding *finding, const pc_subject_options *subject,

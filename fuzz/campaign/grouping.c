@@ -15,7 +15,7 @@ pc_finding *pc_label_failure(const pc_subject_options *subject, uint64_t seed, i
   failure->had.is_listed = true;
   // Each representative of a hang costs the whole time limit, so there is only the first.
   if (trial->verdict.failure != PC_HANG)
-    failure->had.known = pc_needs_of(&trial->classes, trial->passes.count > 0);
+    failure->had.known = pc_needs_of_trial(trial);
   if (failure->signature)
     return failure;
   pc_free_findings(failure);
@@ -80,6 +80,9 @@ static bool accounts_for(const pc_finding *leader, const pc_finding *other) {
     return false;
   if (leader->likeness || other->likeness)
     return share_group(leader, other) || pc_has_same_cause(other, leader);
+  // Declaring that math settles both.
+  if (is_same_id(leader->fitting_math, other->fitting_math))
+    return true;
   // Only a compiler sees the form. What is not shrunk has a form that says nothing.
   return is_same_id(leader->signature, other->signature) &&
          is_within(&leader->needs, &other->needs) &&

@@ -36,6 +36,7 @@ pc_status pc_add_avoided(const char *name, pc_classes *avoided, pc_diag *diag) {
 // Coverage counts a class only where it can change the result. A broken feature may do harm
 // wherever it is, so this errs the other way.
 static void widen(const pc_case *made, pc_classes *classes) {
+  pc_add_data_features(made->function, &made->inputs, classes);
   pc_add_edge_if(classes, PC_PROGRAM, PC_STRIDED_VIEWS, made->placement);
   pc_add_edge_if(classes, PC_PROGRAM, PC_UNALIGNED_VIEWS, made->placement);
   for (int i = 0; i < made->inputs.count; i++)

@@ -49,6 +49,7 @@ static const struct {
     {"a zero point", PC_HAS_ZERO_POINTS, PC_HAS_ZERO_POINTS},
     {"ceil mode", PC_HAS_CEIL_MODE, PC_HAS_CEIL_MODE},
     {"a layout other than channels first", PC_LACKS_CHANNELS_FIRST, PC_LACKS_CHANNELS_FIRST},
+    {"an infinity or a NaN", PC_HAS_SPECIAL_DATA, PC_HAS_SPECIAL_DATA},
     {"over 32 channels", PC_MANY_CHANNELS, PC_MANY_CHANNELS},
     {"over 32 filters", PC_MANY_FILTERS, PC_MANY_FILTERS},
     {"over 64 positions", PC_MANY_POSITIONS, PC_MANY_POSITIONS},

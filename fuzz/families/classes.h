@@ -40,6 +40,7 @@ enum {
   PC_HAS_ZERO_POINTS,
   PC_HAS_CEIL_MODE,
   PC_LACKS_CHANNELS_FIRST,
+  PC_HAS_SPECIAL_DATA,
   PC_MANY_CHANNELS,
   PC_MANY_FILTERS,
   PC_MANY_POSITIONS,
@@ -47,7 +48,7 @@ enum {
   // Needs: what a bug may depend on. The first is that there is such an op at all.
   PC_ANY_OP = PC_FIRST_ELEMENT_SIZE + 4,
   PC_FIRST_NEED,
-  PC_EDGE_COUNT = PC_FIRST_NEED + 36,
+  PC_EDGE_COUNT = PC_FIRST_NEED + 37,
 };
 
 // A class's scope is a pc_entry or this. An op's traits are those that can change its right result.

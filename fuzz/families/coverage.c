@@ -3,6 +3,8 @@
 #include "check/problem/program.h"
 #include "interp/exec/run.h"
 
+#include <math.h>
+
 // With what cannot occur without the traits that are lacking.
 static uint64_t widen_lacks(uint64_t lacks) {
   static const pc_trait needs[][2] = {
@@ -163,6 +165,19 @@ void pc_add_features(const pc_function *function, pc_classes *classes) {
   }
   PC_FOR_EACH_OP (op, function->body)
     add_op_features(op, classes);
+}
+
+void pc_add_data_features(const pc_function *function, const pc_tensors *inputs,
+                          pc_classes *classes) {
+  if (!function || !pc_find_problem(function, &(pc_problem){0}))
+    return;
+  PC_FOR_EACH (input, inputs->items, inputs->count) {
+    const pc_view *view = &input->view;
+    for (int64_t i = pc_dtype_is_float(view->dtype) ? pc_view_count(view) : 0; i-- > 0;)
+      pc_add_edge_if(classes, PC_PROGRAM, PC_HAS_SPECIAL_DATA,
+                     !isfinite(pc_float_decode(
+                         view->dtype, pc_load_bits(view->data, pc_dtype_size(view->dtype), i))));
+  }
 }
 
 pc_status pc_classes_of(const pc_function *function, const pc_tensors *inputs, pc_classes *classes,

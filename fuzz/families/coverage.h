@@ -18,6 +18,9 @@ typedef struct pc_classifier {
 const pc_backend *pc_classify(pc_classifier *classifier, const pc_backend *inner,
                               pc_classes *classes);
 void pc_add_features(const pc_function *function, pc_classes *classes);
+// Of a problem's dense inputs. It reads all of them, so it is not for every case.
+void pc_add_data_features(const pc_function *function, const pc_tensors *inputs,
+                          pc_classes *classes);
 // All of that for a function on these inputs, by running it.
 pc_status pc_classes_of(const pc_function *function, const pc_tensors *inputs, pc_classes *classes,
                         pc_diag *diag);
