@@ -10,7 +10,6 @@
 #include "fuzz/runner/learn.h"
 #include "fuzz/runner/placement.h"
 #include "fuzz/runner/solve.h"
-#include "fuzz/runner/staging.h"
 #include "gpu/runtime/plugin.h"
 
 #include <stdlib.h>
@@ -18,12 +17,8 @@
 static pc_status run_kernels(const pc_subject *self, const pc_request *request,
                              pc_response *response, pc_diag *diag) {
   pc_placement placement;
-  pc_stager stager;
   pc_decoy decoy;
-  const pc_backend *backend = pc_stage_views(&stager, self->backend);
-  if (self->gets_decoys)
-    backend = pc_add_decoys(&decoy, backend, self->second_run);
-  backend = pc_place(&placement, backend, request->placement);
+  const pc_backend *backend = pc_place(&placement, pc_add_decoys(&decoy, self), request->placement);
   pc_problem problem;
   if (backend->solve && (!self->state || self->state == request->function) &&
       pc_find_problem(request->function, &problem))

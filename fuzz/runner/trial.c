@@ -3,8 +3,8 @@
 #include "check/diff/examine.h"
 #include "check/diff/opt.h"
 #include "fuzz/families/problems.h"
+#include "fuzz/runner/decoy.h"
 #include "fuzz/runner/learn.h"
-#include "fuzz/runner/staging.h"
 #include "interp/verify/verifier.h"
 
 #include <stdlib.h>
@@ -56,14 +56,14 @@ static pc_status judge(pc_trial *trial, const pc_subject *subject, pc_verdict *v
 }
 
 pc_status pc_trial_kernels(pc_trial *trial, const pc_backend *backend, pc_diag *diag) {
-  pc_stager stager;
+  pc_decoy decoy;
+  pc_subject plain = pc_backend_subject(backend, NULL);
   pc_classifier classifier;
   pc_add_features(trial->generated.function, &trial->classes);
   pc_subject observed = pc_backend_subject(
-      pc_classify(&classifier, pc_stage_views(&stager, backend), &trial->classes), NULL);
-  pc_subject plain = pc_backend_subject(backend, NULL);
+      pc_classify(&classifier, pc_add_decoys(&decoy, &plain), &trial->classes), NULL);
   observed.second_run = plain.second_run;
-  observed.gets_decoys = plain.gets_decoys;
+  observed.gets_decoys = false; // They come after the classifier, which must not count them.
   pc_verdict *verdict = &trial->verdict;
   PC_TRY(judge(trial, &observed, verdict, diag));
   if (trial->outcome != PC_JUDGED || pc_entries_reached(&trial->classes) >> PC_ENTRY_solve & 1)

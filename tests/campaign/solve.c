@@ -65,3 +65,11 @@ Test(solve, the_example_passes_and_a_finding_has_its_problem) {
                                   "/solving.so' --elements=20 --max-failures=1 --json");
   shell(0, text_of("grep -q in_channels %s/problem.json", json_text_field(finding, "folder")));
 }
+
+Test(solve, a_plan_that_is_kept_for_another_dilation_shows_within_one_case) {
+  write_problem("conv2d dtype=bf16 " LAYER);
+  diff(0, "planned", "");
+  write_problem("conv2d dtype=bf16 size=5 window=2 dilation=2");
+  diff(0, "", "");
+  diff(1, "planned", "");
+}

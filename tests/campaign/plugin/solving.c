@@ -25,6 +25,12 @@ static pc_status solve(void *state, const pc_problem_desc *op, pc_diag *diag) {
   pc_problem_desc changed = *op;
   if (is("dense"))
     changed.inputs[0].strides[2] = op->inputs[0].shape[3] * op->inputs[0].strides[3];
+  // It plans again only for another image size.
+  static pc_problem planned;
+  if (planned.size[0] != op->problem.size[0])
+    planned = op->problem;
+  if (is("planned"))
+    changed.problem.dilation[1] = planned.dilation[1];
   uint16_t *first = op->output.data;
   float old = widen(*first);
   pc_status status = example_plugin(diag)->solve(state, &changed, diag);
