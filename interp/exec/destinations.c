@@ -1,8 +1,111 @@
 // Running into the caller's memory.
-#include "interp/exec/exec.h"
+#include "interp/exec/destinations.h"
+
+#include "interp/exec/fusion_plan.h"
+#include "interp/ir/structured.h"
+#include "interp/tensor/lending.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+// ---- Which values may lie there
+
+int pc_overwritable_input(const pc_op *op) {
+  const pc_structured *loops = op->structured;
+  const pc_block *body = op->regions[0];
+  int output = loops->input_count;
+  if (op->results.count != 1 || body->first == body->last || loops->is_multiply_add ||
+      memchr(loops->is_reduction, true, (size_t)loops->loop_count) ||
+      !pc_map_is_identity(loops->maps[output]) || pc_count_uses(op, body->arguments.items[output]))
+    return -1;
+  for (int i = 0; i < output; i++) {
+    const pc_value *input = loops->operands[i];
+    if (input->type->kind == PC_TENSOR && input->type->dtype == pc_result(op)->type->dtype &&
+        pc_map_is_identity(loops->maps[i]) && pc_values_contain(&op->consumed, input))
+      return i;
+  }
+  return -1;
+}
+
+// The value with the same elements in the same order, under its first shape.
+static const pc_value *before_reshapes(const pc_value *value) {
+  while (pc_defined_by(value, PC_OP_EXPAND_SHAPE) || pc_defined_by(value, PC_OP_COLLAPSE_SHAPE) ||
+         pc_defined_by(value, PC_OP_TENSOR_CAST))
+    value = pc_operand(value->op, 0);
+  return value;
+}
+
+// The operand whose memory the op's result takes over; or null. Contractions and casts place their
+// own results.
+static const pc_value *updated_operand(const pc_op *op) {
+  const pc_structured *loops = op->structured;
+  const pc_value *operand = op->kind == PC_OP_INSERT_SLICE ? pc_operand(op, 1) : NULL;
+  if (loops && op->results.count == 1 && pc_result(op)->type->kind == PC_TENSOR &&
+      !loops->is_multiply_add && !pc_is_whole_cast(op)) {
+    int input = pc_overwritable_input(op);
+    operand = loops->operands[input < 0 ? loops->input_count : input];
+  }
+  return operand && pc_values_contain(&op->consumed, operand) ? operand : NULL;
+}
+
+static const pc_value *first_of_chain(const pc_value *output) {
+  const pc_value *first = before_reshapes(output), *earlier;
+  while (first->op && (earlier = updated_operand(first->op)))
+    first = before_reshapes(earlier);
+  return first;
+}
+
+const pc_view *pc_callers_view(const pc_run_options *options, int output) {
+  return options->plain          ? NULL
+         : options->candidates   ? &options->candidates[output].view
+         : options->destinations ? &options->destinations[output]
+                                 : NULL;
+}
+
+// Gives `view`, which may be null, the shape of a value, if it is dense and just has room for that.
+static bool reshape_for(const pc_view *view, const pc_type *type, const int64_t *shape,
+                        pc_view *memory) {
+  int64_t count;
+  if (!view || view->dtype != type->dtype || !pc_checked_product(shape, type->rank, &count) ||
+      count != pc_view_count(view) || count == 0 || !pc_view_is_dense(view))
+    return false;
+  *memory = (pc_view){view->data, view->dtype, type->rank, {0}, {0}};
+  memcpy(memory->shape, shape, (size_t)memory->rank * sizeof *shape);
+  pc_view_set_dense_strides(memory);
+  return true;
+}
+
+bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
+                       pc_view *memory) {
+  const pc_values *returned = &exec->function->body->last->operands[0];
+  for (int i = 0; exec->call_depth == 0 && i < returned->count; i++) {
+    // An earlier value of the chain may lie in the destination, and still be needed.
+    if (before_reshapes(returned->items[i]) == value &&
+        (exec->options->candidates || first_of_chain(value) == value) &&
+        reshape_for(pc_callers_view(exec->options, i), value->type, shape, memory))
+      return true;
+  }
+  return false;
+}
+
+pc_status pc_try_creating_in_destination(const pc_exec *exec, const pc_value *value,
+                                         const int64_t *shape, bool is_undefined,
+                                         pc_tensor *tensor) {
+  const pc_function *function = exec->function;
+  if (!exec->options->destinations || exec->options->candidates || exec->backend ||
+      exec->call_depth > 0 || function->needs_launch || value->type->kind != PC_TENSOR ||
+      pc_defining_block(value) != function->body)
+    return PC_OK;
+  const pc_values *returned = &function->body->last->operands[0];
+  pc_view memory;
+  for (int i = 0; i < returned->count; i++)
+    if (reshape_for(pc_callers_view(exec->options, i), value->type, shape, &memory) &&
+        first_of_chain(returned->items[i]) == value)
+      return pc_tensor_create_on(&memory, is_undefined, tensor, exec->diag);
+  return PC_OK;
+}
+
+// ---- pc_run_to()
 
 // By their spans, so views that interleave count as overlapping.
 static bool overlap(const pc_view *a, const pc_view *b) {

@@ -1,5 +1,6 @@
 #include "interp/exec/exec.h"
 
+#include "interp/exec/destinations.h"
 #include "interp/exec/fat_buffer.h"
 #include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
@@ -17,8 +18,10 @@ pc_status pc_create_result(const pc_exec *exec, const pc_op *op, const int64_t *
                            pc_tensor **result) {
   const pc_type *type = pc_result(op)->type;
   *result = pc_vacate(exec, pc_result(op));
-  return pc_tensor_create(type->dtype, type->rank, shape ? shape : type->shape, *result,
-                          exec->diag);
+  shape = shape ? shape : type->shape;
+  PC_TRY(pc_try_creating_in_destination(exec, pc_result(op), shape, false, *result));
+  return (*result)->storage ? PC_OK
+                            : pc_tensor_create(type->dtype, type->rank, shape, *result, exec->diag);
 }
 
 void pc_take(const pc_exec *exec, const pc_op *op, const pc_value *operand, pc_cell *target) {
@@ -192,7 +195,9 @@ pc_status pc_leave_undefined(const pc_exec *exec, const pc_value *result, const 
   pc_cell_of(exec, result)->scalar = (pc_scalar){.is_undefined = true};
   if (type->kind == PC_SCALAR)
     return PC_OK;
-  return pc_memref_allocate(type, shape, pc_vacate(exec, result), exec->diag);
+  pc_tensor *tensor = pc_vacate(exec, result);
+  PC_TRY(pc_try_creating_in_destination(exec, result, shape, true, tensor));
+  return tensor->storage ? PC_OK : pc_memref_allocate(type, shape, tensor, exec->diag);
 }
 
 void pc_yield(const pc_exec *exec, const pc_block *block, const pc_values *targets) {

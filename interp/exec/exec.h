@@ -58,6 +58,7 @@ struct pc_exec {
   const pc_run_options *options;
   const pc_run_observer *observer;
   pc_run_report *report;
+  bool discards_report; // Then an op need not work out what only the report would say.
   pc_diag *diag;
   int call_depth, nesting; // The second also counts the regions around each call.
   bool inspects_ops;       // For an observer; or once a value or a buffer may not be used freely.

@@ -1,10 +1,12 @@
 // Entering and leaving functions.
 #include "interp/exec/arguments.h"
+#include "interp/exec/destinations.h"
 #include "interp/exec/fat_buffer.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/memory_rules.h"
 #include "interp/exec/memref.h"
 #include "interp/ir/host.h"
+#include "interp/tensor/lending.h"
 
 #include <stdlib.h>
 
@@ -124,46 +126,17 @@ static pc_status bind_input(const pc_exec *exec, const pc_value *argument, const
   return PC_OK;
 }
 
-// Whether `output` is `value`, or its elements in the same order under another shape.
-static bool has_elements_of(const pc_value *output, const pc_value *value) {
-  while (output != value &&
-         (pc_defined_by(output, PC_OP_EXPAND_SHAPE) ||
-          pc_defined_by(output, PC_OP_COLLAPSE_SHAPE) || pc_defined_by(output, PC_OP_TENSOR_CAST)))
-    output = pc_operand(output->op, 0);
-  return output == value;
-}
-
-static const pc_view *callers_view(const pc_run_options *options, int output) {
-  return options->plain          ? NULL
-         : options->candidates   ? &options->candidates[output].view
-         : options->destinations ? &options->destinations[output]
-                                 : NULL;
-}
-
-bool pc_callers_memory(const pc_exec *exec, const pc_value *value, const int64_t *shape,
-                       pc_view *memory) {
-  const pc_values *returned = &exec->function->body->last->operands[0];
-  for (int i = 0; exec->call_depth == 0 && i < returned->count; i++) {
-    const pc_view *view = callers_view(exec->options, i);
-    int64_t count;
-    if (!view || !has_elements_of(returned->items[i], value) || view->dtype != value->type->dtype ||
-        !pc_checked_product(shape, value->type->rank, &count) || count != pc_view_count(view) ||
-        count == 0 || !pc_view_is_dense(view))
-      continue;
-    *memory = (pc_view){view->data, view->dtype, value->type->rank, {0}, {0}};
-    memcpy(memory->shape, shape, (size_t)memory->rank * sizeof *shape);
-    pc_view_set_dense_strides(memory);
-    return true;
-  }
-  return false;
-}
-
 static pc_status take_output(const pc_exec *exec, int index, pc_tensor *output) {
   const pc_value *value = exec->function->body->last->operands[0].items[index];
   pc_cell cell = {0};
   pc_take(exec, exec->function->body->last, value, &cell);
   *output = cell.tensor;
-  const pc_view *callers = callers_view(exec->options, index);
+  const pc_view *callers = pc_callers_view(exec->options, index);
+  // Another output's destination is about to be written.
+  if (pc_tensor_is_lent(output) && output->view.data != callers->data) {
+    PC_SCOPED pc_tensor lent = *output;
+    return pc_tensor_clone(&lent, output, exec->diag);
+  }
   if (value->type->kind != PC_SCALAR)
     return callers && output->view.data == callers->data
                ? PC_OK
@@ -240,6 +213,7 @@ pc_status pc_run_with(const pc_function *function, const pc_backend *backend,
                   .backend = backend,
                   .options = options,
                   .report = report ? report : &unwanted,
+                  .discards_report = !report,
                   .diag = diag,
                   .observer = options->observer,
                   .inspects_ops = options->observer,

@@ -1,5 +1,6 @@
 // linalg.generic and the named ops. The plain way runs the body at every point of the loops; bodies
 // that only copy, that multiply and add, or that are plain arithmetic, have faster ways.
+#include "interp/exec/destinations.h"
 #include "interp/exec/fusion_plan.h"
 #include "interp/exec/rounding/reduction.h"
 #include "interp/ops/arith.h"
@@ -230,6 +231,38 @@ static pc_status try_fusing_fill(const pc_exec *exec, const pc_op *op, bool *is_
   return PC_OK;
 }
 
+// An elementwise op writes over an input that nothing else needs, which is in the cache.
+static bool overwrite_input(const pc_exec *exec, const pc_op *op, pc_loop_nest *nest) {
+  int input = exec->options->plain || exec->observer ? -1 : pc_overwritable_input(op);
+  if (input < 0)
+    return false;
+  const pc_tensor *source = nest->tensors[input];
+  const pc_view *like = &nest->tensors[op->structured->input_count]->view;
+  if (!source->storage || pc_tensor_is_shared(source) || pc_tensor_may_be_undefined(source) ||
+      !pc_view_same_shape(&source->view, like) ||
+      memcmp(like->shape, nest->counts, (size_t)like->rank * sizeof *like->shape) != 0)
+    return false;
+  pc_cell *result = pc_cell_of(exec, pc_result(op));
+  pc_take(exec, op, op->structured->operands[input], result);
+  nest->tensors[input] = nest->tensors[op->structured->input_count] = &result->tensor;
+  return true;
+}
+
+static pc_status take_destinations(const pc_exec *exec, const pc_op *op, pc_loop_nest *nest) {
+  const pc_structured *structured = op->structured;
+  // A mapped file is not private.
+  if (overwrite_input(exec, op, nest))
+    return pc_tensor_make_private(&pc_cell_of(exec, pc_result(op))->tensor, exec->diag);
+  for (int i = structured->input_count; i < structured->operand_count; i++) {
+    pc_tensor *destination;
+    PC_TRY(pc_take_destination(
+        exec, op, structured->operands[i],
+        op->results.count ? op->results.items[i - structured->input_count] : NULL, &destination));
+    nest->tensors[i] = destination;
+  }
+  return PC_OK;
+}
+
 pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   const pc_structured *structured = op->structured;
   pc_loop_nest nest;
@@ -256,13 +289,7 @@ pc_status pc_eval_structured(pc_exec *exec, const pc_op *op) {
   if (is_done)
     return PC_OK;
 
-  for (int i = structured->input_count; i < structured->operand_count; i++) {
-    pc_tensor *destination;
-    PC_TRY(pc_take_destination(
-        exec, op, structured->operands[i],
-        op->results.count ? op->results.items[i - structured->input_count] : NULL, &destination));
-    nest.tensors[i] = destination;
-  }
+  PC_TRY(take_destinations(exec, op, &nest));
   if (is_empty)
     PC_TRY(pc_bound_empty_reductions(exec, op, nest.counts, nest.tensors));
   // Empty loops leave the output as it is, which a backend must show too.

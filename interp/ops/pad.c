@@ -1,6 +1,7 @@
 // tensor.pad and tensor.generate
 #include "interp/ops/pad.h"
 
+#include "interp/exec/destinations.h"
 #include "interp/exec/fusion_plan.h"
 
 #include "interp/ops/describe.h"
@@ -149,6 +150,8 @@ pc_status pc_make_gather(const pc_exec *exec, const pc_op *op, pc_descriptor *de
     *place = &later->lazy;
     return pc_leave_undefined(exec, pc_result(op), written->shape);
   }
+  if (!result->storage && op->results.count)
+    PC_TRY(pc_try_creating_in_destination(exec, pc_result(op), written->shape, false, result));
   result->view = result->storage ? result->view : *written;
   PC_TRY(pc_tensor_recycle(result, exec->diag));
   *written = result->view;

@@ -51,7 +51,9 @@ pc_status pc_eval_extract_slice(pc_exec *exec, const pc_op *op) {
   }
   PC_NOTIFY_READ(exec, op, pc_operand(op, 0), &window, NULL);
   // A copy, so that the source stays free to be updated in place.
-  return pc_tensor_clone(&window, pc_vacate(exec, pc_result(op)), exec->diag);
+  pc_tensor *result;
+  PC_TRY(pc_create_result(exec, op, window.view.shape, &result));
+  return pc_tensor_copy(result, &window, NULL, exec->diag);
 }
 
 pc_status pc_eval_insert_slice(pc_exec *exec, const pc_op *op) {

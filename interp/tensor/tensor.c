@@ -2,6 +2,7 @@
 
 #include "interp/base/checked.h"
 #include "interp/base/parallel.h"
+#include "interp/tensor/lending.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -16,7 +17,7 @@ struct pc_storage {
   bool is_undefined; // whether all are.
   bool is_retired;
   size_t mapped_from; // With `is_mapped`: where `data` lies in the file, all of which is mapped.
-  bool is_mapped;
+  bool is_mapped, is_lent;
   size_t counted; // Against the memory limit.
   pc_layout *layout;
   pc_buffer_state *state;
@@ -43,9 +44,14 @@ pc_status pc_check_shape(pc_dtype dtype, int rank, const int64_t *shape, int64_t
                        pc_format_amount(PC_LIMIT_TENSOR, bytes).text);
 }
 
-// Before the data is written, and perhaps the flags. The pages of a mapped file belong to the file.
+static bool owns_data(const struct pc_storage *storage) {
+  return !storage->is_mapped && !storage->is_lent;
+}
+
+// Before the data is written, and perhaps the flags. The pages of a mapped file belong to the file,
+// and lent ones to the caller.
 static pc_status count_storage(struct pc_storage *storage, bool with_flags, pc_diag *diag) {
-  size_t bytes = storage->count * ((storage->is_mapped ? 0 : storage->element_size) + with_flags);
+  size_t bytes = storage->count * ((owns_data(storage) ? storage->element_size : 0) + with_flags);
   if (bytes < PC_BYTES_WORTH_COUNTING || bytes <= storage->counted)
     return PC_OK;
   PC_TRY(pc_count_memory(bytes - storage->counted, diag));
@@ -113,7 +119,7 @@ static struct pc_storage *allocate(size_t bytes) {
 }
 
 static void deallocate(struct pc_storage *storage) {
-  if (is_large(storage->count * storage->element_size) && !storage->is_mapped &&
+  if (is_large(storage->count * storage->element_size) && owns_data(storage) &&
       spares.keepers > 0 && spares.count < MOST_SPARES)
     spares.items[spares.count++] = storage;
   else
@@ -175,6 +181,25 @@ bool pc_tensor_map(int file, size_t offset, const pc_view *like, pc_tensor *tens
   storage->data = start + offset;
   attach(storage, like->dtype, like->rank, like->shape, tensor);
   return true;
+}
+
+pc_status pc_tensor_create_on(const pc_view *memory, bool is_undefined, pc_tensor *tensor,
+                              pc_diag *diag) {
+  struct pc_storage *storage = malloc(sizeof *storage);
+  if (!storage)
+    return PC_OUT_OF_MEMORY(diag);
+  *storage = (struct pc_storage){.references = 1,
+                                 .data = memory->data,
+                                 .count = (size_t)pc_view_count(memory),
+                                 .element_size = pc_dtype_size(memory->dtype),
+                                 .is_undefined = is_undefined,
+                                 .is_lent = true};
+  *tensor = (pc_tensor){*memory, storage};
+  return PC_OK;
+}
+
+bool pc_tensor_is_lent(const pc_tensor *tensor) {
+  return tensor->storage && tensor->storage->is_lent;
 }
 
 pc_status pc_tensor_create_undefined(pc_dtype dtype, int rank, const int64_t *shape,

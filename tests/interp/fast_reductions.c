@@ -31,7 +31,7 @@ static const char *draw_program(pc_random *random) {
   int64_t counts[6];
   for (int d = 0; d < rank; d++) {
     int64_t count = counts[2 * (size_t)d] =
-        pc_between(random, 1, pc_chance(random, 100 / rank) ? 40 : 4);
+        pc_between(random, 1, pc_chance(random, 100 / rank) ? (rank == 1 ? 200 : 40) : 4);
     int64_t taps = counts[2 * d + 1] = pc_between(random, 1, rank == 1 ? 9 : 3);
     int64_t stride = pc_between(random, 1, 3), dilation = pc_between(random, 1, 2);
     int form = pc_below(random, 4);

@@ -103,55 +103,104 @@ typedef struct form {
   pc_dtype dtype, term_dtype;
 } form;
 
+// Each sum waits for its last term, so several vectors of them go side by side.
+enum { MOST_VECTORS = 4, ROWS_AT_ONCE = 16 };
+
+// How many vectors, which is a constant, how many lanes each has, and their steps.
+typedef struct stretch {
+  int vectors;
+  int64_t count, term_step, result_step;
+} stretch;
+
 // Gives the lanes that hold a NaN.
 SPECIALIZED ints reduce_lanes(const pc_reduce_block *block, const ranking *order, form kind,
-                              const char *terms, int64_t step, char *results, int64_t count) {
+                              const char *terms, char *results, stretch lanes) {
   const int64_t size = (int64_t)pc_dtype_size(kind.dtype),
                 term_size = (int64_t)pc_dtype_size(kind.term_dtype);
+  const int64_t result_pitch = LANES * lanes.result_step * size,
+                term_pitch = LANES * lanes.term_step * term_size;
   const int32_t best_number = (int32_t)TOP(order->best_number);
   const pc_reduce_loop *taps = block->taps;
-  vector sums = load_lanes(results, block->lanes.result_step, count, size);
-  ints best = keys_of(order, sums);
+  vector sums[MOST_VECTORS];
+  ints best[MOST_VECTORS], nans = {0};
+  UNROLLED (v, lanes.vectors) {
+    sums[v] = load_lanes(results + v * result_pitch, lanes.result_step, lanes.count, size);
+    best[v] = keys_of(order, sums[v]);
+  }
   for (int64_t i = 0; i < taps[0].count; i++, terms += taps[0].term_step * term_size) {
     for (int64_t k = 0; k < taps[1].count; k++) {
-      vector term = load_lanes(terms + k * taps[1].term_step * term_size, step, count, term_size);
-      if (kind.adds)
-        sums = add(sums, kind.dtype, term, kind.term_dtype);
-      else
-        best = (ints)choose(best > best_number, (vector)best,
-                            (vector)larger(best, keys_of(order, term)));
+      const char *tap = terms + k * taps[1].term_step * term_size;
+      UNROLLED (v, lanes.vectors) {
+        vector term = load_lanes(tap + v * term_pitch, lanes.term_step, lanes.count, term_size);
+        if (kind.adds)
+          sums[v] = add(sums[v], kind.dtype, term, kind.term_dtype);
+        else
+          best[v] = (ints)choose(best[v] > best_number, (vector)best[v],
+                                 (vector)larger(best[v], keys_of(order, term)));
+      }
     }
   }
-  store_lanes(results, block->lanes.result_step, count, size,
-              kind.adds ? sums : elements_of(order, best));
-  return (kind.adds ? keys_of(order, sums) : best) > best_number;
+  UNROLLED (v, lanes.vectors) {
+    store_lanes(results + v * result_pitch, lanes.result_step, lanes.count, size,
+                kind.adds ? sums[v] : elements_of(order, best[v]));
+    nans |= (kind.adds ? keys_of(order, sums[v]) : best[v]) > best_number;
+  }
+  return nans;
 }
 
-SPECIALIZED bool reduce_rows(pc_reduce_block block, ranking order, form kind, int64_t step) {
+// `is_dense` says that the lanes' results and terms are both adjacent.
+SPECIALIZED bool reduce_rows(pc_reduce_block block, ranking order, form kind, int64_t step,
+                             bool is_dense) {
   const int64_t size = (int64_t)pc_dtype_size(kind.dtype),
                 term_size = (int64_t)pc_dtype_size(kind.term_dtype);
+  const int64_t result_step = is_dense ? 1 : block.lanes.result_step;
+  const int64_t whole = block.lanes.count - block.lanes.count % LANES,
+                most = (int64_t)MOST_VECTORS * LANES;
   ints nans = {0};
-  for (int64_t row = 0; row < block.rows.count; row++) {
-    for (int64_t first = 0; first < block.lanes.count; first += LANES) {
-      const char *terms = block.terms + (row * block.rows.term_step + first * step) * term_size;
-      char *results =
-          block.results + (row * block.rows.result_step + first * block.lanes.result_step) * size;
-      int64_t left = block.lanes.count - first;
-      nans |= left >= LANES ? reduce_lanes(&block, &order, kind, terms, step, results, LANES)
-                            : reduce_lanes(&block, &order, kind, terms, step, results, left);
+#define REDUCE(row, first, vectors, count)                                                         \
+  reduce_lanes(&block, &order, kind,                                                               \
+               block.terms + ((row) * block.rows.term_step + (first) * step) * term_size,          \
+               block.results + ((row) * block.rows.result_step + (first) * result_step) * size,    \
+               (stretch){vectors, count, step, result_step})
+  // A load waits long for a partial store that reaches into it, so the rows' ends come afterwards.
+  for (int64_t begin = 0; begin < block.rows.count; begin += ROWS_AT_ONCE) {
+    int64_t end = pc_min(begin + ROWS_AT_ONCE, block.rows.count);
+    for (int64_t row = begin; row < end; row++) {
+      int64_t first = 0;
+      for (; is_dense && first + most <= whole; first += most)
+        nans |= REDUCE(row, first, MOST_VECTORS, LANES);
+      for (; first < whole; first += LANES)
+        nans |= REDUCE(row, first, 1, LANES);
     }
+    for (int64_t row = begin; row < end && whole < block.lanes.count; row++)
+      nans |= REDUCE(row, whole, 1, block.lanes.count - whole);
   }
-  int32_t any = 0;
-  UNROLLED (lane, LANES)
-    any |= nans[lane];
-  return any != 0;
+#undef REDUCE
+  return has_bits((vector)nans);
 }
 
 SPECIALIZED bool reduce_as(const pc_reduce_block *block, ranking order, form kind) {
   int64_t step = block->lanes.term_step;
-  return step == 1   ? reduce_rows(*block, order, kind, 1)
-         : step == 2 ? reduce_rows(*block, order, kind, 2)
-                     : reduce_rows(*block, order, kind, step);
+  return step == 1 && block->lanes.result_step == 1 ? reduce_rows(*block, order, kind, 1, true)
+         : step == 1                                ? reduce_rows(*block, order, kind, 1, false)
+         : step == 2                                ? reduce_rows(*block, order, kind, 2, false)
+                                                    : reduce_rows(*block, order, kind, step, false);
+}
+
+// One f32 term for each result, where those lie apart: gathering them would cost more than it saves.
+static bool add_scattered(pc_reduce_block block) {
+  bool has_nan = false;
+  for (int64_t row = 0; row < block.rows.count; row++) {
+    const pc_float_bits *terms = (const pc_float_bits *)block.terms + row * block.rows.term_step;
+    pc_float_bits *sums = (pc_float_bits *)block.results + row * block.rows.result_step;
+#pragma GCC unroll 4
+    for (int64_t lane = 0; lane < block.lanes.count; lane++) {
+      pc_float_bits *sum = &sums[lane * block.lanes.result_step];
+      sum->value += terms[lane * block.lanes.term_step].value;
+      has_nan |= sum->value != sum->value;
+    }
+  }
+  return has_nan;
 }
 
 // Elements of 64 bits go one at a time.
@@ -191,6 +240,9 @@ bool OWN(reduce)(const pc_reduce_block *block) {
     return size == 1   ? reduce_as(block, order, (form){false, PC_I8, PC_I8})
            : size == 2 ? reduce_as(block, order, (form){false, PC_I16, PC_I16})
                        : reduce_as(block, order, (form){false, PC_I32, PC_I32});
+  if (combiner.term_dtype == PC_F32 && block->lanes.result_step != 1 &&
+      block->taps[0].count * block->taps[1].count == 1)
+    return add_scattered(*block);
   if (size == 2)
     return combiner.dtype == PC_F16 ? reduce_as(block, order, (form){true, PC_F16, PC_F16})
                                     : reduce_as(block, order, (form){true, PC_BF16, PC_BF16});

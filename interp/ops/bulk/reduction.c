@@ -216,7 +216,7 @@ static pc_status run(const reduction *job) {
   if (job->nest.combiner.adds && bounds && (bounds->math || bounds->mode != PC_NEAREST)) {
     PC_TRY(pc_open_reductions(exec, job->op, job->loops->counts, job->loops->tensors, &sums));
     tally_terms(job, pc_first_tallies(&sums));
-  } else if (job->nest.combiner.adds) {
+  } else if (job->nest.combiner.adds && (bounds || !exec->discards_report)) {
     PC_TRY(note_sums(job));
   }
   bool has_nan = pc_run_reduction(&job->nest);
