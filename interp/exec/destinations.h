@@ -1,5 +1,6 @@
 // Where a result is made. An output is often the last of a chain of values, each of which updates
-// the one before in place. If the first is made in the output's destination, nothing is left to copy.
+// the one before in place. If the first is made in the output's destination, nothing is left to
+// copy.
 #ifndef PADCHECK_INTERP_EXEC_DESTINATIONS_H
 #define PADCHECK_INTERP_EXEC_DESTINATIONS_H
 

@@ -101,8 +101,12 @@ copy_sized(void *restrict target, int64_t target_step, const void *restrict sour
 
 void pc_copy_run(void *target, int64_t target_step, const void *source, int64_t source_step,
                  int64_t count, size_t size) {
+  enum { LONG_RUN = 64 };
   if (target_step == 1 && source_step == 1)
     memcpy(target, source, (size_t)count * size);
+  else if (target_step == 1 && source_step == 0 && count >= LONG_RUN &&
+           pc_load_bits(source, size, 0) == 0)
+    memset(target, 0, (size_t)count * size);
   else if (size == 1)
     copy_sized(target, target_step, source, source_step, count, 1);
   else if (size == 2)

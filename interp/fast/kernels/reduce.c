@@ -159,8 +159,8 @@ SPECIALIZED bool reduce_rows(pc_reduce_block block, ranking order, form kind, in
   ints nans = {0};
 #define REDUCE(row, first, vectors, count)                                                         \
   reduce_lanes(&block, &order, kind,                                                               \
-               block.terms + ((row) * block.rows.term_step + (first) * step) * term_size,          \
-               block.results + ((row) * block.rows.result_step + (first) * result_step) * size,    \
+               block.terms + ((row)*block.rows.term_step + (first)*step) * term_size,              \
+               block.results + ((row)*block.rows.result_step + (first)*result_step) * size,        \
                (stretch){vectors, count, step, result_step})
   // A load waits long for a partial store that reaches into it, so the rows' ends come afterwards.
   for (int64_t begin = 0; begin < block.rows.count; begin += ROWS_AT_ONCE) {
@@ -187,7 +187,8 @@ SPECIALIZED bool reduce_as(const pc_reduce_block *block, ranking order, form kin
                                                     : reduce_rows(*block, order, kind, step, false);
 }
 
-// One f32 term for each result, where those lie apart: gathering them would cost more than it saves.
+// One f32 term for each result, where those lie apart: gathering them would cost more than it
+// saves.
 static bool add_scattered(pc_reduce_block block) {
   bool has_nan = false;
   for (int64_t row = 0; row < block.rows.count; row++) {

@@ -16,8 +16,8 @@ typedef struct column {
 
 // An operand, by the loops that index the outputs. Adjacent ones are joined.
 typedef struct stream {
-  column *column; // Null if the body does not read it.
-  bool is_overwritten;
+  column *column;      // Null if the body does not read it.
+  bool is_overwritten; // While its elements may still be needed.
   pc_linear offset;
   pc_view view;
 } stream;
@@ -90,6 +90,12 @@ static bool is_safe_from_outputs(bulk_body *body, int operand) {
   return true;
 }
 
+// A block's one result is then complete in its column before any of it is stored.
+static bool reads_before_writing(const pc_op *op) {
+  const pc_values *yielded = &op->regions[0]->last->operands[0];
+  return yielded->count == 1 && yielded->items[0]->op;
+}
+
 // ---- Setting up
 
 static column *column_of(bulk_body *body, const pc_value *value) {
@@ -157,6 +163,7 @@ static bool open_streams(bulk_body *body) {
         !is_safe_from_outputs(body, i) ||
         (operand->column && pc_tensor_count_undefined(tensor, NULL)))
       return false;
+    operand->is_overwritten &= !reads_before_writing(body->op);
     join_loops(body, operand);
   }
   return true;
