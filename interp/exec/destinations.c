@@ -16,13 +16,13 @@ int pc_overwritable_input(const pc_op *op) {
   int output = loops->input_count;
   if (op->results.count != 1 || body->first == body->last || loops->is_multiply_add ||
       memchr(loops->is_reduction, true, (size_t)loops->loop_count) ||
-      !pc_map_is_identity(loops->maps[output]) || pc_count_uses(op, body->arguments.items[output]))
+      !pc_map_is_identity(loops->maps[output]))
     return -1;
   for (int i = 0; i < output; i++) {
     const pc_value *input = loops->operands[i];
     if (input->type->kind == PC_TENSOR && input->type->dtype == pc_result(op)->type->dtype &&
         pc_map_is_identity(loops->maps[i]) && pc_values_contain(&op->consumed, input))
-      return i;
+      return pc_count_uses(op, body->arguments.items[output]) ? -1 : i;
   }
   return -1;
 }
