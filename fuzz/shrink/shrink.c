@@ -169,6 +169,17 @@ static bool is_over(const pc_shrinker *shrinker) {
                               (shrink->should_stop && shrink->should_stop(shrink->context))));
 }
 
+static bool fails_after_interlude(pc_shrinker *shrinker, const pc_trial *trial) {
+  const pc_reference *cases[] = {shrinker->interlude, &trial->reference};
+  pc_verdict verdict = {0};
+  for (int i = 0; i < PC_COUNT_OF(cases) && shrinker->status == PC_OK; i++) {
+    pc_status status =
+        pc_judge(cases[i], shrinker->shrink->subject, NULL, &verdict, shrinker->diag);
+    shrinker->status = status == PC_UNSUPPORTED || status == PC_LIMIT ? PC_OK : status;
+  }
+  return shrinker->status == PC_OK && verdict.failure;
+}
+
 static bool try_once(pc_shrinker *shrinker) {
   const pc_shrink *shrink = shrinker->shrink;
   pc_trial *trial = calloc(1, sizeof *trial);
@@ -177,7 +188,8 @@ static bool try_once(pc_shrinker *shrinker) {
       strcmp(pc_failure_signature(shrink->subject->kind, trial).text, shrinker->signature.text) !=
           0 ||
       pc_loses_cause(shrinker, trial) ||
-      (shrink->rejects && shrink->rejects(shrink->rejects_context, trial))) {
+      (shrink->rejects && shrink->rejects(shrink->rejects_context, trial)) ||
+      (shrinker->interlude && !fails_after_interlude(shrinker, trial))) {
     pc_trial_free(trial);
     return false;
   }
@@ -365,18 +377,34 @@ static pc_status start(pc_shrinker *shrinker, const pc_trial *failed) {
   return shrinker->status;
 }
 
-pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_trial **smallest,
-                          pc_diag *diag) {
+static pc_status shrink_once(const pc_shrink *shrink, const pc_trial *failed,
+                             const pc_reference *interlude, pc_trial **smallest, pc_diag *diag) {
   *smallest = NULL;
   pc_shrinker *shrinker = calloc(1, sizeof *shrinker);
   if (!shrinker)
     return PC_OUT_OF_MEMORY(diag);
   shrinker->shrink = shrink;
   shrinker->diag = diag;
+  shrinker->interlude = interlude;
   shrinker->room = (pc_bulk){INFINITY, INFINITY};
   pc_status status = start(shrinker, failed);
   *smallest = shrinker->trial;
   pc_trial_free(shrinker->named);
   free(shrinker);
+  return status;
+}
+
+pc_status pc_shrink_trial(const pc_shrink *shrink, const pc_trial *failed, pc_trial **smallest,
+                          pc_diag *diag) {
+  PC_TRY(shrink_once(shrink, failed, NULL, smallest, diag));
+  if (!*smallest || !(*smallest)->reruns || (*smallest)->failed_reruns || !failed->generated.spec)
+    return PC_OK;
+  // It never failed again, so it may have failed only of what an earlier draft left in the subject.
+  pc_trial *steadier;
+  pc_status status = shrink_once(shrink, failed, &failed->reference, &steadier, diag);
+  if (steadier) {
+    pc_trial_free(*smallest);
+    *smallest = steadier;
+  }
   return status;
 }

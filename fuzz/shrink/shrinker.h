@@ -34,6 +34,8 @@ typedef struct pc_shrinker {
   int runs, gains;
   int data_tries; // How many seeds of data a draft gets.
   int tries;      // How many runs it gets to fail in.
+  // Null, or a case after which a draft must fail again, whatever the draft before it left behind.
+  const pc_reference *interlude;
   pc_status status;
   pc_diag *diag;
   int remembered;

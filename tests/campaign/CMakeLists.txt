@@ -16,4 +16,4 @@ target_link_libraries(moody_host PRIVATE padcheck_fuzz)
 target_compile_definitions(test_campaign PRIVATE MOODY_HOST="$<TARGET_FILE:moody_host>"
                            IS_SANITIZED=$<BOOL:${PADCHECK_SANITIZE}>)
 target_compile_definitions(test_campaign PRIVATE LIBRARY_FOLDER="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-add_dependencies(test_campaign moody_host conv_bf16 im2col_f16 padcheck padcheck_faulty padcheck_shared)
+add_dependencies(test_campaign moody_host tiled conv_bf16 im2col_f16 padcheck padcheck_faulty padcheck_shared)

@@ -69,3 +69,13 @@ Test(stale_memory, what_is_kept_from_an_earlier_call_shows_within_one_case) {
   CHECK(!strstr(report.text, "intermittent"));
   pc_report_release(&report);
 }
+
+// A draft without the dilation fails too, but only after one that has it.
+Test(stale_memory, shrinking_does_not_lean_on_what_an_earlier_draft_left) {
+  const char *fault = "TILED_FAULT=CACHED_TAPS TILED_FACE=conv";
+  json_t *finding = first_finding(text_of("%s padcheck fuzz --backend='" LIBRARY_FOLDER
+                                          "/tiled.so' --max-failures=1 --jobs=1 --json",
+                                          fault));
+  CHECK_CONTAINS(json_dumped_field(finding, "needs"), "a dilation");
+  shell(1, text_of("%s %s", fault, json_text_field(finding, "replay")));
+}
