@@ -5,6 +5,9 @@ table has their speed on the kernel with no fault. For the second, each has a mi
 for the faults, and stops at its first failure without shrinking. A crash counts as a catch.
 """
 
+# Hypothesis is not among the tools that lint installs.
+# mypy: allow-untyped-decorators
+
 import argparse
 import ctypes
 import math
@@ -269,6 +272,9 @@ def main() -> None:
     parser.add_argument("--fault-seconds", type=float, default=60, help="for each tool")
     options = parser.parse_args()
     torch.set_num_threads(1)
+    # The first calls load much of PyTorch, which no trial should pay for.
+    one = torch.ones(1, 1, 1, 1, dtype=torch.float64)
+    torch.testing.assert_close(F.conv2d(one, one), one)
 
     print("| space | tool | cases a second | products a call | time in the kernel |")
     print("| --- | --- | ---: | ---: | ---: |")

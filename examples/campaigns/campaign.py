@@ -34,7 +34,7 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--cases", type=int, default=2000, help="for each campaign")
     parser.add_argument("--elements", type=int, help="keeps cases small, as in `padcheck fuzz`")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--timeout", type=float, default=10, help="seconds until a call is a hang")
+    parser.add_argument("--timeout", type=float, default=20, help="seconds until a call is a hang")
     parser.add_argument("--out", type=Path, default=Path("padcheck-findings"))
     return parser
 

@@ -84,7 +84,9 @@ def list_campaigns(math: str | None) -> dict[str, Campaign]:
             space = spaces(*operators, dtype=dtype, bias=[False, True])
             campaigns[f"{name}-{dtype}-forward"] = Campaign(space, forward, math)
             space = spaces(*operators, dtype=dtype, direction=GRADIENTS)
-            campaigns[f"{name}-{dtype}-backward"] = Campaign(space, backward, math)
+            # Without oneDNN's f16 kernels, these gradients are summed in f16.
+            usual = "partial16" if dtype == "f16" else None
+            campaigns[f"{name}-{dtype}-backward"] = Campaign(space, backward, math or usual)
     return campaigns | {
         "max-pool": Campaign(spaces(pc.MaxPool1d, pc.MaxPool2d, pc.MaxPool3d, dtype=DTYPES), pool),
         "avg-pool": Campaign(

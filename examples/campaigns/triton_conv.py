@@ -3,6 +3,8 @@
 With TRITON_INTERPRET=1 it runs on the CPU, in Triton's interpreter.
 """
 
+# mypy: allow-untyped-decorators
+
 import os
 import sys
 
