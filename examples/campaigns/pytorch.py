@@ -81,12 +81,13 @@ def list_campaigns(math: str | None) -> dict[str, Campaign]:
     }
     for name, operators in convolutions.items():
         for dtype in DTYPES:
+            # PyTorch's own f16 kernels sum gradients in f16, and a transposed convolution is one.
+            gradient_math = math or ("partial16" if dtype == "f16" else None)
+            forward_math = gradient_math if name == "transposed" else math
             space = spaces(*operators, dtype=dtype, bias=[False, True])
-            campaigns[f"{name}-{dtype}-forward"] = Campaign(space, forward, math)
+            campaigns[f"{name}-{dtype}-forward"] = Campaign(space, forward, forward_math)
             space = spaces(*operators, dtype=dtype, direction=GRADIENTS)
-            # Without oneDNN's f16 kernels, these gradients are summed in f16.
-            usual = "partial16" if dtype == "f16" else None
-            campaigns[f"{name}-{dtype}-backward"] = Campaign(space, backward, math or usual)
+            campaigns[f"{name}-{dtype}-backward"] = Campaign(space, backward, gradient_math)
     return campaigns | {
         "max-pool": Campaign(spaces(pc.MaxPool1d, pc.MaxPool2d, pc.MaxPool3d, dtype=DTYPES), pool),
         "avg-pool": Campaign(
