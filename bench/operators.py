@@ -44,26 +44,18 @@ def draw_axes(rng: random.Random, dims: int, least: int, most: int) -> tuple[int
 
 def draw_data(rng: random.Random, dtype: torch.dtype, *shape: int) -> torch.Tensor:
     if not dtype.is_floating_point:
-        return torch.randint(
-            torch.iinfo(dtype).min, torch.iinfo(dtype).max, shape, dtype=dtype
-        )
+        return torch.randint(torch.iinfo(dtype).min, torch.iinfo(dtype).max, shape, dtype=dtype)
     data = torch.randn(shape, dtype=torch.float64) + rng.choice([0, 0, 4, -4])
     for special in rng.sample(SPECIALS, rng.choice([0, 0, 2, 5])):
         data[torch.rand(shape) < rng.choice([0.02, 0.5])] = special
     return data.to(dtype)
 
 
-def draw_image(
-    rng: random.Random, dims: int, dtypes: list[torch.dtype]
-) -> torch.Tensor:
+def draw_image(rng: random.Random, dims: int, dtypes: list[torch.dtype]) -> torch.Tensor:
     size = draw_axes(rng, dims, 1, [40, 14, 7][dims - 1])
     channels = rng.choice([1, 2, 3, 17, 64])
     image = draw_data(rng, rng.choice(dtypes), rng.randint(1, 2), channels, *size)
-    return (
-        image.movedim(1, -1).contiguous().movedim(-1, 1)
-        if rng.random() < 0.5
-        else image
-    )
+    return image.movedim(1, -1).contiguous().movedim(-1, 1) if rng.random() < 0.5 else image
 
 
 def draw_pool(rng: random.Random, name: str) -> Case:
@@ -72,9 +64,7 @@ def draw_pool(rng: random.Random, name: str) -> Case:
     window = draw_axes(rng, dims, 1, 4)
     options: dict[str, Any] = {
         "stride": draw_axes(rng, dims, 1, 4),
-        "padding": tuple(
-            rng.randint(0, taps // 2 + (rng.random() < 0.03)) for taps in window
-        ),
+        "padding": tuple(rng.randint(0, taps // 2 + (rng.random() < 0.03)) for taps in window),
         "ceil_mode": rng.random() < 0.5,
     }
     if name == "Max":
@@ -83,9 +73,7 @@ def draw_pool(rng: random.Random, name: str) -> Case:
         options["count_include_pad"] = rng.random() < 0.5
     call = getattr(F, f"{name.lower()}_pool{dims}d")
     parameters = options | {"window": window}
-    return Case(
-        f"{name}Pool{dims}d", parameters, image, lambda: call(image, window, **options)
-    )
+    return Case(f"{name}Pool{dims}d", parameters, image, lambda: call(image, window, **options))
 
 
 def draw_col2im(rng: random.Random) -> Case:
@@ -93,12 +81,9 @@ def draw_col2im(rng: random.Random) -> Case:
     dims = rng.randint(1, 2)
     ranges = {"size": (1, 16), "window": (1, 4), "dilation": (1, 3), "padding": (0, 4)}
     drawn = {
-        key: draw_axes(rng, dims, *ends)
-        for key, ends in (ranges | {"stride": (1, 3)}).items()
+        key: draw_axes(rng, dims, *ends) for key, ends in (ranges | {"stride": (1, 3)}).items()
     }
-    full = {
-        key: (int(key != "padding"),) * (2 - dims) + axes for key, axes in drawn.items()
-    }
+    full = {key: (int(key != "padding"),) * (2 - dims) + axes for key, axes in drawn.items()}
     windows = [
         (size + 2 * padding - dilation * (taps - 1) - 1) // stride + 1
         for size, taps, dilation, padding, stride in zip(*full.values(), strict=True)
@@ -114,9 +99,7 @@ def draw_col2im(rng: random.Random) -> Case:
         f"Col2Im{dims}d",
         drawn | {"batch": batch, "in_channels": channels},
         columns,
-        lambda: F.fold(columns, *full.values()).reshape(
-            batch, channels, *drawn["size"]
-        ),
+        lambda: F.fold(columns, *full.values()).reshape(batch, channels, *drawn["size"]),
     )
 
 
@@ -133,9 +116,7 @@ def draw_pad(rng: random.Random) -> Case:
         "mode": mode,
         "pad_value": value,
     }
-    return Case(
-        f"Pad{dims}d", parameters, image, lambda: F.pad(image, pads, mode, value)
-    )
+    return Case(f"Pad{dims}d", parameters, image, lambda: F.pad(image, pads, mode, value))
 
 
 def bits(tensor: torch.Tensor) -> torch.Tensor:
@@ -166,9 +147,7 @@ def compare(case: Case) -> tuple[str, str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--count", type=int, default=3000, help="problems for each operator"
-    )
+    parser.add_argument("--count", type=int, default=3000, help="problems for each operator")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng = random.Random(options.seed)

@@ -20,7 +20,7 @@ pc_status pc_golden_make(const pc_golden_request *request, json_t **manifest, pc
                         "seed", (json_int_t)request->seed, "left_out", "cases");
   if (!*manifest)
     return PC_OUT_OF_MEMORY(diag);
-  pc_staging staging;
+  pc_set_staging staging;
   PC_TRY(pc_staging_begin(request->folder, request->may_replace, &staging, diag));
   pc_set_writer writer = {request, staging.draft.text, *manifest, .names = json_object()};
   pc_status status = write_draft(&writer, diag);

@@ -54,7 +54,7 @@ static pc_status check_is_only_a_set(const char *folder, pc_diag *diag) {
   return status;
 }
 
-static pc_status check_target(const pc_staging *staging, bool *has_set, pc_diag *diag) {
+static pc_status check_target(const pc_set_staging *staging, bool *has_set, pc_diag *diag) {
   const char *target = staging->target.text;
   DIR *listing = opendir(target);
   *has_set = false;
@@ -95,11 +95,11 @@ static pc_status resolve(const char *folder, pc_path *target, pc_diag *diag) {
   return *target->text ? PC_OK : PC_FAIL(diag, PC_LIMIT, "the set's path is too long");
 }
 
-static pc_path replaced_set(const pc_staging *staging) {
+static pc_path replaced_set(const pc_set_staging *staging) {
   return pc_path_format("%s/replaced", staging->hidden.text);
 }
 
-pc_status pc_staging_begin(const char *folder, bool may_replace, pc_staging *staging,
+pc_status pc_staging_begin(const char *folder, bool may_replace, pc_set_staging *staging,
                            pc_diag *diag) {
   bool has_set;
   staging->may_replace = may_replace;
@@ -128,7 +128,7 @@ pc_status pc_staging_begin(const char *folder, bool may_replace, pc_staging *sta
   return status;
 }
 
-pc_status pc_staging_publish(const pc_staging *staging, pc_diag *diag) {
+pc_status pc_staging_publish(const pc_set_staging *staging, pc_diag *diag) {
   const char *target = staging->target.text;
   pc_path replaced = replaced_set(staging);
   bool has_set;
@@ -144,7 +144,7 @@ pc_status pc_staging_publish(const pc_staging *staging, pc_diag *diag) {
   return status;
 }
 
-void pc_staging_end(pc_staging *staging) {
+void pc_staging_end(pc_set_staging *staging) {
   pc_remove_folder(staging->hidden.text);
   close(staging->lock);
 }

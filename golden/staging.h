@@ -4,19 +4,19 @@
 
 #include "check/support/paths.h"
 
-typedef struct pc_staging {
+typedef struct pc_set_staging {
   pc_path target;
   pc_path hidden, draft; // The files go in `draft`, which lies in `hidden`.
   bool may_replace;
   int lock;
-} pc_staging;
+} pc_set_staging;
 
 // `folder` must be absent or empty; with `may_replace` it may also be a golden set and nothing
 // more. What a killed run has left is removed. After PC_OK, call pc_staging_end().
-pc_status pc_staging_begin(const char *folder, bool may_replace, pc_staging *staging,
+pc_status pc_staging_begin(const char *folder, bool may_replace, pc_set_staging *staging,
                            pc_diag *diag);
-pc_status pc_staging_publish(const pc_staging *staging, pc_diag *diag);
+pc_status pc_staging_publish(const pc_set_staging *staging, pc_diag *diag);
 // Removes the hidden folder, with the draft or the replaced set.
-void pc_staging_end(pc_staging *staging);
+void pc_staging_end(pc_set_staging *staging);
 
 #endif

@@ -107,20 +107,23 @@ static void print_subject(const void *context, FILE *stream) {
 
 static void print_runner_command(const void *context, FILE *stream) {
   const issue *report = context;
-  // Distributions add the version to each tool's name.
+  // Distributions add the version to each tool's name, and may have a library only with its
+  // version.
   pc_path compiler = compiler_of(report->command);
   const char *suffix = fnmatch("mlir-opt-[0-9][0-9]", basename(compiler.text), 0) == 0
                            ? strrchr(compiler.text, '-')
                            : "";
-  fprintf(stream,
-          "cat case.mlir run.mlir | (%s) |\n"
-          "  mlir-opt%s --lower-vector-mask --one-shot-bufferize=bufferize-function-boundaries \\\n"
-          "    --convert-linalg-to-loops --convert-vector-to-scf --expand-strided-metadata \\\n"
-          "    --lower-affine --convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm \\\n"
-          "    --reconcile-unrealized-casts |\n"
-          "  mlir-runner%s -e run --entry-point-result=void --shared-libs=\"$(dirname \\\n"
-          "    \"$(realpath \"$(command -v mlir-runner%s)\")\")/../lib/libmlir_c_runner_utils.so\"",
-          report->command, suffix, suffix, suffix);
+  fprintf(
+      stream,
+      "cat case.mlir run.mlir | (%s) |\n"
+      "  mlir-opt%s --lower-vector-mask --one-shot-bufferize=bufferize-function-boundaries \\\n"
+      "    --convert-linalg-to-loops --convert-vector-to-scf --expand-strided-metadata \\\n"
+      "    --lower-affine --convert-scf-to-cf --convert-vector-to-llvm --convert-to-llvm \\\n"
+      "    --reconcile-unrealized-casts |\n"
+      "  mlir-runner%s -e run --entry-point-result=void --shared-libs=\"$(ls \"$(dirname \\\n"
+      "    \"$(realpath \"$(command -v mlir-runner%s)\")\")\"/../lib/libmlir_c_runner_utils.so* |\n"
+      "    head -n 1)\"",
+      report->command, suffix, suffix, suffix);
 }
 
 static void print_iree_command(const void *context, FILE *stream) {

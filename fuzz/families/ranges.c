@@ -18,12 +18,12 @@ static bool has_numbers(int column) {
   return column == PC_PARAM_LANES || pc_is_numeric((pc_parameter)column);
 }
 
-static void widen(pc_range_row *row, int column, struct pc_range added) {
-  struct pc_range *range = &row->columns[column];
-  *range = row->noted >> column & 1
-               ? (struct pc_range){pc_min(range->least, added.least),
-                                   pc_max(range->most, added.most), range->words | added.words}
-               : added;
+static void widen(pc_range_row *row, int column, struct pc_value_range added) {
+  struct pc_value_range *range = &row->columns[column];
+  *range = row->noted >> column & 1 ? (struct pc_value_range){pc_min(range->least, added.least),
+                                                              pc_max(range->most, added.most),
+                                                              range->words | added.words}
+                                    : added;
   row->noted |= PC_BIT(column);
 }
 
@@ -31,8 +31,8 @@ void pc_note_value(pc_range_row *row, int column, int64_t value) {
   bool is_layout = !has_numbers(column) && pc_parameters[column].kind == PC_KIND_LAYOUT;
   widen(
       row, column,
-      (struct pc_range){value, value,
-                        has_numbers(column) ? 0 : PC_BIT(is_layout ? layout_class(value) : value)});
+      (struct pc_value_range){
+          value, value, has_numbers(column) ? 0 : PC_BIT(is_layout ? layout_class(value) : value)});
 }
 
 void pc_note_values(pc_range_row *row, int column, const pc_numbers *values) {
@@ -59,7 +59,7 @@ void pc_unite_ranges(pc_ranges *ranges, const pc_ranges *other) {
             other->rows[row].columns[__builtin_ctzll(noted)]);
 }
 
-static json_t *range_json(int column, const struct pc_range *range) {
+static json_t *range_json(int column, const struct pc_value_range *range) {
   if (has_numbers(column))
     return pc_json_integers((int64_t[]){range->least, range->most}, 2);
   json_t *words = json_array();

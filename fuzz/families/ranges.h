@@ -11,7 +11,7 @@ enum { PC_PARAM_LANES = PC_PARAMETER_COUNT, PC_RANGE_COLUMNS };
 
 typedef struct pc_range_row {
   uint64_t noted; // A bit for each column.
-  struct pc_range {
+  struct pc_value_range {
     int64_t least, most;
     uint64_t words; // Of a parameter that is no number: a bit for each value.
   } columns[PC_RANGE_COLUMNS];

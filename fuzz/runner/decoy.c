@@ -29,6 +29,15 @@ static pc_status call_with_other_data(const pc_decoy *self, pc_descriptor *op, p
   return status;
 }
 
+// On a line of its own, since failures are told apart by their first.
+static pc_status blame_neighbour(pc_status status, const char *neighbour, pc_diag *diag) {
+  if (status == PC_OK)
+    return PC_OK;
+  pc_diag fault = *diag;
+  return PC_FAIL(diag, status, "%s\nthat was in a call before this one, on %s", fault.message,
+                 neighbour);
+}
+
 // Lowers one kind of parameter by 1 on every axis where it can. False if there is none.
 static bool lower_parameter(pc_problem *problem, int64_t kind) {
   bool has_changed = false;
@@ -65,15 +74,19 @@ static bool find_neighbour(const char *space, const pc_problem *problem, pc_prob
 // The same for a descriptor. It keeps its views, and so leaves more of its input unused.
 static pc_status call_conv_neighbour(const pc_decoy *self, pc_descriptor op, pc_diag *diag) {
   for (int turn = 0; turn < 2; turn++) {
-    int64_t *steps = (op.conv.input.shape[0] + turn) % 2 ? op.conv.dilations : op.conv.strides;
+    bool is_dilation = (op.conv.input.shape[0] + turn) % 2;
+    int64_t *steps = is_dilation ? op.conv.dilations : op.conv.strides;
     bool has_changed = false;
     for (int axis = 0; axis < PC_CONV_SPATIAL; axis++) {
       has_changed |= steps[axis] > 1;
       steps[axis] -= steps[axis] > 1;
     }
-    if (has_changed)
-      return pc_traits_of(&op) & self->inner->support.lacks ? PC_OK
-                                                            : call_with_other_data(self, &op, diag);
+    if (!has_changed)
+      continue;
+    if (pc_traits_of(&op) & self->inner->support.lacks)
+      return PC_OK;
+    return blame_neighbour(call_with_other_data(self, &op, diag),
+                           is_dilation ? "dilations lower by 1" : "strides lower by 1", diag);
   }
   return PC_OK;
 }
@@ -91,7 +104,7 @@ static pc_status call_neighbour(const pc_decoy *self, pc_descriptor op, pc_diag 
   op.solve.output.data = memset(output.view.data, PC_POISON_BYTE, pc_span_bytes(&output.view));
   pc_status status = call_with_other_data(self, &op, diag);
   pc_tensor_release(&output);
-  return status;
+  return blame_neighbour(status, pc_format_problem(&neighbour).text, diag);
 }
 
 static pc_status call_in_block(const pc_decoy *self, const pc_staging *staging, pc_descriptor *op,

@@ -62,6 +62,7 @@ static pc_status run(learner *state, const pc_case *made, bool *is_taken) {
   pc_classifier classifier;
   pc_subject observed =
       pc_backend_subject(pc_classify(&classifier, state->subject->backend, &classes), NULL);
+  observed.gets_decoys = false; // A neighbour that is taken would pass for this problem.
   pc_tensor output = {0};
   pc_request request = {made->function, made->inputs.items, .input_count = made->inputs.count};
   pc_status status =

@@ -39,11 +39,11 @@ void pc_decide_on_spinning(pc_turns *turns) {
                  runnable + (turns->state & OTHER_SLEEPS ? 1 : 0) <= CPU_COUNT(&cores);
 }
 
-bool pc_pass_turn(pc_turns *turns, pc_side to, int socket) {
+bool pc_pass_turn(pc_turns *turns, pc_party to, int socket) {
   return !(atomic_exchange(&turns->state, (int)to) & OTHER_SLEEPS) || pc_send(socket, PC_YOUR_TURN);
 }
 
-bool pc_spin_for_turn(pc_turns *turns, pc_side side) {
+bool pc_spin_for_turn(pc_turns *turns, pc_party side) {
   int other = side == PC_HOST ? PC_TESTER : PC_HOST;
   if (turns->spins)
     for (double end = pc_seconds_now() + seconds_to_spin;

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-typedef enum pc_side { PC_TESTER, PC_HOST } pc_side;
+typedef enum pc_party { PC_TESTER, PC_HOST } pc_party;
 // The bytes on the socket. All but the first are for a fork server; a pid_t follows PC_COPY_MADE.
 enum { PC_YOUR_TURN = 1, PC_COPY_MADE, PC_COPY_ENDED, PC_COPY_WANTED };
 
@@ -22,9 +22,9 @@ void pc_reset_turns(pc_turns *turns);
 // The tester calls this now and then, during its turn.
 void pc_decide_on_spinning(pc_turns *turns);
 // False if the other side has gone.
-bool pc_pass_turn(pc_turns *turns, pc_side to, int socket);
+bool pc_pass_turn(pc_turns *turns, pc_party to, int socket);
 // True if it is this side's turn. Else it must read the socket.
-bool pc_spin_for_turn(pc_turns *turns, pc_side side);
+bool pc_spin_for_turn(pc_turns *turns, pc_party side);
 
 bool pc_send(int socket, char message);
 // 0 once the other side has gone, and -1 if the socket's time limit passed or a signal came.

@@ -328,7 +328,8 @@ static bool is_intermittent(pc_shrinker *shrinker) {
 // chance.
 static void search_again(pc_shrinker *shrinker) {
   const pc_trial *trial = shrinker->trial;
-  shrinker->tries = (int)pc_min(6 * trial->reruns / pc_max(trial->failed_reruns, 1), trial->reruns);
+  shrinker->tries =
+      (int)pc_min((int64_t)6 * trial->reruns / pc_max(trial->failed_reruns, 1), trial->reruns);
   shrinker->remembered = 0;
   memset(shrinker->hashes, 0, sizeof shrinker->hashes);
   search(shrinker);

@@ -141,8 +141,8 @@ static void add_product(const pc_contraction_plan *whole, workspace *space, cons
 // `right` has an element for each column.
 static void add_term(pc_algebra algebra, const pc_panel *tile, bool is_by_columns, const void *left,
                      const void *right) {
-  pc_kernels_in_use()->add_term(&(pc_term){algebra, tile->data, tile->outer->count,
-                                           tile->inner->count, left, right, is_by_columns});
+  pc_kernels_in_use()->add_term(&(pc_tile_term){algebra, tile->data, tile->outer->count,
+                                                tile->inner->count, left, right, is_by_columns});
 }
 
 static void add_by_terms(const pc_contraction_plan *whole, workspace *space, const int64_t *at) {
@@ -347,7 +347,7 @@ static pc_status run_by_tiles(const pc_contraction *sums, pc_diag *diag) {
   pc_contraction_plan whole;
   pc_plan_contraction(sums, &whole);
   whole.is_out_of_memory = &is_out_of_memory;
-  const pc_axis *axes = whole.axes;
+  const pc_gemm_axis *axes = whole.axes;
   int64_t rows = axes[PC_ROWS].count, columns = axes[PC_COLUMNS].count;
   int64_t cost =
       axes[PC_BATCH].count * axes[PC_DEPTH].count *

@@ -194,16 +194,16 @@ void pc_release_cells(pc_memory *memory);
 void pc_workgroup_position(const pc_code *code, int64_t workgroup, int64_t *position);
 void pc_thread_position(const pc_code *code, int thread, int64_t *position);
 
-typedef struct pc_phrase {
+typedef struct pc_fault_text {
   char text[320];
-} pc_phrase;
+} pc_fault_text;
 // "thread [1, 0, 0] of workgroup [2, 0, 0]"
-pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread);
-pc_phrase pc_name_lane(const pc_thread_batch *batch, int lane);
+pc_fault_text pc_name_thread(const pc_code *code, int64_t workgroup, int thread);
+pc_fault_text pc_name_lane(const pc_thread_batch *batch, int lane);
 // "the vector.load on line 12"
-pc_phrase pc_name_instruction(const pc_instruction *instruction);
+pc_fault_text pc_name_instruction(const pc_instruction *instruction);
 // "element [1, 2] of shared memory from the memref.alloc on line 3"
-pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address);
+pc_fault_text pc_name_element(const pc_buffer *buffer, int64_t address);
 
 // PC_UNDEFINED, with the thread named. The caller adds the op's name and place.
 pc_status pc_lane_fault(const pc_thread_batch *batch, int lane, const char *format, ...)

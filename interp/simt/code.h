@@ -65,7 +65,7 @@ enum {
   PC_ACCESS_INPUT_COUNT,
 };
 
-typedef enum pc_space { PC_GLOBAL, PC_SHARED, PC_PRIVATE } pc_space;
+typedef enum pc_address_space { PC_GLOBAL, PC_SHARED, PC_PRIVATE } pc_address_space;
 
 // A matrix instruction. The inputs are the fragments of A, B and C.
 typedef struct pc_matrix_product {
@@ -113,7 +113,7 @@ typedef struct pc_reg_facts {
 } pc_reg_facts;
 
 typedef struct pc_buffer {
-  pc_space space;
+  pc_address_space space;
   const pc_function *function;
   const pc_op *allocation;  // Or the op that names a constant; or else null, and:
   const pc_value *argument; // the first argument that lies in it.

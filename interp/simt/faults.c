@@ -17,8 +17,8 @@ void pc_thread_position(const pc_code *code, int thread, int64_t *position) {
   split(code->grid.workgroup_size, thread, position);
 }
 
-PC_PRINTF(1) static pc_phrase phrase(const char *format, ...) {
-  pc_phrase result;
+PC_PRINTF(1) static pc_fault_text phrase(const char *format, ...) {
+  pc_fault_text result;
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(result.text, sizeof result.text, format, arguments);
@@ -26,7 +26,7 @@ PC_PRINTF(1) static pc_phrase phrase(const char *format, ...) {
   return result;
 }
 
-pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread) {
+pc_fault_text pc_name_thread(const pc_code *code, int64_t workgroup, int thread) {
   int64_t group[3], within[3];
   pc_workgroup_position(code, workgroup, group);
   pc_thread_position(code, thread, within);
@@ -34,16 +34,16 @@ pc_phrase pc_name_thread(const pc_code *code, int64_t workgroup, int thread) {
                 pc_format_list(group, 3).text);
 }
 
-pc_phrase pc_name_lane(const pc_thread_batch *batch, int lane) {
+pc_fault_text pc_name_lane(const pc_thread_batch *batch, int lane) {
   return pc_name_thread(batch->code, batch->first_workgroup + batch->slots[lane],
                         batch->threads[lane]);
 }
 
-static pc_phrase name_accessor(const pc_code *code, pc_stamp access) {
+static pc_fault_text name_accessor(const pc_code *code, pc_stamp access) {
   return pc_name_thread(code, access.workgroup - 1, pc_stamp_thread(access));
 }
 
-static pc_phrase name_op(const pc_function *function, const pc_op *op) {
+static pc_fault_text name_op(const pc_function *function, const pc_op *op) {
   pc_diag place = {0};
   if (op->location == PC_NO_LOCATION)
     return phrase("a %s", pc_op_name(op->kind));
@@ -51,18 +51,18 @@ static pc_phrase name_op(const pc_function *function, const pc_op *op) {
   return phrase("the %s on line %d", pc_op_name(op->kind), place.line);
 }
 
-pc_phrase pc_name_instruction(const pc_instruction *instruction) {
+pc_fault_text pc_name_instruction(const pc_instruction *instruction) {
   return name_op(instruction->function, instruction->op);
 }
 
-pc_phrase pc_name_element(const pc_buffer *buffer, int64_t address) {
+pc_fault_text pc_name_element(const pc_buffer *buffer, int64_t address) {
   if (buffer->argument && buffer->argument->binding)
     return phrase("element %" PRId64 " of the buffer of binding %d", address,
                   buffer->argument->binding - 1);
   if (buffer->argument)
     return phrase("element %" PRId64 " of argument %d", address, buffer->argument->slot);
   const pc_type *type = pc_result(buffer->allocation)->type;
-  pc_phrase element = phrase("%" PRId64, address);
+  pc_fault_text element = phrase("%" PRId64, address);
   if (!type->has_layout && !pc_count_dynamic(type->shape, type->rank) && address >= 0 &&
       address < pc_shape_count(type->shape, type->rank)) {
     int64_t position[PC_MAX_RANK];
@@ -83,12 +83,12 @@ pc_status pc_lane_fault(const pc_thread_batch *batch, int lane, const char *form
   return PC_UNDEFINED;
 }
 
-static pc_phrase name_source(const pc_code *code, int64_t workgroup, pc_taint taint) {
+static pc_fault_text name_source(const pc_code *code, int64_t workgroup, pc_taint taint) {
   const pc_instruction *load = &code->instructions[taint.instruction];
   const pc_reg_facts *buffer = &code->regs[load->in.items[PC_ACCESS_BUFFER]];
-  pc_phrase element = buffer->is_constant ? pc_name_element(&code->buffers[buffer->value.bits],
-                                                            (int64_t)taint.address)
-                                          : phrase("shared memory");
+  pc_fault_text element = buffer->is_constant ? pc_name_element(&code->buffers[buffer->value.bits],
+                                                                (int64_t)taint.address)
+                                              : phrase("shared memory");
   return phrase("%s, which %s; %s loaded it with %s", element.text,
                 taint.is_stray ? "is out of bounds" : "nothing wrote",
                 pc_name_thread(code, workgroup, taint.thread).text, pc_name_instruction(load).text);

@@ -100,7 +100,7 @@ static pc_reg lay_out(pc_lowering *lowering, const pc_values *sizes, pc_memref *
 
 static void lower_allocation(pc_lowering *lowering, const pc_op *op) {
   const pc_type *type = pc_result(op)->type;
-  pc_space space = pc_memory_space_of(type) == PC_WORKGROUP_MEMORY ? PC_SHARED : PC_PRIVATE;
+  pc_address_space space = pc_memory_space_of(type) == PC_WORKGROUP_MEMORY ? PC_SHARED : PC_PRIVATE;
   pc_memref memref = {type, add_buffer(lowering, (pc_buffer){space, .allocation = op}),
                       .low = pc_int_reg(lowering, 0)};
   memref.offset =

@@ -41,8 +41,8 @@ static pc_status access_outside(const pc_transfer *work, int lane, int64_t addre
                        work->first, (int64_t)(work->first + work->span) - 1);
 }
 
-SPECIALIZED pc_status access_cell(const pc_transfer *work, pc_space space, bool is_store, int lane,
-                                  int64_t address, pc_scalar *value) {
+SPECIALIZED pc_status access_cell(const pc_transfer *work, pc_address_space space, bool is_store,
+                                  int lane, int64_t address, pc_scalar *value) {
   const pc_memory *memory = work->memory;
   int64_t index = (space == PC_SHARED ? work->batch->slots[lane] : lane) * memory->count + address;
   pc_scalar *cell = &memory->cells[index];

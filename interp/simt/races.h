@@ -30,14 +30,14 @@ typedef struct pc_access_history {
 
 // `since` is the epoch after the last barrier that orders `earlier`. Shared memory passes from one
 // workgroup to the next, with nothing in it.
-static inline bool pc_are_unordered(pc_space space, pc_stamp earlier, pc_stamp now,
+static inline bool pc_are_unordered(pc_address_space space, pc_stamp earlier, pc_stamp now,
                                     uint32_t since) {
   if (earlier.workgroup != now.workgroup)
     return space == PC_GLOBAL && earlier.workgroup != 0;
   return earlier.epoch >= since && pc_stamp_thread(earlier) != pc_stamp_thread(now);
 }
 
-static inline void pc_keep_read(pc_space space, pc_access_history *history, pc_stamp now) {
+static inline void pc_keep_read(pc_address_space space, pc_access_history *history, pc_stamp now) {
   pc_stamp *reads = history->reads;
   if (!pc_are_unordered(space, reads[0], now, now.epoch))
     reads[0] = now;
@@ -48,8 +48,8 @@ static inline void pc_keep_read(pc_space space, pc_access_history *history, pc_s
 
 // These two give the access that `now` races with, or null. Any barrier orders an earlier read,
 // but a write only if it fences this memory: `fenced` is the epoch after the last such.
-static inline const pc_stamp *pc_note_read(pc_space space, pc_access_history *history, pc_stamp now,
-                                           uint32_t fenced) {
+static inline const pc_stamp *pc_note_read(pc_address_space space, pc_access_history *history,
+                                           pc_stamp now, uint32_t fenced) {
   if (pc_are_unordered(space, history->write, now, fenced) && !history->is_rewritten)
     return &history->write;
   pc_keep_read(space, history, now);
@@ -58,7 +58,7 @@ static inline const pc_stamp *pc_note_read(pc_space space, pc_access_history *hi
 
 // Compilers let spare threads repeat a store. One that changes nothing is harmless until another
 // thread changes the element, just as a read is.
-static inline const pc_stamp *pc_note_write(pc_space space, pc_access_history *history,
+static inline const pc_stamp *pc_note_write(pc_address_space space, pc_access_history *history,
                                             pc_stamp now, uint32_t fenced, bool changes) {
   bool follows_write = pc_are_unordered(space, history->write, now, fenced);
   if (!changes) {

@@ -40,7 +40,7 @@ static void activate(pc_thread_batch *batch, int place) {
 
 static void pass_barrier(pc_thread_batch *batch, const pc_instruction *barrier) {
   batch->epoch++;
-  for (pc_space space = PC_GLOBAL; space <= PC_SHARED; space++)
+  for (pc_address_space space = PC_GLOBAL; space <= PC_SHARED; space++)
     if (barrier->fences[space])
       batch->fenced[space] = batch->epoch;
 }

@@ -72,8 +72,9 @@ Test(bounds, a_long_output_gets_the_verdict_of_its_elements) {
       "  %r = linalg.matvec ins(%a, %b : !a, !b) outs(%c : !c) -> !c\n  return %r : !c\n}");
   pc_tensors inputs = parse_inputs(main_function(program),
                                    (const char *[]){"300x4xf32=0.1", "4xf32=0.7", "300xf32=0"});
-  for (int i = 0; i < 4 * COUNT; i++)
-    ((float *)inputs.items[0].view.data)[i] *= (float)(1 + i / 4);
+  for (int row = 0; row < COUNT; row++)
+    for (int i = 4 * row; i < 4 * row + 4; i++)
+      ((float *)inputs.items[0].view.data)[i] *= (float)(1 + row);
   pc_reference reference = {0};
   CHECK_OK(pc_run_reference(main_function(program), &inputs, &reference, &diag));
   pc_tensors actual = run_function(main_function(program), NULL, &inputs, NULL);

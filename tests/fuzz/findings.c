@@ -21,6 +21,7 @@ static void check_folder(const json_t *finding, unsigned families) {
   pc_backend sim;
   pc_recipe recipe = {.families = families};
   CHECK_OK(pc_backend_open("sim", &sim, &diag));
+  sim.traffic = NULL; // The faulty backends count none, and so get larger convolutions.
   CHECK_OK(pc_fit_recipe(&recipe, &sim, &diag));
   CHECK_OK(pc_generate(&random, &recipe, &generated, &diag));
   free(recipe.space);

@@ -180,8 +180,8 @@ static const char *const bodies[] = {
     "%p = arith.subi %k, %one overflow<nuw> : index\n %n = arith.index_cast %p : index to i32\n"
     "%f = arith.sitofp %n : i32 to f32\n %v = arith.maximumf %f, %o : f32",
     // Undefined behaviour where there is a zero.
-    "%n = arith.bitcast %x : f32 to i32\n %q = arith.divui %n, %n : i32\n"
-    "%v = arith.bitcast %q : i32 to f32"};
+    ("%n = arith.bitcast %x : f32 to i32\n %q = arith.divui %n, %n : i32\n"
+     "%v = arith.bitcast %q : i32 to f32")};
 
 Test(bulk, bodies_agree_under_every_kind_of_map) {
   static const struct {
@@ -238,8 +238,8 @@ Test(bulk, extracts_at_linear_indices_agree) {
       "%x = arith.addi %two, %two : index",
       "%x = arith.addi %i, %j : index",
       "%x = arith.subi %two, %j : index",
-      "%t = arith.subi %j, %j : index\n %u = arith.muli %i, %i : index\n"
-      " %x = arith.addi %t, %u : index",
+      ("%t = arith.subi %j, %j : index\n %u = arith.muli %i, %i : index\n"
+       " %x = arith.addi %t, %u : index"),
       "%t = arith.subi %j, %two overflow<nuw> : index\n %x = arith.addi %t, %two : index",
       "%u = arith.divui %two, %j : index\n %x = arith.subi %six, %j : index"};
   for (int i = 0; i < 2 * PC_COUNT_OF(indices); i++)

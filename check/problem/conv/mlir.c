@@ -27,7 +27,7 @@ static pc_problem_text windows_of(const pc_conv_writer *out, const pc_named *win
     char dim = windowed->dims[d];
     const pc_conv_extents *axis = pc_axis_named(out, dim);
     pc_problem_text position = pc_loop_name(is_wide ? out->narrow : out->wide, dim),
-                    tap = pc_loop_name(PC_CONV_FILTER, dim);
+                    tap = pc_loop_name(PC_TENSOR_FILTER, dim);
     pc_append_words(&list, "%s", d ? ", " : "");
     if (axis)
       pc_append_window_index(&list, &position, is_wide ? axis->stride : 1, &tap, axis->dilation);
@@ -148,25 +148,25 @@ static pc_named rectify(const pc_conv_writer *out, pc_named sums) {
 
 static pc_named write_sums(const pc_conv_writer *out, const pc_named *tensors,
                            const pc_named *result) {
-  if (result->tensor == PC_CONV_BIAS)
-    return sum_channels(out, tensors[PC_CONV_OUTPUT], result);
+  if (result->tensor == PC_TENSOR_BIAS)
+    return sum_channels(out, tensors[PC_TENSOR_OUTPUT], result);
   pc_named windowed, other;
   if (result->tensor == out->wide) {
     windowed = pc_pad_narrow_side(out, tensors[out->narrow]);
-    other = flip(out, tensors[PC_CONV_FILTER]);
+    other = flip(out, tensors[PC_TENSOR_FILTER]);
   } else {
     windowed = pc_pad_wide_side(out, tensors[out->wide]);
-    other = tensors[result->tensor == PC_CONV_FILTER ? out->narrow : PC_CONV_FILTER];
+    other = tensors[result->tensor == PC_TENSOR_FILTER ? out->narrow : PC_TENSOR_FILTER];
   }
-  const pc_named *bias = &tensors[PC_CONV_BIAS];
+  const pc_named *bias = &tensors[PC_TENSOR_BIAS];
   return convolve(out, windowed, other, bias->stem ? bias : NULL, result);
 }
 
 static pc_conv_writer writer_for(const pc_problem *problem, FILE *stream) {
   bool is_transposed = problem->op == PC_CONV_TRANSPOSE;
   pc_conv_writer out = {
-      problem, stream, is_transposed ? PC_CONV_OUTPUT : PC_CONV_IMAGE,
-      is_transposed ? PC_CONV_IMAGE : PC_CONV_OUTPUT,
+      problem, stream, is_transposed ? PC_TENSOR_OUTPUT : PC_TENSOR_IMAGE,
+      is_transposed ? PC_TENSOR_IMAGE : PC_TENSOR_OUTPUT,
       .layouts = {problem->layout, problem->filter_layout, problem->output_layout, "C"}};
   for (int axis = 0; axis < problem->spatial_dims; axis++)
     out.axes[PC_COUNT_OF(out.axes) - problem->spatial_dims + axis] =
@@ -186,10 +186,10 @@ void pc_write_conv(const pc_problem *problem, FILE *stream) {
   for (int i = 0; i < signature.input_count; i++) {
     pc_conv_tensor tensor = signature.tensors[i];
     pc_named input = pc_conv_operand(&out, tensor, signature.names[i], false);
-    if (tensor == PC_CONV_BIAS)
+    if (tensor == PC_TENSOR_BIAS)
       input.dtype = problem->output_dtype;
     else if (zero_points[0] || zero_points[1])
-      input = subtract_zero_point(&out, input, zero_points[tensor == PC_CONV_FILTER]);
+      input = subtract_zero_point(&out, input, zero_points[tensor == PC_TENSOR_FILTER]);
     tensors[tensor] = pc_split_groups(&out, input);
   }
   pc_named result = pc_conv_operand(&out, signature.tensors[signature.input_count],

@@ -10,7 +10,7 @@ const pc_conv_extents *pc_axis_named(const pc_conv_writer *out, char dim) {
 
 // The channel dim that the groups divide. The filter's is that of the narrow side.
 static char grouped_dim(const pc_conv_writer *out, pc_conv_tensor tensor) {
-  return (tensor == PC_CONV_FILTER ? out->narrow : tensor) == PC_CONV_IMAGE ? 'c' : 'k';
+  return (tensor == PC_TENSOR_FILTER ? out->narrow : tensor) == PC_TENSOR_IMAGE ? 'c' : 'k';
 }
 
 pc_named pc_conv_operand(const pc_conv_writer *out, pc_conv_tensor tensor, const char *stem,
@@ -21,9 +21,9 @@ pc_named pc_conv_operand(const pc_conv_writer *out, pc_conv_tensor tensor, const
   for (const char *letter = out->layouts[tensor]; *letter; letter++, d++) {
     char dim = *letter;
     if (dim == 'N')
-      dim = (char)(tensor == PC_CONV_FILTER ? grouped_dim(out, tensor) : 'n');
+      dim = (char)(tensor == PC_TENSOR_FILTER ? grouped_dim(out, tensor) : 'n');
     else if (dim == 'C')
-      dim = grouped_dim(out, tensor == PC_CONV_FILTER ? out->wide : tensor);
+      dim = grouped_dim(out, tensor == PC_TENSOR_FILTER ? out->wide : tensor);
     bool is_grouped = dim == grouped_dim(out, tensor);
     if (is_grouped && has_groups) {
       result.dims[d] = 'g';
@@ -110,7 +110,7 @@ pc_named pc_pad_narrow_side(const pc_conv_writer *out, pc_named narrow) {
     const pc_conv_extents *axis = pc_axis_named(out, source.dims[d]);
     if (!axis)
       continue;
-    int64_t reach = (axis->extents[PC_CONV_FILTER] - 1) * axis->dilation;
+    int64_t reach = (axis->extents[PC_TENSOR_FILTER] - 1) * axis->dilation;
     low[d] = pc_max(reach - axis->pad, 0);
     high[d] = pc_max(axis->extents[out->wide] + axis->pad - source.shape[d], 0);
     skipped[d] = pc_max(axis->pad - reach, 0);

@@ -5,10 +5,10 @@
 #include "check/problem/mlir.h"
 
 typedef enum pc_conv_tensor {
-  PC_CONV_IMAGE = PC_OF_IMAGE,
-  PC_CONV_FILTER = PC_OF_WINDOW,
-  PC_CONV_OUTPUT = PC_OF_OUTPUT,
-  PC_CONV_BIAS,
+  PC_TENSOR_IMAGE = PC_OF_IMAGE,
+  PC_TENSOR_FILTER = PC_OF_WINDOW,
+  PC_TENSOR_OUTPUT = PC_OF_OUTPUT,
+  PC_TENSOR_BIAS,
   PC_CONV_TENSORS
 } pc_conv_tensor;
 

@@ -29,15 +29,15 @@ static pc_status infer(pc_problem *problem, pc_diag *diag) {
 
 pc_conv_signature pc_conv_signature_of(const pc_problem *problem) {
   static const pc_conv_signature signatures[] = {
-      {2, {PC_CONV_IMAGE, PC_CONV_FILTER, PC_CONV_OUTPUT}, {"image", "filter", "output"}},
-      {2, {PC_CONV_OUTPUT, PC_CONV_FILTER, PC_CONV_IMAGE}, {"d_output", "filter", "d_image"}},
-      {2, {PC_CONV_OUTPUT, PC_CONV_IMAGE, PC_CONV_FILTER}, {"d_output", "image", "d_filter"}},
-      {1, {PC_CONV_OUTPUT, PC_CONV_BIAS}, {"d_output", "d_bias"}}};
-  return problem->bias
-             ? (pc_conv_signature){3,
-                                   {PC_CONV_IMAGE, PC_CONV_FILTER, PC_CONV_BIAS, PC_CONV_OUTPUT},
-                                   {"image", "filter", "bias", "output"}}
-             : signatures[problem->direction];
+      {2, {PC_TENSOR_IMAGE, PC_TENSOR_FILTER, PC_TENSOR_OUTPUT}, {"image", "filter", "output"}},
+      {2, {PC_TENSOR_OUTPUT, PC_TENSOR_FILTER, PC_TENSOR_IMAGE}, {"d_output", "filter", "d_image"}},
+      {2, {PC_TENSOR_OUTPUT, PC_TENSOR_IMAGE, PC_TENSOR_FILTER}, {"d_output", "image", "d_filter"}},
+      {1, {PC_TENSOR_OUTPUT, PC_TENSOR_BIAS}, {"d_output", "d_bias"}}};
+  return problem->bias ? (pc_conv_signature){3,
+                                             {PC_TENSOR_IMAGE, PC_TENSOR_FILTER, PC_TENSOR_BIAS,
+                                              PC_TENSOR_OUTPUT},
+                                             {"image", "filter", "bias", "output"}}
+                       : signatures[problem->direction];
 }
 
 static pc_problem_tensors list_tensors(const pc_problem *problem) {

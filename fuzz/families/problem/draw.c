@@ -105,8 +105,7 @@ static void choose_goals(pc_drawing *state) {
     state->minimal = PC_BIT(PC_QUANTITY_COUNT) - 1;
     state->budget = 2000 * request->long_extent;
   } else if (request->layer_multiple) {
-    state->minimal =
-        (PC_BIT(PC_QUANTITY_COUNT) - 1) & ~PC_BIT(PC_OF_WINDOW) & pc_random_bits(random);
+    state->minimal = (PC_BIT(PC_QUANTITY_COUNT) - 1) & ~PC_BIT(PC_OF_TAPS) & pc_random_bits(random);
     state->minimal |= PC_BIT(PC_OF_CHANNELS) | PC_BIT(PC_OF_FILTERS);
     state->large[PC_OF_WIDTH] = state->large[PC_OF_HEIGHT] = 1 << pc_below(random, 4);
     state->budget = MOST_WORK;

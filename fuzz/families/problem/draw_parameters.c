@@ -21,7 +21,7 @@ static int64_t draw_allowed(const pc_drawing *state, pc_parameter id,
   pc_random *random = state->random;
   int64_t steps = (constraint->most - constraint->least) / constraint->multiple;
   bool is_bounded = constraint->most < pc_min(pc_parameters[id].most, MOST_REACHED_BOUND);
-  if (is_minimal(state, PC_OF_WINDOW) || !(is_bounded || constraint->choice_count) ||
+  if (is_minimal(state, PC_OF_TAPS) || !(is_bounded || constraint->choice_count) ||
       !pc_chance(random, 25))
     return pc_draw_value_like(random, constraint, wanted);
   if (constraint->choice_count)
@@ -90,7 +90,7 @@ static int64_t draw_padding(const pc_drawing *state, int axis) {
   int ticket = pc_below(random, 100);
   if (state->is_pointwise && state->used & PC_PARAM(WINDOW))
     return ticket < 90 ? 0 : 1;
-  if (state->is_layer || is_minimal(state, PC_OF_WINDOW))
+  if (state->is_layer || is_minimal(state, PC_OF_TAPS))
     return ticket < 70 ? span / 2 : 0;
   return ticket < 30   ? 0
          : ticket < 50 ? span / 2
@@ -107,13 +107,13 @@ static void draw_windows(const pc_drawing *state) {
   pc_problem *problem = state->problem;
   for (int axis = 0; axis < problem->spatial_dims; axis++) {
     bool repeats = state->is_layer && axis > 0;
-    bool is_plain = state->is_layer || state->is_pointwise || is_minimal(state, PC_OF_WINDOW);
+    bool is_plain = state->is_layer || state->is_pointwise || is_minimal(state, PC_OF_TAPS);
     put(state, PC_PARAM_WINDOW, axis,
-        state->is_pointwise               ? 1
-        : repeats                         ? *problem->window
-        : is_minimal(state, PC_OF_WINDOW) ? pc_between(random, 1, 3)
-        : state->is_layer                 ? PC_PICK(random, layer_windows)
-                                          : PC_PICK(random, windows));
+        state->is_pointwise             ? 1
+        : repeats                       ? *problem->window
+        : is_minimal(state, PC_OF_TAPS) ? pc_between(random, 1, 3)
+        : state->is_layer               ? PC_PICK(random, layer_windows)
+                                        : PC_PICK(random, windows));
     put(state, PC_PARAM_STRIDE, axis,
         repeats    ? *problem->stride
         : is_plain ? 1 + pc_chance(random, 30)

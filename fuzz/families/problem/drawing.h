@@ -13,7 +13,7 @@ typedef enum pc_quantity {
   PC_OF_GROUPS,
   PC_OF_WIDTH,
   PC_OF_HEIGHT,
-  PC_OF_WINDOW,
+  PC_OF_TAPS,
   PC_QUANTITY_COUNT
 } pc_quantity;
 

@@ -16,7 +16,7 @@ static void cut_at_edges(pc_cutter *cut, int dim);
 
 // Cuts the box by the inner of the dim's loops, whose first turn is at `start`.
 static void cut_inner_loop(pc_cutter *cut, int dim, int64_t start) {
-  const pc_reach *reach = &cut->reaches[dim];
+  const pc_source_walk *reach = &cut->reaches[dim];
   int inner = reach->loop_count - 1;
   pc_range *range = &cut->box.ranges[reach->loops[inner]], all = *range,
            inside = pc_turns_inside(start, reach->steps[inner], all.end, cut->source->shape[dim]);
@@ -38,7 +38,7 @@ static void cut_inner_loop(pc_cutter *cut, int dim, int64_t start) {
 
 // Turns of the outer loop stay together while the inner one is wholly inside or wholly outside.
 static void cut_outer_loop(pc_cutter *cut, int dim) {
-  const pc_reach *reach = &cut->reaches[dim];
+  const pc_source_walk *reach = &cut->reaches[dim];
   pc_range *range = &cut->box.ranges[reach->loops[0]], all = *range;
   int64_t extent = cut->source->shape[dim], step = reach->steps[0];
   int64_t width = (cut->box.ranges[reach->loops[1]].end - 1) * reach->steps[1];
@@ -59,7 +59,7 @@ static void cut_outer_loop(pc_cutter *cut, int dim) {
 // The box lies inside the source in the dims before `dim`.
 static void cut_at_edges(pc_cutter *cut, int dim) {
   for (; dim < cut->source->rank; dim++) {
-    const pc_reach *reach = &cut->reaches[dim];
+    const pc_source_walk *reach = &cut->reaches[dim];
     int64_t last = reach->start;
     for (int i = 0; i < reach->loop_count; i++)
       last += (cut->nest.loops[reach->loops[i]].count - 1) * reach->steps[i];
@@ -78,7 +78,7 @@ static void cut_at_edges(pc_cutter *cut, int dim) {
 
 static void add_loop(pc_cutter *cut, const pc_delinearized_index *part, pc_range values,
                      int64_t target_step) {
-  pc_reach *reach = &cut->reaches[part->source_dim];
+  pc_source_walk *reach = &cut->reaches[part->source_dim];
   reach->start += values.begin * part->step;
   if (values.end - values.begin == 1)
     return;
@@ -98,7 +98,7 @@ void pc_set_up_nest(pc_cutter *cut) {
   nest->rank = 0;
   nest->target = nest->source = 0;
   for (int d = 0; d < cut->source->rank; d++)
-    cut->reaches[d] = (pc_reach){.start = gather->origin[d]};
+    cut->reaches[d] = (pc_source_walk){.start = gather->origin[d]};
   for (int a = 0; a < gather->rank; a++) {
     int first = gather->dims[a].first_index, end = first + gather->dims[a].index_count;
     int64_t index = 0, places[PC_MAX_DELINEARIZED];

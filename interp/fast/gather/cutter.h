@@ -5,10 +5,10 @@
 #include "interp/fast/gather/nest.h"
 
 // How a nest moves along one source dim: from `start`, by up to two of its loops.
-typedef struct pc_reach {
+typedef struct pc_source_walk {
   int64_t start, steps[2];
   int loop_count, loops[2];
-} pc_reach;
+} pc_source_walk;
 
 typedef struct pc_cutter {
   const pc_gather *gather;
@@ -19,7 +19,7 @@ typedef struct pc_cutter {
   pc_range index_values[PC_MAX_DELINEARIZED];
 
   // The nest in hand, in which each delinearized index takes its `index_values`.
-  pc_reach reaches[PC_MAX_RANK];
+  pc_source_walk reaches[PC_MAX_RANK];
   int loop_indices[PC_MAX_DELINEARIZED]; // The delinearized index of each loop.
   pc_box box;
   pc_nest nest;

@@ -27,7 +27,7 @@ typedef struct tiling {
 
 // Keeps the turns at which the dim stays inside the source, if a loop up to `last` moves along it.
 static void keep_inside(const pc_cutter *cut, int dim, tiling *tiles) {
-  const pc_reach *reach = &cut->reaches[dim];
+  const pc_source_walk *reach = &cut->reaches[dim];
   const pc_loop *loops = cut->nest.loops;
   if (reach->loop_count == 0 || reach->loops[0] > tiles->last)
     return;
@@ -75,7 +75,7 @@ static int64_t plan_tiling(const pc_cutter *cut, int last, int64_t inner, tiling
 
 static bool meets_an_edge(const pc_cutter *cut, int loop) {
   int dim = cut->gather->indices[cut->loop_indices[loop]].source_dim;
-  const pc_reach *reach = &cut->reaches[dim];
+  const pc_source_walk *reach = &cut->reaches[dim];
   int64_t last = reach->start;
   for (int i = 0; i < reach->loop_count; i++)
     last += (cut->nest.loops[reach->loops[i]].count - 1) * reach->steps[i];

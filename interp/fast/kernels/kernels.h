@@ -77,13 +77,13 @@ typedef enum pc_algebra {
 } pc_algebra;
 
 // One more term for each sum of a dense tile. `left` is laid out as the tile is.
-typedef struct pc_term {
+typedef struct pc_tile_term {
   pc_algebra algebra;
   void *tile;
   int64_t lines, length;
   const void *left, *right;
   bool is_right_by_line; // Whether `right` has an element for each line, or for each place in one.
-} pc_term;
+} pc_tile_term;
 
 // ---- Direct convolutions (interp/fast/direct_conv.h)
 

@@ -127,7 +127,7 @@ void OWN(multiply)(const pc_product *product) {
   }
 }
 
-void OWN(add_term)(const pc_term *term) {
+void OWN(add_term)(const pc_tile_term *term) {
   void *restrict sums = term->tile;
   const void *restrict left = term->left, *restrict right = term->right;
   int64_t lines = term->lines, length = term->length;

@@ -20,6 +20,8 @@ static bool lies_as_nhwc(const pc_view *view) {
 static pc_status solve(void *state, const pc_problem_desc *op, pc_diag *diag) {
   if (is("nhwc") && !(lies_as_nhwc(&op->inputs[0]) && lies_as_nhwc(&op->output)))
     return PC_WRONG;
+  if (is("undilated") && op->problem.dilation[0] == 1)
+    abort();
   if (is("past_bias"))
     (void)((volatile uint16_t *)op->inputs[2].data)[span_of(&op->inputs[2])];
   pc_problem_desc changed = *op;

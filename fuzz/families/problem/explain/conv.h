@@ -42,10 +42,10 @@ typedef enum pc_term_order {
 } pc_term_order;
 
 // Terms whose number, modulo `period` if that is not 0, is from `begin` up to `end`.
-typedef struct pc_term_range {
+typedef struct pc_term_span {
   pc_term_order order;
   int64_t begin, end, period;
-} pc_term_range;
+} pc_term_span;
 
 // What is done to the running sum after each chunk of terms.
 typedef enum pc_chunk_end {
@@ -83,7 +83,7 @@ typedef struct pc_conv_problem_node {
   int64_t unreached[PC_MAX_RANK]; // How many sums at the end of each dim are not made.
   pc_group_start group_start;
   pc_index_mistake column_mistake, bias_mistake;
-  pc_term_range weighted;
+  pc_term_span weighted;
   double weight; // Of those terms.
   pc_chunk_end chunk_end;
   pc_term_order chunk_order;

@@ -173,7 +173,7 @@ static bool gather_column(const pc_conv_problem_node *conv, int64_t column, int6
 // A term that is left out has two zeros, since either factor may be infinite.
 static void weigh(const pc_conv_problem_node *conv, int factor, int64_t outer, int64_t step,
                   int64_t count, double *values) {
-  const pc_term_range *range = &conv->weighted;
+  const pc_term_span *range = &conv->weighted;
   int64_t first = pc_term_number(conv, range->order, outer, step);
   int64_t gap = pc_term_number(conv, range->order, outer + 1, step) - first;
   for (int64_t i = 0; i < count; i++) {

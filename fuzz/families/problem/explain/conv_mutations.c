@@ -98,7 +98,7 @@ static bool read_other_column(const pc_edit *edit) {
 // ---- Sums
 
 static bool leave_out_sum(const pc_edit *edit) {
-  edited(edit)->weighted = (pc_term_range){PC_BY_OUTER, 0, edited(edit)->outer_count, 0};
+  edited(edit)->weighted = (pc_term_span){PC_BY_OUTER, 0, edited(edit)->outer_count, 0};
   return problem_of(edit)->bias;
 }
 

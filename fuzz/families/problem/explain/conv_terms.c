@@ -18,7 +18,7 @@ typedef struct sample {
 
 typedef struct ranking {
   int count, scores[PC_RANGES_TRIED];
-  pc_term_range ranges[PC_RANGES_TRIED];
+  pc_term_span ranges[PC_RANGES_TRIED];
 } ranking;
 
 typedef struct pc_term_search {
@@ -71,7 +71,7 @@ static void make_totals(const pc_conv_problem_node *conv, pc_term_order order, s
     of->totals[i + 1] += of->totals[i];
 }
 
-static bool fits(const search *state, const pc_term_range *range, int64_t extent, double sign) {
+static bool fits(const search *state, const pc_term_span *range, int64_t extent, double sign) {
   for (const sample *of = state->samples; of < state->samples + state->sample_count; of++) {
     double added = 0;
     for (int64_t start = 0; start + range->begin < extent;
@@ -84,13 +84,13 @@ static bool fits(const search *state, const pc_term_range *range, int64_t extent
 }
 
 // Terms that are 0 make several ranges fit. Those at an end, and on round numbers, are likelier.
-static int score_of(const pc_term_range *range, int64_t extent) {
+static int score_of(const pc_term_span *range, int64_t extent) {
   int score = range->period ? -64 : range->end == extent ? 256 : range->begin == 0 ? 128 : 0;
   score += range->begin ? __builtin_ctzll((uint64_t)range->begin) : 0;
   return score + (range->end < extent ? __builtin_ctzll((uint64_t)range->end) : 0);
 }
 
-static void try_range(search *state, pc_term_range range, int64_t extent) {
+static void try_range(search *state, pc_term_span range, int64_t extent) {
   // That every term is left out is another mutation.
   for (int how = range.end - range.begin == extent ? DOUBLED : LEFT_OUT; how <= DOUBLED; how++) {
     if (!fits(state, &range, extent, how == LEFT_OUT ? -1 : 1))
@@ -117,9 +117,9 @@ static void try_chunks(search *state, pc_term_order order, int64_t extent, int64
   if (size < 2 || size >= extent)
     return;
   for (int64_t begin = size; begin + size < extent && size % grain; begin += size)
-    try_range(state, (pc_term_range){order, begin, begin + size, 0}, extent);
-  try_range(state, (pc_term_range){order, 0, 1, size}, extent);
-  try_range(state, (pc_term_range){order, size - 1, size, size}, extent);
+    try_range(state, (pc_term_span){order, begin, begin + size, 0}, extent);
+  try_range(state, (pc_term_span){order, 0, 1, size}, extent);
+  try_range(state, (pc_term_span){order, size - 1, size, size}, extent);
 }
 
 static void try_order(search *state, pc_term_order order, int64_t extent) {
@@ -127,14 +127,14 @@ static void try_order(search *state, pc_term_order order, int64_t extent) {
   while (extent / grain > MOST_CUTS)
     grain *= 2;
   for (int64_t cut = 0; cut < extent; cut++) {
-    try_range(state, (pc_term_range){order, cut, extent, 0}, extent);
+    try_range(state, (pc_term_span){order, cut, extent, 0}, extent);
     if (cut == 0)
       continue;
-    try_range(state, (pc_term_range){order, 0, cut, 0}, extent);
+    try_range(state, (pc_term_span){order, 0, cut, 0}, extent);
     if (grain > 1 && cut + 1 < extent)
-      try_range(state, (pc_term_range){order, cut, cut + 1, 0}, extent);
+      try_range(state, (pc_term_span){order, cut, cut + 1, 0}, extent);
     for (int64_t end = cut + grain; cut % grain == 0 && end < extent; end += grain)
-      try_range(state, (pc_term_range){order, cut, end, 0}, extent);
+      try_range(state, (pc_term_span){order, cut, end, 0}, extent);
   }
   for (int64_t size = 2; size < extent; size *= 2)
     try_chunks(state, order, extent, size, grain);
@@ -171,7 +171,7 @@ static void find_ranges(const pc_edit *edit, const pc_conv_problem_node *conv, s
 
 // "channels 64 to 79 of 80: the ragged tile after 1 whole tile of 64"
 static const char *say_range(pc_analysis *analysis, const pc_conv_problem_node *conv,
-                             const pc_term_range *range) {
+                             const pc_term_span *range) {
   pc_term_order order = range->order;
   int64_t extent = pc_order_extent(conv, order);
   const char *noun = order == PC_BY_OUTER ? conv->outer_noun
