@@ -347,7 +347,7 @@ static pc_status run_by_tiles(const pc_contraction *sums, pc_diag *diag) {
   pc_contraction_plan whole;
   pc_plan_contraction(sums, &whole);
   whole.is_out_of_memory = &is_out_of_memory;
-  const pc_gemm_axis *axes = whole.axes;
+  const pc_loop_group *axes = whole.axes;
   int64_t rows = axes[PC_ROWS].count, columns = axes[PC_COLUMNS].count;
   int64_t cost =
       axes[PC_BATCH].count * axes[PC_DEPTH].count *

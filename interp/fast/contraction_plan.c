@@ -63,7 +63,7 @@ static void cut_for_products(pc_contraction_plan *whole) {
 static void cut_for_terms(pc_contraction_plan *whole) {
   int64_t room = TERM_PANEL_BYTES / (int64_t)pc_dtype_size(whole->dtype), steps[PC_ROLES];
   for (int role = PC_ROWS; role <= PC_COLUMNS; role++) {
-    const pc_gemm_axis *axis = &whole->axes[role];
+    const pc_loop_group *axis = &whole->axes[role];
     steps[role] = axis->loop_count ? axis->loops[axis->loop_count - 1].steps[PC_SUM] : INT64_MAX;
   }
   int inner = steps[PC_ROWS] < steps[PC_COLUMNS] ? PC_ROWS : PC_COLUMNS;

@@ -9,7 +9,7 @@ typedef struct pc_contraction_plan {
   const pc_contraction *sums;
   pc_dtype dtype, factor_dtype; // Of the tile, and of the panels that are multiplied.
   bool is_product;              // Whether the matrix kernel is used.
-  pc_gemm_axis axes[PC_ROLES];
+  pc_loop_group axes[PC_ROLES];
   int64_t blocks[PC_ROLES], sizes[PC_ROLES]; // How each axis is cut.
   atomic_bool *is_out_of_memory;             // For the threads that follow the plan.
 } pc_contraction_plan;

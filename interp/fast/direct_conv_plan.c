@@ -48,7 +48,7 @@ static void join_loops(pc_direct_plan *plan) {
 static bool take_loops(pc_direct_plan *plan) {
   const pc_contraction *sums = &plan->sums;
   int ranks[PC_CONTRACTION_OPERANDS] = {0};
-  pc_gemm_axis sorted = {0};
+  pc_loop_group sorted = {0};
   for (int i = 0; i < sums->loop_count; i++)
     pc_axis_add(&sorted, &sums->loops[i], PC_LEFT);
   plan->loop_count = sorted.loop_count;

@@ -8,7 +8,7 @@
 
 enum { STAGED = 2 * PC_LONGEST_SIDE };
 
-void pc_axis_add(pc_gemm_axis *axis, const pc_contraction_loop *loop, int operand) {
+void pc_axis_add(pc_loop_group *axis, const pc_contraction_loop *loop, int operand) {
   axis->count = axis->loop_count ? axis->count * loop->count : loop->count;
   int place = axis->loop_count++;
   for (; place > 0 && labs(axis->loops[place - 1].steps[operand]) < labs(loop->steps[operand]);
@@ -17,14 +17,14 @@ void pc_axis_add(pc_gemm_axis *axis, const pc_contraction_loop *loop, int operan
   axis->loops[place] = *loop;
 }
 
-int64_t pc_axis_offset(const pc_gemm_axis *axis, int operand, int64_t index) {
+int64_t pc_axis_offset(const pc_loop_group *axis, int operand, int64_t index) {
   int64_t offset = 0;
   for (int i = axis->loop_count - 1; i >= 0 && index; index /= axis->loops[i--].count)
     offset += index % axis->loops[i].count * axis->loops[i].steps[operand];
   return offset;
 }
 
-void pc_list_side(const pc_gemm_axis *axis, int operand, int64_t first, int64_t count,
+void pc_list_side(const pc_loop_group *axis, int operand, int64_t first, int64_t count,
                   pc_side *side) {
   // Loops that go on where the inner ones end make one run with them.
   int outer = axis->loop_count;
@@ -115,9 +115,9 @@ void pc_gather_panel(const pc_panel *panel, const void *source, pc_dtype dtype) 
 }
 
 void pc_gather_view(void *dense, const pc_view *source) {
-  pc_gemm_axis axes[2] = {{.count = 1}, {.count = 1}}; // The outer dims, and the inner ones.
+  pc_loop_group axes[2] = {{.count = 1}, {.count = 1}}; // The outer dims, and the inner ones.
   for (int d = 0; d < source->rank; d++) {
-    pc_gemm_axis *axis =
+    pc_loop_group *axis =
         &axes[pc_shape_count(source->shape + d, source->rank - d) <= PC_LONGEST_SIDE];
     axis->count *= source->shape[d];
     if (source->shape[d] > 1)

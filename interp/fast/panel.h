@@ -5,18 +5,18 @@
 #include "interp/fast/contraction.h"
 
 // Some loops, counted as one. The last is the innermost.
-typedef struct pc_gemm_axis {
+typedef struct pc_loop_group {
   int64_t count;
   int loop_count;
   pc_contraction_loop loops[PC_MAX_MAP_SIZE + 1];
-} pc_gemm_axis;
+} pc_loop_group;
 
 // Keeps the loops in the order of their steps in `operand`, so that it is read in runs.
-void pc_axis_add(pc_gemm_axis *axis, const pc_contraction_loop *loop, int operand);
+void pc_axis_add(pc_loop_group *axis, const pc_contraction_loop *loop, int operand);
 // Where point `index` of the axis lies in an operand.
-int64_t pc_axis_offset(const pc_gemm_axis *axis, int operand, int64_t index);
+int64_t pc_axis_offset(const pc_loop_group *axis, int operand, int64_t index);
 
-void pc_list_side(const pc_gemm_axis *axis, int operand, int64_t first, int64_t count,
+void pc_list_side(const pc_loop_group *axis, int operand, int64_t first, int64_t count,
                   pc_side *side);
 void pc_side_offsets(const pc_side *side, int64_t *offsets);
 // About the cycles that an element takes to move, in lines along the side.

@@ -77,5 +77,6 @@ Test(solve, a_plan_that_is_kept_for_another_dilation_shows_within_one_case) {
 Test(solve, a_crash_on_the_neighbour_names_it) {
   write_problem("conv2d dtype=bf16 size=5 window=2 dilation=2");
   CHECK_CONTAINS(diff(1, "undilated", "").out,
-                 "in a call before this one, on conv2d dtype=bf16 size=5x5 window=2x2\n");
+                 "in a call before this one, on conv2d dtype=bf16 batch=1 in_channels=1 "
+                 "out_channels=1 size=5x5 window=2x2\n");
 }

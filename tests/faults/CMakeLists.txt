@@ -33,7 +33,7 @@ add_dependencies(test_faults padcheck_planted)
 if(PADCHECK_SANITIZE)
   set(scale --seeds=1)
 else()
-  set(scale --seeds=4)
+  set(scale --seeds=5) # Odd, since of two middle values the larger counts as the median.
 endif()
 add_test(NAME strength COMMAND padcheck_strength --quick ${scale})
 set_tests_properties(strength PROPERTIES TIMEOUT 600)
