@@ -8,8 +8,13 @@
 #include "interp/ir/ir.h"
 #include "interp/tensor/view.h"
 
-// With constant arguments, each use becomes a loop of its own.
+// With constant arguments, each use becomes a loop of its own. Instrumenting all those loops would
+// take minutes.
+#ifdef PC_SANITIZED
+#define SPECIALIZED static inline
+#else
 #define SPECIALIZED static inline __attribute__((always_inline))
+#endif
 
 enum { PC_WIDEST_VECTOR = 64, PC_LONGEST_SIDE = 512 };
 
