@@ -27,16 +27,23 @@ static pc_status conv(void *is_nchw, const pc_conv_desc *op, pc_diag *reason) {
   problem image = {*(bool *)is_nchw, op->input.shape[2], op->input.shape[4], op->input.shape[5]};
   problem filter = {image.is_nchw, image.channels, op->filter.shape[4], op->filter.shape[5]};
   problem result = {image.is_nchw, op->filter.shape[1], positions(op, 1), positions(op, 2)};
-  int64_t counts[] = {op->input.shape[0], result.channels, result.height, result.width,
-                      filter.channels,    filter.height,   filter.width};
+  int64_t counts[] = {op->input.shape[0], result.channels, result.height,
+                      result.width,       filter.height,   filter.width};
   int64_t at[PC_COUNT_OF(counts)] = {0};
+  int64_t pixel_step = offset_in(&image, 0, 1, 0, 0), weight_step = offset_in(&filter, 0, 1, 0, 0);
   do {
-    int64_t h = at[2] * op->strides[1] + at[5] * op->dilations[1] - op->pad_low[1];
-    int64_t w = at[3] * op->strides[2] + at[6] * op->dilations[2] - op->pad_low[2];
-    if (h >= 0 && h < image.height && w >= 0 && w < image.width)
-      ((float *)op->output.data)[offset_in(&result, at[0], at[1], at[2], at[3])] +=
-          ((const float *)op->input.data)[offset_in(&image, at[0], at[4], h, w)] *
-          ((const float *)op->filter.data)[offset_in(&filter, at[1], at[4], at[5], at[6])];
+    int64_t h = at[2] * op->strides[1] + at[4] * op->dilations[1] - op->pad_low[1];
+    int64_t w = at[3] * op->strides[2] + at[5] * op->dilations[2] - op->pad_low[2];
+    if (h < 0 || h >= image.height || w < 0 || w >= image.width)
+      continue;
+    const float *pixel = (const float *)op->input.data + offset_in(&image, at[0], 0, h, w);
+    const float *weight =
+        (const float *)op->filter.data + offset_in(&filter, at[1], 0, at[4], at[5]);
+    float *place = (float *)op->output.data + offset_in(&result, at[0], at[1], at[2], at[3]),
+          sum = *place;
+    for (int64_t c = 0; c < image.channels; c++)
+      sum += pixel[c * pixel_step] * weight[c * weight_step];
+    *place = sum;
   } while (pc_next_position(at, counts, PC_COUNT_OF(counts)));
   return PC_OK;
 }
