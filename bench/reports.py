@@ -21,9 +21,7 @@ IM2COL = {
 
 
 def padcheck(program: Path, *words: str) -> str:
-    done = subprocess.run(
-        [program, *words], capture_output=True, text=True, check=False
-    )
+    done = subprocess.run([program, *words], capture_output=True, text=True, check=False)
     if done.returncode > 1:
         raise SystemExit(done.stderr)
     return done.stdout
@@ -35,9 +33,7 @@ def children_seconds() -> float:
 
 
 def normal_input(shape: tuple[int, ...], dtype: str, path: Path) -> str:
-    values = np.random.default_rng(len(shape) + shape[0]).standard_normal(
-        shape, dtype=np.float32
-    )
+    values = np.random.default_rng(len(shape) + shape[0]).standard_normal(shape, dtype=np.float32)
     bits = (values.view(np.uint32) >> 16).astype(np.uint16)
     (values.astype(np.float16) if dtype == "f16" else bits).tofile(path)
     return f"--input={'x'.join(map(str, shape))}x{dtype}=@{path}"
@@ -56,9 +52,7 @@ def spoil(path: Path, tile: slice, row: int) -> Iterator[str]:
 
 def time_check(program: Path, mlir: Path, inputs: list[str], actual: Path) -> str:
     started = children_seconds()
-    out = padcheck(
-        program, "check", str(mlir), *inputs, f"--actual=@{actual}", "--json"
-    )
+    out = padcheck(program, "check", str(mlir), *inputs, f"--actual=@{actual}", "--json")
     fitting = len(json.loads(out)["explanation"]["candidates"])
     return f"{fitting} | {children_seconds() - started:.1f}"
 
@@ -87,9 +81,7 @@ def time_checks(
         )
         name = ""
     padcheck(program, "run", str(shifted), *inputs, f"--output=@{actual}")
-    print(
-        f"| | nearly all | {time_check(program, right, inputs, actual)} |", flush=True
-    )
+    print(f"| | nearly all | {time_check(program, right, inputs, actual)} |", flush=True)
 
 
 def main() -> None:
@@ -103,13 +95,9 @@ def main() -> None:
     shifted = shifted.replace("high = [0, 1, 1, 0]", "high = [0, 2, 2, 0]")
     convs = (
         padcheck(program, "conv", CONV),
-        padcheck(
-            program, "conv", CONV.replace("padding=1", "padding=0 padding_high=2")
-        ),
+        padcheck(program, "conv", CONV.replace("padding=1", "padding=0 padding_high=2")),
     )
-    print(
-        "| result | wrong | mutations that fit | seconds |\n| --- | --- | --- | --- |"
-    )
+    print("| result | wrong | mutations that fit | seconds |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         inputs = [normal_input((128, 56, 56, 64), "f16", folder / "image.bin")]
@@ -120,9 +108,7 @@ def main() -> None:
             normal_input((64, 64, 3, 3), "bf16", folder / "filter.bin"),
         ]
         title = "3x3 convolution, `32x64x56x56xbf16`, sums that round"
-        time_checks(
-            program, title, convs, inputs, slice(48 * 56 * 56, 64 * 56 * 56), folder
-        )
+        time_checks(program, title, convs, inputs, slice(48 * 56 * 56, 64 * 56 * 56), folder)
 
 
 if __name__ == "__main__":

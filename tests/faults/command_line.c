@@ -8,7 +8,7 @@ static json_t *fuzz(int exit_code, const char *ids, const char *backend, int cas
   json_t *findings = json_object_get(
       shell_json(exit_code,
                  text_of(FAULTS_VARIABLE "=%s padcheck_planted fuzz --backend='%s' --seed=1 "
-                                         "--cases=%d --json",
+                                         "--cases=%d --elements=500 --json",
                          ids, backend, cases)),
       "findings");
   CHECK(json_is_array(findings));

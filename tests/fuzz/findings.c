@@ -5,6 +5,8 @@
 
 SCRATCH_SUITE(findings);
 
+enum { ELEMENTS = 300 };
+
 // The original's folder must hold the case that the finding's seed and number stand for, with its
 // answer.
 static void check_folder(const json_t *finding, unsigned families) {
@@ -19,9 +21,8 @@ static void check_folder(const json_t *finding, unsigned families) {
   pc_random random = pc_random_for((uint64_t)json_integer_field(finding, "seed"),
                                    (uint64_t)json_integer_field(finding, "case"));
   pc_backend sim;
-  pc_recipe recipe = {.families = families};
+  pc_recipe recipe = {.families = families, .elements = ELEMENTS};
   CHECK_OK(pc_backend_open("sim", &sim, &diag));
-  sim.traffic = NULL; // The faulty backends count none, and so get larger convolutions.
   CHECK_OK(pc_fit_recipe(&recipe, &sim, &diag));
   CHECK_OK(pc_generate(&random, &recipe, &generated, &diag));
   free(recipe.space);
@@ -44,9 +45,10 @@ static void check_folder(const json_t *finding, unsigned families) {
 static void check_fault(const char *entry, pc_family family, const char *fault, const char *kind) {
   const char *backend = text_of("--backend=%s:%s", entry, fault);
   // The folder's name needs quoting in the replay command.
-  json_t *summary = shell_json(
-      1, text_of("padcheck_faulty fuzz %s --ops=%s --cases=100 --seed=5 --out=\"it's here\" --json",
-                 backend, pc_family_name(family)));
+  json_t *summary =
+      shell_json(1, text_of("padcheck_faulty fuzz %s --ops=%s --cases=100 --elements=%d --seed=5 "
+                            "--out=\"it's here\" --json",
+                            backend, pc_family_name(family), ELEMENTS));
   const json_t *finding = json_array_get(json_object_get(summary, "findings"), 0);
   CHECK_TEXT(json_text_field(finding, "kind"), kind);
   check_folder(finding, 1U << family);
@@ -95,7 +97,8 @@ Test(findings, a_finding_that_cannot_be_saved_is_still_a_failure) {
 }
 
 Test(findings, a_backend_that_declines_everything_is_an_error) {
-  json_t *summary = shell_json(2, "padcheck_faulty fuzz --backend=all:decline --cases=50 --json");
+  json_t *summary =
+      shell_json(2, "padcheck_faulty fuzz --backend=all:decline --cases=50 --elements=50 --json");
   CHECK_CONTAINS(json_text_field(summary, "message"), "no case could be judged");
   CHECK_EQUAL(json_integer_field(summary, "refused"), 50);
   CHECK_EQUAL(json_integer_field(summary, "elements"), 0);

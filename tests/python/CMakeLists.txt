@@ -12,4 +12,5 @@ if(PADCHECK_SANITIZE)
 endif()
 add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env ${environment}
                              python3 -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(python PROPERTIES TIMEOUT 600)
+# It is long and has one thread, so it starts first.
+set_tests_properties(python PROPERTIES TIMEOUT 600 COST 100)

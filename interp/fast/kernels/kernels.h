@@ -8,9 +8,9 @@
 #include "interp/ir/ir.h"
 #include "interp/tensor/view.h"
 
-// With constant arguments, each use becomes a loop of its own. Instrumenting all those loops would
-// take minutes.
-#ifdef PC_SANITIZED
+// With constant arguments, each use becomes a loop of its own. That is most of the time to compile,
+// so builds that are not for speed do without it.
+#ifdef PC_UNSPECIALIZED
 #define SPECIALIZED static inline
 #else
 #define SPECIALIZED static inline __attribute__((always_inline))

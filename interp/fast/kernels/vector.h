@@ -20,9 +20,13 @@ typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 enum { LANES = VECTOR_BYTES / 4 };
 
+#ifdef PC_UNSPECIALIZED
+#define UNROLL
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
 // NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared.
-#define UNROLLED(i, count)                                                                         \
-  _Pragma("GCC unroll 16") for (int i = 0, i##_end = (int)(count); (i) < i##_end; (i)++)
+#define UNROLLED(i, count) UNROLL for (int i = 0, i##_end = (int)(count); (i) < i##_end; (i)++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 SPECIALIZED vector load(const void *source) {
