@@ -1,6 +1,8 @@
 #include "fuzz/runner/backend_thread.h"
 
+#include "check/support/command.h"
 #include "fuzz/runner/staging.h"
+#include "fuzz/runner/turns.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -9,6 +11,10 @@
 enum { POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
 // A kernel that is only slow should not be left running.
 enum { POLLS_OF_GRACE = 50 };
+enum { CALLS_A_DECISION = 32 };
+
+// Enough for a small op in Python, or for making the next case. See turns.h.
+static const double seconds_to_spin = 400e-6;
 
 // One op. Its views point into `memory`.
 typedef struct call {
@@ -31,6 +37,9 @@ struct pc_backend_thread {
   call *pending;
   bool is_lost; // A call was left behind. The thread frees that, and at its end all of this.
   bool must_end;
+  bool spins, is_asleep; // Whether both sides spin before they sleep; whether the thread sleeps.
+  int64_t calls;
+  atomic_uint changes; // Read without the lock.
 };
 
 typedef struct connection {
@@ -40,6 +49,24 @@ typedef struct connection {
   call *spare; // The last, so that an op of the same size gets the same addresses. May be null.
 } connection;
 
+static void announce_change(pc_backend_thread *self) {
+  pthread_cond_broadcast(&self->has_changed);
+  self->changes++;
+}
+
+// Gives up the lock for a moment. False if nothing has changed, so that the caller must wait.
+static bool spin_for_change(pc_backend_thread *self) {
+  if (!self->spins)
+    return false;
+  unsigned seen = self->changes;
+  pthread_mutex_unlock(&self->lock);
+  for (double end = pc_seconds_now() + seconds_to_spin;
+       self->changes == seen && pc_seconds_now() < end;)
+    ;
+  pthread_mutex_lock(&self->lock);
+  return self->changes != seen;
+}
+
 static void *serve(void *context) {
   pc_backend_thread *self = context;
   pc_stager stager;
@@ -48,7 +75,10 @@ static void *serve(void *context) {
   while (self->pending || !self->must_end) {
     call *taken = self->pending;
     if (!taken) {
-      pthread_cond_wait(&self->has_changed, &self->lock);
+      self->is_asleep = !spin_for_change(self);
+      if (self->is_asleep)
+        pthread_cond_wait(&self->has_changed, &self->lock);
+      self->is_asleep = false;
       continue;
     }
     pthread_mutex_unlock(&self->lock);
@@ -59,7 +89,7 @@ static void *serve(void *context) {
     self->pending = NULL;
     if (self->is_lost)
       free(taken);
-    pthread_cond_broadcast(&self->has_changed);
+    announce_change(self);
   }
   pthread_mutex_unlock(&self->lock);
   pc_backend_close(&self->backend);
@@ -73,7 +103,7 @@ pc_status pc_start_backend_thread(const pc_backend *backend, double seconds,
   pc_backend_thread *self = *thread = malloc(sizeof *self);
   if (self) {
     *self = (pc_backend_thread){*backend, seconds, .turn = PTHREAD_MUTEX_INITIALIZER,
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                                 .has_changed = PTHREAD_COND_INITIALIZER};
     if (pthread_create(&self->thread, NULL, serve, self) == 0)
       return PC_OK;
@@ -92,7 +122,7 @@ void pc_end_backend_thread(pc_backend_thread *self) {
   pthread_t thread = self->thread;
   bool is_lost = self->is_lost;
   self->must_end = true;
-  pthread_cond_broadcast(&self->has_changed);
+  announce_change(self);
   pthread_mutex_unlock(&self->lock);
   if (is_lost) {
     pthread_detach(thread);
@@ -120,8 +150,12 @@ static pc_status await_answer(const connection *caller, call *asked, pc_diag *di
                    "a kernel that hangs in this process cannot be ended, so the run stops here; "
                    "isolate it to shrink the case and go on");
   }
+  if (self->calls++ % CALLS_A_DECISION == 0)
+    self->spins = pc_has_cores_for(self->is_asleep);
   self->pending = asked;
-  pthread_cond_broadcast(&self->has_changed);
+  announce_change(self);
+  if (spin_for_change(self) && asked->is_answered)
+    return PC_OK;
   for (int64_t polls = 1, late_polls = 0;; polls++) {
     wait_a_poll(self);
     if (asked->is_answered)

@@ -32,11 +32,15 @@ static long count_runnable_threads(void) {
   return space ? strtol(space, NULL, 10) : 0;
 }
 
-void pc_decide_on_spinning(pc_turns *turns) {
+bool pc_has_cores_for(int sleepers) {
   cpu_set_t cores;
   long runnable = count_runnable_threads();
-  turns->spins = runnable > 0 && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
-                 runnable + (turns->state & OTHER_SLEEPS ? 1 : 0) <= CPU_COUNT(&cores);
+  return runnable > 0 && sched_getaffinity(0, sizeof cores, &cores) == 0 &&
+         runnable + sleepers <= CPU_COUNT(&cores);
+}
+
+void pc_decide_on_spinning(pc_turns *turns) {
+  turns->spins = pc_has_cores_for(turns->state & OTHER_SLEEPS ? 1 : 0);
 }
 
 bool pc_pass_turn(pc_turns *turns, pc_party to, int socket) {

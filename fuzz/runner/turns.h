@@ -17,6 +17,9 @@ typedef struct pc_turns {
   atomic_bool spins;
 } pc_turns;
 
+// Whether each thread that can run now would still have a core if so many more woke up.
+bool pc_has_cores_for(int sleepers);
+
 // For a host that is about to start, whose turn it then is.
 void pc_reset_turns(pc_turns *turns);
 // The tester calls this now and then, during its turn.

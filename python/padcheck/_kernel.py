@@ -1,5 +1,6 @@
 """A user's function, as the C API calls it."""
 
+import copy
 import ctypes
 import functools
 import inspect
@@ -59,6 +60,12 @@ def _printable(text: str) -> str:
     return text.replace("\0", " ").encode("ascii", "backslashreplace").decode()
 
 
+@functools.lru_cache(maxsize=1)
+def _parse_problem(fields: str) -> Problem:
+    """A case runs its problem more than once."""
+    return Problem(json.loads(fields))
+
+
 def _check_result(p: Problem, result: _core.Array) -> Answer:
     dtype = getattr(p, "output_dtype", p.dtype)
     name = p.output.removeprefix("d_")
@@ -112,14 +119,15 @@ class Kernel:
             raise_in(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
 
     def _answer(self, fields: str, operands: tuple[_core.Array, ...]) -> Answer:
-        parameters = json.loads(fields)
+        problem = _parse_problem(fields)
         place = library(self.like).place
         try:
             placed = [place(operand, self.device) for operand in operands]
         except InvalidInput as error:
             return _core.INVALID, str(error)
         try:
-            result = self._run(Problem(parameters), [array for array, _ in placed])
+            # The kernel may change its `p`.
+            result = self._run(copy.copy(problem), [array for array, _ in placed])
             # A fault on a device shows only now.
             for _, fetch in placed:
                 if fetch:
@@ -134,8 +142,7 @@ class Kernel:
             return _core.WRONG, "the kernel returned None"
         if isinstance(result, str):
             return _core.WRONG, _printable(result)
-        # The kernel may have changed its own `p`.
-        return _check_result(Problem(parameters), result)
+        return _check_result(problem, result)
 
     def _run(self, p: Problem, arrays: list[Any]) -> _core.Array | str | None:
         """Gives the result, or why what the kernel returned is none."""
