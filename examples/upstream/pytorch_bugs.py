@@ -37,6 +37,10 @@ def bf16_neighbour(kind: dtype) -> Tensor:
     return F.conv1d(image, ones(kind, 1, 1, 1))
 
 
+def bf16_depthwise_hang(kind: dtype) -> Tensor:
+    return F.conv1d(ones(kind, 1, 45, 2), ones(kind, 2, 15, 1), groups=2)[0, :, 0]
+
+
 def bf16_filter_gradient(kind: dtype) -> Tensor:
     image, d_output = torch.ones(1, 16, 1, 1, dtype=kind), torch.ones(1, 1, 1, 1, dtype=kind)
     return conv2d_weight(image, (1, 16, 1, 2), d_output, stride=(1, 2), padding=(0, 1))[0, :3]

@@ -94,6 +94,7 @@ def check_result(array):
 
 
 def run_case():
+    call_earlier()
     operands = [
 {operands}
     ]
@@ -108,19 +109,44 @@ _CALL_WITH_OUT = """result = kernel(problem, *arrays[:-1], out=arrays[-1])
 check_result(arrays[-1] if result is None else result)
 arrays[-1][...] = {fresh_out}[0]"""
 
-_OWN_NAMES = "problem operand ordered check_result run_case memory_for values_path at_end"
+_EARLIER_CALLS = '''
+def call_earlier():
+    """What padcheck ran just before the case. A kernel that keeps state may need it to fail."""
+{calls}
+'''
+_EARLIER_CALL = """with contextlib.suppress(NotImplementedError):
+    kernel(
+        {problem},
+{operands}
+    )"""
+
+# M_PERTURB is -6.
+_DIRTY_HEAP = "ctypes.CDLL(None).mallopt(-6, 0x100)  # New memory reads as NaN."
+
+_OWN_NAMES = (
+    "problem operand ordered check_result call_earlier run_case memory_for values_path at_end"
+)
 
 
-class _Recorder(Kernel):
-    """Stands in for the kernel in a replay, to see its operands as it saw them."""
-
+@dataclasses.dataclass
+class _Call:
     problem: Problem
-    operands: tuple[_core.Array, ...] = ()
+    operands: dict[str, _core.Array]
+    solution: tuple[_core.Array, ...]  # The right result, and the ends of its range.
 
-    def __call__(self, fields: str, *operands: _core.Array) -> tuple[int, str]:
-        self.problem = Problem(json.loads(fields))
-        self.operands = operands
-        return _core.UNSUPPORTED, "it is only recorded"
+
+@dataclasses.dataclass
+class _Recorder(Kernel):
+    """Stands in for the kernel in a replay, to see its calls. Only the last one is judged."""
+
+    math: str | None = None
+    calls: list[_Call] = dataclasses.field(default_factory=list)
+
+    def __call__(self, fields: str, *operands: _core.Array) -> _core.Array:
+        p = Problem(json.loads(fields))
+        solution = _core.solve(str(p), operands[: len(p.inputs)], self.math, True)
+        self.calls.append(_Call(p, dict(zip([*p.inputs, "out"], operands, strict=False)), solution))
+        return solution[0]
 
 
 def _plain(array: _core.Array) -> Any:
@@ -151,6 +177,29 @@ def _spell_operand(name: str, array: _core.Array) -> str:
     return f"operand{(name, LIBRARY_NAMES[array.dtype], size, array.strides, misalignment)!r}"
 
 
+def _earlier_name(index: int, name: str) -> str:
+    return f"earlier{index}_{name}"
+
+
+def _spell_earlier_calls(calls: list[_Call]) -> str:
+    texts = []
+    for index, call in enumerate(calls):
+        operands = [
+            f"{'out=' * (name == 'out')}{_spell_operand(_earlier_name(index, name), array)}[0],"
+            for name, array in call.operands.items()
+        ]
+        changes = {
+            name: value
+            for name, value in vars(call.problem).items()
+            if value != getattr(calls[-1].problem, name)
+        }
+        problem = f"types.SimpleNamespace(**vars(problem) | {changes!r})" if changes else "problem"
+        texts.append(
+            _EARLIER_CALL.format(problem=problem, operands=_indent("\n".join(operands), 2))
+        )
+    return _EARLIER_CALLS.format(calls=_indent("\n".join(texts[:-1])))
+
+
 def _spell_check(kernel: Kernel, operands: dict[str, _core.Array], dtype: str) -> str:
     place, to_f64 = _LIBRARY_PARTS[kernel.like]
     platform, _, index = (kernel.device or "").partition(":")
@@ -169,7 +218,7 @@ def _spell_check(kernel: Kernel, operands: dict[str, _core.Array], dtype: str) -
 
 
 def _spell_main(kernel: Kernel, finding: dict[str, Any]) -> str:
-    lines = [str(each) for each in kernel.settings if each.kind != "context"]
+    lines = [*(str(each) for each in kernel.settings if each.kind != "context"), _DIRTY_HEAP]
     if finding["kind"] == "hang":
         lines.append(f"faulthandler.dump_traceback_later({finding['timeout']}, exit=True)")
     run = "run_case()"
@@ -181,18 +230,13 @@ def _spell_main(kernel: Kernel, finding: dict[str, Any]) -> str:
     return "\n".join([*lines, run, 'print("The result is right.")'])
 
 
-def _spell_script(
-    kernel: Kernel,
-    finding: dict[str, Any],
-    p: Problem,
-    operands: dict[str, _core.Array],
-    dtype: str,
-) -> str:
+def _spell_script(kernel: Kernel, finding: dict[str, Any], calls: list[_Call]) -> str:
+    p, operands, dtype = calls[-1].problem, calls[-1].operands, calls[-1].solution[0].dtype
     source = _define_kernel(kernel)
-    modules = {"pathlib", "types", "numpy", kernel.like}
+    modules = {"contextlib", "ctypes", "pathlib", "types", "numpy", kernel.like}
     memory = _PLAIN_MEMORY
     if finding["kind"] == "crash":
-        modules |= {"ctypes", "mmap"}
+        modules.add("mmap")
         alignment = 16 if "strided_views=true" not in kernel.space else "8"
         memory = _GUARDED_MEMORY.format(overread=kernel.overread, alignment=alignment)
     if finding["kind"] in ("crash", "hang"):
@@ -211,6 +255,7 @@ def _spell_script(
         f"problem = types.SimpleNamespace(\n{_indent(fields)})",
         *source.statements,
         memory,
+        _spell_earlier_calls(calls),
         _spell_check(kernel, operands, dtype),
         _spell_main(kernel, finding),
     ]
@@ -228,17 +273,16 @@ def write_script(path: Path, kernel: Kernel, finding: dict[str, Any]) -> None:
     fields = {
         each.name: getattr(kernel, each.name) for each in dataclasses.fields(kernel) if each.init
     }
-    recorder = _Recorder(**fields)
+    recorder = _Recorder(**fields, math=finding.get("math"))
     with translated():
         status, message, _, _ = _core.replay(str(path.parent), recorder, None)
-        if not recorder.operands:
+        if status != _core.OK:
             raise _core.Failure(status, message)
-        p = recorder.problem
-        inputs = recorder.operands[: len(p.inputs)]
-        expected, low, high = _core.solve(str(p), inputs, finding.get("math"), True)
-    operands = dict(zip([*p.inputs, "out"], recorder.operands, strict=False))
-    arrays = operands | {"expected": expected, "low": low, "high": high}
+    *earlier, case = recorder.calls
+    arrays = case.operands | dict(zip(("expected", "low", "high"), case.solution, strict=True))
+    for index, call in enumerate(earlier):
+        arrays |= {_earlier_name(index, name): array for name, array in call.operands.items()}
     values = io.BytesIO()
     numpy.savez_compressed(values, **{name: _plain(array) for name, array in arrays.items()})
     _write_whole(path.with_name(_VALUES), values.getvalue())
-    _write_whole(path, _spell_script(kernel, finding, p, operands, expected.dtype).encode())
+    _write_whole(path, _spell_script(kernel, finding, recorder.calls).encode())

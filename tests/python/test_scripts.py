@@ -64,6 +64,32 @@ def test_a_kernel_of_a_module_that_imports_padcheck_is_copied(kernel: Any) -> No
     check_script(only_finding(kernel))
 
 
+def drops_signs(p: Any, image: Any, filter: Any) -> Any:
+    return kernels.conv(p, abs(image) if BUG else image, filter)
+
+
+def test_the_script_has_the_data_that_failed() -> None:
+    check_script(only_finding(drops_signs))
+
+
+def keeps_filter(p: Any, image: Any, filter: Any) -> Any:
+    kept = vars(kernels.conv).setdefault("filters", {})
+    return kernels.conv(p, image, kept.setdefault(filter.shape, filter + 0) if BUG else filter)
+
+
+def keeps_dilation(p: Any, image: Any, filter: Any) -> Any:
+    last = vars(kernels.conv).setdefault("last", {})
+    if BUG and last.get("size") == p.size and last["dilation"] < p.dilation:
+        return kernels.conv(p, image, filter) + 1
+    last.update(size=p.size, dilation=p.dilation)
+    return kernels.conv(p, image, filter)
+
+
+@pytest.mark.parametrize("kernel", [keeps_filter, keeps_dilation])
+def test_the_script_makes_the_calls_that_came_before(kernel: Any) -> None:
+    check_script(only_finding(kernel, small(stride=1, padding=0, window=2)))
+
+
 def test_any_other_is_imported_so_that_a_fix_shows(monkeypatch: pytest.MonkeyPatch) -> None:
     source = Path(kernels.__file__).read_text()
     Path("my_kernels.py").write_text(source)
