@@ -18,6 +18,7 @@ export CCACHE_BASEDIR=$root
   peer_pins=(iree-base-compiler==3.14.0 iree-base-runtime==3.14.0)
   python_pins=(numpy==2.4.6 ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 cloudpickle==3.1.3
     ml_dtypes==0.7.0)
+  package_pins=(lit==23.1.8 auditwheel==6.8.2 patchelf==0.19.3.0)
   sanitized=(-DCMAKE_BUILD_TYPE=Debug "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1" -DPADCHECK_WERROR=ON
     -DPADCHECK_SANITIZE=ON -DPADCHECK_HIP=OFF -DPADCHECK_CUDA=OFF)
 }
