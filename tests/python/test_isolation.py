@@ -43,7 +43,6 @@ def test_an_exception_is_a_finding() -> None:
     assert "ZeroDivisionError" in finding.detail
 
 
-@pytest.mark.skipif("LD_PRELOAD" in os.environ, reason="a sanitizer takes the fault")
 def test_a_read_past_an_input_must_be_declared() -> None:
     finding = only_finding(reads_past_image, isolate=True)
     assert finding.kind == "crash"
